@@ -1,0 +1,135 @@
+"""Who may see what. Every view of a project loads it through here.
+
+Strangers get 404, so that they cannot tell which projects exist. Members who lack the role get 403.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, Concatenate
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest
+from django.http.response import HttpResponseBase
+from django.template.response import TemplateResponse
+from django.views.decorators.cache import never_cache
+
+from annotation.projects.models import Link, Member, Project, Role, User
+
+LINKS_IN_SESSION = "links"
+
+COORDINATORS = (Role.COORDINATOR,)
+ANALYSTS = (Role.COORDINATOR, Role.RESEARCHER)
+TRANSLATORS = (Role.TRANSLATOR,)
+MEMBERS = tuple(Role)
+
+
+class NotSignedIn(Exception):
+    pass
+
+
+@dataclass
+class Access:
+    """What the visitor is in one project."""
+
+    project: Project
+    roles: set[str]
+    # Whose work the visitor may open. A link outranks an account: it is what they last asked for.
+    translator: Member | None = None
+
+    @property
+    def coordinates(self) -> bool:
+        return Role.COORDINATOR in self.roles
+
+    @property
+    def analyses(self) -> bool:
+        return not self.roles.isdisjoint(ANALYSTS)
+
+    @property
+    def rater(self) -> Member:
+        if self.translator is None:
+            raise PermissionDenied
+        return self.translator
+
+
+def account(request: HttpRequest) -> User | None:
+    return request.user if isinstance(request.user, User) else None
+
+
+def sign_in_by_link(request: HttpRequest, link: Link) -> None:
+    request.session.cycle_key()
+    held = request.session.get(LINKS_IN_SESSION, {})
+    request.session[LINKS_IN_SESSION] = {**held, link.member.project.slug: link.pk}
+
+
+def _linked_members(request: HttpRequest, slug: str | None) -> list[Member]:
+    held = request.session.get(LINKS_IN_SESSION, {})
+    ids = [link for project, link in held.items() if slug in (None, project)]
+    if not ids:
+        return []
+    return list(Member.objects.filter(links__in=ids, links__revoked_at=None).select_related("project"))
+
+
+def accesses(request: HttpRequest, slug: str | None = None) -> list[Access]:
+    """The visitor's standing in every project, or in the one with this slug."""
+    found: dict[int, Access] = {}
+    user = account(request)
+    if user:
+        projects = Project.objects.filter(slug=slug) if slug else Project.objects.all()
+        if user.is_owner:
+            found = {project.pk: Access(project, {Role.COORDINATOR}) for project in projects}
+        for member in user.memberships.filter(project__in=projects).select_related("project"):
+            access = found.setdefault(member.project_id, Access(member.project, set()))
+            access.roles.update(member.roles)
+            access.translator = member if Role.TRANSLATOR in member.roles else None
+    # A link gives the translator's role alone. The others need a password.
+    for member in _linked_members(request, slug):
+        if Role.TRANSLATOR in member.roles:
+            access = found.setdefault(member.project_id, Access(member.project, set()))
+            access.roles.add(Role.TRANSLATOR)
+            access.translator = member
+    if not user and not found and (slug is None or not _linked_members(request, None)):
+        raise NotSignedIn
+    return [access for access in found.values() if access.roles]
+
+
+def require(request: HttpRequest, slug: str, roles: tuple[Role, ...]) -> Access:
+    found = accesses(request, slug)
+    if not found:
+        raise Http404
+    if found[0].roles.isdisjoint(roles):
+        raise PermissionDenied
+    return found[0]
+
+
+def may_create_projects(user: User | None) -> bool:
+    if user is None:
+        return False
+    return user.is_owner or any(Role.COORDINATOR in member.roles for member in user.memberships.all())
+
+
+ProjectView = Callable[Concatenate[HttpRequest, Access, ...], HttpResponseBase]
+
+
+def project_page(roles: tuple[Role, ...]) -> Callable[[ProjectView], Callable[..., HttpResponseBase]]:
+    """Gives a view, and its template, the visitor's access in place of the project's slug."""
+
+    def decorate(view: ProjectView) -> Callable[..., HttpResponseBase]:
+        @never_cache
+        @wraps(view)
+        def guarded(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponseBase:
+            try:
+                access = require(request, slug, roles)
+            except NotSignedIn:
+                return redirect_to_login(request.get_full_path())
+            response = view(request, access, **arguments)
+            if isinstance(response, TemplateResponse):
+                response.context_data = {"access": access, "project": access.project} | (
+                    response.context_data or {}
+                )
+            return response
+
+        return guarded
+
+    return decorate

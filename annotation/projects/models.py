@@ -1,0 +1,225 @@
+"""People, projects and texts. State changes live in the modules beside this one."""
+
+import uuid
+from functools import cached_property
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.db.models import Q
+
+from annotation.projects import languages
+from annotation.projects.limits import NAME_CHARACTERS
+from annotation.projects.rubric import DEFAULT_GUIDELINES, DEFAULT_RUBRIC, Rubric
+from annotation.projects.text import name_key
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(username=name_key(username or ""))
+
+
+class User(AbstractBaseUser):
+    """An account with a password. Translators have none."""
+
+    username = models.CharField("user name or e-mail", max_length=150, unique=True)
+    name = models.CharField(max_length=NAME_CHARACTERS)
+    is_owner = models.BooleanField(default=False)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "username"
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["is_owner"], condition=Q(is_owner=True), name="one_owner")
+        ]
+
+
+def default_rubric() -> dict[str, Any]:
+    return DEFAULT_RUBRIC.to_json()
+
+
+def default_guidelines() -> str:
+    return DEFAULT_GUIDELINES
+
+
+class Project(models.Model):
+    slug = models.SlugField(max_length=NAME_CHARACTERS, unique=True, allow_unicode=True)
+    name = models.CharField(max_length=NAME_CHARACTERS)
+    source_language = models.CharField(max_length=20)
+    target_language = models.CharField(max_length=20)
+    guidelines = models.TextField(blank=True, default=default_guidelines)
+    stored_rubric = models.JSONField(default=default_rubric)
+    is_sample = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    @cached_property
+    def rubric(self) -> Rubric:
+        return Rubric.from_json(self.stored_rubric)
+
+    @property
+    def language_pair(self) -> str:
+        return " to ".join(map(languages.language_name, [self.source_language, self.target_language]))
+
+    @cached_property
+    def source_direction(self) -> str:
+        return languages.direction(self.source_language)
+
+    @cached_property
+    def target_direction(self) -> str:
+        return languages.direction(self.target_language)
+
+
+class Role(models.TextChoices):
+    TRANSLATOR = "translator"
+    COORDINATOR = "coordinator"
+    RESEARCHER = "researcher"
+
+
+class Expertise(models.TextChoices):
+    PROFESSIONAL = "professional"
+    STUDENT = "student"
+    LAYMAN = "layman"
+
+
+class Member(models.Model):
+    """A person in one project. Raters who came with imported ratings have no role."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="members")
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="memberships")
+    name = models.CharField(max_length=NAME_CHARACTERS)
+    pseudonym = models.CharField(max_length=NAME_CHARACTERS)
+    roles = models.JSONField(default=list)
+    expertise = models.CharField(max_length=20, choices=Expertise, blank=True)
+    # Names the member's outbox in the browser. An id would recur in another installation at the same address.
+    outbox_key = models.UUIDField(default=uuid.uuid4)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "pseudonym"], name="member_pseudonym"),
+            models.UniqueConstraint(fields=["project", "user"], name="member_account"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def needs_account(self) -> bool:
+        return self.user_id is None and bool({Role.COORDINATOR, Role.RESEARCHER} & set(self.roles))
+
+
+class Link(models.Model):
+    member = models.ForeignKey(Member, models.CASCADE, related_name="links")
+    token_hash = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    revoked_at = models.DateTimeField(null=True)
+
+
+class Document(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="documents")
+    name = models.CharField(max_length=NAME_CHARACTERS)
+    position = models.PositiveIntegerField()
+    # The file marked no documents, so this one is called after the file.
+    is_unnamed = models.BooleanField(default=False)
+    notes = models.JSONField(default=dict)
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="document_name")]
+
+
+class Segment(models.Model):
+    document = models.ForeignKey(Document, models.CASCADE, related_name="segments", db_index=False)
+    position = models.PositiveIntegerField()
+    source = models.TextField()
+    notes = models.JSONField(default=dict)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["document", "position"], name="segment_position")]
+
+
+class Kind(models.TextChoices):
+    HUMAN = "human", "Human"
+    POST_EDITED = "post-edited", "Post-edited MT"
+    MACHINE = "machine", "Machine"
+    ORT = "ort", "Optimal reference"
+
+
+class Translation(models.Model):
+    """A named version of the project's text. It may lack any segment."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="translations")
+    name = models.CharField(max_length=NAME_CHARACTERS)
+    kind = models.CharField(max_length=20, choices=Kind, default=Kind.HUMAN)
+    authors = models.ManyToManyField(Member, related_name="authored", blank=True)
+    edited_from = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="translation_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class TranslatedSegment(models.Model):
+    translation = models.ForeignKey(Translation, models.CASCADE, related_name="texts", db_index=False)
+    segment = models.ForeignKey(Segment, models.CASCADE, related_name="texts")
+    text = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["translation", "segment"], name="one_text")]
+
+
+class JudgementSet(models.Model):
+    """Human scores collected elsewhere. Higher is better."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="judgement_sets")
+    name = models.CharField(max_length=NAME_CHARACTERS)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="judgement_set_name")]
+
+
+class Judgement(models.Model):
+    judgement_set = models.ForeignKey(JudgementSet, models.CASCADE, related_name="judgements", db_index=False)
+    translation = models.ForeignKey(Translation, models.RESTRICT, related_name="judgements")
+    segment = models.ForeignKey(Segment, models.RESTRICT, related_name="+")
+    score = models.FloatField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["judgement_set", "translation", "segment"], name="one_judgement")
+        ]
+
+
+class OutsidePostEdit(models.Model):
+    """Someone's edit of a translation, made elsewhere and imported without their ratings."""
+
+    translation = models.ForeignKey(Translation, models.RESTRICT, related_name="+", db_index=False)
+    segment = models.ForeignKey(Segment, models.RESTRICT, related_name="+")
+    editor = models.CharField(max_length=NAME_CHARACTERS)
+    expertise = models.CharField(max_length=20, choices=Expertise, blank=True)
+    text = models.TextField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["translation", "segment", "editor"], name="one_post_edit")
+        ]
+
+
+class Save(models.Model):
+    """One committed batch of changes: the history of a sheet, and how a repeat is recognised."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="+")
+    sheet = models.CharField(max_length=40)
+    writer = models.CharField(max_length=40)
+    last_number = models.PositiveIntegerField()
+    changes = models.JSONField()
+    saved_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["sheet", "writer", "last_number"], name="save_by_writer")]

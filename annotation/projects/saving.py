@@ -1,0 +1,106 @@
+"""The server's half of the save protocol; static/js/saving/ is the browser's. See docs/architecture.md."""
+
+from typing import Annotated, Any, Protocol
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from annotation.projects import limits
+from annotation.projects.errors import Refused
+from annotation.projects.models import Member, Save
+
+Value = float | str | None
+
+
+class SheetClosed(Refused):
+    pass
+
+
+class TooLarge(Refused):
+    def __init__(self) -> None:
+        super().__init__(f"A save may hold at most {limits.SAVE_BYTES // limits.MEGABYTE} MB.")
+
+
+class Change(BaseModel):
+    model_config = ConfigDict(strict=True, allow_inf_nan=False)
+
+    # With the batch's writer, the change's unique key.
+    number: Annotated[int, Field(ge=1, lt=2**31)]
+    field: Annotated[str, Field(max_length=100)]
+    old: Value
+    new: Value
+
+
+class Batch(BaseModel):
+    """Changes in the order in which one open page, the writer, made them."""
+
+    writer: Annotated[str, Field(pattern=r"^[\w-]{8,40}$")]
+    changes: Annotated[list[Change], Field(min_length=1)]
+
+
+class Sheet(Protocol):
+    """Named fields that one member fills in."""
+
+    name: str
+    is_open: bool
+
+    def read(self, field: str) -> Value:
+        """Raises Refused if there is no such field."""
+
+    def clean(self, field: str, value: Value) -> Value:
+        """Raises Refused if the field cannot hold the value."""
+
+    def write(self, field: str, value: Value) -> None: ...
+
+    def is_counter(self, field: str) -> bool:
+        """A counter's changes are added to it, so they cannot conflict."""
+
+
+def read_batch(body: bytes) -> Batch:
+    try:
+        return Batch.model_validate_json(body)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise Refused(f"Not a save: {'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None
+
+
+def _apply(sheet: Sheet, change: Change) -> dict[str, Any]:
+    entry = {"number": change.number, "field": change.field}
+    try:
+        current, new = sheet.read(change.field), sheet.clean(change.field, change.new)
+    except Refused as refusal:
+        # Refusing only this change keeps one bad value from blocking all the work queued behind it.
+        return {"number": change.number, "outcome": "refused", "reason": str(refusal)}
+    if sheet.is_counter(change.field) or current in (change.old, new):
+        sheet.write(change.field, new)
+        return {**entry, "old": current, "new": new, "outcome": "saved"}
+    return {**entry, "old": current, "new": new, "outcome": "conflict"}
+
+
+def apply_batch(sheet: Sheet, member: Member, batch: Batch) -> list[dict[str, Any]]:
+    """Applies each change at most once. The caller holds a transaction and a lock on the sheet.
+
+    Each answer has the change's outcome, the same on every repeat, and the value that the field has now.
+    """
+    earlier = Save.objects.filter(
+        sheet=sheet.name, writer=batch.writer, last_number__gte=min(each.number for each in batch.changes)
+    )
+    entries = {entry["number"]: entry for save in earlier.values_list("changes", flat=True) for entry in save}
+    fresh = []
+    for change in batch.changes:
+        if change.number not in entries:
+            if not sheet.is_open:
+                raise SheetClosed("This work has been submitted, so it can no longer change.")
+            entries[change.number] = _apply(sheet, change)
+            fresh.append(entries[change.number])
+    if fresh:
+        last_number = max(entry["number"] for entry in fresh)
+        Save.objects.create(
+            member=member, sheet=sheet.name, writer=batch.writer, last_number=last_number, changes=fresh
+        )
+    return [_answer(sheet, entries[change.number]) for change in batch.changes]
+
+
+def _answer(sheet: Sheet, entry: dict[str, Any]) -> dict[str, Any]:
+    if entry["outcome"] == "refused":
+        return entry
+    return {"number": entry["number"], "outcome": entry["outcome"], "value": sheet.read(entry["field"])}

@@ -1,0 +1,10 @@
+"""How lower layers speak to higher ones without importing them. All are sent inside the transaction."""
+
+from django.dispatch import Signal
+
+# project: something that results depend on has changed.
+data_changed = Signal()
+# project: its categories or scale are about to change. A receiver may raise Refused.
+rubric_changing = Signal()
+# translation, members: they are about to become its authors. A receiver may raise Refused.
+authors_adding = Signal()

@@ -1,0 +1,45 @@
+"""What may be stored as a text or a name, and when two are the same."""
+
+import re
+import unicodedata
+
+from annotation.projects import limits
+from annotation.projects.errors import Refused
+from annotation.projects.wording import quoted
+
+# PostgreSQL rejects NUL and UTF-8 cannot hold a lone surrogate, so either would break a later export.
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def check_text(text: str) -> str:
+    if len(text) > limits.SEGMENT_CHARACTERS:
+        raise Refused(f"A text has {len(text):,} characters, and the limit is {limits.SEGMENT_CHARACTERS:,}.")
+    if found := UNSTORABLE.search(text):
+        what = "a NUL character" if found[0] == "\x00" else "half of a surrogate pair"
+        raise Refused(f"A text holds {what} at character {found.start() + 1}. Remove it.")
+    return text
+
+
+def clean_text(text: str) -> str:
+    """A text from a file: one kind of line break, and no padding. A blank text becomes empty."""
+    if text.isspace():
+        return ""
+    return check_text(text.replace("\r\n", "\n").replace("\r", "\n").strip(" \t\n"))
+
+
+def comparable(text: str) -> str:
+    """Texts that differ only in white space or in how accents are encoded read the same."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def clean_name(name: str) -> str:
+    name = comparable(check_text(name))
+    if not name:
+        raise Refused("A name is empty.")
+    if len(name) > limits.NAME_CHARACTERS:
+        raise Refused(f"The name {quoted(name)} is longer than {limits.NAME_CHARACTERS} characters.")
+    return name
+
+
+def name_key(name: str) -> str:
+    return comparable(name).casefold()

@@ -1,0 +1,27 @@
+from django.contrib.auth.views import LoginView, LogoutView
+from django.urls import path
+
+from annotation.projects.views import accounts, people, projects, texts
+
+site_urls = [
+    path("", projects.home, name="home"),
+    path("new/", projects.new_project, name="new-project"),
+    path("setup/<slug:token>/", accounts.setup, name="setup"),
+    path("join/<slug:token>/", accounts.join, name="join"),
+    path("sign-in/", LoginView.as_view(template_name="accounts/sign_in.html"), name="sign-in"),
+    path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("password/", accounts.ChangePassword.as_view(), name="password"),
+]
+
+project_urls = [
+    path("settings/", projects.project_settings, name="settings"),
+    path("texts/", texts.texts, name="texts"),
+    path("documents/<int:document_id>/", texts.document, name="document"),
+    path("documents/<int:document_id>/remove/", texts.remove_document, name="remove-document"),
+    path("translations/<int:translation_id>/", texts.translation, name="translation"),
+    path("translations/<int:translation_id>/remove/", texts.remove_translation, name="remove-translation"),
+    path("people/", people.people, name="people"),
+    path("people/<int:member_id>/", people.person, name="person"),
+    path("people/<int:member_id>/link/", people.new_link, name="new-link"),
+    path("people/<int:member_id>/revoke/", people.revoke_link, name="revoke-link"),
+]

@@ -1,0 +1,55 @@
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.response import TemplateResponse
+from django.views.decorators.cache import never_cache
+
+from annotation.projects import projects
+from annotation.projects.access import (
+    COORDINATORS,
+    Access,
+    NotSignedIn,
+    accesses,
+    account,
+    may_create_projects,
+    project_page,
+)
+from annotation.projects.forms import ProjectForm, showing_refusals
+
+
+@never_cache
+def home(request: HttpRequest) -> HttpResponse:
+    try:
+        found = sorted(accesses(request), key=lambda access: -access.project.pk)
+    except NotSignedIn:
+        return redirect("sign-in")
+    user = account(request)
+    if user is None and len(found) == 1:
+        return redirect("my-work", found[0].project.slug)
+    return render(request, "projects/home.html", {"accesses": found, "may_create": may_create_projects(user)})
+
+
+def new_project(request: HttpRequest) -> HttpResponse:
+    user = account(request)
+    if user is None:
+        return redirect_to_login(request.get_full_path())
+    if not may_create_projects(user):
+        raise PermissionDenied
+    form = ProjectForm(request.POST or None)
+    if form.is_valid():
+        with showing_refusals(form):
+            return redirect("overview", projects.create_project(form.details(), creator=user).slug)
+    return render(request, "projects/new.html", {"form": form})
+
+
+@project_page(COORDINATORS)
+def project_settings(request: HttpRequest, access: Access) -> HttpResponse:
+    form = ProjectForm(request.POST) if request.POST else ProjectForm.showing(access.project)
+    if form.is_valid():
+        with showing_refusals(form):
+            projects.change_project(access.project, form.details())
+            messages.success(request, "Settings saved.")
+            return redirect("settings", access.project.slug)
+    return TemplateResponse(request, "projects/settings.html", {"form": form})
