@@ -1,0 +1,54 @@
+"""A process for the jobs of the worker inside the server.
+
+Computing in a thread of the web process would hold the interpreter lock against every save.
+This module is the first that the child imports, so it loads nothing that needs Django set up.
+"""
+
+import multiprocessing
+import os
+import signal
+import threading
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+
+import django
+from django.db import close_old_connections
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+    os._exit(0)
+
+
+def _prepare() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    django.setup()
+
+
+def _perform(job_id: int, attempt: int) -> None:
+    from annotation.jobs.models import Job
+    from annotation.jobs.running import perform
+
+    close_old_connections()
+    if job := Job.objects.filter(pk=job_id, attempt=attempt).first():
+        perform(job)
+
+
+class Child:
+    """Starts with the first job and stays, so that later jobs find their libraries loaded."""
+
+    def __init__(self) -> None:
+        self.pool: ProcessPoolExecutor | None = None
+
+    def perform(self, job_id: int, attempt: int) -> bool:
+        """Returns False if the process died in the job."""
+        if self.pool is None:
+            self.pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare)
+        try:
+            self.pool.submit(_perform, job_id, attempt).result()
+        except BrokenProcessPool:
+            self.pool = None
+            return False
+        return True

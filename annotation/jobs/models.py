@@ -1,0 +1,41 @@
+from django.db import models
+from django.db.models import Q
+
+from annotation.projects.models import Project
+
+
+class State(models.TextChoices):
+    QUEUED = "queued"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+
+
+class Job(models.Model):
+    """A piece of background work. This table is the queue; the broker only says when to look at it."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
+    kind = models.CharField(max_length=40)
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    # Counts claims, and so tells a worker that was given up for dead from the one that took over.
+    attempt = models.PositiveIntegerField(default=0)
+    progress = models.FloatField(default=0)
+    step = models.CharField(max_length=200, blank=True)
+    error = models.TextField(blank=True)
+    queued_at = models.DateTimeField(auto_now_add=True)
+    rung_at = models.DateTimeField(null=True)
+    heartbeat_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "kind", "state"],
+                condition=Q(state__in=[State.QUEUED, State.RUNNING]),
+                name="one_queued_and_one_running",
+            )
+        ]
+
+    @property
+    def is_pending(self) -> bool:
+        return self.state in (State.QUEUED, State.RUNNING)

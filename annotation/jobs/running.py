@@ -1,0 +1,123 @@
+"""Claiming a job and running its handler."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from django.db import DatabaseError, IntegrityError, connection, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from annotation.jobs import queue
+from annotation.jobs.models import Job, State
+from annotation.projects.errors import Refused
+from annotation.projects.models import Project
+
+HEARTBEAT_SECONDS = 0.5
+
+# Dotted paths by kind, so that only workers load what the handlers import.
+HANDLERS: dict[str, str] = {}
+
+logger = logging.getLogger(__name__)
+
+
+class Superseded(Exception):
+    """The job was given to another worker meanwhile."""
+
+
+class Run:
+    """One attempt at a job, as its handler sees it."""
+
+    def __init__(self, job: Job, listener: Callable[[str], None] | None = None) -> None:
+        self.job = job
+        self.listener = listener
+
+    def still_ours(self) -> QuerySet[Job]:
+        return Job.objects.filter(pk=self.job.pk, state=State.RUNNING, attempt=self.job.attempt)
+
+    def report(self, progress: float, step: str) -> None:
+        """Cheap to call often: the next heartbeat carries it to the database."""
+        if self.listener and step != self.job.step:
+            self.listener(step)
+        self.job.progress, self.job.step = progress, step[:200]
+
+    @contextmanager
+    def finishing(self) -> Iterator[None]:
+        """Results stored inside are committed with the job's end, and so exactly once."""
+        with transaction.atomic():
+            if not self.still_ours().update(state=State.DONE, progress=1, finished_at=timezone.now()):
+                raise Superseded
+            earlier = Job.objects.filter(project=self.job.project, kind=self.job.kind, pk__lt=self.job.pk)
+            earlier.filter(state__in=[State.DONE, State.FAILED]).delete()
+            yield
+
+    @contextmanager
+    def beating(self) -> Iterator[None]:
+        stopped = threading.Event()
+
+        def beat() -> None:
+            while not stopped.wait(HEARTBEAT_SECONDS):
+                try:
+                    self.still_ours().update(
+                        heartbeat_at=timezone.now(), progress=self.job.progress, step=self.job.step
+                    )
+                except DatabaseError:
+                    connection.close()
+            connection.close()
+
+        threading.Thread(target=beat, name="heartbeat", daemon=True).start()
+        try:
+            yield
+        finally:
+            stopped.set()
+
+
+def claim(job_id: int) -> Job | None:
+    try:
+        with transaction.atomic():
+            waiting = Job.objects.filter(pk=job_id, state=State.QUEUED)
+            if waiting.update(state=State.RUNNING, attempt=F("attempt") + 1, heartbeat_at=timezone.now()):
+                return Job.objects.select_related("project").get(pk=job_id)
+    except IntegrityError:
+        pass  # Its predecessor is still running, and calls it up when it ends.
+    return None
+
+
+def perform(job: Job, listener: Callable[[str], None] | None = None) -> None:
+    """Runs a claimed job to its end: done, or failed with a reason."""
+    run = Run(job, listener)
+    try:
+        with run.beating():
+            import_string(HANDLERS[job.kind])(run)
+    except Superseded:
+        return
+    except KeyboardInterrupt:
+        queue.put_back(run.still_ours())
+        raise
+    except Exception as error:
+        if not isinstance(error, Refused):
+            logger.exception("Job %s (%s) failed", job.pk, job.kind)
+        reason = str(error) if isinstance(error, Refused) else f"{type(error).__name__}: {error}"
+        run.still_ours().update(state=State.FAILED, error=reason, finished_at=timezone.now())
+    Job.objects.filter(project=job.project_id, kind=job.kind, state=State.QUEUED).update(rung_at=None)
+
+
+def run_and_wait(project: Project, kind: str, listener: Callable[[str], None]) -> None:
+    """Has the job done, here if no worker gets to it first. For commands, which may have no server."""
+    job = queue.enqueue(project, kind)
+    while True:
+        # A job can vanish in favour of a newer one, which covers it.
+        latest = project.jobs.filter(kind=kind, pk__gte=job.pk).order_by("id").first()
+        job = latest or queue.enqueue(project, kind)
+        if job.state == State.DONE:
+            return
+        if job.state == State.FAILED:
+            raise Refused(f"The {kind} failed. {job.error}")
+        if claimed := claim(job.pk):
+            perform(claimed, listener)
+        else:
+            queue.put_back_silent()
+            time.sleep(0.1)

@@ -1,0 +1,20 @@
+from celery import shared_task
+from django.db import close_old_connections
+
+from annotation.jobs import queue, running
+from annotation.jobs.child import Child
+
+# Set by the server for the worker that shares its process.
+child: Child | None = None
+
+
+@shared_task(name=queue.RUN_JOB_TASK)  # type: ignore[untyped-decorator]
+def run_job(job_id: int) -> None:
+    close_old_connections()
+    job = running.claim(job_id)
+    if job is None:
+        return
+    if child is None:
+        running.perform(job)
+    elif not child.perform(job.pk, job.attempt):
+        queue.put_back(running.Run(job).still_ours())
