@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+
+
+class RatingConfig(AppConfig):
+    name = "annotation.rating"
+
+    def ready(self) -> None:
+        from annotation.projects import signals
+        from annotation.rating import guards
+
+        signals.rubric_changing.connect(guards.keep_rubric_in_use)
+        signals.authors_adding.connect(guards.keep_authors_from_own_work)

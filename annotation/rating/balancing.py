@@ -1,0 +1,66 @@
+"""The arithmetic of a fair design: who gets which document, and in which order the columns stand."""
+
+import random
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Loads:
+    """Documents and segments held by each rater."""
+
+    documents: Counter[int] = field(default_factory=Counter)
+    segments: Counter[int] = field(default_factory=Counter)
+
+    def add(self, rater: int, segments: int) -> None:
+        self.documents[rater] += 1
+        self.segments[rater] += segments
+
+    def lightest(self, raters: Sequence[int], count: int, generator: random.Random) -> list[int]:
+        """Ties fall at random, or the same few would always rate together."""
+        shuffled = generator.sample(raters, len(raters))
+        return sorted(shuffled, key=lambda rater: (self.documents[rater], self.segments[rater]))[:count]
+
+
+class ColumnOrders:
+    """Keeps each translation about equally often in each position.
+
+    An order is the cheapest matching of translations to positions, where a position costs as much as the
+    translation has stood there: for this rater above all, then in the whole study, then in this document.
+    For one rater this builds Latin squares row by row, so their counts differ by one at most.
+    """
+
+    WEIGHTS = (1e8, 1e3, 10.0)
+
+    def __init__(self, generator: random.Random) -> None:
+        self.generator = generator
+        self.stood: Counter[tuple[Hashable, int, int, int]] = Counter()
+
+    @staticmethod
+    def _scopes(rater: int, document: int) -> tuple[Hashable, ...]:
+        return ("rater", rater), "study", ("document", document)
+
+    def record(self, rater: int, document: int, order: Sequence[int]) -> None:
+        for scope in self._scopes(rater, document):
+            self.stood.update(
+                (scope, len(order), translation, place) for place, translation in enumerate(order)
+            )
+
+    def choose(self, rater: int, document: int, translations: Sequence[int]) -> list[int]:
+        from scipy.optimize import linear_sum_assignment  # Slow to load, and the web process rarely needs it.
+
+        width = len(translations)
+        weighted = list(zip(self.WEIGHTS, self._scopes(rater, document), strict=True))
+        # The random part breaks ties, so that no order tells the next.
+        costs = [
+            [
+                self.generator.random()
+                + sum(weight * self.stood[scope, width, translation, place] for weight, scope in weighted)
+                for translation in translations
+            ]
+            for place in range(width)
+        ]
+        order = [translations[index] for index in linear_sum_assignment(costs)[1]]
+        self.record(rater, document, order)
+        return order

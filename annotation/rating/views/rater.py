@@ -1,0 +1,75 @@
+"""A translator's pages, and the endpoints behind the grid."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import ensure_csrf_cookie
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.projects import limits
+from annotation.projects.access import TRANSLATORS, Access, project_page, require
+from annotation.projects.saving import TooLarge, read_batch
+from annotation.rating import work
+from annotation.rating.grid import grid_data, sheet_state
+from annotation.rating.models import Status
+from annotation.rating.sheet import RatingSheet
+
+
+@project_page(TRANSLATORS)
+@ensure_csrf_cookie
+def my_work(request: HttpRequest, access: Access) -> HttpResponse:
+    assignments = list(access.rater.assignments.select_related("document").order_by("position"))
+    submitted = sum(assignment.status == Status.SUBMITTED for assignment in assignments)
+    return TemplateResponse(
+        request, "rating/my_work.html", {"assignments": assignments, "submitted": submitted}
+    )
+
+
+@project_page(TRANSLATORS)
+def next_work(request: HttpRequest, access: Access) -> HttpResponse:
+    if assignment := work.next_assignment(access.rater):
+        return redirect("grid", access.project.slug, assignment.pk)
+    return redirect("my-work", access.project.slug)
+
+
+@project_page(TRANSLATORS)
+@ensure_csrf_cookie
+def grid(request: HttpRequest, access: Access, assignment_id: int) -> HttpResponse:
+    assignment = work.own_assignment(access.rater, assignment_id)
+    queue = access.rater.assignments
+    context = {
+        "assignment": assignment,
+        "data": grid_data(access.rater, assignment),
+        "place": queue.filter(position__lte=assignment.position).count(),
+        "count": queue.count(),
+    }
+    return TemplateResponse(request, "rating/grid.html", context)
+
+
+@never_cache
+@api_view(["GET", "POST"])
+def values(request: Request, slug: str, assignment_id: int) -> Response:
+    member = require(request._request, slug, TRANSLATORS).rater
+    if request.method == "GET":
+        return Response(
+            sheet_state(RatingSheet(work.own_assignment(member, assignment_id), member.project.rubric))
+        )
+    if int(request.META.get("CONTENT_LENGTH") or 0) > limits.SAVE_BYTES:
+        raise TooLarge
+    return Response({"answers": work.save_changes(member, assignment_id, read_batch(request.body))})
+
+
+@api_view(["POST"])
+def submit(request: Request, slug: str, assignment_id: int) -> Response:
+    member = require(request._request, slug, TRANSLATORS).rater
+    try:
+        work.submit(member, assignment_id)
+    except work.Incomplete as incomplete:
+        return Response({"detail": str(incomplete), "missing": incomplete.fields}, status=422)
+    messages.success(request._request, "Submitted. Thank you.")
+    return Response({"next": reverse("next-work", args=[slug])})
