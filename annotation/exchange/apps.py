@@ -1,0 +1,16 @@
+from django.apps import AppConfig
+
+
+class ExchangeConfig(AppConfig):
+    name = "annotation.exchange"
+
+    def ready(self) -> None:
+        from annotation.exchange import rating_tables, tables, text_tables
+
+        tables.register(
+            text_tables.SEGMENTS,
+            rating_tables.SEGMENT_RATINGS,
+            rating_tables.DOCUMENT_RATINGS,
+            text_tables.JUDGEMENTS,
+            text_tables.OUTSIDE_POST_EDITS,
+        )

@@ -1,0 +1,235 @@
+"""Working out how a table is laid out: its header, what each column is, and where documents start."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from annotation.projects.errors import BadInput, Refused
+from annotation.projects.languages import base_language, language_name
+from annotation.projects.text import comparable, name_key
+from annotation.projects.wording import listed, quoted
+
+Rows = Sequence[Sequence[str]]
+
+HEADER_SEARCH_ROWS = 20
+
+
+class ColumnRole(StrEnum):
+    DOCUMENT = "document"
+    SOURCE = "source"
+    TRANSLATION = "translation"
+    NOTE = "note"
+    IGNORE = "ignore"
+
+
+class Documents(StrEnum):
+    COLUMN = "column"
+    NAME_ROWS = "name-rows"
+    SINGLE = "single"
+
+
+HEADER_WORDS = {
+    ColumnRole.DOCUMENT: re.compile(r"(doc|document|dokument|file|article) ?(id|name|title|no|number)?"),
+    ColumnRole.SOURCE: re.compile(
+        r"(src|source|original|originál|zdroj)( ?(text|segment|sentence))?( ?\(.*\)| \w\w)?"
+    ),
+    ColumnRole.NOTE: re.compile(
+        r".*\b(notes?|comments?|commentaires?|remarks?|komm?ent\w*|poznámk\w*|revize)\b.*"
+    ),
+    ColumnRole.IGNORE: re.compile(
+        r"#|id|no\.?|nr\.?|index|domain|(seg|segment|line|row|sentence) ?(id|no\.?|number)"
+    ),
+}
+NUMBER = re.compile(r"[-+]?[\d.,]+")
+SENTENCE_END = re.compile(r"""(\s.*[.!?…:؟।]|[。！？])["'”“’»«」』)]*$""", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user has said. Columns go by header or by spreadsheet letter."""
+
+    roles: Mapping[str, ColumnRole] = field(default_factory=dict)
+    names: Mapping[str, str] = field(default_factory=dict)
+    kinds: Mapping[str, str] = field(default_factory=dict)
+    # 1-based; 0 if the table has no header.
+    header_row: int | None = None
+    documents: Documents | None = None
+    sheet: str | None = None
+
+
+@dataclass
+class TableColumn:
+    index: int
+    header: str
+    # The cells below the header that are not blank.
+    filled: list[str]
+    role: ColumnRole = ColumnRole.IGNORE
+    name: str = ""
+    kind: str | None = None
+
+    @property
+    def letter(self) -> str:
+        letters, number = "", self.index + 1
+        while number:
+            number, digit = divmod(number - 1, 26)
+            letters = chr(ord("A") + digit) + letters
+        return letters
+
+    @property
+    def key(self) -> str:
+        """Names the column where its header may be blank or repeated."""
+        return f"column {self.letter}"
+
+    @property
+    def label(self) -> str:
+        return quoted(self.header) if self.header else self.key
+
+
+@dataclass
+class Layout:
+    header_row: int
+    columns: list[TableColumn]
+    documents: Documents
+
+    def having(self, role: ColumnRole) -> list[TableColumn]:
+        return [column for column in self.columns if column.role == role]
+
+    def starts_with(self, *headers: str) -> bool:
+        return tuple(column.header for column in self.columns[: len(headers)]) == headers
+
+
+def cell(row: Sequence[str], index: int) -> str:
+    return row[index] if index < len(row) and not row[index].isspace() else ""
+
+
+def could_be_name(text: str) -> bool:
+    return len(text) <= 200 and not SENTENCE_END.search(text.strip())
+
+
+def _role_by_header(header: str) -> ColumnRole | None:
+    words = re.sub(r"[_-]", " ", name_key(header))
+    return next((role for role, pattern in HEADER_WORDS.items() if pattern.fullmatch(words)), None)
+
+
+def _find_header(rows: Rows) -> int:
+    """Passes over titles and remarks above the table, which are narrower than it."""
+    filled = [[index for index in range(len(row)) if cell(row, index)] for row in rows[:200]]
+    wide = [(number, indexes) for number, indexes in enumerate(filled, 1) if len(indexes) > 1]
+    candidates = [(number, indexes) for number, indexes in wide if number <= HEADER_SEARCH_ROWS]
+    if not candidates:
+        return next((number for number, indexes in enumerate(filled, 1) if indexes), 0)
+    usual_reach = sorted(indexes[-1] for _, indexes in wide)[len(wide) // 2]
+
+    def labels_only(number: int) -> bool:
+        cells = [text.strip() for text in rows[number - 1] if text.strip()]
+        return all(len(text) <= 80 and could_be_name(text) for text in cells)
+
+    reaching = [number for number, indexes in candidates if indexes[-1] >= usual_reach] or [candidates[0][0]]
+    for number in reaching:
+        if not labels_only(number):
+            break
+        if any(_role_by_header(text) == ColumnRole.SOURCE for text in rows[number - 1]):
+            return number
+    return reaching[0] if labels_only(reaching[0]) else 0
+
+
+def _chosen_column(columns: list[TableColumn], name: str) -> TableColumn:
+    key = name_key(name)
+    found = (
+        [column for column in columns if name_key(column.key) == key]
+        or [column for column in columns if name_key(column.header) == key]
+        or [column for column in columns if name_key(column.letter) == key]
+    )
+    if len(found) != 1:
+        headers = listed((column.label for column in columns), most=30)
+        problem = "Several columns are" if found else "No column is"
+        raise Refused(
+            f"{problem} called {quoted(name)}. The table has {headers}; a letter names a column too."
+        )
+    return found[0]
+
+
+def _assign_roles(columns: list[TableColumn], choices: Choices, source_language: str) -> None:
+    chosen = {_chosen_column(columns, name).index: role for name, role in choices.roles.items()}
+    undecided = []
+    for column in columns:
+        guess = _role_by_header(column.header)
+        if guess in (ColumnRole.DOCUMENT, ColumnRole.SOURCE) and guess in chosen.values():
+            guess = ColumnRole.IGNORE
+        if column.index in chosen:
+            column.role = chosen[column.index]
+        elif guess and (column.filled or guess == ColumnRole.SOURCE):
+            column.role = guess
+        elif not all(NUMBER.fullmatch(text.strip()) for text in column.filled):
+            column.role = ColumnRole.TRANSLATION
+            undecided.append(column)
+    if undecided and all(column.role != ColumnRole.SOURCE for column in columns):
+        language = base_language(source_language)
+        spellings = {name_key(each) for each in (source_language, language, language_name(language)) if each}
+        by_language = [column for column in undecided if name_key(column.header) in spellings]
+        (by_language or undecided)[0].role = ColumnRole.SOURCE
+
+
+def _guess_documents(layout: Layout, body: Rows) -> Documents:
+    if layout.having(ColumnRole.DOCUMENT):
+        return Documents.COLUMN
+    translations = layout.having(ColumnRole.TRANSLATION)
+    for source in layout.having(ColumnRole.SOURCE):
+        first = next((row for row in body if cell(row, source.index)), None)
+        if first and translations and not any(cell(first, column.index) for column in translations):
+            return Documents.NAME_ROWS if could_be_name(first[source.index]) else Documents.SINGLE
+    return Documents.SINGLE
+
+
+def work_out_layout(rows: Rows, choices: Choices, source_language: str = "") -> Layout:
+    """Guesses whatever the choices leave open. The result may be unusable; `check_layout` says why."""
+    header_row = _find_header(rows) if choices.header_row is None else choices.header_row
+    if not 0 <= header_row <= len(rows):
+        raise Refused(f"The header cannot be in row {header_row}: the table has {len(rows):,} rows.")
+    header, body = rows[header_row - 1] if header_row else [], rows[header_row:]
+    columns = [
+        TableColumn(index, comparable(cell(header, index)), [])
+        for index in range(max(map(len, rows), default=0))
+    ]
+    for row in body:
+        for column, text in zip(columns, row, strict=False):
+            if text and not text.isspace():
+                column.filled.append(text)
+    columns = [column for column in columns if column.header or column.filled]
+    _assign_roles(columns, choices, source_language)
+    for column in columns:
+        column.name = choices.names.get(column.key) or column.header or f"Column {column.letter}"
+        column.kind = choices.kinds.get(column.key) or None
+    layout = Layout(header_row, columns, Documents.SINGLE)
+    by_column = layout.having(ColumnRole.DOCUMENT)
+    layout.documents = (
+        choices.documents if choices.documents and not by_column else _guess_documents(layout, body)
+    )
+    return layout
+
+
+def check_layout(layout: Layout) -> None:
+    headers = {name_key(column.header) for column in layout.columns}
+    if {"translation", "rater"} <= headers:
+        raise Refused(
+            "This is a table of ratings. Only tables of texts, with a column per translation, are read."
+        )
+    if not any(column.filled for column in layout.columns):
+        raise Refused("The table has no rows below its header." if layout.columns else "The file is empty.")
+    if not layout.having(ColumnRole.SOURCE):
+        raise Refused("No column holds the source. Say which one does.")
+    for role in (ColumnRole.SOURCE, ColumnRole.DOCUMENT):
+        if len(several := layout.having(role)) > 1:
+            raise Refused(f"Only one column can be the {role}, not {listed(each.label for each in several)}.")
+    if layout.documents == Documents.COLUMN and not layout.having(ColumnRole.DOCUMENT):
+        raise Refused("No column holds the documents' names. Say which one does.")
+    if len(layout.columns) == 1:
+        raise Refused(
+            "Only one column was found. Separate source and translations by tabs, commas or semicolons."
+        )
+    seen = set()
+    for column in layout.having(ColumnRole.TRANSLATION):
+        if name_key(column.name) in seen:
+            raise BadInput(f"row {layout.header_row}", f"Two translations are called {quoted(column.name)}.")
+        seen.add(name_key(column.name))

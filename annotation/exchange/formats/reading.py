@@ -1,0 +1,36 @@
+"""Recognising a file by its content."""
+
+from annotation.exchange.formats import delimited, ort_json, workbook
+from annotation.exchange.formats.bundle import Bundle
+from annotation.exchange.formats.decoding import decode
+from annotation.exchange.formats.layout import Choices, work_out_layout
+from annotation.exchange.formats.table import Table, read_table
+from annotation.projects import limits
+from annotation.projects.errors import Refused
+
+
+def check_size(size: int) -> None:
+    if size > limits.UPLOAD_BYTES:
+        raise Refused(f"The file is larger than the limit of {limits.UPLOAD_BYTES // limits.MEGABYTE} MB.")
+
+
+def open_file(name: str, content: bytes, sheet: str | None = None) -> Table | Bundle:
+    """A table still needs its layout worked out; the other formats describe themselves."""
+    check_size(len(content))
+    if not content.strip():
+        raise Refused("The file is empty.")
+    if workbook.is_workbook(content):
+        return Table(*workbook.read_sheet(content, sheet))
+    text = decode(content)
+    if name.lower().endswith(".json") or ort_json.looks_like_json(text):
+        return ort_json.read_ort_json(text)
+    if text.lstrip().startswith(("<?xml", "%PDF")):
+        raise Refused("This format is not read. Give a CSV, TSV or XLSX table, or the ORT study's JSON.")
+    return Table(delimited.read_rows(text))
+
+
+def read_file(name: str, content: bytes, choices: Choices, source_language: str = "") -> Bundle:
+    opened = open_file(name, content, choices.sheet)
+    if isinstance(opened, Bundle):
+        return opened
+    return read_table(opened, work_out_layout(opened.rows, choices, source_language))

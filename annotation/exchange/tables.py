@@ -1,0 +1,59 @@
+"""The tables that can be downloaded. Higher layers register their own here."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from annotation.exchange.formats.delimited import write_csv
+from annotation.exchange.formats.jsonl import write_jsonl
+from annotation.exchange.formats.workbook import write_xlsx
+from annotation.projects.models import Project
+
+Row = Sequence[object]
+
+
+@dataclass(frozen=True)
+class Selection:
+    project: Project
+    include_unfinished: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    description: str
+    # Yields the column names, then the rows.
+    read: Callable[[Selection], Iterator[Row]]
+    has_unfinished: bool = False
+    # The kind of job that computes the table, if it is not read straight from what people entered.
+    computed_by: str = ""
+    # Tables that most projects have no rows for are listed only when they have.
+    is_rare: bool = False
+
+
+@dataclass(frozen=True)
+class Format:
+    media_type: str
+    write: Callable[[Sequence[str], Iterable[Row]], Iterator[bytes]]
+
+
+FORMATS = {
+    "csv": Format("text/csv; charset=utf-8", write_csv),
+    "xlsx": Format("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", write_xlsx),
+    "jsonl": Format("application/jsonl; charset=utf-8", write_jsonl),
+}
+TABLES: dict[str, Table] = {}
+
+
+def register(*tables: Table) -> None:
+    TABLES.update((table.name, table) for table in tables)
+
+
+def has_rows(table: Table, selection: Selection) -> bool:
+    rows = table.read(selection)
+    next(rows)
+    return next(rows, None) is not None
+
+
+def export(table: Table, selection: Selection, format_name: str) -> Iterator[bytes]:
+    rows = table.read(selection)
+    return FORMATS[format_name].write([str(name) for name in next(rows)], rows)

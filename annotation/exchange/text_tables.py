@@ -1,0 +1,49 @@
+"""Tables of a project's texts, and of what was judged elsewhere."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+
+from annotation.exchange.tables import Row, Selection, Table
+from annotation.projects.models import Judgement, OutsidePostEdit, Segment, TranslatedSegment
+
+IN_READING_ORDER = ("segment__document__position", "segment__position", "translation_id")
+CELL = ("segment__document__name", "segment__position", "translation__name")
+
+
+def segments(selection: Selection) -> Iterator[Row]:
+    translations = list(selection.project.translations.all())
+    yield ["document", "segment", "source", *(translation.name for translation in translations)]
+    ordered = Segment.objects.filter(document__project=selection.project).order_by(
+        "document__position", "position"
+    )
+    rows = ordered.values_list("pk", "document__name", "position", "source").iterator()
+    while chunk := list(islice(rows, 1000)):
+        texts: dict[int, dict[int, str]] = defaultdict(dict)
+        found = TranslatedSegment.objects.filter(segment__in=[row[0] for row in chunk])
+        for segment, translation, text in found.values_list("segment", "translation", "text"):
+            texts[segment][translation] = text
+        for key, *row in chunk:
+            yield [*row, *(texts[key].get(translation.pk) for translation in translations)]
+
+
+def judgements(selection: Selection) -> Iterator[Row]:
+    yield ["judgement", "document", "segment", "translation", "score"]
+    found = Judgement.objects.filter(judgement_set__project=selection.project)
+    ordered = found.order_by("judgement_set_id", *IN_READING_ORDER)
+    yield from ordered.values_list("judgement_set__name", *CELL, "score").iterator()
+
+
+def outside_post_edits(selection: Selection) -> Iterator[Row]:
+    yield ["document", "segment", "translation", "editor", "expertise", "post_edit"]
+    found = OutsidePostEdit.objects.filter(translation__project=selection.project)
+    yield from (
+        found.order_by(*IN_READING_ORDER, "id").values_list(*CELL, "editor", "expertise", "text").iterator()
+    )
+
+
+SEGMENTS = Table("segments", "The source and every translation, a row per segment.", segments)
+JUDGEMENTS = Table("judgements", "Human scores that were collected elsewhere.", judgements, is_rare=True)
+OUTSIDE_POST_EDITS = Table(
+    "outside-post-edits", "Post-edits that came with those judgements.", outside_post_edits, is_rare=True
+)
