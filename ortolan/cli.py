@@ -1,0 +1,41 @@
+"""The entry point. Each command is a Django management command of the app that owns its subject."""
+
+import io
+import os
+import sys
+from importlib.metadata import version
+
+import django
+from django.core.management import execute_from_command_line, get_commands, load_command_class
+
+COMMANDS = ("serve", "demo", "import", "invite", "assign", "analyze", "export", "worker")
+
+
+def overview() -> str:
+    django.setup()
+    lines = [f"  {name:<9}{load_command_class(get_commands()[name], name).help}" for name in COMMANDS]
+    return "\n".join(["usage: ortolan COMMAND ...", "", *lines, "", "`ortolan COMMAND --help` says more."])
+
+
+def main() -> None:
+    # Not setdefault: a variable left over from another Django project would open that project's database.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "ortolan.settings"
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    arguments = sys.argv[1:]
+    try:
+        if arguments == ["--version"]:
+            print(version("ortolan"))
+        elif arguments in ([], ["-h"], ["--help"], ["help"]):
+            print(overview())
+        else:
+            execute_from_command_line(["ortolan", *arguments])
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        # The reader has had enough, as `head` does. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except OSError as error:
+        sys.exit(f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error}")

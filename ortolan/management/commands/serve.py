@@ -1,0 +1,59 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.urls import reverse
+
+from annotation.projects import accounts, addresses
+from annotation.projects.commands import OrtolanCommand
+from annotation.projects.errors import Refused
+from ortolan import server
+from ortolan.sample import project as sample
+
+
+class Command(OrtolanCommand):
+    help = "Run the web server and a worker."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--demo", action="store_true", help="load the sample project on the first run")
+        parser.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1, this machine only")
+        parser.add_argument("--port", type=int, default=8000, help="default: 8000")
+        parser.add_argument(
+            "--url", metavar="PUBLIC_URL", help="the address that people use, if it is another"
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        public_url = addresses.clean_address(options["url"]) if options["url"] else ""
+        listener = server.listen(options["host"], options["port"])
+        site = server.settle_address(listener, public_url)
+        addresses.remember_address(site)
+        lines = [f"Ortolan is at {site}/ and keeps its data in {settings.DATA_DIR}"]
+        if token := accounts.setup_token():
+            lines += [
+                "",
+                "Create the owner's account (this link works once):",
+                f"  {site}{reverse('setup', args=[token])}",
+            ]
+        if options["demo"] and (token := self.sample_token(first_run=token is not None)):
+            lines += [
+                "",
+                "Try the grid as a translator, in the sample project:",
+                f"  {addresses.link_address(site, token)}",
+            ]
+        server.start_worker()
+        self.stdout.write("\n".join([*lines, "", "Stop with Ctrl+C."]))
+        self.stdout.flush()
+        server.serve_forever(listener)
+
+    def sample_token(self, *, first_run: bool) -> str | None:
+        """Once there is an owner, a sample that they have deleted stays away."""
+        loaded_before = settings.DATA_DIR / "sample-loaded"
+        if loaded_before.exists() and not first_run:
+            return None
+        try:
+            token = sample.try_out_token(sample.ensure_sample())
+        except Refused as refusal:
+            self.tell(f"No sample project: {refusal}")
+            return None
+        loaded_before.touch()
+        return token

@@ -1,0 +1,83 @@
+"""The sample project: texts written for it, and ratings that are simulated."""
+
+import random
+from importlib.resources import files
+
+from django.db import transaction
+
+from annotation.exchange.formats.bundle import Bundle, FileDocument, FileRating, RatedColumn
+from annotation.exchange.formats.layout import Choices
+from annotation.exchange.formats.reading import read_file
+from annotation.exchange.importing.commit import import_bundle
+from annotation.projects import members
+from annotation.projects.errors import Refused
+from annotation.projects.models import Expertise, Kind, Project, Role
+from annotation.projects.projects import ProjectDetails, create_project, lock
+from annotation.projects.rubric import DEFAULT_RUBRIC
+from annotation.rating.assigning import MOST_COLUMNS, Design, hand_out, whole_documents
+from annotation.rating.work import next_assignment
+
+SLUG = "demo"
+GUEST = "Sample guest"
+# Points below the top score that each translation loses in a typical segment.
+FAULTS = {"Careful": 0.15, "Agency": 0.7, "Hasty": 2.3, "Word by word": 4.0}
+# How much of that shows in each category, and how much of it each kind of rater notices.
+CATEGORY_WEIGHTS = dict(zip(DEFAULT_RUBRIC.keys, (0.3, 0.8, 0.9, 0.9, 1.1, 0.7, 1.0), strict=True))
+STRICTNESS = {Expertise.PROFESSIONAL: 1.15, Expertise.STUDENT: 1.0, Expertise.LAYMAN: 0.7}
+
+
+def _simulated_column(
+    document: FileDocument, name: str, strictness: float, generator: random.Random
+) -> RatedColumn:
+    rows, edits = [], []
+    for segment in document.segments:
+        # Seeded by the text, so that raters agree on which segments are the bad ones.
+        fault = FAULTS[name] * random.Random(segment.texts[name]).uniform(0.6, 1.3) * strictness
+        losses = {key: fault * weight + generator.gauss(0, 0.4) for key, weight in CATEGORY_WEIGHTS.items()}
+        rows.append({key: float(min(6, max(0, round(6 - loss)))) for key, loss in losses.items()})
+        edits.append(segment.texts["Agency"] if rows[-1]["overall"] < 5 and FAULTS[name] > 1 else None)
+    totals = {key: round(sum(row[key] for row in rows) / len(rows), 1) for key in CATEGORY_WEIGHTS}
+    return RatedColumn(name, totals, rows, edits)
+
+
+def _add_simulated_ratings(bundle: Bundle) -> None:
+    generator = random.Random(1)
+    for number, expertise in enumerate([*STRICTNESS, *STRICTNESS], 1):
+        for document in bundle.documents:
+            order = generator.sample(list(FAULTS), len(FAULTS))
+            columns = [_simulated_column(document, name, STRICTNESS[expertise], generator) for name in order]
+            minutes = float(generator.randint(8, 20))
+            bundle.ratings.append(
+                FileRating("", f"simulated-{number}", expertise, document, minutes, columns, [])
+            )
+
+
+@transaction.atomic
+def ensure_sample() -> Project:
+    if project := Project.objects.filter(slug=SLUG).first():
+        if not project.is_sample:
+            raise Refused(f"A project of your own is called {SLUG}.")
+        return project
+    project = create_project(ProjectDetails("Sample project", "de", "en"), slug=SLUG)
+    project.is_sample = True
+    project.save(update_fields=["is_sample"])
+    bundle = read_file("texts.tsv", files("ortolan.sample").joinpath("texts.tsv").read_bytes(), Choices())
+    bundle.translations["Word by word"] = Kind.MACHINE
+    _add_simulated_ratings(bundle)
+    import_bundle(project, "texts.tsv", bundle)
+    return project
+
+
+@transaction.atomic
+def try_out_token(project: Project) -> str:
+    """A link for a guest of the sample project who has work left to do."""
+    lock(project)
+    guests = list(project.members.filter(name__startswith=GUEST))
+    guest = next((each for each in guests if each.roles == [Role.TRANSLATOR] and next_assignment(each)), None)
+    if guest is None:
+        guest = members.add_member(project, f"{GUEST} {len(guests) + 1}", roles=[Role.TRANSLATOR])
+        hand_out(
+            project,
+            Design(list(project.translations.all()[:MOST_COLUMNS]), [guest], whole_documents(project)),
+        )
+    return members.issue_link(guest, replace=False)

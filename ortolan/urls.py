@@ -1,0 +1,33 @@
+from django.urls import include, path, register_converter
+from django.urls.converters import StringConverter
+
+import annotation.exchange.urls
+import annotation.projects.urls
+import annotation.rating.urls
+import scoring.urls
+from ortolan import views
+
+
+class ProjectSlug(StringConverter):
+    """Letters of any script, and nothing that a database would reject in a filter."""
+
+    regex = r"[-\w]+"
+
+
+register_converter(ProjectSlug, "project")
+
+project_urls = [
+    path("", views.overview, name="overview"),
+    path("try/", views.try_grid, name="try-grid"),
+    path("delete/", views.delete_project, name="delete-project"),
+    *annotation.projects.urls.project_urls,
+    *annotation.rating.urls.project_urls,
+    *annotation.exchange.urls.project_urls,
+    *scoring.urls.project_urls,
+]
+
+urlpatterns = [
+    path("healthz", views.health, name="health"),
+    *annotation.projects.urls.site_urls,
+    path("p/<project:slug>/", include(project_urls)),
+]

@@ -1,0 +1,74 @@
+"""Pages that draw on several apps."""
+
+from django.contrib import messages
+from django.db import DatabaseError
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from annotation.projects import projects
+from annotation.projects.access import COORDINATORS, MEMBERS, Access, project_page
+from annotation.projects.errors import Refused
+from annotation.projects.models import Judgement, Project, Segment
+from annotation.rating.assigning import translators
+from annotation.rating.models import Assignment, Status
+from ortolan.sample.project import try_out_token
+
+
+@never_cache
+def health(request: HttpRequest) -> HttpResponse:
+    try:
+        Project.objects.exists()
+    except DatabaseError:
+        return HttpResponse("The database does not answer.\n", content_type="text/plain", status=503)
+    return HttpResponse("ok\n", content_type="text/plain")
+
+
+def _sizes(project: Project) -> dict[str, int]:
+    assignments = Assignment.objects.filter(member__project=project)
+    return {
+        "documents": project.documents.count(),
+        "segments": Segment.objects.filter(document__project=project).count(),
+        "translations": project.translations.count(),
+        "translators": len(translators(project)),
+        "assignments": assignments.count(),
+        "started": assignments.filter(status=Status.STARTED).count(),
+        "submitted": assignments.filter(status=Status.SUBMITTED).count(),
+        "judgements": Judgement.objects.filter(judgement_set__project=project).count(),
+    }
+
+
+@project_page(MEMBERS)
+def overview(request: HttpRequest, access: Access) -> HttpResponse:
+    if not access.coordinates:
+        return redirect("results" if access.analyses else "my-work", access.project.slug)
+    return TemplateResponse(request, "projects/overview.html", {"sizes": _sizes(access.project)})
+
+
+@project_page(COORDINATORS)
+@require_POST
+def try_grid(request: HttpRequest, access: Access) -> HttpResponse:
+    if not access.project.is_sample:
+        raise Http404
+    try:
+        return redirect("join", try_out_token(access.project))
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return redirect("overview", access.project.slug)
+
+
+@project_page(COORDINATORS)
+def delete_project(request: HttpRequest, access: Access) -> HttpResponse:
+    problem = ""
+    if request.method == "POST":
+        try:
+            projects.delete_project(access.project, request.POST.get("name", ""))
+            messages.success(request, f"Deleted {access.project.name}.")
+            return redirect("home")
+        except Refused as refusal:
+            problem = str(refusal)
+    return TemplateResponse(
+        request, "projects/delete.html", {"sizes": _sizes(access.project), "problem": problem}
+    )
