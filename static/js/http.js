@@ -1,0 +1,24 @@
+const PATIENCE_MS = 15_000;
+
+/**
+ * GETs, or POSTs if there is a body. Status 0 means that no answer came from Ortolan.
+ * @param {string} url
+ * @param {object} [body]
+ * @returns {Promise<{status: number, data: any}>}
+ */
+export async function request(url, body, { keepalive = false } = {}) {
+  // Read each time: signing in again in another tab replaces it.
+  const token = document.cookie.match(/(?:^|; )ortolan_csrf=([^;]*)/)?.[1] ?? "";
+  try {
+    const response = await fetch(url, {
+      method: body ? "POST" : "GET",
+      headers: { "Content-Type": "application/json", "X-CSRFToken": token },
+      body: JSON.stringify(body),
+      signal: keepalive ? null : AbortSignal.timeout(PATIENCE_MS),
+      keepalive,
+    });
+    return { status: response.status, data: await response.json() };
+  } catch {
+    return { status: 0, data: {} };
+  }
+}

@@ -1,0 +1,114 @@
+/** The fields of one page: what the server has, overlaid with what is still in the outbox. */
+
+/**
+ * @import {Outbox, SheetState} from "./outbox.js"
+ * @import {Value} from "./storage.js"
+ *
+ * @typedef {object} Page
+ * @property {(field: string) => string} labelOf
+ * @property {(field: string) => void} show Hears of every change to what `get` returns.
+ * @property {() => void} showClosed Hears when the sheet closes or opens.
+ */
+
+export class Sheet {
+  /** @type {Page | null} Set once the page has been built from the sheet. */
+  page = null;
+
+  /** @type {Map<string, Value>} */
+  #saved;
+  /** @type {Map<string, Value>} */
+  #shown = new Map();
+
+  /**
+   * @param {Outbox | null} outbox None on a page that only shows someone's work.
+   * @param {{scope: string, title: string}} names
+   * @param {SheetState} state
+   */
+  constructor(outbox, names, state) {
+    this.outbox = outbox;
+    this.names = names;
+    /** Why nothing can be changed, or empty. */
+    this.closed = state.closed;
+    this.#saved = new Map(Object.entries(state.values));
+    this.#showAll();
+    if (outbox) this.#follow(outbox);
+  }
+
+  /** @param {Page} page */
+  showOn(page) {
+    this.page = page;
+    if (this.closed) page.showClosed();
+  }
+
+  /** @param {Outbox} outbox */
+  #follow(outbox) {
+    outbox.onValue = (scope, field, value) => {
+      if (scope !== this.names.scope) return;
+      this.#saved.set(field, value);
+      const waiting = outbox.ofField(scope, field).filter((entry) => this.#counts(entry));
+      this.#show(field, waiting.length ? waiting[waiting.length - 1].new : value);
+    };
+    outbox.onState = (scope, { closed, values }) => {
+      if (scope !== this.names.scope) return;
+      if (values) this.#saved = new Map(Object.entries(values));
+      const hasChanged = closed !== this.closed;
+      this.closed = closed;
+      this.#showAll();
+      if (hasChanged) this.page?.showClosed();
+    };
+    // Another tab or device may have gone on meanwhile, or the last page's last save landed after this was drawn.
+    const refresh = () => document.hidden || outbox.refresh(this.names.scope);
+    document.addEventListener("visibilitychange", refresh);
+    addEventListener("focus", refresh);
+    outbox.refresh(this.names.scope);
+  }
+
+  /** @param {import("./storage.js").Entry} entry */
+  #counts(entry) {
+    const hold = this.outbox?.held.get(entry);
+    return entry.scope === this.names.scope && !entry.isCounter && (!hold || hold.kind === "conflict");
+  }
+
+  #showAll() {
+    const values = new Map(this.#saved);
+    for (const entry of this.outbox?.entries ?? [])
+      if (this.#counts(entry)) values.set(entry.field, entry.new);
+    for (const field of new Set([...values.keys(), ...this.#shown.keys()]))
+      this.#show(field, values.get(field) ?? null);
+  }
+
+  /**
+   * @param {string} field
+   * @param {Value} value
+   */
+  #show(field, value) {
+    if (this.get(field) === value) return;
+    this.#shown.set(field, value);
+    this.page?.show(field);
+  }
+
+  /** @param {string} field */
+  get(field) {
+    return this.#shown.get(field) ?? null;
+  }
+
+  /**
+   * @param {string} field
+   * @param {Value} value
+   */
+  set(field, value) {
+    const old = this.get(field);
+    if (this.closed || old === value) return;
+    this.outbox?.add({ ...this.names, field, label: this.page?.labelOf(field) ?? field, old, new: value });
+    this.#show(field, value);
+  }
+
+  /**
+   * @param {string} field
+   * @param {number} amount
+   */
+  increase(field, amount) {
+    if (!this.closed)
+      this.outbox?.add({ ...this.names, field, label: field, old: null, new: amount, isCounter: true });
+  }
+}
