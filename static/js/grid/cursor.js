@@ -1,0 +1,81 @@
+/** Where the next score goes. It stays there, and visible, while the focus is in a text or a dialog. */
+
+import { byId, make, setText } from "../dom.js";
+import { Refusal } from "./numbers.js";
+
+/**
+ * @import {Cell} from "./model.js"
+ * @import {GridView} from "./view.js"
+ */
+
+export class Cursor {
+  /** @type {Element[]} */
+  #marked = [];
+  #remark = byId("remark");
+
+  /** @param {GridView} view */
+  constructor(view) {
+    this.view = view;
+    this.cell = view.model.cells[0];
+  }
+
+  /**
+   * Follows the focus, without moving it.
+   * @param {Cell} cell
+   */
+  place(cell) {
+    this.cell = cell;
+    const marked = [this.view.input(cell), this.view.rows[cell.version.row], this.view.head(cell)];
+    for (const element of this.#marked)
+      if (!marked.includes(/** @type {HTMLElement} */ (element))) element.classList.remove("current");
+    for (const element of marked) element.classList.add("current");
+    this.#marked = marked;
+    const { label, meaning } = cell.category;
+    byId("meaning").replaceChildren(make("strong", {}, label), meaning && `: ${meaning}`);
+  }
+
+  /** @param {Cell} cell */
+  goTo(cell) {
+    const isNewText =
+      cell.version !== this.cell.version || document.activeElement !== this.view.input(this.cell);
+    this.place(cell);
+    this.view.input(cell).focus({ preventScroll: true });
+    if (isNewText || this.view.hasScrolled) this.view.reveal(cell);
+  }
+
+  /** @param {string} field */
+  goToField(field) {
+    const { model } = this.view;
+    const row = model.data.segments.findIndex((segment) => field === `comment/${segment.position}`);
+    const cell =
+      model.cellOf.get(field) ??
+      model.versionOf.get(field)?.cells[0] ??
+      (row < 0 ? null : model.line(row).find(Boolean));
+    if (cell) this.goTo(cell);
+  }
+
+  /** @param {string} remark */
+  say(remark) {
+    setText(this.#remark, remark);
+  }
+
+  /**
+   * Runs an action, and tells the person if it is refused.
+   * @param {() => void} action
+   */
+  attempt(action, input = () => this.view.input(this.cell)) {
+    if (this.#remark.textContent) {
+      this.say("");
+      for (const each of this.view.sheet.querySelectorAll("[aria-invalid]")) each.ariaInvalid = null;
+    }
+    try {
+      action();
+      return true;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.say(error.message);
+      input().ariaInvalid = "true";
+      return false;
+    }
+  }
+}

@@ -1,0 +1,44 @@
+/** One translation as running text, beside the source. */
+
+import { button, byId, make } from "../dom.js";
+
+/** @import {GridData, Language} from "./model.js" */
+
+/**
+ * @param {string[]} segments
+ * @param {Language} language
+ */
+function running(segments, language) {
+  const space = /^(ja|zh|cmn|yue)\b/.test(language.lang) ? "" : " ";
+  // A segment with no closing mark is a heading or an item, and would run into the next.
+  const joined = segments.map(
+    (text) => text + (/[\p{STerm}…:;,][\p{Pf}\p{Pi}\p{Pe}"']*$/u.test(text) ? space : "\n"),
+  );
+  return make("p", { className: "text", ...language }, joined.join(""));
+}
+
+/**
+ * @param {GridData} data
+ * @param {number} column
+ */
+export function openReader(data, column) {
+  /** @param {number} chosen */
+  function show(chosen) {
+    choices.forEach((choice, index) => (choice.ariaPressed = `${index === chosen}`));
+    byId("reader-texts").replaceChildren(
+      running(
+        data.segments.map((segment) => segment.source),
+        data.source,
+      ),
+      running(
+        data.segments.map((segment) => segment.texts[chosen] ?? "[…]"),
+        data.target,
+      ),
+    );
+  }
+  const choices = data.columns.map((name, index) => button(name, () => show(index), "plain"));
+  byId("reader-choice").replaceChildren(...choices);
+  show(column);
+  byId("reader", HTMLDialogElement).showModal();
+  choices[column].focus();
+}

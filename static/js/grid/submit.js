@@ -1,0 +1,118 @@
+/** Handing a document in. */
+
+import { button, byId, counted, make } from "../dom.js";
+import { request } from "../http.js";
+import { doubts } from "./checks.js";
+
+/**
+ * @import {Cell} from "./model.js"
+ * @import {Cursor} from "./cursor.js"
+ * @import {Sheet} from "../saving/sheet.js"
+ */
+
+const MOST_LISTED = 50;
+
+export class Submission {
+  #dialog = byId("submitting", HTMLDialogElement);
+  #isUnderWay = false;
+
+  /**
+   * @param {Cursor} cursor
+   * @param {Sheet} sheet
+   * @param {() => void} reportTime
+   */
+  constructor(cursor, sheet, reportTime) {
+    this.cursor = cursor;
+    this.model = cursor.view.model;
+    this.sheet = sheet;
+    this.reportTime = reportTime;
+  }
+
+  start() {
+    const missing = this.model.cells.filter((cell) => this.sheet.get(cell.field) === null);
+    if (missing.length) return this.#showMissing(missing);
+    const found = doubts(this.model, this.sheet);
+    if (!found.length) return this.#send();
+    this.#ask(
+      "Worth a second look?",
+      "These may be just what you mean. Once submitted, the document cannot be changed.",
+      found.map(({ cell, doubt }) => [cell, `${cell.version.label}: ${doubt}`]),
+      [button("Submit anyway", () => this.#send(), "primary"), make("button", {}, "Go back")],
+    );
+  }
+
+  /** @param {Cell[]} missing */
+  #showMissing(missing) {
+    this.cursor.view.sheet.classList.add("shows-missing");
+    const isMissing = new Set(missing);
+    const versions = [...new Set(missing.map((cell) => cell.version))];
+    this.#ask(
+      `${counted(missing.length, "score is", "scores are")} still missing`,
+      "They are now marked in the grid. All that you have entered is kept.",
+      versions.map(({ cells, label }) => {
+        const lacking = cells.filter((cell) => isMissing.has(cell));
+        return [
+          lacking[0],
+          `${label}: ${lacking.length === cells.length ? "all" : lacking.map((cell) => cell.category.label).join(", ")}`,
+        ];
+      }),
+      [button("Go to the first", () => this.#goTo(missing[0]), "primary"), make("button", {}, "Close")],
+    );
+  }
+
+  /** @param {Cell} cell */
+  #goTo(cell) {
+    this.#dialog.close();
+    this.cursor.goTo(cell);
+  }
+
+  /**
+   * @param {string} title
+   * @param {string} explanation
+   * @param {[Cell, string][]} findings
+   * @param {HTMLButtonElement[]} buttons
+   */
+  #ask(title, explanation, findings, buttons) {
+    const items = findings.slice(0, MOST_LISTED).map(([cell, text]) =>
+      make(
+        "li",
+        {},
+        text,
+        button("Show", () => this.#goTo(cell)),
+      ),
+    );
+    if (findings.length > MOST_LISTED)
+      items.push(make("li", { className: "quiet" }, `And ${findings.length - MOST_LISTED} more.`));
+    byId("submitting-title").textContent = title;
+    byId("submitting-body").replaceChildren(
+      make("p", { className: "quiet" }, explanation),
+      items.length ? make("ul", { className: "findings" }, ...items) : "",
+      make("p", { className: "actions" }, ...buttons),
+    );
+    this.#dialog.showModal();
+    buttons[0].focus();
+  }
+
+  async #send() {
+    const { outbox } = this.sheet;
+    if (!outbox || this.#isUnderWay) return;
+    this.#dialog.close();
+    this.#isUnderWay = true;
+    this.reportTime();
+    await outbox.send();
+    const { urls } = this.model.data;
+    const isSaved = !outbox.entries.some((entry) => entry.scope === urls.values && !entry.isCounter);
+    const { status, data } = isSaved ? await request(urls.submit, {}) : { status: 0, data: {} };
+    if (status === 200) return location.assign(data.next);
+    this.#isUnderWay = false;
+    const cause =
+      outbox.held.size && !isSaved ? "First settle the changes that are listed above the grid." : data.detail;
+    this.#ask(
+      "Not submitted yet",
+      cause ?? "Your work is kept. Submit again once this page says “Saved”.",
+      [],
+      [make("button", {}, "Close")],
+    );
+    outbox.refresh(urls.values);
+  }
+}
