@@ -47,6 +47,10 @@ class Access:
         return not self.roles.isdisjoint(ANALYSTS)
 
     @property
+    def role_names(self) -> list[str]:
+        return [role.label for role in Role if role in self.roles]
+
+    @property
     def rater(self) -> Member:
         if self.translator is None:
             raise PermissionDenied

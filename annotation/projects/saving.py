@@ -41,7 +41,8 @@ class Sheet(Protocol):
     """Named fields that one member fills in."""
 
     name: str
-    is_open: bool
+    # Why it cannot be changed, or empty.
+    closed: str
 
     def read(self, field: str) -> Value:
         """Raises Refused if there is no such field."""
@@ -88,8 +89,8 @@ def apply_batch(sheet: Sheet, member: Member, batch: Batch) -> list[dict[str, An
     fresh = []
     for change in batch.changes:
         if change.number not in entries:
-            if not sheet.is_open:
-                raise SheetClosed("This work has been submitted, so it can no longer change.")
+            if sheet.closed:
+                raise SheetClosed(sheet.closed)
             entries[change.number] = _apply(sheet, change)
             fresh.append(entries[change.number])
     if fresh:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.urls import reverse
+
 from annotation.projects import limits
 from annotation.projects.models import Member, TranslatedSegment
 from annotation.rating.models import Assignment
@@ -9,11 +11,11 @@ from annotation.rating.sheet import MOST_MINUTES, RatingSheet
 
 
 def sheet_state(sheet: RatingSheet) -> dict[str, Any]:
-    return {"open": sheet.is_open, "values": sheet.values()}
+    return {"closed": sheet.closed, "values": sheet.values()}
 
 
 def grid_data(member: Member, assignment: Assignment) -> dict[str, Any]:
-    rubric = member.project.rubric
+    project, rubric = member.project, member.project.rubric
     sheet = RatingSheet(assignment, rubric)
     columns = list(sheet.columns.values())
     sources = list(assignment.document.segments.order_by("position").values_list("source", flat=True))
@@ -27,7 +29,12 @@ def grid_data(member: Member, assignment: Assignment) -> dict[str, Any]:
     }
     return {
         "owner": member.outbox_key.hex,
-        "rubric": rubric.to_json(),
+        "urls": {name: reverse(name, args=[project.slug, assignment.pk]) for name in ("values", "submit")},
+        "title": assignment.document.name,
+        "source": {"lang": project.source_language, "dir": project.source_direction},
+        "target": {"lang": project.target_language, "dir": project.target_direction},
+        "rubric": {**rubric.to_json(), "overall": rubric.overall.key},
+        "columns": [f"Translation {column.number}" for column in columns],
         "limits": {"characters": limits.SEGMENT_CHARACTERS, "minutes": MOST_MINUTES},
         "before": sources[: assignment.first_segment - 1],
         "after": sources[assignment.last_segment :],

@@ -24,7 +24,7 @@ class RatingSheet:
         """Loads the whole assignment, or only the rows that the given fields lie in."""
         self.assignment, self.rubric = assignment, rubric
         self.name = f"rating/{assignment.pk}"
-        self.is_open = assignment.status != Status.SUBMITTED
+        self.closed = "This document has been submitted." if assignment.status == Status.SUBMITTED else ""
         self.categories = rubric.keys
         self.columns = {str(column.number): column for column in assignment.columns.all()}
         self.positions = {str(position): position for position in assignment.passage}

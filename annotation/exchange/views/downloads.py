@@ -26,7 +26,7 @@ def downloads(request: HttpRequest, access: Access) -> HttpResponse:
     tables = [table for table in TABLES.values() if not table.is_rare or has_rows(table, selection)]
     rows = [
         (table, _unfinished_job(access.project, table))
-        for table in sorted(tables, key=lambda each: each.is_rare)
+        for table in sorted(tables, key=lambda each: (each.is_rare, each.computed_by))
     ]
     return TemplateResponse(request, "exchange/downloads.html", {"tables": rows, "formats": FORMATS})
 

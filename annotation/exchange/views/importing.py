@@ -14,7 +14,7 @@ from annotation.projects.errors import Refused
 from annotation.projects.models import Kind
 from annotation.projects.wording import listed
 
-SAMPLE_ROWS = 6
+SAMPLE_ROWS = 5
 SAMPLE_DOCUMENTS = 12
 
 

@@ -40,8 +40,11 @@ def next_work(request: HttpRequest, access: Access) -> HttpResponse:
 @project_page(TRANSLATORS)
 @ensure_csrf_cookie
 def grid(request: HttpRequest, access: Access, assignment_id: int) -> HttpResponse:
-    assignment = work.own_assignment(access.rater, assignment_id)
     queue = access.rater.assignments
+    assignment = queue.filter(pk=assignment_id).first()
+    if assignment is None:
+        # A page of its own, because the browser may hold text for it that must not vanish.
+        return TemplateResponse(request, "rating/gone.html", status=404)
     context = {
         "assignment": assignment,
         "data": grid_data(access.rater, assignment),

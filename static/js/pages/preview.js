@@ -1,0 +1,19 @@
+/** Keeps the preview of an import in step with the choices. */
+
+import { byId } from "../dom.js";
+
+const form = byId("preview", HTMLFormElement);
+let latest = 0;
+
+form.addEventListener("change", async ({ target }) => {
+  if (target instanceof HTMLElement && "reshapes" in target.dataset) return form.requestSubmit();
+  const turn = ++latest;
+  const response = await fetch(location.href, { method: "POST", body: new FormData(form) });
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (turn !== latest) return;
+  // Only these parts are replaced, so the cursor stays where it is.
+  for (const id of ["outcome", "documents"]) {
+    const fresh = page.getElementById(id);
+    if (fresh) byId(id).replaceChildren(...fresh.childNodes);
+  }
+});

@@ -1,0 +1,21 @@
+/** Follows the analysis, and shows its results when it ends. */
+
+import { byId, setText } from "../dom.js";
+import { request } from "../http.js";
+
+const job = byId("job");
+const { url = "", state: shownState, asOf } = job.dataset;
+
+async function follow() {
+  const { status, data } = document.hidden ? { status: 0, data: {} } : await request(url);
+  const isPending = data.state === "queued" || data.state === "running";
+  if (status === 200) {
+    if (!isPending && (data.as_of !== asOf || data.state !== shownState)) return location.reload();
+    job.hidden = !isPending;
+    setText(byId("job-step"), `Updating. ${data.state === "queued" ? "Waiting for a worker" : data.step}`);
+    byId("job-progress", HTMLProgressElement).value = data.progress;
+  }
+  setTimeout(follow, isPending ? 500 : 4000);
+}
+
+follow();

@@ -1,0 +1,14 @@
+// A classic script in the head, so that a chosen theme applies before the first paint.
+{
+  const KEY = "ortolan/theme";
+  const root = document.documentElement;
+  document.addEventListener("click", (event) => {
+    if (event.target instanceof Element && event.target.closest("[data-switch-theme]")) {
+      const preferred = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+      root.dataset.theme = (root.dataset.theme ?? preferred) === "dark" ? "light" : "dark";
+      localStorage.setItem(KEY, root.dataset.theme);
+    }
+  });
+  const chosen = localStorage.getItem(KEY);
+  if (chosen) root.dataset.theme = chosen;
+}
