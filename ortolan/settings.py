@@ -143,6 +143,13 @@ REST_FRAMEWORK = {
     "EXCEPTION_HANDLER": "annotation.projects.endpoints.explain",
 }
 
+# E-mail is optional. Without EMAIL_URL nothing offers to send any.
+SENDS_EMAIL = bool(env.str("EMAIL_URL", ""))
+if SENDS_EMAIL:
+    globals().update(env.email())
+    DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", "") or env.email()["EMAIL_HOST_USER"] or "ortolan@localhost"
+EMAIL_TIMEOUT = 10
+
 USE_I18N = False
 TIME_ZONE = "UTC"
 

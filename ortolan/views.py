@@ -11,9 +11,11 @@ from django.views.decorators.http import require_POST
 from annotation.projects import projects
 from annotation.projects.access import COORDINATORS, MEMBERS, Access, project_page
 from annotation.projects.errors import Refused
+from annotation.projects.forms import telling_refusals
 from annotation.projects.models import Judgement, Project, Segment
-from annotation.rating.assigning import translators
+from annotation.rating.dealing import translators
 from annotation.rating.models import Assignment, Status
+from annotation.rating.steering import contents
 from ortolan.sample.project import try_out_token
 
 
@@ -27,7 +29,7 @@ def health(request: HttpRequest) -> HttpResponse:
 
 
 def _sizes(project: Project) -> dict[str, int]:
-    assignments = Assignment.objects.filter(member__project=project)
+    assignments = Assignment.objects.of(project).exclude(status=Status.WITHDRAWN)
     return {
         "documents": project.documents.count(),
         "segments": Segment.objects.filter(document__project=project).count(),
@@ -52,11 +54,9 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
 def try_grid(request: HttpRequest, access: Access) -> HttpResponse:
     if not access.project.is_sample:
         raise Http404
-    try:
+    with telling_refusals(request):
         return redirect("join", try_out_token(access.project))
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-        return redirect("overview", access.project.slug)
+    return redirect("overview", access.project.slug)
 
 
 @project_page(COORDINATORS)
@@ -69,6 +69,6 @@ def delete_project(request: HttpRequest, access: Access) -> HttpResponse:
             return redirect("home")
         except Refused as refusal:
             problem = str(refusal)
-    return TemplateResponse(
-        request, "projects/delete.html", {"sizes": _sizes(access.project), "problem": problem}
-    )
+    going = contents(Assignment.objects.of(access.project))
+    context = {"sizes": _sizes(access.project), "contents": going, "problem": problem}
+    return TemplateResponse(request, "projects/delete.html", context)

@@ -29,6 +29,12 @@ RESULT_TABLES = (
         "judgement metric references combine statistic value low high n note scored signature resampled",
     ),
     _result_table(
+        "raters",
+        "Each rater's agreement, gap, straight-lining, speed, position bias and checks passed.",
+        "rater expertise left_out documents agreement agreement_n gap straight_lining seconds_per_text "
+        "position_bias position_bias_p checks_passed checks practice_met practice flags",
+    ),
+    _result_table(
         "reference-pairs",
         "References compared two at a time, on the texts that both can be used for.",
         "judgement metric first second statistic first_value second_value difference "

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.jobs.queue import current_job, enqueue
-from annotation.projects.access import ANALYSTS, Access, project_page, require
+from annotation.projects.access import ANALYSTS, COORDINATORS, Access, project_page, require
 from annotation.projects.models import Project
 from scoring import report
 from scoring.models import ANALYSIS, Results
@@ -38,6 +38,19 @@ def results(request: HttpRequest, access: Access) -> HttpResponse:
             "statistics": report.STATISTIC_NAMES,
         }
     return TemplateResponse(request, "scoring/results.html", context)
+
+
+@project_page(COORDINATORS)
+def raters(request: HttpRequest, access: Access) -> HttpResponse:
+    found = Results.objects.filter(project=access.project).first()
+    members = {member.pseudonym: member for member in access.project.members.all()}
+    rows = [
+        (members[row["rater"]], row)
+        for row in (found.tables["raters"] if found else [])
+        if row["rater"] in members
+    ]
+    context = {"status": _status(access.project), "results": found, "rows": rows}
+    return TemplateResponse(request, "scoring/raters.html", context)
 
 
 @never_cache

@@ -11,6 +11,7 @@ class ExchangeConfig(AppConfig):
             text_tables.SEGMENTS,
             rating_tables.SEGMENT_RATINGS,
             rating_tables.DOCUMENT_RATINGS,
+            rating_tables.PAY,
             text_tables.JUDGEMENTS,
             text_tables.OUTSIDE_POST_EDITS,
         )

@@ -1,23 +1,24 @@
-"""Tables of what raters entered. They hold pseudonyms, never names."""
+"""Tables of what raters entered. All but the one of pay hold pseudonyms, never names."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from django.db.models import F, QuerySet
+from django.db.models import Case, F, QuerySet, Value, When
 
 from annotation.exchange.tables import Row, Selection, Table
 from annotation.projects.models import Segment, TranslatedSegment
-from annotation.rating.models import Column, Comment, SegmentRating, Status
+from annotation.rating.models import Assignment, Column, Comment, SegmentRating
+from annotation.rating.progress import standings
 
 
 def _columns(selection: Selection) -> QuerySet[Column]:
-    statuses = [Status.SUBMITTED, Status.STARTED] if selection.include_unfinished else [Status.SUBMITTED]
-    columns = Column.objects.filter(
-        assignment__document__project=selection.project, assignment__status__in=statuses
+    assignments = Assignment.objects.of(selection.project).counted(
+        unfinished=selection.include_unfinished, left_out=selection.include_left_out
     )
-    return columns.order_by("assignment__document__position", "translation_id", "assignment__member_id")
+    columns = Column.objects.filter(assignment__in=assignments)
+    return columns.order_by("assignment__document__position", "translation_id", "assignment__member_id", "pk")
 
 
 def _rows_of_document(document: int, name: str, columns: list[Any], categories: list[str]) -> Iterator[Row]:
@@ -57,7 +58,10 @@ def _described(selection: Selection, *more: str) -> Iterator[Any]:
         expertise=F("assignment__member__expertise"),
         first=F("assignment__first_segment"),
         last=F("assignment__last_segment"),
-        status=F("assignment__status"),
+        status=Case(
+            When(assignment__member__is_left_out=True, then=Value("left-out")),
+            default=F("assignment__status"),
+        ),
         minutes=F("assignment__minutes"),
         active_seconds=F("assignment__active_seconds"),
     )
@@ -91,6 +95,24 @@ def document_ratings(selection: Selection) -> Iterator[Row]:
         ]
 
 
+def pay(selection: Selection) -> Iterator[Row]:
+    yield [
+        *("name", "email", "rater", "documents", "segments", "minutes", "active_minutes"),
+        *("rate", "per", "pay", "currency"),
+    ]
+    for each in standings(selection.project):
+        member = each.member
+        rate, amount = (None if value is None else float(value) for value in (member.rate, each.pay))
+        yield [
+            *(member.name, member.email or None, member.pseudonym, each.submitted, each.submitted_segments),
+            *(round(each.minutes, 2), round(each.active_minutes, 2)),
+            *(rate, member.pay_unit, amount, selection.project.currency or None),
+        ]
+
+
+PAY = Table(
+    "pay", "Each person's submitted work, time and pay, by name. For coordinators only.", pay, has_names=True
+)
 SEGMENT_RATINGS = Table(
     "segment-ratings",
     "Scores, post-edit and comment, a row per segment, translation and rater.",

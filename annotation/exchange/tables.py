@@ -15,6 +15,7 @@ Row = Sequence[object]
 class Selection:
     project: Project
     include_unfinished: bool = False
+    include_left_out: bool = False
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Table:
     computed_by: str = ""
     # Tables that most projects have no rows for are listed only when they have.
     is_rare: bool = False
+    # Only coordinators may see who is who.
+    has_names: bool = False
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,12 @@ class Access:
     roles: set[str]
     # Whose work the visitor may open. A link outranks an account: it is what they last asked for.
     translator: Member | None = None
+    user: User | None = None
+
+    @property
+    def actor(self) -> str:
+        """Who the record says has acted."""
+        return self.user.name if self.user else self.rater.name
 
     @property
     def coordinates(self) -> bool:
@@ -55,6 +61,10 @@ class Access:
         if self.translator is None:
             raise PermissionDenied
         return self.translator
+
+    def would_lock_out(self, member: Member) -> bool:
+        """Whether the visitor coordinates only through this membership."""
+        return self.user is not None and not self.user.is_owner and member.user_id == self.user.pk
 
 
 def account(request: HttpRequest) -> User | None:
@@ -82,9 +92,9 @@ def accesses(request: HttpRequest, slug: str | None = None) -> list[Access]:
     if user:
         projects = Project.objects.filter(slug=slug) if slug else Project.objects.all()
         if user.is_owner:
-            found = {project.pk: Access(project, {Role.COORDINATOR}) for project in projects}
+            found = {project.pk: Access(project, {Role.COORDINATOR}, user=user) for project in projects}
         for member in user.memberships.filter(project__in=projects).select_related("project"):
-            access = found.setdefault(member.project_id, Access(member.project, set()))
+            access = found.setdefault(member.project_id, Access(member.project, set(), user=user))
             access.roles.update(member.roles)
             access.translator = member if Role.TRANSLATOR in member.roles else None
     # A link gives the translator's role alone. The others need a password.

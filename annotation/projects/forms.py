@@ -3,12 +3,14 @@ from contextlib import contextmanager
 from typing import Any, Self
 
 from django import forms
+from django.contrib import messages
 from django.contrib.auth.password_validation import validate_password
+from django.http import HttpRequest
 
 from annotation.projects import languages
 from annotation.projects.errors import Refused
 from annotation.projects.limits import NAME_CHARACTERS, SEGMENT_CHARACTERS
-from annotation.projects.models import Expertise, Kind, Member, Project, Role, Translation
+from annotation.projects.models import Kind, Member, Project, Translation
 from annotation.projects.projects import ProjectDetails
 from annotation.projects.rubric import DEFAULT_GUIDELINES, DEFAULT_RUBRIC, Rubric
 
@@ -20,6 +22,15 @@ def showing_refusals(form: forms.BaseForm, field: str | None = None) -> Iterator
         yield
     except Refused as refusal:
         form.add_error(field, str(refusal))
+
+
+@contextmanager
+def telling_refusals(request: HttpRequest) -> Iterator[None]:
+    """Turns a refusal into a message on the next page."""
+    try:
+        yield
+    except Refused as refusal:
+        messages.error(request, str(refusal))
 
 
 class AccountForm(forms.Form):
@@ -78,6 +89,10 @@ class ProjectForm(forms.Form):
         label="Best score", initial=DEFAULT_RUBRIC.highest, min_value=1, max_value=100
     )
 
+    currency = forms.CharField(
+        label="Currency of pay", required=False, max_length=10, widget=forms.TextInput({"placeholder": "EUR"})
+    )
+
     @classmethod
     def showing(cls, project: Project) -> Self:
         def typed(tag: str) -> str:
@@ -92,6 +107,7 @@ class ProjectForm(forms.Form):
                 "categories": project.rubric.to_lines(),
                 "lowest": project.rubric.lowest,
                 "highest": project.rubric.highest,
+                "currency": project.currency,
             }
         )
 
@@ -106,22 +122,8 @@ class ProjectForm(forms.Form):
             typed["target_language"],
             typed["guidelines"].replace("\r\n", "\n"),
             Rubric.from_lines(typed["categories"], typed["lowest"], typed["highest"]),
+            typed["currency"],
         )
-
-
-class MemberForm(forms.Form):
-    name = forms.CharField(max_length=NAME_CHARACTERS, widget=forms.TextInput({"autocomplete": "off"}))
-    expertise = forms.ChoiceField(choices=[("", "Not stated"), *Expertise.choices], required=False)
-    roles = forms.MultipleChoiceField(
-        choices=Role.choices, initial=[Role.TRANSLATOR], required=False, widget=forms.CheckboxSelectMultiple
-    )
-
-
-class InviteForm(MemberForm):
-    def clean_roles(self) -> list[str]:
-        if not self.cleaned_data["roles"]:
-            raise forms.ValidationError("Choose at least one role.")
-        return list(self.cleaned_data["roles"])
 
 
 class TranslationForm(forms.Form):

@@ -44,6 +44,12 @@ def default_guidelines() -> str:
     return DEFAULT_GUIDELINES
 
 
+class ProjectState(models.TextChoices):
+    OPEN = "open"
+    PAUSED = "paused"
+    CLOSED = "closed"
+
+
 class Project(models.Model):
     slug = models.SlugField(max_length=NAME_CHARACTERS, unique=True, allow_unicode=True)
     name = models.CharField(max_length=NAME_CHARACTERS)
@@ -51,12 +57,21 @@ class Project(models.Model):
     target_language = models.CharField(max_length=20)
     guidelines = models.TextField(blank=True, default=default_guidelines)
     stored_rubric = models.JSONField(default=default_rubric)
+    state = models.CharField(max_length=10, choices=ProjectState, default=ProjectState.OPEN)
+    currency = models.CharField(max_length=10, blank=True)
+    # Numbers the pseudonyms, so that a removed person's never goes to someone else.
+    members_ever = models.PositiveIntegerField(default=0)
     is_sample = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     @cached_property
     def rubric(self) -> Rubric:
         return Rubric.from_json(self.stored_rubric)
+
+    @property
+    def halted(self) -> str:
+        """Why no one can work in the project now, or empty."""
+        return "" if self.state == ProjectState.OPEN else f"The coordinator has {self.state} this project."
 
     @property
     def language_pair(self) -> str:
@@ -83,6 +98,12 @@ class Expertise(models.TextChoices):
     LAYMAN = "layman"
 
 
+class PayUnit(models.TextChoices):
+    HOUR = "hour", "per hour"
+    DOCUMENT = "document", "per document"
+    SEGMENT = "segment", "per segment"
+
+
 class Member(models.Model):
     """A person in one project. Raters who came with imported ratings have no role."""
 
@@ -92,6 +113,11 @@ class Member(models.Model):
     pseudonym = models.CharField(max_length=NAME_CHARACTERS)
     roles = models.JSONField(default=list)
     expertise = models.CharField(max_length=20, choices=Expertise, blank=True)
+    email = models.EmailField(blank=True)
+    rate = models.DecimalField(max_digits=12, decimal_places=4, null=True)
+    pay_unit = models.CharField(max_length=10, choices=PayUnit, default=PayUnit.HOUR)
+    # Their ratings are kept, but results and tables pass over them.
+    is_left_out = models.BooleanField(default=False)
     # Names the member's outbox in the browser. An id would recur in another installation at the same address.
     outbox_key = models.UUIDField(default=uuid.uuid4)
 
@@ -108,6 +134,15 @@ class Member(models.Model):
     @property
     def needs_account(self) -> bool:
         return self.user_id is None and bool({Role.COORDINATOR, Role.RESEARCHER} & set(self.roles))
+
+
+class Event(models.Model):
+    """A line of the project's record: a decision of a coordinator that bears on the data."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="events")
+    at = models.DateTimeField(auto_now_add=True)
+    actor = models.CharField(max_length=NAME_CHARACTERS)
+    text = models.TextField()
 
 
 class Link(models.Model):

@@ -9,7 +9,7 @@ from django.utils.text import slugify
 from annotation.projects import signals
 from annotation.projects.errors import Refused
 from annotation.projects.languages import clean_language
-from annotation.projects.models import Member, Project, Role, User
+from annotation.projects.models import Member, Project, ProjectState, Role, User
 from annotation.projects.rubric import DEFAULT_GUIDELINES, DEFAULT_RUBRIC, Rubric
 from annotation.projects.text import clean_name
 from annotation.projects.wording import listed, quoted
@@ -22,6 +22,7 @@ class ProjectDetails:
     target_language: str
     guidelines: str = DEFAULT_GUIDELINES
     rubric: Rubric = DEFAULT_RUBRIC
+    currency: str = ""
 
 
 def slug_for(name: str) -> str:
@@ -54,7 +55,7 @@ def _fill(project: Project, details: ProjectDetails) -> None:
     project.name = clean_name(details.name)
     project.source_language = clean_language(details.source_language)
     project.target_language = clean_language(details.target_language)
-    project.guidelines = details.guidelines
+    project.guidelines, project.currency = details.guidelines, details.currency
     project.stored_rubric = details.rubric.to_json()
     project.rubric = details.rubric
 
@@ -79,9 +80,21 @@ def change_project(project: Project, details: ProjectDetails) -> None:
     lock(project)
     if not project.rubric.measures_like(details.rubric):
         signals.rubric_changing.send(Project, project=project)
+    project.refresh_from_db(fields=["state", "members_ever"])
     _fill(project, details)
     project.save()
     signals.data_changed.send(Project, project=project)
+
+
+def record(project: Project, actor: str, text: str) -> None:
+    project.events.create(actor=actor, text=text)
+
+
+@transaction.atomic
+def set_state(project: Project, state: ProjectState, actor: str) -> None:
+    if Project.objects.filter(pk=project.pk).exclude(state=state).update(state=state):
+        record(project, actor, f"{'Reopened' if state == ProjectState.OPEN else state.label} the project.")
+    project.state = state
 
 
 @transaction.atomic

@@ -8,3 +8,7 @@ data_changed = Signal()
 rubric_changing = Signal()
 # translation, members: they are about to become its authors. A receiver may raise Refused.
 authors_adding = Signal()
+# member: they are about to be deleted. A receiver may raise Refused.
+member_removing = Signal()
+# text: the translation or document is about to be deleted. A receiver may raise Refused.
+text_removing = Signal()

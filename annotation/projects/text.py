@@ -9,6 +9,7 @@ from annotation.projects.wording import quoted
 
 # PostgreSQL rejects NUL and UTF-8 cannot hold a lone surrogate, so either would break a later export.
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "'")
 
 
 def check_text(text: str) -> str:
@@ -39,6 +40,12 @@ def clean_name(name: str) -> str:
     if len(name) > limits.NAME_CHARACTERS:
         raise Refused(f"The name {quoted(name)} is longer than {limits.NAME_CHARACTERS} characters.")
     return name
+
+
+def escape_formula(text: str) -> str:
+    """Keeps a spreadsheet from running a text as a formula."""
+    is_risky = text.startswith(FORMULA_STARTS) or text.lstrip().startswith(FORMULA_STARTS[:4])
+    return "'" + text if is_risky else text
 
 
 def name_key(name: str) -> str:

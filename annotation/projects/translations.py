@@ -53,8 +53,9 @@ def describe_translation(
 def remove_text(text: Translation | Document) -> None:
     project = text.project
     lock(project)
+    signals.text_removing.send(type(text), text=text)
     try:
         text.delete()
     except RestrictedError:
-        raise Refused(f"{quoted(text.name)} has been handed out or judged, so it stays.") from None
+        raise Refused(f"{quoted(text.name)} has been handed out, judged or set aside, so it stays.") from None
     signals.data_changed.send(Project, project=project)

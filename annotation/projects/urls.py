@@ -15,12 +15,15 @@ site_urls = [
 
 project_urls = [
     path("settings/", projects.project_settings, name="settings"),
+    path("state/", projects.set_state, name="set-state"),
+    path("record/", projects.record, name="record"),
     path("texts/", texts.texts, name="texts"),
     path("documents/<int:document_id>/", texts.document, name="document"),
     path("documents/<int:document_id>/remove/", texts.remove_document, name="remove-document"),
     path("translations/<int:translation_id>/", texts.translation, name="translation"),
     path("translations/<int:translation_id>/remove/", texts.remove_translation, name="remove-translation"),
     path("people/", people.people, name="people"),
+    path("people/invite/", people.invite_many, name="invite-many"),
     path("people/<int:member_id>/", people.person, name="person"),
     path("people/<int:member_id>/link/", people.new_link, name="new-link"),
     path("people/<int:member_id>/revoke/", people.revoke_link, name="revoke-link"),

@@ -1,4 +1,4 @@
-"""Handing out work, and taking it back."""
+"""Handing out work by a design."""
 
 import random
 from collections import Counter, defaultdict
@@ -6,14 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from django.db import transaction
-from django.db.models import Count, Max
+from django.db.models import Count
 
 from annotation.projects.errors import Refused
-from annotation.projects.models import Member, Project, Role, TranslatedSegment, Translation
+from annotation.projects.models import Member, Project, ProjectState, TranslatedSegment, Translation
 from annotation.projects.projects import lock
 from annotation.projects.wording import counted, listed
-from annotation.rating.balancing import ColumnOrders, Loads
-from annotation.rating.models import Assignment, Column, Status
+from annotation.rating.dealing import Dealer, Piece, translators
 
 MOST_COLUMNS = 6
 
@@ -34,7 +33,7 @@ class Design:
 class Handout:
     """What was handed out, and where the design could not be met."""
 
-    documents_by_rater: Counter[str] = field(default_factory=Counter)
+    documents_by_rater: Counter[int] = field(default_factory=Counter)
     remarks: list[str] = field(default_factory=list)
 
     @property
@@ -49,16 +48,15 @@ class Handout:
         )
 
 
-def translators(project: Project) -> list[Member]:
-    return [member for member in project.members.all() if Role.TRANSLATOR in member.roles]
-
-
 def whole_documents(project: Project) -> dict[int, range]:
-    lengths = project.documents.annotate(length=Count("segments")).order_by("position")
+    """Those that can be handed out: the ones set aside for exercises cannot."""
+    lengths = project.documents.filter(exercise=None).annotate(length=Count("segments")).order_by("position")
     return {document: range(1, length + 1) for document, length in lengths.values_list("pk", "length")}
 
 
 def _check(project: Project, design: Design) -> None:
+    if project.state == ProjectState.CLOSED:
+        raise Refused("The project is closed. Reopen it under Assignments first.")
     if not 1 <= len(set(design.translations)) == len(design.translations) <= MOST_COLUMNS:
         raise Refused(f"Choose 1 to {MOST_COLUMNS} different translations to compare.")
     if not design.raters:
@@ -70,7 +68,9 @@ def _check(project: Project, design: Design) -> None:
         raise Refused(f"Raters per document must be between 1 and {available}, the number of translators.")
     whole = whole_documents(project)
     for document, passage in design.passages.items():
-        if not passage or not {passage[0], passage[-1]} <= set(whole.get(document, ())):
+        if document not in whole:
+            raise Refused("One of these documents has been removed, or set aside for practice or a check.")
+        if not passage or not {passage[0], passage[-1]} <= set(whole[document]):
             name = project.documents.get(pk=document).name
             raise Refused(f"The passage of {name} must lie within its segments 1 to {len(whole[document])}.")
 
@@ -91,44 +91,23 @@ def _gaps(design: Design) -> dict[int, dict[int, list[int]]]:
     return shown
 
 
-class _Dealer:
-    """Deals documents on top of the work that has been handed out before."""
-
-    def __init__(self, project: Project, design: Design, generator: random.Random) -> None:
-        self.design, self.generator = design, generator
-        self.loads, self.orders = Loads(), ColumnOrders(generator)
-        self.written: dict[int, set[int]] = defaultdict(set)
-        for translation in design.translations:
-            for author in translation.authors.all():
-                self.written[author.pk].add(translation.pk)
-        self.held: dict[int, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
-        for earlier in Assignment.objects.filter(member__in=translators(project)).prefetch_related("columns"):
-            order = [column.translation_id for column in earlier.columns.all()]
-            self.loads.add(earlier.member_id, len(earlier.passage))
-            self.orders.record(earlier.member_id, earlier.document_id, order)
-            self.held[earlier.document_id][earlier.member_id].update(order)
-        self.short_of_raters = 0
-
-    def deal(self, document: int, translations: set[int]) -> dict[int, set[int]]:
-        """The document's new raters, with the translations for each. No one rates a text twice."""
-        held = self.held[document]
-
-        def left_for(rater: int) -> set[int]:
-            return translations - self.written[rater] - held.get(rater, set())
-
-        candidates = [rater.pk for rater in self.design.raters if left_for(rater.pk)]
-        wanted = len(candidates)
-        if self.design.raters_per_document is not None:
-            served = sum(1 for rater in held if held[rater] & translations and not left_for(rater))
-            wanted = max(0, self.design.raters_per_document - served)
-            self.short_of_raters += wanted > len(candidates)
-        chosen = self.loads.lightest(candidates, wanted, self.generator)
-        for rater in chosen:
-            self.loads.add(rater, len(self.design.passages[document]))
-        return {rater: left_for(rater) for rater in chosen}
+def _deal(dealer: Dealer, design: Design, document: int, gaps: dict[int, list[int]]) -> bool:
+    """Finds the document its new raters. Returns False if there were too few."""
+    candidates = [rater.pk for rater in design.raters if dealer.left_for(rater.pk, document, gaps)]
+    wanted = len(candidates)
+    if design.raters_per_document is not None:
+        covered = dealer.covered[document].items()
+        served = sum(
+            1 for rater, held in covered if held & gaps.keys() and not dealer.left_for(rater, document, gaps)
+        )
+        wanted = max(0, design.raters_per_document - served)
+    for rater in dealer.loads.lightest(candidates, wanted, dealer.generator):
+        left = dealer.left_for(rater, document, gaps)
+        dealer.give(rater, Piece(document, design.passages[document], {key: gaps[key] for key in left}))
+    return wanted <= len(candidates)
 
 
-def _remarks(design: Design, shown: dict[int, dict[int, list[int]]], dealer: _Dealer) -> list[str]:
+def _remarks(design: Design, shown: dict[int, dict[int, list[int]]], dealer: Dealer) -> list[str]:
     remarks = []
     for translation in design.translations:
         if absent := sum(translation.pk not in columns for columns in shown.values()):
@@ -138,8 +117,6 @@ def _remarks(design: Design, shown: dict[int, dict[int, list[int]]], dealer: _De
             )
         if authors := [rater.name for rater in design.raters if translation.pk in dealer.written[rater.pk]]:
             remarks.append(f"{listed(authors)} wrote {translation.name} and will not see it.")
-    if dealer.short_of_raters:
-        remarks.append(f"Too few raters could be found for {counted(dealer.short_of_raters, 'document')}.")
     return remarks
 
 
@@ -148,52 +125,19 @@ def hand_out(project: Project, design: Design, generator: random.Random | None =
     """Adds the assignments that the design still lacks, so running it again changes nothing."""
     lock(project)
     _check(project, design)
-    # Unpredictable by default: a known seed would let raters work out their columns.
-    generator = generator or random.SystemRandom()
     shown = _gaps(design)
     if not any(shown.values()):
         raise Refused(
             "None of these translations is whole in any passage. Choose shorter passages, or allow gaps."
         )
-    dealer = _Dealer(project, design, generator)
-    work: dict[int, list[tuple[int, set[int]]]] = defaultdict(list)
-    # Longest first, so that the short documents even out what the long ones leave.
-    for document in sorted(filter(shown.get, shown), key=lambda each: -len(design.passages[each])):
-        for rater_id, translations in dealer.deal(document, set(shown[document])).items():
-            work[rater_id].append((document, translations))
-
+    dealer = Dealer(project, generator)
     handout = Handout(remarks=_remarks(design, shown, dealer))
-    assignments, columns = [], []
-    for rater in design.raters:
-        generator.shuffle(work[rater.pk])
-        last_position = rater.assignments.aggregate(last=Max("position"))["last"] or 0
-        for position, (document, translations) in enumerate(work[rater.pk], last_position + 1):
-            passage = design.passages[document]
-            assignment = Assignment(
-                member=rater,
-                document_id=document,
-                first_segment=passage[0],
-                last_segment=passage[-1],
-                position=position,
-            )
-            assignments.append(assignment)
-            order = dealer.orders.choose(rater.pk, document, sorted(translations))
-            columns += [
-                Column(assignment=assignment, number=number, translation_id=each, gaps=shown[document][each])
-                for number, each in enumerate(order, 1)
-            ]
-            handout.documents_by_rater[rater.name] += 1
-    Assignment.objects.bulk_create(assignments, batch_size=2000)
-    Column.objects.bulk_create(columns, batch_size=2000)
+    # Longest first, so that the short documents even out what the long ones leave.
+    documents = sorted(filter(shown.get, shown), key=lambda each: -len(design.passages[each]))
+    if short := sum(not _deal(dealer, design, document, shown[document]) for document in documents):
+        handout.remarks.append(f"Too few raters could be found for {counted(short, 'document')}.")
+    created = dealer.store()
+    handout.documents_by_rater.update(each.member_id for each in created if not each.exercise)
+    if exercises := sum(1 for each in created if each.exercise):
+        handout.remarks.append(f"Practice and attention checks add {counted(exercises, 'assignment')}.")
     return handout
-
-
-@transaction.atomic
-def take_back(member: Member) -> int:
-    """Removes the member's assignments in which nothing has been entered, and counts them."""
-    lock(member.project)
-    untouched = list(
-        member.assignments.select_for_update().filter(status=Status.ASSIGNED).values_list("pk", flat=True)
-    )
-    member.assignments.filter(pk__in=untouched).delete()
-    return len(untouched)

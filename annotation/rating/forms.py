@@ -6,7 +6,8 @@ from django.db.models import Count
 
 from annotation.projects.errors import Refused
 from annotation.projects.models import Member, Project, Translation
-from annotation.rating.assigning import MOST_COLUMNS, Design, translators
+from annotation.rating.assigning import MOST_COLUMNS, Design
+from annotation.rating.dealing import translators
 
 
 @dataclass
@@ -64,7 +65,9 @@ class DesignForm(forms.Form):
         fields: dict[str, Any] = self.fields
         fields["translations"].queryset = translations
         fields["raters"].queryset = project.members.filter(pk__in=raters)
-        documents = project.documents.annotate(length=Count("segments")).order_by("position")
+        documents = (
+            project.documents.filter(exercise=None).annotate(length=Count("segments")).order_by("position")
+        )
         self.documents = [
             DocumentChoice(
                 pk,

@@ -1,12 +1,12 @@
-"""All that a rater's browser is told about an assignment. Blindness is kept here."""
+"""All that a browser is told about an assignment. Blindness is kept here."""
 
 from typing import Any
 
 from django.urls import reverse
 
 from annotation.projects import limits
-from annotation.projects.models import Member, TranslatedSegment
-from annotation.rating.models import Assignment
+from annotation.projects.models import Project, TranslatedSegment
+from annotation.rating.models import Assignment, Column, Expectation, Status
 from annotation.rating.sheet import MOST_MINUTES, RatingSheet
 
 
@@ -14,40 +14,81 @@ def sheet_state(sheet: RatingSheet) -> dict[str, Any]:
     return {"closed": sheet.closed, "values": sheet.values()}
 
 
-def grid_data(member: Member, assignment: Assignment) -> dict[str, Any]:
-    project, rubric = member.project, member.project.rubric
-    sheet = RatingSheet(assignment, rubric)
-    columns = list(sheet.columns.values())
-    sources = list(assignment.document.segments.order_by("position").values_list("source", flat=True))
+def _expectations(assignment: Assignment) -> list[Expectation]:
+    return list(Expectation.objects.filter(exercise=assignment.exercise_id or 0))
+
+
+def _texts(
+    assignment: Assignment, columns: list[Column], expectations: list[Expectation]
+) -> list[list[str | None]]:
     found = TranslatedSegment.objects.filter(
         translation__in=[column.translation_id for column in columns],
         segment__document=assignment.document_id,
         segment__position__range=(assignment.first_segment, assignment.last_segment),
     )
-    texts = {
-        (row[0], row[1]): row[2] for row in found.values_list("translation", "segment__position", "text")
-    }
+    texts = {row[:2]: row[2] for row in found.values_list("translation", "segment__position", "text")}
+    texts.update(
+        ((each.translation_id, each.position), each.planted) for each in expectations if each.planted
+    )
+    return [
+        [None if position in column.gaps else texts[column.translation_id, position] for column in columns]
+        for position in assignment.passage
+    ]
+
+
+def _feedback(columns: list[Column], expectations: list[Expectation]) -> list[dict[str, Any]]:
+    numbers = {column.translation_id: column.number for column in columns}
+    shown = [
+        each for each in expectations if each.translation_id in numbers and (each.ranges or each.feedback)
+    ]
+    return [
+        {
+            "position": each.position,
+            "column": numbers[each.translation_id],
+            "ranges": each.ranges,
+            "text": each.feedback,
+        }
+        for each in sorted(shown, key=lambda each: (each.position, numbers[each.translation_id]))
+    ]
+
+
+def _grid_data(project: Project, assignment: Assignment, *, with_feedback: bool) -> dict[str, Any]:
+    sheet = RatingSheet(assignment, project)
+    columns, expectations = list(sheet.columns.values()), _expectations(assignment)
+    sources = list(assignment.document.segments.order_by("position").values_list("source", flat=True))
     return {
-        "owner": member.outbox_key.hex,
-        "urls": {name: reverse(name, args=[project.slug, assignment.pk]) for name in ("values", "submit")},
+        "owner": None,
+        "urls": {name: reverse(name, args=[project.slug, assignment.key]) for name in ("values", "submit")},
         "title": assignment.document.name,
         "source": {"lang": project.source_language, "dir": project.source_direction},
         "target": {"lang": project.target_language, "dir": project.target_direction},
-        "rubric": {**rubric.to_json(), "overall": rubric.overall.key},
+        "rubric": {**project.rubric.to_json(), "overall": project.rubric.overall.key},
         "columns": [f"Translation {column.number}" for column in columns],
         "limits": {"characters": limits.SEGMENT_CHARACTERS, "minutes": MOST_MINUTES},
         "before": sources[: assignment.first_segment - 1],
         "after": sources[assignment.last_segment :],
         "segments": [
-            {
-                "position": position,
-                "source": sources[position - 1],
-                "texts": [
-                    None if position in each.gaps else texts[each.translation_id, position]
-                    for each in columns
-                ],
-            }
-            for position in assignment.passage
+            {"position": position, "source": sources[position - 1], "texts": texts}
+            for position, texts in zip(
+                assignment.passage, _texts(assignment, columns, expectations), strict=True
+            )
         ],
+        "feedback": _feedback(columns, expectations) if with_feedback else [],
         "state": sheet_state(sheet),
     }
+
+
+def grid_for_rater(project: Project, assignment: Assignment) -> dict[str, Any]:
+    """An attention check looks like any other work, even afterwards."""
+    with_feedback = assignment.is_practice and assignment.status == Status.SUBMITTED
+    data = _grid_data(project, assignment, with_feedback=with_feedback)
+    return {**data, "owner": assignment.member.outbox_key.hex}
+
+
+def grid_for_coordinator(project: Project, assignment: Assignment) -> dict[str, Any]:
+    data = _grid_data(project, assignment, with_feedback=True)
+    data["columns"] = list(assignment.columns.values_list("translation__name", flat=True))
+    data["state"]["closed"] = (
+        f"You are reading the work of {assignment.member.name}, who does not see these names."
+    )
+    return data

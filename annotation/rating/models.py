@@ -1,42 +1,117 @@
 """Work handed out, and what raters have entered. Scores go by category; a missing one is absent."""
 
+import secrets
+from typing import Self
+
 from django.db import models
 from django.db.models import F, Q
 
-from annotation.projects.models import Document, Member, Translation
+from annotation.projects.models import Document, Member, Project, Translation
 
 
-class Status(models.TextChoices):
-    ASSIGNED = "assigned", "Not started"
-    STARTED = "started", "In progress"
-    SUBMITTED = "submitted", "Submitted"
-
-
-class Assignment(models.Model):
-    """A passage of one document, given to one member."""
-
-    member = models.ForeignKey(Member, models.CASCADE, related_name="assignments")
-    document = models.ForeignKey(Document, models.RESTRICT, related_name="assignments")
+class Passage(models.Model):
     first_segment = models.PositiveIntegerField()
     last_segment = models.PositiveIntegerField()
-    # The place in the member's own order of documents.
-    position = models.PositiveIntegerField()
-    status = models.CharField(max_length=10, choices=Status, default=Status.ASSIGNED)
-    minutes = models.FloatField(null=True)
-    active_seconds = models.FloatField(null=True)
-    submitted_at = models.DateTimeField(null=True)
 
     class Meta:
+        abstract = True
         constraints = [
             models.CheckConstraint(
                 condition=Q(first_segment__gte=1, last_segment__gte=F("first_segment")),
-                name="passage_in_order",
+                name="%(class)s_passage_in_order",
             )
         ]
 
     @property
     def passage(self) -> range:
         return range(self.first_segment, self.last_segment + 1)
+
+
+class Purpose(models.TextChoices):
+    PRACTICE = "practice", "Practice"
+    CHECK = "check", "Attention check"
+
+
+class Exercise(Passage):
+    """A passage whose scores the coordinator can foresee. Every rater gets it, and no result counts it."""
+
+    document = models.OneToOneField(Document, models.RESTRICT, related_name="exercise")
+    purpose = models.CharField(max_length=10, choices=Purpose)
+    translations = models.ManyToManyField(Translation, related_name="exercises")
+
+
+class Expectation(models.Model):
+    """What is expected for one translation of one segment of an exercise."""
+
+    exercise = models.ForeignKey(Exercise, models.CASCADE, related_name="expectations", db_index=False)
+    position = models.PositiveIntegerField()
+    translation = models.ForeignKey(Translation, models.RESTRICT, related_name="+")
+    # The lowest and the highest acceptable score, by category.
+    ranges = models.JSONField(default=dict)
+    feedback = models.TextField(blank=True)
+    # A text with a fault put in, which raters see in place of the translation's own.
+    planted = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["exercise", "position", "translation"], name="one_expectation")
+        ]
+
+
+class Status(models.TextChoices):
+    ASSIGNED = "assigned", "Not started"
+    STARTED = "started", "In progress"
+    SUBMITTED = "submitted", "Submitted"
+    WITHDRAWN = "withdrawn", "Withdrawn"
+
+
+OPEN_STATUSES = (Status.ASSIGNED, Status.STARTED)
+
+
+class Assignments(models.QuerySet["Assignment"]):
+    def of(self, project: Project) -> Self:
+        return self.filter(member__project=project)
+
+    def counted(self, *, unfinished: bool = False, left_out: bool = False) -> Self:
+        """The work that results and tables are made of."""
+        statuses = [Status.SUBMITTED, Status.STARTED, Status.WITHDRAWN] if unfinished else [Status.SUBMITTED]
+        chosen = self.filter(exercise=None, status__in=statuses)
+        return chosen if left_out else chosen.filter(member__is_left_out=False)
+
+
+def new_key() -> str:
+    return secrets.token_hex(8)
+
+
+class Assignment(Passage):
+    """A passage of one document, given to one member."""
+
+    # Its name in addresses. An id out of sequence would give an attention check away.
+    key = models.CharField(max_length=16, default=new_key, unique=True)
+    member = models.ForeignKey(Member, models.CASCADE, related_name="assignments")
+    document = models.ForeignKey(Document, models.RESTRICT, related_name="assignments")
+    exercise = models.ForeignKey(Exercise, models.CASCADE, null=True, related_name="assignments")
+    # The place in the member's own order of documents.
+    position = models.IntegerField()
+    status = models.CharField(max_length=10, choices=Status, default=Status.ASSIGNED)
+    minutes = models.FloatField(null=True)
+    active_seconds = models.FloatField(null=True)
+    submitted_at = models.DateTimeField(null=True)
+
+    objects = Assignments.as_manager()
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in OPEN_STATUSES
+
+    @property
+    def is_practice(self) -> bool:
+        return self.exercise is not None and self.exercise.purpose == Purpose.PRACTICE
+
+    @property
+    def minutes_worked(self) -> float:
+        """What the rater states, or else what was measured."""
+        return (self.active_seconds or 0) / 60 if self.minutes is None else self.minutes
 
 
 class Column(models.Model):

@@ -10,22 +10,30 @@ from functools import cached_property
 from django.db.models import Q
 
 from annotation.projects.errors import Refused
-from annotation.projects.rubric import Rubric
+from annotation.projects.models import Project
 from annotation.projects.saving import Value
 from annotation.projects.text import check_text
 from annotation.rating.models import Assignment, Column, Comment, SegmentRating, Status
 
 MOST_MINUTES = 100_000
 MOST_SECONDS_AT_ONCE = 24 * 3600
+CLOSED_BECAUSE: dict[str, str] = {
+    Status.SUBMITTED: "This document has been submitted. Your coordinator can reopen it.",
+    Status.WITHDRAWN: "Your coordinator has given this document to someone else.",
+}
+
+
+def sheet_name(assignment: Assignment) -> str:
+    return f"rating/{assignment.key}"
 
 
 class RatingSheet:
-    def __init__(self, assignment: Assignment, rubric: Rubric, fields: Iterable[str] | None = None) -> None:
+    def __init__(self, assignment: Assignment, project: Project, fields: Iterable[str] | None = None) -> None:
         """Loads the whole assignment, or only the rows that the given fields lie in."""
-        self.assignment, self.rubric = assignment, rubric
-        self.name = f"rating/{assignment.pk}"
-        self.closed = "This document has been submitted." if assignment.status == Status.SUBMITTED else ""
-        self.categories = rubric.keys
+        self.assignment, self.rubric = assignment, project.rubric
+        self.name = sheet_name(assignment)
+        self.closed = CLOSED_BECAUSE.get(assignment.status) or project.halted
+        self.categories = self.rubric.keys
         self.columns = {str(column.number): column for column in assignment.columns.all()}
         self.positions = {str(position): position for position in assignment.passage}
         self.rows = Q()

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from annotation.projects.errors import Refused
 from annotation.projects.models import Member, Project
-from annotation.projects.saving import Batch, apply_batch
+from annotation.projects.saving import Batch, SheetClosed, apply_batch
 from annotation.projects.signals import data_changed
 from annotation.projects.wording import counted
 from annotation.rating.models import Assignment, Status
@@ -21,36 +21,39 @@ class Incomplete(Refused):
         self.fields = fields
 
 
-def own_assignment(member: Member, assignment_id: int, *, locked: bool = False) -> Assignment:
+def own_assignment(member: Member, key: str, *, locked: bool = False) -> Assignment:
     assignments = Assignment.objects.select_for_update() if locked else Assignment.objects.all()
     try:
-        return assignments.get(member=member, pk=assignment_id)
+        return assignments.get(member=member, key=key)
     except Assignment.DoesNotExist:
         raise Http404 from None
 
 
 @transaction.atomic
-def save_changes(member: Member, assignment_id: int, batch: Batch) -> list[dict[str, Any]]:
-    assignment = own_assignment(member, assignment_id, locked=True)
-    sheet = RatingSheet(assignment, member.project.rubric, [change.field for change in batch.changes])
+def save_changes(member: Member, key: str, batch: Batch) -> list[dict[str, Any]]:
+    assignment = own_assignment(member, key, locked=True)
+    sheet = RatingSheet(assignment, member.project, [change.field for change in batch.changes])
     answers = apply_batch(sheet, member, batch)
     sheet.store()
     return answers
 
 
 @transaction.atomic
-def submit(member: Member, assignment_id: int) -> None:
+def submit(member: Member, key: str) -> Assignment:
     """Closes the assignment if every score is there. Submitting twice is harmless."""
-    assignment = own_assignment(member, assignment_id, locked=True)
+    assignment = own_assignment(member, key, locked=True)
     if assignment.status == Status.SUBMITTED:
-        return
-    sheet = RatingSheet(assignment, member.project.rubric)
+        return assignment
+    sheet = RatingSheet(assignment, member.project)
+    if sheet.closed:
+        raise SheetClosed(sheet.closed)
     entered = sheet.values()
     if missing := [field for field in sheet.score_fields() if field not in entered]:
         raise Incomplete(missing)
     assignment.status, assignment.submitted_at = Status.SUBMITTED, timezone.now()
     assignment.save(update_fields=["status", "submitted_at"])
     data_changed.send(Project, project=member.project)
+    return assignment
 
 
 def next_assignment(member: Member) -> Assignment | None:

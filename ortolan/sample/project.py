@@ -75,7 +75,7 @@ def try_out_token(project: Project) -> str:
     guests = list(project.members.filter(name__startswith=GUEST))
     guest = next((each for each in guests if each.roles == [Role.TRANSLATOR] and next_assignment(each)), None)
     if guest is None:
-        guest = members.add_member(project, f"{GUEST} {len(guests) + 1}", roles=[Role.TRANSLATOR])
+        guest = members.add_member(project, members.Person(f"{GUEST} {project.members_ever + 1}"))
         hand_out(
             project,
             Design(list(project.translations.all()[:MOST_COLUMNS]), [guest], whole_documents(project)),

@@ -3,6 +3,7 @@
 from django.utils import timezone
 
 from annotation.jobs.running import Run
+from annotation.rating.rater_checks import rater_checks
 from scoring.analysis.quality import quality_rows
 from scoring.analysis.references import ReferenceAnalysis
 from scoring.analysis.study import read_study
@@ -20,6 +21,7 @@ def analyse(run: Run) -> None:
     references.run(lambda share, step: run.report(0.1 + 0.85 * share, step))
     tables = {
         "quality": quality,
+        "raters": rater_checks(project),
         "metric-correlations": references.correlations,
         "reference-pairs": references.pairs,
     }
@@ -28,6 +30,7 @@ def analyse(run: Run) -> None:
         "resamples": RESAMPLES,
         "submitted": study.submitted,
         "raters": study.raters,
+        "left_out": list(project.members.filter(is_left_out=True).values_list("pseudonym", flat=True)),
         "judgements": [
             {"name": each.name, "is_outside": each.is_outside, "cells": len(each.cells)}
             for each in study.human_scores

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from annotation.projects.models import Judgement, Project, Segment, TranslatedSegment, Translation
-from annotation.rating.models import Column, SegmentRating, Status
+from annotation.rating.models import Assignment, Column, SegmentRating
 from scoring.stats.resampling import Floats
 
 
@@ -49,9 +49,7 @@ def _scores(rows: list[dict[str, float]], categories: list[str]) -> Floats:
 
 def read_study(project: Project) -> Study:
     # Scores are read before the texts that they are about, so a concurrent import cannot leave one dangling.
-    submitted = Column.objects.filter(
-        assignment__document__project=project, assignment__status=Status.SUBMITTED
-    )
+    submitted = Column.objects.filter(assignment__in=Assignment.objects.of(project).counted())
     columns = {
         row[0]: row[1:]
         for row in submitted.values_list(

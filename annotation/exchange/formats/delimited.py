@@ -10,10 +10,10 @@ from typing import Any
 
 from annotation.projects import limits
 from annotation.projects.errors import BadInput
+from annotation.projects.text import escape_formula
 
 SEPARATORS = ("\t", ",", ";")
 EXCEL_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[^\S\r\n]*(?:\r\n|\r|\n)')
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "'")
 SAMPLE_ROWS = 50
 
 # A cell that is too long is refused later, with its row and the real limit.
@@ -77,12 +77,7 @@ def read_rows(text: str) -> list[list[str]]:
 
 
 def escape(cell: object) -> object:
-    """Keeps a spreadsheet from running a text as a formula."""
-    if isinstance(cell, str) and (
-        cell.startswith(FORMULA_STARTS) or cell.lstrip().startswith(FORMULA_STARTS[:4])
-    ):
-        return "'" + cell
-    return cell
+    return escape_formula(cell) if isinstance(cell, str) else cell
 
 
 def unescape(cell: str) -> str:

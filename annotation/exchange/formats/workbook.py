@@ -34,7 +34,7 @@ def read_sheet(content: bytes, wanted: str | None) -> tuple[list[list[str]], str
                 raise Refused("The workbook unpacks to more than the limit of 1 GB.")
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = {
-            each.name: book.get_sheet_by_name(each.name)
+            each.name: book.get_sheet_by_name(each.name, load_merged_cells=False)
             for each in book.sheets_metadata
             if each.typ == SheetTypeEnum.WorkSheet
             and (each.visible == SheetVisibleEnum.Visible or each.name == wanted)

@@ -10,7 +10,7 @@ from annotation.projects.limits import NAME_CHARACTERS
 from annotation.projects.models import Document, Project, Segment
 from annotation.projects.text import comparable
 from annotation.projects.wording import quoted
-from annotation.rating.models import Assignment
+from annotation.rating.models import Assignment, Exercise
 
 BATCH = 2000
 
@@ -89,6 +89,7 @@ class Placement:
             each.pk for each in self.documents.values() if each.is_unnamed and each.name not in named_here
         ]
         in_use = set(Assignment.objects.filter(document__in=unnamed).values_list("document", flat=True))
+        in_use.update(Exercise.objects.filter(document__in=unnamed).values_list("document", flat=True))
         return [self.contents[document] for document in unnamed if document not in in_use]
 
     @cached_property

@@ -20,22 +20,34 @@ def _unfinished_job(project: Project, table: Table) -> Job | None:
     return job if job and job.state != State.DONE else None
 
 
+def _tables_for(access: Access) -> dict[str, Table]:
+    return {name: table for name, table in TABLES.items() if access.coordinates or not table.has_names}
+
+
 @project_page(ANALYSTS)
 def downloads(request: HttpRequest, access: Access) -> HttpResponse:
     selection = Selection(access.project)
-    tables = [table for table in TABLES.values() if not table.is_rare or has_rows(table, selection)]
+    tables = [
+        table for table in _tables_for(access).values() if not table.is_rare or has_rows(table, selection)
+    ]
     rows = [
         (table, _unfinished_job(access.project, table))
         for table in sorted(tables, key=lambda each: (each.is_rare, each.computed_by))
     ]
-    return TemplateResponse(request, "exchange/downloads.html", {"tables": rows, "formats": FORMATS})
+    context = {
+        "tables": rows,
+        "formats": FORMATS,
+        "left_out": access.project.members.filter(is_left_out=True),
+    }
+    return TemplateResponse(request, "exchange/downloads.html", context)
 
 
 @project_page(ANALYSTS)
 def download(request: HttpRequest, access: Access, table: str, extension: str) -> HttpResponseBase:
-    if table not in TABLES or extension not in FORMATS:
+    if table not in _tables_for(access) or extension not in FORMATS:
         raise Http404
-    chunks = export(TABLES[table], Selection(access.project, "unfinished" in request.GET), extension)
+    selection = Selection(access.project, "unfinished" in request.GET, "left-out" in request.GET)
+    chunks = export(TABLES[table], selection, extension)
     try:
         # A refusal comes before the first bytes, and must not arrive as a broken download.
         first = next(chunks, b"")

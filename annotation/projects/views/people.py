@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.contrib import messages
 from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
@@ -5,25 +6,35 @@ from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.views.decorators.http import require_POST
 
-from annotation.projects import addresses, members
-from annotation.projects.access import COORDINATORS, Access, account, project_page
+from annotation.projects import addresses, mail, members
+from annotation.projects.access import COORDINATORS, Access, project_page
 from annotation.projects.errors import Refused
-from annotation.projects.forms import InviteForm, MemberForm, showing_refusals
+from annotation.projects.forms import showing_refusals
+from annotation.projects.member_forms import InviteForm, MemberForm, RosterForm
 from annotation.projects.models import Link, Member, Role
+from annotation.projects.text import escape_formula
 
 
 def _people_page(
-    request: HttpRequest, access: Access, form: InviteForm, linked: Member | None = None, token: str = ""
+    request: HttpRequest, access: Access, form: InviteForm, links: dict[Member, str] | None = None
 ) -> HttpResponse:
-    """A new link is shown in the answer to the POST itself: a redirect would mean storing it."""
     live_links = Link.objects.filter(member=OuterRef("pk"), revoked_at=None)
-    context = {
-        "form": form,
-        "people": access.project.members.annotate(has_link=Exists(live_links)).prefetch_related("authored"),
-        "linked": linked,
-        "link": token and addresses.link_address(addresses.site_address(request), token),
-    }
+    people = access.project.members.annotate(has_link=Exists(live_links)).prefetch_related("authored")
+    rows = [(member.name, member.email, link) for member, link in (links or {}).items()]
+    all_links = "\n".join("\t".join(map(escape_formula, row)) for row in rows)
+    context = {"form": form, "people": people, "links": links, "all_links": all_links}
     return TemplateResponse(request, "projects/people.html", context)
+
+
+def _show_links(request: HttpRequest, access: Access, tokens: list[tuple[Member, str]]) -> HttpResponse:
+    """New links are shown in the answer to the POST itself: a redirect would mean storing them."""
+    site = addresses.site_address(request)
+    links = {member: addresses.link_address(site, token) for member, token in tokens}
+    if settings.SENDS_EMAIL and "send" in request.POST and any(member.email for member in links):
+        letters = {member: mail.invitation(member, access.actor, link) for member, link in links.items()}
+        delivery = mail.send_letters(f"Your link for {access.project.name}", letters)
+        (messages.warning if delivery.failed else messages.success)(request, delivery.summary)
+    return _people_page(request, access, InviteForm(), links)
 
 
 @project_page(COORDINATORS)
@@ -31,40 +42,48 @@ def people(request: HttpRequest, access: Access) -> HttpResponse:
     form = InviteForm(request.POST or None)
     if form.is_valid():
         with showing_refusals(form):
-            member, token = members.invite(access.project, **form.cleaned_data)
-            return _people_page(request, access, InviteForm(), member, token)
+            return _show_links(request, access, members.invite(access.project, [form.person()]))
     return _people_page(request, access, form)
+
+
+@project_page(COORDINATORS)
+def invite_many(request: HttpRequest, access: Access) -> HttpResponse:
+    form = RosterForm(request.POST or None)
+    if form.is_valid():
+        with showing_refusals(form, "roster"):
+            return _show_links(request, access, members.invite(access.project, form.people()))
+    return TemplateResponse(request, "projects/invite_many.html", {"form": form})
 
 
 @project_page(COORDINATORS)
 def person(request: HttpRequest, access: Access, member_id: int) -> HttpResponse:
     member = get_object_or_404(access.project.members, pk=member_id)
-    initial = {"name": member.name, "expertise": member.expertise, "roles": member.roles}
-    form = MemberForm(request.POST or None, initial=initial)
+    form = MemberForm.showing(member, request.POST or None)
     if form.is_valid():
         with showing_refusals(form):
-            user = account(request)
-            is_self = user is not None and not user.is_owner and member.user_id == user.pk
-            if is_self and Role.COORDINATOR not in form.cleaned_data["roles"]:
+            if access.would_lock_out(member) and Role.COORDINATOR not in form.cleaned_data["roles"]:
                 raise Refused("You would lock yourself out. Ask another coordinator to take your role away.")
-            if members.change_member(member, **form.cleaned_data):
+            if members.change_member(member, form.person()):
                 messages.warning(
                     request, f"{member.name} needs a new link for the new role; the old one is revoked."
                 )
             else:
                 messages.success(request, f"Saved {member.name}.")
             return redirect("people", access.project.slug)
-    has_link = member.links.filter(revoked_at=None).exists()
-    return TemplateResponse(
-        request, "projects/person.html", {"form": form, "member": member, "has_link": has_link}
-    )
+    context = {
+        "form": form,
+        "member": member,
+        "has_link": member.links.filter(revoked_at=None).exists(),
+        "can_email": settings.SENDS_EMAIL and member.email,
+    }
+    return TemplateResponse(request, "projects/person.html", context)
 
 
 @project_page(COORDINATORS)
 @require_POST
 def new_link(request: HttpRequest, access: Access, member_id: int) -> HttpResponse:
     member = get_object_or_404(access.project.members, pk=member_id)
-    return _people_page(request, access, InviteForm(), member, members.issue_link(member))
+    return _show_links(request, access, [(member, members.issue_link(member))])
 
 
 @project_page(COORDINATORS)

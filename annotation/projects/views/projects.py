@@ -1,10 +1,12 @@
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.response import TemplateResponse
 from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
 
 from annotation.projects import projects
 from annotation.projects.access import (
@@ -17,6 +19,7 @@ from annotation.projects.access import (
     project_page,
 )
 from annotation.projects.forms import ProjectForm, showing_refusals
+from annotation.projects.models import ProjectState
 
 
 @never_cache
@@ -53,3 +56,17 @@ def project_settings(request: HttpRequest, access: Access) -> HttpResponse:
             messages.success(request, "Settings saved.")
             return redirect("settings", access.project.slug)
     return TemplateResponse(request, "projects/settings.html", {"form": form})
+
+
+@project_page(COORDINATORS)
+@require_POST
+def set_state(request: HttpRequest, access: Access) -> HttpResponse:
+    if request.POST.get("state") in ProjectState.values:
+        projects.set_state(access.project, ProjectState(request.POST["state"]), access.actor)
+    return redirect("assignments", access.project.slug)
+
+
+@project_page(COORDINATORS)
+def record(request: HttpRequest, access: Access) -> HttpResponse:
+    page = Paginator(access.project.events.order_by("-id"), 100).get_page(request.GET.get("page"))
+    return TemplateResponse(request, "projects/record.html", {"page": page})

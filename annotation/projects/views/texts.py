@@ -7,8 +7,7 @@ from django.template.response import TemplateResponse
 from django.views.decorators.http import require_POST
 
 from annotation.projects.access import COORDINATORS, Access, project_page
-from annotation.projects.errors import Refused
-from annotation.projects.forms import TranslationForm, showing_refusals
+from annotation.projects.forms import TranslationForm, showing_refusals, telling_refusals
 from annotation.projects.models import Document, Segment, TranslatedSegment, Translation
 from annotation.projects.translations import describe_translation, remove_text
 
@@ -57,11 +56,9 @@ def translation(request: HttpRequest, access: Access, translation_id: int) -> Ht
 
 
 def _remove(request: HttpRequest, access: Access, text: Translation | Document) -> HttpResponse:
-    try:
+    with telling_refusals(request):
         remove_text(text)
         messages.success(request, f"Removed {text.name}.")
-    except Refused as refusal:
-        messages.error(request, str(refusal))
     return redirect("texts", access.project.slug)
 
 

@@ -10,6 +10,7 @@ import { CellEditor } from "./cell-editor.js";
 import { Cursor } from "./cursor.js";
 import { ScoreEntry } from "./entry.js";
 import { listenToInput, listenToKeys, listenToPointer } from "./events.js";
+import { showFeedback } from "./feedback.js";
 import { UndoHistory } from "./history.js";
 import { askForMinutes } from "./minutes.js";
 import { GridModel } from "./model.js";
@@ -37,6 +38,8 @@ sheet.showOn({
   show: (field) => (field === "minutes" ? showMinutes() : view.show(field)),
   showClosed: () => view.showClosed(),
 });
+
+showFeedback(view);
 
 const reportTime = countActiveTime((seconds) => sheet.increase("active", seconds));
 const submission = new Submission(cursor, sheet, reportTime);

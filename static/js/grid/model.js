@@ -18,6 +18,7 @@
  * @property {string[]} before
  * @property {string[]} after
  * @property {Segment[]} segments
+ * @property {{position: number, column: number, ranges: Record<string, [number, number]>, text: string}[]} feedback
  * @property {import("../saving/outbox.js").SheetState} state
  *
  * @typedef {object} Version One translation of one segment or, with no segment, of the whole passage.

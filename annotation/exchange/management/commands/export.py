@@ -13,6 +13,7 @@ from annotation.jobs.running import run_and_wait
 from annotation.projects.commands import OrtolanCommand, add_project_argument
 from annotation.projects.errors import Refused
 from annotation.projects.projects import project_called
+from annotation.projects.wording import listed
 
 
 def write_when_complete(path: Path, chunks: Iterable[bytes]) -> None:
@@ -34,6 +35,7 @@ class Command(OrtolanCommand):
         parser.add_argument(
             "--include-unfinished", action="store_true", help="add work begun but not submitted"
         )
+        parser.add_argument("--include-left-out", action="store_true", help="add raters who are left out")
         parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -43,12 +45,18 @@ class Command(OrtolanCommand):
         if format_name == "xlsx" and not path and sys.stdout.isatty():
             raise Refused("A workbook cannot be shown in a terminal. Name a file with -o.")
         if table.computed_by:
-            if options["include_unfinished"]:
-                raise Refused(f"{table.name} is computed from submitted work only.")
+            if options["include_unfinished"] or options["include_left_out"]:
+                raise Refused(f"{table.name} is computed from the submitted work that counts.")
             job = current_job(project, table.computed_by)
             if job and job.state != State.DONE:
                 run_and_wait(project, table.computed_by, self.tell)
-        chunks = export(table, Selection(project, options["include_unfinished"]), format_name)
+        left_out = project.members.filter(is_left_out=True).values_list("pseudonym", flat=True)
+        if table.has_unfinished and not options["include_left_out"] and left_out:
+            self.tell(
+                f"Left out by a coordinator: {listed(left_out)}. --include-left-out adds their ratings."
+            )
+        selection = Selection(project, options["include_unfinished"], options["include_left_out"])
+        chunks = export(table, selection, format_name)
         if path:
             write_when_complete(path, chunks)
         else:

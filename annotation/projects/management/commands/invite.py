@@ -39,7 +39,7 @@ class Command(OrtolanCommand):
             self.tell(f"{member.name} is already in this project. This link works beside any earlier one.")
         else:
             roles = roles or [Role.TRANSLATOR]
-            member, token = members.invite(project, options["name"], roles=roles, expertise=expertise)
+            [(member, token)] = members.invite(project, [members.Person(options["name"], roles, expertise)])
             self.tell(
                 f"Invited {member.name} as {listed(member.roles)}, with the pseudonym {member.pseudonym}."
             )

@@ -1,0 +1,37 @@
+/** Keeps the part #live of a page current, by fetching the page again and changing only what differs. */
+
+import { byId } from "../dom.js";
+
+const EVERY_MS = 3000;
+
+/**
+ * Elements that stay keep their focus and their scroll position.
+ * @param {Node} shown
+ * @param {Node} fresh
+ */
+function update(shown, fresh) {
+  if (shown.isEqualNode(fresh)) return;
+  const [old, now] = [[...shown.childNodes], [...fresh.childNodes]];
+  if (old.length !== now.length || !shown.cloneNode().isEqualNode(fresh.cloneNode())) {
+    shown.parentNode?.replaceChild(fresh, shown);
+  } else {
+    old.forEach((child, index) => update(child, now[index]));
+  }
+}
+
+async function follow() {
+  const started = performance.now();
+  try {
+    // Without the header, this request would use up the messages meant for another tab.
+    const response = document.hidden ? null : await fetch(location.href, { headers: { "X-Live": "1" } });
+    const page = new DOMParser().parseFromString((await response?.text()) ?? "", "text/html");
+    const fresh = page.getElementById("live");
+    if (fresh) update(byId("live"), fresh);
+  } catch {
+    // The server is away. The next turn tries again.
+  }
+  // A slow page is asked for less often, so that it never competes with saves.
+  setTimeout(follow, Math.max(EVERY_MS, 20 * (performance.now() - started)));
+}
+
+setTimeout(follow, EVERY_MS);

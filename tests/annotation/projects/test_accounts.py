@@ -1,0 +1,92 @@
+import logging
+
+import pytest
+from django.core.management import call_command
+from django.urls import reverse
+
+from annotation.projects import accounts, members
+from annotation.projects.models import Link, Role, User
+from ortolan.logs import TokenHidingFormatter
+from tests.support.browsing import PASSWORD
+from tests.support.studies import account_client, add_translator, link_client, make_project, text_of, url
+
+SIGN_UP = {"name": "Sample Owner", "username": "Owner", "password": PASSWORD, "repeated": PASSWORD}
+
+
+def test_the_models_and_the_migrations_agree(db):
+    call_command("makemigrations", check=True, dry_run=True)
+
+
+def test_the_setup_link_works_once(client, db):
+    address = reverse("setup", args=[accounts.setup_token()])
+    assert "too short" in text_of(client.post(address, {**SIGN_UP, "password": "short", "repeated": "short"}))
+    assert client.post(address, SIGN_UP).url == "/"
+    assert client.post(address, {**SIGN_UP, "username": "second"}).status_code == 404
+    assert [(user.username, user.is_owner) for user in User.objects.all()] == [("owner", True)]
+
+
+def test_sign_in_ignores_case_and_locks_after_ten_wrong_passwords(client, db):
+    accounts.create_account(name="Sample", username="owner", password=PASSWORD)
+    assert client.post(reverse("sign-in"), {"username": "OWNER", "password": PASSWORD}).status_code == 302
+    client.logout()
+    for attempt in range(10):
+        client.post(reverse("sign-in"), {"username": ["Owner", "owner"][attempt % 2], "password": "wrong"})
+    assert client.post(reverse("sign-in"), {"username": "owner", "password": PASSWORD}).status_code == 429
+
+
+def test_changing_the_password(project):
+    client = account_client(project)
+    typed = {
+        "old_password": PASSWORD,
+        "new_password1": "another sample one",
+        "new_password2": "another sample one",
+    }
+    assert "has been changed" in text_of(client.post(reverse("password"), typed, follow=True))
+    assert User.objects.get().check_password("another sample one")
+
+
+def test_fetching_a_link_changes_nothing_and_only_its_hash_is_kept(client, project):
+    token = members.issue_link(add_translator(project))
+    assert "Start" in text_of(client.get(reverse("join", args=[token])))
+    assert client.get(url("my-work", project)).url.startswith("/sign-in/")
+    assert token not in str(list(Link.objects.values()))
+
+
+def test_a_new_link_signs_the_old_one_out(project):
+    member = add_translator(project)
+    client = link_client(member)
+    assert client.get(url("my-work", project)).status_code == 200
+    assert "/join/" in text_of(account_client(project).post(url("new-link", project, member.pk)))
+    assert client.get(url("my-work", project)).status_code == 302
+
+
+def test_a_link_reaches_neither_other_projects_nor_other_roles(project):
+    account_client(project, Role.COORDINATOR, Role.TRANSLATOR)
+    member, other = project.members.get(), make_project(name="Other")
+    accounts.claim_membership(add_translator(other), member.user)
+    client = link_client(member)
+    assert client.get(url("my-work", project)).status_code == 200
+    assert client.get(url("people", project)).status_code == 403
+    assert client.get(url("my-work", other)).status_code == 404
+
+
+def test_a_researcher_sets_a_password_through_the_link(client, project):
+    [(_, token)] = members.invite(project, [members.Person("Sample researcher", [Role.RESEARCHER])])
+    response = client.post(reverse("join", args=[token]), SIGN_UP, follow=True)
+    assert response.redirect_chain[-1][0] == url("results", project)
+    client.logout()
+    client.post(reverse("join", args=[token]), {**SIGN_UP, "username": "second"})
+    assert User.objects.count() == 1
+
+
+def test_promotion_revokes_a_link_that_may_have_been_passed_around(project):
+    member = add_translator(project)
+    token = members.issue_link(member)
+    assert members.change_member(member, members.Person(member.name, Role.values))
+    assert members.find_link(token) is None
+
+
+@pytest.mark.parametrize("kind", ["join", "setup"])
+def test_logs_hold_no_token(kind):
+    record = logging.makeLogRecord({"msg": "Not Found: %s", "args": (f"/{kind}/abc123/",)})
+    assert TokenHidingFormatter().format(record) == f"Not Found: /{kind}/***/"

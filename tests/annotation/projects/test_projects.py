@@ -1,0 +1,99 @@
+import pytest
+from django.urls import reverse
+
+from annotation.projects import languages
+from annotation.projects.errors import Refused
+from annotation.projects.forms import ProjectForm
+from annotation.projects.models import Project, Save
+from annotation.projects.rubric import DEFAULT_RUBRIC, Rubric
+from annotation.rating.models import SegmentRating
+from tests.support import studies
+from tests.support.studies import account_client, text_of, url
+
+
+def settings_of(project, **changed):
+    return {**ProjectForm.showing(project).initial, **changed}
+
+
+@pytest.mark.parametrize(
+    ("typed", "tag", "direction"),
+    [
+        ("Czech", "cs", "ltr"),
+        ("pt_br", "pt-BR", "ltr"),
+        (" HE ", "he", "rtl"),
+        ("ara", "ar", "rtl"),
+        ("az-Arab", "az-Arab", "rtl"),
+    ],
+)
+def test_languages(typed, tag, direction):
+    assert (languages.clean_language(typed), languages.direction(tag)) == (tag, direction)
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"), [("", "1 to 12"), ("Style\nstyle", "twice"), ("Rater", "already have a column")]
+)
+def test_bad_rubrics(lines, cause):
+    with pytest.raises(Refused, match=cause):
+        Rubric.from_lines(lines)
+
+
+@pytest.mark.parametrize("score", [-0.01, 6.01, 5.123, True, "5", float("nan")])
+def test_bad_scores(score):
+    with pytest.raises(Refused):
+        DEFAULT_RUBRIC.clean_score(score)
+
+
+def test_creating_a_project_with_its_own_rubric(project):
+    client = account_client(project)
+    typed = settings_of(
+        project, name="Příliš", categories="Fluency: reads well\nAdequacy", lowest=1, highest=100
+    )
+    assert "no known language" in text_of(
+        client.post(reverse("new-project"), {**typed, "target_language": "Cz3ch"})
+    )
+    assert client.post(reverse("new-project"), typed, follow=True).status_code == 200
+    rubric = Project.objects.get(slug="příliš").rubric
+    assert (rubric.keys, rubric.highest, rubric.overall.key) == (["fluency", "adequacy"], 100, "adequacy")
+
+
+def test_the_scale_is_fixed_once_work_is_out_but_its_wording_is_not(project):
+    studies.first_work(project)
+    client = account_client(project)
+    assert "are fixed" in text_of(client.post(url("settings", project), settings_of(project, highest=10)))
+    reworded = project.rubric.to_lines().replace("naturally", "well")
+    client.post(url("settings", project), settings_of(project, categories=reworded))
+    assert "reads well" in Project.objects.get().rubric.to_lines()
+
+
+def test_deleting_says_what_would_go_and_needs_the_name(project):
+    studies.rate(studies.first_work(project))
+    client = account_client(project)
+    assert "2 assignments with 84 scores" in text_of(
+        client.post(url("delete-project", project), {"name": "study"})
+    )
+    assert SegmentRating.objects.count() == 9
+    client.post(url("delete-project", project), {"name": "Study"})
+    assert (Project.objects.count(), SegmentRating.objects.count(), Save.objects.count()) == (0, 0, 0)
+
+
+def test_texts_that_are_handed_out_stay(project):
+    studies.assign(project, [studies.add_translator(project)], ["Alpha", "Beta"])
+    client = account_client(project)
+    for translation in project.translations.all():
+        client.post(url("remove-translation", project, translation.pk))
+    client.post(url("remove-document", project, project.documents.first().pk))
+    assert ([each.name for each in project.translations.all()], project.documents.count()) == (
+        ["Alpha", "Beta"],
+        2,
+    )
+
+
+def test_no_one_becomes_the_author_of_what_they_are_rating(project):
+    member, client = studies.first_work(project).member, account_client(project)
+    address = url("translation", project, project.translations.first().pk)
+    assert "has open work" in text_of(
+        client.post(address, {"name": "A", "kind": "human", "authors": [member.pk]})
+    )
+    client.post(url("take-back", project, member.pk))
+    client.post(address, {"name": "A", "kind": "human", "authors": [member.pk]})
+    assert [each.name for each in member.authored.all()] == ["A"]

@@ -1,0 +1,82 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+from playwright.sync_api import sync_playwright
+
+from tests.support import services
+from tests.support.browsing import CHROMIUM_ARGUMENTS, Browser, chromium_path
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+hypothesis_settings.load_profile("seeded")
+# Playwright runs an event loop in the tests' thread, which Django would take for async code.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
+
+DATA = Path(os.environ.get("ORTOLAN_TEST_DATA") or Path(__file__).resolve().parents[2] / "shared" / "data")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgresql", action="store_true", help="start PostgreSQL and test on it")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"Nothing may be skipped in CI: {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def postgresql_url():
+    with services.postgresql() as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    if request.config.getoption("--postgresql"):
+        import environ
+        from django.db import connections
+
+        database = connections.settings["default"]
+        database.update(environ.Env.db_url_config(request.getfixturevalue("postgresql_url")), OPTIONS={})
+        database["TEST"]["NAME"] = None
+        connections["default"] = connections.create_connection("default")
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not (DATA / "ort").is_dir():
+        pytest.skip("The public data is not here. Name its folder in ORTOLAN_TEST_DATA.")
+    return DATA
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    path = chromium_path()
+    if not path:
+        pytest.skip("Chromium is not installed.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_ARGUMENTS)
+
+
+@pytest.fixture
+def browser(chromium):
+    opened = Browser(chromium)
+    yield opened
+    opened.close()
+    assert opened.faults == []
+
+
+@pytest.fixture
+def project(db):
+    """Two documents of three segments, with the translations Alpha, Beta and Gamma."""
+    from tests.support.studies import make_project
+
+    return make_project()

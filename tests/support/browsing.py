@@ -1,0 +1,74 @@
+"""Driving Chromium."""
+
+import shutil
+
+from playwright.sync_api import expect
+
+CHROMIUM_ARGUMENTS = [
+    *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
+    *("--disable-quic", "--no-first-run"),
+]
+PASSWORD = "a sample password"
+
+expect.set_options(timeout=15_000)
+
+
+def chromium_path():
+    return shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+
+
+class Browser:
+    """Notes every script error and every violation of the content security policy."""
+
+    def __init__(self, chromium):
+        self.chromium, self.contexts, self.faults = chromium, [], []
+
+    def device(self, **options):
+        """A page with cookies and storage of its own."""
+        context = self.chromium.new_context(**{"viewport": {"width": 1366, "height": 768}, **options})
+        context.set_default_timeout(20_000)
+        context.on("weberror", lambda error: self.faults.append(str(error.error)))
+        context.on("console", lambda line: "Content Security" in line.text and self.faults.append(line.text))
+        self.contexts.append(context)
+        return context.new_page()
+
+    def close(self):
+        for context in self.contexts:
+            context.close()
+
+
+def start(page, link):
+    page.goto(link)
+    page.get_by_role("button", name="Start").click()
+    page.wait_for_selector("#rows input:focus")
+    return page
+
+
+def field(page, name):
+    return page.locator(f'[name="{name}"]')
+
+
+def shown_scores(page, prefix="score/1/1/"):
+    return page.eval_on_selector_all(f'input[name^="{prefix}"]', "inputs => inputs.map(each => each.value)")
+
+
+def cursor(page):
+    return page.evaluate("document.activeElement.name")
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def saved(page):
+    expect(page.locator("#saving-state")).to_have_text("Saved")
+
+
+def create_owner(page, link):
+    page.goto(link)
+    page.get_by_label("Your name").fill("Sample Owner")
+    page.get_by_label("User name").fill("owner")
+    page.get_by_label("Password", exact=True).fill(PASSWORD)
+    page.get_by_label("Password again").fill(PASSWORD)
+    page.get_by_role("button", name="Create account").click()

@@ -1,0 +1,157 @@
+"""Small studies, made through the product's own functions."""
+
+import csv
+import io
+import itertools
+import random
+
+from django.test import Client
+from django.urls import reverse
+
+from annotation.exchange.formats.bundle import in_file
+from annotation.exchange.formats.layout import Choices
+from annotation.exchange.formats.reading import read_file
+from annotation.exchange.importing.commit import import_bundle
+from annotation.exchange.tables import TABLES, Selection
+from annotation.jobs.running import run_and_wait
+from annotation.projects import accounts, members
+from annotation.projects.models import Role
+from annotation.projects.projects import ProjectDetails, create_project
+from annotation.projects.saving import Batch
+from annotation.rating import work
+from annotation.rating.assigning import Design, hand_out, whole_documents
+from annotation.rating.dealing import translators
+from annotation.rating.sheet import RatingSheet
+from scoring.models import ANALYSIS
+from tests.support.browsing import PASSWORD
+
+NAMES = ("Alpha", "Beta", "Gamma")
+WORDS = "river stone winter lamp garden letter window bridge market cloud horse bread".split()  # noqa: SIM905
+_numbers = itertools.count(1)
+
+
+def as_csv(rows):
+    buffer = io.StringIO()
+    csv.writer(buffer).writerows(rows)
+    return buffer.getvalue().encode()
+
+
+def sample_rows(documents=2, segments=3, names=NAMES):
+    """Each translation departs further from the first, and no text gives its translation's name away."""
+    generator = random.Random(1)
+    rows = [["document", "source", *names]]
+    for document, position in itertools.product(range(1, documents + 1), range(1, segments + 1)):
+        words = generator.sample(WORDS, 9)
+        texts = [
+            " ".join([*words[: 9 - cut], *(f"x{cut}y{at}" for at in range(cut))]) + "."
+            for cut in range(len(names))
+        ]
+        rows.append([f"doc{document}", f"Satz {position} in Text {document}.", *texts])
+    return rows
+
+
+def import_file(project, content, name="texts.csv", dry_run=False, **choices):
+    content = content if isinstance(content, bytes) else as_csv(content)
+    with in_file(name):
+        bundle = read_file(name, content, Choices(**choices), project.source_language)
+    return import_bundle(project, name, bundle, dry_run=dry_run)
+
+
+def make_project(rows=None, name="Study", languages=("de", "en"), **details):
+    project = create_project(ProjectDetails(name, *languages, **details))
+    if rows != []:
+        import_file(project, rows or sample_rows())
+    return project
+
+
+def add_translator(project, name=None, **details):
+    return members.add_member(project, members.Person(name or f"Sample rater {next(_numbers)}", **details))
+
+
+def assign(project, raters=None, translations=None, seed=1, **options):
+    chosen = (
+        project.translations.filter(name__in=translations) if translations else project.translations.all()
+    )
+    options.setdefault("passages", whole_documents(project))
+    return hand_out(
+        project, Design(list(chosen), raters or translators(project), **options), random.Random(seed)
+    )
+
+
+def first_work(project, member=None):
+    member = member or add_translator(project)
+    assign(project, [member])
+    return work.next_assignment(member)
+
+
+def values_of(assignment):
+    assignment.refresh_from_db()
+    return RatingSheet(assignment, assignment.member.project).values()
+
+
+def batch(changes, writer="writer-1", first=1):
+    """Changes are (field, old, new)."""
+    numbered = enumerate(changes, first)
+    return {
+        "writer": writer,
+        "changes": [{"number": n, "field": f, "old": o, "new": v} for n, (f, o, v) in numbered],
+    }
+
+
+def enter(assignment, values):
+    known = values_of(assignment)
+    changes = batch(
+        [(name, known.get(name), value) for name, value in values.items()], f"writer-{next(_numbers)}"
+    )
+    return work.save_changes(assignment.member, assignment.key, Batch.model_validate(changes))
+
+
+def rate(assignment, score=lambda name, position, number: 5, submit=True):
+    """Fills every category by translation name, position (0 for the whole) and column number."""
+    values = {}
+    for column in assignment.columns.all():
+        for position in [0, *(each for each in assignment.passage if each not in column.gaps)]:
+            value = score(column.translation.name, position, column.number)
+            cell = f"score/{position}/{column.number}" if position else f"total/{column.number}"
+            values.update((f"{cell}/{key}", value) for key in assignment.member.project.rubric.keys)
+    enter(assignment, values)
+    if submit:
+        work.submit(assignment.member, assignment.key)
+    assignment.refresh_from_db()
+
+
+def table(project, name, **selection):
+    header, *rows = TABLES[name].read(Selection(project, **selection))
+    return [dict(zip(header, row, strict=True)) for row in rows]
+
+
+def analyse(project):
+    run_and_wait(project, ANALYSIS, lambda step: None)
+
+
+def link_client(member):
+    client = Client()
+    client.post(reverse("join", args=[members.issue_link(member, replace=False)]))
+    return client
+
+
+def account_for(project, *roles):
+    name = f"Sample account {next(_numbers)}"
+    member = members.add_member(project, members.Person(name, roles or [Role.COORDINATOR]))
+    return accounts.create_account(name=name, username=name, password=PASSWORD, member=member)
+
+
+def account_client(project, *roles):
+    client = Client()
+    client.force_login(account_for(project, *roles), "django.contrib.auth.backends.ModelBackend")
+    return client
+
+
+def url(name, project, *arguments):
+    return reverse(name, args=[project.slug, *arguments])
+
+
+def text_of(response):
+    return (b"".join(response.streaming_content) if response.streaming else response.content).decode(
+        errors="replace"
+    )
