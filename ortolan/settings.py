@@ -136,13 +136,6 @@ MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 100_000
 MAX_REQUEST_BYTES = limits.UPLOAD_BYTES + limits.MEGABYTE
 
-REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["annotation.projects.endpoints.BrowserAuthentication"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_METADATA_CLASS": None,
-    "EXCEPTION_HANDLER": "annotation.projects.endpoints.explain",
-}
-
 # E-mail is optional. Without EMAIL_URL nothing offers to send any.
 SENDS_EMAIL = bool(env.str("EMAIL_URL", ""))
 if SENDS_EMAIL:

@@ -1,14 +1,11 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
-from rest_framework.decorators import api_view
-from rest_framework.request import Request
-from rest_framework.response import Response
 
 from annotation.jobs.queue import current_job, enqueue
-from annotation.projects.access import ANALYSTS, COORDINATORS, Access, project_page, require
+from annotation.projects.access import ANALYSTS, COORDINATORS, Access, project_page
+from annotation.projects.endpoints import project_endpoint
 from annotation.projects.models import Project
 from scoring import report
 from scoring.models import ANALYSIS, Results
@@ -53,10 +50,9 @@ def raters(request: HttpRequest, access: Access) -> HttpResponse:
     return TemplateResponse(request, "scoring/raters.html", context)
 
 
-@never_cache
-@api_view(["GET"])
-def results_status(request: Request, slug: str) -> Response:
-    return Response(_status(require(request._request, slug, ANALYSTS).project))
+@project_endpoint(ANALYSTS, "GET")
+def results_status(request: HttpRequest, access: Access) -> dict[str, object]:
+    return _status(access.project)
 
 
 @project_page(ANALYSTS)

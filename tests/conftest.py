@@ -1,5 +1,4 @@
 import os
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck
@@ -15,8 +14,6 @@ hypothesis_settings.register_profile(
 hypothesis_settings.load_profile("seeded")
 # Playwright runs an event loop in the tests' thread, which Django would take for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
-
-DATA = Path(os.environ.get("ORTOLAN_TEST_DATA") or Path(__file__).resolve().parents[2] / "shared" / "data")
 
 
 def pytest_addoption(parser):
@@ -52,9 +49,9 @@ def django_db_modify_db_settings(request):
 
 @pytest.fixture(scope="session")
 def data():
-    if not (DATA / "ort").is_dir():
+    if not (services.DATA / "ort").is_dir():
         pytest.skip("The public data is not here. Name its folder in ORTOLAN_TEST_DATA.")
-    return DATA
+    return services.DATA
 
 
 @pytest.fixture(scope="session")

@@ -24,6 +24,8 @@ ANALYSTS = (Role.COORDINATOR, Role.RESEARCHER)
 TRANSLATORS = (Role.TRANSLATOR,)
 MEMBERS = tuple(Role)
 
+_LIVE_LINKS = Link.objects.filter(revoked_at=None).select_related("member__project")
+
 
 class NotSignedIn(Exception):
     pass
@@ -82,7 +84,7 @@ def _linked_members(request: HttpRequest, slug: str | None) -> list[Member]:
     ids = [link for project, link in held.items() if slug in (None, project)]
     if not ids:
         return []
-    return list(Member.objects.filter(links__in=ids, links__revoked_at=None).select_related("project"))
+    return [link.member for link in _LIVE_LINKS.filter(pk__in=ids)]
 
 
 def accesses(request: HttpRequest, slug: str | None = None) -> list[Access]:

@@ -1,31 +1,55 @@
-"""What the JSON endpoints behind the pages share."""
+"""The JSON endpoints behind the pages. Plain views, since DRF would add a tenth to each save."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate
 
-from rest_framework.authentication import SessionAuthentication
-from rest_framework.request import Request
-from rest_framework.response import Response
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.views.decorators.http import require_http_methods
+from pydantic_core import to_json
 
-from annotation.projects.access import NotSignedIn
+from annotation.projects import limits
+from annotation.projects.access import Access, NotSignedIn, require
 from annotation.projects.errors import Refused
-from annotation.projects.saving import SheetClosed, TooLarge
+from annotation.projects.models import Role
+from annotation.projects.saving import TooLarge
+
+Endpoint = Callable[Concatenate[HttpRequest, Access, ...], Any]
 
 
-class BrowserAuthentication(SessionAuthentication):
-    """Checks the CSRF token of every visitor. The stock class skips those without an account."""
+def _answer(
+    view: Endpoint, request: HttpRequest, slug: str, roles: tuple[Role, ...], arguments: Any
+) -> tuple[int, Any]:
+    try:
+        access = require(request, slug, roles)
+        if int(request.META.get("CONTENT_LENGTH") or 0) > limits.SAVE_BYTES:
+            raise TooLarge
+        return 200, view(request, access, **arguments)
+    except NotSignedIn:
+        return 401, {"detail": "You are signed out."}
+    except PermissionDenied:
+        return 403, {"detail": "This is not for your role."}
+    except Http404:
+        return 404, {"detail": "There is no such thing."}
+    except Refused as refusal:
+        return refusal.status, {"detail": str(refusal), **refusal.particulars}
 
-    def authenticate(self, request: Request) -> tuple[Any, None]:
-        self.enforce_csrf(request)
-        return request._request.user, None
 
+def project_endpoint(
+    roles: tuple[Role, ...], *methods: str
+) -> Callable[[Endpoint], Callable[..., HttpResponse]]:
+    """Like `project_page`, for a view that returns data."""
 
-def explain(error: Exception, context: dict[str, Any]) -> Response | None:
-    # Imported here because that module loads this one while it sets itself up.
-    from rest_framework.views import exception_handler
+    def decorate(view: Endpoint) -> Callable[..., HttpResponse]:
+        @require_http_methods(list(methods))
+        @wraps(view)
+        def guarded(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponse:
+            status, data = _answer(view, request, slug, roles, arguments)
+            return HttpResponse(
+                to_json(data), "application/json", status, headers={"Cache-Control": "no-store"}
+            )
 
-    if isinstance(error, NotSignedIn):
-        return Response({"detail": "You are signed out."}, status=401)
-    if isinstance(error, Refused):
-        status = {SheetClosed: 409, TooLarge: 413}.get(type(error), 400)
-        return Response({"detail": str(error)}, status=status)
-    return exception_handler(error, context)
+        return guarded
+
+    return decorate

@@ -1,5 +1,12 @@
+from collections.abc import Mapping
+
+
 class Refused(Exception):
     """A request that cannot be met. The message is for the person who made it, and nothing was changed."""
+
+    # How an endpoint answers it.
+    status = 400
+    particulars: Mapping[str, object] = {}
 
 
 class BadInput(Refused):

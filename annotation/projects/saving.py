@@ -12,10 +12,12 @@ Value = float | str | None
 
 
 class SheetClosed(Refused):
-    pass
+    status = 409
 
 
 class TooLarge(Refused):
+    status = 413
+
     def __init__(self) -> None:
         super().__init__(f"A save may hold at most {limits.SAVE_BYTES // limits.MEGABYTE} MB.")
 
@@ -98,10 +100,12 @@ def apply_batch(sheet: Sheet, member: Member, batch: Batch) -> list[dict[str, An
         Save.objects.create(
             member=member, sheet=sheet.name, writer=batch.writer, last_number=last_number, changes=fresh
         )
-    return [_answer(sheet, entries[change.number]) for change in batch.changes]
+    return [_answer(sheet, change, entries[change.number]) for change in batch.changes]
 
 
-def _answer(sheet: Sheet, entry: dict[str, Any]) -> dict[str, Any]:
+def _answer(sheet: Sheet, change: Change, entry: dict[str, Any]) -> dict[str, Any]:
     if entry["outcome"] == "refused":
         return entry
-    return {"number": entry["number"], "outcome": entry["outcome"], "value": sheet.read(entry["field"])}
+    if entry["field"] != change.field:
+        return {"number": change.number, "outcome": "refused", "reason": "Another change had this number."}
+    return {"number": change.number, "outcome": entry["outcome"], "value": sheet.read(entry["field"])}

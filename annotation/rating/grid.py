@@ -53,7 +53,7 @@ def _feedback(columns: list[Column], expectations: list[Expectation]) -> list[di
 
 
 def _grid_data(project: Project, assignment: Assignment, *, with_feedback: bool) -> dict[str, Any]:
-    sheet = RatingSheet(assignment, project)
+    sheet = RatingSheet(list(assignment.columns.all()), project)
     columns, expectations = list(sheet.columns.values()), _expectations(assignment)
     sources = list(assignment.document.segments.order_by("position").values_list("source", flat=True))
     return {

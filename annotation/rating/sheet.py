@@ -4,10 +4,9 @@ score/POSITION/COLUMN/CATEGORY    edit/POSITION/COLUMN    comment/POSITION
 total/COLUMN/CATEGORY             minutes                 active (a counter of seconds)
 """
 
-from collections.abc import Iterable, Iterator
-from functools import cached_property
-
-from django.db.models import Q
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from typing import Any
 
 from annotation.projects.errors import Refused
 from annotation.projects.models import Project
@@ -28,64 +27,60 @@ def sheet_name(assignment: Assignment) -> str:
 
 
 class RatingSheet:
-    def __init__(self, assignment: Assignment, project: Project, fields: Iterable[str] | None = None) -> None:
-        """Loads the whole assignment, or only the rows that the given fields lie in."""
-        self.assignment, self.rubric = assignment, project.rubric
+    def __init__(
+        self, columns: list[Column], project: Project, fields: Collection[str] | None = None
+    ) -> None:
+        """Loads the whole assignment of these columns, or only the segments that the given fields lie in."""
+        self.assignment = assignment = columns[0].assignment
+        self.rubric, self.categories = project.rubric, project.rubric.keys
         self.name = sheet_name(assignment)
         self.closed = CLOSED_BECAUSE.get(assignment.status) or project.halted
-        self.categories = self.rubric.keys
-        self.columns = {str(column.number): column for column in assignment.columns.all()}
-        self.positions = {str(position): position for position in assignment.passage}
-        self.rows = Q()
-        if fields is not None:
-            named = {
-                field.split("/")[1] for field in fields if field.startswith(("score/", "edit/", "comment/"))
-            }
-            self.rows = Q(position__in=[self.positions[each] for each in named & self.positions.keys()])
-        self.changed_ratings: set[tuple[int, int]] = set()
-        self.changed_comments: set[int] = set()
-        self.changed_columns: set[Column] = set()
-        self.changed_attributes: set[str] = set()
+        self.columns = {column.number: column for column in columns}
+        self.changed: set[str] = set()
+        # Every field that exists, in reading order: the order of rows in the database must not show through.
+        self.fields: dict[str, Value] = {"minutes": assignment.minutes, "active": assignment.active_seconds}
+        named: dict[str, set[str]] = defaultdict(set)
+        for field in fields or ():
+            kind, position, *_ = f"{field}/".split("/", 2)
+            named[kind].add(position)
 
-    @cached_property
-    def ratings(self) -> dict[tuple[int, int], SegmentRating]:
-        found = SegmentRating.objects.filter(self.rows, column__in=self.columns.values())
-        return {(rating.column_id, rating.position): rating for rating in found}
+        def positions(*kinds: str) -> list[int]:
+            wanted = set().union(*(named[kind] for kind in kinds))
+            return [each for each in assignment.passage if fields is None or str(each) in wanted]
 
-    @cached_property
-    def comments(self) -> dict[int, str]:
-        return dict(self.assignment.comments.filter(self.rows).values_list("position", "text"))
+        self._load_ratings(positions("score", "edit"))
+        self._load_comments(positions("comment"))
+        for number, column in self.columns.items():
+            self.fields.update((f"total/{number}/{key}", column.scores.get(key)) for key in self.categories)
 
-    def _rating(self, position: str, number: str) -> SegmentRating:
-        key = (self.columns[number].pk, self.positions[position])
-        if key not in self.ratings:
-            self.ratings[key] = SegmentRating(column_id=key[0], position=key[1])
-        return self.ratings[key]
+    def _load_ratings(self, positions: list[int]) -> None:
+        if not positions:
+            return
+        found = SegmentRating.objects.filter(
+            column__in=[column.pk for column in self.columns.values()],
+            position__range=(positions[0], positions[-1]),
+        )
+        rows = {row[:2]: row[2:] for row in found.values_list("position", "column", "scores", "post_edit")}
+        for position in positions:
+            for number, column in self.columns.items():
+                if position not in column.gaps:
+                    scores, self.fields[f"edit/{position}/{number}"] = rows.get(
+                        (position, column.pk), ({}, None)
+                    )
+                    self.fields.update(
+                        (f"score/{position}/{number}/{key}", scores.get(key)) for key in self.categories
+                    )
 
-    def _has_cell(self, position: str, number: str) -> bool:
-        column = self.columns.get(number)
-        return column is not None and position in self.positions and int(position) not in column.gaps
+    def _load_comments(self, positions: list[int]) -> None:
+        if positions:
+            found = self.assignment.comments.filter(position__range=(positions[0], positions[-1]))
+            texts = dict(found.values_list("position", "text"))
+            self.fields.update((f"comment/{position}", texts.get(position) or None) for position in positions)
 
     def read(self, field: str) -> Value:
-        value: Value
-        match field.split("/"):
-            case ["score", position, number, key] if (
-                self._has_cell(position, number) and key in self.categories
-            ):
-                value = self._rating(position, number).scores.get(key)
-            case ["edit", position, number] if self._has_cell(position, number):
-                value = self._rating(position, number).post_edit
-            case ["comment", position] if position in self.positions:
-                value = self.comments.get(int(position)) or None
-            case ["total", number, key] if number in self.columns and key in self.categories:
-                value = self.columns[number].scores.get(key)
-            case ["minutes"]:
-                value = self.assignment.minutes
-            case ["active"]:
-                value = self.assignment.active_seconds
-            case _:
-                raise Refused("This work has no such field.")
-        return value
+        if field not in self.fields:
+            raise Refused("This work has no such field.")
+        return self.fields[field]
 
     def clean(self, field: str, value: Value) -> Value:
         kind = field.partition("/")[0]
@@ -106,88 +101,67 @@ class RatingSheet:
         return field == "active"
 
     def write(self, field: str, value: Value) -> None:
-        match field.split("/"):
-            case ["score" | "edit", position, number, *key]:
-                rating = self._rating(position, number)
-                self.changed_ratings.add((rating.column_id, rating.position))
-                if key:
-                    _set_score(rating.scores, key[0], value)
-                else:
-                    rating.post_edit = None if value is None else str(value)
-            case ["comment", position]:
-                self.comments[int(position)] = str(value or "")
-                self.changed_comments.add(int(position))
-            case ["total", number, category]:
-                _set_score(self.columns[number].scores, category, value)
-                self.changed_columns.add(self.columns[number])
-            case ["minutes"]:
-                self.assignment.minutes = None if value is None else float(value)
-                self.changed_attributes.add("minutes")
-            case ["active"]:
-                self.assignment.active_seconds = (self.assignment.active_seconds or 0) + float(value or 0)
-                self.changed_attributes.add("active_seconds")
-                return
-        if self.assignment.status == Status.ASSIGNED:
-            self.assignment.status = Status.STARTED
-            self.changed_attributes.add("status")
+        self.fields[field] = (
+            float(self.fields[field] or 0) + float(value or 0) if field == "active" else value
+        )
+        self.changed.add(field)
+
+    def _scores(self, prefix: str) -> dict[str, Value]:
+        return {
+            key: score for key in self.categories if (score := self.fields[f"{prefix}/{key}"]) is not None
+        }
 
     def store(self) -> None:
         """Writes what has changed, in one query per table."""
-        if self.changed_ratings:
-            ratings = [self.ratings[key] for key in self.changed_ratings]
-            for rating in ratings:
-                rating.pk = None  # Old and new rows then go in one statement, matched by column and position.
+        fields: dict[str, Any] = self.fields
+        changed = [field.split("/") for field in self.changed]
+        if cells := {(int(parts[1]), int(parts[2])) for parts in changed if parts[0] in ("score", "edit")}:
+            ratings = [
+                SegmentRating(
+                    column_id=self.columns[number].pk,
+                    position=position,
+                    scores=self._scores(f"score/{position}/{number}"),
+                    post_edit=fields[f"edit/{position}/{number}"],
+                )
+                for position, number in cells
+            ]
             SegmentRating.objects.bulk_create(
                 ratings,
                 update_conflicts=True,
                 unique_fields=["column", "position"],
                 update_fields=["scores", "post_edit"],
             )
-        if self.changed_comments:
+        if positions := [int(parts[1]) for parts in changed if parts[0] == "comment"]:
+            comments = [
+                Comment(assignment=self.assignment, position=at, text=fields[f"comment/{at}"] or "")
+                for at in positions
+            ]
             Comment.objects.bulk_create(
-                [
-                    Comment(assignment=self.assignment, position=at, text=self.comments[at])
-                    for at in self.changed_comments
-                ],
+                comments,
                 update_conflicts=True,
                 unique_fields=["assignment", "position"],
                 update_fields=["text"],
             )
-        if self.changed_columns:
-            Column.objects.bulk_update(self.changed_columns, ["scores"])
-        if self.changed_attributes:
-            self.assignment.save(update_fields=self.changed_attributes)
+        if columns := {self.columns[int(parts[1])] for parts in changed if parts[0] == "total"}:
+            for column in columns:
+                column.scores = self._scores(f"total/{column.number}")
+            Column.objects.bulk_update(columns, ["scores"])
+        # Time spent reading does not begin the work.
+        is_begun = self.assignment.status == Status.ASSIGNED and bool(self.changed - {"active"})
+        if is_begun or not self.changed.isdisjoint(("minutes", "active")):
+            Assignment.objects.filter(pk=self.assignment.pk).update(
+                minutes=fields["minutes"],
+                active_seconds=fields["active"],
+                status=Status.STARTED if is_begun else self.assignment.status,
+            )
 
     def values(self) -> dict[str, Value]:
         """Every field that has a value."""
-        numbers = {column.pk: number for number, column in self.columns.items()}
-        values: dict[str, Value] = {
-            "minutes": self.assignment.minutes,
-            "active": self.assignment.active_seconds,
-        }
-        # Sorted by what the rater sees: the order of rows in the database must not show through.
-        for rating in sorted(
-            self.ratings.values(), key=lambda each: (each.position, numbers[each.column_id])
-        ):
-            cell = f"{rating.position}/{numbers[rating.column_id]}"
-            values[f"edit/{cell}"] = rating.post_edit
-            values.update((f"score/{cell}/{key}", score) for key, score in rating.scores.items())
-        for number, column in self.columns.items():
-            values.update((f"total/{number}/{key}", score) for key, score in column.scores.items())
-        values.update((f"comment/{position}", text or None) for position, text in self.comments.items())
-        return {field: value for field, value in values.items() if value is not None}
+        return {field: value for field, value in self.fields.items() if value is not None}
 
-    def score_fields(self) -> Iterator[str]:
-        """Every score that is asked for, in reading order."""
-        for position in self.positions:
-            for number in self.columns:
-                if self._has_cell(position, number):
-                    yield from (f"score/{position}/{number}/{key}" for key in self.categories)
-        yield from (f"total/{number}/{key}" for number in self.columns for key in self.categories)
-
-
-def _set_score(scores: dict[str, Value], category: str, score: Value) -> None:
-    if score is None:
-        scores.pop(category, None)
-    else:
-        scores[category] = score
+    def missing_scores(self) -> Iterator[str]:
+        return (
+            field
+            for field, value in self.fields.items()
+            if value is None and field.startswith(("score/", "total/"))
+        )

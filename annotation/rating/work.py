@@ -1,5 +1,6 @@
 """What a rater does with an assignment: save, submit and go on."""
 
+from collections.abc import Collection
 from typing import Any
 
 from django.db import transaction
@@ -11,28 +12,34 @@ from annotation.projects.models import Member, Project
 from annotation.projects.saving import Batch, SheetClosed, apply_batch
 from annotation.projects.signals import data_changed
 from annotation.projects.wording import counted
-from annotation.rating.models import Assignment, Status
+from annotation.rating.models import Assignment, Column, Status
 from annotation.rating.sheet import RatingSheet
+
+# Built once, since putting queries together is most of what a save costs.
+_COLUMNS = Column.objects.select_related("assignment")
+_LOCKED_COLUMNS = _COLUMNS.select_for_update(of=("assignment", "self"))
 
 
 class Incomplete(Refused):
+    status = 422
+
     def __init__(self, fields: list[str]) -> None:
         super().__init__(f"{counted(len(fields), 'score is', 'scores are')} still missing.")
-        self.fields = fields
+        self.particulars = {"missing": fields}
 
 
-def own_assignment(member: Member, key: str, *, locked: bool = False) -> Assignment:
-    assignments = Assignment.objects.select_for_update() if locked else Assignment.objects.all()
-    try:
-        return assignments.get(member=member, key=key)
-    except Assignment.DoesNotExist:
-        raise Http404 from None
+def own_sheet(
+    member: Member, key: str, fields: Collection[str] | None = None, *, locked: bool = False
+) -> RatingSheet:
+    columns = list((_LOCKED_COLUMNS if locked else _COLUMNS).filter(assignment__key=key))
+    if not columns or columns[0].assignment.member_id != member.pk:
+        raise Http404
+    return RatingSheet(columns, member.project, fields)
 
 
 @transaction.atomic
 def save_changes(member: Member, key: str, batch: Batch) -> list[dict[str, Any]]:
-    assignment = own_assignment(member, key, locked=True)
-    sheet = RatingSheet(assignment, member.project, [change.field for change in batch.changes])
+    sheet = own_sheet(member, key, [change.field for change in batch.changes], locked=True)
     answers = apply_batch(sheet, member, batch)
     sheet.store()
     return answers
@@ -41,14 +48,13 @@ def save_changes(member: Member, key: str, batch: Batch) -> list[dict[str, Any]]
 @transaction.atomic
 def submit(member: Member, key: str) -> Assignment:
     """Closes the assignment if every score is there. Submitting twice is harmless."""
-    assignment = own_assignment(member, key, locked=True)
+    sheet = own_sheet(member, key, locked=True)
+    assignment = sheet.assignment
     if assignment.status == Status.SUBMITTED:
         return assignment
-    sheet = RatingSheet(assignment, member.project)
     if sheet.closed:
         raise SheetClosed(sheet.closed)
-    entered = sheet.values()
-    if missing := [field for field in sheet.score_fields() if field not in entered]:
+    if missing := list(sheet.missing_scores()):
         raise Incomplete(missing)
     assignment.status, assignment.submitted_at = Status.SUBMITTED, timezone.now()
     assignment.save(update_fields=["status", "submitted_at"])

@@ -17,7 +17,8 @@ export async function request(url, body, { keepalive = false } = {}) {
       signal: keepalive ? null : AbortSignal.timeout(PATIENCE_MS),
       keepalive,
     });
-    return { status: response.status, data: await response.json() };
+    // A failed CSRF check is the one answer of Ortolan's that is a page.
+    return { status: response.status, data: response.status === 403 ? {} : await response.json() };
   } catch {
     return { status: 0, data: {} };
   }

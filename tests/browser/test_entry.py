@@ -19,7 +19,7 @@ def row(grid, prefix="score/1/1/"):
 
 
 def test_nothing_is_filled_in_and_the_cursor_is_in_the_first_empty_cell(grid):
-    assert (set(shown_scores(grid.page, "")), cursor(grid.page)) == ({""}, "score/1/1/spelling")
+    assert (set(shown_scores(grid.page, "score/")), cursor(grid.page)) == ({""}, "score/1/1/spelling")
     grid.type("t44")
     grid.page.reload()
     expect(field(grid.page, "score/1/2/grammar")).to_be_focused()

@@ -33,6 +33,11 @@ def cut_off(page):
     page.context.route("**/values/", lambda route: route.abort())
 
 
+def silence(page):
+    """Unlike `cut_off`, this also stops the save that a page sends as it goes."""
+    page.evaluate("window.fetch = () => new Promise(() => {}); undefined")
+
+
 def state(page):
     return page.locator("#saving-state")
 
@@ -41,7 +46,7 @@ def state(page):
 def test_a_reload_straight_after_typing_in_a_post_edit(grid, parting_save_arrives):
     original = field(grid.page, "edit/1/1").input_value()
     if not parting_save_arrives:
-        grid.page.evaluate("window.fetch = () => new Promise(() => {}); undefined")
+        silence(grid.page)
     grid.type("4eAdded")
     grid.page.reload()
     assert field(grid.page, "edit/1/1").input_value() == original + "Added"
@@ -140,11 +145,10 @@ def test_text_for_work_that_was_reassigned_is_shown_until_it_is_discarded(grid):
 
 
 def test_one_persons_outbox_is_never_sent_or_shown_as_anothers(site, grid):
-    cut_off(grid.page)
+    silence(grid.page)
     type_some(grid)
     other = studies.first_work(grid.project)
     start(grid.page, site.link(other.member))
-    grid.page.context.unroute_all(behavior="wait")
     grid.type("1")
     saved(grid.page)
     assert "Unsent" not in grid.page.content()

@@ -109,8 +109,9 @@ def test_changes_always_add_up_to_both_texts(grid):
         const {changes} = await import("/static/js/text/diff.js");
         let seed = 1;
         const next = (below) => (seed = (seed * 48271) % 2147483647) % below;
-        const text = () => Array.from({length: next(12)}, () => ["a", "b", " ", " ", "\\n", "猫", "😀", "e\\u0301", "."][next(9)]).join("");
-        const side = (pieces, without) => pieces.filter((each) => each.kind !== without).map((each) => each.text).join("");
+        const units = ["a", "b", " ", " ", "\\n", "猫", "😀", "e\\u0301", "."];
+        const text = () => Array.from({length: next(12)}, () => units[next(9)]).join("");
+        const side = (pieces, not) => pieces.map((each) => each.kind === not ? "" : each.text).join("");
         return Array.from({length: 5000}, () => [text(), text()]).filter(
             ([a, b]) => side(changes(a, b), "added") !== a || side(changes(a, b), "removed") !== b);
     }""")

@@ -14,6 +14,9 @@ from pathlib import Path
 
 import pytest
 
+CHECKOUT = Path(__file__).resolve().parents[2]
+DATA = Path(os.environ.get("ORTOLAN_TEST_DATA") or CHECKOUT.parent / "shared" / "data")
+
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
@@ -77,7 +80,7 @@ class Installation:
 
     def __init__(self, folder, program=None, **variables):
         self.folder, self.port, self.server = Path(folder), free_port(), None
-        self.program = program or [sys.executable, str(Path(__file__).resolve().parents[2] / "manage.py")]
+        self.program = program or [sys.executable, str(CHECKOUT / "manage.py")]
         self.environment = {**os.environ, "ORTOLAN_DATA_DIR": str(self.folder / "data"), **variables}
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = self.folder / "server.log"

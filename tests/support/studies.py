@@ -21,7 +21,6 @@ from annotation.projects.saving import Batch
 from annotation.rating import work
 from annotation.rating.assigning import Design, hand_out, whole_documents
 from annotation.rating.dealing import translators
-from annotation.rating.sheet import RatingSheet
 from scoring.models import ANALYSIS
 from tests.support.browsing import PASSWORD
 
@@ -86,7 +85,7 @@ def first_work(project, member=None):
 
 def values_of(assignment):
     assignment.refresh_from_db()
-    return RatingSheet(assignment, assignment.member.project).values()
+    return work.own_sheet(assignment.member, assignment.key).values()
 
 
 def batch(changes, writer="writer-1", first=1):

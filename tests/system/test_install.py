@@ -6,13 +6,10 @@ import subprocess
 import sys
 import sysconfig
 import urllib.request
-from pathlib import Path
 
 import pytest
 
-from tests.support.services import Installation
-
-CHECKOUT = Path(__file__).resolve().parents[2]
+from tests.support.services import CHECKOUT, Installation
 
 
 def run(*command, **options):

@@ -1,23 +1,20 @@
 """A translator's pages, and the endpoints behind the grid."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
-from rest_framework.decorators import api_view
-from rest_framework.request import Request
-from rest_framework.response import Response
 
-from annotation.projects import limits
-from annotation.projects.access import TRANSLATORS, Access, project_page, require
-from annotation.projects.saving import TooLarge, read_batch
+from annotation.projects.access import TRANSLATORS, Access, project_page
+from annotation.projects.endpoints import project_endpoint
+from annotation.projects.saving import read_batch
 from annotation.rating import work
 from annotation.rating.grid import grid_for_rater, sheet_state
 from annotation.rating.models import OPEN_STATUSES, Status
-from annotation.rating.sheet import RatingSheet
 
 
 @project_page(TRANSLATORS)
@@ -56,25 +53,16 @@ def grid(request: HttpRequest, access: Access, key: str) -> HttpResponse:
     return TemplateResponse(request, "rating/grid.html", context)
 
 
-@never_cache
-@api_view(["GET", "POST"])
-def values(request: Request, slug: str, key: str) -> Response:
-    member = require(request._request, slug, TRANSLATORS).rater
+@project_endpoint(TRANSLATORS, "GET", "POST")
+def values(request: HttpRequest, access: Access, key: str) -> dict[str, Any]:
     if request.method == "GET":
-        return Response(sheet_state(RatingSheet(work.own_assignment(member, key), member.project)))
-    if int(request.META.get("CONTENT_LENGTH") or 0) > limits.SAVE_BYTES:
-        raise TooLarge
-    return Response({"answers": work.save_changes(member, key, read_batch(request.body))})
+        return sheet_state(work.own_sheet(access.rater, key))
+    return {"answers": work.save_changes(access.rater, key, read_batch(request.body))}
 
 
-@api_view(["POST"])
-def submit(request: Request, slug: str, key: str) -> Response:
-    member = require(request._request, slug, TRANSLATORS).rater
-    try:
-        assignment = work.submit(member, key)
-    except work.Incomplete as incomplete:
-        return Response({"detail": str(incomplete), "missing": incomplete.fields}, status=422)
-    if assignment.is_practice:
-        return Response({"next": reverse("grid", args=[slug, key])})
-    messages.success(request._request, "Submitted. Thank you.")
-    return Response({"next": reverse("next-work", args=[slug])})
+@project_endpoint(TRANSLATORS, "POST")
+def submit(request: HttpRequest, access: Access, key: str) -> dict[str, str]:
+    if work.submit(access.rater, key).is_practice:
+        return {"next": reverse("grid", args=[access.project.slug, key])}
+    messages.success(request, "Submitted. Thank you.")
+    return {"next": reverse("next-work", args=[access.project.slug])}

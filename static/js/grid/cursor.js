@@ -9,7 +9,7 @@ import { Refusal } from "./numbers.js";
  */
 
 export class Cursor {
-  /** @type {Element[]} */
+  /** @type {HTMLElement[]} */
   #marked = [];
   #remark = byId("remark");
 
@@ -17,6 +17,11 @@ export class Cursor {
   constructor(view) {
     this.view = view;
     this.cell = view.model.cells[0];
+    // All are laid out once and only shown in turn, which is quicker than new text on each key.
+    this.meanings = view.model.data.rubric.categories.map(({ label, meaning }) =>
+      make("p", { className: "meaning" }, make("strong", {}, label), meaning && `: ${meaning}`),
+    );
+    this.#remark.after(...this.meanings);
   }
 
   /**
@@ -25,13 +30,15 @@ export class Cursor {
    */
   place(cell) {
     this.cell = cell;
-    const marked = [this.view.input(cell), this.view.rows[cell.version.row], this.view.head(cell)];
-    for (const element of this.#marked)
-      if (!marked.includes(/** @type {HTMLElement} */ (element))) element.classList.remove("current");
+    const marked = [
+      this.view.input(cell),
+      this.view.rows[cell.version.row],
+      this.view.head(cell),
+      this.meanings[cell.place],
+    ];
+    for (const element of this.#marked) if (!marked.includes(element)) element.classList.remove("current");
     for (const element of marked) element.classList.add("current");
     this.#marked = marked;
-    const { label, meaning } = cell.category;
-    byId("meaning").replaceChildren(make("strong", {}, label), meaning && `: ${meaning}`);
   }
 
   /** @param {Cell} cell */

@@ -69,7 +69,10 @@ export class ScoreEntry {
     this.#typed = typed;
     if (isOpen && Number(text) < this.rubric.lowest) return this.cursor.view.showScore(cell, text);
     try {
-      typed.step = this.history.change([[cell.field, readScore(text, this.rubric)]], typed.step);
+      const score = readScore(text, this.rubric);
+      // Moving first, since a change to the focused cell makes the browser lay the page out once more.
+      if (!isOpen) this.#moveOn(cell);
+      typed.step = this.history.change([[cell.field, score]], typed.step);
     } catch (error) {
       Object.assign(typed, { isRefused: true, isOpen: false });
       // The first digits of 150 are no score of 15.
@@ -77,7 +80,6 @@ export class ScoreEntry {
       this.cursor.goTo(cell);
       throw error;
     }
-    if (!isOpen) this.#moveOn(cell);
   }
 
   point() {
@@ -105,8 +107,8 @@ export class ScoreEntry {
     this.settle();
     const { version, place } = this.cursor.cell;
     const cells = version.cells.slice(place);
-    this.history.change(cells.map((cell) => [cell.field, score]));
     this.#moveOn(cells[cells.length - 1]);
+    this.history.change(cells.map((cell) => [cell.field, score]));
   }
 
   repeat() {

@@ -10,6 +10,7 @@ import { CommentBox, PostEdit } from "./texts.js";
  */
 
 const NEAR_CONTEXT = 3;
+const ROWS_PER_BLOCK = 12;
 // Pixels for one score with the source beside the translations, at the least, and for a column's margins.
 const [ROOMY_SCORE, NARROWEST_SCORE, MARGINS] = [32, 28, 18];
 
@@ -58,7 +59,16 @@ export class GridView {
     this.rows = model.rows.map((versions, row) => this.#row(data.segments[row] ?? null, versions));
     const rows = byId("rows");
     rows.append(this.#context("Before the passage", data.before, -1));
-    for (const row of this.rows.slice(0, -1)) rows.append(row);
+    // Each frame costs the browser a little for every row that it skips, so it skips them in blocks.
+    for (let at = 0; at < data.segments.length; at += ROWS_PER_BLOCK) {
+      const block = make(
+        "div",
+        { className: "block" },
+        ...this.rows.slice(at, Math.min(at + ROWS_PER_BLOCK, data.segments.length)),
+      );
+      block.style.setProperty("--rows", `${block.children.length}`);
+      rows.append(block);
+    }
     rows.append(this.#context("After the passage", data.after, 1), ...this.rows.slice(-1));
     this.#arrange();
     addEventListener("resize", () => this.#arrange());

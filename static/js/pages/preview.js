@@ -7,13 +7,17 @@ let latest = 0;
 
 form.addEventListener("change", async ({ target }) => {
   if (target instanceof HTMLElement && "reshapes" in target.dataset) return form.requestSubmit();
+  if (target instanceof HTMLSelectElement && target.dataset.role) target.dataset.role = target.value;
   const turn = ++latest;
   const response = await fetch(location.href, { method: "POST", body: new FormData(form) });
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   if (turn !== latest) return;
   // Only these parts are replaced, so the cursor stays where it is.
   for (const id of ["outcome", "documents"]) {
-    const fresh = page.getElementById(id);
-    if (fresh) byId(id).replaceChildren(...fresh.childNodes);
+    const [shown, fresh] = [document.getElementById(id), page.getElementById(id)];
+    if (!shown || !fresh || shown.isEqualNode(fresh)) continue;
+    const hadFocus = shown === document.activeElement;
+    shown.replaceWith(fresh);
+    if (hadFocus) fresh.focus();
   }
 });

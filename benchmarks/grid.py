@@ -1,0 +1,77 @@
+"""How soon a long document is usable, and how soon a key shows."""
+
+import random
+import statistics
+import time
+from typing import Any
+
+from benchmarks import common
+from tests.support.browsing import saved, start
+
+# A message posted from an animation frame arrives once that frame has been laid out and painted.
+PROBE = """
+const afterPaint = (action) => requestAnimationFrame(() => {
+  const channel = new MessageChannel();
+  channel.port1.onmessage = action;
+  channel.port2.postMessage(0);
+});
+window.delays = [];
+addEventListener("keydown", (key) => afterPaint(() => delays.push(performance.now() - key.timeStamp)), true);
+addEventListener("focusin", () => afterPaint(() => (window.usableAt ??= performance.now())));
+"""
+SECONDS_BETWEEN_KEYS = (0.04, 0.12)
+
+
+def usable_after(page: Any) -> float:
+    times = []
+    for _ in range(5):
+        page.reload()
+        times.append(page.wait_for_function("window.usableAt").json_value() / 1000)
+    return float(statistics.median(times))
+
+
+def key_delays(page: Any, keys: list[str]) -> list[float]:
+    page.evaluate("delays = []")
+    pauses = random.Random(1)
+    for key in keys:
+        page.keyboard.press(key)
+        time.sleep(pauses.uniform(*SECONDS_BETWEEN_KEYS))
+    saved(page)
+    return list(page.evaluate("delays"))
+
+
+def main() -> None:
+    generator = random.Random(1)
+    for segments in (8, 200):
+        with common.installation() as site, common.browser() as browser:
+            [link] = common.study(site, common.real_texts(site.folder / "texts.csv", 1, segments))
+            site.run("analyze", "study")
+            site.serve()
+            page = browser.device()
+            page.add_init_script(PROBE)
+            start(page, link)
+            common.report(f"{segments} segments: usable, empty", usable_after(page), "s", at_most=1)
+            scores = key_delays(
+                page, generator.choices(["6", "5", "4", "t", "Space"], [5, 4, 2, 1, 1], k=400)
+            )
+            common.report("  key to paint in scores, median", statistics.median(scores), "ms")
+            common.report(
+                "  key to paint in scores, 95th percentile", common.percentile(scores, 95), "ms", at_most=16
+            )
+            page.keyboard.press("Control+Home")
+            page.keyboard.press("e")
+            edits = key_delays(page, list(" and a few more words that someone types in a post-edit" * 3))
+            common.report(
+                "  key to paint in a post-edit, 95th percentile",
+                common.percentile(edits, 95),
+                "ms",
+                at_most=16,
+            )
+            page.keyboard.press("Escape")
+            page.keyboard.type("t" * 4 * segments)
+            saved(page)
+            common.report(f"{segments} segments: usable, all scored", usable_after(page), "s", at_most=1)
+
+
+if __name__ == "__main__":
+    main()
