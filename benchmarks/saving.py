@@ -17,6 +17,7 @@ from benchmarks import common
 from benchmarks.typing_scores import CATEGORIES
 
 SEGMENTS = 200
+ROUNDS = 10
 EDIT = (
     "Írán v pátek propustil britský ropný tanker, dva měsíce poté, co jej zadržel při vplutí do svých vod. "
 )
@@ -83,17 +84,15 @@ def cpu_of_saves(rater: Rater) -> list[float]:
 
 def main() -> None:
     with common.installation() as site:
-        links = common.study(site, common.real_texts(site.folder / "texts.csv", 1, SEGMENTS), raters=21)
+        links = common.study(site, common.real_texts(site.folder / "texts.csv", 1, SEGMENTS), raters=ROUNDS + 20)
         site.run("analyze", "study")
         site.serve()
-        lone, *raters = map(Rater, links)
+        raters = list(map(Rater, links))
         common.use_in_this_process(site)
-        common.report(
-            "Server CPU for 28 scores and 4 texts, median",
-            1000 * statistics.median(cpu_of_saves(lone)),
-            "ms",
-            at_most=5,
-        )
+        rounds = [[1000 * each for each in cpu_of_saves(raters.pop())] for _ in range(ROUNDS)]
+        median = statistics.median(each for times in rounds for each in times)
+        common.report("Server CPU for 28 scores and 4 texts, median", median, "ms", at_most=5)
+        print("  medians of its rounds:", *(f"{statistics.median(times):.1f}" for times in rounds))
         started = time.perf_counter()
         with ThreadPoolExecutor(len(raters)) as pool:
             waits = [
@@ -111,7 +110,7 @@ def main() -> None:
             io.StringIO(site.run("export", "study", "segment-ratings", "--include-unfinished"))
         )
         common.report(
-            "  rows missing", 4 * (SEGMENTS + 20 * 50) - len(rows.dropna(subset=CATEGORIES)), "", at_most=0
+            "  rows missing", 4 * (ROUNDS * SEGMENTS + 20 * 50) - len(rows.dropna(subset=CATEGORIES)), "", at_most=0
         )
 
 

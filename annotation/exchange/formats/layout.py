@@ -125,7 +125,10 @@ def _find_header(rows: Rows) -> int:
         cells = [text.strip() for text in rows[number - 1] if text.strip()]
         return all(len(text) <= 80 and could_be_name(text) for text in cells)
 
-    reaching = [number for number, indexes in candidates if indexes[-1] >= usual_reach] or [candidates[0][0]]
+    usual_width = sorted(len(indexes) for _, indexes in wide)[len(wide) // 2]
+    reaching = [
+        number for number, indexes in candidates if indexes[-1] >= usual_reach or len(indexes) >= usual_width
+    ] or [candidates[0][0]]
     for number in reaching:
         if not labels_only(number):
             break

@@ -215,6 +215,20 @@ def _reference_name(key: str) -> str:
     return NAMES.get(key.removeprefix("R"), key)
 
 
+def _check_zeros(bundle: Bundle, cells: int) -> None:
+    """A program that saves the file again may turn the mark for "not judged" into a score."""
+    judged = bundle.judgements[JUDGEMENTS]
+    zeros = [each for each in judged if each.score == 0]
+    if len(judged) == cells and len(zeros) >= max(3, cells / 20):
+        raise BadInput(
+            zeros[0].segment.place,
+            f"{len(zeros):,} scores are written 0.0 or “0”, and none as the integer 0 that means “not judged”. "
+            "Write unjudged cells as 0 or null.",
+        )
+    if zeros:
+        bundle.remarks.append(f"{counted(len(zeros), 'score')} of 0.0 counted as judged.")
+
+
 def _read_judgements(entries: list[tuple[str, _JudgedSegment]]) -> Bundle:
     references = sorted(
         {key for _, entry in entries for key in entry.ref if not POST_EDIT_KEY.fullmatch(key)}
@@ -258,6 +272,7 @@ def _read_judgements(entries: list[tuple[str, _JudgedSegment]]) -> Bundle:
                 segment.texts[names[name]] = output.tgt
             if output.score is not None and (isinstance(output.score, float) or output.score != 0):
                 bundle.judgements[JUDGEMENTS].append(FileJudgement(segment, names[name], float(output.score)))
+    _check_zeros(bundle, cells)
     if unjudged := cells - len(bundle.judgements[JUDGEMENTS]):
         bundle.remarks.append(f"{unjudged:,} of {cells:,} cells were not judged and stay missing.")
     return bundle

@@ -99,6 +99,10 @@ def _names_from_rows(rows: list[_Row]) -> None:
 def _group(rows: list[_Row], mode: Documents) -> list[FileDocument]:
     documents: dict[str | None, FileDocument] = {}
     current = documents.setdefault(None, FileDocument(None)) if mode == Documents.SINGLE else None
+    # Remarks above the first document's name go with that document.
+    first_named = next((row for row in rows if row.document or row.segment.source), None)
+    if first_named and first_named.document:
+        rows[0].document = first_named.document
     for row in rows:
         # A blank name continues the document above, as merged cells do.
         if row.document:
