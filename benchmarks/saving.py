@@ -84,7 +84,9 @@ def cpu_of_saves(rater: Rater) -> list[float]:
 
 def main() -> None:
     with common.installation() as site:
-        links = common.study(site, common.real_texts(site.folder / "texts.csv", 1, SEGMENTS), raters=ROUNDS + 20)
+        links = common.study(
+            site, common.real_texts(site.folder / "texts.csv", 1, SEGMENTS), raters=ROUNDS + 20
+        )
         site.run("analyze", "study")
         site.serve()
         raters = list(map(Rater, links))
@@ -110,7 +112,10 @@ def main() -> None:
             io.StringIO(site.run("export", "study", "segment-ratings", "--include-unfinished"))
         )
         common.report(
-            "  rows missing", 4 * (ROUNDS * SEGMENTS + 20 * 50) - len(rows.dropna(subset=CATEGORIES)), "", at_most=0
+            "  rows missing",
+            4 * (ROUNDS * SEGMENTS + 20 * 50) - len(rows.dropna(subset=CATEGORIES)),
+            "",
+            at_most=0,
         )
 
 

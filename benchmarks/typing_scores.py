@@ -76,7 +76,7 @@ def main(every: int) -> None:
         page.get_by_role("link", name="My work").click()
         for address in page.eval_on_selector_all("tbody a", "links => links.map(each => each.href)"):
             page.goto(address)
-            shown = json.loads(page.locator("#grid-data").text_content())
+            shown = json.loads(page.locator("#page-data").text_content())
             entry = by_name[shown["title"]]
             by_text = {
                 tuple(line["translations"][key]["orig"].strip() for line in entry["lines"]): key

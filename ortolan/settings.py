@@ -24,9 +24,12 @@ INSTALLED_APPS = [
     "scoring",
     "annotation.exchange",
     "annotation.rating",
+    "annotation.consensus",
     "annotation.jobs",
     "annotation.projects",
     "axes",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -135,6 +138,23 @@ MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 # The form that hands out work has three fields per document.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 100_000
 MAX_REQUEST_BYTES = limits.UPLOAD_BYTES + limits.MEGABYTE
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["annotation.projects.tokens.TokenOrSession"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_METADATA_CLASS": None,
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "annotation.projects.api.explain",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Ortolan",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": r"/api/v1(/projects/\{slug\})?",
+    "SERVE_INCLUDE_SCHEMA": False,
+}
 
 # E-mail is optional. Without EMAIL_URL nothing offers to send any.
 SENDS_EMAIL = bool(env.str("EMAIL_URL", ""))

@@ -1,11 +1,12 @@
 from django.urls import include, path, register_converter
 from django.urls.converters import StringConverter
 
+import annotation.consensus.urls
 import annotation.exchange.urls
 import annotation.projects.urls
 import annotation.rating.urls
 import scoring.urls
-from ortolan import views
+from ortolan import api, views, work
 
 
 class ProjectSlug(StringConverter):
@@ -20,6 +21,9 @@ project_urls = [
     path("", views.overview, name="overview"),
     path("try/", views.try_grid, name="try-grid"),
     path("delete/", views.delete_project, name="delete-project"),
+    path("work/", work.my_work, name="my-work"),
+    path("work/next/", work.next_work, name="next-work"),
+    *annotation.consensus.urls.project_urls,
     *annotation.projects.urls.project_urls,
     *annotation.rating.urls.project_urls,
     *annotation.exchange.urls.project_urls,
@@ -29,5 +33,6 @@ project_urls = [
 urlpatterns = [
     path("healthz", views.health, name="health"),
     *annotation.projects.urls.site_urls,
+    path("api/v1/", include(api.api_urls())),
     path("p/<project:slug>/", include(project_urls)),
 ]

@@ -12,11 +12,11 @@ from annotation.projects import projects
 from annotation.projects.access import COORDINATORS, MEMBERS, Access, project_page
 from annotation.projects.errors import Refused
 from annotation.projects.forms import telling_refusals
+from annotation.projects.members import translators
 from annotation.projects.models import Judgement, Project, Segment
-from annotation.rating.dealing import translators
 from annotation.rating.models import Assignment, Status
 from annotation.rating.steering import contents
-from ortolan.sample.project import try_out_token
+from ortolan.sample.project import creator_token, try_out_token
 
 
 @never_cache
@@ -38,6 +38,7 @@ def _sizes(project: Project) -> dict[str, int]:
         "assignments": assignments.count(),
         "started": assignments.filter(status=Status.STARTED).count(),
         "submitted": assignments.filter(status=Status.SUBMITTED).count(),
+        "rounds": project.rounds.count(),
         "judgements": Judgement.objects.filter(judgement_set__project=project).count(),
     }
 
@@ -55,7 +56,11 @@ def try_grid(request: HttpRequest, access: Access) -> HttpResponse:
     if not access.project.is_sample:
         raise Http404
     with telling_refusals(request):
-        return redirect("join", try_out_token(access.project))
+        project = access.project
+        return redirect(
+            "join",
+            creator_token(project, access.actor) if "round" in request.POST else try_out_token(project),
+        )
     return redirect("overview", access.project.slug)
 
 

@@ -7,6 +7,9 @@ import pytest
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
+from annotation.consensus import rounds
+from annotation.consensus.models import Part
+from annotation.consensus.sitting import Actor
 from annotation.exchange import uploads
 from annotation.projects import accounts, members
 from annotation.projects.models import Kind, Role, Translation
@@ -34,8 +37,29 @@ ALLOWED = {
     ),
     **dict.fromkeys(["member-assignments", "take-back", "reassign", "read-work", "reopen"], COORDINATOR),
     **dict.fromkeys(["delete-work", "exercises", "exercise", "delete-exercise"], COORDINATOR),
+    **dict.fromkeys(["protect", "digest", "draft", "api-inbox", "api-draft", "api-desk"], RATER),
+    **dict.fromkeys(["rounds", "round", "api-rounds", "api-round"], ANALYST),
+    **dict.fromkeys(["round-text", "round-record", "round-plain-text"], INSIDERS),
+    **dict.fromkeys(["api-round-text", "api-round-record", "api-round-plain-text"], INSIDERS),
+    **dict.fromkeys(["new-round", "round-panel", "round-machine", "delete-round", "publish"], COORDINATOR),
+    **dict.fromkeys(["api-round-panel", "api-round-machine", "api-publish", "api-reopen"], COORDINATOR),
+    **dict.fromkeys(["api-hand-in", "api-propose", "api-take-draft", "api-agree-identical"], RATER),
+    **dict.fromkeys(["api-back", "api-object", "api-retract", "api-sign", "api-unsign"], RATER),
+    **dict.fromkeys(["api-comment", "api-resolve", "api-add-term", "api-remove-term"], RATER),
 }
-OUTSIDE_PROJECTS = {"health", "home", "new-project", "setup", "join", "sign-in", "sign-out", "password"}
+OUTSIDE_PROJECTS = {
+    "tokens",
+    "api-docs",
+    "api-schema",
+    "health",
+    "home",
+    "new-project",
+    "setup",
+    "join",
+    "sign-in",
+    "sign-out",
+    "password",
+}
 OTHERS_WORK = "a remark by the other rater"
 
 
@@ -63,7 +87,12 @@ class World:
             studies.enter(assignment, {"comment/1": OTHERS_WORK, "edit/1/1": OTHERS_WORK})
             studies.rate(assignment, lambda *_: 4.37)
         studies.analyse(project)
+        panel = dict.fromkeys([self.rater, self.other], Part.CREATOR)
+        plan = rounds.Plan("Joint text", list(project.documents.all()), panel)
+        self.round = rounds.open_round(project, plan, Actor(coordinator="Sample"))
         self.arguments = {
+            "round_id": self.round.pk,
+            "text_id": self.round.texts.first().pk,
             "key": self.rater.assignments.first().key,
             "member_id": self.other.pk,
             "document_id": project.documents.first().pk,
@@ -225,3 +254,13 @@ def test_a_save_needs_the_csrf_token_even_without_an_account(world):
     client.get(world.address("grid"))
     headers = {"X-CSRFToken": client.cookies["ortolan_csrf"].value}
     assert client.post(world.address("values"), body, "application/json", headers=headers).status_code == 200
+
+
+def test_a_translator_who_is_not_on_the_panel_gets_nothing_of_a_round(world):
+    client = link_client(add_translator(world.project))
+    for pattern in patterns():
+        if "round_id" in pattern.pattern.converters:
+            address = world.address(pattern.name)
+            for response in (client.get(address), client.post(address, {}, "application/json")):
+                assert response.status_code in (403, 404, 405), pattern.name
+                assert "Satz" not in text_of(response)

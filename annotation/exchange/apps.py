@@ -5,13 +5,14 @@ class ExchangeConfig(AppConfig):
     name = "annotation.exchange"
 
     def ready(self) -> None:
-        from annotation.exchange import rating_tables, tables, text_tables
+        from annotation.exchange import consensus_tables, rating_tables, tables, text_tables
 
         tables.register(
             text_tables.SEGMENTS,
             rating_tables.SEGMENT_RATINGS,
             rating_tables.DOCUMENT_RATINGS,
             rating_tables.PAY,
+            *consensus_tables.CONSENSUS_TABLES,
             text_tables.JUDGEMENTS,
             text_tables.OUTSIDE_POST_EDITS,
         )

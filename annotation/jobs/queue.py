@@ -3,7 +3,9 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
 from datetime import timedelta
+from itertools import count
 
 from celery import current_app
 from django.db import DatabaseError, IntegrityError, close_old_connections, transaction
@@ -18,6 +20,9 @@ SWEEP_SECONDS = 1
 SILENCE_OF_THE_DEAD = timedelta(seconds=30)
 RING_AGAIN_AFTER = timedelta(seconds=15)
 MOST_ATTEMPTS = 3
+
+# What other apps want looked at regularly. Every worker calls them, so they must only queue jobs.
+EVERY_MINUTE: list[Callable[[], None]] = []
 
 logger = logging.getLogger(__name__)
 
@@ -81,9 +86,11 @@ def sweep() -> None:
 
 def start_sweeping() -> None:
     def keep_sweeping() -> None:
-        while True:
+        for turn in count():
             try:
                 close_old_connections()
+                for chore in EVERY_MINUTE if turn % (60 // SWEEP_SECONDS) == 0 else ():
+                    chore()
                 sweep()
             except DatabaseError as error:
                 logger.warning("Could not look for waiting jobs: %s", error)

@@ -84,7 +84,8 @@ def _linked_members(request: HttpRequest, slug: str | None) -> list[Member]:
     ids = [link for project, link in held.items() if slug in (None, project)]
     if not ids:
         return []
-    return [link.member for link in _LIVE_LINKS.filter(pk__in=ids)]
+    # Once someone has a password, no link signs in as them.
+    return [link.member for link in _LIVE_LINKS.filter(pk__in=ids) if link.member.user_id is None]
 
 
 def accesses(request: HttpRequest, slug: str | None = None) -> list[Access]:

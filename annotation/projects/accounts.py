@@ -6,8 +6,10 @@ from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 
+from annotation.projects import signals
 from annotation.projects.errors import Refused
 from annotation.projects.models import Member, User
+from annotation.projects.projects import lock
 from annotation.projects.text import UNSTORABLE, clean_name, name_key
 
 
@@ -35,12 +37,15 @@ def create_account(
 
 @transaction.atomic
 def claim_membership(member: Member, user: User) -> None:
+    """From now on no link signs in as the member."""
+    lock(member.project)
     try:
         claimed = Member.objects.filter(pk=member.pk, user=None).update(user=user)
     except IntegrityError:
         raise Refused("Your account is already in this project, and this link is someone else's.") from None
     if not claimed:
         raise Refused("This invitation has been used.")
+    signals.way_in_changed.send(Member, member=member, change="password-set", actor="")
 
 
 def attempted_username(request: HttpRequest, credentials: dict[str, Any] | None) -> str:

@@ -14,3 +14,21 @@ class BadInput(Refused):
 
     def __init__(self, place: str, cause: str) -> None:
         super().__init__(f"{place}: {cause}")
+
+
+class Forbidden(Refused):
+    status = 403
+
+
+class Conflict(Refused):
+    """Things no longer stand as the person saw them."""
+
+    status = 409
+
+
+class Incomplete(Refused):
+    status = 422
+
+    def __init__(self, message: str, fields: list[str]) -> None:
+        super().__init__(message)
+        self.particulars = {"missing": fields}

@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from annotation.projects import languages
 from annotation.projects.errors import Refused
 from annotation.projects.limits import NAME_CHARACTERS, SEGMENT_CHARACTERS
-from annotation.projects.models import Kind, Member, Project, Translation
+from annotation.projects.models import STATED_KINDS, Kind, Member, Project, Translation
 from annotation.projects.projects import ProjectDetails
 from annotation.projects.rubric import DEFAULT_GUIDELINES, DEFAULT_RUBRIC, Rubric
 
@@ -128,7 +128,7 @@ class ProjectForm(forms.Form):
 
 class TranslationForm(forms.Form):
     name = forms.CharField(max_length=NAME_CHARACTERS, help_text="Raters never see it.")
-    kind = forms.ChoiceField(choices=Kind.choices, help_text="Every kind but machine serves as a reference.")
+    kind = forms.ChoiceField(choices=STATED_KINDS, help_text="Every kind but machine serves as a reference.")
     edited_from = forms.ModelChoiceField(
         Translation.objects.none(),
         label="Post-edited from",
@@ -156,3 +156,6 @@ class TranslationForm(forms.Form):
             pk=translation.pk
         )
         fields["authors"].queryset = project.members.all()
+        if translation.is_published:
+            fields["kind"].choices, fields["kind"].disabled = Kind.choices, True
+            del fields["edited_from"]

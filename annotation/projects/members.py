@@ -30,6 +30,10 @@ class Person:
     pay_unit: str = PayUnit.HOUR
 
 
+def translators(project: Project) -> list[Member]:
+    return [member for member in project.members.all() if Role.TRANSLATOR in member.roles]
+
+
 def find_member(project: Project, name: str) -> Member | None:
     return next((each for each in project.members.all() if name_key(each.name) == name_key(name)), None)
 
@@ -91,19 +95,32 @@ def set_left_out(member: Member, is_left_out: bool, reason: str, actor: str) -> 
         signals.data_changed.send(Project, project=member.project)
 
 
-def _hashed(token: str) -> str:
+def hashed(token: str) -> str:
     # A token has 256 random bits, so a slow hash would add nothing.
     return hashlib.sha256(token.encode()).hexdigest()
 
 
 @transaction.atomic
-def issue_link(member: Member, *, replace: bool = True) -> str:
+def issue_link(member: Member, actor: str = "A command", *, replace: bool = True) -> str:
     """A new token. Only its hash is kept, so it can be shown just this once."""
+    lock(member.project)
+    signals.way_in_changed.send(Member, member=member, change="link-issued", actor=actor)
     if replace:
         revoke_links(member)
     token = secrets.token_hex(32)
-    Link.objects.create(member=member, token_hash=_hashed(token))
+    Link.objects.create(member=member, token_hash=hashed(token))
     return token
+
+
+@transaction.atomic
+def reset_password(member: Member, actor: str) -> str:
+    """Parts the member from their account, and returns the token of a link that signs in as them."""
+    lock(member.project)
+    if not Member.objects.filter(pk=member.pk).exclude(user=None).update(user=None):
+        raise Refused(f"{member.name} has no password.")
+    signals.way_in_changed.send(Member, member=member, change="password-reset", actor=actor)
+    record(member.project, actor, f"Removed the password of {member.name} ({member.pseudonym}).")
+    return issue_link(member, actor)
 
 
 def revoke_links(member: Member) -> int:
@@ -112,4 +129,4 @@ def revoke_links(member: Member) -> int:
 
 def find_link(token: str) -> Link | None:
     links = Link.objects.select_related("member__project")
-    return links.filter(token_hash=_hashed(token), revoked_at=None).first()
+    return links.filter(token_hash=hashed(token), revoked_at=None).first()

@@ -36,6 +36,14 @@ class User(AbstractBaseUser):
         ]
 
 
+class Token(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=NAME_CHARACTERS)
+    token_hash = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    used_at = models.DateTimeField(null=True)
+
+
 def default_rubric() -> dict[str, Any]:
     return DEFAULT_RUBRIC.to_json()
 
@@ -76,6 +84,14 @@ class Project(models.Model):
     @property
     def language_pair(self) -> str:
         return " to ".join(map(languages.language_name, [self.source_language, self.target_language]))
+
+    @property
+    def languages(self) -> dict[str, dict[str, str]]:
+        """As attributes for the elements that hold texts."""
+        return {
+            "source": {"lang": self.source_language, "dir": self.source_direction},
+            "target": {"lang": self.target_language, "dir": self.target_direction},
+        }
 
     @cached_property
     def source_direction(self) -> str:
@@ -180,6 +196,12 @@ class Kind(models.TextChoices):
     POST_EDITED = "post-edited", "Post-edited MT"
     MACHINE = "machine", "Machine"
     ORT = "ort", "Optimal reference"
+    UNCONVERGED = "not-optimal", "Consensus text, not optimal"
+
+
+# The kinds that a person can say a translation is. Only a round gives the last.
+STATED_KINDS = Kind.choices[:-1]
+NOT_OPTIMAL = " (not optimal)"
 
 
 class Translation(models.Model):
@@ -189,6 +211,9 @@ class Translation(models.Model):
     name = models.CharField(max_length=NAME_CHARACTERS)
     kind = models.CharField(max_length=20, choices=Kind, default=Kind.HUMAN)
     authors = models.ManyToManyField(Member, related_name="authored", blank=True)
+    # Made by a consensus round, which alone adds to its text.
+    is_published = models.BooleanField(default=False)
+    # The system that it was post-edited from, or its own earlier edition.
     edited_from = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
 
     class Meta:

@@ -5,14 +5,14 @@ from typing import Annotated, Any, Protocol
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from annotation.projects import limits
-from annotation.projects.errors import Refused
+from annotation.projects.errors import Conflict, Refused
 from annotation.projects.models import Member, Save
 
 Value = float | str | None
 
-
-class SheetClosed(Refused):
-    status = 409
+# Every sheet counts seconds of work in this field. Changes are added to it, so they cannot conflict.
+ACTIVE = "active"
+MOST_SECONDS_AT_ONCE = 24 * 3600
 
 
 class TooLarge(Refused):
@@ -54,8 +54,18 @@ class Sheet(Protocol):
 
     def write(self, field: str, value: Value) -> None: ...
 
-    def is_counter(self, field: str) -> bool:
-        """A counter's changes are added to it, so they cannot conflict."""
+    def values(self) -> dict[str, Value]:
+        """Every field that has a value."""
+
+
+def sheet_state(sheet: Sheet) -> dict[str, Any]:
+    return {"closed": sheet.closed, "values": sheet.values()}
+
+
+def clean_seconds(value: Value) -> Value:
+    if isinstance(value, str) or not 0 <= (value or 0) <= MOST_SECONDS_AT_ONCE:
+        raise Refused(f"The time must be a number from 0 to {MOST_SECONDS_AT_ONCE:,}.")
+    return value
 
 
 def read_batch(body: bytes) -> Batch:
@@ -73,7 +83,7 @@ def _apply(sheet: Sheet, change: Change) -> dict[str, Any]:
     except Refused as refusal:
         # Refusing only this change keeps one bad value from blocking all the work queued behind it.
         return {"number": change.number, "outcome": "refused", "reason": str(refusal)}
-    if sheet.is_counter(change.field) or current in (change.old, new):
+    if change.field == ACTIVE or current in (change.old, new):
         sheet.write(change.field, new)
         return {**entry, "old": current, "new": new, "outcome": "saved"}
     return {**entry, "old": current, "new": new, "outcome": "conflict"}
@@ -92,7 +102,7 @@ def apply_batch(sheet: Sheet, member: Member, batch: Batch) -> list[dict[str, An
     for change in batch.changes:
         if change.number not in entries:
             if sheet.closed:
-                raise SheetClosed(sheet.closed)
+                raise Conflict(sheet.closed)
             entries[change.number] = _apply(sheet, change)
             fresh.append(entries[change.number])
     if fresh:

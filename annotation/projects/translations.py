@@ -7,7 +7,7 @@ from django.db.models import RestrictedError
 
 from annotation.projects import signals
 from annotation.projects.errors import Refused
-from annotation.projects.models import Document, Kind, Member, Project, Translation
+from annotation.projects.models import NOT_OPTIMAL, Document, Kind, Member, Project, Translation
 from annotation.projects.projects import lock
 from annotation.projects.text import clean_name, name_key
 from annotation.projects.wording import quoted
@@ -21,6 +21,12 @@ def clean_translation_name(name: str) -> str:
     if name_key(name) in RESERVED_NAMES:
         raise Refused(f"A translation cannot be called {quoted(name)}: the exported tables use that name.")
     return name
+
+
+def add_authors(translation: Translation, authors: Collection[Member]) -> None:
+    newcomers = set(authors) - set(translation.authors.all())
+    signals.authors_adding.send(Translation, translation=translation, members=newcomers)
+    translation.authors.add(*newcomers)
 
 
 @transaction.atomic
@@ -39,10 +45,14 @@ def describe_translation(
         name_key(other.name) == name_key(name) for other in project.translations.exclude(pk=translation.pk)
     ):
         raise Refused(f"Another translation is called {quoted(name)}.")
-    if edited_from and kind != Kind.POST_EDITED:
+    if translation.is_published:
+        kind, edited_from = translation.kind, translation.edited_from
+        authors = {*authors, *translation.authors.all()}
+        if kind == Kind.UNCONVERGED and not name.endswith(NOT_OPTIMAL):
+            raise Refused(f"It did not converge, so its name must end with {quoted(NOT_OPTIMAL)}.")
+    elif edited_from and kind != Kind.POST_EDITED:
         raise Refused("Only post-edited MT is made from a system's output.")
-    newcomers = set(authors) - set(translation.authors.all())
-    signals.authors_adding.send(Translation, translation=translation, members=newcomers)
+    add_authors(translation, authors)
     translation.name, translation.kind, translation.edited_from = name, kind, edited_from
     translation.save()
     translation.authors.set(authors)
@@ -57,5 +67,5 @@ def remove_text(text: Translation | Document) -> None:
     try:
         text.delete()
     except RestrictedError:
-        raise Refused(f"{quoted(text.name)} has been handed out, judged or set aside, so it stays.") from None
+        raise Refused(f"{quoted(text.name)} is used in work, judgements or a round, so it stays.") from None
     signals.data_changed.send(Project, project=project)

@@ -10,11 +10,13 @@ site_urls = [
     path("join/<slug:token>/", accounts.join, name="join"),
     path("sign-in/", LoginView.as_view(template_name="accounts/sign_in.html"), name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
+    path("tokens/", accounts.api_tokens, name="tokens"),
     path("password/", accounts.ChangePassword.as_view(), name="password"),
 ]
 
 project_urls = [
     path("settings/", projects.project_settings, name="settings"),
+    path("password/", accounts.protect, name="protect"),
     path("state/", projects.set_state, name="set-state"),
     path("record/", projects.record, name="record"),
     path("texts/", texts.texts, name="texts"),

@@ -9,10 +9,11 @@ from django.db import transaction
 from django.db.models import Count
 
 from annotation.projects.errors import Refused
+from annotation.projects.members import translators
 from annotation.projects.models import Member, Project, ProjectState, TranslatedSegment, Translation
 from annotation.projects.projects import lock
 from annotation.projects.wording import counted, listed
-from annotation.rating.dealing import Dealer, Piece, translators
+from annotation.rating.dealing import Dealer, Piece
 
 MOST_COLUMNS = 6
 

@@ -5,15 +5,12 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
-from annotation.projects.models import Member, Project, Role, Translation
+from annotation.projects.members import translators
+from annotation.projects.models import Project, Translation
 from annotation.rating.balancing import ColumnOrders, Loads
 from annotation.rating.models import Assignment, Column, Exercise, Purpose, Status
 
 BATCH = 2000
-
-
-def translators(project: Project) -> list[Member]:
-    return [member for member in project.members.all() if Role.TRANSLATOR in member.roles]
 
 
 @dataclass

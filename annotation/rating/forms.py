@@ -5,9 +5,9 @@ from django import forms
 from django.db.models import Count
 
 from annotation.projects.errors import Refused
+from annotation.projects.members import translators
 from annotation.projects.models import Member, Project, Translation
 from annotation.rating.assigning import MOST_COLUMNS, Design
-from annotation.rating.dealing import translators
 
 
 @dataclass

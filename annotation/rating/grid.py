@@ -6,12 +6,9 @@ from django.urls import reverse
 
 from annotation.projects import limits
 from annotation.projects.models import Project, TranslatedSegment
+from annotation.projects.saving import sheet_state
 from annotation.rating.models import Assignment, Column, Expectation, Status
 from annotation.rating.sheet import MOST_MINUTES, RatingSheet
-
-
-def sheet_state(sheet: RatingSheet) -> dict[str, Any]:
-    return {"closed": sheet.closed, "values": sheet.values()}
 
 
 def _expectations(assignment: Assignment) -> list[Expectation]:
@@ -60,8 +57,7 @@ def _grid_data(project: Project, assignment: Assignment, *, with_feedback: bool)
         "owner": None,
         "urls": {name: reverse(name, args=[project.slug, assignment.key]) for name in ("values", "submit")},
         "title": assignment.document.name,
-        "source": {"lang": project.source_language, "dir": project.source_direction},
-        "target": {"lang": project.target_language, "dir": project.target_direction},
+        **project.languages,
         "rubric": {**project.rubric.to_json(), "overall": project.rubric.overall.key},
         "columns": [f"Translation {column.number}" for column in columns],
         "limits": {"characters": limits.SEGMENT_CHARACTERS, "minutes": MOST_MINUTES},

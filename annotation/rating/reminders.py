@@ -1,5 +1,7 @@
 """E-mail to those who have work left."""
 
+from django.urls import reverse
+
 from annotation.projects import addresses, mail, members
 from annotation.projects.errors import Refused
 from annotation.projects.models import Project, Role
@@ -14,12 +16,19 @@ def remind(project: Project, site: str, sender: str) -> mail.Delivery:
     letters = {}
     for standing in standings(project):
         member, left = standing.member, standing.assigned + standing.started
-        may_enter = Role.TRANSLATOR in member.roles and member.links.filter(revoked_at=None).exists()
+        may_enter = Role.TRANSLATOR in member.roles and (
+            member.user_id or member.links.filter(revoked_at=None).exists()
+        )
         if left and member.email and may_enter:
-            link = addresses.link_address(site, members.issue_link(member, replace=False))
+            token = None if member.user_id else members.issue_link(member, sender, replace=False)
+            link = (
+                addresses.link_address(site, token)
+                if token
+                else site + reverse("next-work", args=[project.slug])
+            )
             letters[member] = (
                 f"{sender} reminds you of {counted(left, 'document')} left to rate in {project.name}. "
-                f"Your personal link takes you to where you stopped:\n\n{link}"
+                f"This link takes you to where you stopped:\n\n{link}"
             )
     if not letters:
         raise Refused("No one who has an e-mail address and a link has work left.")

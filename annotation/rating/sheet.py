@@ -10,12 +10,11 @@ from typing import Any
 
 from annotation.projects.errors import Refused
 from annotation.projects.models import Project
-from annotation.projects.saving import Value
+from annotation.projects.saving import ACTIVE, Value, clean_seconds
 from annotation.projects.text import check_text
 from annotation.rating.models import Assignment, Column, Comment, SegmentRating, Status
 
 MOST_MINUTES = 100_000
-MOST_SECONDS_AT_ONCE = 24 * 3600
 CLOSED_BECAUSE: dict[str, str] = {
     Status.SUBMITTED: "This document has been submitted. Your coordinator can reopen it.",
     Status.WITHDRAWN: "Your coordinator has given this document to someone else.",
@@ -38,7 +37,7 @@ class RatingSheet:
         self.columns = {column.number: column for column in columns}
         self.changed: set[str] = set()
         # Every field that exists, in reading order: the order of rows in the database must not show through.
-        self.fields: dict[str, Value] = {"minutes": assignment.minutes, "active": assignment.active_seconds}
+        self.fields: dict[str, Value] = {"minutes": assignment.minutes, ACTIVE: assignment.active_seconds}
         named: dict[str, set[str]] = defaultdict(set)
         for field in fields or ():
             kind, position, *_ = f"{field}/".split("/", 2)
@@ -92,18 +91,14 @@ class RatingSheet:
             if not isinstance(value, str):
                 raise Refused("A text is expected.")
             return check_text(value) if value or kind == "edit" else None
-        most = MOST_MINUTES if kind == "minutes" else MOST_SECONDS_AT_ONCE
-        if isinstance(value, str) or not 0 <= value <= most:
-            raise Refused(f"The time must be a number from 0 to {most:,}.")
+        if kind == ACTIVE:
+            return clean_seconds(value)
+        if isinstance(value, str) or not 0 <= value <= MOST_MINUTES:
+            raise Refused(f"The time must be a number from 0 to {MOST_MINUTES:,}.")
         return value
 
-    def is_counter(self, field: str) -> bool:
-        return field == "active"
-
     def write(self, field: str, value: Value) -> None:
-        self.fields[field] = (
-            float(self.fields[field] or 0) + float(value or 0) if field == "active" else value
-        )
+        self.fields[field] = float(self.fields[field] or 0) + float(value or 0) if field == ACTIVE else value
         self.changed.add(field)
 
     def _scores(self, prefix: str) -> dict[str, Value]:
@@ -147,16 +142,15 @@ class RatingSheet:
                 column.scores = self._scores(f"total/{column.number}")
             Column.objects.bulk_update(columns, ["scores"])
         # Time spent reading does not begin the work.
-        is_begun = self.assignment.status == Status.ASSIGNED and bool(self.changed - {"active"})
-        if is_begun or not self.changed.isdisjoint(("minutes", "active")):
+        is_begun = self.assignment.status == Status.ASSIGNED and bool(self.changed - {ACTIVE})
+        if is_begun or not self.changed.isdisjoint(("minutes", ACTIVE)):
             Assignment.objects.filter(pk=self.assignment.pk).update(
                 minutes=fields["minutes"],
-                active_seconds=fields["active"],
+                active_seconds=fields[ACTIVE],
                 status=Status.STARTED if is_begun else self.assignment.status,
             )
 
     def values(self) -> dict[str, Value]:
-        """Every field that has a value."""
         return {field: value for field, value in self.fields.items() if value is not None}
 
     def missing_scores(self) -> Iterator[str]:

@@ -3,8 +3,6 @@ from django.urls import path
 from annotation.rating.views import dashboard, exercises, rater, steering
 
 project_urls = [
-    path("work/", rater.my_work, name="my-work"),
-    path("work/next/", rater.next_work, name="next-work"),
     path("work/<slug:key>/", rater.grid, name="grid"),
     path("work/<slug:key>/values/", rater.values, name="values"),
     path("work/<slug:key>/submit/", rater.submit, name="submit"),

@@ -7,9 +7,9 @@ from django.db import transaction
 from django.http import Http404
 from django.utils import timezone
 
-from annotation.projects.errors import Refused
+from annotation.projects.errors import Conflict, Incomplete
 from annotation.projects.models import Member, Project
-from annotation.projects.saving import Batch, SheetClosed, apply_batch
+from annotation.projects.saving import Batch, apply_batch
 from annotation.projects.signals import data_changed
 from annotation.projects.wording import counted
 from annotation.rating.models import Assignment, Column, Status
@@ -18,14 +18,6 @@ from annotation.rating.sheet import RatingSheet
 # Built once, since putting queries together is most of what a save costs.
 _COLUMNS = Column.objects.select_related("assignment")
 _LOCKED_COLUMNS = _COLUMNS.select_for_update(of=("assignment", "self"))
-
-
-class Incomplete(Refused):
-    status = 422
-
-    def __init__(self, fields: list[str]) -> None:
-        super().__init__(f"{counted(len(fields), 'score is', 'scores are')} still missing.")
-        self.particulars = {"missing": fields}
 
 
 def own_sheet(
@@ -53,9 +45,9 @@ def submit(member: Member, key: str) -> Assignment:
     if assignment.status == Status.SUBMITTED:
         return assignment
     if sheet.closed:
-        raise SheetClosed(sheet.closed)
+        raise Conflict(sheet.closed)
     if missing := list(sheet.missing_scores()):
-        raise Incomplete(missing)
+        raise Incomplete(f"{counted(len(missing), 'score is', 'scores are')} still missing.", missing)
     assignment.status, assignment.submitted_at = Status.SUBMITTED, timezone.now()
     assignment.save(update_fields=["status", "submitted_at"])
     data_changed.send(Project, project=member.project)

@@ -16,6 +16,7 @@ from annotation.projects.projects import ProjectDetails, create_project, lock
 from annotation.projects.rubric import DEFAULT_RUBRIC
 from annotation.rating.assigning import MOST_COLUMNS, Design, hand_out, whole_documents
 from annotation.rating.work import next_assignment
+from ortolan.sample.round import GUEST_CREATOR, add_round
 
 SLUG = "demo"
 GUEST = "Sample guest"
@@ -65,6 +66,7 @@ def ensure_sample() -> Project:
     bundle.translations["Word by word"] = Kind.MACHINE
     _add_simulated_ratings(bundle)
     import_bundle(project, "texts.tsv", bundle)
+    add_round(project)
     return project
 
 
@@ -78,6 +80,17 @@ def try_out_token(project: Project) -> str:
         guest = members.add_member(project, members.Person(f"{GUEST} {project.members_ever + 1}"))
         hand_out(
             project,
-            Design(list(project.translations.all()[:MOST_COLUMNS]), [guest], whole_documents(project)),
+            Design(
+                list(project.translations.filter(is_published=False)[:MOST_COLUMNS]),
+                [guest],
+                whole_documents(project),
+            ),
         )
     return members.issue_link(guest, replace=False)
+
+
+def creator_token(project: Project, actor: str) -> str:
+    creator = members.find_member(project, GUEST_CREATOR)
+    if creator is None or creator.user_id:
+        raise Refused(f"{GUEST_CREATOR} has been renamed or has set a password.")
+    return members.issue_link(creator, actor, replace=False)

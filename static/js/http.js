@@ -1,5 +1,10 @@
 const PATIENCE_MS = 15_000;
 
+/** Read each time: signing in again in another tab replaces it. */
+export function csrfToken() {
+  return document.cookie.match(/(?:^|; )ortolan_csrf=([^;]*)/)?.[1] ?? "";
+}
+
 /**
  * GETs, or POSTs if there is a body. Status 0 means that no answer came from Ortolan.
  * @param {string} url
@@ -7,12 +12,10 @@ const PATIENCE_MS = 15_000;
  * @returns {Promise<{status: number, data: any}>}
  */
 export async function request(url, body, { keepalive = false } = {}) {
-  // Read each time: signing in again in another tab replaces it.
-  const token = document.cookie.match(/(?:^|; )ortolan_csrf=([^;]*)/)?.[1] ?? "";
   try {
     const response = await fetch(url, {
       method: body ? "POST" : "GET",
-      headers: { "Content-Type": "application/json", "X-CSRFToken": token },
+      headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken() },
       body: JSON.stringify(body),
       signal: keepalive ? null : AbortSignal.timeout(PATIENCE_MS),
       keepalive,

@@ -3,8 +3,12 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
+from annotation.consensus.models import Text
 from annotation.projects.models import User
+from ortolan.sample.project import ensure_sample
+from ortolan.sample.round import GUEST_CREATOR
 from tests.support.browsing import press, start
+from tests.support.studies import account_for, url
 from tests.test_access import ALLOWED, World
 
 RULES = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]}
@@ -28,6 +32,7 @@ def test_the_coordinators_pages(site, theme):
         "/",
         "/new/",
         "/password/",
+        "/tokens/",
         "/sign-in/",
         "/absent/",
     ]:
@@ -54,4 +59,23 @@ def test_the_translators_pages(site, theme):
     start(page, grid.link).get_by_role("link", name="My work").click()
     found += violations(page)
     page.goto(grid.link)
+    assert [*found, *violations(page)] == []
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_the_panels_pages(site, theme):
+    project = ensure_sample()
+    page, found = site.browser.device(base_url=site.address, color_scheme=theme), []
+    page.goto(site.link(project.members.get(name=GUEST_CREATOR)))
+    page.get_by_role("button", name="Start").click()
+    for keys in (["j", "p", "x"], ["Escape", "t"], ["Escape", "?"]):
+        press(page, *keys)
+        found += violations(page)
+    texts = [(text.round_id, text.pk) for text in Text.objects.all()]
+    addresses = [url(name, project, *text) for text in texts for name in ("round-text", "round-record")]
+    for address in [*addresses, url("my-work", project), url("protect", project)]:
+        page.goto(address)
+        found += violations(page)
+    page = site.signed_in(account_for(project), color_scheme=theme)
+    page.goto(url("round", project, texts[0][0]))
     assert [*found, *violations(page)] == []

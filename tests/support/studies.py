@@ -15,12 +15,12 @@ from annotation.exchange.importing.commit import import_bundle
 from annotation.exchange.tables import TABLES, Selection
 from annotation.jobs.running import run_and_wait
 from annotation.projects import accounts, members
+from annotation.projects.members import translators
 from annotation.projects.models import Role
 from annotation.projects.projects import ProjectDetails, create_project
 from annotation.projects.saving import Batch
 from annotation.rating import work
 from annotation.rating.assigning import Design, hand_out, whole_documents
-from annotation.rating.dealing import translators
 from scoring.models import ANALYSIS
 from tests.support.browsing import PASSWORD
 

@@ -65,7 +65,7 @@ def set_up_study(page, site, data):
 
 def rate_document(page, raw, tenth):
     """Tells the columns apart as a person would have to, by their texts. Returns what was typed."""
-    shown = json.loads(page.locator("#grid-data").text_content())
+    shown = json.loads(page.locator("#page-data").text_content())
     rows = raw.loc[raw.index[raw["source"] == shown["title"]][0] + 1 :].query("source != ''").head(3)
     columns = [[segment["texts"][at] for segment in shown["segments"]] for at in range(4)]
     names = [

@@ -222,7 +222,8 @@ def _check_zeros(bundle: Bundle, cells: int) -> None:
     if len(judged) == cells and len(zeros) >= max(3, cells / 20):
         raise BadInput(
             zeros[0].segment.place,
-            f"{len(zeros):,} scores are written 0.0 or “0”, and none as the integer 0 that means “not judged”. "
+            f"{len(zeros):,} scores are written 0.0 or “0”, "
+            "and none as the integer 0 that means “not judged”. "
             "Write unjudged cells as 0 or null.",
         )
     if zeros:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from functools import cached_property
 from pathlib import PurePath
 
+from annotation.consensus.models import Text
 from annotation.exchange.formats.bundle import Bundle, FileDocument, FileSegment
 from annotation.exchange.importing.alignment import SourceIndex, offset_in_document
 from annotation.projects.limits import NAME_CHARACTERS
@@ -89,6 +90,7 @@ class Placement:
             each.pk for each in self.documents.values() if each.is_unnamed and each.name not in named_here
         ]
         in_use = set(Assignment.objects.filter(document__in=unnamed).values_list("document", flat=True))
+        in_use.update(Text.objects.filter(document__in=unnamed).values_list("document", flat=True))
         in_use.update(Exercise.objects.filter(document__in=unnamed).values_list("document", flat=True))
         return [self.contents[document] for document in unnamed if document not in in_use]
 

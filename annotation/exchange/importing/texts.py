@@ -120,6 +120,12 @@ def store_texts(
                 "has been handed out or judged and cannot change. Add the new text under another name.",
             )
         new = [key for key in texts if key not in known]
+        if translation.is_published and (new or changed):
+            raise BadInput(
+                origins[[*changed, *new][0]].place,
+                f"{quoted(translation.name)} is what a round has published, "
+                "and only the round can change it.",
+            )
         TranslatedSegment.objects.bulk_create(
             [
                 TranslatedSegment(translation_id=translation.pk, segment_id=key, text=texts[key])

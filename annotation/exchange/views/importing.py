@@ -11,7 +11,7 @@ from annotation.exchange.formats.reading import check_size
 from annotation.projects import limits
 from annotation.projects.access import COORDINATORS, Access, project_page
 from annotation.projects.errors import Refused
-from annotation.projects.models import Kind
+from annotation.projects.models import STATED_KINDS
 from annotation.projects.wording import listed
 
 SAMPLE_ROWS = 5
@@ -55,7 +55,7 @@ def _choices(form: QueryDict) -> Choices:
             key: ColumnRole(role) for key, role in by_column("role of ").items() if role in list(ColumnRole)
         },
         names={key: name.strip() for key, name in by_column("name of ").items()},
-        kinds={key: kind for key, kind in by_column("kind of ").items() if kind in Kind.values},
+        kinds={key: kind for key, kind in by_column("kind of ").items() if kind in dict(STATED_KINDS)},
         header_row=header,
         documents=next(
             (each for each in Documents if each == form.get("documents") != Documents.COLUMN), None
@@ -82,7 +82,7 @@ def preview(request: HttpRequest, access: Access, upload_id: int) -> HttpRespons
         )
         messages.success(request, " ".join([outcome, *found.summary.remarks]))
         return redirect("texts", access.project.slug)
-    context = {"upload": upload, "preview": found, "roles": list(ColumnRole), "kinds": Kind.choices}
+    context = {"upload": upload, "preview": found, "roles": list(ColumnRole), "kinds": STATED_KINDS}
     if found.table and found.layout:
         body = enumerate(found.table.rows[found.layout.header_row :][:200], found.layout.header_row + 1)
         rows = [

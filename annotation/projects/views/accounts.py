@@ -4,17 +4,21 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth import login
-from django.contrib.auth.views import PasswordChangeView
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import PasswordChangeView, redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse_lazy
+from django.template.response import TemplateResponse
+from django.urls import reverse, reverse_lazy
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 
-from annotation.projects import access, accounts, members
+from annotation.projects import access, accounts, members, tokens
 from annotation.projects.errors import Refused
-from annotation.projects.forms import AccountForm, showing_refusals
+from annotation.projects.forms import AccountForm, showing_refusals, telling_refusals
 from annotation.projects.models import Member, Role
+
+BACKEND = "django.contrib.auth.backends.ModelBackend"
 
 
 def _sign_up(request: HttpRequest, member: Member | None) -> HttpResponse:
@@ -23,7 +27,7 @@ def _sign_up(request: HttpRequest, member: Member | None) -> HttpResponse:
     if form.is_valid():
         with showing_refusals(form):
             user = accounts.create_account(**form.cleaned_data, is_owner=member is None, member=member)
-            login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+            login(request, user, backend=BACKEND)
             return redirect("overview", member.project.slug) if member else redirect("home")
     return render(request, "accounts/sign_up.html", {"form": form, "member": member})
 
@@ -46,8 +50,12 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     slug = member.project.slug
     if member.needs_account and user is None:
         return _sign_up(request, member)
-    if not member.needs_account and Role.TRANSLATOR not in member.roles:
-        return redirect("home")
+    if member.user_id:
+        page = "next-work" if member.roles == [Role.TRANSLATOR] else "overview"
+        if user == member.user:
+            return redirect(page, slug)
+        messages.info(request, "This link’s owner has a password, so the link does not sign in.")
+        return redirect_to_login(reverse(page, args=[slug]))
     if request.method != "POST":
         return render(request, "accounts/join.html", {"member": member})
     if member.needs_account and user:
@@ -59,6 +67,42 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         return redirect("overview", slug)
     access.sign_in_by_link(request, link)
     return redirect("next-work", slug)
+
+
+@access.project_page(access.TRANSLATORS)
+def protect(request: HttpRequest, standing: access.Access) -> HttpResponse:
+    """A translator's choice of a password over their link."""
+    member, user = standing.rater, access.account(request)
+    form = AccountForm(request.POST or None, initial={"name": member.name, "username": member.email})
+    if request.method == "POST" and not member.user_id:
+        if user:
+            with telling_refusals(request):
+                if standing.coordinates:
+                    raise Refused("You are signed in as a coordinator, and cannot take over someone’s link.")
+                accounts.claim_membership(member, user)
+        elif form.is_valid():
+            with showing_refusals(form):
+                login(request, accounts.create_account(**form.cleaned_data, member=member), backend=BACKEND)
+        member.refresh_from_db()
+    if member.user_id:
+        messages.success(request, "You have a password. No link signs in as you.")
+        return redirect("my-work", standing.project.slug)
+    return TemplateResponse(request, "accounts/protect.html", {"form": form})
+
+
+@never_cache
+@login_required
+def api_tokens(request: HttpRequest) -> HttpResponse:
+    user, token = access.account(request), ""
+    assert user is not None
+    if revoked := next(
+        (each for each in user.tokens.all() if str(each.pk) == request.POST.get("revoke")), None
+    ):
+        revoked.delete()
+    elif "name" in request.POST:
+        with telling_refusals(request):
+            token = tokens.issue_token(user, request.POST["name"])
+    return render(request, "accounts/tokens.html", {"tokens": user.tokens.order_by("id"), "token": token})
 
 
 class ChangePassword(PasswordChangeView):

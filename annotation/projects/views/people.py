@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from annotation.projects import addresses, mail, members
 from annotation.projects.access import COORDINATORS, Access, project_page
 from annotation.projects.errors import Refused
-from annotation.projects.forms import showing_refusals
+from annotation.projects.forms import showing_refusals, telling_refusals
 from annotation.projects.member_forms import InviteForm, MemberForm, RosterForm
 from annotation.projects.models import Link, Member, Role
 from annotation.projects.text import escape_formula
@@ -83,7 +83,13 @@ def person(request: HttpRequest, access: Access, member_id: int) -> HttpResponse
 @require_POST
 def new_link(request: HttpRequest, access: Access, member_id: int) -> HttpResponse:
     member = get_object_or_404(access.project.members, pk=member_id)
-    return _show_links(request, access, [(member, members.issue_link(member))])
+    with telling_refusals(request):
+        if "reset" not in request.POST:
+            return _show_links(request, access, [(member, members.issue_link(member, access.actor))])
+        if access.would_lock_out(member):
+            raise Refused("You would lock yourself out. To change your password, click your name.")
+        return _show_links(request, access, [(member, members.reset_password(member, access.actor))])
+    return redirect("person", access.project.slug, member.pk)
 
 
 @project_page(COORDINATORS)

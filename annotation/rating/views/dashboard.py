@@ -12,8 +12,8 @@ from django.views.decorators.http import require_POST
 from annotation.projects import addresses
 from annotation.projects.access import COORDINATORS, Access, project_page
 from annotation.projects.forms import showing_refusals, telling_refusals
+from annotation.projects.members import translators
 from annotation.rating import assigning, progress, reminders
-from annotation.rating.dealing import translators
 from annotation.rating.forms import DesignForm
 from annotation.rating.grid import grid_for_coordinator
 from annotation.rating.models import Assignment

@@ -4,36 +4,15 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from annotation.projects.access import TRANSLATORS, Access, project_page
 from annotation.projects.endpoints import project_endpoint
-from annotation.projects.saving import read_batch
+from annotation.projects.saving import read_batch, sheet_state
 from annotation.rating import work
-from annotation.rating.grid import grid_for_rater, sheet_state
-from annotation.rating.models import OPEN_STATUSES, Status
-
-
-@project_page(TRANSLATORS)
-@ensure_csrf_cookie
-def my_work(request: HttpRequest, access: Access) -> HttpResponse:
-    assignments = list(access.rater.assignments.select_related("document", "exercise").order_by("position"))
-    context = {
-        "assignments": assignments,
-        "submitted": sum(each.status == Status.SUBMITTED for each in assignments),
-        "left": sum(each.status in OPEN_STATUSES for each in assignments),
-    }
-    return TemplateResponse(request, "rating/my_work.html", context)
-
-
-@project_page(TRANSLATORS)
-def next_work(request: HttpRequest, access: Access) -> HttpResponse:
-    if not access.project.halted and (assignment := work.next_assignment(access.rater)):
-        return redirect("grid", access.project.slug, assignment.key)
-    return redirect("my-work", access.project.slug)
+from annotation.rating.grid import grid_for_rater
 
 
 @project_page(TRANSLATORS)
@@ -43,7 +22,7 @@ def grid(request: HttpRequest, access: Access, key: str) -> HttpResponse:
     assignment = queue.filter(key=key).first()
     if assignment is None:
         # A page of its own, because the browser may hold text for it that must not vanish.
-        return TemplateResponse(request, "rating/gone.html", status=404)
+        return TemplateResponse(request, "errors/not_your_work.html", status=404)
     context = {
         "assignment": assignment,
         "data": grid_for_rater(access.project, assignment),

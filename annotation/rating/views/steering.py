@@ -14,9 +14,9 @@ from annotation.projects import members
 from annotation.projects.access import COORDINATORS, Access, project_page
 from annotation.projects.errors import Refused
 from annotation.projects.forms import telling_refusals
+from annotation.projects.members import translators
 from annotation.projects.wording import counted
 from annotation.rating import steering
-from annotation.rating.dealing import translators
 from annotation.rating.models import Assignment
 
 

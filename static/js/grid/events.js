@@ -1,7 +1,9 @@
 /** Turns keys, input methods, the clipboard, the mouse and touch into actions. */
 
 import { byId, make } from "../dom.js";
-import { actionOfCharacter, actionOfKey, digitOf } from "./keys.js";
+import { digitOf } from "../keyboard.js";
+import { isComposing } from "../text/editable.js";
+import { actionOfCharacter, actionOfKey } from "./keys.js";
 
 /**
  * @import {CellEditor} from "./cell-editor.js"
@@ -29,8 +31,7 @@ export function listenToKeys({ cursor }, editor, act) {
 
   /** @param {KeyboardEvent} event */
   function inText(event) {
-    // Safari ends a composition before it reports the Enter that ended it.
-    const action = event.keyCode === 229 ? undefined : actionOfKey(event);
+    const action = isComposing(event) ? undefined : actionOfKey(event);
     if (action === "submit") act(action);
     else if (action === "enter" || action === "settle" || action === "tab") cursor.goTo(cursor.cell);
     else return;

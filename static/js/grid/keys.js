@@ -1,5 +1,7 @@
 /** Which action a key stands for, on any keyboard layout. */
 
+import { digitOf, latinKey } from "../keyboard.js";
+
 /** @type {Record<string, string>} */
 const NAMED = {
   ArrowLeft: "left",
@@ -51,28 +53,13 @@ export function actionOfCharacter(character) {
 }
 
 /**
- * Czech and French keyboards have letters and signs where others have digits, so the key's place decides.
- * @param {KeyboardEvent} event
- */
-export function digitOf(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return undefined;
-  if (/^\d$/.test(event.key)) return event.key;
-  const isPrintable = event.key.length === 1 || event.key === "Dead";
-  return isPrintable && !event.shiftKey ? /^Digit(\d)$/.exec(event.code)?.[1] : undefined;
-}
-
-/**
  * @param {KeyboardEvent} event
  * @returns {string | undefined}
  */
 export function actionOfKey(event) {
   if (event.isComposing || event.altKey) return undefined;
-  // On a Hebrew or Russian layout, a letter goes by the Latin one on the same key.
-  const isForeign = /^(?!\p{sc=Latin})\p{L}$/u.test(event.key);
-  const byPlace = /^Key(.)$/.exec(event.code)?.[1] ?? { Comma: ",", Period: "." }[event.code];
-  const key = (isForeign && byPlace) || event.key;
-  const lower = key.length === 1 ? key.toLowerCase() : key;
-  if (event.ctrlKey || event.metaKey) return lower === "z" && event.shiftKey ? "redo" : WITH_CONTROL[lower];
+  const key = latinKey(event);
+  if (event.ctrlKey || event.metaKey) return key === "z" && event.shiftKey ? "redo" : WITH_CONTROL[key];
   if (key === "Tab") return event.shiftKey ? undefined : "tab";
   if (key === "Enter") return event.shiftKey ? "enterUp" : "enter";
   return digitOf(event) ?? NAMED[key] ?? (key.length === 1 ? actionOfCharacter(key) : undefined);

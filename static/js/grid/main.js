@@ -1,10 +1,7 @@
 /** Puts the rating grid together. */
 
 import { byId } from "../dom.js";
-import { countActiveTime } from "../saving/active-time.js";
-import { Outbox } from "../saving/outbox.js";
-import { showProblems, showSavingState } from "../saving/problems.js";
-import { Sheet } from "../saving/sheet.js";
+import { openSheet } from "../saving/open.js";
 import { gridActions } from "./actions.js";
 import { CellEditor } from "./cell-editor.js";
 import { Cursor } from "./cursor.js";
@@ -18,14 +15,9 @@ import { Submission } from "./submit.js";
 import { GridView } from "./view.js";
 
 /** @type {import("./model.js").GridData} */
-const data = JSON.parse(byId("grid-data").textContent ?? "");
+const data = JSON.parse(byId("page-data").textContent ?? "");
 const model = new GridModel(data);
-const outbox = data.owner ? new Outbox(data.owner) : null;
-if (outbox) {
-  showSavingState(outbox, byId("saving-state"));
-  showProblems(outbox, byId("saving-problems"));
-}
-const sheet = new Sheet(outbox, { scope: data.urls.values, title: data.title }, data.state);
+const { sheet, flush } = openSheet(data.owner, { scope: data.urls.values, title: data.title }, data.state);
 const undoHistory = new UndoHistory(sheet);
 const view = new GridView(model, undoHistory);
 const cursor = new Cursor(view);
@@ -41,8 +33,7 @@ sheet.showOn({
 
 showFeedback(view);
 
-const reportTime = countActiveTime((seconds) => sheet.increase("active", seconds));
-const submission = new Submission(cursor, sheet, reportTime);
+const submission = new Submission(cursor, sheet, flush);
 const act = gridActions(entry, editor, () => submission.start());
 for (const listen of [listenToKeys, listenToInput, listenToPointer]) listen(entry, editor, act);
 

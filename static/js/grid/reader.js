@@ -1,6 +1,7 @@
 /** One translation as running text, beside the source. */
 
 import { button, byId, make } from "../dom.js";
+import { separatorAfter } from "../text/marks.js";
 
 /** @import {GridData, Language} from "./model.js" */
 
@@ -9,11 +10,7 @@ import { button, byId, make } from "../dom.js";
  * @param {Language} language
  */
 function running(segments, language) {
-  const space = /^(ja|zh|cmn|yue)\b/.test(language.lang) ? "" : " ";
-  // A segment with no closing mark is a heading or an item, and would run into the next.
-  const joined = segments.map(
-    (text) => text + (/[\p{STerm}…:;,][\p{Pf}\p{Pi}\p{Pe}"']*$/u.test(text) ? space : "\n"),
-  );
+  const joined = segments.map((text) => text + separatorAfter(text, language.lang));
   return make("p", { className: "text", ...language }, joined.join(""));
 }
 

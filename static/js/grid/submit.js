@@ -19,13 +19,13 @@ export class Submission {
   /**
    * @param {Cursor} cursor
    * @param {Sheet} sheet
-   * @param {() => void} reportTime
+   * @param {() => Promise<boolean>} flush
    */
-  constructor(cursor, sheet, reportTime) {
+  constructor(cursor, sheet, flush) {
     this.cursor = cursor;
     this.model = cursor.view.model;
     this.sheet = sheet;
-    this.reportTime = reportTime;
+    this.flush = flush;
   }
 
   start() {
@@ -98,10 +98,8 @@ export class Submission {
     if (!outbox || this.#isUnderWay) return;
     this.#dialog.close();
     this.#isUnderWay = true;
-    this.reportTime();
-    await outbox.send();
     const { urls } = this.model.data;
-    const isSaved = !outbox.entries.some((entry) => entry.scope === urls.values && !entry.isCounter);
+    const isSaved = await this.flush();
     const { status, data } = isSaved ? await request(urls.submit, {}) : { status: 0, data: {} };
     if (status === 200) return location.assign(data.next);
     this.#isUnderWay = false;

@@ -2,10 +2,11 @@
 
 import { make } from "../dom.js";
 import { changes } from "../text/diff.js";
+import { editable, showIn, typedText } from "../text/editable.js";
 import { markedDifferences, trackedChanges } from "../text/marks.js";
 
 /**
- * @import {Language, Version} from "./model.js"
+ * @import {Version} from "./model.js"
  * @import {Step} from "./history.js"
  * @import {GridView} from "./view.js"
  */
@@ -18,22 +19,22 @@ class TextBox {
    * @param {GridView} view
    * @param {string} field
    * @param {string} untouched What the box reads when the field has no value.
-   * @param {Partial<Language>} language
+   * @param {{lang?: string, dir: string}} language
    */
   constructor(view, field, untouched, language) {
     this.view = view;
     this.field = field;
     this.untouched = untouched;
     const { model } = view;
-    this.area = make("textarea", { name: field, ariaLabel: model.labelOf(field), rows: 1, tabIndex: -1 });
+    const maxLength = model.data.limits.characters;
     // Spelling is among the things that raters judge, so the browser gives no hints.
-    Object.assign(this.area, {
-      spellcheck: false,
-      autocomplete: "off",
-      maxLength: model.data.limits.characters,
-    });
-    this.copy = make("div", { ariaHidden: "true" });
-    this.box = make("div", { className: "editable", ...language }, this.copy, this.area);
+    const parts = editable(
+      { name: field, ariaLabel: model.labelOf(field), tabIndex: -1, spellcheck: false, maxLength },
+      language,
+    );
+    this.area = parts.area;
+    this.copy = parts.copy;
+    this.box = parts.box;
     this.area.addEventListener("input", () => this.#typed());
     this.area.addEventListener("blur", () => (this.#step = null));
   }
@@ -43,14 +44,8 @@ class TextBox {
   }
 
   #typed() {
-    // No database takes these, and they only ever arrive by accident.
-    const text = this.area.value.toWellFormed().replaceAll("\0", "");
+    const text = typedText(this.area);
     this.#step = this.view.history.change([[this.field, text === this.untouched ? null : text]], this.#step);
-  }
-
-  /** Writing the same text again would move the caret and break off an input method. */
-  showText() {
-    if (this.area.value !== this.text) this.area.value = this.text;
   }
 }
 
@@ -62,14 +57,13 @@ export class CommentBox extends TextBox {
   constructor(view, field) {
     super(view, field, "", { dir: "auto" });
     this.area.placeholder = "Comment";
-    this.area.dir = "auto";
     this.box.classList.add("comment");
     this.element = this.box;
     this.show();
   }
 
   show() {
-    this.showText();
+    showIn(this.area, this.text);
     this.copy.textContent = this.text;
   }
 }
@@ -94,7 +88,7 @@ export class PostEdit extends TextBox {
 
   show() {
     const { text, version } = this;
-    this.showText();
+    showIn(this.area, this.text);
     this.#tracked?.remove();
     if (text !== version.text) {
       const pieces = changes(version.text, text);

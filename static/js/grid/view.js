@@ -225,10 +225,6 @@ export class GridView {
 
   showClosed() {
     const { closed } = this.values;
-    const notice = byId("closed");
-    notice.hidden = !closed;
-    setText(notice, closed);
-    document.body.classList.toggle("is-closed", Boolean(closed));
     for (const input of [
       ...this.#inputs,
       ...this.sheet.querySelectorAll("textarea"),

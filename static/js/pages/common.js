@@ -14,6 +14,7 @@ document.addEventListener("click", ({ target }) => {
     // Unlike navigator.clipboard, this also works on a plain-HTTP server in the office.
     if (document.execCommand("copy")) target.textContent = "Copied";
   }
+  if (target instanceof HTMLElement && "print" in target.dataset) print();
   if (target instanceof HTMLInputElement && "checkAll" in target.dataset) {
     for (const box of target.closest("table")?.querySelectorAll("input") ?? []) box.checked = target.checked;
   }

@@ -2,7 +2,7 @@
 
 import { byId } from "../dom.js";
 
-const EVERY_MS = 3000;
+const EVERY_MS = 2000;
 
 /**
  * Elements that stay keep their focus and their scroll position.

@@ -1,5 +1,7 @@
 /** The fields of one page: what the server has, overlaid with what is still in the outbox. */
 
+import { byId } from "../dom.js";
+
 /**
  * @import {Outbox, SheetState} from "./outbox.js"
  * @import {Value} from "./storage.js"
@@ -37,7 +39,13 @@ export class Sheet {
   /** @param {Page} page */
   showOn(page) {
     this.page = page;
-    if (this.closed) page.showClosed();
+    if (this.closed) this.#showClosed();
+  }
+
+  #showClosed() {
+    Object.assign(byId("closed"), { hidden: !this.closed, textContent: this.closed });
+    document.body.classList.toggle("is-closed", Boolean(this.closed));
+    this.page?.showClosed();
   }
 
   /** @param {Outbox} outbox */
@@ -54,7 +62,7 @@ export class Sheet {
       const hasChanged = closed !== this.closed;
       this.closed = closed;
       this.#showAll();
-      if (hasChanged) this.page?.showClosed();
+      if (hasChanged) this.#showClosed();
     };
     // Another tab or device may have gone on meanwhile, or the last page's last save landed after this was drawn.
     const refresh = () => document.hidden || outbox.refresh(this.names.scope);

@@ -74,11 +74,17 @@ def test_rows_that_hold_only_a_name_start_documents():
 
 def test_a_header_may_be_blank_above_a_source_that_comes_last():
     content = "comment,B,A,\nsee mail,,,\n,,,first\n,Jeden.,Jedna.,One.\n,Dvě.,Dva.,Two.\n"
-    assert read(content, roles={"D": ColumnRole.SOURCE})[0] == ("first", "One.", {"A": "Jedna.", "B": "Jeden."})
+    assert read(content, roles={"D": ColumnRole.SOURCE})[0] == (
+        "first",
+        "One.",
+        {"A": "Jedna.", "B": "Jeden."},
+    )
 
 
 def test_unjudged_cells_that_became_decimals_are_not_taken_for_scores():
-    systems = {name: {"tgt": name, "score": score} for name, score in zip("abcd", [0.0, 0.0, 0.0, 0.4], strict=True)}
+    systems = {
+        name: {"tgt": name, "score": score} for name, score in zip("abcd", [0.0, 0.0, 0.0, 0.4], strict=True)
+    }
     with pytest.raises(Refused, match="not judged"):
         read(json.dumps([{"src": "a", "systems": systems, "ref": {}}]))
 

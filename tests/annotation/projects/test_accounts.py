@@ -2,10 +2,11 @@ import logging
 
 import pytest
 from django.core.management import call_command
+from django.test import Client
 from django.urls import reverse
 
 from annotation.projects import accounts, members
-from annotation.projects.models import Link, Role, User
+from annotation.projects.models import Link, Member, Role, Token, User
 from ortolan.logs import TokenHidingFormatter
 from tests.support.browsing import PASSWORD
 from tests.support.studies import account_client, add_translator, link_client, make_project, text_of, url
@@ -61,10 +62,10 @@ def test_a_new_link_signs_the_old_one_out(project):
 
 
 def test_a_link_reaches_neither_other_projects_nor_other_roles(project):
-    account_client(project, Role.COORDINATOR, Role.TRANSLATOR)
-    member, other = project.members.get(), make_project(name="Other")
-    accounts.claim_membership(add_translator(other), member.user)
+    member, other = add_translator(project, "Sample namesake"), make_project(name="Other")
+    add_translator(other, "Sample namesake")
     client = link_client(member)
+    Member.objects.filter(pk=member.pk).update(roles=Role.values)
     assert client.get(url("my-work", project)).status_code == 200
     assert client.get(url("people", project)).status_code == 403
     assert client.get(url("my-work", other)).status_code == 404
@@ -90,3 +91,21 @@ def test_promotion_revokes_a_link_that_may_have_been_passed_around(project):
 def test_logs_hold_no_token(kind):
     record = logging.makeLogRecord({"msg": "Not Found: %s", "args": (f"/{kind}/abc123/",)})
     assert TokenHidingFormatter().format(record) == f"Not Found: /{kind}/***/"
+
+
+def test_a_token_acts_as_its_account_until_it_is_revoked(project):
+    browser, script, address = (
+        account_client(project),
+        Client(enforce_csrf_checks=True),
+        url("api-rounds", project),
+    )
+    token = browser.post(reverse("tokens"), {"name": "Notebook"}).context["token"]
+    headers = {"Authorization": f"Bearer {token}"}
+    assert script.get(address).status_code == 401
+    assert script.get(address, headers=headers).json() == {"results": [], "next": None}
+    assert script.post(address, {}, "application/json", headers=headers).json() == {
+        "detail": "name: Field required."
+    }
+    assert token not in text_of(browser.get(reverse("tokens"))) + str(list(Token.objects.values()))
+    browser.post(reverse("tokens"), {"revoke": Token.objects.get().pk})
+    assert script.get(address, headers=headers).status_code == 401

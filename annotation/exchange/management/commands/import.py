@@ -12,7 +12,7 @@ from annotation.exchange.importing.commit import check_languages, import_bundle
 from annotation.projects.commands import OrtolanCommand, add_project_argument
 from annotation.projects.errors import Refused
 from annotation.projects.languages import clean_language
-from annotation.projects.models import Kind, Project
+from annotation.projects.models import STATED_KINDS, Project
 from annotation.projects.projects import ProjectDetails, create_project, find_project
 from annotation.projects.text import name_key
 from annotation.projects.wording import listed, quoted
@@ -65,7 +65,7 @@ class Command(OrtolanCommand):
             action="append",
             default=[],
             metavar="NAME=KIND",
-            help=f"one of {', '.join(Kind.values)}",
+            help=f"one of {', '.join(dict(STATED_KINDS))}",
         )
         add("--documents", choices=[each.value for each in Documents], help="how a table marks its documents")
         add("--header-row", type=int, metavar="N", help="the row of the column names; 0 if there is none")
@@ -90,7 +90,7 @@ class Command(OrtolanCommand):
                 check_size(path.stat().st_size)
                 language = project.source_language if project else source
                 bundles.append((path.name, read_file(path.name, path.read_bytes(), choices, language)))
-        bundles = with_kinds(bundles, settings_by_name("--kind", options["kind"], Kind.values))
+        bundles = with_kinds(bundles, settings_by_name("--kind", options["kind"], list(dict(STATED_KINDS))))
         # Whole documents first, then rated passages of them, then text that has to be found among those.
         bundles.sort(key=lambda each: (bool(each[1].judgements), bool(each[1].ratings)))
 

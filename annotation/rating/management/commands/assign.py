@@ -3,12 +3,12 @@ from typing import Any
 
 from annotation.projects.commands import OrtolanCommand, add_project_argument
 from annotation.projects.errors import Refused
+from annotation.projects.members import translators
 from annotation.projects.models import Project, Translation
 from annotation.projects.projects import project_called
 from annotation.projects.text import name_key
 from annotation.projects.wording import listed, quoted
 from annotation.rating.assigning import MOST_COLUMNS, Design, hand_out, whole_documents
-from annotation.rating.dealing import translators
 
 
 def chosen_translations(project: Project, names: list[str] | None) -> list[Translation]:

@@ -1,0 +1,56 @@
+"""A daily e-mail of what waits, for those who ask for it. It holds no link that signs anyone in."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.urls import reverse
+from django.utils import timezone
+
+from annotation.consensus.models import Digest
+from annotation.consensus.waiting import inbox
+from annotation.jobs.queue import enqueue
+from annotation.jobs.running import Run
+from annotation.projects import addresses, mail
+from annotation.projects.errors import Refused
+from annotation.projects.models import Member, Project, ProjectState, Role
+
+JOB = "digests"
+EVERY = timedelta(days=1)
+RETRY_AFTER = timedelta(hours=1)
+
+
+def set_wish(member: Member, is_wanted: bool) -> None:
+    if is_wanted:
+        Digest.objects.get_or_create(member=member, defaults={"due_at": timezone.now()})
+    else:
+        Digest.objects.filter(member=member).delete()
+
+
+def queue_due() -> None:
+    if settings.SENDS_EMAIL:
+        due = Project.objects.filter(state=ProjectState.OPEN, members__digest__due_at__lte=timezone.now())
+        for project in due.distinct():
+            enqueue(project, JOB)
+
+
+def _letter(member: Member) -> str:
+    lines = [f"- {each.text.document.name}: {'; '.join(tasks)}" for each, tasks in inbox(member) if tasks]
+    address = addresses.site_address() + reverse("my-work", args=[member.project.slug])
+    closing = f"Your inbox, where you can also stop these e-mails:\n{address}"
+    return "\n".join(["This is waiting for you:", "", *lines, "", closing]) if lines else ""
+
+
+def send_due(run: Run) -> None:
+    project, now = run.job.project, timezone.now()
+    due = list(project.members.filter(digest__due_at__lte=now))
+    # Moved on first: a letter that is missed does less harm than one that comes every minute.
+    Digest.objects.filter(member__in=due).update(due_at=now + EVERY)
+    letters = {
+        member: letter for member in due if Role.TRANSLATOR in member.roles and (letter := _letter(member))
+    }
+    delivery = mail.send_letters(f"Waiting for you in {project.name}", letters)
+    if delivery.failed:
+        Digest.objects.filter(member__in=delivery.failed).update(due_at=now + RETRY_AFTER)
+        raise Refused(delivery.summary)
+    with run.finishing():
+        pass

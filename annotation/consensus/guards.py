@@ -1,0 +1,29 @@
+"""What rounds must hear of the rest of the project."""
+
+from typing import Any
+
+from annotation.consensus.models import Entry, Part
+from annotation.projects.errors import Refused
+from annotation.projects.models import Member
+
+
+def keep_panel_in_history(member: Member, **_: Any) -> None:
+    if seat := member.seats.select_related("round").first():
+        raise Refused(
+            f"{member.name} stands in the record of the round {seat.round.name}. Revoke their link instead."
+        )
+
+
+def record_way_in(member: Member, change: str, actor: str, **_: Any) -> None:
+    """Coordinators see links, so a panel must see each new one. The sender holds the project's lock."""
+    by_self = change == "password-set"
+    Entry.objects.bulk_create(
+        Entry(
+            round_id=seat.round_id,
+            action=change,
+            subject=member,
+            member=member if by_self else None,
+            coordinator=actor,
+        )
+        for seat in member.seats.exclude(part=Part.NONE)
+    )

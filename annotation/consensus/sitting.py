@@ -1,0 +1,123 @@
+"""One action on one text: who takes it, under the lock, and what it writes into the history."""
+
+import hashlib
+import json
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db import transaction
+
+from annotation.consensus.models import Adoption, Entry, Part, Round, Stage, Text
+from annotation.projects.errors import Conflict, Forbidden, Refused
+from annotation.projects.models import Member, ProjectState
+from annotation.projects.projects import lock
+from annotation.projects.text import clean_text
+
+OPEN_STAGES = (Stage.DISCUSSION, Stage.EDITING, Stage.CONVERGED)
+NOT_IN_THIS_STAGE: dict[str, str] = {
+    Stage.DRAFTING: "The drafts are sealed until all are handed in.",
+    Stage.PUBLISHED: "The text has been published. A coordinator can reopen it.",
+}
+
+
+class Repeated(Conflict):
+    particulars = {"repeated": True}
+
+
+@dataclass(frozen=True)
+class Actor:
+    """A member of the panel, or a coordinator by name."""
+
+    member: Member | None = None
+    coordinator: str = ""
+    key: str = ""
+
+
+def creators_of(round: Round) -> set[int]:
+    return set(round.seats.filter(part=Part.CREATOR).values_list("member", flat=True))
+
+
+def working_text(text: Text, version: int | None = None) -> dict[int, tuple[int, str]]:
+    """By position, the adopted proposal and its wording."""
+    adopted = Adoption.objects.filter(
+        text=text, version__lte=max(1, text.version if version is None else version)
+    )
+    rows = adopted.order_by("id").values_list("proposal__position", "proposal", "proposal__wording")
+    return {position: (proposal, wording) for position, proposal, wording in rows}
+
+
+def fingerprint(text: Text) -> str:
+    """SHA-256 of the working text as a JSON list, by which the record shows that all signed the same."""
+    working = working_text(text)
+    wordings = [working[position][1] if position in working else None for position in text.positions]
+    return hashlib.sha256(json.dumps(wordings, ensure_ascii=False).encode()).hexdigest()
+
+
+def required(typed: str, what: str) -> str:
+    if not (cleaned := clean_text(typed)):
+        raise Refused(f"Give {what}.")
+    return cleaned
+
+
+@dataclass
+class Sitting:
+    round: Round
+    actor: Actor
+    creators: set[int]
+    entries: list[Entry] = field(default_factory=list)
+
+    @property
+    def member(self) -> Member:
+        if self.actor.member is None:
+            raise Forbidden("Only the panel can do that. A coordinator cannot act for anyone.")
+        return self.actor.member
+
+    def log(self, action: str, text: Text | None = None, **details: Any) -> None:
+        """What the actor did."""
+        self.note(action, text, member=self.actor.member, coordinator=self.actor.coordinator, **details)
+
+    def note(self, action: str, text: Text | None = None, **details: Any) -> None:
+        """What followed from it."""
+        details = {"version": text.version if text else None, "key": self.actor.key, **details}
+        self.entries.append(Entry(round=self.round, text=text, action=action, **details))
+
+
+@contextmanager
+def sitting(round: Round, actor: Actor, parts: Collection[Part] = ()) -> Iterator[Sitting]:
+    """With `parts`, the actor must have one of them on the panel.
+
+    Without, the caller has checked their role.
+    """
+    with transaction.atomic():
+        # One lock for all of a round makes its history a true order of events.
+        lock(round.project)
+        if actor.key and round.history.exclude(key="").filter(key=actor.key, member=actor.member).exists():
+            raise Repeated("That has been done already.")
+        seats = dict(round.seats.values_list("member", "part"))
+        current = Sitting(round, actor, {member for member, part in seats.items() if part == Part.CREATOR})
+        if parts:
+            if seats.get(current.member.pk) not in parts:
+                raise Forbidden(
+                    "Only the round's creators can do that."
+                    if len(parts) == 1
+                    else "You are not on the panel."
+                )
+            round.project.refresh_from_db(fields=["state"])
+            if round.project.state != ProjectState.OPEN:
+                raise Conflict(round.project.halted)
+        yield current
+        Entry.objects.bulk_create(current.entries, 2000)
+
+
+def check_open(text: Text) -> None:
+    """Reloads the text, since it may have moved on before the lock was had."""
+    text.refresh_from_db()
+    if text.stage not in OPEN_STAGES:
+        raise Conflict(NOT_IN_THIS_STAGE[text.stage])
+
+
+def check_position(text: Text, position: int) -> None:
+    if position not in text.positions:
+        raise Refused(f"The document has segments 1 to {text.length}.")

@@ -1,0 +1,119 @@
+from django.contrib import messages
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.views.decorators.http import require_POST
+
+from annotation.consensus import history, publishing
+from annotation.consensus import rounds as service
+from annotation.consensus.board import board_of
+from annotation.consensus.forms import PanelChoice, RoundForm
+from annotation.consensus.models import Stage
+from annotation.consensus.sitting import Actor
+from annotation.consensus.viewers import viewer_of
+from annotation.projects.access import ANALYSTS, COORDINATORS, Access, project_page
+from annotation.projects.forms import showing_refusals, telling_refusals
+from annotation.projects.models import Kind
+from annotation.projects.text import clean_text
+
+MACHINE_KINDS = (Kind.MACHINE, Kind.POST_EDITED)
+
+
+@project_page(ANALYSTS)
+def rounds(request: HttpRequest, access: Access) -> HttpResponse:
+    counts = {stage: Count("texts", filter=Q(texts__stage=stage)) for stage in Stage.values}
+    found = access.project.rounds.annotate(**counts).order_by("id")
+    rows = [(each, [(stage.label, getattr(each, stage)) for stage in Stage]) for each in found]
+    return TemplateResponse(request, "consensus/rounds.html", {"rounds": rows})
+
+
+@project_page(COORDINATORS)
+def new_round(request: HttpRequest, access: Access) -> HttpResponse:
+    form = RoundForm(request.POST or None, access.project)
+    if form.is_valid():
+        with showing_refusals(form):
+            round = service.open_round(access.project, form.plan(), Actor(coordinator=access.actor))
+            messages.success(request, "The round is open. The panel finds it through their personal links.")
+            return redirect("round", access.project.slug, round.pk)
+    return TemplateResponse(request, "consensus/new_round.html", {"form": form})
+
+
+@project_page(ANALYSTS)
+def board(request: HttpRequest, access: Access, round_id: int) -> HttpResponse:
+    viewer = viewer_of(access, round_id)
+    found = board_of(viewer)
+    context = {
+        "round": viewer.round,
+        "board": found,
+        "columns": [
+            (stage.label, [each for each in found["documents"] if each["stage"] == stage]) for stage in Stage
+        ],
+        "notices": history.notices(viewer),
+        "editions": viewer.round.editions.select_related("translation"),
+    }
+    return TemplateResponse(request, "consensus/board.html", context)
+
+
+@project_page(COORDINATORS)
+def panel(request: HttpRequest, access: Access, round_id: int) -> HttpResponse:
+    viewer = viewer_of(access, round_id)
+    choice = PanelChoice(request.POST or None, access.project, viewer.round)
+    if request.method == "POST":
+        with telling_refusals(request):
+            reason = clean_text(request.POST.get("reason", ""))
+            service.change_panel(viewer.round, viewer.as_coordinator(), choice.parts, reason)
+            messages.success(request, "The panel has been changed, and the change is in the record.")
+            return redirect("round", access.project.slug, round_id)
+    shown = viewer.round.history.filter(action="machine-shown").values("translation")
+    context = {
+        "round": viewer.round,
+        "panel": choice,
+        "machines": access.project.translations.filter(kind__in=MACHINE_KINDS).exclude(pk__in=shown),
+        "is_untouched": service.is_untouched(viewer.round),
+    }
+    return TemplateResponse(request, "consensus/panel.html", context)
+
+
+@project_page(COORDINATORS)
+@require_POST
+def show_machine(request: HttpRequest, access: Access, round_id: int) -> HttpResponse:
+    viewer = viewer_of(access, round_id)
+    known = {str(each.pk): each for each in access.project.translations.all()}
+    if translation := known.get(request.POST.get("translation", "")):
+        with telling_refusals(request):
+            service.show_machine_output(viewer.round, viewer.as_coordinator(), translation)
+            messages.success(request, f"The panel now sees {translation.name} wherever the drafts are in.")
+    return redirect("round", access.project.slug, round_id)
+
+
+@project_page(COORDINATORS)
+@require_POST
+def delete_round(request: HttpRequest, access: Access, round_id: int) -> HttpResponse:
+    round = viewer_of(access, round_id).round
+    with telling_refusals(request):
+        service.delete_untouched(round)
+        messages.success(request, f"Deleted the round {round.name}.")
+    return redirect("rounds", access.project.slug)
+
+
+@project_page(COORDINATORS)
+@require_POST
+def publish(request: HttpRequest, access: Access, round_id: int, text_id: int) -> HttpResponse:
+    viewer = viewer_of(access, round_id)
+    text, form = viewer.text(text_id), request.POST
+    with telling_refusals(request):
+        if "reopen" in form:
+            publishing.reopen(text, viewer.as_coordinator())
+            messages.success(request, f"Reopened {text.document.name}. What was published stays as it is.")
+        else:
+            version = text.version if form.get("version") == str(text.version) else -1
+            translation = publishing.publish(
+                text, viewer.as_coordinator(), version, "not-optimal" not in form
+            )
+            messages.success(
+                request,
+                f"Published {text.document.name} in {translation.name}. It can now be rated, "
+                "and serves as a reference.",
+            )
+    return redirect("round", access.project.slug, round_id)

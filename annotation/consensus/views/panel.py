@@ -1,0 +1,114 @@
+"""The pages on which a panel works. They act through the API."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.urls import reverse
+from django.utils.http import content_disposition_header
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_POST
+
+from annotation.consensus import digests, history
+from annotation.consensus.drafting import DeskSheet, DraftSheet
+from annotation.consensus.models import Stage, Text
+from annotation.consensus.record import plain_text, record_of
+from annotation.consensus.state import text_state
+from annotation.consensus.viewers import Viewer, viewer_of
+from annotation.projects import limits
+from annotation.projects.access import MEMBERS, TRANSLATORS, Access, project_page
+from annotation.projects.saving import sheet_state
+
+
+def text_page(view: Callable[[HttpRequest, Viewer, Text], HttpResponse]) -> Callable[..., HttpResponseBase]:
+    @project_page(MEMBERS)
+    @ensure_csrf_cookie
+    @wraps(view)
+    def loaded(request: HttpRequest, access: Access, round_id: int, text_id: int) -> HttpResponse:
+        try:
+            viewer = viewer_of(access, round_id)
+            return view(request, viewer, viewer.text(text_id))
+        except Http404:
+            if access.translator is None:
+                raise
+            return TemplateResponse(request, "errors/not_your_work.html", status=404)
+
+    return loaded
+
+
+def _page_data(viewer: Viewer, text: Text) -> dict[str, Any]:
+    project = viewer.access.project
+    return {
+        "owner": viewer.member.outbox_key.hex if viewer.member else None,
+        "title": text.document.name,
+        "api": reverse("api-round-text", args=[project.slug, viewer.round.pk, text.pk]),
+        "characters": limits.SEGMENT_CHARACTERS,
+        **project.languages,
+    }
+
+
+@text_page
+def text(request: HttpRequest, viewer: Viewer, text: Text) -> HttpResponse:
+    member = viewer.member
+    if (
+        text.stage == Stage.DRAFTING
+        and member
+        and text.drafts.filter(author=member, handed_in_at=None).exists()
+    ):
+        return redirect("draft", viewer.access.project.slug, viewer.round.pk, text.pk)
+    data = {
+        **_page_data(viewer, text),
+        "state": text_state(viewer, text),
+        "desk": sheet_state(DeskSheet(text, member)) if member else {"closed": "", "values": {}},
+    }
+    return TemplateResponse(request, "consensus/text.html", {"viewer": viewer, "text": text, "data": data})
+
+
+@text_page
+def draft(request: HttpRequest, viewer: Viewer, text: Text) -> HttpResponse:
+    if viewer.member is None:
+        raise Http404
+    sheet = DraftSheet(text, viewer.member)
+    sources = text.document.segments.filter(position__lte=text.length).order_by("position")
+    data = {
+        **_page_data(viewer, text),
+        "next": reverse("next-work", args=[viewer.access.project.slug]),
+        "sources": list(sources.values_list("source", flat=True)),
+        "state": sheet_state(sheet),
+    }
+    context = {
+        "viewer": viewer,
+        "text": text,
+        "data": data,
+        "draft": sheet.draft,
+        "notices": history.notices(viewer),
+    }
+    return TemplateResponse(request, "consensus/draft.html", context)
+
+
+@text_page
+def record(request: HttpRequest, viewer: Viewer, text: Text) -> HttpResponse:
+    return TemplateResponse(
+        request, "consensus/record.html", {"text": text, "record": record_of(viewer, text)}
+    )
+
+
+@text_page
+def download_text(request: HttpRequest, viewer: Viewer, text: Text) -> HttpResponse:
+    label = (
+        "" if text.is_optimal else " (not optimal)" if text.stage == Stage.PUBLISHED else " (not published)"
+    )
+    name = f"{text.document.name} - version {text.version}{label}.txt"
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return HttpResponse(plain_text(text), "text/plain; charset=utf-8", headers=headers)
+
+
+@project_page(TRANSLATORS)
+@require_POST
+def digest(request: HttpRequest, access: Access) -> HttpResponse:
+    digests.set_wish(access.rater, "stop" not in request.POST)
+    return redirect("my-work", access.project.slug)

@@ -1,0 +1,25 @@
+"""The REST API's addresses, and its schema."""
+
+from csp.decorators import csp_update
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import URLPattern, URLResolver, include, path
+from django.views.decorators.csrf import ensure_csrf_cookie
+from drf_spectacular.views import SpectacularJSONAPIView
+
+import annotation.consensus.api
+
+
+@ensure_csrf_cookie
+# Swagger UI draws its icons as data: images.
+@csp_update({"img-src": ["'self'", "data:"]})
+def docs(request: HttpRequest) -> HttpResponse:
+    return render(request, "api/docs.html")
+
+
+def api_urls() -> list[URLPattern | URLResolver]:
+    return [
+        path("", docs, name="api-docs"),
+        path("schema.json", SpectacularJSONAPIView.as_view(), name="api-schema"),
+        path("projects/<project:slug>/", include(annotation.consensus.api.project_urls)),
+    ]

@@ -1,0 +1,38 @@
+/** A text area that grows with its text. It lies on a copy of that text, which can carry marks. */
+
+import { make } from "../dom.js";
+
+/**
+ * @param {Partial<HTMLTextAreaElement>} properties
+ * @param {{lang?: string, dir: string}} language
+ */
+export function editable(properties, language) {
+  const area = make("textarea", { rows: 1, autocomplete: "off", dir: language.dir, ...properties });
+  const copy = make("div", { ariaHidden: "true" });
+  return { area, copy, box: make("div", { className: "editable", ...language }, copy, area) };
+}
+
+/**
+ * Without NUL and half characters, which no database takes and which only ever arrive by accident.
+ * @param {HTMLTextAreaElement} area
+ */
+export function typedText(area) {
+  return area.value.toWellFormed().replaceAll("\0", "");
+}
+
+/**
+ * Writing the same text again would move the caret and break off an input method.
+ * @param {HTMLTextAreaElement} area
+ * @param {string} text
+ */
+export function showIn(area, text) {
+  if (area.value !== text) area.value = text;
+}
+
+/**
+ * Whether the key belongs to an input method. Safari ends a composition before it reports its Enter.
+ * @param {KeyboardEvent} event
+ */
+export function isComposing(event) {
+  return event.isComposing || event.keyCode === 229;
+}
