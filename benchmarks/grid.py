@@ -9,16 +9,21 @@ from benchmarks import common
 from tests.support.browsing import saved, start
 
 # A message posted from an animation frame arrives once that frame has been laid out and painted.
-PROBE = """
+AFTER_PAINT = """
 const afterPaint = (action) => requestAnimationFrame(() => {
   const channel = new MessageChannel();
   channel.port1.onmessage = action;
   channel.port2.postMessage(0);
 });
+"""
+PROBE = (
+    AFTER_PAINT
+    + """
 window.delays = [];
 addEventListener("keydown", (key) => afterPaint(() => delays.push(performance.now() - key.timeStamp)), true);
 addEventListener("focusin", () => afterPaint(() => (window.usableAt ??= performance.now())));
 """
+)
 SECONDS_BETWEEN_KEYS = (0.04, 0.12)
 
 

@@ -71,6 +71,14 @@ def _conditions(viewer: Viewer, text: Text, entries: list[Entry]) -> list[dict[s
 def record_of(viewer: Viewer, text: Text) -> dict[str, Any]:
     found = viewer.round.history.filter(Q(text=text) | Q(text=None))
     entries = list(found.select_related("translation", "proposal", "thread"))
+    if text.stage == Stage.PUBLISHED:
+        # What the round did later is no part of how this text came about.
+        entries = entries[: max(index for index, entry in enumerate(entries, 1) if entry.text_id)]
+    parts = {
+        entry.subject_id: entry.action.removeprefix("seated-")
+        for entry in entries
+        if entry.action.startswith("seated-")
+    }
     lines: dict[int | None, list[dict[str, Any]]] = defaultdict(list)
     for entry in entries:
         lines[entry.position].append(
@@ -85,6 +93,7 @@ def record_of(viewer: Viewer, text: Text) -> dict[str, Any]:
             }
         )
     drafts, machines, origins = drafts_of(text), machine_outputs_of(text), provenance(text)
+    machines = machines[: sum(entry.action == "machine-shown" for entry in entries)]
     sources = text.document.segments.filter(position__lte=text.length).order_by("position")
     return {
         "document": text.document.name,
@@ -95,8 +104,13 @@ def record_of(viewer: Viewer, text: Text) -> dict[str, Any]:
         "conditions": _conditions(viewer, text, entries),
         "machine_outputs": [each.label for each in machines],
         "panel": [
-            {"name": viewer.names[seat.member_id], "part": seat.part, "expertise": seat.member.expertise}
+            {
+                "name": viewer.names[seat.member_id],
+                "part": parts[seat.member_id],
+                "expertise": seat.member.expertise,
+            }
             for seat in viewer.seats
+            if seat.member_id in parts
         ],
         "history": lines[None],
         "segments": [

@@ -2,6 +2,7 @@
 
 import random
 from importlib.resources import files
+from itertools import count
 
 from django.db import transaction
 
@@ -77,7 +78,10 @@ def try_out_token(project: Project) -> str:
     guests = list(project.members.filter(name__startswith=GUEST))
     guest = next((each for each in guests if each.roles == [Role.TRANSLATOR] and next_assignment(each)), None)
     if guest is None:
-        guest = members.add_member(project, members.Person(f"{GUEST} {project.members_ever + 1}"))
+        names = (f"{GUEST} {number}" for number in count(1))
+        guest = members.add_member(
+            project, members.Person(next(each for each in names if not members.find_member(project, each)))
+        )
         hand_out(
             project,
             Design(

@@ -21,7 +21,7 @@ def enter(site, member):
     page.on("dialog", lambda dialog: dialog.accept())
     page.goto(site.link(member))
     page.get_by_role("button", name="Start").click()
-    page.wait_for_selector("#saving-state")
+    page.wait_for_selector(".draft-row, .selected")
     return page
 
 
@@ -63,7 +63,7 @@ def stage(page):
 
 
 def sign(page):
-    press(page, "s", "Enter")
+    press(page, "s", "Control+Enter")
     expect(page.get_by_role("button", name="Withdraw my signature")).to_be_visible()
 
 

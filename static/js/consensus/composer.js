@@ -95,6 +95,7 @@ export class Composer {
 
   show() {
     const { purpose } = this;
+    if (!purpose && byId("composer").contains(document.activeElement)) byId("detail").focus();
     byId("composer").hidden = !purpose;
     byId("starters").hidden = !this.room.mayTalk;
     for (const each of document.querySelectorAll("[data-for-creators]"))

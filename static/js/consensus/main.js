@@ -76,7 +76,10 @@ byId("new-term").addEventListener("submit", (event) => (event.preventDefault(), 
 document.addEventListener("keydown", (event) => {
   const target = /** @type {HTMLElement} */ (event.target);
   const [key, hasControl] = [latinKey(event), event.ctrlKey || event.metaKey];
-  if (isComposing(event) || event.altKey || target.closest("dialog, select")) return;
+  // Stray typing can open the dialog, so signing takes keys that no text has.
+  if (key === "Enter" && hasControl && target.closest("#signing[open]"))
+    return (event.preventDefault(), perform("confirmSign"));
+  if (isComposing(event) || event.altKey || target.closest("dialog[open], select")) return;
   const digit = digitOf(event);
   if (target instanceof HTMLTextAreaElement) {
     if (key === "Enter" && hasControl) perform("send");
