@@ -40,6 +40,8 @@ def use_in_this_process(site: Any) -> None:
     from django.core.management import call_command
 
     os.environ.update(site.environment, DJANGO_SETTINGS_MODULE="ortolan.settings")
+    # Playwright runs an event loop in this thread, which Django would take for async code.
+    os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
     django.setup()
     call_command("migrate", verbosity=0)
 

@@ -1,19 +1,22 @@
-"""The entry point. Each command is a Django management command of the app that owns its subject."""
+"""The entry point. Commands on projects are Django's management commands; those on plain files do without it."""
 
 import io
 import os
 import sys
-from importlib.metadata import version
-
-import django
-from django.core.management import execute_from_command_line, get_commands, load_command_class
+from importlib import import_module
 
 COMMANDS = ("serve", "demo", "import", "invite", "assign", "analyze", "export", "worker")
+FILE_COMMANDS = ("score",)
 
 
 def overview() -> str:
+    import django
+    from django.core.management import get_commands, load_command_class
+
     django.setup()
-    lines = [f"  {name:<9}{load_command_class(get_commands()[name], name).help}" for name in COMMANDS]
+    helps = {name: load_command_class(get_commands()[name], name).help for name in COMMANDS}
+    helps |= {name: import_module(f"ortolan.{name}").HELP for name in FILE_COMMANDS}
+    lines = [f"  {name:<9}{text}" for name, text in helps.items()]
     return "\n".join(["usage: ortolan COMMAND ...", "", *lines, "", "`ortolan COMMAND --help` says more."])
 
 
@@ -26,10 +29,16 @@ def main() -> None:
     arguments = sys.argv[1:]
     try:
         if arguments == ["--version"]:
+            from importlib.metadata import version
+
             print(version("ortolan"))
         elif arguments in ([], ["-h"], ["--help"], ["help"]):
             print(overview())
+        elif arguments[0] in FILE_COMMANDS:
+            import_module(f"ortolan.{arguments[0]}").main(arguments[1:])
         else:
+            from django.core.management import execute_from_command_line
+
             execute_from_command_line(["ortolan", *arguments])
     except KeyboardInterrupt:
         sys.exit(130)

@@ -2,16 +2,11 @@
 
 from annotation.exchange.formats import delimited, ort_json, workbook
 from annotation.exchange.formats.bundle import Bundle
-from annotation.exchange.formats.decoding import decode
+from annotation.exchange.formats.decoding import check_size, decode
 from annotation.exchange.formats.layout import Choices, work_out_layout
 from annotation.exchange.formats.table import Table, read_table
 from annotation.projects import limits
 from annotation.projects.errors import Refused
-
-
-def check_size(size: int) -> None:
-    if size > limits.UPLOAD_BYTES:
-        raise Refused(f"The file is larger than the limit of {limits.UPLOAD_BYTES // limits.MEGABYTE} MB.")
 
 
 def open_file(name: str, content: bytes, sheet: str | None = None) -> Table | Bundle:

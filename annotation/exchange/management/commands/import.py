@@ -7,7 +7,8 @@ from django.db import transaction
 
 from annotation.exchange.formats.bundle import Bundle, in_file
 from annotation.exchange.formats.layout import Choices, ColumnRole, Documents
-from annotation.exchange.formats.reading import check_size, read_file
+from annotation.exchange.formats.reading import read_file
+from annotation.exchange.formats.decoding import check_size
 from annotation.exchange.importing.commit import check_languages, import_bundle
 from annotation.projects.commands import OrtolanCommand, add_project_argument
 from annotation.projects.errors import Refused

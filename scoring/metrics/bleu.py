@@ -1,0 +1,71 @@
+"""BLEU (Papineni and others, 2002), with exponential smoothing.
+
+A row of statistics is the reference length, then the hypothesis's n-grams and their matches by order.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from scoring.metrics import ngrams
+from scoring.metrics.base import Batch, Floats, Metric, Statistics, distinct_pairs
+from scoring.metrics.tokenising import Encoded, Unavailable, by_word, sacrebleu_tokenizer
+
+ORDERS = 4
+TOKENIZERS = {"zh": ("zh", "TokenizerZh"), "ja": ("ja_mecab", "TokenizerJaMecab"), "ko": ("ko_mecab", "TokenizerKoMecab")}
+
+
+class Bleu(Metric):
+    name, label = "bleu", "BLEU"
+    needs_words = True
+
+    def __init__(self, target_language: str = "") -> None:
+        super().__init__(target_language)
+        try:
+            self.tokenizer = sacrebleu_tokenizer(*TOKENIZERS.get(self.language, ("13a", "Tokenizer13a")))()
+        except RuntimeError:
+            raise Unavailable(
+                f"BLEU for {'Japanese' if self.language == 'ja' else 'Korean'} needs MeCab. "
+                f'Install Ortolan with its extra: pip install ".[{self.language}]"'
+            ) from None
+
+    def settings(self, *, is_sentence: bool) -> str:
+        return f"case:mixed|eff:{'yes' if is_sentence else 'no'}|tok:{self.tokenizer.signature()}|smooth:exp"
+
+    def encode(self, texts: Sequence[str]) -> Encoded:
+        if self.language in TOKENIZERS:
+            return by_word(self.tokenizer(text.rstrip()) for text in texts)
+        # All that 13a does across white space is to join a word that is broken at the end of a line.
+        joined = (text.rstrip().replace("<skipped>", "").replace("-\n", "") if "-\n" in text or "<skipped>" in text else text for text in texts)
+        # A marker that has only now come together is text, which 13a would split in just this way.
+        return by_word(joined, lambda word: self.tokenizer(word.replace("<skipped>", " < skipped > ")).split())
+
+    def measure(self, batch: Batch) -> Statistics:
+        encoded, references = self.encode(batch.texts), batch.references
+        numbers = np.zeros(len(references), np.int64)
+        if references.shape[1] == 1:
+            sets, numbers = None, references[:, 0]
+        else:
+            for column in references.T:
+                numbers = distinct_pairs(numbers, column + 1)[2]
+            sets = references[np.unique(numbers, return_index=True)[1]]
+        hypotheses, chosen, places = distinct_pairs(batch.hypotheses, numbers)
+        members = chosen[:, None] if sets is None else sets[chosen]
+        lengths = encoded.lengths[members]
+        # The closest length, and the shorter of two that are equally close.
+        surplus = lengths - encoded.lengths[hypotheses, None]
+        distance = np.where(members < 0, np.iinfo(np.int64).max, 2 * np.abs(surplus) + (surplus > 0))
+        closest = np.take_along_axis(lengths, distance.argmin(axis=1)[:, None], axis=1).astype(np.int32)
+        found = ngrams.matches(encoded, hypotheses, chosen, ORDERS, sets)
+        return np.hstack([closest, ngrams.totals(encoded, ORDERS)[hypotheses], found])[places]
+
+    def from_statistics(self, statistics: Statistics, *, is_sentence: bool) -> Floats:
+        columns = np.ascontiguousarray(statistics.T, np.float64)
+        reference_length, totals, matches = columns[0], columns[1 : 1 + ORDERS], columns[1 + ORDERS :]
+        is_present = totals > 0
+        with np.errstate(divide="ignore", invalid="ignore"):
+            smoothed = 100 / (2.0 ** (matches == 0).cumsum(axis=0) * totals)
+            logs = np.where(is_present, np.log(np.where(matches > 0, 100 * matches / totals, smoothed)), 0).sum(axis=0)
+            penalty = np.exp(np.minimum(0, 1 - reference_length / totals[0]))
+            scores = penalty * np.exp(logs / (is_present.sum(axis=0) if is_sentence else ORDERS))
+        return np.where((matches[0] > 0) & (is_sentence | is_present[-1]), scores, 0)

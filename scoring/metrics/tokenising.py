@@ -1,0 +1,87 @@
+"""Texts as runs of integers. The tokenisers are sacreBLEU's."""
+
+import importlib
+import importlib.util
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, count
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Integers = NDArray[np.int64]
+
+_ALIAS = "_sacrebleu_tokenizers"
+UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
+
+
+class Unavailable(Exception):
+    """The metric cannot be computed in this installation. The message says what it lacks."""
+
+
+class Encoded(NamedTuple):
+    tokens: Integers
+    # Text i is tokens[starts[i] : starts[i + 1]].
+    starts: Integers
+
+    @property
+    def lengths(self) -> Integers:
+        return np.diff(self.starts)
+
+
+def sacrebleu_tokenizer(module: str, name: str) -> Any:
+    """Loads the class without the rest of sacreBLEU, whose import takes longer than scoring a small file."""
+    if _ALIAS not in sys.modules:
+        package = importlib.util.find_spec("sacrebleu")
+        assert package and package.origin
+        spec = importlib.util.spec_from_file_location(_ALIAS, Path(package.origin).parent / "tokenizers/__init__.py")
+        assert spec and spec.loader
+        sys.modules[_ALIAS] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[_ALIAS])
+    return getattr(importlib.import_module(f"{_ALIAS}.tokenizer_{module}"), name)
+
+
+def language_of(tag: str) -> str:
+    """The code by which sacreBLEU chooses a tokeniser."""
+    base = re.split("[-_]", tag.strip().lower())[0]
+    return {"zho": "zh", "chi": "zh", "cmn": "zh", "yue": "zh", "jpn": "ja", "kor": "ko"}.get(base, base)
+
+
+def is_mostly_unspaced(texts: Iterable[str]) -> bool:
+    """Whether they look Chinese or Japanese."""
+    sample = "".join(text[:200] for text in list(texts)[:500])
+    return 2 * len(UNSPACED.findall(sample)) > sum(map(str.isalpha, sample))
+
+
+def _starts(lengths: Iterable[int], size: int) -> Integers:
+    return np.concatenate([[0], np.fromiter(lengths, np.int64, size).cumsum()])
+
+
+def _numbered(pieces: Sequence[Sequence[str]]) -> tuple[Encoded, list[str]]:
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    starts = _starts(map(len, pieces), len(pieces))
+    tokens = np.fromiter(map(numbers.__getitem__, chain.from_iterable(pieces)), np.int64, starts[-1])
+    return Encoded(tokens, starts), list(numbers)
+
+
+def by_word(texts: Iterable[str], split_word: Callable[[str], Sequence[str]] | None = None) -> Encoded:
+    """Splits at white space, and then each distinct word just once by `split_word`."""
+    words, distinct = _numbered([text.split() for text in texts])
+    if split_word is None:
+        return words
+    parts, _ = _numbered([(word,) if word.isalnum() else split_word(word) for word in distinct])
+    sizes = parts.lengths[words.tokens]
+    ends = np.concatenate([[0], sizes.cumsum()])
+    chosen = np.repeat(parts.starts[words.tokens] - ends[:-1], sizes) + np.arange(ends[-1])
+    return Encoded(parts.tokens[chosen], ends[words.starts])
+
+
+def by_character(texts: Iterable[str]) -> Encoded:
+    """Without white space."""
+    squeezed = ["".join(text.split()) for text in texts]
+    points = np.frombuffer("".join(squeezed).encode("utf-32-le", "surrogatepass"), np.uint32)
+    return Encoded(points.astype(np.int64), _starts(map(len, squeezed), len(squeezed)))
