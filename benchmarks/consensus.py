@@ -78,7 +78,8 @@ def main() -> None:
             page.get_by_text(f"Remark {number}.").wait_for(state="attached")
             waits.append(time.perf_counter() - started)
         common.report("  another's comment shows, slowest of 10", max(waits), "s", at_most=3)
-        panel.agree()
+        for actor in panel.creators:
+            deciding.take_draft(text, actor, "Draft 5", text.positions)
         report_opening("editing")
 
 

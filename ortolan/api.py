@@ -8,6 +8,20 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from drf_spectacular.views import SpectacularJSONAPIView
 
 import annotation.consensus.api
+import annotation.exchange.api
+import annotation.jobs.api
+import annotation.rating.api
+import scoring.api
+from annotation.projects import api_views
+
+APPS = (
+    api_views,
+    annotation.rating.api,
+    annotation.consensus.api,
+    annotation.jobs.api,
+    annotation.exchange.api,
+    scoring.api,
+)
 
 
 @ensure_csrf_cookie
@@ -21,5 +35,6 @@ def api_urls() -> list[URLPattern | URLResolver]:
     return [
         path("", docs, name="api-docs"),
         path("schema.json", SpectacularJSONAPIView.as_view(), name="api-schema"),
-        path("projects/<project:slug>/", include(annotation.consensus.api.project_urls)),
+        *api_views.site_urls,
+        path("projects/<project:slug>/", include([each for app in APPS for each in app.project_urls])),
     ]

@@ -1,4 +1,7 @@
-"""The entry point. Commands on projects are Django's management commands; those on plain files do without it."""
+"""The entry point.
+
+Commands on projects are Django's management commands; those on plain files do without it.
+"""
 
 import io
 import os

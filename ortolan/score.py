@@ -1,4 +1,7 @@
-"""`ortolan score`: metrics on plain files. It does without Django, whose start would take longer than it does."""
+"""`ortolan score`: metrics on plain files.
+
+It does without Django, whose start would take longer than it does.
+"""
 
 import argparse
 import json
@@ -22,10 +25,24 @@ METRIC_NAMES = ("bleu", "chrf", "chrf++", "ter")
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("ortolan score", description=HELP, allow_abbrev=False)
     files: dict[str, Any] = {"nargs": "+", "action": "extend", "required": True}
-    parser.add_argument("-r", "--references", metavar="REF", help="a blank line is a missing reference", **files)
-    parser.add_argument("-i", "--input", metavar="HYP", help="a file per system; - is standard input", **files)
-    parser.add_argument("-m", "--metrics", nargs="+", action="extend", type=str.lower, choices=METRIC_NAMES, help="default: bleu chrf")
-    parser.add_argument("--target-lang", metavar="L", default="", help="needed for Chinese, Japanese and Korean")
+    parser.add_argument(
+        "-r", "--references", metavar="REF", help="a blank line is a missing reference", **files
+    )
+    parser.add_argument(
+        "-i", "--input", metavar="HYP", help="a file per system; - is standard input", **files
+    )
+    parser.add_argument(
+        "-m",
+        "--metrics",
+        nargs="+",
+        action="extend",
+        type=str.lower,
+        choices=METRIC_NAMES,
+        help="default: bleu chrf",
+    )
+    parser.add_argument(
+        "--target-lang", metavar="L", default="", help="needed for Chinese, Japanese and Korean"
+    )
     parser.add_argument("--sentence", action="store_true", help="a score for each line")
     parser.add_argument("--format", choices=["text", "jsonl"], default="text")
     return parser
@@ -40,7 +57,9 @@ def _lines(name: str) -> list[str]:
             raise Refused("The file is empty.")
         for number, line in enumerate(lines, 1):
             if len(line) > SEGMENT_CHARACTERS:
-                raise BadInput(f"line {number}", f"It is longer than the limit of {SEGMENT_CHARACTERS:,} characters.")
+                raise BadInput(
+                    f"line {number}", f"It is longer than the limit of {SEGMENT_CHARACTERS:,} characters."
+                )
         return lines
 
 
@@ -55,7 +74,9 @@ def _aligned(files: dict[str, list[str]]) -> None:
 
 
 def _language(typed: str) -> str:
-    """Checked against the list of languages, which is slow to load, only where a slip would change the tokeniser."""
+    """Checked against the list of languages, which is slow to load, only where a slip would change the
+    tokeniser.
+    """
     if len(typed) <= 2 and typed.lower() not in ("jp", "cn"):
         return typed
     from annotation.projects.languages import clean_language
@@ -75,11 +96,20 @@ def _results(options: argparse.Namespace) -> Iterator[dict[str, Any]]:
     _aligned(files)
     references, systems = [files[name] for name in options.references], list(dict.fromkeys(options.input))
     try:
-        metrics = [metric(name, _language(options.target_lang)) for name in dict.fromkeys(options.metrics or ["bleu", "chrf"])]
+        metrics = [
+            metric(name, _language(options.target_lang))
+            for name in dict.fromkeys(options.metrics or ["bleu", "chrf"])
+        ]
     except Unavailable as reason:
         raise Refused(str(reason)) from None
-    if not options.target_lang and any(each.needs_words for each in metrics) and is_mostly_unspaced(references[0]):
-        raise Refused("The text looks Chinese or Japanese, whose words need a tokeniser. Give --target-lang zh or ja.")
+    if (
+        not options.target_lang
+        and any(each.needs_words for each in metrics)
+        and is_mostly_unspaced(references[0])
+    ):
+        raise Refused(
+            "The text looks Chinese or Japanese, whose words need a tokeniser. Give --target-lang zh or ja."
+        )
     counts = [sum(bool(text.strip()) for text in row) for row in zip(*references, strict=True)]
     if not any(counts):
         raise Refused("Every line of the references is blank.")
@@ -87,7 +117,10 @@ def _results(options: argparse.Namespace) -> Iterator[dict[str, Any]]:
         print(f"{counted(unscored, 'line has', 'lines have')} no reference, and no score.", file=sys.stderr)
     usual = max(counts) if len(set(counts) - {0}) == 1 else None
     # All systems go in one batch, so that each reference is counted once.
-    hypotheses, repeated = [line for name in systems for line in files[name]], [each * len(systems) for each in references]
+    hypotheses, repeated = (
+        [line for name in systems for line in files[name]],
+        [each * len(systems) for each in references],
+    )
     scores = {}
     for each in metrics:
         if options.sentence:
@@ -101,7 +134,13 @@ def _results(options: argparse.Namespace) -> Iterator[dict[str, Any]]:
             signature = each.signature(usual, is_sentence=options.sentence)
             for line, score in enumerate(scores[each][number], 1):
                 place = {"line": line} if options.sentence else {}
-                yield {"system": name, "metric": each.name, **place, "score": None if math.isnan(score) else score, "signature": signature}
+                yield {
+                    "system": name,
+                    "metric": each.name,
+                    **place,
+                    "score": None if math.isnan(score) else score,
+                    "signature": signature,
+                }
 
 
 def main(arguments: Sequence[str]) -> None:

@@ -148,6 +148,8 @@ REST_FRAMEWORK = {
     "EXCEPTION_HANDLER": "annotation.projects.api.explain",
     "URL_FORMAT_OVERRIDE": None,
 }
+# How long a request for a computed table waits for its job.
+API_PATIENCE_SECONDS = 45
 SPECTACULAR_SETTINGS = {
     "TITLE": "Ortolan",
     "VERSION": "1",

@@ -1,13 +1,4 @@
-from typing import Any
-
 from django.apps import AppConfig
-
-
-def queue_analysis(project: Any, **_: Any) -> None:
-    from annotation.jobs.queue import enqueue
-    from scoring.models import ANALYSIS
-
-    enqueue(project, ANALYSIS)
 
 
 class ScoringConfig(AppConfig):
@@ -17,9 +8,10 @@ class ScoringConfig(AppConfig):
         from annotation.exchange.tables import register
         from annotation.jobs.running import HANDLERS
         from annotation.projects.signals import data_changed
-        from scoring.models import ANALYSIS
-        from scoring.tables import RESULT_TABLES
+        from scoring import models, reports, tables
 
-        HANDLERS[ANALYSIS] = "scoring.analysis.job.analyse"
-        data_changed.connect(queue_analysis)
-        register(*RESULT_TABLES)
+        HANDLERS.update(dict.fromkeys(reports.MAIN_KINDS, "scoring.analysis.jobs.main_report"))
+        HANDLERS[models.REQUESTS_JOB] = "scoring.analysis.jobs.requested_reports"
+        HANDLERS[models.FIGURES_JOB] = "scoring.analysis.jobs.draw_ahead"
+        data_changed.connect(reports.note_change)
+        register(*tables.RESULT_TABLES)

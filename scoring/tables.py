@@ -1,44 +1,161 @@
-"""The results as tables to download."""
+"""The reports' results as tables to download."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from annotation.exchange.tables import Row, Selection, Table
-from scoring.models import ANALYSIS, Results
+from scoring.models import Report, ReportKind
+
+ESTIMATE = "low high n note resampled"
+# By report: each table's name, columns and description.
+CATALOGUE = {
+    ReportKind.RATINGS: [
+        (
+            "quality",
+            f"level translation category mean {ESTIMATE}",
+            "The mean score of each translation by category and level.",
+        ),
+        (
+            "agreement",
+            f"level category statistic value {ESTIMATE}",
+            "How well all raters agree, on raw scores.",
+        ),
+        ("counts", "name value", "How much was rated."),
+        (
+            "quality-pairs",
+            f"level category first second difference {ESTIMATE} p p_holm",
+            "Translations compared two at a time, on scores given side by side.",
+        ),
+        ("distributions", "level category score count share", "How often each score was given."),
+        (
+            "whole-numbers",
+            "level category share n",
+            "The share of scores that are whole numbers. An empty category stands for all.",
+        ),
+        ("category-correlations", f"level category other value {ESTIMATE}", "Pearson r between categories."),
+        (
+            "category-weights",
+            f"level category weight {ESTIMATE}",
+            "Least-squares weights that predict the overall score.",
+        ),
+        (
+            "segments-to-documents",
+            f"aggregate category value {ESTIMATE}",
+            "Pearson r of a summary of segment scores with the document score.",
+        ),
+        (
+            "quality-by-group",
+            f"level by group translation category mean {ESTIMATE}",
+            "Mean overall scores by expertise and by rater.",
+        ),
+        (
+            "gaps",
+            f"level by group best worst gap {ESTIMATE}",
+            "How far each group puts the best translation above the worst.",
+        ),
+        (
+            "agreement-details",
+            f"level category expertise scores translation statistic value {ESTIMATE}",
+            "Agreement by expertise and translation, raw and standardised.",
+        ),
+        (
+            "reliability",
+            f"level category raters value {ESTIMATE}",
+            "The ICC that the mean of so many raters would have.",
+        ),
+        (
+            "disputed-segments",
+            "document segment translation sd lowest highest n source text comments",
+            "The texts whose overall scores vary most.",
+        ),
+        (
+            "post-editing",
+            f"translation measure mean {ESTIMATE}",
+            "The share of texts edited, and their chrF and TER against the post-edits.",
+        ),
+        (
+            "edit-distance-correlations",
+            f"metric category value {ESTIMATE}",
+            "Pearson r of edit distance with each category.",
+        ),
+        (
+            "time",
+            "document rater expertise turn segments minutes active_minutes",
+            "The time that each rater took for each document.",
+        ),
+        (
+            "learning-curve",
+            f"turn minutes_per_segment {ESTIMATE}",
+            "The pace in a rater's first, second and later documents.",
+        ),
+        (
+            "raters",
+            "rater expertise left_out documents agreement agreement_n gap straight_lining seconds_per_text "
+            "position_bias position_bias_p checks_passed checks practice_met practice flags",
+            "Signs of how carefully each rater works.",
+        ),
+    ],
+    ReportKind.REFERENCES: [
+        (
+            "metric-correlations",
+            f"judgement metric references combine statistic value {ESTIMATE} scored signature",
+            "How well each metric agrees with people, under each reference and mix.",
+        ),
+        (
+            "reference-pairs",
+            "judgement metric first second_metric second statistic first_value second_value difference "
+            f"{ESTIMATE} p p_holm scored",
+            "References or metrics compared two at a time, on the same texts.",
+        ),
+        (
+            "reference-mixes",
+            "judgement metric statistic references combine candidates where_chosen held_out "
+            f"held_out_single gain {ESTIMATE} chosen_on_halves",
+            "The best mix of references, and how a mix so chosen does on other documents.",
+        ),
+        (
+            "reference-counts",
+            f"judgement metric statistic count with_post_edits sets value {ESTIMATE} scored",
+            "Correlation against the number of references.",
+        ),
+        (
+            "system-ranking",
+            f"judgement by references translation rank cluster value {ESTIMATE}",
+            "The systems' mean scores and clusters, by people and by each metric.",
+        ),
+        (
+            "sensitive-segments",
+            "judgement document segment translation metric highest highest_reference lowest "
+            "lowest_reference text",
+            "The texts whose score depends most on the reference.",
+        ),
+        (
+            "metric-scores",
+            "judgement level document segment translation reference n bleu chrf chrf++ ter",
+            "The metrics' scores of the judged texts, by segment, document and corpus.",
+        ),
+    ],
+}
+COLUMNS = {name: columns.split() for tables in CATALOGUE.values() for name, columns, _ in tables}
+PROMINENT = ("quality", "agreement", "metric-correlations")
 
 
-def _result_table(name: str, description: str, columns: str, *, is_rare: bool = False) -> Table:
-    def read(selection: Selection) -> Iterator[Row]:
-        yield [*columns.split(), "resamples", "seed"]
-        if results := Results.objects.filter(project=selection.project).first():
-            for row in results.tables[name]:
-                cells = [None if row[column] == "" else row[column] for column in columns.split()]
-                yield [*cells, results.settings["resamples"], results.settings["seed"]]
+def rows_of(report: Report | None, name: str) -> Iterator[Row]:
+    method = ["resamples", "seed"] if "resampled" in COLUMNS[name] else []
+    yield [*COLUMNS[name], *method]
+    for row in report.tables.get(name, []) if report else ():
+        yield [
+            *(None if cell == "" else cell for cell in row),
+            *(report.settings[key] for key in method if report),
+        ]
 
-    return Table(name, description, read, computed_by=ANALYSIS, is_rare=is_rare)
+
+def _read(kind: ReportKind, name: str, selection: Selection) -> Iterator[Row]:
+    return rows_of(selection.project.reports.filter(kind=kind, key="").defer("sections").first(), name)
 
 
-RESULT_TABLES = (
-    _result_table(
-        "quality",
-        "The mean score of each translation by category and level, with its 95% interval.",
-        "level translation category mean low high n note resampled",
-    ),
-    _result_table(
-        "metric-correlations",
-        "How well BLEU and chrF agree with people, under each reference.",
-        "judgement metric references combine statistic value low high n note scored signature resampled",
-    ),
-    _result_table(
-        "raters",
-        "Each rater's agreement, gap, straight-lining, speed, position bias and checks passed.",
-        "rater expertise left_out documents agreement agreement_n gap straight_lining seconds_per_text "
-        "position_bias position_bias_p checks_passed checks practice_met practice flags",
-    ),
-    _result_table(
-        "reference-pairs",
-        "References compared two at a time, on the texts that both can be used for.",
-        "judgement metric first second statistic first_value second_value difference "
-        "low high n note scored resampled",
-        is_rare=True,
-    ),
-)
+RESULT_TABLES = [
+    Table(name, description, partial(_read, kind, name), computed_by=kind, is_detail=name not in PROMINENT)
+    for kind, tables in CATALOGUE.items()
+    for name, _, description in tables
+]

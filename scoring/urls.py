@@ -1,10 +1,20 @@
 from django.urls import path
 
-from scoring import views
+from scoring.views import files, pages, post_edits
+
+REPORT = "reports/<int:report_id>/"
 
 project_urls = [
-    path("results/", views.results, name="results"),
-    path("results/status/", views.results_status, name="results-status"),
-    path("results/recompute/", views.recompute, name="recompute"),
-    path("raters/", views.raters, name="raters"),
+    path("results/", pages.ratings, name="results"),
+    path("results/references/", pages.references, name="references"),
+    path("results/ask/", pages.ask, name="ask"),
+    path("results/post-edits/", post_edits.post_edits, name="post-edits"),
+    path("raters/", pages.raters, name="raters"),
+    path(f"{REPORT}status/", pages.status, name="report-status"),
+    path(f"{REPORT}recompute/", pages.recompute, name="recompute"),
+    path(f"{REPORT}figures/<slug:part>.<slug:image>", files.figure, name="report-figure"),
+    path(f"{REPORT}latex/<slug:part>.tex", files.latex, name="report-latex"),
+    path(f"{REPORT}tables/<slug:table>.<slug:extension>", files.table, name="report-table"),
+    path(f"{REPORT}report.html", files.html, name="report-html"),
+    path(f"{REPORT}report.zip", files.archive, name="report-zip"),
 ]

@@ -24,7 +24,7 @@ INSIDERS = ANALYST | RATER
 ALLOWED = {
     "overview": INSIDERS,
     **dict.fromkeys(["my-work", "next-work", "grid", "values", "submit"], RATER),
-    **dict.fromkeys(["results", "results-status", "recompute", "downloads", "download"], ANALYST),
+    **dict.fromkeys(["results", "report-status", "recompute", "downloads", "download"], ANALYST),
     **dict.fromkeys(["try-grid", "delete-project", "settings", "set-state", "record"], COORDINATOR),
     **dict.fromkeys(
         ["texts", "document", "remove-document", "translation", "remove-translation"], COORDINATOR
@@ -46,8 +46,19 @@ ALLOWED = {
     **dict.fromkeys(["api-hand-in", "api-propose", "api-take-draft", "api-agree-identical"], RATER),
     **dict.fromkeys(["api-back", "api-object", "api-retract", "api-sign", "api-unsign"], RATER),
     **dict.fromkeys(["api-comment", "api-resolve", "api-add-term", "api-remove-term"], RATER),
+    **dict.fromkeys(
+        ["references", "ask", "post-edits", "report-figure", "report-latex", "report-table"], ANALYST
+    ),
+    **dict.fromkeys(
+        ["report-html", "report-zip", "api-reports", "api-report", "api-jobs", "api-members"], ANALYST
+    ),
+    **dict.fromkeys(["api-documents", "api-translations", "api-segments", "api-assignments"], ANALYST),
+    **dict.fromkeys(["api-segment-ratings", "api-document-ratings", "api-tables", "api-table"], ANALYST),
+    "api-project": INSIDERS,
+    "api-imports": COORDINATOR,
 }
 OUTSIDE_PROJECTS = {
+    "api-projects",
     "tokens",
     "api-docs",
     "api-schema",
@@ -86,7 +97,7 @@ class World:
         for assignment in self.other.assignments.all():
             studies.enter(assignment, {"comment/1": OTHERS_WORK, "edit/1/1": OTHERS_WORK})
             studies.rate(assignment, lambda *_: 4.37)
-        studies.analyse(project)
+        studies.analyse(project, "ratings")
         panel = dict.fromkeys([self.rater, self.other], Part.CREATOR)
         plan = rounds.Plan("Joint text", list(project.documents.all()), panel)
         self.round = rounds.open_round(project, plan, Actor(coordinator="Sample"))
@@ -99,7 +110,10 @@ class World:
             "translation_id": project.translations.first().pk,
             "upload_id": uploads.receive(project, "more.csv", studies.as_csv(studies.sample_rows())).pk,
             "exercise_id": exercise.pk,
-            "table": "segment-ratings",
+            "report_id": project.reports.get(kind="ratings").pk,
+            "part": "quality-1",
+            "image": "svg",
+            "table": "quality",
             "extension": "csv",
         }
         revoked, owner = add_translator(project), Client()

@@ -107,7 +107,7 @@ class MachineOutput(Body):
 class Rounds(ProjectView):
     roles, writers = ANALYSTS, COORDINATORS
 
-    @documented("List the rounds", name="rounds_list")
+    @documented("List the rounds", name="rounds_list", paged=True)
     def get(self, request: Request, **_: Any) -> Response:
         return self.page(self.access.project.rounds.values("id", "name", "shows_names"))
 

@@ -14,8 +14,8 @@ from annotation.rating.progress import standings
 
 
 def _columns(selection: Selection) -> QuerySet[Column]:
-    assignments = Assignment.objects.of(selection.project).counted(
-        unfinished=selection.include_unfinished, left_out=selection.include_left_out
+    assignments = selection.scope.narrow(
+        Assignment.objects.of(selection.project), left_out=selection.include_left_out
     )
     columns = Column.objects.filter(assignment__in=assignments)
     return columns.order_by("assignment__document__position", "translation_id", "assignment__member_id", "pk")
@@ -117,11 +117,11 @@ SEGMENT_RATINGS = Table(
     "segment-ratings",
     "Scores, post-edit and comment, a row per segment, translation and rater.",
     segment_ratings,
-    has_unfinished=True,
+    has_filters=True,
 )
 DOCUMENT_RATINGS = Table(
     "document-ratings",
     "Scores for the whole passage and the time spent, a row per document, translation and rater.",
     document_ratings,
-    has_unfinished=True,
+    has_filters=True,
 )

@@ -1,12 +1,16 @@
 """The tables that can be downloaded. Higher layers register their own here."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from annotation.exchange.formats.delimited import write_csv
 from annotation.exchange.formats.jsonl import write_jsonl
 from annotation.exchange.formats.workbook import write_xlsx
+from annotation.jobs.models import Job, State
+from annotation.jobs.queue import current_job
+from annotation.projects.access import Access
 from annotation.projects.models import Project
+from annotation.rating.scope import Scope
 
 Row = Sequence[object]
 
@@ -14,7 +18,7 @@ Row = Sequence[object]
 @dataclass(frozen=True)
 class Selection:
     project: Project
-    include_unfinished: bool = False
+    scope: Scope = field(default_factory=Scope)
     include_left_out: bool = False
 
 
@@ -24,11 +28,13 @@ class Table:
     description: str
     # Yields the column names, then the rows.
     read: Callable[[Selection], Iterator[Row]]
-    has_unfinished: bool = False
+    has_filters: bool = False
     # The kind of job that computes the table, if it is not read straight from what people entered.
     computed_by: str = ""
     # Tables that most projects have no rows for are listed only when they have.
     is_rare: bool = False
+    # Those behind one part of a report are listed after the main ones.
+    is_detail: bool = False
     # Only coordinators may see who is who.
     has_names: bool = False
 
@@ -57,6 +63,15 @@ def has_rows(table: Table, selection: Selection) -> bool:
     return next(rows, None) is not None
 
 
-def export(table: Table, selection: Selection, format_name: str) -> Iterator[bytes]:
-    rows = table.read(selection)
+def tables_for(access: Access) -> dict[str, Table]:
+    return {name: table for name, table in TABLES.items() if access.coordinates or not table.has_names}
+
+
+def unfinished_job(project: Project, table: Table) -> Job | None:
+    """The job that stands between a computed table and the present data."""
+    job = current_job(project, table.computed_by) if table.computed_by else None
+    return job if job and job.state != State.DONE else None
+
+
+def written(rows: Iterator[Row], format_name: str) -> Iterator[bytes]:
     return FORMATS[format_name].write([str(name) for name in next(rows)], rows)

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
+from django.db.models import Case, When
+
 from annotation.exchange.tables import Row, Selection, Table
 from annotation.projects.models import Judgement, OutsidePostEdit, Segment, TranslatedSegment
 
@@ -28,10 +30,11 @@ def segments(selection: Selection) -> Iterator[Row]:
 
 
 def judgements(selection: Selection) -> Iterator[Row]:
-    yield ["judgement", "document", "segment", "translation", "score"]
+    yield ["judgement", "document", "segment", "translation", "score", "ranking"]
     found = Judgement.objects.filter(judgement_set__project=selection.project)
-    ordered = found.order_by("judgement_set_id", *IN_READING_ORDER)
-    yield from ordered.values_list("judgement_set__name", *CELL, "score").iterator()
+    ordered = found.order_by("judgement_set_id", *IN_READING_ORDER, "group")
+    ranking = Case(When(judgement_set__is_ranking=True, then="group"))
+    yield from ordered.values_list("judgement_set__name", *CELL, "score", ranking).iterator()
 
 
 def outside_post_edits(selection: Selection) -> Iterator[Row]:

@@ -13,6 +13,7 @@ from concurrent.futures.process import BrokenProcessPool
 
 import django
 from django.db import close_old_connections
+from django.utils.module_loading import import_string
 
 
 def _end_with_parent() -> None:
@@ -27,13 +28,9 @@ def _prepare() -> None:
     django.setup()
 
 
-def _perform(job_id: int, attempt: int) -> None:
-    from annotation.jobs.models import Job
-    from annotation.jobs.running import perform
-
+def _call(function: str, *arguments: int) -> None:
     close_old_connections()
-    if job := Job.objects.filter(pk=job_id, attempt=attempt).first():
-        perform(job)
+    import_string(function)(*arguments)
 
 
 class Child:
@@ -42,12 +39,12 @@ class Child:
     def __init__(self) -> None:
         self.pool: ProcessPoolExecutor | None = None
 
-    def perform(self, job_id: int, attempt: int) -> bool:
+    def call(self, function: str, *arguments: int) -> bool:
         """Returns False if the process died in the job."""
         if self.pool is None:
             self.pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare)
         try:
-            self.pool.submit(_perform, job_id, attempt).result()
+            self.pool.submit(_call, function, *arguments).result()
         except BrokenProcessPool:
             self.pool = None
             return False

@@ -39,3 +39,12 @@ class Job(models.Model):
     @property
     def is_pending(self) -> bool:
         return self.state in (State.QUEUED, State.RUNNING)
+
+
+class Chunk(models.Model):
+    """A part of a running job that any worker may do. It is deleted when it is done."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="chunks")
+    handler = models.CharField(max_length=200)
+    payload = models.JSONField()
+    is_claimed = models.BooleanField(default=False)

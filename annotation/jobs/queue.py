@@ -16,6 +16,7 @@ from annotation.jobs.models import Job, State
 from annotation.projects.models import Project
 
 RUN_JOB_TASK = "ortolan.run_job"
+HELP_TASK = "ortolan.help_with_job"
 SWEEP_SECONDS = 1
 SILENCE_OF_THE_DEAD = timedelta(seconds=30)
 RING_AGAIN_AFTER = timedelta(seconds=15)
@@ -45,10 +46,10 @@ def current_job(project: Project, kind: str) -> Job | None:
     return jobs.filter(state=State.RUNNING).first() or jobs.order_by("id").last()
 
 
-def ring(job_id: int) -> bool:
+def ring(job_id: int, task: str = RUN_JOB_TASK) -> bool:
     """Tells the workers about a job. If the broker is down, a sweep finds the job later."""
     try:
-        current_app.send_task(RUN_JOB_TASK, [job_id], ignore_result=True)
+        current_app.send_task(task, [job_id], ignore_result=True)
     except Exception as error:  # Each transport has errors of its own, and none may fail the request.
         logger.warning("The broker did not take job %s, which waits for the next sweep: %s", job_id, error)
         return False

@@ -105,6 +105,11 @@ def perform(job: Job, listener: Callable[[str], None] | None = None) -> None:
     Job.objects.filter(project=job.project_id, kind=job.kind, state=State.QUEUED).update(rung_at=None)
 
 
+def perform_attempt(job_id: int, attempt: int) -> None:
+    if job := Job.objects.filter(pk=job_id, attempt=attempt).first():
+        perform(job)
+
+
 def run_and_wait(project: Project, kind: str, listener: Callable[[str], None]) -> None:
     """Has the job done, here if no worker gets to it first. For commands, which may have no server."""
     job = queue.enqueue(project, kind)
@@ -115,7 +120,7 @@ def run_and_wait(project: Project, kind: str, listener: Callable[[str], None]) -
         if job.state == State.DONE:
             return
         if job.state == State.FAILED:
-            raise Refused(f"The {kind} failed. {job.error}")
+            raise Refused(f"The job “{kind}” failed. {job.error}")
         if claimed := claim(job.pk):
             perform(claimed, listener)
         else:

@@ -1,7 +1,7 @@
 from celery import shared_task
 from django.db import close_old_connections
 
-from annotation.jobs import queue, running
+from annotation.jobs import queue, running, sharing
 from annotation.jobs.child import Child
 
 # Set by the server for the worker that shares its process.
@@ -16,5 +16,14 @@ def run_job(job_id: int) -> None:
         return
     if child is None:
         running.perform(job)
-    elif not child.perform(job.pk, job.attempt):
+    elif not child.call("annotation.jobs.running.perform_attempt", job.pk, job.attempt):
         queue.put_back(running.Run(job).still_ours())
+
+
+@shared_task(name=queue.HELP_TASK)  # type: ignore[untyped-decorator]
+def help_with_job(job_id: int) -> None:
+    close_old_connections()
+    if child is None:
+        sharing.help_with(job_id)
+    else:
+        child.call("annotation.jobs.sharing.help_with", job_id)

@@ -17,13 +17,19 @@ from annotation.projects.access import ANALYSTS, COORDINATORS, Access, NotSigned
 from annotation.projects.errors import Refused
 from annotation.projects.models import Role
 from annotation.projects.saving import TooLarge
-from annotation.projects.text import name_key
+from annotation.projects.text import UNSTORABLE, name_key
 from annotation.projects.wording import quoted
 
 DEFAULT_PAGE = 100
 LARGEST_PAGE = 1000
+PAGING = {
+    "limit": f"Rows per page: {DEFAULT_PAGE} by default, {LARGEST_PAGE} at most.",
+    "after": "As in `next`.",
+}
 
 Id = Annotated[int, Field(ge=0, lt=2**31)]
+Name = Annotated[str, Field(max_length=250, pattern=r"^[^\x00]*$")]
+Names = Annotated[list[Name], Field(max_length=5000)]
 Parsed = TypeVar("Parsed", bound=BaseModel)
 Named = TypeVar("Named", bound=Model)
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -57,13 +63,16 @@ def documented(
     media_type: str = "application/json",
     query: Mapping[str, str] | None = None,
     name: str | None = None,
+    paged: bool = False,
+    upload: bool = False,
 ) -> Callable[[Method], Method]:
     answer = answer if media_type == "application/json" else OpenApiTypes.BINARY
+    query = {**(query or {}), **(PAGING if paged else {})}
     return extend_schema(
         operation_id=name,
         summary=summary,
         description="",
-        request=body,
+        request={"application/octet-stream": OpenApiTypes.BINARY} if upload else body,
         responses={(status, media_type): answer, "4XX": Problem},
         parameters=[
             OpenApiParameter(key, str, description=meaning) for key, meaning in (query or {}).items()
@@ -76,6 +85,22 @@ def query_number(request: Request, name: str) -> int | None:
     if typed is not None and not (typed.isascii() and typed.isdecimal() and len(typed) < 16):
         raise Refused(f"{name} must be a whole number.")
     return None if typed is None else int(typed)
+
+
+def query_names(request: Request, name: str) -> list[str]:
+    typed = request.query_params.getlist(name)
+    if len(typed) > 1000 or any(
+        UNSTORABLE.search(each) or len(each) > limits.NAME_CHARACTERS for each in typed
+    ):
+        raise Refused(f"{name} is too long, or holds a character that no name can have.")
+    return typed
+
+
+def query_flag(request: Request, name: str) -> bool:
+    typed = request.query_params.get(name, "false").lower()
+    if typed not in ("true", "1", "", "false", "0"):
+        raise Refused(f"{name} must be true or false.")
+    return typed not in ("false", "0")
 
 
 def by_name(objects: Iterable[Named], noun: str, attribute: str = "name") -> Callable[[str], Named]:

@@ -238,6 +238,8 @@ class JudgementSet(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="judgement_sets")
     name = models.CharField(max_length=NAME_CHARACTERS)
+    # Then a score is minus the rank, and means something only within its group.
+    is_ranking = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["id"]
@@ -248,11 +250,15 @@ class Judgement(models.Model):
     judgement_set = models.ForeignKey(JudgementSet, models.CASCADE, related_name="judgements", db_index=False)
     translation = models.ForeignKey(Translation, models.RESTRICT, related_name="judgements")
     segment = models.ForeignKey(Segment, models.RESTRICT, related_name="+")
+    # The ranking that it is part of or, for a score, which of several for its text it is.
+    group = models.PositiveIntegerField(default=1)
     score = models.FloatField()
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["judgement_set", "translation", "segment"], name="one_judgement")
+            models.UniqueConstraint(
+                fields=["judgement_set", "translation", "segment", "group"], name="one_judgement"
+            )
         ]
 
 

@@ -1,6 +1,9 @@
 from decimal import Decimal
+from typing import Any
 
 from django import template
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 register = template.Library()
 
@@ -22,3 +25,21 @@ def percent(share: float | None) -> str:
 def plain(number: Decimal) -> str:
     """With no more decimals than it has."""
     return f"{number.normalize():,f}"
+
+
+def _cell(cell: str | dict[str, Any], is_first: bool) -> SafeString:
+    if isinstance(cell, str):
+        return format_html('<th scope="row"><bdi>{}</bdi></th>' if is_first else "<td>{}</td>", cell)
+    interval = format_html("<small>{}</small>", cell["range"]) if cell.get("range") else ""
+    return format_html(
+        '<td class="estimate{}">{}{}</td>', " best" * bool(cell.get("best")), cell["text"], interval
+    )
+
+
+@register.filter
+def table_rows(rows: list[list[Any]]) -> SafeString:
+    """A report has thousands of cells, for which the template language is too slow."""
+    cells = (
+        format_html_join("", "{}", ([_cell(cell, at == 0)] for at, cell in enumerate(row))) for row in rows
+    )
+    return format_html_join("", "<tr>{}</tr>", ([each] for each in cells))

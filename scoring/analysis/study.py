@@ -1,115 +1,190 @@
-"""A project's data as the analysis needs it, read in one go."""
+"""A project's data as the analyses need it, read in one go."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from annotation.projects.models import Judgement, Project, Segment, TranslatedSegment, Translation
+from annotation.projects.models import (
+    Judgement,
+    OutsidePostEdit,
+    Project,
+    Segment,
+    TranslatedSegment,
+    Translation,
+)
 from annotation.rating.models import Assignment, Column, SegmentRating
-from scoring.stats.resampling import Floats
+from annotation.rating.scope import Scope
+from scoring.stats.resampling import Clusters, Floats, Integers
+
+ABOUT_A_COLUMN = {
+    "assignment": "assignment",
+    "rater": "assignment__member__pseudonym",
+    "expertise": "assignment__member__expertise",
+    "document": "assignment__document__position",
+    "translation": "translation",
+    "minutes": "assignment__minutes",
+    "active_seconds": "assignment__active_seconds",
+    "order": "assignment__position",
+    "submitted_at": "assignment__submitted_at",
+}
 
 
 @dataclass
 class Ratings:
-    """Submitted scores, a column per category with NaN for missing, and what each row is a rating of."""
+    """Scores with a column per category and NaN for missing, and what each row is a rating of."""
 
+    level: str
     of: pd.DataFrame
     scores: Floats
 
+    @cached_property
+    def clusters(self) -> Clusters:
+        return Clusters.choose(
+            self.of["document"].to_numpy(), self.of["segment"].to_numpy() if self.level == "segment" else None
+        )
 
-@dataclass
-class HumanScores:
-    """One human score for each judged cell: columns document, segment, translation and score."""
+    def _numbered(self, *columns: str) -> Integers:
+        return self.of.groupby(list(columns)).ngroup().to_numpy(np.int64)
 
-    name: str
-    is_outside: bool
-    cells: pd.DataFrame
+    @cached_property
+    def units(self) -> Integers:
+        """Equal for ratings of the same text."""
+        return self._numbered(self.level, "translation")
+
+    @cached_property
+    def sheets(self) -> Integers:
+        """Equal for ratings that one rater gave side by side."""
+        return self._numbered(self.level, "assignment")
+
+    @cached_property
+    def raters(self) -> Integers:
+        return self._numbered("rater")
+
+    @cached_property
+    def standardised(self) -> Floats:
+        """Per rater and category. A rater who gives just one score is all zeros."""
+        by_rater = pd.DataFrame(self.scores).groupby(self.of["rater"].to_numpy())
+        spread = by_rater.transform("std", ddof=0).to_numpy()
+        return np.asarray(
+            (self.scores - by_rater.transform("mean").to_numpy()) / np.where(spread > 1e-12, spread, np.inf)
+        )
 
 
-@dataclass
-class Study:
-    project: Project
-    translations: list[Translation]
-    # By translation id, then by segment. Segments and documents are numbered in reading order.
-    texts: dict[int, dict[int, str]]
-    segment_ratings: Ratings
-    document_ratings: Ratings
-    human_scores: list[HumanScores]
-    submitted: int
-    raters: int
-
-
-def _scores(rows: list[dict[str, float]], categories: list[str]) -> Floats:
+def _scores(rows: Sequence[dict[str, float]], categories: list[str]) -> Floats:
     return np.array([[*map(row.get, categories)] for row in rows], np.float64).reshape(
         len(rows), len(categories)
     )
 
 
-def read_study(project: Project) -> Study:
-    # Scores are read before the texts that they are about, so a concurrent import cannot leave one dangling.
-    submitted = Column.objects.filter(assignment__in=Assignment.objects.of(project).counted())
-    columns = {
-        row[0]: row[1:]
-        for row in submitted.values_list(
-            "pk",
-            "assignment__document__position",
-            "translation",
-            "scores",
-            "assignment",
-            "assignment__member",
+class Study:
+    """Segments are numbered in reading order.
+
+    Scores are read before the texts that they are about, so an import
+    that lands meanwhile cannot leave one dangling.
+    """
+
+    def __init__(self, project: Project, scope: Scope | None = None, *, with_outside: bool = False) -> None:
+        self.project, self.categories = project, project.rubric.keys
+        self.overall = self.categories.index(project.rubric.overall.key)
+        assignments = (scope or Scope()).narrow(Assignment.objects.of(project))
+        chosen = Column.objects.filter(assignment__in=assignments).order_by("id")
+        columns = list(chosen.values_list("pk", "scores", *ABOUT_A_COLUMN.values()))
+        about = pd.DataFrame([row[2:] for row in columns], [row[0] for row in columns], list(ABOUT_A_COLUMN))
+        known = set(about.index)
+        entered = SegmentRating.objects.filter(column__assignment__in=assignments).order_by(
+            "column", "position"
         )
-    }
-    entered = SegmentRating.objects.filter(column__in=submitted).values_list("column", "position", "scores")
-    ratings = [row for row in entered.iterator() if row[0] in columns]
-    judged = Judgement.objects.filter(judgement_set__project=project).order_by("judgement_set_id")
-    judgements = list(judged.values_list("judgement_set__name", "segment", "translation", "score"))
+        ratings = [
+            row
+            for row in entered.values_list("column", "position", "post_edit", "scores").iterator()
+            if row[0] in known
+        ]
+        judged, edited = self._outside() if with_outside else ([], [])
 
-    ordered = Segment.objects.filter(document__project=project).order_by("document__position", "position")
-    by_id, by_place = {}, {}
-    for number, (key, document, position) in enumerate(
-        ordered.values_list("pk", "document__position", "position")
-    ):
-        by_id[key], by_place[document, position] = (document, number), number
-    texts: dict[int, dict[int, str]] = defaultdict(dict)
-    if ratings or judgements:
-        found = TranslatedSegment.objects.filter(translation__project=project)
+        ordered = Segment.objects.filter(document__project=project).order_by("document__position", "position")
+        places = list(ordered.values_list("pk", "document__position", "position"))
+        self.segments = pd.DataFrame(places, columns=["id", "document", "position"], dtype=np.int64)
+        self.document_names = dict(project.documents.values_list("position", "name"))
+        self.translations: list[Translation] = list(project.translations.all())
+        self.names = {translation.pk: translation.name for translation in self.translations}
+        self.numbers = {row[0]: number for number, row in enumerate(places)}
+
+        self.documents = Ratings(
+            "document", about.reset_index(drop=True), _scores([row[1] for row in columns], self.categories)
+        )
+        rated = about.loc[
+            [row[0] for row in ratings], ["assignment", "rater", "expertise", "document", "translation"]
+        ]
+        by_place = {row[1:]: number for number, row in enumerate(places)}
+        rated = rated.reset_index(drop=True).assign(
+            post_edit=pd.Series([row[2] for row in ratings], dtype=object)
+        )
+        rated["segment"] = np.array(
+            [by_place[document, row[1]] for document, row in zip(rated["document"], ratings, strict=True)],
+            np.int64,
+        )
+        self.ratings = Ratings("segment", rated, _scores([row[3] for row in ratings], self.categories))
+        self.judgements = self._by_segment(judged, ["name", "is_ranking", "group", "translation", "score"])
+        self.outside_edits = self._by_segment(edited, ["translation", "rater", "expertise", "post_edit"])
+
+    def _outside(self) -> tuple[list[Any], list[Any]]:
+        judged = Judgement.objects.filter(judgement_set__project=self.project).order_by(
+            "judgement_set_id", "id"
+        )
+        edited = OutsidePostEdit.objects.filter(translation__project=self.project).order_by("id")
+        return (
+            list(
+                judged.values_list(
+                    "segment",
+                    "judgement_set__name",
+                    "judgement_set__is_ranking",
+                    "group",
+                    "translation",
+                    "score",
+                )
+            ),
+            list(edited.values_list("segment", "translation", "editor", "expertise", "text")),
+        )
+
+    def _by_segment(self, rows: list[Any], columns: list[str]) -> pd.DataFrame:
+        segments = np.array([self.numbers[row[0]] for row in rows], np.int64)
+        frame = pd.DataFrame([row[1:] for row in rows], columns=columns)
+        return frame.assign(segment=segments, document=self.segments["document"].to_numpy()[segments])
+
+    @cached_property
+    def texts(self) -> dict[int, dict[int, str]]:
+        """By translation, then by segment, for the documents in which anything is judged."""
+        documents = {*self.documents.of["document"], *self.judgements["document"]}
+        found = TranslatedSegment.objects.filter(translation__project=self.project)
+        if len(documents) < min(len(self.document_names), 10_000):
+            found = found.filter(segment__document__position__in=[int(each) for each in documents])
+        texts: dict[int, dict[int, str]] = defaultdict(dict)
         for translation, key, text in found.values_list("translation", "segment", "text").iterator():
-            if key in by_id:
-                texts[translation][by_id[key][1]] = text
+            if key in self.numbers:
+                texts[translation][self.numbers[key]] = text
+        return texts
 
-    categories, cell = project.rubric.keys, ["document", "segment", "translation"]
-    rated = [
-        (columns[key][0], by_place[columns[key][0], position], columns[key][1])
-        for key, position, _ in ratings
-    ]
-    segment_ratings = Ratings(
-        pd.DataFrame(rated, columns=cell), _scores([row[2] for row in ratings], categories)
-    )
-    document_ratings = Ratings(
-        pd.DataFrame([column[:2] for column in columns.values()], columns=["document", "translation"]),
-        _scores([column[2] for column in columns.values()], categories),
-    )
+    @property
+    def levels(self) -> list[Ratings]:
+        """Those that have any score."""
+        return [each for each in (self.ratings, self.documents) if np.isfinite(each.scores).any()]
 
-    overall = project.rubric.overall.key
-    own = segment_ratings.of.assign(score=segment_ratings.scores[:, categories.index(overall)]).dropna()
-    # Rounded, so that means which are equal on paper are tied whatever the order of summing.
-    own = own.groupby(cell, as_index=False).agg(score=("score", "mean")).round({"score": 10})
-    human_scores = [HumanScores(overall, False, own)] if len(own) else []
-    outside = pd.DataFrame(
-        [(name, *by_id[key], translation, score) for name, key, translation, score in judgements],
-        columns=["name", *cell, "score"],
-    )
-    for name, cells in outside.groupby("name", sort=False):
-        human_scores.append(HumanScores(str(name), True, cells.sort_values(cell)))
-    return Study(
-        project,
-        list(project.translations.all()),
-        texts,
-        segment_ratings,
-        document_ratings,
-        human_scores,
-        submitted=len({column[3] for column in columns.values()}),
-        raters=len({column[4] for column in columns.values()}),
-    )
+    def colour(self, translation: int) -> int:
+        return list(self.names).index(translation)
+
+    def place(self, segment: int) -> tuple[str, int]:
+        _, document, position = self.segments.iloc[segment]
+        return self.document_names[document], int(position)
+
+    def source(self, segment: int) -> str:
+        return (
+            Segment.objects.filter(pk=int(self.segments["id"].iloc[segment]))
+            .values_list("source", flat=True)
+            .first()
+            or ""
+        )

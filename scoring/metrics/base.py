@@ -33,14 +33,29 @@ class Batch:
 
     @classmethod
     def of(cls, hypotheses: Sequence[str], references: References) -> Self:
-        if isinstance(hypotheses, str) or not len(references) or any(isinstance(each, str) for each in references):
-            raise ValueError("Give a list of hypotheses, and a list of references that are each a list of texts.")
+        if (
+            isinstance(hypotheses, str)
+            or not len(references)
+            or any(isinstance(each, str) for each in references)
+        ):
+            raise ValueError(
+                "Give a list of hypotheses, and a list of references that are each a list of texts."
+            )
         if any(len(each) != len(hypotheses) for each in references):
             sizes = ", ".join(str(len(each)) for each in references)
-            raise ValueError(f"There are {len(hypotheses)} hypotheses, but the references have {sizes} segments.")
+            raise ValueError(
+                f"There are {len(hypotheses)} hypotheses, but the references have {sizes} segments."
+            )
         numbers: dict[str | None, int] = defaultdict(count().__next__)
-        indexes = np.array([np.fromiter(map(numbers.__getitem__, each), np.int64, len(each)) for each in (hypotheses, *references)])
-        if not all(isinstance(text, str | None) for text in numbers) or (None in numbers and numbers[None] in indexes[0]):
+        indexes = np.array(
+            [
+                np.fromiter(map(numbers.__getitem__, each), np.int64, len(each))
+                for each in (hypotheses, *references)
+            ]
+        )
+        if not all(isinstance(text, str | None) for text in numbers) or (
+            None in numbers and numbers[None] in indexes[0]
+        ):
             raise ValueError("Every hypothesis must be a string, and every reference a string or None.")
         texts = [text or "" for text in numbers]
         is_blank = np.array([not text.strip() for text in texts], bool)
@@ -79,11 +94,15 @@ class Metric(ABC):
         """As sacreBLEU writes it. None stands for a number of references that varies."""
         return f"nrefs:{references or 'var'}|{self.settings(is_sentence=is_sentence)}|version:{SACREBLEU_VERSION}"
 
-    def statistics(self, hypotheses: Sequence[str], references: References) -> tuple[Statistics, NDArray[np.bool_]]:
+    def statistics(
+        self, hypotheses: Sequence[str], references: References
+    ) -> tuple[Statistics, NDArray[np.bool_]]:
         """The rows of the segments that have a reference, and which segments those are."""
         batch = Batch.of(hypotheses, references)
         is_scored = (batch.references >= 0).any(axis=1)
-        return self.measure(Batch(batch.texts, batch.hypotheses[is_scored], batch.references[is_scored])), is_scored
+        return self.measure(
+            Batch(batch.texts, batch.hypotheses[is_scored], batch.references[is_scored])
+        ), is_scored
 
     def sentence_scores(self, hypotheses: Sequence[str], references: References) -> Floats:
         """NaN for a segment with no reference."""
@@ -95,7 +114,9 @@ class Metric(ABC):
     def sum_scores(self, statistics: Statistics, groups: Integers, group_count: int) -> Floats:
         """The corpus score of each group of rows. NaN for a group that has none."""
         sums = np.stack([np.bincount(groups, column, group_count) for column in statistics.T], axis=1)
-        return np.where(np.bincount(groups, minlength=group_count), self.from_statistics(sums, is_sentence=False), np.nan)
+        return np.where(
+            np.bincount(groups, minlength=group_count), self.from_statistics(sums, is_sentence=False), np.nan
+        )
 
     def document_scores(
         self, hypotheses: Sequence[str], references: References, documents: Sequence[Document]
@@ -106,7 +127,9 @@ class Metric(ABC):
         numbers: dict[Document, int] = defaultdict(count().__next__)
         groups = np.fromiter(map(numbers.__getitem__, documents), np.int64, len(documents))
         statistics, is_scored = self.statistics(hypotheses, references)
-        return dict(zip(numbers, self.sum_scores(statistics, groups[is_scored], len(numbers)).tolist(), strict=True))
+        return dict(
+            zip(numbers, self.sum_scores(statistics, groups[is_scored], len(numbers)).tolist(), strict=True)
+        )
 
     def corpus_score(self, hypotheses: Sequence[str], references: References) -> float:
         """Segments with no reference are left out."""
@@ -117,7 +140,9 @@ class PairwiseMetric(Metric):
     """One whose statistics for several references follow from those for each."""
 
     @abstractmethod
-    def measure_pairs(self, texts: Sequence[str], hypotheses: Integers, references: Integers) -> Statistics: ...
+    def measure_pairs(
+        self, texts: Sequence[str], hypotheses: Integers, references: Integers
+    ) -> Statistics: ...
 
     @abstractmethod
     def pool(self, statistics: Statistics, places: Integers) -> Statistics:
@@ -125,7 +150,9 @@ class PairwiseMetric(Metric):
 
     def measure(self, batch: Batch) -> Statistics:
         rows, columns = np.nonzero(batch.references >= 0)
-        hypotheses, references, found = distinct_pairs(batch.hypotheses[rows], batch.references[rows, columns])
+        hypotheses, references, found = distinct_pairs(
+            batch.hypotheses[rows], batch.references[rows, columns]
+        )
         statistics = self.measure_pairs(batch.texts, hypotheses, references)
         if batch.references.shape[1] == 1:
             return statistics[found]

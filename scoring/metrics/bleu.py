@@ -3,7 +3,9 @@
 A row of statistics is the reference length, then the hypothesis's n-grams and their matches by order.
 """
 
+import string
 from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 
@@ -12,7 +14,23 @@ from scoring.metrics.base import Batch, Floats, Metric, Statistics, distinct_pai
 from scoring.metrics.tokenising import Encoded, Unavailable, by_word, sacrebleu_tokenizer
 
 ORDERS = 4
-TOKENIZERS = {"zh": ("zh", "TokenizerZh"), "ja": ("ja_mecab", "TokenizerJaMecab"), "ko": ("ko_mecab", "TokenizerKoMecab")}
+TOKENIZERS = {
+    "zh": ("zh", "TokenizerZh"),
+    "ja": ("ja_mecab", "TokenizerJaMecab"),
+    "ko": ("ko_mecab", "TokenizerKoMecab"),
+}
+
+
+class _Shapes(dict[int, str]):
+    def __missing__(self, point: int) -> str:
+        character = chr(point)
+        self[point] = (
+            "0" if character in string.digits else character if character in string.punctuation else "a"
+        )
+        return self[point]
+
+
+SHAPES = _Shapes()
 
 
 class Bleu(Metric):
@@ -21,6 +39,7 @@ class Bleu(Metric):
 
     def __init__(self, target_language: str = "") -> None:
         super().__init__(target_language)
+        self.cuts: dict[str, list[slice]] = {}
         try:
             self.tokenizer = sacrebleu_tokenizer(*TOKENIZERS.get(self.language, ("13a", "Tokenizer13a")))()
         except RuntimeError:
@@ -36,9 +55,24 @@ class Bleu(Metric):
         if self.language in TOKENIZERS:
             return by_word(self.tokenizer(text.rstrip()) for text in texts)
         # All that 13a does across white space is to join a word that is broken at the end of a line.
-        joined = (text.rstrip().replace("<skipped>", "").replace("-\n", "") if "-\n" in text or "<skipped>" in text else text for text in texts)
-        # A marker that has only now come together is text, which 13a would split in just this way.
-        return by_word(joined, lambda word: self.tokenizer(word.replace("<skipped>", " < skipped > ")).split())
+        joined = (
+            text.rstrip().replace("<skipped>", "").replace("-\n", "")
+            if "-\n" in text or "<skipped>" in text
+            else text
+            for text in texts
+        )
+        return by_word(joined, self._split)
+
+    def _split(self, word: str) -> Sequence[str]:
+        """13a treats all letters alike, so it needs to see each pattern of letters and marks only once."""
+        if "&" in word or "<" in word:
+            # A marker that has only now come together is text, which 13a would split in just this way.
+            return list(self.tokenizer(word.replace("<skipped>", " < skipped > ")).split())
+        shape = word.translate(SHAPES)
+        if shape not in self.cuts:
+            ends = list(accumulate(map(len, self.tokenizer(shape).split()), initial=0))
+            self.cuts[shape] = list(map(slice, ends, ends[1:]))
+        return [word[cut] for cut in self.cuts[shape]]
 
     def measure(self, batch: Batch) -> Statistics:
         encoded, references = self.encode(batch.texts), batch.references
@@ -65,7 +99,9 @@ class Bleu(Metric):
         is_present = totals > 0
         with np.errstate(divide="ignore", invalid="ignore"):
             smoothed = 100 / (2.0 ** (matches == 0).cumsum(axis=0) * totals)
-            logs = np.where(is_present, np.log(np.where(matches > 0, 100 * matches / totals, smoothed)), 0).sum(axis=0)
+            logs = np.where(
+                is_present, np.log(np.where(matches > 0, 100 * matches / totals, smoothed)), 0
+            ).sum(axis=0)
             penalty = np.exp(np.minimum(0, 1 - reference_length / totals[0]))
             scores = penalty * np.exp(logs / (is_present.sum(axis=0) if is_sentence else ORDERS))
         return np.where((matches[0] > 0) & (is_sentence | is_present[-1]), scores, 0)

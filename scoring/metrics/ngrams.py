@@ -83,10 +83,16 @@ def _count_block(tokens: Any, starts: Any, sets: Any, hypotheses: Any, orders: i
     return matches
 
 
-def _count(tokens: Any, starts: Any, sets: Any, sizes: Any, hypotheses: Any, references: Any, blocks: Any, out: Any) -> None:
+def _count(
+    tokens: Any, starts: Any, sets: Any, sizes: Any, hypotheses: Any, references: Any, blocks: Any, out: Any
+) -> None:
     """The pairs are sorted by block, then by set of references."""
     row_of = np.full(len(starts), -1, np.int64)
-    own, chosen, columns = np.empty(len(hypotheses), np.int64), np.empty(MOST_REFERENCES, np.int64), np.empty(len(hypotheses), np.int64)
+    own, chosen, columns = (
+        np.empty(len(hypotheses), np.int64),
+        np.empty(MOST_REFERENCES, np.int64),
+        np.empty(len(hypotheses), np.int64),
+    )
     start = 0
     while start < len(hypotheses):
         end, rows, width, size = start, 0, 0, 0
@@ -114,17 +120,33 @@ def _count(tokens: Any, starts: Any, sets: Any, sizes: Any, hypotheses: Any, ref
 COUNT = Kernel(_count, _count_block, _slot)
 
 
-def matches(encoded: Encoded, hypotheses: Integers, references: Integers, orders: int, sets: Integers | None = None) -> NDArray[np.int32]:
-    """A row per pair and a column per order. With `sets`, `references` name its rows of texts, padded with -1."""
+def matches(
+    encoded: Encoded, hypotheses: Integers, references: Integers, orders: int, sets: Integers | None = None
+) -> NDArray[np.int32]:
+    """A row per pair and a column per order.
+
+    With `sets`, `references` name its rows of texts, padded with -1.
+    """
     sets = np.arange(len(encoded.starts) - 1)[:, None] if sets is None else sets
     lengths = np.append(encoded.lengths, 0)
     sizes = lengths[sets].sum(axis=1)
     # Equal for hypotheses with the same references. A chance collision only makes a block larger.
-    blocks = np.bincount(hypotheses, np.rint(np.sin(references + 1.0) * 2**30), len(lengths)).astype(np.int64)[hypotheses]
+    blocks = np.bincount(hypotheses, np.rint(np.sin(references + 1.0) * 2**30), len(lengths)).astype(
+        np.int64
+    )[hypotheses]
     order = np.lexsort((references, blocks))
     found = np.empty((len(order), orders), np.int32)
     steps = 2 * orders * int(lengths[hypotheses].sum() + sizes[references].sum())
-    COUNT(steps, *encoded, np.ascontiguousarray(sets), sizes, hypotheses[order], references[order], blocks[order], found)
+    COUNT(
+        steps,
+        *encoded,
+        np.ascontiguousarray(sets),
+        sizes,
+        hypotheses[order],
+        references[order],
+        blocks[order],
+        found,
+    )
     unsorted = np.empty_like(found)
     unsorted[order] = found
     return unsorted

@@ -55,20 +55,32 @@ def _fill_backwards(costs: Any, lows: Any, highs: Any, words: Any, reference: An
         right, diagonal = UNREACHABLE, _cost(below, below_low, below_high, highs[row])
         for column in range(highs[row] - 1, low - 1, -1):
             down = _cost(below, below_low, below_high, column)
-            right = min(min(right, down) + 1, diagonal + (column < len(reference) and reference[column] != words[row]))
+            right = min(
+                min(right, down) + 1, diagonal + (column < len(reference) and reference[column] != words[row])
+            )
             costs[row, column - low], diagonal = right, down
 
 
-def _align(costs: Any, lows: Any, highs: Any, words: Any, reference: Any, partners: Any, own_errors: Any, errors: Any) -> None:
-    """For each reference word the hypothesis word at or before it, and for both sides running counts of errors."""
+def _align(
+    costs: Any, lows: Any, highs: Any, words: Any, reference: Any, partners: Any, own_errors: Any, errors: Any
+) -> None:
+    """For each reference word the hypothesis word at or before it, and for both sides running counts of
+    errors.
+    """
     row, column = len(words), len(reference)
     while row > 0 or column > 0:
         here = _cost(costs[row], lows[row], highs[row], column)
         differs = row > 0 and column > 0 and words[row - 1] != reference[column - 1]
-        if row > 0 and column > 0 and _cost(costs[row - 1], lows[row - 1], highs[row - 1], column - 1) + differs == here:
+        if (
+            row > 0
+            and column > 0
+            and _cost(costs[row - 1], lows[row - 1], highs[row - 1], column - 1) + differs == here
+        ):
             partners[column - 1], own_errors[row], errors[column] = row - 1, differs, differs
             row, column = row - 1, column - 1
-        elif row > 0 and (column == 0 or _cost(costs[row - 1], lows[row - 1], highs[row - 1], column) + 1 == here):
+        elif row > 0 and (
+            column == 0 or _cost(costs[row - 1], lows[row - 1], highs[row - 1], column) + 1 == here
+        ):
             own_errors[row] = 1
             row -= 1
         else:
@@ -92,7 +104,11 @@ def _edits(hypothesis: Any, reference: Any) -> int:
         return size + reference_size
     words, (lows, highs) = hypothesis.copy(), _band(size, reference_size)
     width = (highs - lows).max()
-    forward, backward, trial = np.empty((size + 1, width), np.int64), np.empty((size + 1, width), np.int64), np.empty((2, width), np.int64)
+    forward, backward, trial = (
+        np.empty((size + 1, width), np.int64),
+        np.empty((size + 1, width), np.int64),
+        np.empty((2, width), np.int64),
+    )
     forward[0] = np.arange(width)
     partners = np.empty(reference_size, np.int64)
     own_errors, errors = np.zeros(size + 1, np.int64), np.zeros(reference_size + 1, np.int64)
@@ -105,11 +121,16 @@ def _edits(hypothesis: Any, reference: Any) -> int:
         # Tercom prefers the largest gain, then the longest run, the earliest run and the earliest target.
         best, best_place, has_backward = (0, 0, 0, 0), 0, False
         for start in range(size):
-            for origin in range(max(0, start - FARTHEST_SHIFT), min(reference_size, start + FARTHEST_SHIFT + 1)):
+            for origin in range(
+                max(0, start - FARTHEST_SHIFT), min(reference_size, start + FARTHEST_SHIFT + 1)
+            ):
                 length, longest = 0, min(LONGEST_SHIFT, size - start, reference_size - origin)
                 while length < longest and words[start + length] == reference[origin + length]:
                     length += 1
-                    is_right = own_errors[start + length] == own_errors[start] or errors[origin + length] == errors[origin]
+                    is_right = (
+                        own_errors[start + length] == own_errors[start]
+                        or errors[origin + length] == errors[origin]
+                    )
                     if is_right or start <= partners[origin] < start + length:
                         continue
                     if not has_backward:
@@ -126,7 +147,15 @@ def _edits(hypothesis: Any, reference: Any) -> int:
                         first, last = min(start, place), max(start, place) + length
                         above = forward[first]
                         for at in range(first, last):
-                            _step(above, trial[at & 1], lows, highs, at + 1, words[_moved(start, length, place, at)], reference)
+                            _step(
+                                above,
+                                trial[at & 1],
+                                lows,
+                                highs,
+                                at + 1,
+                                words[_moved(start, length, place, at)],
+                                reference,
+                            )
                             above = trial[at & 1]
                         shifted = UNREACHABLE
                         for offset in range(highs[last] - lows[last]):

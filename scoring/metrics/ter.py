@@ -1,4 +1,7 @@
-"""Translation edit rate (Snover and others, 2006). A row of statistics is the edits and the reference length."""
+"""Translation edit rate (Snover and others, 2006).
+
+A row of statistics is the edits and the reference length.
+"""
 
 from collections.abc import Sequence
 
@@ -36,7 +39,9 @@ class Ter(PairwiseMetric):
     def pool(self, statistics: Statistics, places: Integers) -> Statistics:
         is_present = places >= 0
         edits = np.where(is_present, statistics[places, 0], np.inf).min(axis=1)
-        return np.stack([edits, (statistics[places, 1] * is_present).sum(axis=1) / is_present.sum(axis=1)], axis=1)
+        return np.stack(
+            [edits, (statistics[places, 1] * is_present).sum(axis=1) / is_present.sum(axis=1)], axis=1
+        )
 
     def from_statistics(self, statistics: Statistics, *, is_sentence: bool) -> Floats:
         edits, length = statistics.T

@@ -38,7 +38,9 @@ def sacrebleu_tokenizer(module: str, name: str) -> Any:
     if _ALIAS not in sys.modules:
         package = importlib.util.find_spec("sacrebleu")
         assert package and package.origin
-        spec = importlib.util.spec_from_file_location(_ALIAS, Path(package.origin).parent / "tokenizers/__init__.py")
+        spec = importlib.util.spec_from_file_location(
+            _ALIAS, Path(package.origin).parent / "tokenizers/__init__.py"
+        )
         assert spec and spec.loader
         sys.modules[_ALIAS] = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(sys.modules[_ALIAS])

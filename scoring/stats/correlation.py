@@ -1,119 +1,154 @@
-"""Kendall's tau-b, Pearson's r and Spearman's rho for a thousand resamples at once.
+"""Kendall's tau-b, Pearson's r and Spearman's rho under many weightings of clusters at once."""
 
-A resample only repeats observations, so it is a weight for each, and the sorting is done once.
-"""
+from typing import Any
 
 import numpy as np
-from numba import njit
 
-from scoring.stats.resampling import Clusters, Estimate, Floats, Integers, estimate
+from scoring.metrics.kernels import Kernel
+from scoring.stats.resampling import Floats, Integers
 
-STATISTICS = ("kendall_b", "pearson", "spearman")
+ALWAYS_COMPILED = 10**9
+ROWS_AT_ONCE = 32
 
 
-@njit(cache=True, error_model="numpy")
-def _rank_correlations(x: Integers, y: Integers, cluster: Integers, weights: Floats, out: Floats) -> None:
-    """Kendall and Spearman for each row of weights. x and y are dense ranks, sorted by x."""
-    size = len(x)
-    x_weights, y_weights, tree = np.empty(size), np.empty(size), np.empty(size + 2)
-    y_middles = np.empty(size)
-    for sample in range(len(weights)):
-        weight_of = weights[sample]
-        for i in range(size):
-            x_weights[i] = y_weights[i] = tree[i + 1] = 0.0
-        # Concordant minus discordant pairs, from a Fenwick tree of the y seen so far at smaller x.
-        balance = total = 0.0
-        start = 0
-        while start < size:
-            end = start
-            while end < size and x[end] == x[start]:
-                weight = weight_of[cluster[end]]
-                if weight:
-                    below, node = 0.0, y[end]
-                    while node:
-                        below += tree[node]
-                        node &= node - 1
-                    balance += weight * (2 * below + y_weights[y[end]] - total)
-                end += 1
-            for i in range(start, end):
-                weight = weight_of[cluster[i]]
-                if weight:
-                    total += weight
-                    x_weights[x[i]] += weight
-                    y_weights[y[i]] += weight
-                    node = y[i] + 1
-                    while node <= size:
-                        tree[node] += weight
-                        node += node & -node
-            start = end
+def dense_ranks(values: Floats | Integers) -> Integers:
+    return np.unique(values, return_inverse=True)[1].astype(np.int64)
+
+
+def _add_ties(keys: Any, clusters: Any, sign: int, out: Any) -> None:
+    """Adds the ordered pairs, each with itself too, that have the same key. The keys are sorted."""
+    counts, present = np.zeros(len(out), np.int64), np.empty(len(out), np.int64)
+    size = 0
+    for at in range(len(keys)):
+        if counts[clusters[at]] == 0:
+            present[size] = clusters[at]
+            size += 1
+        counts[clusters[at]] += 1
+        if at + 1 == len(keys) or keys[at + 1] != keys[at]:
+            for one in present[:size]:
+                for other in present[:size]:
+                    out[one, other] += sign * counts[one] * counts[other]
+            for one in present[:size]:
+                counts[one] = 0
+            size = 0
+
+
+def _count_pairs(x: Any, y: Any, clusters: Any, balance: Any, x_pairs: Any, y_pairs: Any) -> None:
+    """By pair of clusters: concordant minus discordant pairs, and pairs not tied in x or y.
+
+    Sorted by x, then y.
+    """
+    size, count = len(x), len(balance)
+    _add_ties(x, clusters, -1, x_pairs)
+    _add_ties(x * size + y, clusters, 1, balance)
+    # Merge sort by y: each time an element overtakes others, they are discordant with it.
+    discordant, passed = np.zeros((count, count), np.int32), np.empty(count, np.int32)
+    y, clusters, next_y, next_clusters = y.copy(), clusters.copy(), y.copy(), clusters.copy()
+    width = 1
+    while width < size:
+        for start in range(0, size, 2 * width):
+            middle, end = min(start + width, size), min(start + 2 * width, size)
+            left, right = middle - 1, end - 1
+            is_short = 8 * width < count
+            if not is_short:
+                passed[:] = 0
+            for at in range(end - 1, start - 1, -1):
+                if right < middle or (left >= start and y[left] > y[right]):
+                    next_y[at], next_clusters[at] = y[left], clusters[left]
+                    if not is_short:
+                        passed[clusters[left]] += 1
+                    left -= 1
+                else:
+                    next_y[at], next_clusters[at] = y[right], clusters[right]
+                    row = discordant[clusters[right]]
+                    if is_short:
+                        for overtaken in range(left + 1, middle):
+                            row[clusters[overtaken]] += 1
+                    else:
+                        for other in range(count):
+                            row[other] += passed[other]
+                    right -= 1
+        y, clusters, next_y, next_clusters, width = next_y, next_clusters, y, clusters, 2 * width
+    _add_ties(y, clusters, -1, y_pairs)
+    sizes = np.zeros(count)
+    for cluster in clusters:
+        sizes[cluster] += 1
+    for one in range(count):
+        for other in range(count):
+            pairs = sizes[one] * sizes[other]
+            balance[one, other] += (
+                pairs + x_pairs[one, other] + y_pairs[one, other] - 4.0 * discordant[one, other]
+            )
+            x_pairs[one, other] += pairs
+            y_pairs[one, other] += pairs
+
+
+def _weighted_spearman(x: Any, y: Any, clusters: Any, weights: Any, out: Any) -> None:
+    """`weights` has a row per cluster, so that the innermost loops run over the samples."""
+    width = weights.shape[1]
+    x_middles, y_middles = np.zeros((x.max() + 1, width)), np.zeros((y.max() + 1, width))
+    spreads = np.zeros((2, width))
+    for side, (ranks, middles) in enumerate(((x, x_middles), (y, y_middles))):
+        before = np.zeros(width)
+        for at in range(len(ranks)):
+            tied, weight = middles[ranks[at]], weights[clusters[at]]
+            for sample in range(width):
+                tied[sample] += weight[sample]
+                before[sample] -= weight[sample] / 2
         # Tied values share the middle of their ranks, here counted from the middle of all.
-        x_pairs = y_pairs = total * total
-        x_spread = y_spread = 0.0
-        x_before = y_before = -total / 2
-        for rank in range(size):
-            x_tied, y_tied = x_weights[rank], y_weights[rank]
-            x_pairs -= x_tied * x_tied
-            y_pairs -= y_tied * y_tied
-            x_weights[rank], y_middles[rank] = x_before + x_tied / 2, y_before + y_tied / 2
-            x_spread += x_tied * x_weights[rank] * x_weights[rank]
-            y_spread += y_tied * y_middles[rank] * y_middles[rank]
-            x_before += x_tied
-            y_before += y_tied
-        together = 0.0
-        for i in range(size):
-            together += weight_of[cluster[i]] * x_weights[x[i]] * y_middles[y[i]]
-        out[sample, 0] = 2 * balance / np.sqrt(x_pairs * y_pairs)
-        out[sample, 2] = together / np.sqrt(x_spread * y_spread)
+        for tied in middles:
+            for sample in range(width):
+                middle = before[sample] + tied[sample] / 2
+                spreads[side, sample] += tied[sample] * middle * middle
+                before[sample] += tied[sample]
+                tied[sample] = middle
+    for at in range(len(x)):
+        one, other, weight = x_middles[x[at]], y_middles[y[at]], weights[clusters[at]]
+        for sample in range(width):
+            out[sample] += weight[sample] * one[sample] * other[sample]
+    out /= np.sqrt(spreads[0] * spreads[1])
 
 
-def resampled_correlations(x: Floats, y: Floats, clusters: Clusters) -> Floats:
-    """A column for each of STATISTICS, with rows as in `Clusters.resample`. NaN is undefined."""
-    x_ranks, y_ranks = (np.unique(each, return_inverse=True)[1].astype(np.int64) for each in (x, y))
-    order = np.argsort(x_ranks)
-    by_x = x_ranks[order], y_ranks[order], clusters.of[order]
-    x, y = x - x.mean(), y - y.mean()
-    terms = (np.ones(len(x)), x, y, x * x, y * y, x * y)
-    moments = np.stack([np.bincount(clusters.of, term, clusters.count) for term in terms], axis=1)
-
-    def correlations(weights: Floats) -> Floats:
-        out = np.empty((len(weights), len(STATISTICS)))
-        _rank_correlations(*by_x, weights, out)
-        n, sx, sy, sxx, syy, sxy = (weights @ moments).T
-        with np.errstate(invalid="ignore", divide="ignore"):
-            out[:, 1] = (n * sxy - sx * sy) / np.sqrt((n * sxx - sx * sx) * (n * syy - sy * sy))
-        # Ranks tell exactly when a side is constant; the moments would leave rounding errors to divide.
-        out[np.isnan(out[:, 0])] = np.nan
-        return out.clip(-1, 1)
-
-    return clusters.resample(correlations)
+PAIRS = Kernel(_count_pairs, _add_ties)
+SPEARMAN = Kernel(_weighted_spearman)
 
 
-def _why_undefined(human: Floats) -> str:
-    if len(human) < 3:
-        return "Fewer than three judged texts."
-    return (
-        "The human scores are all the same."
-        if np.ptp(human) == 0
-        else "The metric's scores are all the same."
-    )
+def kendall(x: Floats, y_ranks: Integers, clusters: Integers, weights: Floats) -> Floats:
+    """The pairs are counted once by cluster, and each weighting is then three quadratic forms.
+
+    NaN is undefined.
+    """
+    x_ranks = dense_ranks(x)
+    order = np.argsort(x_ranks * len(x) + y_ranks)
+    forms = np.zeros((3, weights.shape[1], weights.shape[1]))
+    PAIRS(ALWAYS_COMPILED, x_ranks[order], y_ranks[order], clusters[order], *forms)
+    balance, x_pairs, y_pairs = np.einsum("fbk,bk->fb", weights @ forms, weights)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return np.asarray(balance / np.sqrt(x_pairs * y_pairs))
 
 
-def correlate(metric: Floats, human: Floats, clusters: Clusters) -> dict[str, Estimate]:
-    if len(human) < 3:
-        return dict.fromkeys(STATISTICS, Estimate(None, None, None, len(human), _why_undefined(human)))
-    samples = resampled_correlations(metric, human, clusters)
-    return {
-        name: estimate(samples[:, index], len(human), clusters.count, _why_undefined(human))
-        for index, name in enumerate(STATISTICS)
-    }
+def spearman(x: Floats, y_ranks: Integers, clusters: Integers, weights: Floats) -> Floats:
+    x_ranks, out = dense_ranks(x), np.zeros(len(weights))
+    for start in range(0, len(weights), ROWS_AT_ONCE):
+        rows = slice(start, start + ROWS_AT_ONCE)
+        SPEARMAN(
+            ALWAYS_COMPILED, x_ranks, y_ranks, clusters, np.ascontiguousarray(weights[rows].T), out[rows]
+        )
+    return out
 
 
-def compare_kendall(first: Floats, second: Floats, human: Floats, clusters: Clusters) -> list[Estimate]:
-    """Kendall's tau-b of two sets of metric scores for the same cells, and the first minus the second."""
-    if len(human) < 3:
-        return [Estimate(None, None, None, len(human), _why_undefined(human))] * 3
-    one, other = (resampled_correlations(metric, human, clusters)[:, 0] for metric in (first, second))
-    return [
-        estimate(each, len(human), clusters.count, _why_undefined(human))
-        for each in (one, other, one - other)
-    ]
+def moments(x: Floats, y: Floats) -> list[Floats]:
+    """The terms whose sums give Pearson's r. A pair with a missing side adds nothing."""
+    is_pair = np.isfinite(x) & np.isfinite(y)
+    # Shifting by a value that occurs keeps a constant side exactly zero.
+    x, y = (np.where(is_pair, each - (each[is_pair][0] if is_pair.any() else 0), 0) for each in (x, y))
+    return [is_pair.astype(float), x, y, x * x, y * y, x * y]
+
+
+def pearson(sums: Floats) -> Floats:
+    """From sums of `moments` along the last axis. NaN with fewer than three pairs or a constant side."""
+    n, x, y, xx, yy, xy = np.moveaxis(sums, -1, 0)
+    x_spread, y_spread = n * xx - x * x, n * yy - y * y
+    is_defined = (n >= 3) & (x_spread > 1e-12 * n * xx) & (y_spread > 1e-12 * n * yy)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return np.where(is_defined, (n * xy - x * y) / np.sqrt(x_spread * y_spread), np.nan).clip(-1, 1)

@@ -1,7 +1,13 @@
-"""Bootstrap intervals over whole clusters, since the ratings of one text are not independent."""
+"""Intervals and tests over whole clusters, since the ratings of one text are not independent.
 
-from collections.abc import Callable, Iterator
+A resample only repeats clusters, so it is a row of weights, and a statistic takes all rows at once.
+Row 0 is always the data as it is. Draws depend on the number of clusters alone, so comparisons share them.
+"""
+
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,9 +16,12 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
 RESAMPLES = 1000
+# More, so that a p-value can still be below 0.05 after a correction for 100 comparisons.
+PERMUTATIONS = 2000
 SEED = 1
+LEVEL = 0.05
 FEWEST_DOCUMENTS = 10
-WEIGHTS_AT_ONCE = 2_000_000
+MOST_CLUSTERS = 500
 
 
 @dataclass(frozen=True)
@@ -26,6 +35,22 @@ class Estimate:
     note: str = ""
 
 
+@lru_cache(8)
+def _weights(count: int) -> Floats:
+    drawn = (
+        np.random.default_rng(SEED).integers(count, size=(RESAMPLES, count))
+        + count * np.arange(RESAMPLES)[:, None]
+    )
+    return np.vstack(
+        [np.ones(count), np.bincount(drawn.ravel(), minlength=RESAMPLES * count).reshape(RESAMPLES, -1)]
+    )
+
+
+@lru_cache(8)
+def _swaps(count: int) -> Floats:
+    return np.vstack([np.zeros(count), np.random.default_rng(SEED).integers(2, size=(PERMUTATIONS, count))])
+
+
 @dataclass(frozen=True)
 class Clusters:
     """The cluster of each observation, numbered from 0."""
@@ -35,38 +60,67 @@ class Clusters:
     unit: str
 
     @classmethod
-    def choose(cls, documents: Integers, segments: Integers | None = None) -> "Clusters":
+    def choose(cls, documents: Integers, segments: Integers | None = None) -> Self:
         """Whole documents, or whole segments where there are too few documents to draw from."""
         unit, (labels, of) = "documents", np.unique(documents, return_inverse=True)
         if segments is not None and len(labels) < FEWEST_DOCUMENTS:
             unit, (labels, of) = "segments", np.unique(segments, return_inverse=True)
-        return cls(of.astype(np.int64), len(labels), unit)
+        if len(labels) > MOST_CLUSTERS:
+            return cls(of * MOST_CLUSTERS // len(labels), MOST_CLUSTERS, f"runs of {unit}")
+        return cls(of.astype(np.int64), max(1, len(labels)), unit)
 
-    def _draws(self) -> Iterator[Floats]:
-        generator = np.random.default_rng(SEED)
-        step = max(1, WEIGHTS_AT_ONCE // self.count)
-        for start in range(0, RESAMPLES, step):
-            rows = min(step, RESAMPLES - start)
-            drawn = (
-                generator.integers(self.count, size=(rows, self.count))
-                + self.count * np.arange(rows)[:, None]
-            )
-            yield np.bincount(drawn.ravel(), minlength=rows * self.count).reshape(rows, -1).astype(np.float64)
+    @property
+    def weights(self) -> Floats:
+        return _weights(self.count)
 
-    def resample(self, statistic: Callable[[Floats], Floats]) -> Floats:
-        """Applies a statistic of cluster weights, a row per sample. Row 0 is the data as it is.
+    @property
+    def swaps(self) -> Floats:
+        """1 where a permutation swaps the two sides of a cluster."""
+        return _swaps(self.count)
 
-        The draws depend on the number of clusters alone, so comparisons get the same on both sides.
-        """
-        return np.concatenate([statistic(np.ones((1, self.count))), *map(statistic, self._draws())])
+    def sums(self, terms: Floats | Sequence[Floats], of: Integers | None = None) -> Floats:
+        """A row per cluster and a column per term. `of` is for terms that are not one per observation."""
+        return np.stack(
+            [np.bincount(self.of if of is None else of, term, self.count) for term in terms], axis=1
+        )
+
+    def estimate(self, samples: Floats, n: int, undefined: str, spread: int | None = None) -> Estimate:
+        """The percentile interval. `spread` is the number of clusters with data, if not all have some."""
+        if not np.isfinite(samples[0]):
+            return Estimate(None, None, None, n, undefined)
+        defined = np.sort(samples[1:][np.isfinite(samples[1:])])
+        if (self.count if spread is None else spread) < 2 or len(defined) < RESAMPLES / 2:
+            return Estimate(float(samples[0]), None, None, n, "Too little data for an interval.")
+        low, high = np.interp(
+            [0.025 * (len(defined) - 1), 0.975 * (len(defined) - 1)], np.arange(len(defined)), defined
+        )
+        return Estimate(float(samples[0]), float(low), float(high), n)
+
+    def mean(self, values: Floats) -> Estimate:
+        """NaN is a missing value."""
+        sums = self.sums([np.nan_to_num(values), np.isfinite(values).astype(float)])
+        total, count = (self.weights @ sums).T
+        with np.errstate(invalid="ignore"):
+            return self.estimate(total / count, int(count[0]), "No scores.", np.count_nonzero(sums[:, 1]))
+
+    def sign_flip(self, differences: Floats) -> float | None:
+        """The two-sided p-value that paired differences average zero."""
+        if not np.isfinite(differences).any():
+            return None
+        return p_value((1 - 2 * self.swaps) @ self.sums([np.nan_to_num(differences)])[:, 0])
 
 
-def estimate(samples: Floats, n: int, clusters: int, undefined: str) -> Estimate:
-    """The percentile interval from one column of `Clusters.resample`."""
-    if np.isnan(samples[0]):
-        return Estimate(None, None, None, n, undefined)
-    defined = samples[1:][~np.isnan(samples[1:])]
-    if clusters < 2 or len(defined) < RESAMPLES / 2:
-        return Estimate(float(samples[0]), None, None, n, "Too little data for an interval.")
-    low, high = np.percentile(defined, [2.5, 97.5])
-    return Estimate(float(samples[0]), float(low), float(high), n)
+def p_value(differences: Floats) -> float | None:
+    """Two-sided, with the observed difference in row 0 counted among the permuted ones."""
+    if not np.isfinite(differences[0]):
+        return None
+    return float((np.abs(differences[np.isfinite(differences)]) >= abs(differences[0]) - 1e-12).mean())
+
+
+def holm(p_values: Sequence[float | None]) -> list[float | None]:
+    tested = sorted((p, index) for index, p in enumerate(p_values) if p is not None)
+    adjusted: list[float | None] = [None] * len(p_values)
+    highest = 0.0
+    for rank, (p, index) in enumerate(tested):
+        adjusted[index] = highest = max(highest, min(1.0, p * (len(tested) - rank)))
+    return adjusted

@@ -21,7 +21,10 @@ from annotation.projects.projects import ProjectDetails, create_project
 from annotation.projects.saving import Batch
 from annotation.rating import work
 from annotation.rating.assigning import Design, hand_out, whole_documents
-from scoring.models import ANALYSIS
+from annotation.rating.scope import Scope
+from scoring.parameters import Question
+from scoring.reports import MAIN_KINDS, ask
+from scoring.tables import rows_of
 from tests.support.browsing import PASSWORD
 
 NAMES = ("Alpha", "Beta", "Gamma")
@@ -119,13 +122,16 @@ def rate(assignment, score=lambda name, position, number: 5, submit=True):
     assignment.refresh_from_db()
 
 
-def table(project, name, **selection):
-    header, *rows = TABLES[name].read(Selection(project, **selection))
+def table(project, name, include_unfinished=False, include_left_out=False):
+    header, *rows = TABLES[name].read(
+        Selection(project, Scope(unfinished=include_unfinished), include_left_out)
+    )
     return [dict(zip(header, row, strict=True)) for row in rows]
 
 
-def analyse(project):
-    run_and_wait(project, ANALYSIS, lambda step: None)
+def analyse(project, *kinds):
+    for kind in kinds or MAIN_KINDS:
+        run_and_wait(project, kind, lambda step: None)
 
 
 def link_client(member):
@@ -154,3 +160,11 @@ def text_of(response):
     return (b"".join(response.streaming_content) if response.streaming else response.content).decode(
         errors="replace"
     )
+
+
+def answer(project, **question):
+    report = ask(project, Question(**question))
+    analyse(project, "requests")
+    report.refresh_from_db()
+    header, *rows = rows_of(report, "metric-correlations")
+    return [dict(zip(header, row, strict=True)) for row in rows]

@@ -3,6 +3,7 @@ import signal
 import sqlite3
 
 import pandas as pd
+import psycopg2
 import pytest
 
 from tests.support import services, studies
@@ -19,7 +20,7 @@ def site(tmp_path):
 
 def job_states(site):
     with sqlite3.connect(site.folder / "data/ortolan.sqlite3") as database:
-        return [state for (state,) in database.execute("select state from jobs_job")]
+        return [state for (state,) in database.execute("select state from jobs_job where kind = 'ratings'")]
 
 
 def test_a_study_by_command_on_an_empty_folder(site):
@@ -74,3 +75,27 @@ def test_a_frozen_redis_loses_no_job(site):
             process.send_signal(signal.SIGCONT)
         with services.running([*site.program, "worker"], env=site.environment, cwd=site.folder):
             services.eventually(lambda: job_states(site) == ["done"], 120)
+
+
+def test_workers_share_the_chunks_of_one_job(site, data):
+    with services.postgresql() as database, services.redis() as (broker, _):
+        site.environment |= {"DATABASE_URL": database, "REDIS_URL": broker}
+        site.run("import", "study", data / "ort/ort_wmt.json")
+        with (
+            services.running([*site.program, "worker", "--concurrency", "2"], env=site.environment),
+            psycopg2.connect(database) as watching,
+        ):
+            watching.autocommit = True
+            cursor, at_once = watching.cursor(), set()
+
+            def is_done():
+                cursor.execute("select count(*) from jobs_chunk where is_claimed")
+                at_once.add(cursor.fetchone()[0])
+                cursor.execute("select state from jobs_job where kind = 'references'")
+                return cursor.fetchone()[0] in ("done", "failed")
+
+            services.eventually(is_done, 240)
+        assert max(at_once) == 2
+        found = pd.read_csv(io.StringIO(site.run("export", "study", "metric-correlations")))
+    [value] = found.query("metric == 'ter' and references == 'N1' and statistic == 'kendall_b'")["value"]
+    assert value == pytest.approx(0.188065, abs=1e-3)

@@ -110,7 +110,7 @@ def test_from_a_spreadsheet_to_ratings_under_the_right_names(site, browser, data
     expect(coordinator.locator(".heading")).to_contain_text(
         "2 submitted documents by 2 raters", timeout=120_000
     )
-    expect(coordinator.locator("[aria-labelledby=quality-document] tbody th")).to_have_text(
+    expect(coordinator.locator("#quality table").first.locator("tbody th")).to_have_text(
         ["N1", "P1", "P2", "P3"]
     )
     coordinator.get_by_role("link", name="Downloads").click()
@@ -125,4 +125,5 @@ def test_from_a_spreadsheet_to_ratings_under_the_right_names(site, browser, data
     assert set(documents["minutes"]) == {12.5}
     assert (documents["active_minutes"] > 0).all()
     assert len(download(coordinator, "segments")) == 579
+    site.run("analyze", "ort")
     assert download(coordinator, "metric-correlations")["value"].notna().any()

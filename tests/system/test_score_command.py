@@ -20,7 +20,15 @@ def scored(site, *arguments):
     return [json.loads(line) for line in site.run("score", *arguments, "--format", "jsonl").split("\n")[:-1]]
 
 
-@pytest.mark.parametrize(("encoding", "line_end", "tail"), [("utf-8", "\n", ""), ("utf-8-sig", "\r\n", "\r\n\r\n"), ("utf-16", "\r", "\r"), ("cp1250", "\r\n", "\r\n")])
+@pytest.mark.parametrize(
+    ("encoding", "line_end", "tail"),
+    [
+        ("utf-8", "\n", ""),
+        ("utf-8-sig", "\r\n", "\r\n\r\n"),
+        ("utf-16", "\r", "\r"),
+        ("cp1250", "\r\n", "\r\n"),
+    ],
+)
 def test_files_as_people_save_them(site, encoding, line_end, tail):
     (site.folder / "saved").write_bytes((line_end.join(REFERENCES) + tail).encode(encoding))
     judge = BLEU()
@@ -48,5 +56,12 @@ def test_bad_input_names_the_cause(site):
         (["-r", "chinese", "-i", "chinese", "--target-lang", "jp"], "no known language"),
     ]:
         result = site.attempt("score", *arguments)
-        assert (result.returncode, result.stdout, cause in result.stderr, result.stderr.count("\n")) == (1, "", True, 1)
-    assert scored(site, "-r", "chinese", "-i", "chinese", "--target-lang", "Chinese")[0]["score"] == pytest.approx(100)
+        assert (result.returncode, result.stdout, cause in result.stderr, result.stderr.count("\n")) == (
+            1,
+            "",
+            True,
+            1,
+        )
+    assert scored(site, "-r", "chinese", "-i", "chinese", "--target-lang", "Chinese")[0][
+        "score"
+    ] == pytest.approx(100)

@@ -55,6 +55,21 @@ class FileJudgement:
 
 
 @dataclass(slots=True)
+class NamedJudgement:
+    """Of a text that the file does not have, but names."""
+
+    place: str
+    name: str
+    # With no document, the segment is counted through the whole project.
+    document: str | None
+    segment: int
+    translation: str
+    score: float
+    # Which ranking it is part of, if any.
+    ranking: int | None
+
+
+@dataclass(slots=True)
 class FilePostEdit:
     segment: FileSegment
     translation: str
@@ -73,6 +88,7 @@ class Bundle:
     ratings: list[FileRating] = field(default_factory=list)
     # By the name of their set.
     judgements: dict[str, list[FileJudgement]] = field(default_factory=dict)
+    named_judgements: list[NamedJudgement] = field(default_factory=list)
     post_edits: list[FilePostEdit] = field(default_factory=list)
     # How the file was understood, for the summary.
     remarks: list[str] = field(default_factory=list)

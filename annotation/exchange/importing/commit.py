@@ -66,4 +66,6 @@ def import_bundle(project: Project, file_name: str, bundle: Bundle, *, dry_run: 
         counted(len(bundle.segments), "segment"),
         counted(len(bundle.translations), "translation"),
     ]
+    if bundle.named_judgements:
+        sizes = [counted(len(bundle.named_judgements), "judgement")]
     return Summary(file_name, f"{bundle.format_name}, with {listed(sizes)}.", added, bundle.remarks)

@@ -6,8 +6,8 @@ from django.template.response import TemplateResponse
 
 from annotation.exchange import uploads
 from annotation.exchange.formats.bundle import in_file
-from annotation.exchange.formats.layout import Choices, ColumnRole, Documents, cell
 from annotation.exchange.formats.decoding import check_size
+from annotation.exchange.formats.layout import Choices, ColumnRole, Documents, cell
 from annotation.projects import limits
 from annotation.projects.access import COORDINATORS, Access, project_page
 from annotation.projects.errors import Refused

@@ -10,8 +10,13 @@ async function follow() {
   const { status, data } = document.hidden ? { status: 0, data: {} } : await request(url);
   const isPending = data.state === "queued" || data.state === "running";
   if (status === 200) {
-    if (!isPending && (data.as_of !== asOf || data.state !== shownState)) return location.reload();
     job.hidden = !isPending;
+    if (!isPending && (data.as_of !== asOf || data.state !== shownState)) {
+      // Someone who is reading further down, or filling in a form, keeps their place.
+      const isBusy = scrollY > 300 || document.querySelector("details[open]");
+      if (!isBusy) return location.reload();
+      byId("newer").hidden = false;
+    }
     setText(byId("job-step"), `Updating. ${data.state === "queued" ? "Waiting for a worker" : data.step}`);
     byId("job-progress", HTMLProgressElement).value = data.progress;
   }

@@ -3,12 +3,16 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from annotation.jobs import queue, running
-from annotation.jobs.models import Job, State
+from annotation.jobs import queue, running, sharing
+from annotation.jobs.models import Chunk, Job, State
 from annotation.projects.errors import Refused
-from scoring.models import ANALYSIS, Results
+from scoring.models import Report
+from scoring.reports import find
 from tests.support import studies
 from tests.support.studies import account_client, text_of, url
+
+ANALYSIS = "ratings"
+ANALYSES = Job.objects.filter(kind=ANALYSIS)
 
 
 def refuse(run):
@@ -24,7 +28,7 @@ def test_a_burst_of_submissions_queues_one_analysis(project):
     studies.analyse(project)
     for _ in range(3):
         studies.rate(studies.first_work(project))
-    assert Job.objects.filter(state=State.QUEUED).count() == 1
+    assert ANALYSES.filter(state=State.QUEUED).count() == 1
 
 
 def test_a_job_is_claimed_once_and_its_successor_waits(project):
@@ -40,16 +44,16 @@ def test_a_worker_given_up_for_dead_stores_nothing(project):
     go_silent()
     successor = running.claim(lost.pk)
     running.perform(lost)
-    assert not Results.objects.exists()
+    assert not Report.objects.exclude(version=None).exists()
     running.perform(successor)
-    assert (Job.objects.get().state, Results.objects.count()) == (State.DONE, 1)
+    assert (ANALYSES.get().state, Report.objects.exclude(version=None).count()) == (State.DONE, 1)
 
 
 def test_a_job_that_keeps_killing_its_worker_fails(project):
     for _ in range(queue.MOST_ATTEMPTS):
-        running.claim(Job.objects.get().pk)
+        running.claim(ANALYSES.get().pk)
         go_silent()
-    assert Job.objects.get().state == State.FAILED
+    assert ANALYSES.get().state == State.FAILED
 
 
 def test_a_failed_job_shows_its_reason_and_can_be_retried(project, monkeypatch):
@@ -59,7 +63,27 @@ def test_a_failed_job_shows_its_reason_and_can_be_retried(project, monkeypatch):
         with pytest.raises(Refused, match="odd"):
             studies.analyse(project)
     assert "The &lt;texts&gt; are odd." in text_of(client.get(url("results", project)))
-    client.post(url("recompute", project))
-    assert client.get(url("results-status", project)).json()["state"] == "queued"
+    client.post(url("recompute", project, find(project, ANALYSIS).pk))
+    assert client.get(url("report-status", project, find(project, ANALYSIS).pk)).json()["state"] == "queued"
     studies.analyse(project)
     assert "No results yet" in text_of(client.get(url("results", project)))
+
+
+def remember(project, payload):
+    return lambda: project.events.create(actor="Sample", text=payload)
+
+
+def test_a_chunk_that_a_dead_helper_had_claimed_is_done_by_the_jobs_own_worker(
+    project, settings, monkeypatch
+):
+    def die_with_a_chunk(job_id, task):
+        Chunk.objects.filter(pk=Chunk.objects.earliest("id").pk).update(is_claimed=True)
+
+    settings.REDIS_URL = "set"
+    monkeypatch.setattr(queue, "ring", die_with_a_chunk)
+    monkeypatch.setattr(sharing, "SHORTEST_PATIENCE_SECONDS", 0)
+    sharing.share(ANALYSES.get(), f"{__name__}.remember", "abc", lambda share: None)
+    assert ("".join(project.events.order_by("id").values_list("text", flat=True)), Chunk.objects.count()) == (
+        "bca",
+        0,
+    )

@@ -49,7 +49,7 @@ def test_practice_comes_first_and_gives_its_feedback_only_after_submit(project):
     assert grid(practice)["feedback"] == [
         {"position": 2, "column": number, "ranges": {"style": [1, 3.5]}, "text": "Clumsy."}
     ]
-    studies.analyse(project)
+    studies.analyse(project, "ratings")
     assert table(project, "quality") == table(project, "segment-ratings", include_unfinished=True) == []
     assert [(row["practice_met"], row["practice"]) for row in table(project, "raters")] == [(0, 1)]
 
@@ -70,7 +70,7 @@ def test_a_check_is_hidden_among_the_work_and_counts_for_nothing_else(project):
     rate(checks[0], lambda name, position, number: 2 if (name, position) in planted else 6)
     rate(checks[1], lambda *_: 6)
     assert grid(checks[1])["feedback"] == []
-    studies.analyse(project)
+    studies.analyse(project, "ratings")
     assert [(row["checks_passed"], row["checks"], row["flags"]) for row in table(project, "raters")] == [
         (3, 3, None),
         (0, 3, "checks"),

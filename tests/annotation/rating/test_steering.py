@@ -52,10 +52,10 @@ def test_reopened_work_leaves_the_results_until_it_is_submitted_again(project, c
     assignment = first_work(project)
     rate(assignment)
     coordinator.post(url("reopen", project, assignment.key))
-    studies.analyse(project)
+    studies.analyse(project, "ratings")
     assert table(project, "quality") == []
     rate(assignment, lambda *_: 2)
-    studies.analyse(project)
+    studies.analyse(project, "ratings")
     assert {row["mean"] for row in table(project, "quality")} == {2}
 
 
@@ -66,7 +66,7 @@ def test_leaving_a_rater_out_is_reversible_and_on_the_record(project, coordinato
     address = url("leave-out", project, careless.member_id)
 
     def means():
-        studies.analyse(project)
+        studies.analyse(project, "ratings")
         return {row["mean"] for row in table(project, "quality")}
 
     coordinator.post(address, {"reason": " "})

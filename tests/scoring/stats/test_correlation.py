@@ -1,29 +1,108 @@
+import itertools
+
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from scoring.stats.correlation import correlate, resampled_correlations
-from scoring.stats.resampling import Clusters
+from scoring.stats.meta import Judged
+from scoring.stats.resampling import Clusters, holm
 
-JUDGES = (stats.kendalltau, stats.pearsonr, stats.spearmanr)
+JUDGES = {"kendall_b": stats.kendalltau, "pearson": stats.pearsonr, "spearman": stats.spearmanr}
+
+
+def study(segments=60, systems=4, seed=1):
+    generator = np.random.default_rng(seed)
+    segment, system = np.divmod(np.arange(segments * systems), systems)
+    human = generator.normal(system * 0.5, 1).round(1)
+    return Judged(segment, system, human, Clusters.choose(segment // 3)), generator
 
 
 @pytest.mark.filterwarnings("ignore:An input array is constant")
-@given(st.lists(st.tuples(st.integers(0, 4), st.integers(0, 9), st.integers(0, 5)), min_size=6, max_size=40))
+@given(st.lists(st.tuples(st.integers(0, 4), st.integers(0, 9), st.integers(0, 30)), min_size=6, max_size=60))
 def test_the_data_and_its_resamples_agree_with_scipy(rows):
     x, y, documents = np.array(rows, float).T
     clusters = Clusters.choose(documents)
-    samples, weights = resampled_correlations(x, y, clusters), clusters.resample(lambda each: each)
-    for sample, weight in zip(samples[:4], weights.astype(int), strict=False):
-        drawn = [np.repeat(each, weight[clusters.of]) for each in (x, y)]
-        if len(drawn[0]) > 1:
-            assert sample == pytest.approx(
-                [judge(*drawn).statistic for judge in JUDGES], nan_ok=True, abs=1e-9
-            )
+    judged = Judged(np.arange(len(x)), np.zeros(len(x), int), y, clusters)
+    for name, judge in JUDGES.items():
+        for sample, weights in zip(
+            judged.samples(name, x, clusters.weights[:3]), clusters.weights.astype(int), strict=False
+        ):
+            drawn = [np.repeat(each, weights[clusters.of]) for each in (x, y)]
+            if len(drawn[0]) > 2:
+                assert sample == pytest.approx(judge(*drawn).statistic, nan_ok=True, abs=1e-9)
+
+
+@settings(max_examples=40)
+@given(
+    st.lists(
+        st.lists(st.tuples(st.integers(0, 2), st.integers(0, 6)), min_size=2, max_size=4),
+        min_size=2,
+        max_size=5,
+    )
+)
+def test_statistics_within_segments_equal_their_definitions(segments):
+    segment, system, human, metric = np.array(
+        [(at, key, *cell) for at, row in enumerate(segments) for key, cell in enumerate(row)]
+    ).T
+    judged = Judged(segment, system, human.astype(float), Clusters.choose(segment))
+    pairs = [
+        [(np.sign(a[0] - b[0]), a[1] - b[1]) for a, b in itertools.combinations(row, 2)] for row in segments
+    ]
+    accuracy = max(
+        np.mean([np.mean([sign == (abs(gap) > tie) * np.sign(gap) for sign, gap in own]) for own in pairs])
+        for tie in range(7)
+    )
+    assert judged.estimate("acc_eq_by_segment", metric.astype(float)).value == pytest.approx(accuracy)
+    votes = [1 if sign * gap > 0 else -1 for own in pairs for sign, gap in own if sign]
+    assert judged.estimate("wmt12_tau", metric.astype(float)).value == (
+        pytest.approx(np.mean(votes)) if votes else None
+    )
+
+
+def test_soft_accuracy_equals_sign_flips_done_one_by_one():
+    judged, generator = study(12, 3)
+    metric = judged.human + generator.normal(0, 2, 36)
+    signs = np.array(list(itertools.product([1, -1], repeat=12)))
+
+    def p_values(scores):
+        leads = [scores[one::3] - scores[other::3] for one, other in itertools.combinations(range(3), 2)]
+        return np.array([(signs @ lead >= lead.sum() - 1e-12).mean() for lead in leads])
+
+    expected = 1 - np.abs(p_values(judged.human) - p_values(metric)).mean()
+    assert judged.estimate("system_soft_pairwise_accuracy", metric).value == pytest.approx(expected, abs=0.02)
+    assert judged.estimate("system_spearman", metric).value == pytest.approx(
+        stats.spearmanr(*(each.reshape(12, 3).mean(0) for each in (judged.human, metric))).statistic
+    )
+
+
+@pytest.mark.parametrize("statistic", ["kendall_b", "pearson", "spearman", "wmt12_tau", "acc_eq_by_segment"])
+def test_a_real_lead_is_significant_and_equal_metrics_rarely_are(statistic):
+    judged, generator = study()
+
+    def noisy(spread, scale=1):
+        return scale * (judged.human + generator.normal(0, spread, len(judged.human)))
+
+    assert judged.compare(statistic, noisy(0.5), noisy(3, 100)).p < 0.01
+    assert sum(judged.compare(statistic, noisy(1), noisy(1, 100)).p < 0.05 for _ in range(20)) <= 3
+
+
+def test_clusters_part_only_systems_that_differ():
+    judged, generator = study(150)
+    ranking = judged.systems.ranking(np.array([0, 3, 0.01, 6])[judged.system] + generator.normal(0, 1, 600))
+    assert ([system for system, _ in ranking[:2]], [cluster for _, cluster in ranking]) == (
+        [3, 1],
+        [1, 2, 3, 3],
+    )
+
+
+def test_holm():
+    assert holm([0.01, None, 0.04, 0.03]) == pytest.approx([0.03, None, 0.06, 0.06])
 
 
 def test_what_is_undefined_is_missing_and_says_why():
-    found = correlate(np.arange(5.0), np.full(5, 6.0), Clusters.choose(np.arange(5)))["pearson"]
+    found = Judged(np.arange(5), np.zeros(5, int), np.full(5, 5.7), Clusters.choose(np.arange(5))).estimate(
+        "pearson", np.arange(5.0)
+    )
     assert (found.value, found.note) == (None, "The human scores are all the same.")

@@ -6,14 +6,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from annotation.exchange.tables import FORMATS, TABLES, Selection, export
-from annotation.jobs.models import State
-from annotation.jobs.queue import current_job
+from annotation.exchange.tables import FORMATS, TABLES, Selection, unfinished_job, written
 from annotation.jobs.running import run_and_wait
 from annotation.projects.commands import OrtolanCommand, add_project_argument
 from annotation.projects.errors import Refused
 from annotation.projects.projects import project_called
 from annotation.projects.wording import listed
+from annotation.rating.scope import Scope
 
 
 def write_when_complete(path: Path, chunks: Iterable[bytes]) -> None:
@@ -47,16 +46,17 @@ class Command(OrtolanCommand):
         if table.computed_by:
             if options["include_unfinished"] or options["include_left_out"]:
                 raise Refused(f"{table.name} is computed from the submitted work that counts.")
-            job = current_job(project, table.computed_by)
-            if job and job.state != State.DONE:
+            if unfinished_job(project, table):
                 run_and_wait(project, table.computed_by, self.tell)
         left_out = project.members.filter(is_left_out=True).values_list("pseudonym", flat=True)
-        if table.has_unfinished and not options["include_left_out"] and left_out:
+        if table.has_filters and not options["include_left_out"] and left_out:
             self.tell(
                 f"Left out by a coordinator: {listed(left_out)}. --include-left-out adds their ratings."
             )
-        selection = Selection(project, options["include_unfinished"], options["include_left_out"])
-        chunks = export(table, selection, format_name)
+        selection = Selection(
+            project, Scope(unfinished=options["include_unfinished"]), options["include_left_out"]
+        )
+        chunks = written(table.read(selection), format_name)
         if path:
             write_when_complete(path, chunks)
         else:

@@ -6,9 +6,9 @@ from typing import Any
 from django.db import transaction
 
 from annotation.exchange.formats.bundle import Bundle, in_file
+from annotation.exchange.formats.decoding import check_size
 from annotation.exchange.formats.layout import Choices, ColumnRole, Documents
 from annotation.exchange.formats.reading import read_file
-from annotation.exchange.formats.decoding import check_size
 from annotation.exchange.importing.commit import check_languages, import_bundle
 from annotation.projects.commands import OrtolanCommand, add_project_argument
 from annotation.projects.errors import Refused
@@ -93,7 +93,9 @@ class Command(OrtolanCommand):
                 bundles.append((path.name, read_file(path.name, path.read_bytes(), choices, language)))
         bundles = with_kinds(bundles, settings_by_name("--kind", options["kind"], list(dict(STATED_KINDS))))
         # Whole documents first, then rated passages of them, then text that has to be found among those.
-        bundles.sort(key=lambda each: (bool(each[1].judgements), bool(each[1].ratings)))
+        bundles.sort(
+            key=lambda each: (bool(each[1].named_judgements), bool(each[1].judgements), bool(each[1].ratings))
+        )
 
         with transaction.atomic():
             project = project or self.new_project(options["project"], source, target, bundles)

@@ -1,0 +1,28 @@
+from typing import Any
+
+from django.urls import path
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.projects.api import ProjectView, documented, query_names
+
+
+class Jobs(ProjectView):
+    @documented(
+        "List the jobs that wait or run, and the last of each kind",
+        paged=True,
+        query={"state": "queued, running, done or failed."},
+    )
+    def get(self, request: Request, **_: Any) -> Response:
+        jobs = self.access.project.jobs.all()
+        if not self.access.coordinates:
+            # Its errors name those whom an e-mail did not reach.
+            jobs = jobs.exclude(kind="digests")
+        if states := query_names(request, "state"):
+            jobs = jobs.filter(state__in=states)
+        return self.page(
+            jobs.values("id", "kind", "state", "progress", "step", "error", "queued_at", "finished_at")
+        )
+
+
+project_urls = [path("jobs/", Jobs.as_view(), name="api-jobs")]

@@ -1,0 +1,28 @@
+"""Which ratings a table or a report is made from."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from annotation.projects.api import Body, Names
+from annotation.rating.models import Assignments
+
+Expertise = Literal["professional", "student", "layman"]
+
+
+class Scope(Body):
+    """An empty list stands for all."""
+
+    expertise: list[Expertise] = []
+    raters: Annotated[Names, Field(description="Pseudonyms.")] = []
+    documents: Names = []
+    unfinished: bool = False
+
+    def narrow(self, assignments: Assignments, *, left_out: bool = False) -> Assignments:
+        wanted = {
+            "member__expertise__in": self.expertise,
+            "member__pseudonym__in": self.raters,
+            "document__name__in": self.documents,
+        }
+        counted = assignments.counted(unfinished=self.unfinished, left_out=left_out)
+        return counted.filter(**{key: names for key, names in wanted.items() if names})

@@ -1,0 +1,98 @@
+"""CSV of 20,000 and of a million segment ratings, by command, page and API.
+
+Memory is read from Linux's /proc.
+"""
+
+import re
+import subprocess
+import time
+import urllib.request
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from benchmarks import common
+
+
+def rated_project(site: Any, name: str, documents: int, raters: int) -> Any:
+    """Twenty segments and four translations per document, with a third of the texts post-edited."""
+    from django.db import connection
+
+    from annotation.projects import members
+    from annotation.rating.models import Assignment
+    from tests.support import studies
+
+    project = studies.make_project(
+        common.real_texts(site.folder / "texts.csv", documents, 20).read_bytes(), name, ("en", "cs")
+    )
+    members.invite(project, [members.Person(f"Sample {number}") for number in range(raters)])
+    studies.assign(project)
+    Assignment.objects.of(project).update(status="submitted")
+    scores = ", ".join(f"'{key}', abs(random() % 61) / 10.0" for key in project.rubric.keys)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"""insert into rating_segmentrating (column_id, position, scores, post_edit)
+            select c.id, s.position, json_object({scores}), case when (c.id + s.position) % 3 = 0 then t.text || ' Ano.' end
+            from rating_column c join rating_assignment a on a.id = c.assignment_id
+            join projects_document d on d.id = a.document_id and d.project_id = {project.pk}
+            join projects_segment s on s.document_id = d.id
+            join projects_translatedsegment t on t.segment_id = s.id and t.translation_id = c.translation_id"""
+        )
+    project.jobs.all().delete()
+    return project
+
+
+def count_lines(stream: Any, rows: int) -> None:
+    if (found := sum(chunk.count(b"\r\n") for chunk in iter(partial(stream.read, 1 << 20), b""))) != rows + 1:
+        raise SystemExit(f"{found - 1:,} rows came, not {rows:,}.")
+
+
+def main() -> None:
+    with common.installation() as site:
+        common.use_in_this_process(site)
+        from annotation.exchange.tables import TABLES, Selection, written
+        from annotation.projects.tokens import issue_token
+        from tests.support import studies
+
+        small, large = rated_project(site, "small", 50, 5), rated_project(site, "large", 500, 25)
+        work = common.seconds(
+            lambda: list(written(TABLES["segment-ratings"].read(Selection(small)), "csv")), 5
+        )
+        common.report("20,000 rows", work, "s", at_most=0.5)
+
+        started = time.perf_counter()
+        process = subprocess.Popen(
+            [*site.program, "export", "large", "segment-ratings"],
+            env=site.environment,
+            stdout=subprocess.PIPE,
+        )
+        peak = 0
+        assert process.stdout
+        while process.stdout.read(1 << 22):
+            peak = max(peak, peak_memory(process.pid))
+        common.report("A million rows by command", time.perf_counter() - started, "s", at_most=30)
+        common.report("  peak memory", peak, "MB", at_most=300)
+
+        session = studies.account_client(large).cookies["ortolan_session"].value
+        headers = (
+            {"Cookie": f"ortolan_session={session}"},
+            {"Authorization": f"Bearer {issue_token(studies.account_for(large), 'Benchmark')}"},
+        )
+        large.jobs.all().delete()
+        site.serve()
+        for way, page, header in zip(("page", "API"), ("download", "api-table"), headers, strict=True):
+            request = urllib.request.Request(
+                site.url + studies.url(page, large, "segment-ratings", "csv"), headers=header
+            )
+            took = common.seconds(lambda request=request: count_lines(urllib.request.urlopen(request), 10**6))  # type: ignore[misc]
+            common.report(f"A million rows by {way}", took, "s", at_most=30)
+            common.report("  the server's peak memory", peak_memory(site.server.pid), "MB", at_most=300)
+
+
+def peak_memory(process: int) -> int:
+    found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())
+    return int(found[1]) // 1024 if found else 0
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,96 @@
+"""The two reports: from a fresh import, after one more document, and on ten times the data."""
+
+import json
+import resource
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from benchmarks import common
+
+FILES = ("ort_human.json", "ort_wmt.json")
+
+
+def multiplied(folder: Path, times: int) -> list[Path]:
+    """Each copy's texts end in a word of its own, so that no score can be reused."""
+
+    def marked(value: Any, copy: int, key: str = "") -> Any:
+        if isinstance(value, dict):
+            return {name: marked(each, copy, "tgt" if key == "ref" else name) for name, each in value.items()}
+        if isinstance(value, list):
+            return [marked(each, copy) for each in value]
+        is_text = key in ("doc", "source", "src", "orig", "done", "tgt") and value not in (None, "", "None")
+        return f"{value.strip()} c{copy}" if is_text and copy else value
+
+    for name in FILES:
+        entries = json.loads((common.ORT / name).read_bytes())
+        (folder / name).write_text(
+            json.dumps([each for copy in range(times) for each in marked(entries, copy)])
+        )
+    return [folder / name for name in FILES]
+
+
+def as_a_worker(times: int) -> None:
+    """Prints its figures as JSON.
+
+    The sample project goes first, as any earlier job would, to load the libraries.
+    """
+    with common.installation() as site:
+        site.run("import", "study", *multiplied(site.folder, times))
+        site.run("demo")
+        common.use_in_this_process(site)
+        from annotation.projects.projects import project_called
+        from tests.support import studies
+
+        studies.analyse(project_called("demo"))
+        project = project_called("study")
+        found = {
+            kind: common.seconds(partial(studies.analyse, project, kind))
+            for kind in ("references", "ratings")
+        }
+        member = studies.add_translator(project, expertise="student")
+        studies.assign(project, [member], common.TRANSLATIONS)
+        assignment = member.assignments.first()
+        studies.enter(
+            assignment,
+            {
+                f"edit/{at}/{number}": f"Nové znění {at} {number}."
+                for at in range(1, 9)
+                for number in range(1, 5)
+            },
+        )
+        studies.rate(assignment, lambda name, position, number: number)
+        found["again"] = common.seconds(partial(studies.analyse, project, "references"))
+        found["memory"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        client = studies.account_client(project)
+        for page in ("results", "references"):
+            found[f"{page} page"] = common.seconds(
+                partial(client.get, studies.url(page, project), headers={"Host": "localhost"}), 7
+            )
+        print(json.dumps(found))
+
+
+def main() -> None:
+    once, tenfold = (
+        json.loads(subprocess.check_output([sys.executable, "-m", "benchmarks.reports", times]))
+        for times in ("1", "10")
+    )
+    common.report("Reference report, from a fresh import", once["references"], "s", at_most=20)
+    common.report("  after one more document", once["again"], "s", at_most=3)
+    common.report(
+        f"  ten times the data ({tenfold['references']:.0f} s)",
+        tenfold["references"] / once["references"],
+        "×",
+        at_most=12,
+    )
+    common.report("  its peak memory", tenfold["memory"], "MB", at_most=1024)
+    common.report("  its page", 1000 * once["references page"], "ms")
+    common.report("Rating report", once["ratings"], "s", at_most=10)
+    common.report("  ten times the data", tenfold["ratings"], "s")
+    common.report("  its page", 1000 * once["results page"], "ms", at_most=200)
+
+
+if __name__ == "__main__":
+    as_a_worker(int(sys.argv[1])) if sys.argv[1:] else main()

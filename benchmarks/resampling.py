@@ -1,0 +1,92 @@
+"""Bootstrap intervals against SciPy and the krippendorff package, on the public study."""
+
+import json
+import os
+import time
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+import krippendorff
+import numpy as np
+from scipy import stats
+
+from benchmarks import common
+from scoring.metrics import metric
+from scoring.stats.agreement import Panel
+from scoring.stats.meta import Judged
+from scoring.stats.resampling import RESAMPLES, Clusters
+
+
+def kendall() -> None:
+    cells = [
+        (segment, output["tgt"], entry["ref"]["R1"], output["score"])
+        for segment, entry in enumerate(json.loads((common.ORT / "ort_wmt.json").read_bytes()))
+        for name, output in entry["systems"].items()
+        if name != "ref" and isinstance(output["score"], float)
+    ]
+    segments, hypotheses, references, scores = zip(*cells, strict=True)
+    segment, human, bleu = (
+        np.array(segments),
+        np.array(scores),
+        metric("bleu").sentence_scores(hypotheses, [references]),
+    )
+    theirs = common.seconds(
+        lambda: stats.bootstrap(
+            (bleu, human),
+            lambda x, y: stats.kendalltau(x, y).statistic,
+            paired=True,
+            vectorized=False,
+            n_resamples=RESAMPLES,
+            method="percentile",
+        )
+    )
+    for unit, clusters in (("documents", segment // 8), ("segments", segment)):
+        ours = common.seconds(
+            lambda of=clusters: Judged(segment, segment * 0, human, Clusters.choose(of)).estimate(
+                "kendall_b", bleu
+            ),
+            9,
+        )  # type: ignore[misc]
+        common.report(
+            f"Kendall, by {unit}: {1000 * ours:.1f} ms, scipy.stats.bootstrap {theirs:.2f} s",
+            theirs / ours,
+            "×",
+            at_least=5,
+        )
+
+
+def alpha() -> None:
+    entries = json.loads((common.ORT / "ort_human.json").read_bytes())
+    raters, documents = (sorted({entry[key] for entry in entries}) for key in ("uid", "doc"))
+    table = np.full((len(documents), 32, len(raters)), np.nan)
+    for entry in entries:
+        scores = [line["translations"][key]["rating"]["overall"] for line in entry["lines"] for key in "1234"]
+        table[documents.index(entry["doc"]), :, raters.index(entry["uid"])] = np.array(scores, float)
+    unit, rater = np.divmod(np.arange(table.size), len(raters))
+    clusters = Clusters.choose(unit // 32)
+    for level in ("interval", "ordinal"):
+
+        def run(level: str = level) -> object:
+            return getattr(Panel.of(unit, rater, table.ravel(), clusters), f"alpha_{level}")()
+
+        found, ours, started = run(), common.seconds(run, 9), time.perf_counter()
+        drawn = (
+            np.repeat(table, weights.astype(int), axis=0).reshape(-1, len(raters)).T
+            for weights in clusters.weights
+        )
+        expected = [krippendorff.alpha(each, level_of_measurement=level) for each in drawn]  # type: ignore[arg-type]
+        theirs = time.perf_counter() - started
+        common.report(
+            f"α, {level}: {1000 * ours:.1f} ms, krippendorff {theirs:.1f} s", theirs / ours, "×", at_least=100
+        )
+        common.report(
+            "  largest difference, in billionths",
+            1e9 * np.abs(np.array(expected) - np.asarray(found)).max(),
+            "",
+            at_most=1,
+        )
+
+
+if __name__ == "__main__":
+    kendall()
+    alpha()

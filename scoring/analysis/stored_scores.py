@@ -1,0 +1,149 @@
+"""Metric statistics, kept by the texts and the settings that they are for, so that nothing is computed twice."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotation.jobs.running import Run
+from annotation.jobs.sharing import share
+from annotation.projects.models import Project
+from scoring import metrics
+from scoring.metrics.base import Batch, Metric
+from scoring.stats.resampling import Integers
+
+Keys = NDArray[np.uint64]
+
+# References per chunk: about a second of TER.
+CHUNK = {"ter": 10_000}
+LARGER_CHUNK = 200_000
+
+
+def _digest(text: str) -> bytes:
+    return hashlib.blake2b(text.encode(), digest_size=16).digest()
+
+
+class Lexicon:
+    """Numbers distinct texts."""
+
+    def __init__(self) -> None:
+        self.texts: list[str] = []
+        self._numbers: dict[str, int] = {}
+        self._digests = np.zeros((1, 2), np.uint64)
+
+    def number(self, text: str) -> int:
+        if text not in self._numbers:
+            self._numbers[text] = len(self.texts)
+            self.texts.append(text)
+        return self._numbers[text]
+
+    def keys(self, hypotheses: Integers, references: Integers) -> Keys:
+        """A sum of digests, so the references' order does not matter.
+
+        A hypothesis uses the other half of its own.
+        """
+        if new := self.texts[len(self._digests) - 1 :]:
+            added = np.frombuffer(b"".join(map(_digest, new)), "<u8").reshape(-1, 2)
+            # The last row stays zero, for the missing reference -1.
+            self._digests = np.vstack([self._digests[:-1], added, self._digests[-1:]])
+        return np.asarray(
+            self._digests[hypotheses, 0] + self._digests[:, 1][references].sum(axis=1, dtype=np.uint64)
+        )
+
+
+def score_chunk(project: Project, payload: dict[str, Any]) -> Callable[[], object]:
+    metric = metrics.metric(payload["metric"], payload["language"])
+    batch = Batch(payload["texts"], np.array(payload["hypotheses"]), np.array(payload["references"]))
+    keys, statistics = (
+        np.array(payload["keys"], "<u8").tobytes(),
+        metric.measure(batch).astype("<i4").tobytes(),
+    )
+    return lambda: project.score_blocks.create(
+        signature=metric.signature(None), keys=keys, statistics=statistics
+    )
+
+
+class StoredScores:
+    """One metric's statistics. Those of pairwise metrics are asked for with one reference at a time."""
+
+    def __init__(self, run: Run, lexicon: Lexicon, metric: Metric) -> None:
+        self.run, self.lexicon, self.metric = run, lexicon, metric
+        self.keys: Keys = np.zeros(0, np.uint64)
+        self.statistics = np.zeros((0, 0), np.int32)
+        self.rows = np.zeros(0, np.int64)
+        self.loaded: set[int] = set()
+        self._load()
+
+    def _load(self) -> None:
+        blocks = self.run.job.project.score_blocks.filter(signature=self.metric.signature(None))
+        wanted = set(blocks.values_list("pk", flat=True)) - self.loaded
+        keys, parts = [self.keys], [self.statistics] * bool(len(self.keys))
+        rows, size = [self.rows], len(self.statistics)
+        for key, *packed in (
+            blocks.filter(pk__gte=min(wanted, default=2**62))
+            .values_list("pk", "keys", "statistics")
+            .iterator(20)
+        ):
+            if key not in self.loaded:
+                self.loaded.add(key)
+                keys.append(np.frombuffer(packed[0], "<u8"))
+                parts.append(np.frombuffer(packed[1], "<i4").reshape(len(keys[-1]), -1))
+                rows.append(size + np.arange(len(keys[-1])))
+                size += len(keys[-1])
+        if len(keys) > 1:
+            order = np.argsort(unsorted := np.concatenate(keys), kind="stable")
+            self.keys, self.rows, self.statistics = (
+                unsorted[order],
+                np.concatenate(rows)[order],
+                np.vstack(parts),
+            )
+
+    def _find(self, keys: Keys) -> Integers:
+        """The row of each key, or -1."""
+        if not len(self.keys):
+            return np.full(len(keys), -1)
+        # Looking up in order is several times quicker than at random.
+        order, places = np.argsort(keys), np.empty(len(keys), np.int64)
+        places[order] = np.searchsorted(self.keys, keys[order]).clip(max=len(self.keys) - 1)
+        return np.where(self.keys[places] == keys, self.rows[places], -1)
+
+    def _chunks(self, keys: Keys, hypotheses: Integers, references: Integers) -> Iterator[dict[str, Any]]:
+        size = max(1, CHUNK.get(self.metric.name, LARGER_CHUNK) // references.shape[1])
+        for start in range(0, len(keys), size):
+            both = np.column_stack([hypotheses[start : start + size], references[start : start + size]])
+            used = np.unique(both[both >= 0])
+            both = np.where(both >= 0, np.searchsorted(used, both), -1)
+            yield {
+                **{
+                    "metric": self.metric.name,
+                    "language": self.metric.language,
+                    "keys": keys[start : start + size].tolist(),
+                },
+                **{
+                    "texts": [self.lexicon.texts[each] for each in used],
+                    "hypotheses": both[:, 0].tolist(),
+                    "references": both[:, 1:].tolist(),
+                },
+            }
+
+    def get(self, hypotheses: Integers, references: Integers) -> NDArray[np.int32]:
+        """Computes what is new. Each hypothesis has a row of references, with at least one that is not -1."""
+        keys = self.lexicon.keys(hypotheses, references)
+        rows = self._find(keys)
+        if len(missing := np.flatnonzero(rows < 0)):
+            # In the order given, which keeps a segment's texts together in a chunk.
+            new = missing[np.sort(np.unique(keys[missing], return_index=True)[1])]
+            step, progress = f"Scoring with {self.metric.label}", self.run.job.progress
+            self.run.report(progress, step)
+            chunks = self._chunks(keys[new], hypotheses[new], references[new])
+            share(
+                self.run.job,
+                f"{__name__}.score_chunk",
+                chunks,
+                lambda share: self.run.report(progress + share / 20, step),
+            )
+            self._load()
+            rows = self._find(keys)
+        return self.statistics[rows]

@@ -1,0 +1,84 @@
+"""A report as files to keep: one HTML page, or a ZIP with everything that it was made from."""
+
+import base64
+import json
+import zipfile
+from collections.abc import Iterator, Sequence
+from typing import IO
+
+from django.conf import settings
+from django.template.loader import render_to_string
+
+from annotation.exchange.formats.delimited import write_csv
+from annotation.exchange.tables import TABLES, Row, Selection
+from annotation.rating.scope import Scope
+from scoring import drawings, reports
+from scoring.codebook import codebook
+from scoring.latex import latex_table
+from scoring.models import Report, ReportKind
+from scoring.tables import rows_of
+
+STYLES = ("base", "layout", "parts", "tables", "report")
+
+
+def scope_of(report: Report) -> Scope:
+    return Scope(**report.parameters) if report.kind == ReportKind.RATINGS else Scope()
+
+
+def html_file(report: Report) -> str:
+    """It loads nothing from anywhere."""
+    for figure in reports.parts(report, "figures"):
+        figure["inline"] = base64.b64encode(drawings.drawn(report.project, figure, "svg")).decode()
+    css = "".join(
+        (settings.ASSETS_DIR / f"static/css/{name}.css").read_text(encoding="utf-8") for name in STYLES
+    )
+    context = {
+        "project": report.project,
+        "report": report,
+        "sections": report.sections,
+        "scope": scope_of(report),
+        "is_file": True,
+    }
+    return render_to_string("scoring/file.html", context | {"css": base64.b64encode(css.encode()).decode()})
+
+
+def write_zip(report: Report, file: IO[bytes]) -> None:
+    """The main rating report brings the reference report along, so that one file holds all of a study."""
+    project, scope = report.project, scope_of(report)
+    included = [report] if report.key else [reports.find(project, kind) for kind in reports.MAIN_KINDS]
+    described: dict[str, tuple[str, Sequence[object]]] = {}
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+
+        def write_table(path: str, rows: Iterator[Row]) -> Row:
+            with archive.open(path, "w", force_zip64=True) as entry:
+                entry.writelines(write_csv(header := [str(each) for each in next(rows)], rows))
+            return header
+
+        for table in TABLES.values():
+            owner = next((each for each in included if table.name in each.tables), None)
+            if owner or not (table.computed_by or table.has_names):
+                rows = rows_of(owner, table.name) if owner else table.read(Selection(project, scope))
+                described[table.name] = table.description, write_table(f"tables/{table.name}.csv", rows)
+        write_table("codebook.csv", codebook(project, described))
+        about = {
+            "project": project.name,
+            "source_language": project.source_language,
+            "target_language": project.target_language,
+        }
+        made = {
+            each.kind: {**reports.status(each), "parameters": each.parameters, **each.settings}
+            for each in included
+        }
+        archive.writestr(
+            "settings.json",
+            json.dumps(
+                {**about, "guidelines": project.guidelines, "reports": made}, indent=2, ensure_ascii=False
+            ),
+        )
+        for each in included:
+            for section in each.sections:
+                for display in section["displays"]:
+                    archive.writestr(f"latex/{display['key']}.tex", latex_table(section["title"], display))
+                for figure in section["figures"]:
+                    archive.writestr(f"figures/{figure['key']}.svg", drawings.drawn(project, figure, "svg"))
+            archive.writestr(f"{each.kind}.html", html_file(each))

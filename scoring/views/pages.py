@@ -1,0 +1,71 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.response import TemplateResponse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
+
+from annotation.projects.access import ANALYSTS, COORDINATORS, Access, project_page
+from annotation.projects.endpoints import project_endpoint
+from scoring import reports
+from scoring.forms import QuestionForm, ScopeForm
+from scoring.models import Report, ReportKind
+from scoring.tables import COLUMNS
+
+
+def _showing(report: Report) -> dict[str, Any]:
+    return {"report": report, "sections": report.sections, "status": reports.status(report)}
+
+
+@project_page(ANALYSTS)
+def ratings(request: HttpRequest, access: Access) -> HttpResponse:
+    form = ScopeForm(request.GET or None, access.project)
+    context = {**_showing(reports.ask(access.project, form.scope())), "form": form, "scope": form.scope()}
+    return TemplateResponse(request, "scoring/ratings.html", context)
+
+
+@project_page(ANALYSTS)
+def references(request: HttpRequest, access: Access) -> HttpResponse:
+    context = _showing(reports.find(access.project, ReportKind.REFERENCES))
+    tabs = list(dict.fromkeys(section["tab"] for section in context["sections"]))
+    tab = request.GET.get("judgement") if request.GET.get("judgement") in tabs else next(iter(tabs), None)
+    context |= {
+        "tabs": tabs,
+        "tab": tab,
+        "sections": [each for each in context["sections"] if each["tab"] == tab],
+    }
+    return TemplateResponse(request, "scoring/references.html", context)
+
+
+@project_page(ANALYSTS)
+def ask(request: HttpRequest, access: Access) -> HttpResponse:
+    form = QuestionForm(request.GET or None, access.project)
+    context = _showing(reports.ask(access.project, form.question())) if form.is_valid() else {}
+    return TemplateResponse(request, "scoring/ask.html", {**context, "form": form})
+
+
+@project_page(COORDINATORS)
+def raters(request: HttpRequest, access: Access) -> HttpResponse:
+    report = reports.find(access.project, ReportKind.RATINGS)
+    members = {member.pseudonym: member for member in access.project.members.all()}
+    found = (dict(zip(COLUMNS["raters"], row, strict=True)) for row in report.tables.get("raters", []))
+    rows = [(members[row["rater"]], row) for row in found if row["rater"] in members]
+    return TemplateResponse(request, "scoring/raters.html", {**_showing(report), "rows": rows})
+
+
+@project_endpoint(ANALYSTS, "GET")
+def status(request: HttpRequest, access: Access, report_id: int) -> dict[str, Any]:
+    return reports.status(get_object_or_404(reports.light(access.project).defer("sections"), pk=report_id))
+
+
+@project_page(ANALYSTS)
+@require_POST
+def recompute(request: HttpRequest, access: Access, report_id: int) -> HttpResponse:
+    reports.recompute(get_object_or_404(reports.light(access.project), pk=report_id))
+    back = request.POST.get("back", "")
+    return (
+        redirect(back)
+        if back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
+        else redirect("results", access.project.slug)
+    )
