@@ -32,11 +32,13 @@ def rated_project(site: Any, name: str, documents: int, raters: int) -> Any:
     with connection.cursor() as cursor:
         cursor.execute(
             f"""insert into rating_segmentrating (column_id, position, scores, post_edit)
-            select c.id, s.position, json_object({scores}), case when (c.id + s.position) % 3 = 0 then t.text || ' Ano.' end
+            select c.id, s.position, json_object({scores}),
+                case when (c.id + s.position) % 3 = 0 then t.text || ' Ano.' end
             from rating_column c join rating_assignment a on a.id = c.assignment_id
             join projects_document d on d.id = a.document_id and d.project_id = {project.pk}
             join projects_segment s on s.document_id = d.id
-            join projects_translatedsegment t on t.segment_id = s.id and t.translation_id = c.translation_id"""
+            join projects_translatedsegment t on t.segment_id = s.id
+                and t.translation_id = c.translation_id"""
         )
     project.jobs.all().delete()
     return project

@@ -14,7 +14,7 @@ from benchmarks import common
 from scoring.metrics import metric
 from scoring.stats.agreement import Panel
 from scoring.stats.meta import Judged
-from scoring.stats.resampling import RESAMPLES, Clusters
+from scoring.stats.resampling import RESAMPLES, Clusters, Integers
 
 
 def kendall() -> None:
@@ -41,12 +41,11 @@ def kendall() -> None:
         )
     )
     for unit, clusters in (("documents", segment // 8), ("segments", segment)):
-        ours = common.seconds(
-            lambda of=clusters: Judged(segment, segment * 0, human, Clusters.choose(of)).estimate(
-                "kendall_b", bleu
-            ),
-            9,
-        )  # type: ignore[misc]
+
+        def run(of: Integers = clusters) -> object:
+            return Judged(segment, segment * 0, human, Clusters.choose(of)).estimate("kendall_b", bleu)
+
+        ours = common.seconds(run, 9)
         common.report(
             f"Kendall, by {unit}: {1000 * ours:.1f} ms, scipy.stats.bootstrap {theirs:.2f} s",
             theirs / ours,
@@ -74,7 +73,7 @@ def alpha() -> None:
             np.repeat(table, weights.astype(int), axis=0).reshape(-1, len(raters)).T
             for weights in clusters.weights
         )
-        expected = [krippendorff.alpha(each, level_of_measurement=level) for each in drawn]  # type: ignore[arg-type]
+        expected = [krippendorff.alpha(each, level_of_measurement=level) for each in drawn]
         theirs = time.perf_counter() - started
         common.report(
             f"α, {level}: {1000 * ours:.1f} ms, krippendorff {theirs:.1f} s", theirs / ours, "×", at_least=100

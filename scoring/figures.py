@@ -53,25 +53,19 @@ def _style() -> dict[Any, Any]:
     logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
     installed = set(font_manager.get_font_names())
     return {
-        **{
-            "font.family": ["DejaVu Sans", *(each for each in FALLBACK_FONTS if each in installed)],
-            "font.size": 8.5,
-            "text.parse_math": False,
-        },
-        **{
-            "axes.spines.top": False,
-            "axes.spines.right": False,
-            "axes.titlesize": 9.5,
-            "axes.edgecolor": "#888",
-            "axes.axisbelow": True,
-        },
-        **{
-            "grid.color": "#e6e6e6",
-            "legend.frameon": False,
-            "pdf.fonttype": 42,
-            "svg.hashsalt": "ortolan",
-            "axes.formatter.useoffset": False,
-        },
+        "font.family": ["DejaVu Sans", *(each for each in FALLBACK_FONTS if each in installed)],
+        "font.size": 8.5,
+        "text.parse_math": False,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.titlesize": 9.5,
+        "axes.edgecolor": "#888",
+        "axes.axisbelow": True,
+        "grid.color": "#e6e6e6",
+        "legend.frameon": False,
+        "pdf.fonttype": 42,
+        "svg.hashsalt": "ortolan",
+        "axes.formatter.useoffset": False,
     }
 
 

@@ -5,14 +5,22 @@ from typing import Any
 ESCAPES = str.maketrans(
     {
         **{character: f"\\{character}" for character in "&%$#_{}"},
-        **{
-            "\\": r"\textbackslash{}",
-            "~": r"\textasciitilde{}",
-            "^": r"\textasciicircum{}",
-            "|": r"\textbar{}",
-        },
-        **{"<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "]": "{]}", "*": "{*}", "\n": " "},
-        **{"−": "$-$", "–": "--", "τ": r"$\tau$", "ρ": r"$\rho$", "α": r"$\alpha$", "’": "'"},
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "|": r"\textbar{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "[": "{[}",
+        "]": "{]}",
+        "*": "{*}",
+        "\n": " ",
+        "−": "$-$",
+        "–": "--",
+        "τ": r"$\tau$",
+        "ρ": r"$\rho$",
+        "α": r"$\alpha$",
+        "’": "'",
     }
 )
 

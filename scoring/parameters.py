@@ -29,7 +29,7 @@ COMBINES = {
 
 def group_name(expertise: str) -> str:
     """What the post-edits by raters of one expertise are called as a reference."""
-    return f"post-edits by {'laymen' if expertise == 'layman' else f'{expertise}s' if expertise else 'other raters'}"
+    return "post-edits by " + {"layman": "laymen", "": "other raters"}.get(expertise, f"{expertise}s")
 
 
 class Question(Body):

@@ -74,7 +74,11 @@ class _Reader:
             "pk", "position", "author", "wording", "reason", "fate"
         ):
             data: Data = {
-                **{"id": key, "by": self.who.get(author), "wording": wording, "reason": reason, "fate": fate},
+                "id": key,
+                "by": self.who.get(author),
+                "wording": wording,
+                "reason": reason,
+                "fate": fate,
                 "backers": [self.who.get(member) for member, backs, _ in stances[key] if backs],
                 "objections": [
                     {"by": self.who.get(member), "reason": why}

@@ -16,8 +16,16 @@ def _texts(selection: Selection) -> Iterator[Text]:
 
 def consensus_texts(selection: Selection) -> Iterator[Row]:
     yield [
-        *("round", "document", "segment", "source", "text", "version", "state"),
-        *("creators", "signed_off", "optimal"),
+        "round",
+        "document",
+        "segment",
+        "source",
+        "text",
+        "version",
+        "state",
+        "creators",
+        "signed_off",
+        "optimal",
     ]
     for each in progress_of(Text.objects.filter(round__project=selection.project)):
         text, working = each.text, working_text(each.text)
@@ -45,8 +53,20 @@ def consensus_texts(selection: Selection) -> Iterator[Row]:
 
 def consensus_history(selection: Selection) -> Iterator[Row]:
     yield [
-        *("round", "document", "segment", "time", "action", "actor", "subject", "version"),
-        *("proposal", "text", "thread", "quote", "translation", "note"),
+        "round",
+        "document",
+        "segment",
+        "time",
+        "action",
+        "actor",
+        "subject",
+        "version",
+        "proposal",
+        "text",
+        "thread",
+        "quote",
+        "translation",
+        "note",
     ]
     rows = Entry.objects.filter(round__project=selection.project).values_list(
         *(

@@ -41,10 +41,18 @@ def _rows_of_document(document: int, name: str, columns: list[Any], categories: 
                 scores, post_edit = ratings[position].get(column.pk, ({}, None))
                 text = texts[column.translation, position]
                 yield [
-                    *(name, position, column.name, column.rater, column.expertise or None),
+                    name,
+                    position,
+                    column.name,
+                    column.rater,
+                    column.expertise or None,
                     *map(scores.get, categories),
-                    *(sources[position], text, text if post_edit is None else post_edit),
-                    *(comments.get((column.assignment, position)) or None, column.number, column.status),
+                    sources[position],
+                    text,
+                    text if post_edit is None else post_edit,
+                    comments.get((column.assignment, position)) or None,
+                    column.number,
+                    column.status,
                 ]
 
 
@@ -72,8 +80,18 @@ def _described(selection: Selection, *more: str) -> Iterator[Any]:
 def segment_ratings(selection: Selection) -> Iterator[Row]:
     categories = selection.project.rubric.keys
     yield [
-        *("document", "segment", "translation", "rater", "expertise", *categories),
-        *("source", "text", "post_edit", "comment", "column", "status"),
+        "document",
+        "segment",
+        "translation",
+        "rater",
+        "expertise",
+        *categories,
+        "source",
+        "text",
+        "post_edit",
+        "comment",
+        "column",
+        "status",
     ]
     columns = _described(selection, "pk", "assignment", "translation", "gaps")
     for (document, name), group in groupby(columns, lambda column: (column.document, column.document_name)):
@@ -83,30 +101,64 @@ def segment_ratings(selection: Selection) -> Iterator[Row]:
 def document_ratings(selection: Selection) -> Iterator[Row]:
     categories = selection.project.rubric.keys
     yield [
-        *("document", "translation", "rater", "expertise", *categories),
-        *("minutes", "active_minutes", "status", "column", "first_segment", "last_segment"),
+        "document",
+        "translation",
+        "rater",
+        "expertise",
+        *categories,
+        "minutes",
+        "active_minutes",
+        "status",
+        "column",
+        "first_segment",
+        "last_segment",
     ]
     for column in _described(selection, "scores", "minutes", "active_seconds"):
         active_minutes = None if column.active_seconds is None else round(column.active_seconds / 60, 2)
         yield [
-            *(column.document_name, column.name, column.rater, column.expertise or None),
+            column.document_name,
+            column.name,
+            column.rater,
+            column.expertise or None,
             *map(column.scores.get, categories),
-            *(column.minutes, active_minutes, column.status, column.number, column.first, column.last),
+            column.minutes,
+            active_minutes,
+            column.status,
+            column.number,
+            column.first,
+            column.last,
         ]
 
 
 def pay(selection: Selection) -> Iterator[Row]:
     yield [
-        *("name", "email", "rater", "documents", "segments", "minutes", "active_minutes"),
-        *("rate", "per", "pay", "currency"),
+        "name",
+        "email",
+        "rater",
+        "documents",
+        "segments",
+        "minutes",
+        "active_minutes",
+        "rate",
+        "per",
+        "pay",
+        "currency",
     ]
     for each in standings(selection.project):
         member = each.member
         rate, amount = (None if value is None else float(value) for value in (member.rate, each.pay))
         yield [
-            *(member.name, member.email or None, member.pseudonym, each.submitted, each.submitted_segments),
-            *(round(each.minutes, 2), round(each.active_minutes, 2)),
-            *(rate, member.pay_unit, amount, selection.project.currency or None),
+            member.name,
+            member.email or None,
+            member.pseudonym,
+            each.submitted,
+            each.submitted_segments,
+            round(each.minutes, 2),
+            round(each.active_minutes, 2),
+            rate,
+            member.pay_unit,
+            amount,
+            selection.project.currency or None,
         ]
 
 

@@ -1,7 +1,7 @@
 """Splitting a job into chunks that any number of workers share.
 
-The job's own worker takes chunks too, and in the end does any that a helper has not finished. So a helper that
-dies costs only time, and a chunk's handler must not mind being run twice.
+The job's own worker takes chunks too, and in the end does any that a helper has not finished. So a helper
+that dies costs only time, and a chunk's handler must not mind being run twice.
 """
 
 import time

@@ -92,13 +92,11 @@ class Translations(ProjectView):
         return self.page(
             found,
             lambda each: {
-                **{
-                    "id": each.pk,
-                    "name": each.name,
-                    "kind": each.kind,
-                    "length": each.length,
-                    "edited_from": each.edited_from_id,
-                },
+                "id": each.pk,
+                "name": each.name,
+                "kind": each.kind,
+                "length": each.length,
+                "edited_from": each.edited_from_id,
                 "authors": [author.pseudonym for author in each.authors.all()],
             },
         )
@@ -123,12 +121,10 @@ class Segments(ProjectView):
         return self.page(
             found,
             lambda each: {
-                **{
-                    "id": each.pk,
-                    "document": each.document.name,
-                    "segment": each.position,
-                    "source": each.source,
-                },
+                "id": each.pk,
+                "document": each.document.name,
+                "segment": each.position,
+                "source": each.source,
                 "texts": {names.get(text.translation_id): text.text for text in each.texts.all()},
             },
         )

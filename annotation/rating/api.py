@@ -62,7 +62,9 @@ class Work(ProjectView):
         return self.page(
             found.select_related("member", "document", "exercise").prefetch_related("columns__translation"),
             lambda each: {
-                **{"id": each.pk, "rater": each.member.pseudonym, "document": each.document.name},
+                "id": each.pk,
+                "rater": each.member.pseudonym,
+                "document": each.document.name,
                 **{
                     name: getattr(each, name)
                     for name in (

@@ -68,18 +68,14 @@ def _compute(run: Run, report: Report) -> Callable[[], object]:
             for name, rows in findings.tables.items()
         }
         state["settings"] = {
-            **{
-                "seed": SEED,
-                "resamples": RESAMPLES,
-                "permutations": PERMUTATIONS,
-                "versions": VERSIONS,
-                **findings.settings,
-            },
-            **{
-                "submitted": work["assignment"].nunique(),
-                "raters": work["rater"].nunique(),
-                "rubric": asdict(project.rubric),
-            },
+            "seed": SEED,
+            "resamples": RESAMPLES,
+            "permutations": PERMUTATIONS,
+            "versions": VERSIONS,
+            **findings.settings,
+            "submitted": work["assignment"].nunique(),
+            "raters": work["rater"].nunique(),
+            "rubric": asdict(project.rubric),
             "left_out": list(project.members.filter(is_left_out=True).values_list("pseudonym", flat=True)),
         }
 

@@ -9,8 +9,6 @@ from typing import Any
 from scoring.stats.resampling import LEVEL, Estimate
 
 Row = dict[str, Any]
-# A label, or a number as {"text", "range", "best"}.
-Cell = str | dict[str, Any]
 
 
 def finite(value: Any) -> float | None:
@@ -82,12 +80,12 @@ class Section:
         self,
         caption: str,
         header: Sequence[str],
-        rows: Iterable[Sequence[Cell]],
+        rows: Iterable[Sequence[Any]],
         *,
         best: Iterable[int] = (),
         folded: bool = False,
     ) -> None:
-        """`best` names the columns whose highest number is marked."""
+        """A cell is a label or a `number`. `best` names the columns whose highest number is marked."""
         body = [list(row) for row in rows]
         for column in best:
             cells = [
@@ -100,12 +98,10 @@ class Section:
             reasons = dict.fromkeys(cell.get("why") for row in body for cell in row if isinstance(cell, dict))
             self.displays.append(
                 {
-                    **{
-                        "key": f"{self.key}-{len(self.displays) + 1}",
-                        "caption": caption,
-                        "folded": folded,
-                        "rows": body,
-                    },
+                    "key": f"{self.key}-{len(self.displays) + 1}",
+                    "caption": caption,
+                    "folded": folded,
+                    "rows": body,
                     "header": [
                         {"text": text, "is_number": isinstance(cell, dict)}
                         for text, cell in zip(header, body[0], strict=True)
@@ -125,5 +121,5 @@ class Findings:
         self.sections.append(Section(key, title, tab=tab, downloads=list(downloads)))
         return self.sections[-1]
 
-    def add(self, table: str, estimate: Estimate | None = None, **row: Any) -> None:
+    def add(self, table: str, estimate: Estimate | None = None, /, **row: Any) -> None:
         self.tables[table].append({**(vars(estimate) if estimate else {}), **row})

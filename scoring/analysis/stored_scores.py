@@ -1,4 +1,4 @@
-"""Metric statistics, kept by the texts and the settings that they are for, so that nothing is computed twice."""
+"""Metric statistics, kept by their texts and settings, so that nothing is computed twice."""
 
 import hashlib
 from collections.abc import Callable, Iterator
@@ -116,16 +116,12 @@ class StoredScores:
             used = np.unique(both[both >= 0])
             both = np.where(both >= 0, np.searchsorted(used, both), -1)
             yield {
-                **{
-                    "metric": self.metric.name,
-                    "language": self.metric.language,
-                    "keys": keys[start : start + size].tolist(),
-                },
-                **{
-                    "texts": [self.lexicon.texts[each] for each in used],
-                    "hypotheses": both[:, 0].tolist(),
-                    "references": both[:, 1:].tolist(),
-                },
+                "metric": self.metric.name,
+                "language": self.metric.language,
+                "keys": keys[start : start + size].tolist(),
+                "texts": [self.lexicon.texts[each] for each in used],
+                "hypotheses": both[:, 0].tolist(),
+                "references": both[:, 1:].tolist(),
             }
 
     def get(self, hypotheses: Integers, references: Integers) -> NDArray[np.int32]:

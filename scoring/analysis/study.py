@@ -49,7 +49,7 @@ class Ratings:
         )
 
     def _numbered(self, *columns: str) -> Integers:
-        return self.of.groupby(list(columns)).ngroup().to_numpy(np.int64)
+        return np.asarray(self.of.groupby(list(columns)).ngroup(), np.int64)
 
     @cached_property
     def units(self) -> Integers:

@@ -92,7 +92,8 @@ class Metric(ABC):
 
     def signature(self, references: int | None = 1, *, is_sentence: bool = False) -> str:
         """As sacreBLEU writes it. None stands for a number of references that varies."""
-        return f"nrefs:{references or 'var'}|{self.settings(is_sentence=is_sentence)}|version:{SACREBLEU_VERSION}"
+        settings = self.settings(is_sentence=is_sentence)
+        return f"nrefs:{references or 'var'}|{settings}|version:{SACREBLEU_VERSION}"
 
     def statistics(
         self, hypotheses: Sequence[str], references: References
@@ -100,9 +101,8 @@ class Metric(ABC):
         """The rows of the segments that have a reference, and which segments those are."""
         batch = Batch.of(hypotheses, references)
         is_scored = (batch.references >= 0).any(axis=1)
-        return self.measure(
-            Batch(batch.texts, batch.hypotheses[is_scored], batch.references[is_scored])
-        ), is_scored
+        scored = Batch(batch.texts, batch.hypotheses[is_scored], batch.references[is_scored])
+        return self.measure(scored), np.asarray(is_scored)
 
     def sentence_scores(self, hypotheses: Sequence[str], references: References) -> Floats:
         """NaN for a segment with no reference."""

@@ -1,6 +1,4 @@
-"""Hot loops, written once.
-
-Numba compiles them for large inputs, and the interpreter runs them for small ones.
+"""Hot loops, written once: Numba compiles them for large inputs, and the interpreter runs small ones.
 
 Loading Numba takes about half a second, which is longer than scoring a few lines without it.
 """

@@ -1,7 +1,7 @@
 """TER's greedy search for shifts, within Tercom's limits.
 
-Edit distance is taken in a band around the diagonal. Its costs are kept both from the start and to the end, so
-trying a shift recomputes only the rows between the words' old place and their new one.
+Edit distance is taken in a band around the diagonal. Its costs are kept both from the start and to the end,
+so trying a shift recomputes only the rows between the words' old place and their new one.
 A row holds the columns from `lows[row]` up to `highs[row]`.
 """
 

@@ -36,12 +36,9 @@ class Encoded(NamedTuple):
 def sacrebleu_tokenizer(module: str, name: str) -> Any:
     """Loads the class without the rest of sacreBLEU, whose import takes longer than scoring a small file."""
     if _ALIAS not in sys.modules:
-        package = importlib.util.find_spec("sacrebleu")
-        assert package and package.origin
-        spec = importlib.util.spec_from_file_location(
-            _ALIAS, Path(package.origin).parent / "tokenizers/__init__.py"
-        )
-        assert spec and spec.loader
+        package: Any = importlib.util.find_spec("sacrebleu")
+        folder = Path(package.origin).parent / "tokenizers"
+        spec: Any = importlib.util.spec_from_file_location(_ALIAS, folder / "__init__.py")
         sys.modules[_ALIAS] = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(sys.modules[_ALIAS])
     return getattr(importlib.import_module(f"{_ALIAS}.tokenizer_{module}"), name)

@@ -146,7 +146,10 @@ def _reliability(findings: Findings, study: Study, section: Section) -> None:
             )
             single = agreement.panel.icc[0][0]
             if len(lines) == 1:
-                section.sentence += f" The mean of {max(1, int(np.ceil(4 * (1 - single) / single)))} would have a reliability of 0.8."
+                section.sentence += (
+                    f" The mean of {max(1, int(np.ceil(4 * (1 - single) / single)))} would have a "
+                    "reliability of 0.8."
+                )
     section.figure(
         "lines",
         "Reliability of the mean score by the number of raters",
@@ -164,7 +167,7 @@ def _disputed(findings: Findings, study: Study, section: Section) -> None:
         "assignment", "position", "text"
     )
     said = {row[:2]: row[2] for row in comments.iterator() if row[2]}
-    for (segment, translation), spread in widest[widest > 0].to_dict().items():
+    for segment, translation, spread in widest[widest > 0].reset_index().itertuples(index=False):
         own, (document, position) = (
             by_text.get_group((segment, translation)).sort_values("score"),
             study.place(segment),
@@ -254,7 +257,10 @@ def agreement(findings: Findings, study: Study, section: Section) -> None:
                 rows,
                 folded=True,
             )
-    section.note = "“Same order” is how often two raters who both prefer one of two translations prefer the same one; chance gives 0.5. The examples are the most disputed texts."
+    section.note = (
+        "“Same order” is how often two raters who both prefer one of two translations prefer the same one; "
+        "chance gives 0.5. The examples are the most disputed texts."
+    )
     section.figure("dots", "Krippendorff’s α by category", panels, axis="α, interval", zero=True)
     _reliability(findings, study, section)
     _disputed(findings, study, section)

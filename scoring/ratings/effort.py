@@ -83,7 +83,10 @@ def post_editing(findings: Findings, study: Study, section: Section, run: Run) -
         else f", and a text’s chrF against its post-edit goes with its {rubric.overall.label} score at r = "
         f"{written(link, 2)}."
     )
-    section.note = "The original is scored against its post-edit, and untouched texts count. High chrF and low TER mean little change."
+    section.note = (
+        "The original is scored against its post-edit, and untouched texts count. "
+        "High chrF and low TER mean little change."
+    )
     section.figure(
         "dots",
         "Share of texts that were edited",
@@ -141,10 +144,16 @@ def time_spent(findings: Findings, study: Study, section: Section) -> None:
     }
     for turn, mean in curve.items():
         findings.add("learning-curve", mean, turn=turn, minutes_per_segment=mean.value, resampled="raters")
-    section.sentence = f"The work took {written(timed['time'].sum() / 60, 1)} hours, and a document {written(timed['time'].median(), 0)} minutes at the median."
+    section.sentence = (
+        f"The work took {written(timed['time'].sum() / 60, 1)} hours, "
+        f"and a document {written(timed['time'].median(), 0)} minutes at the median."
+    )
     if len(curve) > 1:
         first, last = min(curve), max(curve)
-        section.sentence += f" A segment took {written(curve[first].value, 1)} minutes in a rater’s document {first}, and {written(curve[last].value, 1)} in document {last}."
+        section.sentence += (
+            f" A segment took {written(curve[first].value, 1)} minutes in a rater’s document {first}, "
+            f"and {written(curve[last].value, 1)} in document {last}."
+        )
         lines = [{"label": "", "x": list(curve), "dots": [dot("", each) for each in curve.values()]}]
         section.figure(
             "lines",
@@ -153,15 +162,18 @@ def time_spent(findings: Findings, study: Study, section: Section) -> None:
             axis="Minutes per segment",
             across="A rater’s nth document",
         )
-    section.note = "Stated minutes or, where there are none, measured active time. Imported work is taken in the order of its file."
+    section.note = (
+        "Stated minutes or, where there are none, measured active time. "
+        "Imported work is taken in the order of its file."
+    )
     for by in ("rater", "document"):
         totals = timed.groupby(by)["time"].agg(["count", "median", "sum"])
         rows = [
             [
                 study.document_names[key] if by == "document" else key,
-                *(number(each, 0) for each in own.values()),
+                *(number(each, 0) for each in figures),
             ]
-            for key, own in totals[:500].to_dict("index").items()
+            for key, *figures in totals[:500].itertuples()
         ]
         section.display(
             f"By {by}",

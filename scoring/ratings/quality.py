@@ -120,7 +120,10 @@ def quality(findings: Findings, study: Study, section: Section) -> None:
             leads = [f"is significant over {listed(clear)}"] * bool(clear) + [
                 f"is not significant over {listed(unclear)}"
             ] * bool(unclear)
-            top = f"{written(means[order[0]][study.overall].value, 2)} of {rubric.highest} in {rubric.overall.label} per {ratings.level}"
+            top = (
+                f"{written(means[order[0]][study.overall].value, 2)} of {rubric.highest} in "
+                f"{rubric.overall.label} per {ratings.level}"
+            )
             section.sentence = (
                 f"{names[order[0]]} is rated highest, with {top}. Its lead {', and '.join(leads)}."
                 if leads
@@ -139,7 +142,10 @@ def quality(findings: Findings, study: Study, section: Section) -> None:
                 panels,
                 axis=f"Mean {ratings.level} score",
             )
-    section.note = f"Scores go from {rubric.lowest} (worst) to {rubric.highest} (best). Small figures are 95% intervals, and the highest mean is bold."
+    section.note = (
+        f"Scores go from {rubric.lowest} (worst) to {rubric.highest} (best). "
+        "Small figures are 95% intervals, and the highest mean is bold."
+    )
     section.display(
         f"Translations in pairs, in {rubric.overall.label}",
         ["Compared", "Level", "Difference", "p (Holm)", "Verdict"],
@@ -215,7 +221,10 @@ def discernment(findings: Findings, study: Study, section: Section) -> None:
                     else "."
                 )
     section.sentence = section.sentence or "It takes two translations to tell apart."
-    section.note = f"Mean {study.project.rubric.overall.label} score. The gap is between the translations that all raters together rank best and worst."
+    section.note = (
+        f"Mean {study.project.rubric.overall.label} score. "
+        "The gap is between the translations that all raters together rank best and worst."
+    )
     section.figure(
         "dots",
         "Gap between the best and the worst translation",

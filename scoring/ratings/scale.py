@@ -137,10 +137,8 @@ def categories(findings: Findings, study: Study, section: Section) -> None:
             )
         )
         closest = sorted(
-            (matrix[study.overall][at].value, labels[at])
-            for at in others
-            if matrix[study.overall][at].value is not None
-        )  # type: ignore[type-var]
+            (value, labels[at]) for at in others if (value := matrix[study.overall][at].value) is not None
+        )
         if closest and not section.sentence:
             section.sentence = (
                 f"{rubric.overall.label} goes most with {closest[-1][1]} (r = {written(closest[-1][0], 2)})"
@@ -150,7 +148,10 @@ def categories(findings: Findings, study: Study, section: Section) -> None:
                 if len(closest) > 1
                 else "."
             )
-    section.note = f"On the ratings that have every category. The weights predict {rubric.overall.label} by least squares."
+    section.note = (
+        "On the ratings that have every category. "
+        f"The weights predict {rubric.overall.label} by least squares."
+    )
     if section.sentence:
         section.figure("heat", "Correlations between the categories", maps)
         section.figure(

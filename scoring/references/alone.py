@@ -81,14 +81,14 @@ def show_comparisons(
 ) -> None:
     rows = [
         [
-            *(
-                f"{first} and {second}",
-                under,
-                number(each.first.value),
-                number(each.second.value),
-                number(each.difference),
-            ),
-            *(number(p), verdict(first, second, each.difference.value, p), number(each.difference.n, 0)),
+            f"{first} and {second}",
+            under,
+            number(each.first.value),
+            number(each.second.value),
+            number(each.difference),
+            number(p),
+            verdict(first, second, each.difference.value, p),
+            number(each.difference.n, 0),
         ]
         for (first, second, under), (each, p) in zip(names, found, strict=True)
     ]

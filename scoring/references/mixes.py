@@ -21,6 +21,10 @@ MOST_SUBSETS = 10
 HALVES = np.array([[1.0, 1.0], [1.0, 0.0], [0.0, 1.0]])
 
 
+def _certainty(gain: Estimate) -> str:
+    return "significant" if (gain.low or 0) * (gain.high or 0) > 0 else "not significant"
+
+
 @dataclass
 class Candidate:
     references: tuple[Reference, ...]
@@ -139,19 +143,15 @@ def mixes(findings: Findings, trial: Trial, section: Section) -> None:
             "reference-mixes",
             gain,
             **trial.describe(overall.references, overall.mask),
-            **{
-                "metric": name,
-                "statistic": headline,
-                "combine": overall.combine,
-                "candidates": len(candidates),
-                "where_chosen": finite(overall.values[0]),
-            },
-            **{
-                "held_out": mix.value,
-                "held_out_single": single.value,
-                "gain": gain.value,
-                "chosen_on_halves": "; ".join(each.label for each in chosen),
-            },
+            metric=name,
+            statistic=headline,
+            combine=overall.combine,
+            candidates=len(candidates),
+            where_chosen=finite(overall.values[0]),
+            held_out=mix.value,
+            held_out_single=single.value,
+            gain=gain.value,
+            chosen_on_halves="; ".join(each.label for each in chosen),
         )
         rows.append(
             [
@@ -170,11 +170,6 @@ def mixes(findings: Findings, trial: Trial, section: Section) -> None:
             }
         )
         if not section.sentence:
-            certainty = (
-                "significant"
-                if gain.low is not None and gain.high is not None and gain.low * gain.high > 0
-                else "not significant"
-            )
             section.sentence = (
                 gain.note
                 if gain.value is None
@@ -182,7 +177,7 @@ def mixes(findings: Findings, trial: Trial, section: Section) -> None:
                     f"For {METRIC_LABELS[name]} the best mix is {overall.label}. "
                     f"On {search.clusters.unit} that played no part in the choice, a mix chosen "
                     f"this way reaches {written(mix.value)} and the best single reference "
-                    f"{written(single.value)}; the difference is {certainty}."
+                    f"{written(single.value)}; the difference is {_certainty(gain)}."
                 )
             )
     for references, mask in search.mixes:
@@ -306,8 +301,7 @@ def by_number(findings: Findings, trial: Trial, section: Section) -> None:
             else (
                 f"From one reference to {max(subsets)}, {METRIC_LABELS[name]} goes from "
                 f"{written(found[name][0].value)} to {written(found[name][-1].value)}, "
-                "a change that is "
-                f"{'significant' if gain.low and gain.high and gain.low * gain.high > 0 else 'not significant'}."
+                f"a change that is {_certainty(gain)}."
             )
         )
     section.note = (

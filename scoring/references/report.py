@@ -53,7 +53,10 @@ def reference_report(run: Run, study: Study) -> Findings:
             0, "alone", "Each reference alone", "metric-correlations", "reference-pairs", "metric-scores"
         )
         if not trial.references:
-            first.sentence = "There is no reference to score against. One is needed that is neither machine output nor the judged text itself."
+            first.sentence = (
+                "There is no reference to score against. "
+                "One is needed that is neither machine output nor the judged text itself."
+            )
             continue
         best = alone.references_alone(findings, trial, first)
         mixes.mixes(

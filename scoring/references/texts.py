@@ -175,7 +175,7 @@ def sensitive_segments(findings: Findings, trial: Trial, section: Section) -> No
 
 
 def metric_scores(findings: Findings, trial: Trial) -> None:
-    """Of the judged texts against each delivered reference, at all three levels, as the metrics state them."""
+    """Of the judged texts against each delivered reference, at all three levels."""
     study = trial.study
     positions = study.segments["position"].to_numpy()[trial.segment]
     for reference in trial.references:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -68,10 +69,10 @@ class Trial:
         covered = [
             (self.library.rows[each.rows[0], self.segment] >= 0) & self.allowed for each in self.references
         ]
-        fullest = max(covered, key=np.sum, default=None)
+        fullest = max(covered, key=np.sum, default=self.allowed)
         return [
             each for each, own in zip(self.references, covered, strict=True) if np.array_equal(own, fullest)
-        ]  # type: ignore[arg-type]
+        ]
 
     def judged(self, mask: Mask) -> Judged:
         if mask.tobytes() not in self._judged:
@@ -87,9 +88,7 @@ class Trial:
         return self._judged[mask.tobytes()]
 
     def _against_each(self, name: str) -> tuple[Floats, NDArray[np.int32], Integers]:
-        """Scores by cell and row, higher for better; and for a metric that pools them, the statistics and
-        their places.
-        """
+        """Scores by cell and row, higher for better. For TER, also the statistics and their places."""
         if name not in self._pairs:
             store, (cells, rows) = self.library.stores[name], np.nonzero(self.against >= 0)
             statistics = store.get(self.hypotheses[cells], self.against[cells, rows][:, None])
@@ -121,7 +120,7 @@ class Trial:
                 self.library.stores[name].get(self.hypotheses[cells[order]], references[order])
 
     @staticmethod
-    def _chosen(table: NDArray[np.generic], rows: Integers, mask: Mask) -> NDArray[np.generic]:
+    def _chosen(table: NDArray[Any], rows: Integers, mask: Mask) -> NDArray[Any]:
         return table[:, rows[0]][mask] if len(rows) == 1 else np.take_along_axis(table, rows, axis=1)[mask]
 
     def scores(self, name: str, rows: Integers, mask: Mask, combine: str = "native") -> Floats:

@@ -148,7 +148,7 @@ class Panel:
         return (within_raters - error) / (within_raters - error + within_units), units / inverse
 
     def pairwise_pearson(self, groups: Integers) -> tuple[Floats, Integers]:
-        """For each pair of raters within each group of units: a row per weighting, and each column's group."""
+        """For each pair of raters in each group of units: a row per weighting, and each column's group."""
         first, second = pairs_within(self.unit)
         count = self.rater.max() + 1
         keys, columns = np.unique(

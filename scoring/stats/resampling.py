@@ -84,7 +84,9 @@ class Clusters:
             [np.bincount(self.of if of is None else of, term, self.count) for term in terms], axis=1
         )
 
-    def estimate(self, samples: Floats, n: int, undefined: str, spread: int | None = None) -> Estimate:
+    def estimate(
+        self, samples: Floats, n: int, undefined: str, spread: int | np.intp | None = None
+    ) -> Estimate:
         """The percentile interval. `spread` is the number of clusters with data, if not all have some."""
         if not np.isfinite(samples[0]):
             return Estimate(None, None, None, n, undefined)

@@ -46,7 +46,7 @@ BY_MEANS: dict[str, Callable[[Floats], Floats]] = {
 
 
 def soft_accuracy(totals: Floats) -> Floats:
-    """With each sign-flip test in its normal limit: a test inside each resample would take a million flips."""
+    """With each sign-flip test in its normal limit, since tests inside resamples take a million flips."""
     shared, *human, _, total, squares = np.split(totals, 6, axis=1)
     p_human, p_metric = (
         np.where(spread > 0, ndtr(-lead / np.sqrt(spread)), 1) for lead, spread in (human, (total, squares))

@@ -72,11 +72,8 @@ def post_edits(request: HttpRequest, access: Access) -> HttpResponse:
     ):
         passages = set(work.filter(document=document).values_list("first_segment", "last_segment"))
         positions = sorted({position for first, last in passages for position in range(first, last + 1)})
-        asked = (
-            [str(each) for each in positions].index(request.GET["segment"]) + 1
-            if request.GET.get("segment") in map(str, positions)
-            else 1
-        )
+        pages = {str(position): number for number, position in enumerate(positions, 1)}
+        asked = pages.get(request.GET.get("segment", ""), 1)
         page = Paginator(positions, 1).get_page(request.GET.get("page") or asked)
         segment = document.segments.get(position=page[0])
         comments = Comment.objects.filter(

@@ -5,8 +5,11 @@ import shutil
 from playwright.sync_api import expect
 
 CHROMIUM_ARGUMENTS = [
-    *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
-    *("--disable-quic", "--no-first-run"),
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-first-run",
 ]
 PASSWORD = "a sample password"
 

@@ -38,7 +38,8 @@ def test_the_manuals_example_and_the_browsable_page(site):
 def test_schemathesis_finds_no_server_error(site):
     # Real names, or nearly every request would end at "not found".
     (site.folder / "schemathesis.toml").write_text(
-        '[parameters]\nslug = "demo"\nround_id = 1\ntext_id = 1\nreport_id = 1\ntable = "segment-ratings"\nextension = "csv"\n'
+        '[parameters]\nslug = "demo"\nround_id = 1\ntext_id = 1\nreport_id = 1\n'
+        'table = "segment-ratings"\nextension = "csv"\n'
     )
     command = [
         Path(sys.executable).with_name("schemathesis"),

@@ -25,8 +25,6 @@ LANGUAGES = ("en", "cs")
 NAMES = {"1": "P1", "2": "P2", "3": "P3", "4": "N1"}
 KINDS = {"P1": "post-edited"}
 JUDGEMENTS = "WMT20"
-# The study's scripts wrote Python's None as text where a rater had emptied a cell.
-EMPTIED = "None"
 POST_EDIT_KEY = re.compile(r"(.+)_pe_(professional|student|layman)_(.+)")
 
 
@@ -142,10 +140,7 @@ def _present(scores: dict[str, float | None]) -> dict[str, float]:
 
 def _rated_column(entry: _RatedDocument, key: str) -> RatedColumn:
     texts = [line.translations[key] for line in entry.lines]
-    edits = [
-        None if text.done == text.orig else "" if text.done in (EMPTIED, None) else text.done
-        for text in texts
-    ]
+    edits = [None if text.done == text.orig else text.done or "" for text in texts]
     segment_scores = [_present(text.rating) for text in texts]
     return RatedColumn(NAMES.get(key, key), _present(entry.rating[key]), segment_scores, edits)
 
@@ -259,7 +254,7 @@ def _read_judgements(entries: list[tuple[str, _JudgedSegment]]) -> Bundle:
             if text and not POST_EDIT_KEY.fullmatch(key):
                 segment.texts[_reference_name(key)] = text
         for key, text in entry.ref.items():
-            if (edit := POST_EDIT_KEY.fullmatch(key)) and text not in ("", EMPTIED):
+            if (edit := POST_EDIT_KEY.fullmatch(key)) and text:
                 if _reference_name(edit[1]) not in segment.texts:
                     raise BadInput(
                         place, f"It has the post-edit {quoted(key)} but not the reference {edit[1]}."

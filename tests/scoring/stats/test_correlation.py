@@ -85,7 +85,7 @@ def test_a_real_lead_is_significant_and_equal_metrics_rarely_are(statistic):
         return scale * (judged.human + generator.normal(0, spread, len(judged.human)))
 
     assert judged.compare(statistic, noisy(0.5), noisy(3, 100)).p < 0.01
-    assert sum(judged.compare(statistic, noisy(1), noisy(1, 100)).p < 0.05 for _ in range(20)) <= 3
+    assert sum(judged.compare(statistic, noisy(1), noisy(1, 100)).p < 0.05 for _ in range(200)) <= 20
 
 
 def test_clusters_part_only_systems_that_differ():
