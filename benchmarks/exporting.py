@@ -45,7 +45,7 @@ def rated_project(site: Any, name: str, documents: int, raters: int) -> Any:
 
 
 def count_lines(stream: Any, rows: int) -> None:
-    if (found := sum(chunk.count(b"\r\n") for chunk in iter(partial(stream.read, 1 << 20), b""))) != rows + 1:
+    if (found := sum(chunk.count(b"\r") for chunk in iter(partial(stream.read, 1 << 20), b""))) != rows + 1:
         raise SystemExit(f"{found - 1:,} rows came, not {rows:,}.")
 
 

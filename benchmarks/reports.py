@@ -21,7 +21,7 @@ def multiplied(folder: Path, times: int) -> list[Path]:
             return {name: marked(each, copy, "tgt" if key == "ref" else name) for name, each in value.items()}
         if isinstance(value, list):
             return [marked(each, copy) for each in value]
-        is_text = key in ("doc", "source", "src", "orig", "done", "tgt") and value not in (None, "", "None")
+        is_text = key in ("doc", "source", "src", "orig", "done", "tgt") and isinstance(value, str) and value
         return f"{value.strip()} c{copy}" if is_text and copy else value
 
     for name in FILES:

@@ -43,7 +43,11 @@ def kendall() -> None:
     for unit, clusters in (("documents", segment // 8), ("segments", segment)):
 
         def run(of: Integers = clusters) -> object:
-            return Judged(segment, segment * 0, human, Clusters.choose(of)).estimate("kendall_b", bleu)
+            # Not `estimate`, which would remember its answer.
+            judged = Judged(segment, segment * 0, human, Clusters.choose(of))
+            return judged.summarise(
+                "kendall_b", bleu, judged.samples("kendall_b", bleu, judged.clusters.weights)
+            )
 
         ours = common.seconds(run, 9)
         common.report(

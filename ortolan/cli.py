@@ -26,6 +26,8 @@ def overview() -> str:
 def main() -> None:
     # Not setdefault: a variable left over from another Django project would open that project's database.
     os.environ["DJANGO_SETTINGS_MODULE"] = "ortolan.settings"
+    # The matrices are small. BLAS threads would only slow NumPy's import, and spin against the web server.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -6,7 +6,6 @@ It does without Django, whose start would take longer than it does.
 import argparse
 import json
 import math
-import os
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -85,8 +84,6 @@ def _language(typed: str) -> str:
 
 
 def _results(options: argparse.Namespace) -> Iterator[dict[str, Any]]:
-    # These loops use no BLAS, and starting its threads is a third of NumPy's import.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     import numpy as np
 
     from scoring.metrics import Unavailable, metric

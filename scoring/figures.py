@@ -63,6 +63,8 @@ def _style() -> dict[Any, Any]:
         "axes.axisbelow": True,
         "grid.color": "#e6e6e6",
         "legend.frameon": False,
+        "figure.constrained_layout.wspace": 0.05,
+        "figure.constrained_layout.hspace": 0.08,
         "pdf.fonttype": 42,
         "svg.hashsalt": "ortolan",
         "axes.formatter.useoffset": False,

@@ -50,7 +50,8 @@ class ScoreBlock(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="score_blocks")
     signature = models.CharField(max_length=200)
-    # Little-endian arrays: a 64-bit digest of the texts, and a row of 32-bit counts for each.
+    # Little-endian arrays: a 64-bit digest of the texts, and a row of counts for each.
+    # The limit on a segment's length keeps a count within 16 bits.
     keys = models.BinaryField()
     statistics = models.BinaryField()
 

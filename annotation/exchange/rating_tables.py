@@ -1,16 +1,20 @@
 """Tables of what raters entered. All but the one of pay hold pseudonyms, never names."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
-from django.db.models import Case, F, QuerySet, Value, When
+from django.db.models import Case, F, QuerySet, TextField, Value, When
+from django.db.models.functions import Cast
+from pydantic_core import from_json
 
 from annotation.exchange.tables import Row, Selection, Table
 from annotation.projects.models import Segment, TranslatedSegment
 from annotation.rating.models import Assignment, Column, Comment, SegmentRating
 from annotation.rating.progress import standings
+
+ROWS_AT_ONCE = 5000
 
 
 def _columns(selection: Selection) -> QuerySet[Column]:
@@ -21,39 +25,53 @@ def _columns(selection: Selection) -> QuerySet[Column]:
     return columns.order_by("assignment__document__position", "translation_id", "assignment__member_id", "pk")
 
 
-def _rows_of_document(document: int, name: str, columns: list[Any], categories: list[str]) -> Iterator[Row]:
-    sources = dict(Segment.objects.filter(document=document).values_list("position", "source"))
+def _batches(columns: Iterable[Any]) -> Iterator[list[list[Any]]]:
+    """Whole documents' columns, enough at a time for the queries to cost little."""
+    batch, rows = [], 0
+    for _, group in groupby(columns, attrgetter("document")):
+        batch.append(list(group))
+        rows += sum(column.last - column.first + 1 for column in batch[-1])
+        if rows >= ROWS_AT_ONCE:
+            yield batch
+            batch, rows = [], 0
+    yield batch
+
+
+def _rows_of_documents(batch: list[list[Any]], categories: list[str]) -> Iterator[Row]:
+    documents = [columns[0].document for columns in batch]
+    segments = Segment.objects.filter(document__in=documents)
+    sources = {row[:2]: row[2:] for row in segments.values_list("document", "position", "pk", "source")}
     translated = TranslatedSegment.objects.filter(
-        segment__document=document, translation__in={column.translation for column in columns}
+        segment__in=segments, translation__in={column.translation for columns in batch for column in columns}
     )
-    texts = {row[:2]: row[2] for row in translated.values_list("translation", "segment__position", "text")}
-    commented = Comment.objects.filter(assignment__document=document)
+    texts = {row[:2]: row[2] for row in translated.values_list("translation", "segment", "text")}
+    commented = Comment.objects.filter(assignment__document__in=documents)
     comments = {row[:2]: row[2] for row in commented.values_list("assignment", "position", "text")}
-    ratings: dict[int, dict[int, tuple[dict[str, float], str | None]]] = defaultdict(dict)
-    entered = SegmentRating.objects.filter(column__assignment__document=document)
-    for position, column_id, scores, post_edit in entered.values_list(
-        "position", "column", "scores", "post_edit"
-    ):
-        ratings[position][column_id] = (scores, post_edit)
-    for position in sorted(sources):
-        for column in columns:
-            if column.first <= position <= column.last and position not in column.gaps:
-                scores, post_edit = ratings[position].get(column.pk, ({}, None))
-                text = texts[column.translation, position]
-                yield [
-                    name,
-                    position,
-                    column.name,
-                    column.rater,
-                    column.expertise or None,
-                    *map(scores.get, categories),
-                    sources[position],
-                    text,
-                    text if post_edit is None else post_edit,
-                    comments.get((column.assignment, position)) or None,
-                    column.number,
-                    column.status,
-                ]
+    entered = SegmentRating.objects.filter(column__assignment__document__in=documents)
+    # Parsed here, since Django's JSON decoder would take a third of the time.
+    found = entered.values_list("column", "position", Cast("scores", TextField()), "post_edit")
+    ratings = {row[:2]: row[2:] for row in found}
+    for columns in batch:
+        for position in range(min(each.first for each in columns), max(each.last for each in columns) + 1):
+            segment, source = sources[columns[0].document, position]
+            for column in columns:
+                if column.first <= position <= column.last and position not in column.gaps:
+                    scores, post_edit = ratings.get((column.pk, position), ("{}", None))
+                    text = texts[column.translation, segment]
+                    yield [
+                        column.document_name,
+                        position,
+                        column.name,
+                        column.rater,
+                        column.expertise or None,
+                        *map(from_json(scores).get, categories),
+                        source,
+                        text,
+                        text if post_edit is None else post_edit,
+                        comments.get((column.assignment, position)) or None,
+                        column.number,
+                        column.status,
+                    ]
 
 
 def _described(selection: Selection, *more: str) -> Iterator[Any]:
@@ -93,9 +111,8 @@ def segment_ratings(selection: Selection) -> Iterator[Row]:
         "column",
         "status",
     ]
-    columns = _described(selection, "pk", "assignment", "translation", "gaps")
-    for (document, name), group in groupby(columns, lambda column: (column.document, column.document_name)):
-        yield from _rows_of_document(document, name, list(group), categories)
+    for batch in _batches(_described(selection, "pk", "assignment", "translation", "gaps")):
+        yield from _rows_of_documents(batch, categories)
 
 
 def document_ratings(selection: Selection) -> Iterator[Row]:

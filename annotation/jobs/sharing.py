@@ -43,18 +43,20 @@ def help_with(job_id: int) -> None:
         pass
 
 
-def share(job: Job, handler: str, payloads: Iterable[Any], report: Callable[[float], None]) -> None:
-    """Returns when every payload is done.
+def share(
+    job: Job, handler: str, payloads: Iterable[Any], count: int, report: Callable[[float], None]
+) -> None:
+    """Returns when all `count` payloads are done. Only one is in memory at a time.
 
     The handler takes the project and a payload, and returns what stores the result.
     """
     if not settings.REDIS_URL:
-        payloads = list(payloads)
         for done, payload in enumerate(payloads, 1):
             import_string(handler)(job.project, payload)()
-            report(done / len(payloads))
+            report(done / count)
         return
-    count = len([job.chunks.create(handler=handler, payload=payload).pk for payload in payloads])
+    for payload in payloads:
+        job.chunks.create(handler=handler, payload=payload)
     for _ in range(min(count - 1, MOST_HELPERS)):
         if not queue.ring(job.pk, queue.HELP_TASK):
             break

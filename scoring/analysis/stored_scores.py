@@ -1,6 +1,7 @@
 """Metric statistics, kept by their texts and settings, so that nothing is computed twice."""
 
 import hashlib
+import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -48,18 +49,17 @@ class Lexicon:
             added = np.frombuffer(b"".join(map(_digest, new)), "<u8").reshape(-1, 2)
             # The last row stays zero, for the missing reference -1.
             self._digests = np.vstack([self._digests[:-1], added, self._digests[-1:]])
-        return np.asarray(
-            self._digests[hypotheses, 0] + self._digests[:, 1][references].sum(axis=1, dtype=np.uint64)
-        )
+        keys, as_references = self._digests[:, 0].take(hypotheses), self._digests[:, 1].copy()
+        for column in references.T:
+            keys += as_references[column]
+        return keys
 
 
 def score_chunk(project: Project, payload: dict[str, Any]) -> Callable[[], object]:
     metric = metrics.metric(payload["metric"], payload["language"])
-    batch = Batch(payload["texts"], np.array(payload["hypotheses"]), np.array(payload["references"]))
-    keys, statistics = (
-        np.array(payload["keys"], "<u8").tobytes(),
-        metric.measure(batch).astype("<i4").tobytes(),
-    )
+    rows = np.array(payload["rows"]).reshape(len(payload["keys"]), -1)
+    keys = np.array(payload["keys"], "<u8").tobytes()
+    statistics = metric.measure(Batch(payload["texts"], rows[:, 0], rows[:, 1:])).astype("<u2").tobytes()
     return lambda: project.score_blocks.create(
         signature=metric.signature(None), keys=keys, statistics=statistics
     )
@@ -71,7 +71,7 @@ class StoredScores:
     def __init__(self, run: Run, lexicon: Lexicon, metric: Metric) -> None:
         self.run, self.lexicon, self.metric = run, lexicon, metric
         self.keys: Keys = np.zeros(0, np.uint64)
-        self.statistics = np.zeros((0, 0), np.int32)
+        self.statistics = np.zeros((0, 0), np.uint16)
         self.rows = np.zeros(0, np.int64)
         self.loaded: set[int] = set()
         self._load()
@@ -89,7 +89,7 @@ class StoredScores:
             if key not in self.loaded:
                 self.loaded.add(key)
                 keys.append(np.frombuffer(packed[0], "<u8"))
-                parts.append(np.frombuffer(packed[1], "<i4").reshape(len(keys[-1]), -1))
+                parts.append(np.frombuffer(packed[1], "<u2").reshape(len(keys[-1]), -1))
                 rows.append(size + np.arange(len(keys[-1])))
                 size += len(keys[-1])
         if len(keys) > 1:
@@ -109,8 +109,9 @@ class StoredScores:
         places[order] = np.searchsorted(self.keys, keys[order]).clip(max=len(self.keys) - 1)
         return np.where(self.keys[places] == keys, self.rows[places], -1)
 
-    def _chunks(self, keys: Keys, hypotheses: Integers, references: Integers) -> Iterator[dict[str, Any]]:
-        size = max(1, CHUNK.get(self.metric.name, LARGER_CHUNK) // references.shape[1])
+    def _chunks(
+        self, keys: Keys, hypotheses: Integers, references: Integers, size: int
+    ) -> Iterator[dict[str, Any]]:
         for start in range(0, len(keys), size):
             both = np.column_stack([hypotheses[start : start + size], references[start : start + size]])
             used = np.unique(both[both >= 0])
@@ -120,11 +121,11 @@ class StoredScores:
                 "language": self.metric.language,
                 "keys": keys[start : start + size].tolist(),
                 "texts": [self.lexicon.texts[each] for each in used],
-                "hypotheses": both[:, 0].tolist(),
-                "references": both[:, 1:].tolist(),
+                # Each hypothesis, then its references.
+                "rows": both.ravel().tolist(),
             }
 
-    def get(self, hypotheses: Integers, references: Integers) -> NDArray[np.int32]:
+    def get(self, hypotheses: Integers, references: Integers) -> NDArray[Any]:
         """Computes what is new. Each hypothesis has a row of references, with at least one that is not -1."""
         keys = self.lexicon.keys(hypotheses, references)
         rows = self._find(keys)
@@ -133,11 +134,13 @@ class StoredScores:
             new = missing[np.sort(np.unique(keys[missing], return_index=True)[1])]
             step, progress = f"Scoring with {self.metric.label}", self.run.job.progress
             self.run.report(progress, step)
-            chunks = self._chunks(keys[new], hypotheses[new], references[new])
+            size = max(1, CHUNK.get(self.metric.name, LARGER_CHUNK) // references.shape[1])
+            chunks = self._chunks(keys[new], hypotheses[new], references[new], size)
             share(
                 self.run.job,
                 f"{__name__}.score_chunk",
                 chunks,
+                math.ceil(len(new) / size),
                 lambda share: self.run.report(progress + share / 20, step),
             )
             self._load()

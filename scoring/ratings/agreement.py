@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from annotation.projects.wording import counted
 from annotation.rating.models import Comment
 from scoring.analysis.parts import Findings, Section, dot, number, written
 from scoring.analysis.study import Ratings, Study
@@ -147,8 +148,8 @@ def _reliability(findings: Findings, study: Study, section: Section) -> None:
             single = agreement.panel.icc[0][0]
             if len(lines) == 1:
                 section.sentence += (
-                    f" The mean of {max(1, int(np.ceil(4 * (1 - single) / single)))} would have a "
-                    "reliability of 0.8."
+                    f" It takes {counted(max(1, int(np.ceil(4 * (1 - single) / single))), 'rater')} "
+                    "for a mean score with a reliability of 0.8."
                 )
     section.figure(
         "lines",

@@ -282,9 +282,7 @@ def by_number(findings: Findings, trial: Trial, section: Section) -> None:
         samples = []
         for size, each in subsets.items():
             scores = [trial.scores(name, rows, covered) for rows in each]
-            samples.append(
-                np.mean([judged.samples(headline, own, judged.clusters.weights) for own in scores], axis=0)
-            )
+            samples.append(np.mean([judged.resampled(headline, own) for own in scores], axis=0))
             found.setdefault(name, []).append(judged.summarise(headline, scores[0], samples[-1]))
             about = {
                 "metric": name,

@@ -51,9 +51,9 @@ def system_ranking(findings: Findings, trial: Trial, section: Section, best: Ref
     is_alone = rankings["people"][1][1] > 1
     section.sentence = (
         f"People put {tops['people']} first, "
-        f"{'significantly so' if is_alone else 'though its lead is not significant'}, and sort the "
-        f"{len(keys)} systems into {counted(clusters, 'cluster')}. "
-        f"{listed(agreeing) or 'No metric'} {'put' if len(agreeing) > 1 else 'puts'} it first too."
+        f"{'significantly so' if is_alone else 'though its lead is not significant'}. "
+        f"The {len(keys)} systems form {counted(clusters, 'cluster')}. "
+        f"{listed(agreeing) or 'No metric'} {'put' if len(agreeing) > 1 else 'puts'} {tops['people']} first."
     )
     section.note = (
         f"Means over the judged segments, against {name_of(references)}; lower TER is better. "

@@ -17,6 +17,9 @@ from scoring.stats.resampling import Clusters, Estimate, Floats, Integers
 
 Mask = NDArray[np.bool_]
 
+# Bounds the memory that all mixes of references take.
+CELLS_AT_ONCE = 3000
+
 
 def rows_of(references: Sequence[Reference]) -> Integers:
     return np.array([[row for each in references for row in each.rows]])
@@ -49,7 +52,7 @@ class Trial:
             self.against[self.is_related[origin], row] = -1
         self.references = [each for each in library.delivered if self.usable([each]).any()]
         self._judged: dict[bytes, Judged] = {}
-        self._pairs: dict[str, tuple[Floats, NDArray[np.int32], Integers]] = {}
+        self._pairs: dict[str, tuple[Floats, NDArray[Any], NDArray[Any]]] = {}
 
     def rescored(self, human: Human) -> "Trial":
         """With other human scores. If they are for the same cells, the metrics' scores are shared."""
@@ -87,37 +90,38 @@ class Trial:
             )
         return self._judged[mask.tobytes()]
 
-    def _against_each(self, name: str) -> tuple[Floats, NDArray[np.int32], Integers]:
+    def _against_each(self, name: str) -> tuple[Floats, NDArray[Any], NDArray[Any]]:
         """Scores by cell and row, higher for better. For TER, also the statistics and their places."""
         if name not in self._pairs:
             store, (cells, rows) = self.library.stores[name], np.nonzero(self.against >= 0)
             statistics = store.get(self.hypotheses[cells], self.against[cells, rows][:, None])
-            scores, places = np.full(self.against.shape, np.nan), np.full(self.against.shape, -1)
+            scores, places = np.full(self.against.shape, np.nan), np.full(self.against.shape, -1, np.int32)
             parts = [
                 store.metric.from_statistics(statistics[at : at + 50_000], is_sentence=True)
                 for at in range(0, len(cells), 50_000)
             ]
             scores[cells, rows] = np.concatenate(parts) * (1 if store.metric.higher_is_better else -1)
             places[cells, rows] = np.arange(len(cells))
-            self._pairs[name] = scores, statistics if name == "ter" else statistics[:0], places
+            self._pairs[name] = scores, statistics if name == "ter" else statistics[:0].copy(), places
         return self._pairs[name]
 
     def prepare_native(self, name: str, requests: Sequence[tuple[Integers, Mask]]) -> None:
         """Has many mixes computed in one go, so that they share chunks and tokenising."""
-        if requests and not isinstance(self.library.stores[name].metric, PairwiseMetric):
+        store = self.library.stores[name]
+        if isinstance(store.metric, PairwiseMetric):
+            return
+        for start in range(0, len(self.hypotheses), CELLS_AT_ONCE):
             by_width: dict[int, list[tuple[Integers, Integers]]] = {}
             for rows, mask in requests:
+                cells = start + np.flatnonzero(mask[start : start + CELLS_AT_ONCE])
+                chosen = self.against[cells[:, None], rows if len(rows) == 1 else rows[cells]]
                 width = 1 << (rows.shape[1] - 1).bit_length()
-                padded = np.pad(
-                    self._chosen(self.against, rows, mask),
-                    ((0, 0), (0, width - rows.shape[1])),
-                    constant_values=-1,
-                )
-                by_width.setdefault(width, []).append((np.flatnonzero(mask), padded.astype(np.int32)))
+                padded = np.pad(chosen, ((0, 0), (0, width - rows.shape[1])), constant_values=-1)
+                by_width.setdefault(width, []).append((cells, padded.astype(np.int32)))
             for parts in by_width.values():
                 cells, references = (np.concatenate(each) for each in zip(*parts, strict=True))
                 order = np.argsort(cells, kind="stable")
-                self.library.stores[name].get(self.hypotheses[cells[order]], references[order])
+                store.get(self.hypotheses[cells[order]], references[order])
 
     @staticmethod
     def _chosen(table: NDArray[Any], rows: Integers, mask: Mask) -> NDArray[Any]:

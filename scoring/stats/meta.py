@@ -3,9 +3,10 @@
 Higher is better on both sides.
 """
 
+import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -14,6 +15,11 @@ from scoring.stats.correlation import dense_ranks, kendall, pearson, spearman
 from scoring.stats.resampling import Clusters, Estimate, Floats, Integers, p_value
 
 BY_RANK = {"kendall_b": kendall, "spearman": spearman}
+
+# Resampled statistics by a digest of all that they depend on. One more rated document leaves most of a
+# report's inputs as they were, and a worker stays alive between jobs.
+_remembered: dict[bytes, Floats] = {}
+MOST_REMEMBERED = 4096
 
 
 def pairs_within(groups: Integers) -> tuple[Integers, Integers]:
@@ -140,6 +146,25 @@ class Judged:
             found[0] = self.systems.exact_soft_accuracy(self.human, scores)
         return found
 
+    @cached_property
+    def _digest(self) -> bytes:
+        parts = self.segment, self.system, self.human, self.clusters.of, *(self.ranked or ())
+        sizes = np.array([self.clusters.count, *map(len, parts)])
+        return hashlib.sha256(b"".join(each.tobytes() for each in (sizes, *parts))).digest()
+
+    def _once(self, compute: Callable[..., Floats], statistic: str, *scores: Floats) -> Floats:
+        parts = self._digest, statistic.encode(), bytes([len(scores)]), *(each.tobytes() for each in scores)
+        key = hashlib.sha256(b"".join(parts)).digest()
+        found = _remembered.pop(key, None)
+        _remembered[key] = found = compute(statistic, *scores) if found is None else found
+        if len(_remembered) > MOST_REMEMBERED:
+            del _remembered[next(iter(_remembered))]
+        return found.copy()
+
+    def resampled(self, statistic: str, scores: Floats) -> Floats:
+        """The statistic on the data as it is, then on each resample."""
+        return self._once(partial(self.samples, weights=self.clusters.weights), statistic, scores)
+
     def _why_undefined(self, statistic: str, scores: Floats) -> str:
         if len(scores) < 3:
             return "Fewer than three judged texts."
@@ -156,7 +181,7 @@ class Judged:
         return self.clusters.estimate(samples, len(scores), undefined)
 
     def estimate(self, statistic: str, scores: Floats) -> Estimate:
-        return self.summarise(statistic, scores, self.samples(statistic, scores, self.clusters.weights))
+        return self.summarise(statistic, scores, self.resampled(statistic, scores))
 
     def _permuted_differences(self, statistic: str, first: Floats, second: Floats) -> Floats:
         swaps, of, count = self.clusters.swaps, self.clusters.of, self.clusters.count
@@ -175,11 +200,11 @@ class Judged:
 
     def compare(self, statistic: str, first: Floats, second: Floats) -> Comparison:
         """The interval is from paired resamples, and the p-value from swapping the two cluster by cluster."""
-        one, other = (self.samples(statistic, each, self.clusters.weights) for each in (first, second))
+        one, other = (self.resampled(statistic, each) for each in (first, second))
         is_defined = np.isfinite(one[0] - other[0])
         return Comparison(
             self.summarise(statistic, first, one),
             self.summarise(statistic, second, other),
             self.summarise(statistic, second if np.isfinite(one[0]) else first, one - other),
-            p_value(self._permuted_differences(statistic, first, second)) if is_defined else None,
+            p_value(self._once(self._permuted_differences, statistic, first, second)) if is_defined else None,
         )

@@ -5,7 +5,9 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from functools import lru_cache
+from itertools import chain, islice
+from types import SimpleNamespace
 from typing import Any
 
 from annotation.projects import limits
@@ -86,11 +88,14 @@ def unescape(cell: str) -> str:
 
 
 def write_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
+    line_of = csv.writer(SimpleNamespace(write=str)).writerow
+
+    # A text stands in a row for every rater, and quoting it is most of the work.
+    @lru_cache(2048, typed=True)
+    def field(cell: object) -> str:
+        return "" if cell in (None, "") else str(line_of([escape(cell)]))[:-2]
+
     yield "\ufeff".encode()
-    rows = iter(rows)
-    chunk: list[Sequence[object]] = [columns]
-    while chunk:
-        buffer = io.StringIO()
-        csv.writer(buffer).writerows(map(escape, row) for row in chunk)
-        yield buffer.getvalue().encode()
-        chunk = list(islice(rows, 1000))
+    rows = chain([columns], rows)
+    while chunk := [",".join(map(field, row)).encode() for row in islice(rows, 1000)]:
+        yield b"\r\n".join([*chunk, b""])

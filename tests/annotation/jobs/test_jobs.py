@@ -82,7 +82,7 @@ def test_a_chunk_that_a_dead_helper_had_claimed_is_done_by_the_jobs_own_worker(
     settings.REDIS_URL = "set"
     monkeypatch.setattr(queue, "ring", die_with_a_chunk)
     monkeypatch.setattr(sharing, "SHORTEST_PATIENCE_SECONDS", 0)
-    sharing.share(ANALYSES.get(), f"{__name__}.remember", "abc", lambda share: None)
+    sharing.share(ANALYSES.get(), f"{__name__}.remember", "abc", 3, lambda share: None)
     assert ("".join(project.events.order_by("id").values_list("text", flat=True)), Chunk.objects.count()) == (
         "bca",
         0,
