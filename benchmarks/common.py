@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import statistics
 import tempfile
 import time
@@ -80,6 +81,12 @@ def seconds(action: Callable[[], object], repeats: int = 1) -> float:
         action()
         times.append(time.perf_counter() - started)
     return statistics.median(times)
+
+
+def peak_memory(process: int) -> int:
+    """In megabytes, from Linux's /proc."""
+    found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())
+    return int(found[1]) // 1024 if found else 0
 
 
 def percentile(values: Sequence[float], rank: int) -> float:

@@ -1,17 +1,13 @@
-"""CSV of 20,000 and of a million segment ratings, by command, page and API.
+"""CSV of 20,000 and of a million segment ratings, by command, page and API."""
 
-Memory is read from Linux's /proc.
-"""
-
-import re
 import subprocess
 import time
 import urllib.request
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from benchmarks import common
+from benchmarks.common import peak_memory
 
 
 def rated_project(site: Any, name: str, documents: int, raters: int) -> Any:
@@ -89,11 +85,6 @@ def main() -> None:
             took = common.seconds(lambda request=request: count_lines(urllib.request.urlopen(request), 10**6))  # type: ignore[misc]
             common.report(f"A million rows by {way}", took, "s", at_most=30)
             common.report("  the server's peak memory", peak_memory(site.server.pid), "MB", at_most=300)
-
-
-def peak_memory(process: int) -> int:
-    found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())
-    return int(found[1]) // 1024 if found else 0
 
 
 if __name__ == "__main__":

@@ -1,9 +1,10 @@
 """The two reports: from a fresh import, after one more document, and on ten times the data."""
 
 import json
-import resource
+import os
 import subprocess
 import sys
+import tempfile
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -32,13 +33,13 @@ def multiplied(folder: Path, times: int) -> list[Path]:
     return [folder / name for name in FILES]
 
 
-def as_a_worker(times: int) -> None:
+def as_a_worker(files: list[str]) -> None:
     """Prints its figures as JSON.
 
     The sample project goes first, as any earlier job would, to load the libraries.
     """
     with common.installation() as site:
-        site.run("import", "study", *multiplied(site.folder, times))
+        site.run("import", "study", *files)
         site.run("demo")
         common.use_in_this_process(site)
         from annotation.projects.projects import project_called
@@ -63,7 +64,7 @@ def as_a_worker(times: int) -> None:
         )
         studies.rate(assignment, lambda name, position, number: number)
         found["again"] = common.seconds(partial(studies.analyse, project, "references"))
-        found["memory"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        found["memory"] = common.peak_memory(os.getpid())
         client = studies.account_client(project)
         for page in ("results", "references"):
             found[f"{page} page"] = common.seconds(
@@ -73,10 +74,12 @@ def as_a_worker(times: int) -> None:
 
 
 def main() -> None:
-    once, tenfold = (
-        json.loads(subprocess.check_output([sys.executable, "-m", "benchmarks.reports", times]))
-        for times in ("1", "10")
-    )
+    with tempfile.TemporaryDirectory() as folder:
+        program = [sys.executable, "-m", "benchmarks.reports"]
+        once, tenfold = (
+            json.loads(subprocess.check_output([*program, *multiplied(Path(folder), times)]))
+            for times in (1, 10)
+        )
     common.report("Reference report, from a fresh import", once["references"], "s", at_most=20)
     common.report("  after one more document", once["again"], "s", at_most=3)
     common.report(
@@ -93,4 +96,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    as_a_worker(int(sys.argv[1])) if sys.argv[1:] else main()
+    as_a_worker(sys.argv[1:]) if sys.argv[1:] else main()

@@ -139,6 +139,9 @@ MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 100_000
 MAX_REQUEST_BYTES = limits.UPLOAD_BYTES + limits.MEGABYTE
 
+LARGEST_IMPORT_IN_A_REQUEST = 2 * limits.MEGABYTE
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000
+
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["annotation.projects.tokens.TokenOrSession"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],

@@ -12,6 +12,7 @@ MEANINGS = {
     "aggregate": "Which summary of a rater's segment scores: min, mean, median or max.",
     "agreement": "Pearson r with the mean of the other raters.",
     "agreement_n": "Texts shared with other raters.",
+    "assignment": "The work's place in the rater's queue. Rows that share it were rated side by side.",
     "author": "The pseudonym of the draft's author, if they are on the panel.",
     "best": "The translation with the highest mean overall score.",
     "bleu": "BLEU, from 0 to 100.",

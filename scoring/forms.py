@@ -57,7 +57,11 @@ class QuestionForm(forms.Form):
             *map(group_name, Expertise.values),
         ]
         judgements = dict.fromkeys(
-            [*project.judgement_sets.values_list("name", flat=True), rubric.overall.key, *rubric.keys]
+            [
+                *project.judgement_sets.filter(is_metric=False).values_list("name", flat=True),
+                rubric.overall.key,
+                *rubric.keys,
+            ]
         )
         _offer(self, references=references, other_references=references, judgement=judgements)
 

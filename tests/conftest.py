@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from hypothesis import HealthCheck
+from hypothesis import HealthCheck, Phase
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import sync_playwright
 
@@ -9,7 +9,13 @@ from tests.support import services
 from tests.support.browsing import CHROMIUM_ARGUMENTS, Browser, chromium_path
 
 hypothesis_settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+    # Shrinking an example that fills a database takes minutes.
+    phases=[Phase.explicit, Phase.generate],
 )
 hypothesis_settings.load_profile("seeded")
 # Playwright runs an event loop in the tests' thread, which Django would take for async code.

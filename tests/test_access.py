@@ -11,6 +11,9 @@ from annotation.consensus import rounds
 from annotation.consensus.models import Part
 from annotation.consensus.sitting import Actor
 from annotation.exchange import uploads
+from annotation.exchange.formats.choices import Choices
+from annotation.exchange.formats.files import File
+from annotation.exchange.models import Step
 from annotation.projects import accounts, members
 from annotation.projects.models import Kind, Role, Translation
 from annotation.rating.exercises import create_exercise
@@ -55,7 +58,8 @@ ALLOWED = {
     **dict.fromkeys(["api-documents", "api-translations", "api-segments", "api-assignments"], ANALYST),
     **dict.fromkeys(["api-segment-ratings", "api-document-ratings", "api-tables", "api-table"], ANALYST),
     "api-project": INSIDERS,
-    "api-imports": COORDINATOR,
+    **dict.fromkeys(["api-imports", "api-import", "remove-scores"], COORDINATOR),
+    **dict.fromkeys(["export", "api-file"], ANALYST),
 }
 OUTSIDE_PROJECTS = {
     "api-projects",
@@ -101,6 +105,8 @@ class World:
         panel = dict.fromkeys([self.rater, self.other], Part.CREATOR)
         plan = rounds.Plan("Joint text", list(project.documents.all()), panel)
         self.round = rounds.open_round(project, plan, Actor(coordinator="Sample"))
+        upload = uploads.receive(project, [(1, File.of("more.csv", studies.as_csv(studies.sample_rows())))])
+        uploads.ask(upload, Step.PREVIEW, Choices())
         self.arguments = {
             "round_id": self.round.pk,
             "text_id": self.round.texts.first().pk,
@@ -108,7 +114,9 @@ class World:
             "member_id": self.other.pk,
             "document_id": project.documents.first().pk,
             "translation_id": project.translations.first().pk,
-            "upload_id": uploads.receive(project, "more.csv", studies.as_csv(studies.sample_rows())).pk,
+            "upload_id": upload.pk,
+            "export": "tmx",
+            "set_id": project.judgement_sets.create(name="Outside").pk,
             "exercise_id": exercise.pk,
             "report_id": project.reports.get(kind="ratings").pk,
             "part": "quality-1",
@@ -174,7 +182,7 @@ def test_each_url_answers_only_its_roles(world, visitor):
 def test_a_coordinator_cannot_reach_our_objects_through_their_own_project(world):
     client = world.clients["outside coordinator"]
     for pattern in patterns():
-        if pattern.name in ALLOWED and pattern.pattern.converters.keys() - {"table", "extension"}:
+        if pattern.name in ALLOWED and pattern.pattern.converters.keys() - {"table", "extension", "export"}:
             address = world.address(pattern.name, world.filler)
             for response in (
                 client.get(address),
@@ -252,6 +260,11 @@ def test_researchers_see_pseudonyms_only(world):
     client = world.clients["researcher"]
     addresses = [world.address(name) for name, allowed in ALLOWED.items() if "researcher" in allowed]
     addresses += [world.address("download", table=name) for name in TABLES]
+    for name in ("archive", "workbook"):
+        assert (
+            client.get(world.address("export", export=name), {"rater": world.rater.name}).status_code == 404
+        )
+    addresses.append(world.address("export", export="ort-human"))
     everything = "".join(text_of(client.get(address)) for address in addresses)
     assert world.other.pseudonym in everything
     assert "Sample colleague" not in everything

@@ -38,8 +38,8 @@ def test_a_study_is_set_up_and_read_by_script(project):
     project = Project.objects.get(slug=made.json()["slug"])
     assert (
         client.post(url("api-imports", project), studies.as_csv(studies.sample_rows()), "text/csv").json()[
-            "added"
-        ]["segment"]
+            "files"
+        ][0]["added"]["segment"]
         == 6
     )
     for name, expertise in (("Sample A", "student"), ("Sample B", "layman")):

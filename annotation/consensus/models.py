@@ -2,6 +2,7 @@
 
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 
 from annotation.projects.limits import NAME_CHARACTERS
 from annotation.projects.models import Document, Member, Project, Translation
@@ -197,7 +198,7 @@ class Entry(models.Model):
     # None for what concerns the whole round.
     text = models.ForeignKey(Text, models.CASCADE, null=True, related_name="history")
     position = models.PositiveIntegerField(null=True)
-    at = models.DateTimeField(auto_now_add=True)
+    at = models.DateTimeField(default=timezone.now)
     action = models.CharField(max_length=30)
     # Who acted: a member of the panel, a coordinator by name, or neither when it follows from the rules.
     member = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="+")

@@ -1,4 +1,4 @@
-"""Tables and imports in the REST API."""
+"""Tables, files and imports in the REST API."""
 
 import time
 from typing import Any
@@ -6,22 +6,25 @@ from typing import Any
 from django.conf import settings
 from django.http import Http404
 from django.http.response import HttpResponseBase
-from django.urls import path
+from django.shortcuts import get_object_or_404
+from django.urls import path, reverse
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.exchange.formats.bundle import in_file
+from annotation.exchange import uploads
 from annotation.exchange.formats.decoding import check_size
-from annotation.exchange.formats.layout import Choices
-from annotation.exchange.formats.reading import read_file
-from annotation.exchange.importing.commit import import_bundle
+from annotation.exchange.formats.files import File
+from annotation.exchange.importing.texts import TextIsFixed
+from annotation.exchange.models import Step, Upload
+from annotation.exchange.options import FLAGS, PAIRS, VALUES, choices_from
 from annotation.exchange.tables import FORMATS, Selection, Table, tables_for, unfinished_job
-from annotation.exchange.views.downloads import streamed
+from annotation.exchange.views.downloads import exported, streamed
+from annotation.exchange.views.importing import files_of
 from annotation.jobs.models import State
+from annotation.projects.access import COORDINATORS
 from annotation.projects.api import ProjectView, documented, query_flag, query_names
 from annotation.projects.errors import Conflict, Refused
 from annotation.projects.models import Project
-from annotation.projects.text import clean_name
 from annotation.rating.api import FILTERS, scope_of
 from annotation.rating.scope import Scope
 
@@ -70,25 +73,71 @@ class OneTable(ProjectView):
         return streamed(found.read(selection), f"{project.slug}-{table}", extension)
 
 
+class Files(ProjectView):
+    @documented(
+        "The project in another tool's format",
+        media_type="*/*",
+        query={"translation": "Only this one. May be repeated.", "rater": "For a workbook."},
+    )
+    def get(self, request: Request, export: str, **_: Any) -> HttpResponseBase:
+        return exported(
+            self.access, export, query_names(request, "translation"), query_names(request, "rater")
+        )
+
+
+def _state(request: Request, upload: Upload) -> Response:
+    if problem := None if upload.wanted else upload.outcome.get("problem"):
+        offer = {key: upload.outcome[key] for key in (TextIsFixed.KEY, "free_name") if key in upload.outcome}
+        return Response({"detail": problem, **offer}, 400)
+    address = request.build_absolute_uri(reverse("api-import", args=[upload.project.slug, upload.pk]))
+    if upload.wanted:
+        status = uploads.status(upload)
+        return Response({"url": address, **status}, 202, headers={"Location": address})
+    return Response(
+        {
+            "url": address,
+            "state": "done",
+            "imported": upload.is_imported,
+            "files": upload.outcome["summaries"],
+        }
+    )
+
+
 class Imports(ProjectView):
     @documented(
-        "Import the file that is the request's body",
+        "Import the file that is the request's body, or the files of a form. A large one answers 202",
         upload=True,
-        query={"name": "The file's name.", "dry_run": "true changes nothing."},
+        query={
+            "name": "The file's name.",
+            **{name: f"{shape}: {meaning}." for name, (shape, meaning) in (PAIRS | VALUES).items()},
+            **{name: f"true: {meaning}." for name, meaning in FLAGS.items()},
+        },
     )
     def post(self, request: Request, **_: Any) -> Response:
-        project, name = self.access.project, clean_name(next(iter(query_names(request, "name")), "upload"))
-        if request.content_type.startswith("multipart/"):
-            raise Refused("Send the file itself as the body, not a form.")
-        with in_file(name):
-            check_size(int(request.META.get("CONTENT_LENGTH") or 0))
-            bundle = read_file(name, request._request.read(), Choices(), project.source_language)
-        summary = import_bundle(project, name, bundle, dry_run=query_flag(request, "dry_run"))
-        return Response({"holds": summary.holds, "added": +summary.added, "remarks": summary.remarks})
+        options: dict[str, Any] = {name: query_names(request, name) for name in PAIRS}
+        options |= {name: next(iter(query_names(request, name)), "") for name in ("name", *VALUES)}
+        options |= {name: query_flag(request, name) for name in FLAGS}
+        choices, plain = choices_from(options), request._request
+        check_size(size := int(request.META.get("CONTENT_LENGTH") or 0))
+        is_form = request.content_type.startswith("multipart/")
+        files = files_of(plain) if is_form else [(size, File(options["name"] or "upload", plain.read))]
+        upload = uploads.receive(self.access.project, files)
+        uploads.ask(upload, Step.PREVIEW if options["dry_run"] else Step.IMPORT, choices)
+        return _state(request, upload)
+
+
+class OneImport(ProjectView):
+    roles = COORDINATORS
+
+    @documented("How an import stands. It is kept for a day", name="import_state")
+    def get(self, request: Request, upload_id: int, **_: Any) -> Response:
+        return _state(request, get_object_or_404(self.access.project.uploads, pk=upload_id))
 
 
 project_urls = [
     path("tables/", Tables.as_view(), name="api-tables"),
     path("tables/<slug:table>.<slug:extension>", OneTable.as_view(), name="api-table"),
+    path("files/<slug:export>/", Files.as_view(), name="api-file"),
     path("imports/", Imports.as_view(), name="api-imports"),
+    path("imports/<int:upload_id>/", OneImport.as_view(), name="api-import"),
 ]

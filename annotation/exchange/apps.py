@@ -6,13 +6,17 @@ class ExchangeConfig(AppConfig):
 
     def ready(self) -> None:
         from annotation.exchange import consensus_tables, rating_tables, tables, text_tables
+        from annotation.jobs.running import HANDLERS
 
+        HANDLERS["imports"] = "annotation.exchange.uploads.work_off"
         tables.register(
             text_tables.SEGMENTS,
+            text_tables.TEXTS,
             rating_tables.SEGMENT_RATINGS,
             rating_tables.DOCUMENT_RATINGS,
             rating_tables.PAY,
             *consensus_tables.CONSENSUS_TABLES,
             text_tables.JUDGEMENTS,
+            text_tables.OUTSIDE_METRIC_SCORES,
             text_tables.OUTSIDE_POST_EDITS,
         )

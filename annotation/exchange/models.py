@@ -3,10 +3,28 @@ from django.db import models
 from annotation.projects.models import Project
 
 
+class Step(models.TextChoices):
+    PREVIEW = "preview"
+    IMPORT = "import"
+
+
 class Upload(models.Model):
-    """A file between its upload and its confirmation. In the database, where every process can reach it."""
+    """Files between their upload and their import. In the database, where every process can reach them."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="uploads")
     name = models.CharField(max_length=255)
-    content = models.BinaryField()
     uploaded_at = models.DateTimeField(auto_now_add=True)
+    # Whether a worker reads it, and not the request.
+    is_large = models.BooleanField()
+    choices = models.JSONField(default=dict)
+    # What is to be done with those choices next, or empty. Each request for a step has its own number.
+    wanted = models.CharField(max_length=10, choices=Step, blank=True)
+    request_number = models.PositiveIntegerField(default=0)
+    outcome = models.JSONField(default=dict)
+    is_imported = models.BooleanField(default=False)
+
+
+class UploadedFile(models.Model):
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="files")
+    name = models.CharField(max_length=255)
+    content = models.BinaryField()

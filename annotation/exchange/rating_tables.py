@@ -71,6 +71,7 @@ def _rows_of_documents(batch: list[list[Any]], categories: list[str]) -> Iterato
                         comments.get((column.assignment, position)) or None,
                         column.number,
                         column.status,
+                        column.turn,
                     ]
 
 
@@ -88,10 +89,22 @@ def _described(selection: Selection, *more: str) -> Iterator[Any]:
             When(assignment__member__is_left_out=True, then=Value("left-out")),
             default=F("assignment__status"),
         ),
+        turn=F("assignment__position"),
         minutes=F("assignment__minutes"),
         active_seconds=F("assignment__active_seconds"),
     )
-    shared = ("document", "document_name", "name", "rater", "expertise", "first", "last", "status", "number")
+    shared = (
+        "document",
+        "document_name",
+        "name",
+        "rater",
+        "expertise",
+        "first",
+        "last",
+        "status",
+        "number",
+        "turn",
+    )
     return described.values_list(*shared, *more, named=True).iterator()
 
 
@@ -110,6 +123,7 @@ def segment_ratings(selection: Selection) -> Iterator[Row]:
         "comment",
         "column",
         "status",
+        "assignment",
     ]
     for batch in _batches(_described(selection, "pk", "assignment", "translation", "gaps")):
         yield from _rows_of_documents(batch, categories)
@@ -129,6 +143,7 @@ def document_ratings(selection: Selection) -> Iterator[Row]:
         "column",
         "first_segment",
         "last_segment",
+        "assignment",
     ]
     for column in _described(selection, "scores", "minutes", "active_seconds"):
         active_minutes = None if column.active_seconds is None else round(column.active_seconds / 60, 2)
@@ -144,6 +159,7 @@ def document_ratings(selection: Selection) -> Iterator[Row]:
             column.number,
             column.first,
             column.last,
+            column.turn,
         ]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from annotation.exchange.formats.delimited import write_csv
 from annotation.exchange.formats.jsonl import write_jsonl
-from annotation.exchange.formats.workbook import write_xlsx
+from annotation.exchange.formats.spreadsheet import write_xlsx
 from annotation.jobs.models import Job, State
 from annotation.jobs.queue import current_job
 from annotation.projects.access import Access

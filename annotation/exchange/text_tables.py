@@ -29,9 +29,26 @@ def segments(selection: Selection) -> Iterator[Row]:
             yield [*row, *(texts[key].get(translation.pk) for translation in translations)]
 
 
+def texts(selection: Selection) -> Iterator[Row]:
+    yield ["document", "segment", "translation", "source", "text"]
+    rows = segments(selection)
+    names = next(rows)[3:]
+    for document, position, source, *own in rows:
+        present = [(name, text) for name, text in zip(names, own, strict=True) if text]
+        yield from ([document, position, name, source, text] for name, text in present or [(None, None)])
+
+
+def outside_metric_scores(selection: Selection) -> Iterator[Row]:
+    yield ["metric", "references", "document", "segment", "translation", "score"]
+    for each in selection.project.judgement_sets.filter(is_metric=True):
+        references = "+".join(reference.name for reference in each.references.all()) or None
+        found = each.judgements.order_by(*IN_READING_ORDER).values_list(*CELL, "score")
+        yield from ([each.name, references, *row] for row in found.iterator())
+
+
 def judgements(selection: Selection) -> Iterator[Row]:
     yield ["judgement", "document", "segment", "translation", "score", "ranking"]
-    found = Judgement.objects.filter(judgement_set__project=selection.project)
+    found = Judgement.objects.filter(judgement_set__project=selection.project, judgement_set__is_metric=False)
     ordered = found.order_by("judgement_set_id", *IN_READING_ORDER, "group")
     ranking = Case(When(judgement_set__is_ranking=True, then="group"))
     yield from ordered.values_list("judgement_set__name", *CELL, "score", ranking).iterator()
@@ -46,6 +63,10 @@ def outside_post_edits(selection: Selection) -> Iterator[Row]:
 
 
 SEGMENTS = Table("segments", "The source and every translation, a row per segment.", segments)
+TEXTS = Table("texts", "The same, with a row per translation of a segment.", texts)
+OUTSIDE_METRIC_SCORES = Table(
+    "outside-metric-scores", "Scores by other tools' metrics.", outside_metric_scores, is_rare=True
+)
 JUDGEMENTS = Table("judgements", "Human scores that were collected elsewhere.", judgements, is_rare=True)
 OUTSIDE_POST_EDITS = Table(
     "outside-post-edits", "Post-edits that came with those judgements.", outside_post_edits, is_rare=True

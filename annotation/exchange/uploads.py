@@ -1,55 +1,108 @@
-"""Uploading a file, previewing it and confirming it."""
+"""Uploading files, previewing them and confirming them. Large ones are left to a worker."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from datetime import timedelta
+from functools import partial
+from typing import Any
 
+from django.conf import settings
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
+from pydantic import TypeAdapter
 
-from annotation.exchange.formats.bundle import Bundle, in_file
-from annotation.exchange.formats.layout import Choices, Layout, work_out_layout
-from annotation.exchange.formats.reading import open_file
-from annotation.exchange.formats.table import Table, read_table
-from annotation.exchange.importing.commit import Summary, import_bundle
-from annotation.exchange.models import Upload
+from annotation.exchange.formats.bundle import in_file
+from annotation.exchange.formats.choices import Choices
+from annotation.exchange.formats.decoding import check_size
+from annotation.exchange.formats.files import File
+from annotation.exchange.formats.reading import Reading
+from annotation.exchange.importing.commit import import_bundles, setting_of
+from annotation.exchange.models import Step, Upload, UploadedFile
+from annotation.exchange.previews import preview_of
+from annotation.jobs.queue import current_job, enqueue
+from annotation.jobs.running import Run
 from annotation.projects.errors import Refused
 from annotation.projects.models import Project
+from annotation.projects.text import clean_name
+from annotation.projects.wording import listed
 
+JOB = "imports"
 KEPT_FOR = timedelta(days=1)
 
-
-@dataclass
-class Preview:
-    """As much as could be made of a file. With a problem, the later parts are missing."""
-
-    table: Table | None = None
-    layout: Layout | None = None
-    bundle: Bundle | None = None
-    summary: Summary | None = None
-    problem: str = ""
+Progress = Callable[[float, str], None]
 
 
-def receive(project: Project, name: str, content: bytes) -> Upload:
+@transaction.atomic
+def receive(project: Project, files: Sequence[tuple[int, File]]) -> Upload:
+    """Each file comes with its size, so that too much is refused before any of it is read."""
+    if not files:
+        raise Refused("Choose a file first.")
+    size, name = sum(size for size, _ in files), listed((clean_name(file.name) for _, file in files), 3)[:255]
     with in_file(name):
-        open_file(name, content)
-    Upload.objects.filter(uploaded_at__lt=timezone.now() - KEPT_FOR).delete()
-    return project.uploads.create(name=name, content=content)
+        check_size(size)
+    Upload.objects.filter(uploaded_at__lt=timezone.now() - KEPT_FOR, wanted="").delete()
+    upload = project.uploads.create(name=name, is_large=size > settings.LARGEST_IMPORT_IN_A_REQUEST)
+    for _, file in files:
+        upload.files.create(name=clean_name(file.name), content=file.read())
+    return upload
 
 
-def try_import(upload: Upload, choices: Choices, *, confirm: bool) -> Preview:
-    preview = Preview()
+def ask(upload: Upload, step: Step, choices: Choices) -> None:
+    """A small upload has its outcome when this returns."""
+    with transaction.atomic():
+        open_one = Upload.objects.filter(pk=upload.pk, is_imported=False)
+        open_one.update(wanted=step, choices=asdict(choices), request_number=F("request_number") + 1)
+        if upload.is_large:
+            enqueue(upload.project, JOB)
+    upload.refresh_from_db()
+    if upload.wanted and not upload.is_large:
+        _carry_out(upload, lambda share, step: None)
+        upload.refresh_from_db()
+
+
+def status(upload: Upload) -> dict[str, Any]:
+    """Of one that waits for a worker."""
+    job = current_job(upload.project, JOB)
+    return {name: getattr(job, name, "") for name in ("state", "progress", "step", "error")}
+
+
+def _content(key: int) -> bytes:
+    if (content := UploadedFile.objects.filter(pk=key).values_list("content", flat=True).first()) is None:
+        raise Refused("It has been imported meanwhile.")
+    return bytes(content)
+
+
+def _carry_out(upload: Upload, progress: Progress) -> None:
+    choices, is_final = TypeAdapter(Choices).validate_python(upload.choices), upload.wanted == Step.IMPORT
+    reading = Reading(choices, setting_of(upload.project), partial(progress, 0.1))
+    files = [
+        File(name, partial(_content, key))
+        for key, name in upload.files.order_by("id").values_list("pk", "name")
+    ]
+    unchanged = Upload.objects.filter(pk=upload.pk, request_number=upload.request_number).exclude(wanted="")
+    outcome: dict[str, Any]
     try:
-        with in_file(upload.name):
-            opened = open_file(upload.name, bytes(upload.content), choices.sheet)
-            if isinstance(opened, Table):
-                preview.table = opened
-                preview.layout = work_out_layout(opened.rows, choices, upload.project.source_language)
-                opened = read_table(opened, preview.layout)
-        preview.bundle = opened
+        bundles = reading.read(files)
+        progress(0.4, "Storing" if is_final else "Trying the import out")
         with transaction.atomic():
-            preview.summary = import_bundle(upload.project, upload.name, opened, dry_run=not confirm)
-            if confirm:
-                upload.delete()
+            # Whoever clears the request does it, so a repeated job or a double click imports nothing twice.
+            if not unchanged.update(wanted=""):
+                return
+            summaries = import_bundles(
+                upload.project, bundles, choices, dry_run=not is_final, progress=progress
+            )
+            outcome = {**preview_of(reading), "summaries": [each.as_data() for each in summaries]}
+            Upload.objects.filter(pk=upload.pk).update(outcome=outcome, is_imported=is_final)
+            if is_final:
+                upload.files.all().delete()
     except Refused as refusal:
-        preview.problem = str(refusal)
-    return preview
+        outcome = {**preview_of(reading), "problem": str(refusal), **refusal.particulars}
+        unchanged.update(wanted="", outcome=outcome)
+
+
+def work_off(run: Run) -> None:
+    for upload in list(run.job.project.uploads.filter(is_large=True).exclude(wanted="").order_by("id")):
+        _carry_out(upload, run.announce)
+    with run.finishing():
+        pass

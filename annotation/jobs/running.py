@@ -44,6 +44,12 @@ class Run:
             self.listener(step)
         self.job.progress, self.job.step = progress, step[:200]
 
+    def announce(self, progress: float, step: str) -> None:
+        """Before a long transaction, which on SQLite holds the heartbeat up."""
+        self.report(progress, step)
+        if not connection.in_atomic_block:
+            self.still_ours().update(heartbeat_at=timezone.now(), progress=progress, step=self.job.step)
+
     @contextmanager
     def finishing(self) -> Iterator[None]:
         """Results stored inside are committed with the job's end, and so exactly once."""

@@ -38,6 +38,12 @@ def find_member(project: Project, name: str) -> Member | None:
     return next((each for each in project.members.all() if name_key(each.name) == name_key(name)), None)
 
 
+def find_rater(project: Project, name: str) -> Member | None:
+    """By name, or else by pseudonym."""
+    by_pseudonym = (each for each in project.members.all() if name_key(each.pseudonym) == name_key(name))
+    return find_member(project, name) or next(by_pseudonym, None)
+
+
 def _describe(member: Member, person: Person) -> None:
     name = clean_name(person.name)
     if (namesake := find_member(member.project, name)) and namesake.pk != member.pk:

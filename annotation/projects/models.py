@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 
 from annotation.projects import languages
 from annotation.projects.limits import NAME_CHARACTERS
@@ -156,7 +157,7 @@ class Event(models.Model):
     """A line of the project's record: a decision of a coordinator that bears on the data."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="events")
-    at = models.DateTimeField(auto_now_add=True)
+    at = models.DateTimeField(default=timezone.now)
     actor = models.CharField(max_length=NAME_CHARACTERS)
     text = models.TextField()
 
@@ -234,16 +235,27 @@ class TranslatedSegment(models.Model):
 
 
 class JudgementSet(models.Model):
-    """Human scores collected elsewhere. Higher is better."""
+    """Scores from elsewhere, by people or by a metric. Higher is better."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="judgement_sets")
     name = models.CharField(max_length=NAME_CHARACTERS)
     # Then a score is minus the rank, and means something only within its group.
     is_ranking = models.BooleanField(default=False)
+    is_metric = models.BooleanField(default=False)
+    references = models.ManyToManyField(Translation, through="MetricReference", related_name="+")
 
     class Meta:
         ordering = ["id"]
-        constraints = [models.UniqueConstraint(fields=["project", "name"], name="judgement_set_name")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "name"], condition=Q(is_metric=False), name="judgement_set_name"
+            )
+        ]
+
+
+class MetricReference(models.Model):
+    judgement_set = models.ForeignKey(JudgementSet, models.CASCADE, related_name="+")
+    translation = models.ForeignKey(Translation, models.RESTRICT, related_name="+")
 
 
 class Judgement(models.Model):
@@ -285,7 +297,7 @@ class Save(models.Model):
     writer = models.CharField(max_length=40)
     last_number = models.PositiveIntegerField()
     changes = models.JSONField()
-    saved_at = models.DateTimeField(auto_now_add=True)
+    saved_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         indexes = [models.Index(fields=["sheet", "writer", "last_number"], name="save_by_writer")]

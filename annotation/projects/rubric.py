@@ -13,7 +13,7 @@ LONGEST_LABEL = 40
 # Each category is a column of the ratings tables, beside these.
 RESERVED_KEYS = frozenset(
     {"document", "segment", "translation", "rater", "expertise", "source", "text", "post_edit", "comment"}
-    | {"column", "status", "minutes", "active_minutes", "first_segment", "last_segment"}
+    | {"column", "status", "minutes", "active_minutes", "first_segment", "last_segment", "assignment"}
 )
 
 

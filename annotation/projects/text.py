@@ -33,10 +33,10 @@ def comparable(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
-def clean_name(name: str) -> str:
+def clean_name(name: str, of: str = "") -> str:
     name = comparable(check_text(name))
     if not name:
-        raise Refused("A name is empty.")
+        raise Refused(f"It names no {of}." if of else "A name is empty.")
     if len(name) > limits.NAME_CHARACTERS:
         raise Refused(f"The name {quoted(name)} is longer than {limits.NAME_CHARACTERS} characters.")
     return name

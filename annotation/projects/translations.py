@@ -1,4 +1,4 @@
-"""Describing and removing translations and documents. Their texts come from imports."""
+"""Describing and removing translations, documents and imported scores. Their texts come from imports."""
 
 from collections.abc import Collection
 
@@ -7,7 +7,7 @@ from django.db.models import RestrictedError
 
 from annotation.projects import signals
 from annotation.projects.errors import Refused
-from annotation.projects.models import NOT_OPTIMAL, Document, Kind, Member, Project, Translation
+from annotation.projects.models import NOT_OPTIMAL, Document, JudgementSet, Kind, Member, Project, Translation
 from annotation.projects.projects import lock
 from annotation.projects.text import clean_name, name_key
 from annotation.projects.wording import quoted
@@ -60,7 +60,7 @@ def describe_translation(
 
 
 @transaction.atomic
-def remove_text(text: Translation | Document) -> None:
+def remove_text(text: Translation | Document | JudgementSet) -> None:
     project = text.project
     lock(project)
     signals.text_removing.send(type(text), text=text)

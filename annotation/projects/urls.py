@@ -15,6 +15,7 @@ site_urls = [
 ]
 
 project_urls = [
+    path("scores/<int:set_id>/remove/", texts.remove_scores, name="remove-scores"),
     path("settings/", projects.project_settings, name="settings"),
     path("password/", accounts.protect, name="protect"),
     path("state/", projects.set_state, name="set-state"),

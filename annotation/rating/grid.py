@@ -15,9 +15,9 @@ def _expectations(assignment: Assignment) -> list[Expectation]:
     return list(Expectation.objects.filter(exercise=assignment.exercise_id or 0))
 
 
-def _texts(
-    assignment: Assignment, columns: list[Column], expectations: list[Expectation]
-) -> list[list[str | None]]:
+def shown_texts(assignment: Assignment, columns: list[Column]) -> list[list[str | None]]:
+    """A row per segment of the passage."""
+    expectations = _expectations(assignment)
     found = TranslatedSegment.objects.filter(
         translation__in=[column.translation_id for column in columns],
         segment__document=assignment.document_id,
@@ -51,7 +51,7 @@ def _feedback(columns: list[Column], expectations: list[Expectation]) -> list[di
 
 def _grid_data(project: Project, assignment: Assignment, *, with_feedback: bool) -> dict[str, Any]:
     sheet = RatingSheet(list(assignment.columns.all()), project)
-    columns, expectations = list(sheet.columns.values()), _expectations(assignment)
+    columns = list(sheet.columns.values())
     sources = list(assignment.document.segments.order_by("position").values_list("source", flat=True))
     return {
         "owner": None,
@@ -65,11 +65,9 @@ def _grid_data(project: Project, assignment: Assignment, *, with_feedback: bool)
         "after": sources[assignment.last_segment :],
         "segments": [
             {"position": position, "source": sources[position - 1], "texts": texts}
-            for position, texts in zip(
-                assignment.passage, _texts(assignment, columns, expectations), strict=True
-            )
+            for position, texts in zip(assignment.passage, shown_texts(assignment, columns), strict=True)
         ],
-        "feedback": _feedback(columns, expectations) if with_feedback else [],
+        "feedback": _feedback(columns, _expectations(assignment)) if with_feedback else [],
         "state": sheet_state(sheet),
     }
 

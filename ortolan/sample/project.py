@@ -7,9 +7,9 @@ from itertools import count
 from django.db import transaction
 
 from annotation.exchange.formats.bundle import Bundle, FileDocument, FileRating, RatedColumn
-from annotation.exchange.formats.layout import Choices
-from annotation.exchange.formats.reading import read_file
-from annotation.exchange.importing.commit import import_bundle
+from annotation.exchange.formats.files import File
+from annotation.exchange.formats.reading import Reading
+from annotation.exchange.importing.commit import import_bundles
 from annotation.projects import members
 from annotation.projects.errors import Refused
 from annotation.projects.models import Expertise, Kind, Project, Role
@@ -63,10 +63,12 @@ def ensure_sample() -> Project:
     project = create_project(ProjectDetails("Sample project", "de", "en"), slug=SLUG)
     project.is_sample = True
     project.save(update_fields=["is_sample"])
-    bundle = read_file("texts.tsv", files("ortolan.sample").joinpath("texts.tsv").read_bytes(), Choices())
+    bundle = Reading().read([File("texts.tsv", files("ortolan.sample").joinpath("texts.tsv").read_bytes)])[0][
+        1
+    ]
     bundle.translations["Word by word"] = Kind.MACHINE
     _add_simulated_ratings(bundle)
-    import_bundle(project, "texts.tsv", bundle)
+    import_bundles(project, [("texts.tsv", bundle)])
     add_round(project)
     return project
 

@@ -133,9 +133,9 @@ class Study:
         self.outside_edits = self._by_segment(edited, ["translation", "rater", "expertise", "post_edit"])
 
     def _outside(self) -> tuple[list[Any], list[Any]]:
-        judged = Judgement.objects.filter(judgement_set__project=self.project).order_by(
-            "judgement_set_id", "id"
-        )
+        judged = Judgement.objects.filter(
+            judgement_set__project=self.project, judgement_set__is_metric=False
+        ).order_by("judgement_set_id", "id")
         edited = OutsidePostEdit.objects.filter(translation__project=self.project).order_by("id")
         return (
             list(

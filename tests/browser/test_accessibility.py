@@ -37,7 +37,8 @@ def test_the_coordinators_pages(site, theme):
         "/absent/",
     ]:
         response = page.request.get(address)
-        if response.headers["content-type"].startswith("text/html") and response.status in (200, 404):
+        is_page = response.headers["content-type"].startswith("text/html") and not address.endswith(".html")
+        if is_page and response.status in (200, 404):
             page.goto(address)
             found += violations(page)
     assert found == []

@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import tarfile
 
 import pytest
 
@@ -91,16 +90,11 @@ def test_the_reference_report(db, data):
 def test_wmt12_rankings(db, data, pair, expected):
     source, target = pair.split("-")
     rankings = list(csv.DictReader(io.StringIO((data / f"wmt12/rankings.{pair}.csv").read_text())))
-    with tarfile.open(data / "wmt12/texts.tar.xz") as archive:
-        names = [f"sources/newstest2012-src.{source}", f"references/newstest2012-ref.{target}"]
-        names += [name for name in archive.getnames() if name.startswith(f"system-outputs/{pair}/")]
-        columns = [archive.extractfile(name).read().decode().split("\n")[:-1] for name in names]
-    header = ["source", "reference", *(name.rpartition("/")[2] for name in names[2:])]
-    project = studies.make_project([header, *zip(*columns, strict=True)], languages=(source, target))
-    project.translations.exclude(name="reference").update(kind="machine")
+    project = studies.make_project([], languages=(source, target))
+    studies.import_file(project, (data / "wmt12/texts.tar.xz").read_bytes(), "texts.tar.xz")
     summary = studies.import_file(project, (data / f"wmt12/rankings.{pair}.csv").read_bytes(), "WMT12.csv")
     assert summary.remarks[0].startswith(f"{len(rankings):,} rankings")
     [row] = studies.answer(
-        project, metric="chrf", references=["reference"], judgement="WMT12", statistic="wmt12_tau"
+        project, metric="chrf", references=["newstest2012-ref"], judgement="WMT12", statistic="wmt12_tau"
     )
     assert row["value"] == pytest.approx(expected, abs=0.01)

@@ -8,11 +8,12 @@ import random
 from django.test import Client
 from django.urls import reverse
 
-from annotation.exchange.formats.bundle import in_file
-from annotation.exchange.formats.layout import Choices
-from annotation.exchange.formats.reading import read_file
-from annotation.exchange.importing.commit import import_bundle
-from annotation.exchange.tables import TABLES, Selection
+from annotation.exchange.exports import EXPORTS, order_for, write_export
+from annotation.exchange.formats.choices import Choices
+from annotation.exchange.formats.files import File
+from annotation.exchange.formats.reading import Reading
+from annotation.exchange.importing.commit import import_bundles, setting_of
+from annotation.exchange.tables import TABLES, Selection, written
 from annotation.jobs.running import run_and_wait
 from annotation.projects import accounts, members
 from annotation.projects.members import translators
@@ -52,11 +53,34 @@ def sample_rows(documents=2, segments=3, names=NAMES):
     return rows
 
 
+def import_files(project, files, dry_run=False, **choices):
+    """Contents by name: bytes, text, or rows for a CSV."""
+    given = [File.of(name, as_bytes(content)) for name, content in files.items()]
+    bundles = Reading(Choices(**choices), setting_of(project)).read(given)
+    return import_bundles(project, bundles, Choices(**choices), dry_run=dry_run)
+
+
+def as_bytes(content):
+    return (
+        content
+        if isinstance(content, bytes)
+        else content.encode()
+        if isinstance(content, str)
+        else as_csv(content)
+    )
+
+
 def import_file(project, content, name="texts.csv", dry_run=False, **choices):
-    content = content if isinstance(content, bytes) else as_csv(content)
-    with in_file(name):
-        bundle = read_file(name, content, Choices(**choices), project.source_language)
-    return import_bundle(project, name, bundle, dry_run=dry_run)
+    return import_files(project, {name: content}, dry_run, **choices)[0]
+
+
+def export(project, name, translations=(), rater=""):
+    write_export(EXPORTS[name], order_for(project, translations, rater), file := io.BytesIO())
+    return file.getvalue()
+
+
+def export_table(project, name, extension="csv", **scope):
+    return b"".join(written(TABLES[name].read(Selection(project, Scope(**scope))), extension))
 
 
 def make_project(rows=None, name="Study", languages=("de", "en"), **details):

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import NamedTuple
+from zipfile import ZipFile
 
 from annotation.projects.errors import BadInput, Refused
 
@@ -11,10 +13,13 @@ from annotation.projects.errors import BadInput, Refused
 class FileSegment:
     # Where it stands in the file, for messages: "row 12".
     place: str
+    # Empty if the file has only translations. They are then placed by position.
     source: str
     # By the file's names for its translations. A missing text is absent.
     texts: dict[str, str] = field(default_factory=dict)
     notes: dict[str, str] = field(default_factory=dict)
+    # In its document, if the file says.
+    position: int | None = None
 
 
 @dataclass
@@ -32,19 +37,56 @@ class RatedColumn:
     # One entry for each segment of the passage. An untouched text's post-edit is None.
     segment_scores: list[dict[str, float]]
     post_edits: list[str | None]
+    # The indexes of the segments that this translation lacks.
+    gaps: list[int] = field(default_factory=list)
 
 
 @dataclass
 class FileRating:
-    """One rater's finished work on all the segments that the file has of a document."""
+    """One rater's work on a passage."""
 
     place: str
     rater: str
     expertise: str
+    # It has just the segments of the passage.
     document: FileDocument
     minutes: float | None
     columns: list[RatedColumn]
     comments: list[str]
+    status: str = "submitted"
+    active_minutes: float | None = None
+    # For ratings of the whole passage alone, which bring no segments.
+    passage: range | None = None
+
+
+# What a rater enters: its kind (score, edit, comment, total or minutes), then the segment, the column and the
+# category as far as they apply.
+Field = tuple[str | int, ...]
+
+
+@dataclass
+class FilledSheet:
+    """A sheet of a rating workbook. It names no document or translation, but has their untouched texts."""
+
+    name: str
+    # The assignment's key, if the workbook is one of ours.
+    key: str
+    # Of the passage. Fields count segments from 0 within it, and columns from 0.
+    sources: list[str]
+    columns: list[list[str]]
+    # Each value with its cell.
+    entries: dict[Field, tuple[float | str, str]]
+    # What the sheet held when it was sent out.
+    sent: dict[Field, float | str]
+    # Every field of a score, with its cell.
+    score_cells: dict[Field, str]
+
+
+class Scoring(NamedTuple):
+    """A set of scores: by people if `references` is None, and otherwise by a metric that used those."""
+
+    name: str
+    references: tuple[str, ...] | None = None
 
 
 @dataclass(slots=True)
@@ -59,14 +101,16 @@ class NamedJudgement:
     """Of a text that the file does not have, but names."""
 
     place: str
-    name: str
+    scoring: Scoring
     # With no document, the segment is counted through the whole project.
     document: str | None
     segment: int
     translation: str
     score: float
     # Which ranking it is part of, if any.
-    ranking: int | None
+    ranking: int | None = None
+    # How many segments the file takes the project to have, if it says.
+    of_lines: int | None = None
 
 
 @dataclass(slots=True)
@@ -84,10 +128,12 @@ class Bundle:
     documents: list[FileDocument]
     # Kinds by name. None where the file does not say.
     translations: dict[str, str | None]
-    languages: tuple[str, str] | None = None
+    # Empty where the file does not say.
+    languages: tuple[str, str] = ("", "")
     ratings: list[FileRating] = field(default_factory=list)
-    # By the name of their set.
-    judgements: dict[str, list[FileJudgement]] = field(default_factory=dict)
+    sheets: list[FilledSheet] = field(default_factory=list)
+    archive: ZipFile | None = None
+    judgements: dict[Scoring, list[FileJudgement]] = field(default_factory=dict)
     named_judgements: list[NamedJudgement] = field(default_factory=list)
     post_edits: list[FilePostEdit] = field(default_factory=list)
     # How the file was understood, for the summary.
@@ -114,4 +160,6 @@ def in_file(name: str) -> Iterator[None]:
     try:
         yield
     except Refused as refusal:
-        raise Refused(f"{name}{',' if isinstance(refusal, BadInput) else ':'} {refusal}") from None
+        named = Refused(f"{name}{',' if isinstance(refusal, BadInput) else ':'} {refusal}")
+        named.particulars = refusal.particulars
+        raise named from None

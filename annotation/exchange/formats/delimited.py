@@ -10,52 +10,70 @@ from itertools import chain, islice
 from types import SimpleNamespace
 from typing import Any
 
+from annotation.exchange.formats.decoding import HEAD_CHARACTERS, Text
 from annotation.projects import limits
-from annotation.projects.errors import BadInput
+from annotation.projects.errors import BadInput, Refused
 from annotation.projects.text import escape_formula
 
 SEPARATORS = ("\t", ",", ";")
 EXCEL_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[^\S\r\n]*(?:\r\n|\r|\n)')
 SAMPLE_ROWS = 50
 
-# A cell that is too long is refused later, with its row and the real limit.
-csv.field_size_limit(limits.UPLOAD_BYTES)
+# A cell that is only somewhat too long is refused later, with its column, and only if it is used.
+csv.field_size_limit(2 * HEAD_CHARACTERS)
 
 
-def _reader(text: str, separator: str, **dialect: Any) -> Iterator[list[str]]:
-    # Unlike str.splitlines, this does not break at U+2028 and its kin.
-    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, **dialect)
+def _reader(lines: Iterable[str], separator: str, **dialect: Any) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, **dialect)
 
 
-def _separator(text: str) -> str:
-    """The one that cuts the most rows into the same number of cells as a header above them."""
+def _sample(text: Text, separator: str) -> list[list[str]]:
+    return list(islice(filter(any, _reader(io.StringIO(text.head, newline=""), separator)), SAMPLE_ROWS))
+
+
+def _separator(text: Text) -> str:
+    """The stated one, or the one that cuts the most rows into the same number of cells."""
 
     def fit(separator: str) -> tuple[int, int]:
-        rows = islice(filter(any, _reader(text[:1_000_000], separator)), SAMPLE_ROWS)
-        widths = Counter(len(row) for row in rows if len(row) > 1)
+        widths = Counter(len(row) for row in _sample(text, separator) if len(row) > 1)
         return max(widths.values(), default=0), widths.total()
 
-    return max(SEPARATORS, key=fit)
+    return stated[1] if (stated := EXCEL_SEPARATOR_LINE.match(text.head)) else max(SEPARATORS, key=fit)
 
 
-def _quoted_rows(text: str, separator: str) -> list[list[str]]:
+def first_rows(text: Text) -> list[list[str]]:
+    return _sample(text, _separator(text))
+
+
+def _rows(text: Text, separator: str, twins: Sequence[list[str]] = (), **dialect: Any) -> list[list[str]]:
+    """A row that equals its twin is kept only once."""
     rows: list[list[str]] = []
-    try:
-        rows.extend(_reader(text, separator, strict=True))
-    except csv.Error:
-        raise BadInput(
-            f"row {len(rows) + 1}",
-            "A cell opens with a quotation mark that does not close at its end. "
-            'Put the whole cell in quotes and double the marks inside it ("").',
-        ) from None
+    with text.open() as stream:
+        if EXCEL_SEPARATOR_LINE.match(text.head):
+            next(stream)
+        try:
+            for number, row in enumerate(_reader(stream, separator, **dialect)):
+                rows.append(twins[number] if number < len(twins) and twins[number] == row else row)
+        except csv.Error as error:
+            if "limit" in str(error):
+                raise BadInput(
+                    f"row {len(rows) + 1}",
+                    f"A cell is longer than the limit of {limits.SEGMENT_CHARACTERS:,} characters, "
+                    "or opens with a quotation mark that does not close.",
+                ) from None
+            raise BadInput(
+                f"row {len(rows) + 1}",
+                "A cell opens with a quotation mark that does not close at its end. "
+                'Put the whole cell in quotes and double the marks inside it ("").',
+            ) from None
     return rows
 
 
-def _tab_rows(text: str) -> list[list[str]]:
+def _tab_rows(text: Text) -> list[list[str]]:
     """Spreadsheets quote cells in TSV. Scripts do not, and then a quotation mark is part of the text."""
-    literal = list(_reader(text, "\t", quoting=csv.QUOTE_NONE))
+    literal = _rows(text, "\t", quoting=csv.QUOTE_NONE)
     try:
-        quoted = _quoted_rows(text, "\t")
+        quoted = _rows(text, "\t", literal, strict=True)
     except BadInput:
         return literal
     if len(quoted) != len(literal):
@@ -70,12 +88,11 @@ def _tab_rows(text: str) -> list[list[str]]:
     return literal if needless and cells[0][0] != '"' else quoted
 
 
-def read_rows(text: str) -> list[list[str]]:
-    if stated := EXCEL_SEPARATOR_LINE.match(text):
-        text, separator = text[stated.end() :], stated[1]
-    else:
-        separator = _separator(text)
-    return _tab_rows(text) if separator == "\t" else _quoted_rows(text, separator)
+def read_rows(text: Text) -> list[list[str]]:
+    separator = _separator(text)
+    if text.content.count(separator.encode()) > limits.CELLS:
+        raise Refused(f"It has more than the limit of {limits.CELLS:,} cells.")
+    return _tab_rows(text) if separator == "\t" else _rows(text, separator, strict=True)
 
 
 def escape(cell: object) -> object:

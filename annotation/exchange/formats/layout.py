@@ -1,10 +1,10 @@
 """Working out how a table is laid out: its header, what each column is, and where documents start."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from enum import StrEnum
+from collections.abc import Sequence
+from dataclasses import dataclass
 
+from annotation.exchange.formats.choices import Choices, ColumnRole, Documents
 from annotation.projects.errors import BadInput, Refused
 from annotation.projects.languages import base_language, language_name
 from annotation.projects.text import comparable, name_key
@@ -13,20 +13,7 @@ from annotation.projects.wording import listed, quoted
 Rows = Sequence[Sequence[str]]
 
 HEADER_SEARCH_ROWS = 20
-
-
-class ColumnRole(StrEnum):
-    DOCUMENT = "document"
-    SOURCE = "source"
-    TRANSLATION = "translation"
-    NOTE = "note"
-    IGNORE = "ignore"
-
-
-class Documents(StrEnum):
-    COLUMN = "column"
-    NAME_ROWS = "name-rows"
-    SINGLE = "single"
+SAMPLE_CELLS = 200
 
 
 HEADER_WORDS = {
@@ -39,47 +26,44 @@ HEADER_WORDS = {
     ),
     ColumnRole.IGNORE: re.compile(
         r"#|id|no\.?|nr\.?|index|domain|(seg|segment|line|row|sentence) ?(id|no\.?|number)"
+        r"|lp|(\w+ )?lang(uage)?"
     ),
 }
+# The headers of a long table.
+SYSTEM = re.compile(r"(sys|system|model|engine|translator|translation)( ?(id|name))?")
+TEXT = re.compile(r"(text|target|tgt|trg|hyp|hypothesis|output|mt|translation)( ?text)?")
+SCORE = re.compile(r"(human|z|raw)? ?score")
+SEGMENT = re.compile(r"(seg|segment|line|sentence) ?(id|no\.?|number)?")
 NUMBER = re.compile(r"[-+]?[\d.,]+")
 SENTENCE_END = re.compile(r"""(\s.*[.!?…:؟।]|[。！？])["'”“’»«」』)]*$""", re.DOTALL)
 
 
-@dataclass(frozen=True)
-class Choices:
-    """What the user has said. Columns go by header or by spreadsheet letter."""
-
-    roles: Mapping[str, ColumnRole] = field(default_factory=dict)
-    names: Mapping[str, str] = field(default_factory=dict)
-    kinds: Mapping[str, str] = field(default_factory=dict)
-    # 1-based; 0 if the table has no header.
-    header_row: int | None = None
-    documents: Documents | None = None
-    sheet: str | None = None
+def column_letter(index: int) -> str:
+    return (column_letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 
 
 @dataclass
 class TableColumn:
     index: int
     header: str
-    # The cells below the header that are not blank.
+    # The first of the cells below the header that are not blank, and whether all of them are numbers.
     filled: list[str]
+    is_numeric: bool = True
     role: ColumnRole = ColumnRole.IGNORE
     name: str = ""
     kind: str | None = None
 
     @property
     def letter(self) -> str:
-        letters, number = "", self.index + 1
-        while number:
-            number, digit = divmod(number - 1, 26)
-            letters = chr(ord("A") + digit) + letters
-        return letters
+        return column_letter(self.index)
 
     @property
     def key(self) -> str:
         """Names the column where its header may be blank or repeated."""
         return f"column {self.letter}"
+
+    def is_called(self, pattern: re.Pattern[str]) -> bool:
+        return bool(pattern.fullmatch(_words(self.header)))
 
     @property
     def label(self) -> str:
@@ -107,8 +91,12 @@ def could_be_name(text: str) -> bool:
     return len(text) <= 200 and not SENTENCE_END.search(text.strip())
 
 
-def _role_by_header(header: str) -> ColumnRole | None:
-    words = re.sub(r"[_-]", " ", name_key(header))
+def _words(header: str) -> str:
+    return re.sub(r"[_-]", " ", name_key(header))
+
+
+def role_by_header(header: str) -> ColumnRole | None:
+    words = _words(header)
     return next((role for role, pattern in HEADER_WORDS.items() if pattern.fullmatch(words)), None)
 
 
@@ -132,7 +120,7 @@ def _find_header(rows: Rows) -> int:
     for number in reaching:
         if not labels_only(number):
             break
-        if any(_role_by_header(text) == ColumnRole.SOURCE for text in rows[number - 1]):
+        if any(role_by_header(text) == ColumnRole.SOURCE for text in rows[number - 1]):
             return number
     return reaching[0] if labels_only(reaching[0]) else 0
 
@@ -153,20 +141,46 @@ def _chosen_column(columns: list[TableColumn], name: str) -> TableColumn:
     return found[0]
 
 
+def _recognise_long(free: list[TableColumn], chosen: dict[int, ColumnRole], texts: list[TableColumn]) -> None:
+    """A column of names under a header such as “system”, beside one such as “text”."""
+    if ColumnRole.SYSTEM not in chosen.values():
+        names = [
+            column
+            for column in free
+            if column.filled
+            and column.is_called(SYSTEM)
+            and all(len(text) <= 80 and could_be_name(text) for text in column.filled)
+            and any(other is not column and other.is_called(TEXT) for other in free)
+        ]
+        if not names:
+            return
+        system = min(names, key=lambda column: column.is_called(TEXT))
+        system.role = ColumnRole.SYSTEM
+        texts[:] = [column for column in texts if column is not system]
+    for column in free:
+        if column.is_called(SCORE):
+            column.role = ColumnRole.SCORE
+        elif column.is_called(SEGMENT):
+            column.role = ColumnRole.IGNORE
+        elif column.is_called(TEXT) and column.role == ColumnRole.IGNORE:
+            column.role = ColumnRole.TRANSLATION
+
+
 def _assign_roles(columns: list[TableColumn], choices: Choices, source_language: str) -> None:
     chosen = {_chosen_column(columns, name).index: role for name, role in choices.roles.items()}
     undecided = []
     for column in columns:
-        guess = _role_by_header(column.header)
+        guess = role_by_header(column.header)
         if guess in (ColumnRole.DOCUMENT, ColumnRole.SOURCE) and guess in chosen.values():
             guess = ColumnRole.IGNORE
         if column.index in chosen:
             column.role = chosen[column.index]
         elif guess and (column.filled or guess == ColumnRole.SOURCE):
             column.role = guess
-        elif not all(NUMBER.fullmatch(text.strip()) for text in column.filled):
+        elif not column.is_numeric:
             column.role = ColumnRole.TRANSLATION
             undecided.append(column)
+    _recognise_long([column for column in columns if column.index not in chosen], chosen, undecided)
     if undecided and all(column.role != ColumnRole.SOURCE for column in columns):
         language = base_language(source_language)
         spellings = {name_key(each) for each in (source_language, language, language_name(language)) if each}
@@ -180,6 +194,8 @@ def _guess_documents(layout: Layout, body: Rows) -> Documents:
     translations = layout.having(ColumnRole.TRANSLATION)
     for source in layout.having(ColumnRole.SOURCE):
         first = next((row for row in body if cell(row, source.index)), None)
+        if layout.having(ColumnRole.SYSTEM):
+            break
         if first and translations and not any(cell(first, column.index) for column in translations):
             return Documents.NAME_ROWS if could_be_name(first[source.index]) else Documents.SINGLE
     return Documents.SINGLE
@@ -198,12 +214,14 @@ def work_out_layout(rows: Rows, choices: Choices, source_language: str = "") -> 
     for row in body:
         for column, text in zip(columns, row, strict=False):
             if text and not text.isspace():
-                column.filled.append(text)
+                column.is_numeric = column.is_numeric and bool(NUMBER.fullmatch(text.strip()))
+                if len(column.filled) < SAMPLE_CELLS:
+                    column.filled.append(text)
     columns = [column for column in columns if column.header or column.filled]
     _assign_roles(columns, choices, source_language)
     for column in columns:
-        column.name = choices.names.get(column.key) or column.header or f"Column {column.letter}"
-        column.kind = choices.kinds.get(column.key) or None
+        column.name = choices.column_names.get(column.key) or column.header or f"Column {column.letter}"
+        column.kind = choices.column_kinds.get(column.key) or None
     layout = Layout(header_row, columns, Documents.SINGLE)
     by_column = layout.having(ColumnRole.DOCUMENT)
     layout.documents = (
@@ -213,24 +231,23 @@ def work_out_layout(rows: Rows, choices: Choices, source_language: str = "") -> 
 
 
 def check_layout(layout: Layout) -> None:
-    headers = {name_key(column.header) for column in layout.columns}
-    if {"translation", "rater"} <= headers:
-        raise Refused(
-            "This is a table of ratings. Only tables of texts, with a column per translation, are read."
-        )
     if not any(column.filled for column in layout.columns):
         raise Refused("The table has no rows below its header." if layout.columns else "The file is empty.")
     if not layout.having(ColumnRole.SOURCE):
         raise Refused("No column holds the source. Say which one does.")
-    for role in (ColumnRole.SOURCE, ColumnRole.DOCUMENT):
+    for role in (ColumnRole.SOURCE, ColumnRole.DOCUMENT, ColumnRole.SYSTEM, ColumnRole.SCORE):
         if len(several := layout.having(role)) > 1:
             raise Refused(f"Only one column can be the {role}, not {listed(each.label for each in several)}.")
     if layout.documents == Documents.COLUMN and not layout.having(ColumnRole.DOCUMENT):
         raise Refused("No column holds the documents' names. Say which one does.")
-    if len(layout.columns) == 1:
+    if len(layout.columns) == 1 and role_by_header(layout.columns[0].header) != ColumnRole.SOURCE:
         raise Refused(
             "Only one column was found. Separate source and translations by tabs, commas or semicolons."
         )
+    if layout.having(ColumnRole.SYSTEM) and not layout.having(ColumnRole.TRANSLATION):
+        raise Refused("A column says whose text a row holds, but none holds the text. Say which one does.")
+    if layout.having(ColumnRole.SCORE) and not layout.having(ColumnRole.SYSTEM):
+        raise Refused("A column of scores needs a column that says whose text each row holds.")
     seen = set()
     for column in layout.having(ColumnRole.TRANSLATION):
         if name_key(column.name) in seen:

@@ -2,7 +2,8 @@
 
 import json
 import re
-from typing import Annotated, Any, Literal, TypeVar
+from collections.abc import Iterable
+from typing import IO, Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
@@ -14,9 +15,9 @@ from annotation.exchange.formats.bundle import (
     FileRating,
     FileSegment,
     RatedColumn,
-    at,
+    Scoring,
 )
-from annotation.projects import limits
+from annotation.exchange.formats.gathering import Gathering, language_in
 from annotation.projects.errors import BadInput, Refused
 from annotation.projects.text import clean_name, clean_text
 from annotation.projects.wording import counted, quoted
@@ -24,7 +25,7 @@ from annotation.projects.wording import counted, quoted
 LANGUAGES = ("en", "cs")
 NAMES = {"1": "P1", "2": "P2", "3": "P3", "4": "N1"}
 KINDS = {"P1": "post-edited"}
-JUDGEMENTS = "WMT20"
+JUDGEMENTS = Scoring("WMT20")
 POST_EDIT_KEY = re.compile(r"(.+)_pe_(professional|student|layman)_(.+)")
 
 
@@ -55,7 +56,8 @@ class _Entry(BaseModel):
 
 
 class _RatedText(_Entry):
-    orig: Annotated[Text, Field(min_length=1)]
+    # Empty where the translation lacks the segment.
+    orig: Text
     done: Text | None
     rating: Scores
 
@@ -70,6 +72,9 @@ class _RatedDocument(_Entry):
     uid: Name
     expertise: Literal["professional", "student", "layman"] | None = None
     doc: Name
+    # Ours alone: the study's file is English to Czech, and has one passage of each document.
+    languages: tuple[Name, Name] = LANGUAGES
+    first_segment: Annotated[int, Field(ge=1, lt=2**31)] | None = None
     time: Annotated[Number, Field(ge=0)] | None = None
     rating: Annotated[dict[Name, Scores], Field(min_length=1, max_length=6)]
     lines: Annotated[list[_RatedLine], Field(min_length=1)]
@@ -88,35 +93,6 @@ class _JudgedSegment(_Entry):
 
 
 Entry = TypeVar("Entry", bound=_Entry)
-
-
-def looks_like_json(text: str) -> bool:
-    return re.match(r'\s*(\[\s*[\[{\]]|\{\s*["}])', text) is not None
-
-
-def _parse(text: str) -> Any:
-    too_deep = Refused(f"The JSON is nested deeper than the limit of {limits.NESTING_DEPTH} levels.")
-    try:
-        parsed = json.loads(text)
-    except json.JSONDecodeError as error:
-        raise BadInput(
-            f"line {error.lineno}, column {error.colno}", f"This is not valid JSON: {error.msg}."
-        ) from None
-    except ValueError:
-        raise Refused("The JSON holds a number with thousands of digits.") from None
-    except RecursionError:
-        raise too_deep from None
-    level = [parsed]
-    for _ in range(limits.NESTING_DEPTH):
-        children = (
-            each.values() if isinstance(each, dict) else each
-            for each in level
-            if isinstance(each, dict | list)
-        )
-        level = [child for group in children for child in group if isinstance(child, dict | list)]
-    if level:
-        raise too_deep
-    return parsed
 
 
 def _validated(entries: list[Any], model: type[Entry]) -> list[tuple[str, Entry]]:
@@ -142,7 +118,8 @@ def _rated_column(entry: _RatedDocument, key: str) -> RatedColumn:
     texts = [line.translations[key] for line in entry.lines]
     edits = [None if text.done == text.orig else text.done or "" for text in texts]
     segment_scores = [_present(text.rating) for text in texts]
-    return RatedColumn(NAMES.get(key, key), _present(entry.rating[key]), segment_scores, edits)
+    gaps = [index for index, text in enumerate(texts) if not text.orig]
+    return RatedColumn(NAMES.get(key, key), _present(entry.rating[key]), segment_scores, edits, gaps)
 
 
 def _rated_segments(place: str, entry: _RatedDocument) -> list[FileSegment]:
@@ -152,37 +129,37 @@ def _rated_segments(place: str, entry: _RatedDocument) -> list[FileSegment]:
             raise BadInput(
                 f"{place}, line {number}", "Its translations are not those that the document rating has."
             )
-        texts = {NAMES.get(key, key): text.orig for key, text in line.translations.items()}
+        texts = {NAMES.get(key, key): text.orig for key, text in line.translations.items() if text.orig}
         segments.append(FileSegment(f"{place}, line {number}", line.source, texts))
     return segments
 
 
-def _merge(document: FileDocument, segments: list[FileSegment]) -> None:
-    """Every rater of a document must have seen the same passage and the same texts."""
-    if [each.source for each in segments] != [each.source for each in document.segments]:
-        raise Refused(f"Its passage of {document.name} is not the one at {document.segments[0].place}.")
-    for known, segment in zip(document.segments, segments, strict=True):
+def _merge(gathering: Gathering, entry: _RatedDocument, segments: list[FileSegment]) -> FileDocument:
+    """Raters of the same segment must have seen the same texts. Returns the rater's passage."""
+    passage = FileDocument(entry.doc)
+    for position, segment in enumerate(segments, entry.first_segment or 1):
+        known = gathering.segment(segment.place, entry.doc, position, segment.source)
+        known.position = entry.first_segment and position
         for name, text in segment.texts.items():
-            if known.texts.setdefault(name, text) != text:
-                raise BadInput(segment.place, f"The text of {name} is not the one at {known.place}.")
+            gathering.add(segment.place, known, name, text)
+        passage.segments.append(known)
+    return passage
 
 
 def _read_ratings(entries: list[tuple[str, _RatedDocument]]) -> Bundle:
-    documents: dict[str, FileDocument] = {}
-    ratings: dict[tuple[str, str], FileRating] = {}
+    gathering = Gathering("the ORT study's ratings")
+    rated: dict[tuple[str, str, str], str] = {}
     missing = 0
     for place, entry in entries:
-        segments = _rated_segments(place, entry)
-        document = documents.setdefault(entry.doc, FileDocument(entry.doc, segments))
-        with at(place):
-            _merge(document, segments)
-        if earlier := ratings.get((entry.uid, entry.doc)):
-            raise BadInput(place, f"{quoted(entry.uid)} has rated {entry.doc} already, in {earlier.place}.")
+        document = _merge(gathering, entry, _rated_segments(place, entry))
+        for key in entry.rating:
+            if (earlier := rated.setdefault((entry.uid, entry.doc, key), place)) != place:
+                raise BadInput(place, f"{quoted(entry.uid)} has rated {entry.doc} already, in {earlier}.")
         # The keys stand in the order in which the rater saw the columns.
         columns = [_rated_column(entry, key) for key in entry.rating]
         comments = [line.comment or "" for line in entry.lines]
-        ratings[entry.uid, entry.doc] = FileRating(
-            place, entry.uid, entry.expertise or "", document, entry.time, columns, comments
+        gathering.bundle.ratings.append(
+            FileRating(place, entry.uid, entry.expertise or "", document, entry.time, columns, comments)
         )
         rows = [
             *entry.rating.values(),
@@ -190,20 +167,14 @@ def _read_ratings(entries: list[tuple[str, _RatedDocument]]) -> Bundle:
         ]
         missing += sum(score is None for row in rows for score in row.values())
     keys = sorted({key for _, entry in entries for key in entry.rating})
-    translations: dict[str, str | None] = {
-        NAMES.get(key, key): KINDS.get(NAMES.get(key, key)) for key in keys
-    }
-    remarks = (
-        [f"{counted(missing, 'score was', 'scores were')} left blank and stay missing."] if missing else []
-    )
-    return Bundle(
-        "the ORT study's ratings",
-        [*documents.values()],
-        translations,
-        LANGUAGES,
-        [*ratings.values()],
-        remarks=remarks,
-    )
+    bundle, (source, target) = gathering.finish(), entries[0][1].languages
+    bundle.languages = language_in(source), language_in(target)
+    bundle.translations = {NAMES.get(key, key): KINDS.get(NAMES.get(key, "")) for key in keys}
+    for document in bundle.documents:
+        document.segments.sort(key=lambda each: each.position or 0)
+    if missing:
+        bundle.remarks.append(f"{counted(missing, 'score was', 'scores were')} left blank and stay missing.")
+    return bundle
 
 
 def _reference_name(key: str) -> str:
@@ -274,11 +245,57 @@ def _read_judgements(entries: list[tuple[str, _JudgedSegment]]) -> Bundle:
     return bundle
 
 
-def read_ort_json(text: str) -> Bundle:
-    entries = _parse(text)
-    first = entries[0] if isinstance(entries, list) and entries and isinstance(entries[0], dict) else {}
+def read_ort_json(entries: list[Any]) -> Bundle | None:
+    """None for any other list."""
+    first = entries[0] if isinstance(entries[0], dict) else {}
     if first.keys() & {"uid", "lines"}:
         return _read_ratings(_validated(entries, _RatedDocument))
-    if first.keys() & {"systems", "ref"}:
+    if isinstance(first.get("ref"), dict) or ("ref" in first and "systems" in first):
         return _read_judgements(_validated(entries, _JudgedSegment))
-    raise Refused("This JSON is laid out like neither ort_human.json nor ort_wmt.json.")
+    return None
+
+
+def _entry(rating: FileRating, bundle: Bundle, categories: list[str], keys: dict[str, str]) -> dict[str, Any]:
+    def scores(present: dict[str, float]) -> dict[str, float | None]:
+        return {category: present.get(category) for category in categories}
+
+    def text(column: RatedColumn, index: int) -> dict[str, Any]:
+        original = "" if index in column.gaps else rating.document.segments[index].texts[column.translation]
+        edited = column.post_edits[index]
+        return {
+            "orig": original,
+            "done": original if edited is None else edited,
+            "rating": scores(column.segment_scores[index]),
+        }
+
+    return {
+        "uid": rating.rater,
+        "expertise": rating.expertise or None,
+        "doc": rating.document.name,
+        "languages": bundle.languages,
+        "first_segment": rating.document.segments[0].position,
+        "time": rating.minutes,
+        "rating": {keys[each.translation]: scores(each.scores) for each in rating.columns},
+        "lines": [
+            {
+                "source": segment.source,
+                "comment": rating.comments[index] or None,
+                "translations": {keys[each.translation]: text(each, index) for each in rating.columns},
+            }
+            for index, segment in enumerate(rating.document.segments)
+        ],
+    }
+
+
+def write_ort_human(
+    bundle: Bundle, ratings: Iterable[FileRating], categories: list[str], file: IO[bytes]
+) -> None:
+    """The study's four translations get their numbers back. Others go by name."""
+    numbers = {name: key for key, name in NAMES.items()}
+    # A name that is one of those numbers would come back as the study's.
+    keys = {name: numbers.get(name, f"{name}." if name in NAMES else name) for name in bundle.translations}
+    file.write(b"[")
+    for index, rating in enumerate(ratings):
+        entry = json.dumps(_entry(rating, bundle, categories, keys), ensure_ascii=False)
+        file.write(f"{',' * bool(index)}\n{entry}".encode())
+    file.write(b"\n]\n")

@@ -1,33 +1,211 @@
-"""Recognising a file by its content."""
+"""Recognising files by their content, and reading them into bundles."""
 
-from annotation.exchange.formats import delimited, ort_json, workbook
-from annotation.exchange.formats.bundle import Bundle
-from annotation.exchange.formats.decoding import check_size, decode
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from annotation.exchange.formats import (
+    delimited,
+    jsonl,
+    markup,
+    metrics_eval,
+    ort_json,
+    plain,
+    sgml,
+    spreadsheet,
+)
+from annotation.exchange.formats.bundle import Bundle, in_file
+from annotation.exchange.formats.choices import Choices, ColumnRole, Setting
+from annotation.exchange.formats.decoding import Text, check_size
+from annotation.exchange.formats.files import ZIP_START, File, files_in_tar, files_in_zip, is_tar, open_zip
 from annotation.exchange.formats.judgement_tables import read_judgement_table
-from annotation.exchange.formats.layout import Choices, work_out_layout
+from annotation.exchange.formats.layout import Layout, role_by_header, work_out_layout
+from annotation.exchange.formats.plain import Lines
+from annotation.exchange.formats.project_archive import MANIFEST, read_archive
+from annotation.exchange.formats.rating_tables import read_rating_table
 from annotation.exchange.formats.table import Table, read_table
+from annotation.exchange.formats.tmx import read_tmx
+from annotation.exchange.formats.wmt_xml import read_wmt_xml
+from annotation.exchange.formats.workbook_reading import is_rating_workbook, read_workbook
+from annotation.exchange.formats.xliff import read_xliff
 from annotation.projects.errors import Refused
+from annotation.projects.text import name_key
+from annotation.projects.wording import counted, listed, quoted
+
+NOT_READ = {
+    b"%PDF": "a PDF",
+    b"{\\rtf": "an RTF document",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+}
+
+Opened = Bundle | Table | Lines
 
 
-def open_file(name: str, content: bytes, sheet: str | None = None) -> Table | Bundle:
-    """A table still needs its layout worked out; the other formats describe themselves."""
-    check_size(len(content))
-    if not content.strip():
-        raise Refused("The file is empty.")
-    if workbook.is_workbook(content):
-        table = Table(*workbook.read_sheet(content, sheet))
-        return read_judgement_table(name, table) or table
-    text = decode(content)
-    if name.lower().endswith(".json") or ort_json.looks_like_json(text):
-        return ort_json.read_ort_json(text)
-    if text.lstrip().startswith(("<?xml", "%PDF")):
-        raise Refused("This format is not read. Give a CSV, TSV or XLSX table, or the ORT study's JSON.")
-    table = Table(delimited.read_rows(text))
-    return read_judgement_table(name, table) or table
+@dataclass
+class Reading:
+    """It fills as the files are read, so that a preview can show how far it got before a refusal."""
+
+    choices: Choices = field(default_factory=Choices)
+    setting: Setting = field(default_factory=Setting)
+    tell: Callable[[str], None] = lambda step: None
+    # Each with the name of its file, in the order in which they are to be imported.
+    bundles: list[tuple[str, Bundle]] = field(default_factory=list)
+    # With just their first rows.
+    tables: list[tuple[Table, Layout]] = field(default_factory=list)
+    plain_files: list[Lines] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+    def read(self, files: Sequence[File]) -> list[tuple[str, Bundle]]:
+        given = {name_key(file.name) for file in files}
+        for file in files:
+            self.tell(f"Reading {file.name}")
+            self._take(file, is_alone=len(files) == 1, is_packed=False, given=given)
+        if self.plain_files:
+            name = next(
+                (each.name for each in files if not any(each.name == own.name for own in self.plain_files)),
+                "",
+            )
+            bundle = plain.read_plain(self.plain_files, self.choices, self.setting)
+            source = next(
+                (each for each in self.plain_files if each.role == ColumnRole.SOURCE), self.plain_files[0]
+            )
+            self.bundles.append((name if len(files) == 1 and name else source.name, bundle))
+        if not self.bundles:
+            raise Refused(" ".join([f"{files[0].name} holds nothing to import.", *self.remarks]))
+        self.bundles.sort(key=lambda each: _turn(each[1]))
+        self.bundles[0][1].remarks += self.remarks
+        return self.bundles
+
+    def _take(self, file: File, *, is_alone: bool, is_packed: bool, given: set[str]) -> None:
+        with in_file(file.name):
+            for opened in list(self._open(file, is_alone=is_alone, is_packed=is_packed)):
+                if isinstance(opened, File):
+                    self._take(opened, is_alone=False, is_packed=True, given=given | {name_key(opened.name)})
+                elif isinstance(opened, Lines):
+                    self.plain_files.append(opened)
+                else:
+                    bundle = opened if isinstance(opened, Bundle) else self._read_table(file, opened, given)
+                    self.bundles.append((file.name, bundle))
+
+    def _read_table(self, file: File, table: Table, given: set[str]) -> Bundle:
+        if bundle := read_rating_table(table, self.setting) or read_judgement_table(
+            file.path.stem, table, self.setting
+        ):
+            return bundle
+        roles = {name: role for name, role in self.choices.roles.items() if name_key(name) not in given}
+        choices = replace(
+            self.choices, roles=roles, header_row=self.choices.header_row if table.unit == "row" else 1
+        )
+        layout = work_out_layout(table.rows, choices, self.setting.source_language)
+        self.tables.append((replace(table, rows=table.rows[: layout.header_row + 200]), layout))
+        return read_table(table, layout, file.path.stem)
+
+    def _open(self, file: File, *, is_alone: bool, is_packed: bool) -> Iterator[Opened | File]:
+        check_size(len(content := file.read()))
+        if not content or content.isspace():
+            raise Refused("The file is empty.")
+        if kind := next((kind for start, kind in NOT_READ.items() if content.startswith(start)), None):
+            raise Refused(
+                f"It is {kind}, which has no segments to read. "
+                "Save its text as a table or a line per segment."
+            )
+        if spreadsheet.is_spreadsheet(content):
+            book = spreadsheet.Book(content)
+            if is_rating_workbook(book) and not self.choices.sheet:
+                yield read_workbook(book, self.setting.rubric)
+            else:
+                yield Table(*book.fullest(self.choices.sheet))
+        elif content.startswith(ZIP_START) or is_tar(content):
+            if is_packed:
+                raise Refused("It is an archive inside an archive. Unpack it first.")
+            yield from self._unpack(content)
+        elif root := markup.root_name(content):
+            yield from self._open_markup(file, content, root)
+        else:
+            yield _open_text(file, Text(content), is_alone=is_alone)
+
+    def _unpack(self, content: bytes) -> Iterator[Bundle | File]:
+        archive = open_zip(content) if content.startswith(ZIP_START) else None
+        if archive and MANIFEST in archive.NameToInfo:
+            yield read_archive(archive)
+            return
+        if archive and "[Content_Types].xml" in archive.NameToInfo:
+            raise Refused(
+                "It is an Office document, but no workbook. Save its text as a table or a line per segment."
+            )
+        files = files_in_zip(archive) if archive else files_in_tar(content)
+        if metrics_eval.is_layout(files):
+            yield metrics_eval.read_layout(files, self.setting)
+            return
+        foreign = [file.name for file in files if plain.foreign_to(file.name, self.setting)]
+        if foreign:
+            self.remarks.append(
+                f"Left out, since their names say that they are for other languages: {listed(foreign)}."
+            )
+        yield from (file for file in files if file.name not in foreign)
+
+    def _open_markup(self, file: File, content: bytes, root: str) -> list[Bundle]:
+        if root in sgml.ROOTS:
+            return sgml.read_sgml(file.name, Text(content).whole())
+        if root == "dataset":
+            return [read_wmt_xml(content, self.setting)]
+        if root in ("tmx", "xliff"):
+            return [(read_tmx if root == "tmx" else read_xliff)(file.path.stem, content, self.setting)]
+        raise Refused(
+            f"It is markup that starts with {quoted(root)}. Only TMX, XLIFF and WMT's XML and SGML are read."
+        )
 
 
-def read_file(name: str, content: bytes, choices: Choices, source_language: str = "") -> Bundle:
-    opened = open_file(name, content, choices.sheet)
-    if isinstance(opened, Bundle):
-        return opened
-    return read_table(opened, work_out_layout(opened.rows, choices, source_language))
+def _open_json(file: File, text: Text) -> Bundle | Table:
+    first_line = text.head.lstrip().partition("\n")[0].rstrip()
+    if file.path.suffix.lower() in (".jsonl", ".ndjson") or (first_line[:1], first_line[-1:]) == ("{", "}"):
+        return Table(jsonl.read_jsonl(text), "", unit="line")
+    entries = jsonl.parse_json(text.whole())
+    if not isinstance(entries, list) or not entries:
+        raise Refused("This JSON is no list of objects, with a key for each text.")
+    return ort_json.read_ort_json(entries) or Table(jsonl.rows_of_objects(entries, "entry"), "", unit="entry")
+
+
+def _is_table(text: Text, *, is_alone: bool) -> bool:
+    """Among other files, which may be its translations, only a header makes it one."""
+    rows = delimited.first_rows(text)
+    if any(
+        len(row) > 1 and any(role_by_header(cell) == ColumnRole.SOURCE for cell in row) for row in rows[:3]
+    ):
+        return True
+    lines = list(filter(None, re.split("[\r\n]", text.head)[: len(rows)]))
+    is_even = len({len(row) for row in rows}) == 1 and len(rows) > 1 and len(rows[0]) > 1
+    return is_alone and (
+        2 * sum("\t" in line for line in lines) > len(lines) or (is_even and ", " not in lines[0])
+    )
+
+
+def _open_text(file: File, text: Text, *, is_alone: bool) -> Opened:
+    ending = file.path.suffix.lower()
+    if ending in (".json", ".jsonl", ".ndjson") or jsonl.looks_like_json(text.head):
+        return _open_json(file, text)
+    if file.name.endswith(metrics_eval.SEGMENT_SCORES):
+        return metrics_eval.read_score_file(Lines.of(file.name, text.whole()))
+    if ending in (".csv", ".tsv", ".tab") or (ending != ".docs" and _is_table(text, is_alone=is_alone)):
+        return Table(delimited.read_rows(text))
+    return Lines.of(file.name, text.whole())
+
+
+def _turn(bundle: Bundle) -> tuple[bool, ...]:
+    """Whole documents come first, then passages of them, then what has to be found among those."""
+    has_source = any(each.segments[0].source for each in bundle.documents)
+    is_unnamed = any(each.name is None for each in bundle.documents)
+    return not bundle.archive, not bundle.documents, not has_source, is_unnamed, bool(bundle.ratings)
+
+
+def described(bundle: Bundle) -> str:
+    sizes = [
+        (sum(bool(each.name or each.segments[0].source) for each in bundle.documents), "document"),
+        (len(bundle.segments), "segment"),
+        (len(bundle.translations), "translation"),
+        (len(bundle.named_judgements), "score"),
+        (len(bundle.sheets), "sheet"),
+    ]
+    held = listed(counted(*size) for size in sizes if size[0])
+    return f"{bundle.format_name}, with {held}." if held else f"{bundle.format_name}."

@@ -1,77 +1,111 @@
-"""A table with a row per segment and a column per translation."""
+"""A table of texts: wide, with a column per translation, or long, with a row per translation."""
 
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from annotation.exchange.formats import delimited
-from annotation.exchange.formats.bundle import Bundle, FileDocument, FileSegment, at
+from annotation.exchange.formats import delimited, spreadsheet
+from annotation.exchange.formats.bundle import Bundle, FileDocument, FileSegment, Scoring, at
+from annotation.exchange.formats.choices import ColumnRole, Documents
 from annotation.exchange.formats.layout import (
-    ColumnRole,
-    Documents,
+    HEADER_SEARCH_ROWS,
+    SEGMENT,
+    TEXT,
     Layout,
     Rows,
+    TableColumn,
     cell,
     check_layout,
     could_be_name,
 )
+from annotation.exchange.formats.long_table import Row, widen
+from annotation.exchange.formats.numbers import read_score
 from annotation.projects.errors import BadInput, Refused
-from annotation.projects.text import clean_name, clean_text
+from annotation.projects.text import clean_name, clean_text, name_key
 from annotation.projects.wording import counted, listed, quoted
 
-OWN_HEADER = ("document", "segment", "source")
+OWN_HEADERS = ("document", "segment", "source"), ("document", "segment", "translation", "source", "text")
 
 
 @dataclass
 class Table:
     rows: Rows
-    # None for CSV and TSV.
+    # None for CSV and TSV, whose text may be escaped and whose rows may have shifted.
     sheet: str | None = None
     sheets: list[str] = field(default_factory=list)
+    # What the file calls a row. In JSON the header is none.
+    unit: str = "row"
+
+    def place(self, number: int) -> str:
+        return f"{self.unit} {number if self.unit == 'row' else max(1, number - 1)}"
+
+    def header_with(self, is_wanted: Callable[[list[str]], bool]) -> tuple[int, list[str]]:
+        """The number of the first row that passes, or 0, and its cells as keys."""
+        for number, row in enumerate(self.rows[:HEADER_SEARCH_ROWS], 1):
+            if is_wanted(keys := [re.sub(r"[\s-]", "_", name_key(each)) for each in row]):
+                return number, keys
+        return 0, []
+
+    def body(self, header_row: int) -> Iterator[tuple[str, Sequence[str]]]:
+        """The rows below the header that hold anything, each with its place."""
+        check_widths(self, header_row)
+        for number, row in enumerate(self.rows[header_row:], header_row + 1):
+            if any(map(str.strip, row)):
+                yield self.place(number), row
 
 
-@dataclass(slots=True)
-class _Row:
-    number: int
-    document: str
-    segment: FileSegment
-
-
-def _check_widths(table: Table, layout: Layout) -> None:
-    """In a text file, a cell beyond the header means that a separator inside a text has shifted the row."""
-    if table.sheet is not None or not layout.header_row:
+def check_widths(table: Table, header_row: int) -> None:
+    """In a text file, a cell beyond the header means that a separator inside a cell has shifted the row."""
+    if table.sheet is not None or not header_row:
         return
-    width = len(table.rows[layout.header_row - 1])
-    for number, row in enumerate(table.rows[layout.header_row :], layout.header_row + 1):
+    width = len(table.rows[header_row - 1])
+    for number, row in enumerate(table.rows[header_row:], header_row + 1):
         if len(row) > width and any(map(str.strip, row[width:])):
             raise BadInput(
                 f"row {number}",
                 f"It has {len(row)} cells and the header has {width}. "
-                "A text that holds the separator needs quotes.",
+                "A cell that holds the separator needs quotes.",
             )
 
 
-def _read_rows(table: Table, layout: Layout, escaped: bool) -> list[_Row]:
-    source = layout.having(ColumnRole.SOURCE)[0]
-    documents, translations = layout.having(ColumnRole.DOCUMENT), layout.having(ColumnRole.TRANSLATION)
-    notes = layout.having(ColumnRole.NOTE)
-    used = [source, *documents, *translations, *notes]
+def _read_rows(table: Table, layout: Layout, escaped: bool) -> list[Row]:
+    source, translations = layout.having(ColumnRole.SOURCE)[0], layout.having(ColumnRole.TRANSLATION)
+    documents, systems, scores, notes = (
+        layout.having(role)
+        for role in (ColumnRole.DOCUMENT, ColumnRole.SYSTEM, ColumnRole.SCORE, ColumnRole.NOTE)
+    )
+    keys = [each for each in layout.having(ColumnRole.IGNORE) if systems and each.is_called(SEGMENT)][:1]
+    used = [source, *documents, *systems, *scores, *keys, *translations, *notes]
+    has_points = any("." in text for column in scores for text in column.filled)
     rows = []
     for number, row in enumerate(table.rows[layout.header_row :], layout.header_row + 1):
         cells = {}
         for column in used:
             text = cell(row, column.index)
             try:
+                if type(text) is spreadsheet.Error and column not in (*scores, *notes):
+                    raise Refused(
+                        f"It shows {text}. The spreadsheet took the text for a formula; type it again."
+                    )
                 cells[column.index] = clean_text(delimited.unescape(text) if escaped else text)
             except Refused as refusal:
-                raise BadInput(f"row {number}, {column.key}", str(refusal)) from None
+                raise BadInput(f"{table.place(number)}, {column.key}", str(refusal)) from None
         if any(cells.values()):
-            segment = FileSegment(f"row {number}", cells[source.index])
+            segment = FileSegment(table.place(number), cells[source.index])
             segment.texts = {each.name: cells[each.index] for each in translations if cells[each.index]}
             for note in notes:
                 if cells[note.index]:
                     _add_note(segment.notes, note.name, cells[note.index])
             if segment.texts and not segment.source:
                 raise BadInput(segment.place, f"It has a translation but no source in {source.label}.")
-            rows.append(_Row(number, cells[documents[0].index] if documents else "", segment))
+            rows.append(Row(number, cells[documents[0].index] if documents else "", segment))
+            if systems:
+                with at(segment.place):
+                    rows[-1].system = cells[systems[0].index] and clean_name(cells[systems[0].index])
+                    rows[-1].key = cells[keys[0].index] if keys else ""
+                    rows[-1].score = (
+                        read_score(cells[scores[0].index], has_points=has_points) if scores else None
+                    )
     return rows
 
 
@@ -79,7 +113,7 @@ def _add_note(notes: dict[str, str], label: str, text: str) -> None:
     notes[label] = f"{notes[label]}\n{text}" if label in notes else text
 
 
-def _names_from_rows(rows: list[_Row]) -> None:
+def _names_from_rows(rows: list[Row]) -> None:
     """Turns each row that holds only a name into a row that names a document and has no source."""
     named: dict[str, int] = {}
     texts = [row for row in rows if row.segment.source]
@@ -96,7 +130,7 @@ def _names_from_rows(rows: list[_Row]) -> None:
                 )
 
 
-def _group(rows: list[_Row], mode: Documents) -> list[FileDocument]:
+def _group(rows: list[Row], mode: Documents) -> list[FileDocument]:
     documents: dict[str | None, FileDocument] = {}
     current = documents.setdefault(None, FileDocument(None)) if mode == Documents.SINGLE else None
     # Remarks above the first document's name go with that document.
@@ -128,7 +162,14 @@ def _describe(table: Table, layout: Layout, documents: list[FileDocument]) -> li
         remarks.append(
             f"The header is row {layout.header_row}." if layout.header_row else "There is no header row."
         )
-    titles = {"source": "Source", "translation": "Translations", "note": "Notes", "ignore": "Ignored"}
+    titles = {
+        "source": "Source",
+        "system": "Names of the translations",
+        "translation": "Translations",
+        "score": "Human scores",
+        "note": "Notes",
+        "ignore": "Ignored",
+    }
     for role, title in titles.items():
         if columns := layout.having(ColumnRole(role)):
             remarks.append(f"{title}: {listed((column.label for column in columns), most=30)}.")
@@ -145,7 +186,7 @@ def _describe(table: Table, layout: Layout, documents: list[FileDocument]) -> li
     return remarks
 
 
-def _restore_order(table: Table, rows: list[_Row]) -> None:
+def _restore_order(table: Table, rows: list[Row]) -> None:
     """Our own table says where each segment stands, so sorting it in a spreadsheet does no harm."""
     numbers = {row.number: cell(table.rows[row.number - 1], 1).strip() for row in rows}
     if all(
@@ -155,23 +196,38 @@ def _restore_order(table: Table, rows: list[_Row]) -> None:
         rows.sort(key=lambda row: (order[row.document], int(numbers[row.number])))
 
 
-def read_table(table: Table, layout: Layout) -> Bundle:
+def _text_column(layout: Layout) -> TableColumn:
+    """In a long table, the one whose text is the named system's.
+
+    Any other is the same in each of its rows.
+    """
+    columns = layout.having(ColumnRole.TRANSLATION)
+    return next((each for each in columns if each.is_called(TEXT)), columns[-1])
+
+
+def read_table(table: Table, layout: Layout, name: str) -> Bundle:
     check_layout(layout)
-    _check_widths(table, layout)
-    is_own = layout.starts_with(*OWN_HEADER)
-    escaped = is_own and table.sheet is None
+    check_widths(table, layout.header_row)
+    escaped = table.sheet is None and any(layout.starts_with(*header) for header in OWN_HEADERS)
     for column in layout.columns:
-        with at(f"row {layout.header_row}, {column.key}"):
+        with at(f"{table.place(layout.header_row)}, {column.key}"):
             column.name = clean_name(delimited.unescape(column.name) if escaped else column.name)
     rows = _read_rows(table, layout, escaped)
-    if is_own:
+    bundle = Bundle(
+        "a table", [], {each.name: each.kind for each in layout.having(ColumnRole.TRANSLATION) if each.filled}
+    )
+    if layout.having(ColumnRole.SYSTEM):
+        text = _text_column(layout)
+        bundle.translations.pop(text.name, None)
+        bundle.translations |= {row.system: text.kind for row in rows if text.name in row.segment.texts}
+        rows, judgements = widen(rows, text.name)
+        bundle.judgements = {Scoring(clean_name(name[:200])): judgements} if judgements else {}
+    elif layout.starts_with(*OWN_HEADERS[0]):
         _restore_order(table, rows)
     if layout.documents == Documents.NAME_ROWS:
         _names_from_rows(rows)
-    documents = _group(rows, layout.documents)
-    if not documents:
+    bundle.documents = _group(rows, layout.documents)
+    if not bundle.documents:
         raise Refused(f"There is no source text in {layout.having(ColumnRole.SOURCE)[0].label}.")
-    translations = {
-        column.name: column.kind for column in layout.having(ColumnRole.TRANSLATION) if column.filled
-    }
-    return Bundle("a table", documents, translations, remarks=_describe(table, layout, documents))
+    bundle.remarks = _describe(table, layout, bundle.documents)
+    return bundle

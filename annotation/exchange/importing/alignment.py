@@ -80,16 +80,20 @@ class SourceIndex:
             places, length = longer, length + 1
         return places, length
 
+    def starts(self, sources: Sequence[str]) -> list[tuple[int, int]]:
+        """Every place where these stand together."""
+        found, length = self._longest_runs(list(map(comparable, sources)), 0)
+        return found if length == len(sources) else []
+
     def whole_run(self, segments: Sequence[FileSegment]) -> list[tuple[int, int]] | None:
         """The places of segments that stand together, and only once."""
-        starts, length = self._longest_runs([comparable(segment.source) for segment in segments], 0)
-        if not starts or length < len(segments):
+        if not (starts := self.starts([segment.source for segment in segments])):
             return None
         if len(starts) > 1:
             raise BadInput(
                 segments[0].place, "The passage that starts here is in the project more than once."
             )
-        return [(starts[0][0], starts[0][1] + index) for index in range(length)]
+        return [(starts[0][0], starts[0][1] + index) for index in range(len(segments))]
 
     def runs(self, segments: Sequence[FileSegment]) -> list[tuple[int, int]] | None:
         """The places of segments from several documents in any order, or None if they are a new text.

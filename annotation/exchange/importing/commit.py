@@ -1,21 +1,32 @@
 """The one way in which files change a project."""
 
 from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from django.db import transaction
 
+from annotation.exchange.archives import restore_project
 from annotation.exchange.formats.bundle import Bundle, in_file
+from annotation.exchange.formats.choices import Choices, Setting
+from annotation.exchange.formats.gathering import may_be
+from annotation.exchange.formats.reading import described
 from annotation.exchange.importing.documents import Placement
 from annotation.exchange.importing.judgements import store_judgements, store_post_edits
 from annotation.exchange.importing.ratings import store_ratings
+from annotation.exchange.importing.state import Import
 from annotation.exchange.importing.texts import store_texts
+from annotation.exchange.importing.workbooks import store_sheets
 from annotation.projects.errors import Refused
-from annotation.projects.languages import base_language, language_name
-from annotation.projects.models import Project
+from annotation.projects.languages import language_name
+from annotation.projects.models import Project, Segment
 from annotation.projects.projects import lock
 from annotation.projects.signals import data_changed
-from annotation.projects.wording import counted, listed
+from annotation.projects.text import name_key
+from annotation.projects.wording import counted, listed, quoted
+
+SAMPLED_LINES = 50
 
 
 @dataclass
@@ -34,38 +45,81 @@ class Summary:
         outcome = f"New: {listed(self.changes, most=20)}." if self.changes else "Nothing is new."
         return [f"{self.file_name}: {self.holds}", *(f"  {line}" for line in [*self.remarks, outcome])]
 
+    def as_data(self) -> dict[str, Any]:
+        return {"file": self.file_name, "holds": self.holds, "added": +self.added, "remarks": self.remarks}
+
+
+def setting_of(project: Project) -> Setting:
+    segments = Segment.objects.filter(document__project=project)
+
+    def has_sources(lines: Sequence[str]) -> bool:
+        sample = set(filter(None, lines[:: 1 + len(lines) // SAMPLED_LINES]))
+        return 2 * segments.filter(source__in=sample).values("source").distinct().count() > len(sample)
+
+    return Setting(
+        project.source_language,
+        project.target_language,
+        project.rubric,
+        has_sources if segments.exists() else None,
+    )
+
 
 def check_languages(project: Project, languages: tuple[str, str]) -> None:
-    if list(map(base_language, languages)) != [
-        *map(base_language, (project.source_language, project.target_language))
-    ]:
-        raise Refused(
-            f"It is {' to '.join(map(language_name, languages))}, and the project is {project.language_pair}."
+    if not all(map(may_be, languages, (project.source_language, project.target_language))):
+        stated = (
+            f"{way} {language_name(each)}"
+            for way, each in zip(("from", "into"), languages, strict=True)
+            if each
         )
+        raise Refused(f"It is {' '.join(stated)}, and the project is {project.language_pair}.")
 
 
-@transaction.atomic
-def import_bundle(project: Project, file_name: str, bundle: Bundle, *, dry_run: bool = False) -> Summary:
-    """Adds all that the file holds, or nothing. A dry run is the same import, rolled back."""
-    lock(project)
+def _import(
+    project: Project, file_name: str, bundle: Bundle, choices: Choices, tell: Callable[[str], None]
+) -> Summary:
     bundle = replace(bundle, remarks=list(bundle.remarks))
     added = Counter[str](dict.fromkeys(["document", "segment", "translation", "translated segment"], 0))
     with in_file(file_name):
-        if bundle.languages:
-            check_languages(project, bundle.languages)
-        placement = Placement(project, bundle, file_name, added)
-        translations = store_texts(project, bundle, placement, added)
-        for store in (store_ratings, store_judgements, store_post_edits):
-            store(project, bundle, placement, translations, added)
+        check_languages(project, bundle.languages)
+        tell(f"Placing the segments of {file_name}")
+        if bundle.archive:
+            restore_project(project, bundle.archive, added, bundle.remarks)
+        else:
+            state = Import(project, bundle, choices, Placement(project, bundle, file_name, added), added)
+            tell(f"Storing the contents of {file_name}")
+            for store in (store_texts, store_ratings, store_sheets, store_judgements, store_post_edits):
+                store(state)
+    return Summary(file_name, described(bundle), added, bundle.remarks)
+
+
+@transaction.atomic
+def import_bundles(
+    project: Project,
+    bundles: Sequence[tuple[str, Bundle]],
+    choices: Choices | None = None,
+    *,
+    dry_run: bool = False,
+    progress: Callable[[float, str], None] = lambda share, step: None,
+) -> list[Summary]:
+    """Adds all that the files hold, or nothing. A dry run is the same import, rolled back."""
+    lock(project)
+    choices = choices or Choices()
+    known = {name_key(name) for _, bundle in bundles for name in bundle.translations}
+    if unknown := [name for name in (*choices.names, *choices.kinds) if name_key(name) not in known]:
+        raise Refused(f"The files have no translation called {listed(map(quoted, unknown))}.")
+    summaries: list[Summary] = []
+    for name, bundle in bundles:
+        summaries.append(
+            _import(
+                project,
+                name,
+                bundle,
+                choices,
+                lambda step: progress(0.5 + len(summaries) / len(bundles) / 2, step),
+            )
+        )
     if dry_run:
         transaction.set_rollback(True)
-    elif added.total():
+    elif any(summary.changes for summary in summaries):
         data_changed.send(Project, project=project)
-    sizes = [
-        counted(len(bundle.documents), "document"),
-        counted(len(bundle.segments), "segment"),
-        counted(len(bundle.translations), "translation"),
-    ]
-    if bundle.named_judgements:
-        sizes = [counted(len(bundle.named_judgements), "judgement")]
-    return Summary(file_name, f"{bundle.format_name}, with {listed(sizes)}.", added, bundle.remarks)
+    return summaries

@@ -1,16 +1,22 @@
-"""Storing what was judged or edited elsewhere."""
+"""Storing what was judged, scored or edited elsewhere."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
-from functools import cache
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from annotation.exchange.formats.bundle import Bundle, NamedJudgement, at
-from annotation.exchange.importing.documents import BATCH, Placement
+from annotation.exchange.formats.bundle import Scoring, at
+from annotation.exchange.importing.state import Import
+from annotation.projects.bulk import insert_rows
 from annotation.projects.errors import BadInput, Refused
-from annotation.projects.models import Judgement, OutsidePostEdit, Project, TranslatedSegment, Translation
+from annotation.projects.models import (
+    Judgement,
+    JudgementSet,
+    OutsidePostEdit,
+    TranslatedSegment,
+    Translation,
+)
 from annotation.projects.text import name_key
-from annotation.projects.wording import listed, quoted
+from annotation.projects.wording import quoted
 
 
 class _Placed(NamedTuple):
@@ -21,53 +27,69 @@ class _Placed(NamedTuple):
     ranking: int | None = None
 
 
-def _find_named(
-    project: Project, judgements: list[NamedJudgement], placement: Placement
-) -> Iterator[tuple[str, _Placed]]:
-    known = list(project.translations.all())
-    documents = {name_key(name): placement.contents[each.pk] for name, each in placement.documents.items()}
-    everything = [segment for segments in documents.values() for segment in segments]
+def _find_named(state: Import) -> Iterator[tuple[Scoring, _Placed]]:
+    placement = state.placement
+    documents = {
+        name_key(name): dict(enumerate(placement.contents[each.pk], 1))
+        for name, each in placement.documents.items()
+    }
     present = set(
-        TranslatedSegment.objects.filter(translation__project=project).values_list("translation", "segment")
+        TranslatedSegment.objects.filter(translation__project=state.project).values_list(
+            "translation", "segment"
+        )
     )
-
-    @cache
-    def translation_called(name: str) -> Translation:
-        """WMT's files are called after their systems, as in newstest2012.cs-en.onlineB."""
-        found = [each for each in known if name_key(each.name) == name_key(name)] or [
-            each for each in known if name_key(each.name).endswith(f".{name_key(name)}")
-        ]
-        if len(found) != 1:
-            raise Refused(
-                f"The project has no translation {quoted(name)}, only {listed(known, 20) or 'none'}. "
-                "Import the texts first."
-            )
-        return found[0]
-
-    for each in judgements:
+    for each in state.bundle.named_judgements:
         with at(each.place):
-            translation = translation_called(each.translation)
-            segments = everything if each.document is None else documents.get(name_key(each.document))
+            translation = state.translation_called(each.translation)
+            segments = placement.by_line if each.document is None else documents.get(name_key(each.document))
             if segments is None:
                 raise Refused(f"The project has no document {quoted(each.document or '')}.")
-            if not 1 <= each.segment <= len(segments):
+            last = next(reversed(segments), 0)
+            if each.of_lines not in (None, last):
+                raise Refused(
+                    f"{each.translation} has {each.of_lines:,} scores, and the project {last:,} segments."
+                )
+            if each.segment not in segments:
                 raise Refused(
                     f"There is no segment {each.segment}. "
-                    f"Those of {each.document or 'the project'} go from 1 to {len(segments):,}."
+                    f"Those of {each.document or 'the project'} go from 1 to {last:,}."
                 )
-            if (translation.pk, segments[each.segment - 1].pk) not in present:
+            if (translation.pk, segments[each.segment].pk) not in present:
                 raise Refused(f"{translation.name} has no text for that segment.")
-        yield (
-            each.name,
-            _Placed(each.place, translation, segments[each.segment - 1].pk, each.score, each.ranking),
-        )
+        score = -each.score if state.choices.lower_is_better and each.ranking is None else each.score
+        yield each.scoring, _Placed(each.place, translation, segments[each.segment].pk, score, each.ranking)
 
 
-def _store_set(project: Project, name: str, judgements: list[_Placed]) -> int:
-    if name_key(name) in project.rubric.keys:
-        raise Refused(f"{quoted(name)} is a category of the rubric. Give the judgements another name.")
-    is_ranking = judgements[0].ranking is not None
-    judgement_set, _ = project.judgement_sets.get_or_create(name=name, defaults={"is_ranking": is_ranking})
+def _references(state: Import, names: tuple[str, ...]) -> list[Translation]:
+    """Several may be joined by a plus, unless a translation has that very name."""
+    known = {
+        name_key(name)
+        for name in (*state.translations, *state.project.translations.values_list("name", flat=True))
+    }
+    parts = (part for name in names for part in ([name] if name_key(name) in known else name.split("+")))
+    return sorted(set(map(state.translation_called, parts)), key=lambda each: each.pk)
+
+
+def _set_for(state: Import, scoring: Scoring, *, is_ranking: bool) -> JudgementSet:
+    sets = state.project.judgement_sets
+    if scoring.references is None:
+        if name_key(scoring.name) in state.project.rubric.keys:
+            raise Refused(
+                f"{quoted(scoring.name)} is a category of the rubric. Give the judgements another name."
+            )
+        return sets.get_or_create(name=scoring.name, is_metric=False, defaults={"is_ranking": is_ranking})[0]
+    references = _references(state, scoring.references)
+    for known in sets.filter(name=scoring.name, is_metric=True):
+        if set(known.references.all()) == set(references):
+            return known
+    created = sets.create(name=scoring.name, is_metric=True)
+    created.references.set(references)
+    return created
+
+
+def _store_set(state: Import, scoring: Scoring, judgements: list[_Placed]) -> None:
+    with at(judgements[0].place):
+        judgement_set = _set_for(state, scoring, is_ranking=judgements[0].ranking is not None)
     known = {
         row[:3]: row[3]
         for row in judgement_set.judgements.values_list("translation", "segment", "group", "score")
@@ -75,85 +97,62 @@ def _store_set(project: Project, name: str, judgements: list[_Placed]) -> int:
     new, repeats = [], Counter[tuple[int, int]]()
     for each in judgements:
         if judgement_set.is_ranking != (each.ranking is not None):
-            raise BadInput(each.place, f"{name} cannot hold both scores and rankings.")
+            raise BadInput(each.place, f"{scoring.name} cannot hold both scores and rankings.")
         cell = each.translation.pk, each.segment
-        repeats[cell] += 1
+        # A metric has one score for a text.
+        repeats[cell] = 1 if judgement_set.is_metric else repeats[cell] + 1
         key = (*cell, repeats[cell] if each.ranking is None else abs(each.ranking))
         if key not in known:
             known[key] = each.score
-            new.append(
-                Judgement(
-                    judgement_set=judgement_set,
-                    translation_id=key[0],
-                    segment_id=key[1],
-                    group=key[2],
-                    score=each.score,
-                )
-            )
+            new.append((judgement_set.pk, *key, each.score))
         elif known[key] != each.score:
             raise BadInput(
                 each.place,
                 f"{quoted(each.translation.name)} has the score {each.score} here and {known[key]} in "
-                f"{name}. "
-                "To keep both, give these judgements another name.",
+                f"{scoring.name}. "
+                "To keep both, give these scores another name.",
             )
-    return len(Judgement.objects.bulk_create(new, BATCH))
+    columns = ["judgement_set_id", "translation_id", "segment_id", "group", "score"]
+    state.added["metric score" if judgement_set.is_metric else "judgement"] += insert_rows(
+        Judgement, columns, new
+    )
 
 
-def store_judgements(
-    project: Project,
-    bundle: Bundle,
-    placement: Placement,
-    translations: Mapping[str, Translation],
-    added: Counter[str],
-) -> None:
-    sets = defaultdict(list)
-    for name, judgements in bundle.judgements.items():
+def store_judgements(state: Import) -> None:
+    sets, sign = defaultdict(list), -1 if state.choices.lower_is_better else 1
+    for scoring, judgements in state.bundle.judgements.items():
         for each in judgements:
-            sets[name].append(
-                _Placed(
-                    each.segment.place,
-                    translations[each.translation],
-                    placement.segment(each.segment).pk,
-                    each.score,
-                )
+            key = state.placement.segment(each.segment).pk
+            sets[scoring].append(
+                _Placed(each.segment.place, state.translations[each.translation], key, sign * each.score)
             )
-    for name, placed in (
-        _find_named(project, bundle.named_judgements, placement) if bundle.named_judgements else ()
-    ):
-        sets[name].append(placed)
-    for name, members in sets.items():
-        added["judgement"] += _store_set(project, name, members)
+    for scoring, placed in _find_named(state) if state.bundle.named_judgements else ():
+        sets[scoring].append(placed)
+    for scoring, members in sets.items():
+        _store_set(state, scoring, members)
+    if any(members[0].ranking is None for members in sets.values()):
+        state.bundle.remarks.append(
+            "A higher score is taken to be better."
+            if sign > 0
+            else "Lower is better, so the scores are negated."
+        )
 
 
-def store_post_edits(
-    project: Project,
-    bundle: Bundle,
-    placement: Placement,
-    translations: Mapping[str, Translation],
-    added: Counter[str],
-) -> None:
-    if not bundle.post_edits:
+def store_post_edits(state: Import) -> None:
+    if not state.bundle.post_edits:
         return
-    stored = OutsidePostEdit.objects.filter(translation__project=project)
+    stored = OutsidePostEdit.objects.filter(translation__project=state.project)
     known = {row[:3]: row[3] for row in stored.values_list("translation", "segment", "editor", "text")}
     new = []
-    for edit in bundle.post_edits:
-        key = (translations[edit.translation].pk, placement.segment(edit.segment).pk, edit.editor)
+    for edit in state.bundle.post_edits:
+        key = (state.translations[edit.translation].pk, state.placement.segment(edit.segment).pk, edit.editor)
         if key not in known:
             known[key] = edit.text
-            new.append(
-                OutsidePostEdit(
-                    translation_id=key[0],
-                    segment_id=key[1],
-                    editor=edit.editor,
-                    expertise=edit.expertise,
-                    text=edit.text,
-                )
-            )
+            new.append((*key, edit.expertise, edit.text))
         elif known[key] != edit.text:
             raise BadInput(
                 edit.segment.place,
                 f"The project has another post-edit of {edit.translation} by {quoted(edit.editor)}.",
             )
-    added["post-edit"] += len(OutsidePostEdit.objects.bulk_create(new, BATCH))
+    columns = ["translation_id", "segment_id", "editor", "expertise", "text"]
+    state.added["post-edit"] += insert_rows(OutsidePostEdit, columns, new)

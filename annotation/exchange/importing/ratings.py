@@ -1,18 +1,25 @@
-"""Storing finished ratings from a file as submitted assignments."""
+"""Storing ratings from a file: as new assignments, or in the gaps of those that the project has."""
 
+import json
 from collections import Counter, defaultdict
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping
 
 from django.db.models import Max
 
-from annotation.exchange.formats.bundle import Bundle, FileRating, at
-from annotation.exchange.importing.documents import BATCH, Placement
+from annotation.exchange.formats.bundle import FileRating, at
+from annotation.exchange.importing.documents import BATCH
+from annotation.exchange.importing.merging import Merge
+from annotation.exchange.importing.state import Import
+from annotation.projects.bulk import insert_rows
 from annotation.projects.errors import Refused
-from annotation.projects.models import Member, Project, Translation
+from annotation.projects.models import Member, TranslatedSegment
 from annotation.projects.rubric import Rubric
+from annotation.projects.saving import Value
+from annotation.projects.text import name_key
 from annotation.projects.wording import listed, quoted
+from annotation.rating.assigning import MOST_COLUMNS
 from annotation.rating.models import Assignment, Column, Comment, SegmentRating, Status
+from annotation.rating.sheet import MOST_MINUTES
 
 
 def _checked(scores: Mapping[str, float], rubric: Rubric) -> dict[str, float]:
@@ -25,125 +32,150 @@ class _Work:
     """The unsaved rows of one rater's work on one passage."""
 
     def __init__(
-        self,
-        rating: FileRating,
-        assignment: Assignment,
-        translations: Mapping[str, Translation],
-        rubric: Rubric,
+        self, state: Import, rating: FileRating, member: Member, present: set[tuple[int, int]]
     ) -> None:
-        self.assignment = assignment
-        self.columns: list[Column] = []
-        self.ratings: list[SegmentRating] = []
-        for number, rated in enumerate(rating.columns, 1):
-            with at(f"{rating.place}, document rating of {rated.translation}"):
-                scores = _checked(rated.scores, rubric)
-            column = Column(
-                assignment=assignment,
-                number=number,
-                translation=translations[rated.translation],
-                scores=scores,
-            )
-            self.columns.append(column)
-            for line, (scores, post_edit) in enumerate(
-                zip(rated.segment_scores, rated.post_edits, strict=True)
-            ):
-                with at(f"{rating.place}, line {line + 1}, {rated.translation}"):
-                    scores = _checked(scores, rubric)
-                position = assignment.first_segment + line
-                self.ratings.append(
-                    SegmentRating(column=column, position=position, scores=scores, post_edit=post_edit)
-                )
-        self.comments = [
-            Comment(assignment=assignment, position=position, text=text)
-            for position, text in enumerate(rating.comments, assignment.first_segment)
-            if text
-        ]
-
-
-def _content(
-    assignment: Assignment, columns: list[Column], ratings: list[SegmentRating], comments: list[Comment]
-) -> Any:
-    return (
-        assignment.passage,
-        assignment.minutes,
-        {column.translation_id: column.scores for column in columns},
-        {(each.column.translation_id, each.position): (each.scores, each.post_edit) for each in ratings},
-        {comment.position: comment.text for comment in comments},
-    )
-
-
-def _is_stored(work: _Work, earlier: list[Assignment]) -> bool:
-    """Whether the rater's work is there already. Different work is never overwritten."""
-    translations = {column.translation_id for column in work.columns}
-    for assignment in earlier:
-        columns = list(assignment.columns.all())
-        if translations.isdisjoint(column.translation_id for column in columns):
-            continue
-        ratings = [rating for column in columns for rating in column.ratings.all()]
-        stored = _content(assignment, columns, ratings, list(assignment.comments.all()))
-        if stored != _content(work.assignment, work.columns, work.ratings, work.comments):
+        segments = [state.placement.segment(each) for each in rating.document.segments]
+        passage = (
+            state.placement.passage(rating.document.name or "", rating.passage)
+            if rating.passage is not None
+            else segments
+        )
+        if len(rating.columns) > MOST_COLUMNS:
             raise Refused(
-                f"The project has other work by {quoted(assignment.member.pseudonym)} "
-                f"on {assignment.document.name}, and an import never overwrites ratings."
+                f"It has {len(rating.columns)} translations side by side, and the limit is {MOST_COLUMNS}."
             )
-        return True
-    return False
-
-
-def _raters(project: Project, bundle: Bundle, added: Counter[str]) -> dict[str, Member]:
-    members = {member.pseudonym: member for member in project.members.all()}
-    for rating in bundle.ratings:
-        if rating.rater not in members:
-            members[rating.rater] = project.members.create(
-                name=rating.rater, pseudonym=rating.rater, expertise=rating.expertise
-            )
-            added["rater"] += 1
-    return members
-
-
-def store_ratings(
-    project: Project,
-    bundle: Bundle,
-    placement: Placement,
-    translations: Mapping[str, Translation],
-    added: Counter[str],
-) -> None:
-    if not bundle.ratings:
-        return
-    members = _raters(project, bundle, added)
-    raters = {members[rating.rater] for rating in bundle.ratings}
-    stored = Assignment.objects.filter(member__in=raters)
-    last_positions = Counter(dict(stored.values_list("member").annotate(Max("position"))))
-    earlier = defaultdict(list)
-    for assignment in stored.prefetch_related("columns__ratings", "comments"):
-        earlier[assignment.member_id, assignment.document_id].append(assignment)
-
-    new = []
-    for rating in bundle.ratings:
-        member = members[rating.rater]
-        first, last = (
-            placement.segment(rating.document.segments[0]),
-            placement.segment(rating.document.segments[-1]),
-        )
-        assignment = Assignment(
+        if not all(0 <= (each or 0) <= MOST_MINUTES for each in (rating.minutes, rating.active_minutes)):
+            raise Refused(f"The time must be a number from 0 to {MOST_MINUTES:,}.")
+        self.assignment = Assignment(
             member=member,
-            document_id=first.document_id,
-            first_segment=first.position,
-            last_segment=last.position,
-            position=last_positions[member.pk] + 1,
-            status=Status.SUBMITTED,
+            document_id=passage[0].document_id,
+            first_segment=passage[0].position,
+            last_segment=passage[-1].position,
+            status=Status.SUBMITTED if rating.status == "left-out" else rating.status,
             minutes=rating.minutes,
+            active_seconds=rating.active_minutes and 60 * rating.active_minutes,
         )
-        work = _Work(rating, assignment, translations, project.rubric)
+        self.columns: list[Column] = []
+        self.ratings: list[tuple[Column, int, dict[str, float], str | None]] = []
+        for number, rated in enumerate(rating.columns, 1):
+            translation = state.translation_called(rated.translation)
+            with at(f"{rating.place}, document rating of {rated.translation}"):
+                column = Column(assignment=self.assignment, number=number, translation=translation)
+                column.scores = _checked(rated.scores, state.project.rubric)
+            self.columns.append(column)
+            shown = {each.position for each in passage if (translation.pk, each.pk) in present}
+            for index, (segment, scores, edit) in enumerate(
+                zip(segments, rated.segment_scores, rated.post_edits, strict=True)
+            ):
+                if index in rated.gaps:
+                    shown.discard(segment.position)
+                    continue
+                with at(f"{rating.place}, segment {segment.position} of {rated.translation}"):
+                    if segment.position not in shown:
+                        raise Refused("The project has no such text.")
+                    self.ratings.append(
+                        (column, segment.position, _checked(scores, state.project.rubric), edit)
+                    )
+            column.gaps = [position for position in self.assignment.passage if position not in shown]
+        if len({column.translation_id for column in self.columns}) < len(self.columns):
+            raise Refused("Two of its translations are the same one in the project.")
+        self.comments = {
+            each.position: text for each, text in zip(segments, rating.comments, strict=False) if text
+        }
+
+    def fields(self, numbers: Mapping[int, int]) -> Iterator[tuple[str, Value]]:
+        """For an assignment whose columns have these numbers, by translation."""
+        yield "minutes", self.assignment.minutes
+        yield from ((f"comment/{position}", text) for position, text in self.comments.items())
+        for column in self.columns:
+            yield from (
+                (f"total/{numbers[column.translation_id]}/{key}", each) for key, each in column.scores.items()
+            )
+        for column, position, scores, edit in self.ratings:
+            cell = f"{position}/{numbers[column.translation_id]}"
+            yield f"edit/{cell}", edit
+            yield from ((f"score/{cell}/{key}", score) for key, score in scores.items())
+
+
+def _merge(state: Import, work: _Work, assignment: Assignment) -> None:
+    merge = Merge(state.project, assignment, state.added)
+    whose = f"{quoted(work.assignment.member.pseudonym)} on {assignment.document.name}"
+    fits = all(column.translation_id in merge.numbers for column in work.columns)
+    incoming = (
+        {field: value for field, value in work.fields(merge.numbers) if value is not None} if fits else {}
+    )
+    if not fits or incoming.keys() - merge.sheet.fields.keys():
+        raise Refused(f"The project has work by {whose} with other translations or another passage.")
+    for field, stored in merge.differences(incoming).items():
+        if stored is not None and not state.choices.overwrite:
+            raise Refused(
+                f"The project has other work by {whose}: {quoted(str(stored))} where the file has "
+                f"{quoted(str(incoming[field]))}. It is replaced only if you say to overwrite."
+            )
+        merge.write(field, incoming[field])
+    if assignment.active_seconds is None and work.assignment.active_seconds:
+        merge.sheet.write("active", work.assignment.active_seconds)
+    merge.store(submit=work.assignment.status == Status.SUBMITTED and bool(merge.changes))
+
+
+def _raters(state: Import) -> dict[str, Member]:
+    members = {name_key(member.pseudonym): member for member in state.project.members.all()}
+    for rating in state.bundle.ratings:
+        if name_key(rating.rater) not in members:
+            members[name_key(rating.rater)] = state.project.members.create(
+                name=rating.rater,
+                pseudonym=rating.rater,
+                expertise=rating.expertise,
+                is_left_out=rating.status == "left-out",
+            )
+            state.added["rater"] += 1
+    return {rating.rater: members[name_key(rating.rater)] for rating in state.bundle.ratings}
+
+
+def store_ratings(state: Import) -> None:
+    if not state.bundle.ratings:
+        return
+    members = _raters(state)
+    stored = Assignment.objects.filter(member__in=members.values())
+    last_positions = Counter(dict(stored.values_list("member").annotate(Max("position"))))
+    earlier: dict[tuple[int, int], dict[int, Assignment]] = defaultdict(dict)
+    assignment: Assignment | None
+    for assignment in stored.prefetch_related("columns").select_related("document"):
+        earlier[assignment.member_id, assignment.document_id].update(
+            (column.translation_id, assignment) for column in assignment.columns.all()
+        )
+    texts = TranslatedSegment.objects.filter(translation__project=state.project)
+    present, new = set(texts.values_list("translation", "segment")), []
+    for rating in state.bundle.ratings:
         with at(rating.place):
-            if not _is_stored(work, earlier[member.pk, first.document_id]):
-                last_positions[member.pk] += 1
-                new.append(work)
+            work = _Work(state, rating, member := members[rating.rater], present)
+            known = earlier[member.pk, work.assignment.document_id]
+            assignment = next(
+                (known[each.translation_id] for each in work.columns if each.translation_id in known), None
+            )
+            if assignment and assignment.pk is None:
+                raise Refused(
+                    f"{quoted(rating.rater)} has rated one of these translations earlier in the file."
+                )
+            if assignment:
+                _merge(state, work, assignment)
+                continue
+        known.update((column.translation_id, work.assignment) for column in work.columns)
+        work.assignment.position = last_positions[member.pk] = last_positions[member.pk] + 1
+        new.append(work)
+    if invited := sorted(
+        {str(work.assignment.member.pseudonym) for work in new if work.assignment.member.roles}
+    ):
+        state.bundle.remarks.append(f"The new work goes to this project's own {listed(invited)}.")
 
     Assignment.objects.bulk_create([work.assignment for work in new], BATCH)
     columns = Column.objects.bulk_create([column for work in new for column in work.columns], BATCH)
-    ratings = SegmentRating.objects.bulk_create([rating for work in new for rating in work.ratings], BATCH)
-    Comment.objects.bulk_create([comment for work in new for comment in work.comments], BATCH)
-    added["segment rating"] += len(ratings)
-    added["document rating"] += len(columns)
-    added["score"] += sum(len(each.scores) for each in ratings) + sum(len(each.scores) for each in columns)
+    ratings = [rating for work in new for rating in work.ratings]
+    rows = ((column.pk, position, json.dumps(scores), edit) for column, position, scores, edit in ratings)
+    state.added["segment rating"] += insert_rows(
+        SegmentRating, ["column_id", "position", "scores", "post_edit"], rows
+    )
+    comments = ((work.assignment.pk, *comment) for work in new for comment in work.comments.items())
+    insert_rows(Comment, ["assignment_id", "position", "text"], comments)
+    state.added["document rating"] += sum(bool(each.scores) for each in columns)
+    state.added["score"] += sum(len(each[2]) for each in ratings) + sum(len(each.scores) for each in columns)

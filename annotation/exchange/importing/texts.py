@@ -1,12 +1,17 @@
 """Matching a file's translations with the project's, and storing their texts."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping
+from itertools import count
 
-from annotation.exchange.formats.bundle import Bundle, FileSegment
+from django.db.models import Q
+
 from annotation.exchange.importing.documents import BATCH, Placement
+from annotation.exchange.importing.state import Import
+from annotation.projects.bulk import insert_rows
 from annotation.projects.errors import BadInput, Refused
 from annotation.projects.models import (
+    STATED_KINDS,
     Judgement,
     Kind,
     OutsidePostEdit,
@@ -21,6 +26,16 @@ from annotation.rating.models import Column
 
 # Texts by segment id.
 Texts = Mapping[int, str]
+
+
+class TextIsFixed(BadInput):
+    """Comes with what is needed to offer the text as a new translation."""
+
+    KEY = "fixed_translation"
+
+    def __init__(self, place: str, cause: str, name: str, free_name: str) -> None:
+        super().__init__(place, f"{cause} Add the new text under another name.")
+        self.particulars = {self.KEY: name, "free_name": free_name}
 
 
 def _same(one: str, other: str) -> bool:
@@ -73,7 +88,8 @@ def _match(
 
 def _fixed_segments(translation: Translation, placement: Placement) -> set[int]:
     """Segments whose text raters have been given, or that was judged or edited elsewhere."""
-    fixed = set(Judgement.objects.filter(translation=translation).values_list("segment", flat=True))
+    scored = Judgement.objects.filter(Q(translation=translation) | Q(judgement_set__references=translation))
+    fixed = set(scored.values_list("segment", flat=True))
     fixed.update(OutsidePostEdit.objects.filter(translation=translation).values_list("segment", flat=True))
     passages = Column.objects.filter(translation=translation).values_list(
         "assignment__document", "assignment__first_segment", "assignment__last_segment"
@@ -83,59 +99,74 @@ def _fixed_segments(translation: Translation, placement: Placement) -> set[int]:
     return fixed
 
 
-def store_texts(
-    project: Project, bundle: Bundle, placement: Placement, added: Counter[str]
-) -> dict[str, Translation]:
-    """Returns the project's translation for each of the file's names."""
-    incoming: dict[str, dict[int, str]] = {name: {} for name in bundle.translations}
-    origins: dict[int, FileSegment] = {}
+def _free_name(project: Project, name: str) -> str:
+    taken = {name_key(each) for each in project.translations.values_list("name", flat=True)}
+    return next(each for number in count(2) if name_key(each := f"{name[:190]} ({number})") not in taken)
+
+
+def _check_changes(
+    state: Import, name: str, translation: Translation, texts: Texts, known: Texts
+) -> list[int]:
+    """Returns the segments whose text the file changes."""
+    changed = [key for key, text in texts.items() if key in known and not _same(text, known[key])]
+    fixed = _fixed_segments(translation, state.placement) if changed else set()
+    new = [key for key in texts if key not in known] if translation.is_published else []
+    if clash := next((key for key in (*changed, *new) if key in fixed or translation.is_published), None):
+        place = next(
+            each.place for each in state.bundle.segments if state.placement.segment(each).pk == clash
+        )
+        cause = (
+            f"{quoted(translation.name)} is what a round has published, and only the round can change it."
+            if translation.is_published
+            else f"{quoted(translation.name)} reads {quoted(texts[clash])}, but {quoted(known[clash])} "
+            "has been handed out or judged and cannot change."
+        )
+        raise TextIsFixed(place, cause, name, _free_name(state.project, translation.name))
+    return changed
+
+
+def store_texts(state: Import) -> None:
+    project, bundle = state.project, state.bundle
+    if not bundle.translations:
+        return
+    renamed, kinds = (
+        {name_key(name): value for name, value in each.items()}
+        for each in (state.choices.names, state.choices.kinds)
+    )
+    called = {name: clean_translation_name(renamed.get(name_key(name), name)) for name in bundle.translations}
+    if len(set(map(name_key, called.values()))) < len(called):
+        raise Refused(f"Two of its translations would have the same name: {listed(called.values(), 30)}.")
+    incoming: dict[str, dict[int, str]] = {name: {} for name in called.values()}
     for segment in bundle.segments:
-        key = placement.segment(segment).pk
-        origins[key] = segment
+        key = state.placement.segment(segment).pk
         for name, text in segment.texts.items():
-            incoming[name][key] = text
+            incoming[called[name]][key] = text
     stored: dict[int, dict[int, str]] = defaultdict(dict)
     found = TranslatedSegment.objects.filter(translation__project=project)
     for translation_id, key, text in found.values_list("translation", "segment", "text").iterator():
         stored[translation_id][key] = text
 
-    translations = _match(incoming, list(project.translations.all()), stored)
-    for name, texts in incoming.items():
-        if name not in translations:
-            kind = bundle.translations[name] or Kind.HUMAN
-            translations[name] = project.translations.create(name=clean_translation_name(name), kind=kind)
-            added["translation"] += 1
-        translation = translations[name]
-        if name_key(translation.name) != name_key(name):
+    matched = _match(incoming, list(project.translations.all()), stored)
+    for name, own in called.items():
+        if own not in matched:
+            kind = kinds.get(name_key(name)) or bundle.translations[name]
+            matched[own] = project.translations.create(
+                name=own, kind=kind if kind in dict(STATED_KINDS) else Kind.HUMAN
+            )
+            state.added["translation"] += 1
+        translation = state.translations[name] = matched[own]
+        if name_key(translation.name) != name_key(own):
             bundle.remarks.append(
-                f"{quoted(name)} is the project's {quoted(translation.name)}: the texts are identical."
+                f"{quoted(own)} is the project's {quoted(translation.name)}: the texts are identical."
             )
-        known = stored[translation.pk]
-        changed = [key for key, text in texts.items() if key in known and not _same(text, known[key])]
-        fixed = _fixed_segments(translation, placement) if changed else set()
-        if clash := next((key for key in changed if key in fixed), None):
-            raise BadInput(
-                origins[clash].place,
-                f"{quoted(name)} reads {quoted(texts[clash])}, but {quoted(known[clash])} "
-                "has been handed out or judged and cannot change. Add the new text under another name.",
-            )
-        new = [key for key in texts if key not in known]
-        if translation.is_published and (new or changed):
-            raise BadInput(
-                origins[[*changed, *new][0]].place,
-                f"{quoted(translation.name)} is what a round has published, "
-                "and only the round can change it.",
-            )
-        TranslatedSegment.objects.bulk_create(
-            [
-                TranslatedSegment(translation_id=translation.pk, segment_id=key, text=texts[key])
-                for key in new + changed
-            ],
-            BATCH,
-            update_conflicts=True,
-            unique_fields=["translation", "segment"],
-            update_fields=["text"],
+        texts, known = incoming[own], stored[translation.pk]
+        changed = _check_changes(state, name, translation, texts, known)
+        for start in range(0, len(changed), BATCH):
+            translation.texts.filter(segment__in=changed[start : start + BATCH]).delete()
+        rows = (
+            (translation.pk, key, texts[key])
+            for key in (*changed, *(key for key in texts if key not in known))
         )
-        added["translated segment"] += len(new)
-        added["replaced text"] += len(changed)
-    return translations
+        stored_count = insert_rows(TranslatedSegment, ["translation_id", "segment_id", "text"], rows)
+        state.added["translated segment"] += stored_count - len(changed)
+        state.added["replaced text"] += len(changed)

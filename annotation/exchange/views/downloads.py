@@ -1,16 +1,19 @@
+import tempfile
 from collections.abc import Iterator
 from itertools import chain
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.utils.http import content_disposition_header
 
+from annotation.exchange.exports import exports_for, order_for, write_export
 from annotation.exchange.tables import FORMATS, Row, Selection, has_rows, tables_for, unfinished_job, written
 from annotation.projects.access import ANALYSTS, Access, project_page
 from annotation.projects.errors import Refused
+from annotation.projects.forms import telling_refusals
 from annotation.rating.scope import Scope
 
 
@@ -20,6 +23,23 @@ def streamed(rows: Iterator[Row], name: str, extension: str) -> StreamingHttpRes
     first = next(chunks, b"")
     headers = {"Content-Disposition": content_disposition_header(True, f"{name}.{extension}")}
     return StreamingHttpResponse(chain([first], chunks), FORMATS[extension].media_type, headers=headers)
+
+
+def exported(access: Access, name: str, translations: list[str], raters: list[str]) -> FileResponse:
+    if (export := exports_for(access).get(name)) is None:
+        raise Http404
+    order = order_for(access.project, translations, raters[0] if raters and export.has_names else "")
+    file = tempfile.TemporaryFile()  # noqa: SIM115  (the response closes it)
+    write_export(export, order, file)
+    file.seek(0)
+    return FileResponse(file, as_attachment=True, filename=export.file_name(order))
+
+
+@project_page(ANALYSTS)
+def export_file(request: HttpRequest, access: Access, export: str) -> HttpResponseBase:
+    with telling_refusals(request):
+        return exported(access, export, request.GET.getlist("translation"), request.GET.getlist("rater"))
+    return redirect("downloads", access.project.slug)
 
 
 @project_page(ANALYSTS)
@@ -36,6 +56,8 @@ def downloads(request: HttpRequest, access: Access) -> HttpResponse:
         "tables": [(each, unfinished_job(project, each)) for each in main],
         "details": [each for each in tables if each.is_detail],
         "formats": FORMATS,
+        "exports": [each for each in exports_for(access).values() if each.name != "workbook"],
+        "translations": project.translations.all(),
         "left_out": project.members.filter(is_left_out=True),
     }
     return TemplateResponse(request, "exchange/downloads.html", context)

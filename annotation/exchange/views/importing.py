@@ -1,21 +1,32 @@
+from collections import Counter
+from dataclasses import replace
+
 from django.contrib import messages
-from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 
 from annotation.exchange import uploads
-from annotation.exchange.formats.bundle import in_file
-from annotation.exchange.formats.decoding import check_size
-from annotation.exchange.formats.layout import Choices, ColumnRole, Documents, cell
+from annotation.exchange.formats.choices import Choices, ColumnRole, Documents
+from annotation.exchange.formats.files import File
+from annotation.exchange.models import Step, Upload
 from annotation.projects import limits
 from annotation.projects.access import COORDINATORS, Access, project_page
 from annotation.projects.errors import Refused
+from annotation.projects.members import translators
 from annotation.projects.models import STATED_KINDS
-from annotation.projects.wording import listed
+from annotation.projects.text import UNSTORABLE
+from annotation.projects.wording import counted, listed
 
-SAMPLE_ROWS = 5
-SAMPLE_DOCUMENTS = 12
+FILE_ROLES = (ColumnRole.SOURCE, ColumnRole.TRANSLATION, ColumnRole.DOCUMENT, ColumnRole.IGNORE)
+
+
+def files_of(request: HttpRequest) -> list[tuple[int, File]]:
+    return [
+        (each.size or 0, File(each.name or "upload", each.read))
+        for _, own in request.FILES.lists()
+        for each in own
+    ]
 
 
 @project_page(COORDINATORS)
@@ -23,14 +34,9 @@ def upload(request: HttpRequest, access: Access) -> HttpResponse:
     problem = ""
     if request.method == "POST":
         try:
-            file = request.FILES.get("file")
-            if not isinstance(file, UploadedFile) or not file.name:
-                raise Refused("Choose a file first.")
-            with in_file(file.name):
-                check_size(file.size or 0)
-            return redirect(
-                "preview", access.project.slug, uploads.receive(access.project, file.name, file.read()).pk
-            )
+            received = uploads.receive(access.project, files_of(request))
+            uploads.ask(received, Step.PREVIEW, _choices(request.POST))
+            return redirect("preview", access.project.slug, received.pk)
         except Refused as refusal:
             problem = str(refusal)
     return TemplateResponse(
@@ -38,7 +44,19 @@ def upload(request: HttpRequest, access: Access) -> HttpResponse:
     )
 
 
-def _choices(form: QueryDict) -> Choices:
+def _choices(posted: QueryDict) -> Choices:
+    form = {UNSTORABLE.sub("", key): UNSTORABLE.sub("", str(posted[key])) for key in posted}
+
+    def by_name(prefix: str) -> dict[str, str]:
+        return {
+            key.removeprefix(prefix): value.strip()
+            for key, value in form.items()
+            if key.startswith(prefix) and value.strip()
+        }
+
+    def kinds(prefix: str) -> dict[str, str]:
+        return {name: kind for name, kind in by_name(prefix).items() if kind in dict(STATED_KINDS)}
+
     sheet, header_row = form.get("sheet") or None, form.get("header_row", "")
     # What was said about the columns of one sheet or header does not hold for another.
     if sheet != (form.get("shown_sheet") or None):
@@ -46,50 +64,75 @@ def _choices(form: QueryDict) -> Choices:
     header = int(header_row) if header_row.isdecimal() and len(header_row) < 10 else None
     if header_row != form.get("shown_header_row", ""):
         return Choices(sheet=sheet, header_row=header)
-
-    def by_column(prefix: str) -> dict[str, str]:
-        return {key.removeprefix(prefix): str(form[key]) for key in form if key.startswith(prefix)}
-
-    return Choices(
+    choices = Choices(
         roles={
-            key: ColumnRole(role) for key, role in by_column("role of ").items() if role in list(ColumnRole)
+            key: ColumnRole(role) for key, role in by_name("role of ").items() if role in list(ColumnRole)
         },
-        names={key: name.strip() for key, name in by_column("name of ").items()},
-        kinds={key: kind for key, kind in by_column("kind of ").items() if kind in dict(STATED_KINDS)},
+        column_names=by_name("name of "),
+        column_kinds=kinds("kind of "),
         header_row=header,
         documents=next(
             (each for each in Documents if each == form.get("documents") != Documents.COLUMN), None
         ),
         sheet=sheet,
+        names=by_name("call "),
+        kinds=kinds("class "),
+        rater=form.get("rater", "").strip(),
+        overwrite="overwrite" in form,
+        lower_is_better="lower_is_better" in form,
     )
+    if "as_new" not in form:
+        return choices
+    fixed, name = form.get("fixed", ""), form["as_new"]
+    columns = {key: name if own == fixed else own for key, own in choices.column_names.items()}
+    return (
+        replace(choices, column_names=columns)
+        if name in columns.values()
+        else replace(choices, names={**choices.names, fixed: name})
+    )
+
+
+def _changes(upload: Upload) -> list[str]:
+    added = sum((Counter(each["added"]) for each in upload.outcome.get("summaries", [])), Counter[str]())
+    return [counted(number, noun) for noun, number in added.items()]
 
 
 @project_page(COORDINATORS)
 def preview(request: HttpRequest, access: Access, upload_id: int) -> HttpResponse:
-    upload = access.project.uploads.filter(pk=upload_id).first()
+    project, form = access.project, request.POST
+    upload = project.uploads.filter(pk=upload_id).first()
     if upload is None:
-        messages.warning(request, "That upload has been imported already, or is more than a day old.")
-        return redirect("texts", access.project.slug)
-    form = request.POST
-    # Only a layout that has been shown can be confirmed.
-    shown = all(form.get(key, "") == form.get(f"shown_{key}", "") for key in ("sheet", "header_row"))
-    confirm = "confirm" in form and shown
-    found = uploads.try_import(upload, _choices(form), confirm=confirm)
-    if confirm and found.summary:
-        changes = listed(found.summary.changes, most=20)
-        outcome = (
-            f"Imported from {upload.name}: {changes}." if changes else f"Nothing in {upload.name} was new."
-        )
-        messages.success(request, " ".join([outcome, *found.summary.remarks]))
-        return redirect("texts", access.project.slug)
-    context = {"upload": upload, "preview": found, "roles": list(ColumnRole), "kinds": STATED_KINDS}
-    if found.table and found.layout:
-        body = enumerate(found.table.rows[found.layout.header_row :][:200], found.layout.header_row + 1)
-        rows = [
-            (number, [cell(row, column.index) for column in found.layout.columns]) for number, row in body
-        ]
-        context["rows"] = [(number, cells) for number, cells in rows if any(cells)][:SAMPLE_ROWS]
-    if found.bundle:
-        context["documents"] = [each for each in found.bundle.documents[:SAMPLE_DOCUMENTS] if each.name]
-        context["more_documents"] = max(0, len(found.bundle.documents) - SAMPLE_DOCUMENTS)
+        messages.warning(request, "That upload is more than a day old. Choose the file again.")
+        return redirect("upload", project.slug)
+    if request.method == "POST" and not upload.is_imported:
+        # Only a layout that has been shown can be confirmed.
+        shown = all(form.get(key, "") == form.get(f"shown_{key}", "") for key in ("sheet", "header_row"))
+        uploads.ask(upload, Step.IMPORT if "confirm" in form and shown else Step.PREVIEW, _choices(form))
+        # What could not be taken from a rater's work needs a page to be read on.
+        if upload.is_imported and not upload.outcome["has_ratings"]:
+            changes = listed(_changes(upload), most=20)
+            outcome = (
+                f"Imported from {upload.name}: {changes}."
+                if changes
+                else f"Nothing in {upload.name} was new."
+            )
+            remarks = [remark for each in upload.outcome["summaries"] for remark in each["remarks"]]
+            messages.success(request, " ".join([outcome, *remarks]))
+            return redirect("texts", project.slug)
+    if request.method == "POST":
+        return redirect("preview", project.slug, upload.pk)
+    chosen = upload.choices
+    for each in upload.outcome.get("translations", []):
+        each["called"] = chosen["names"].get(each["name"], each["name"])
+        each["kind"] = chosen["kinds"].get(each["name"], each["kind"])
+    context = {
+        "upload": upload,
+        "preview": upload.outcome,
+        "changes": _changes(upload),
+        "status": uploads.status(upload) if upload.wanted and upload.is_large else None,
+        "roles": list(ColumnRole),
+        "file_roles": FILE_ROLES,
+        "kinds": STATED_KINDS,
+        "raters": translators(project),
+    }
     return TemplateResponse(request, "exchange/preview.html", context)

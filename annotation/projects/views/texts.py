@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.projects.access import COORDINATORS, Access, project_page
 from annotation.projects.forms import TranslationForm, showing_refusals, telling_refusals
-from annotation.projects.models import Document, Segment, TranslatedSegment, Translation
+from annotation.projects.models import Document, JudgementSet, Segment, TranslatedSegment, Translation
 from annotation.projects.translations import describe_translation, remove_text
 
 ROWS_PER_PAGE = 100
@@ -26,6 +26,9 @@ def texts(request: HttpRequest, access: Access) -> HttpResponse:
         "page": page,
         "documents": [(document, openings.get(document.pk, "")) for document in page],
         "translations": translations.prefetch_related("authors"),
+        "judgement_sets": project.judgement_sets.annotate(size=Count("judgements"))
+        .order_by("id")
+        .prefetch_related("references"),
         "segment_count": Segment.objects.filter(document__project=project).count(),
     }
     return TemplateResponse(request, "projects/texts.html", context)
@@ -55,7 +58,9 @@ def translation(request: HttpRequest, access: Access, translation_id: int) -> Ht
     return TemplateResponse(request, "projects/translation.html", {"form": form, "translation": translation})
 
 
-def _remove(request: HttpRequest, access: Access, text: Translation | Document) -> HttpResponse:
+def _remove(
+    request: HttpRequest, access: Access, text: Translation | Document | JudgementSet
+) -> HttpResponse:
     with telling_refusals(request):
         remove_text(text)
         messages.success(request, f"Removed {text.name}.")
@@ -72,3 +77,9 @@ def remove_document(request: HttpRequest, access: Access, document_id: int) -> H
 @require_POST
 def remove_translation(request: HttpRequest, access: Access, translation_id: int) -> HttpResponse:
     return _remove(request, access, get_object_or_404(access.project.translations, pk=translation_id))
+
+
+@project_page(COORDINATORS)
+@require_POST
+def remove_scores(request: HttpRequest, access: Access, set_id: int) -> HttpResponse:
+    return _remove(request, access, get_object_or_404(access.project.judgement_sets, pk=set_id))

@@ -27,6 +27,7 @@ async function follow() {
     const page = new DOMParser().parseFromString((await response?.text()) ?? "", "text/html");
     const fresh = page.getElementById("live");
     if (fresh) update(byId("live"), fresh);
+    else if (response?.ok && "untilGone" in byId("live").dataset) return location.reload();
   } catch {
     // The server is away. The next turn tries again.
   }

@@ -8,6 +8,8 @@ let latest = 0;
 form.addEventListener("change", async ({ target }) => {
   if (target instanceof HTMLElement && "reshapes" in target.dataset) return form.requestSubmit();
   if (target instanceof HTMLSelectElement && target.dataset.role) target.dataset.role = target.value;
+  // A large file is read again only on request.
+  if ("large" in form.dataset) return;
   const turn = ++latest;
   const response = await fetch(location.href, { method: "POST", body: new FormData(form) });
   const page = new DOMParser().parseFromString(await response.text(), "text/html");

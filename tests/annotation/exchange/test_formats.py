@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotation.exchange.formats import delimited
-from annotation.exchange.formats.layout import Choices, ColumnRole
-from annotation.exchange.formats.reading import read_file
-from annotation.exchange.formats.workbook import write_xlsx
+from annotation.exchange.formats.choices import ColumnRole
+from annotation.exchange.formats.spreadsheet import write_xlsx
 from annotation.projects.errors import Refused
+from tests.support.files import read_all
 
 ROWS = [
     ["document", "source", "Agentura", "Stroj"],
@@ -27,10 +27,7 @@ def written(rows=ROWS, **dialect):
 
 
 def read(content, name="texts.csv", **choices):
-    bundle = read_file(name, content if isinstance(content, bytes) else content.encode(), Choices(**choices))
-    return [
-        (each.name, segment.source, segment.texts) for each in bundle.documents for segment in each.segments
-    ]
+    return read_all({name: content}, **choices)
 
 
 @pytest.mark.parametrize(
@@ -104,10 +101,10 @@ def test_choices_override_the_guess():
         ("source,A\nOne.,Jedna.\n,Dva.\n", "row 3: It has a translation but no source"),
         ("source,A,a\nOne.,x,y\n", "Two translations are called"),
         ("source,A\nOne.," + "x" * 20_001, "row 2, column B: .* limit is 20,000"),
-        (b"PK\x03\x04broken", "cannot be opened as a workbook"),
+        (b"PK\x03\x04broken", "damaged"),
         ('[{"uid": "a",]', "line 1, column 14: This is not valid JSON"),
         ("[" * 101 + "]" * 101, "limit of 100"),
-        ('{"some": "thing"}', "neither"),
+        ('{\n"some": "thing"}', "no list of objects"),
         (
             json.dumps([{"src": "a", "systems": {"s": {"tgt": "b", "score": "high"}}, "ref": {}}]),
             "entry 1, systems > s > score",

@@ -63,9 +63,70 @@ def test_upload_preview_and_confirm(db):
     choices = {"header_row": 1, "shown_header_row": 1, "confirm": "", "role of column E": "ignore"}
     client.post(address, {**choices, "name of column C": "MT", "kind of column C": "machine"})
     assert list(project.translations.values_list("name", "kind")) == [("MT", "machine"), ("Beta", "human")]
-    assert "imported already" in text_of(client.post(address, choices, follow=True))
+    assert "Imported" in text_of(
+        client.post(address, {**choices, "role of column E": "translation"}, follow=True)
+    )
+    assert project.translations.count() == 2
 
 
 def test_a_bad_upload_is_explained(project):
-    page = account_client(project).post(url("upload", project), {"file": SimpleUploadedFile("a.json", b"[1")})
+    page = account_client(project).post(
+        url("upload", project), {"file": SimpleUploadedFile("a.json", b"[1")}, follow=True
+    )
     assert "a.json, line 1, column 3: This is not valid JSON" in text_of(page)
+
+
+def test_a_changed_text_that_is_rated_is_offered_under_a_new_name(project):
+    studies.first_work(project)
+    rows, client = sample_rows(), account_client(project)
+    rows[1][2] = "Corrected."
+    address = client.post(
+        url("upload", project), {"file": SimpleUploadedFile("a.csv", studies.as_csv(rows))}
+    ).url
+    assert 'name="as_new" value="Alpha (2)"' in text_of(client.get(address))
+    client.post(address, {"fixed": "Alpha", "as_new": "Alpha (2)", "confirm": ""})
+    assert [table(project, "segments")[0][name] for name in ("Alpha", "Alpha (2)")] == [
+        sample_rows()[1][2],
+        "Corrected.",
+    ]
+
+
+def test_a_large_import_is_a_job_and_is_done_once(db, settings):
+    settings.LARGEST_IMPORT_IN_A_REQUEST = 0
+    client = account_client(project := make_project([]))
+    files = [SimpleUploadedFile(name, b"Eins.\nZwei.\n") for name in ("X.en", "text.de")]
+    address = client.post(url("upload", project), {"file": files}).url
+    assert "Waiting for a worker" in text_of(client.get(address))
+    studies.analyse(project, "imports")
+    assert "Source: text.de." in text_of(client.get(address))
+    client.post(address, {"confirm": "", "call X": "Mine", "class X": "machine"})
+    assert not project.documents.exists()
+    studies.analyse(project, "imports", "imports")
+    assert list(project.translations.values_list("name", "kind")) == [("Mine", "machine")]
+    assert "Imported" in text_of(client.get(address))
+
+    answer = client.post(url("api-imports", project) + "?name=Y.en&rename=Y=Z", b"1\n2\n", "text/plain")
+    assert (answer.status_code, answer.json()["state"]) == (202, "queued")
+    studies.analyse(project, "imports")
+    assert client.get(answer["Location"]).json()["files"][0]["added"] == {
+        "translation": 1,
+        "translated segment": 2,
+    }
+    assert table(project, "segments")[1]["Z"] == "2"
+
+
+def test_imported_scores_fix_their_texts_until_they_are_removed(project):
+    import_file(project, "metric,references,segment,system,score\nX,Alpha,1,Beta,0.5\n")
+    rows = sample_rows()
+    rows[1][2] = "Corrected."
+    with pytest.raises(Refused, match="cannot change"):
+        import_file(project, rows)
+    account_client(project).post(url("remove-scores", project, project.judgement_sets.get().pk))
+    assert import_file(project, rows).changes == ["1 replaced text"]
+
+
+def test_rankings_for_other_language_pairs_stay_out(project):
+    header = "srclang,trglang,srcIndex,system1Id,system2Id,system1rank,system2rank\n"
+    import_file(project, header + "German,English,4,Alpha,Beta,2,1\nCzech,English,1,Other,Beta,1,2\n")
+    found = [(row["document"], row["translation"], row["score"]) for row in table(project, "judgements")]
+    assert found == [("doc2", "Alpha", -2), ("doc2", "Beta", -1)]

@@ -2,10 +2,11 @@ import shutil
 import sys
 import tempfile
 from argparse import ArgumentParser
-from collections.abc import Iterable
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
+from annotation.exchange.exports import EXPORTS, order_for, write_export
 from annotation.exchange.tables import FORMATS, TABLES, Selection, unfinished_job, written
 from annotation.jobs.running import run_and_wait
 from annotation.projects.commands import OrtolanCommand, add_project_argument
@@ -15,21 +16,26 @@ from annotation.projects.wording import listed
 from annotation.rating.scope import Scope
 
 
-def write_when_complete(path: Path, chunks: Iterable[bytes]) -> None:
-    """An export that fails leaves an earlier file of that name as it was."""
-    with tempfile.TemporaryFile() as complete:
-        complete.writelines(chunks)
-        complete.seek(0)
-        with path.open("wb") as file:
-            shutil.copyfileobj(complete, file)
+def deliver(complete: IO[bytes], path: Path | None) -> None:
+    """Only what is complete is copied, so a failed export leaves an earlier file as it was."""
+    complete.seek(0)
+    with path.open("wb") if path else nullcontext(sys.stdout.buffer) as file:
+        shutil.copyfileobj(complete, file)
+        file.flush()
 
 
 class Command(OrtolanCommand):
-    help = "Write one of a project's tables."
+    help = "Write one of a project's tables, or the project in another tool's format."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_project_argument(parser)
-        parser.add_argument("table", choices=list(TABLES), metavar="TABLE", help=", ".join(TABLES))
+        parser.add_argument(
+            "table", choices=[*TABLES, *EXPORTS], metavar="TABLE", help=", ".join([*TABLES, *EXPORTS])
+        )
+        parser.add_argument(
+            "--translations", nargs="+", default=[], metavar="NAME", help="for other tools' formats"
+        )
+        parser.add_argument("--rater", default="", metavar="NAME", help="for a workbook")
         parser.add_argument("--format", choices=list(FORMATS), help="default: by the ending of FILE, or csv")
         parser.add_argument(
             "--include-unfinished", action="store_true", help="add work begun but not submitted"
@@ -38,6 +44,23 @@ class Command(OrtolanCommand):
         parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: standard output")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        is_file = options["table"] in EXPORTS
+        unfit = ("format", "include_unfinished", "include_left_out") if is_file else ("translations", "rater")
+        if given := next(filter(options.get, unfit), None):
+            raise Refused(f"--{given.replace('_', '-')} does not apply to {options['table']}.")
+        (self.write_file if is_file else self.write_table)(options)
+
+    def write_file(self, options: dict[str, Any]) -> None:
+        export, path = EXPORTS[options["table"]], options["output"]
+        if export.ending in (".zip", ".xlsx") and not path and sys.stdout.isatty():
+            raise Refused("It cannot be shown in a terminal. Name a file with -o.")
+        order = order_for(project_called(options["project"]), options["translations"], options["rater"])
+        with tempfile.TemporaryFile() as complete:
+            for remark in write_export(export, order, complete):
+                self.tell(remark)
+            deliver(complete, path)
+
+    def write_table(self, options: dict[str, Any]) -> None:
         project, table, path = project_called(options["project"]), TABLES[options["table"]], options["output"]
         ending = path.suffix.lower().lstrip(".") if path else ""
         format_name = options["format"] or (ending if ending in FORMATS else "csv")
@@ -58,7 +81,9 @@ class Command(OrtolanCommand):
         )
         chunks = written(table.read(selection), format_name)
         if path:
-            write_when_complete(path, chunks)
+            with tempfile.TemporaryFile() as complete:
+                complete.writelines(chunks)
+                deliver(complete, path)
         else:
             sys.stdout.buffer.writelines(chunks)
             sys.stdout.buffer.flush()

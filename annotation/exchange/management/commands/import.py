@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -6,43 +7,42 @@ from typing import Any
 from django.db import transaction
 
 from annotation.exchange.formats.bundle import Bundle, in_file
-from annotation.exchange.formats.decoding import check_size
-from annotation.exchange.formats.layout import Choices, ColumnRole, Documents
-from annotation.exchange.formats.reading import read_file
-from annotation.exchange.importing.commit import check_languages, import_bundle
+from annotation.exchange.formats.choices import Setting
+from annotation.exchange.formats.files import File
+from annotation.exchange.formats.reading import Reading
+from annotation.exchange.importing.commit import check_languages, import_bundles, setting_of
+from annotation.exchange.importing.texts import TextIsFixed
+from annotation.exchange.options import FLAGS, PAIRS, VALUES, choices_from
 from annotation.projects.commands import OrtolanCommand, add_project_argument
 from annotation.projects.errors import Refused
 from annotation.projects.languages import clean_language
-from annotation.projects.models import STATED_KINDS, Project
+from annotation.projects.models import Project
 from annotation.projects.projects import ProjectDetails, create_project, find_project
-from annotation.projects.text import name_key
-from annotation.projects.wording import listed, quoted
+from annotation.projects.wording import quoted
+
+# Steps are told for files that take long enough for anyone to wonder.
+QUIET_BELOW_BYTES = 5_000_000
 
 
-def settings_by_name(option: str, pairs: list[str], allowed: list[str]) -> dict[str, str]:
-    settings = {}
-    for pair in pairs:
-        name, equals, value = pair.rpartition("=")
-        if not equals or value.strip().lower() not in allowed:
-            raise Refused(f"{option} {quoted(pair)}: give a name, = and one of {listed(allowed)}.")
-        settings[name] = value.strip().lower()
-    return settings
-
-
-def with_kinds(bundles: list[tuple[str, Bundle]], kinds: dict[str, str]) -> list[tuple[str, Bundle]]:
-    known = {name_key(name) for _, bundle in bundles for name in bundle.translations}
-    if unknown := [name for name in kinds if name_key(name) not in known]:
-        raise Refused(f"--kind: no translation is called {listed(map(quoted, unknown))}.")
-    wanted = {name_key(name): kind for name, kind in kinds.items()}
+def _files(paths: list[Path]) -> list[File]:
+    """By their own names, unless two share one. A folder's name may say what a file holds."""
+    counts = Counter(path.name for path in paths)
     return [
-        (
-            file,
-            replace(
-                each, translations={n: wanted.get(name_key(n), kind) for n, kind in each.translations.items()}
-            ),
-        )
-        for file, each in bundles
+        replace(File.at(path), name=f"{path.parent.name}/{path.name}")
+        if counts[path.name] > 1 or path.parent.name in ("translations", "systems")
+        else File.at(path)
+        for path in paths
     ]
+
+
+def _new_project(name: str, given: tuple[str, str], bundles: list[tuple[str, Bundle]]) -> Project:
+    source, target = (
+        given[side] or next(filter(None, (bundle.languages[side] for _, bundle in bundles)), "")
+        for side in (0, 1)
+    )
+    if not source or not target:
+        raise Refused(f"The project {quoted(name)} is new, so give its --source-lang and --target-lang.")
+    return create_project(ProjectDetails(name, source, target))
 
 
 class Command(OrtolanCommand):
@@ -51,60 +51,45 @@ class Command(OrtolanCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_project_argument(parser)
         add = parser.add_argument
-        add("files", nargs="+", type=Path, metavar="FILE", help="CSV, TSV, XLSX, or the ORT study's JSON")
-        add("--source-lang", metavar="L", help="needed for a new project whose file does not say")
+        add("files", nargs="+", type=Path, metavar="FILE", help="the format is recognised")
+        add("--source-lang", metavar="L", help="needed for a new project whose files do not say")
         add("--target-lang", metavar="L")
-        add(
-            "--column",
-            action="append",
-            default=[],
-            metavar="NAME=ROLE",
-            help=f"one of {', '.join(ColumnRole)}",
-        )
-        add(
-            "--kind",
-            action="append",
-            default=[],
-            metavar="NAME=KIND",
-            help=f"one of {', '.join(dict(STATED_KINDS))}",
-        )
-        add("--documents", choices=[each.value for each in Documents], help="how a table marks its documents")
-        add("--header-row", type=int, metavar="N", help="the row of the column names; 0 if there is none")
-        add("--sheet", metavar="NAME", help="default: the one with the most text")
-        add("--dry-run", action="store_true", help="check and summarise, but change nothing")
+        for name, (shape, meaning) in PAIRS.items():
+            add(f"--{name}", action="append", default=[], metavar=shape, help=meaning)
+        for name, (shape, meaning) in VALUES.items():
+            add(f"--{name.replace('_', '-')}", metavar=shape, help=meaning)
+        for name, meaning in FLAGS.items():
+            add(f"--{name.replace('_', '-')}", action="store_true", help=meaning)
 
     def handle(self, *args: Any, **options: Any) -> None:
         source, target = (
             clean_language(options[key]) if options[key] else "" for key in ("source_lang", "target_lang")
         )
-        roles = settings_by_name("--column", options["column"], [role.value for role in ColumnRole])
-        choices = Choices(
-            roles={name: ColumnRole(role) for name, role in roles.items()},
-            header_row=options["header_row"],
-            documents=options["documents"] and Documents(options["documents"]),
-            sheet=options["sheet"],
-        )
-        project = find_project(options["project"])
-        bundles = []
-        for path in options["files"]:
-            with in_file(path.name):
-                check_size(path.stat().st_size)
-                language = project.source_language if project else source
-                bundles.append((path.name, read_file(path.name, path.read_bytes(), choices, language)))
-        bundles = with_kinds(bundles, settings_by_name("--kind", options["kind"], list(dict(STATED_KINDS))))
-        # Whole documents first, then rated passages of them, then text that has to be found among those.
-        bundles.sort(
-            key=lambda each: (bool(each[1].named_judgements), bool(each[1].judgements), bool(each[1].ratings))
-        )
-
-        with transaction.atomic():
-            project = project or self.new_project(options["project"], source, target, bundles)
+        choices, project = choices_from(options), find_project(options["project"])
+        setting = Setting(source, target)
+        if project:
             with in_file("The language pair given"):
-                check_languages(
-                    project, (source or project.source_language, target or project.target_language)
-                )
-            summaries = [import_bundle(project, name, bundle) for name, bundle in bundles]
-            transaction.set_rollback(options["dry_run"])
+                check_languages(project, (source, target))
+            known = setting_of(project)
+            setting = replace(
+                known,
+                source_language=source or known.source_language,
+                target_language=target or known.target_language,
+            )
+        is_large = sum(path.stat().st_size for path in options["files"]) >= QUIET_BELOW_BYTES
+        tell = self.tell if is_large else lambda step: None
+        bundles = Reading(choices, setting, tell).read(_files(options["files"]))
+        try:
+            with transaction.atomic():
+                project = project or _new_project(options["project"], (source, target), bundles)
+                summaries = import_bundles(project, bundles, choices, progress=lambda share, step: tell(step))
+                transaction.set_rollback(options["dry_run"])
+        except Refused as refusal:
+            if name := refusal.particulars.get(TextIsFixed.KEY):
+                raise Refused(
+                    f"{refusal} --rename '{name}={refusal.particulars['free_name']}' does that."
+                ) from None
+            raise
         for summary in summaries:
             self.stdout.write("\n".join(summary.lines()))
         self.tell(
@@ -112,9 +97,3 @@ class Command(OrtolanCommand):
             if options["dry_run"]
             else f"Imported into {project.slug}."
         )
-
-    def new_project(self, name: str, source: str, target: str, bundles: list[tuple[str, Bundle]]) -> Project:
-        stated = next((bundle.languages for _, bundle in bundles if bundle.languages), ("", ""))
-        if not (source or stated[0]) or not (target or stated[1]):
-            raise Refused(f"The project {quoted(name)} is new, so give its --source-lang and --target-lang.")
-        return create_project(ProjectDetails(name, source or stated[0], target or stated[1]))

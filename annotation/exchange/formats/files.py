@@ -1,0 +1,110 @@
+"""Files to import, loose or packed in a ZIP or tar archive."""
+
+import io
+import lzma
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import Self
+
+from annotation.exchange.formats.decoding import check_size
+from annotation.projects import limits
+from annotation.projects.errors import Refused
+
+ZIP_START = b"PK\x03\x04"
+COMPRESSED_STARTS = (b"\x1f\x8b", b"\xfd7zXZ", b"BZh9")
+DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, RuntimeError, OSError)
+
+
+@dataclass(frozen=True)
+class File:
+    # With its folders, if it is in an archive.
+    name: str
+    # Called when the content is needed, so that a large file is not held while its texts are stored.
+    read: Callable[[], bytes]
+
+    @classmethod
+    def of(cls, name: str, content: bytes) -> Self:
+        return cls(name, lambda: content)
+
+    @classmethod
+    def at(cls, path: Path) -> Self:
+        def read() -> bytes:
+            check_size(path.stat().st_size)
+            return path.read_bytes()
+
+        return cls(path.name, read)
+
+    @property
+    def path(self) -> PurePosixPath:
+        return PurePosixPath(self.name)
+
+
+@contextmanager
+def unpacking() -> Iterator[None]:
+    try:
+        yield
+    except DAMAGE as error:
+        raise Refused(f"It cannot be unpacked: it is damaged, or has a password ({error}).") from None
+
+
+def _check_unpacked(size: int, count: int) -> None:
+    if size > limits.UNPACKED_BYTES:
+        raise Refused("It unpacks to more than the limit of 1 GB.")
+    if count > limits.FILES:
+        raise Refused(f"It holds more than the limit of {limits.FILES:,} files.")
+
+
+def open_zip(content: bytes) -> zipfile.ZipFile:
+    """The sizes that it states can be trusted: zipfile reads no further."""
+    with unpacking():
+        archive = zipfile.ZipFile(io.BytesIO(content))
+    _check_unpacked(sum(entry.file_size for entry in archive.infolist()), len(archive.infolist()))
+    return archive
+
+
+def _without_litter(files: Iterable[File]) -> list[File]:
+    return [
+        file
+        for file in files
+        if not any(part.startswith((".", "__MACOSX")) for part in file.path.parts)
+        and not file.path.name.lower().startswith(("readme", "license", "licence", "thumbs.db"))
+    ]
+
+
+def files_in_zip(archive: zipfile.ZipFile) -> list[File]:
+    def read(entry: zipfile.ZipInfo) -> bytes:
+        check_size(entry.file_size)
+        with unpacking():
+            return archive.read(entry)
+
+    entries = (entry for entry in archive.infolist() if not entry.is_dir())
+    return _without_litter(File(entry.filename, partial(read, entry)) for entry in entries)
+
+
+def is_tar(content: bytes) -> bool:
+    return content.startswith(COMPRESSED_STARTS) or content[257:263] in (b"ustar\0", b"ustar ")
+
+
+def files_in_tar(content: bytes) -> list[File]:
+    def read(entry: tarfile.TarInfo) -> bytes:
+        check_size(entry.size)
+        with unpacking():
+            return (archive.extractfile(entry) or io.BytesIO()).read()
+
+    files, size = [], 0
+    try:
+        archive = tarfile.open(fileobj=io.BytesIO(content))  # noqa: SIM115  (it is read later, from memory)
+    except DAMAGE:
+        raise Refused("It is compressed, but is no tar archive that can be read. Unpack it first.") from None
+    with unpacking():
+        for count, entry in enumerate(archive, 1):
+            _check_unpacked(size := size + entry.size, count)
+            if entry.isfile():
+                files.append(File(entry.name, partial(read, entry)))
+    return _without_litter(files)

@@ -1,0 +1,64 @@
+"""Putting documents together from files that give one translation of one segment at a time."""
+
+from collections.abc import Hashable
+
+from annotation.exchange.formats.bundle import Bundle, FileDocument, FileSegment, at
+from annotation.projects.errors import BadInput, Refused
+from annotation.projects.languages import base_language, clean_language
+from annotation.projects.text import clean_name, comparable
+from annotation.projects.wording import quoted
+
+
+def language_in(stated: str | None) -> str:
+    """The tag of a language that a file states, or empty if it states none that is known."""
+    for typed in (stated or "", (stated or "").replace("_", "-").partition("-")[0]):
+        try:
+            return "" if typed.lower() in ("any", "all") else clean_language(typed)
+        except Refused:
+            continue
+    return ""
+
+
+def may_be(language: str, wanted: str) -> bool:
+    return not (language and wanted) or base_language(language) == base_language(wanted)
+
+
+class Gathering:
+    def __init__(self, format_name: str) -> None:
+        self.bundle = Bundle(format_name, [], {})
+        self._documents: dict[str | None, tuple[FileDocument, dict[Hashable, FileSegment]]] = {}
+        self._names: dict[str, str] = {}
+
+    def document(self, place: str, name: str | None) -> FileDocument:
+        if name not in self._documents:
+            with at(place):
+                self.bundle.documents.append(FileDocument(name and clean_name(name)))
+            self._documents[name] = self.bundle.documents[-1], {}
+        return self._documents[name][0]
+
+    def segment(self, place: str, document: str | None, key: Hashable, source: str) -> FileSegment:
+        """`key` tells the document's segments apart."""
+        holder, known = self.document(place, document), self._documents[document][1]
+        if key not in known:
+            known[key] = FileSegment(place, source)
+            holder.segments.append(known[key])
+        elif source != known[key].source and comparable(source) != comparable(known[key].source):
+            raise BadInput(place, f"Its source is not the one that this segment has at {known[key].place}.")
+        return known[key]
+
+    def translation(self, place: str, name: str, kind: str | None = None) -> str:
+        if name not in self._names:
+            with at(place):
+                self._names[name] = clean_name(name)
+            self.bundle.translations.setdefault(self._names[name], kind)
+        return self._names[name]
+
+    def add(self, place: str, segment: FileSegment, name: str, text: str, kind: str | None = None) -> None:
+        if text and segment.texts.setdefault(self.translation(place, name, kind), text) != text:
+            raise BadInput(place, f"{quoted(name)} has another text for this segment already.")
+
+    def finish(self) -> Bundle:
+        self.bundle.documents = [each for each in self.bundle.documents if each.segments]
+        if not self.bundle.documents:
+            raise Refused(" ".join(["It holds no segment to import.", *self.bundle.remarks]))
+        return self.bundle

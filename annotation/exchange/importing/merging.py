@@ -1,0 +1,77 @@
+"""Adding a file's entries to an assignment that may hold other work."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from django.utils import timezone
+
+from annotation.projects.models import Project, Save
+from annotation.projects.saving import Value
+from annotation.rating.models import Assignment, Column, Status
+from annotation.rating.sheet import RatingSheet
+
+# In the history, in place of a page's id. It is too short to be one.
+WRITER = "file"
+NOUNS = {
+    "score": "score",
+    "total": "score",
+    "edit": "post-edit",
+    "comment": "comment",
+    "minutes": "stated time",
+}
+
+
+def is_same(one: Value, other: Value) -> bool:
+    return one.strip() == other.strip() if isinstance(one, str) and isinstance(other, str) else one == other
+
+
+class Merge:
+    """The caller holds a transaction."""
+
+    def __init__(self, project: Project, assignment: Assignment, added: Counter[str]) -> None:
+        # The same rows as a save locks, so that the two take turns.
+        columns = Column.objects.select_related("assignment").select_for_update(of=("assignment", "self"))
+        self.sheet = RatingSheet(list(columns.filter(assignment=assignment)), project)
+        self.assignment, self.added = self.sheet.assignment, added
+        self.numbers = {column.translation_id: number for number, column in self.sheet.columns.items()}
+        self.changes: list[dict[str, Value]] = []
+
+    def from_files(self) -> set[str]:
+        """The fields that no one has changed in the browser since a file set them."""
+        saves = Save.objects.filter(sheet=self.sheet.name).order_by("id").values_list("writer", "changes")
+        last = {
+            each["field"]: writer
+            for writer, changes in saves
+            for each in changes
+            if each["outcome"] == "saved"
+        }
+        return {field for field, writer in last.items() if writer == WRITER}
+
+    def differences(self, incoming: Mapping[str, Value]) -> dict[str, Value]:
+        """What the assignment has in the fields where the file has something else."""
+        stored = {field: self.sheet.read(field) for field in incoming}
+        return {field: value for field, value in stored.items() if not is_same(value, incoming[field])}
+
+    def write(self, field: str, value: Value) -> None:
+        old = self.sheet.read(field)
+        self.sheet.write(field, value)
+        self.changes.append(
+            {"number": len(self.changes) + 1, "field": field, "old": old, "new": value, "outcome": "saved"}
+        )
+        self.added[("" if old is None else "replaced ") + NOUNS[field.partition("/")[0]]] += 1
+
+    def store(self, *, submit: bool) -> None:
+        self.sheet.store()
+        if self.changes:
+            Save.objects.create(
+                member_id=self.assignment.member_id,
+                sheet=self.sheet.name,
+                writer=WRITER,
+                last_number=len(self.changes),
+                changes=self.changes,
+            )
+        if submit and self.assignment.is_open:
+            Assignment.objects.filter(pk=self.assignment.pk).update(
+                status=Status.SUBMITTED, submitted_at=timezone.now()
+            )
+            self.added["submitted document"] += 1

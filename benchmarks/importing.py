@@ -1,0 +1,93 @@
+"""A rater's workbook, 100,000 segments and files past the limits under a memory cap.
+
+Arguments name more formats for the segments to go out and come back in, such as xlsx, jsonl, text, archive.
+"""
+
+import os
+import resource
+import subprocess
+import sys
+import time
+import zipfile
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from benchmarks import common
+
+LANGUAGES = ("--source-lang", "en", "--target-lang", "cs")
+MEMORY_CAP = 1 << 30
+
+
+def measured(site: Any, *arguments: object, cap: int = resource.RLIM_INFINITY) -> tuple[float, float, str]:
+    """Seconds, peak megabytes and the last message of a command."""
+    started = time.perf_counter()
+    process = subprocess.Popen(
+        [*site.program, *map(str, arguments)],
+        env=site.environment,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=partial(resource.setrlimit, resource.RLIMIT_AS, (cap, cap)),
+    )
+    said = process.stderr.read() if process.stderr else ""
+    peak = os.wait4(process.pid, 0)[2].ru_maxrss / 1024
+    return time.perf_counter() - started, peak, said.strip().rpartition("\n")[2]
+
+
+def workbook(site: Any) -> None:
+    site.run("import", "study", common.ORT / "translations_raw.csv", *LANGUAGES)
+    common.use_in_this_process(site)
+    from annotation.projects.projects import project_called
+    from tests.support import studies
+
+    for rater in ("ankara", "caracas", "sahara"):
+        content = (common.ORT / f"workbooks/translations_{rater}.xlsx").read_bytes()
+        work = partial(studies.import_file, project_called("study"), content, "back.xlsx", rater=rater)
+        common.report(f"The workbook of {rater}", common.seconds(work), "s", at_most=0.7)
+
+
+def large(site: Any, others: list[str]) -> None:
+    files = {"csv": common.real_texts(site.folder / "texts.csv", 5000, 20)}
+    for name in ("csv", *others):
+        if name != "csv":
+            files[name] = site.folder / f"texts.{name}"
+            wanted = ["segments"] if name in ("xlsx", "jsonl") else [name]
+            took, peak, _ = measured(site, "export", "csv", *wanted, "-o", files[name])
+            common.report(f"100,000 segments out as {name} ({peak:.0f} MB)", took, "s")
+        took, peak, said = measured(site, "import", name, files[name], *LANGUAGES)
+        if not said.startswith("Imported"):
+            raise SystemExit(said)
+        common.report(f"100,000 segments in as {name}", took, "s", at_most=30)
+        common.report("  peak memory", peak, "MB", at_most=500)
+
+
+def beyond_the_limits(site: Any) -> None:
+    folder: Path = site.folder
+    with (folder / "huge.csv").open("wb") as file:
+        file.truncate(201 << 20)
+    archive = zipfile.ZipFile(folder / "bomb.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1)
+    with archive, archive.open("source.txt", "w", force_zip64=True) as entry:
+        entry.writelines([b"a" * (1 << 20)] * 1025)
+    contents = {
+        "long.csv": b"source,A\nOne.," + b"word " * 20_000_000,
+        "empty-rows.csv": b"source,A" + b"\n" * 100_000_000,
+        "empty-cells.csv": b"source,A\n" + b"," * 100_000_000,
+        "deep.json": b"[" * 10_000_000,
+        "deep.tmx": b"<tmx>" + b"<a>" * 10_000_000,
+    }
+    for name, content in contents.items():
+        (folder / name).write_bytes(content)
+    for name in ("huge.csv", "bomb.zip", *contents):
+        took, _, said = measured(site, "import", "refused", folder / name, *LANGUAGES, cap=MEMORY_CAP)
+        if "limit" not in said:
+            raise SystemExit(f"{name} was not refused with its limit: {said}")
+        common.report(f"{name} refused within 1 GB", took, "s", at_most=5)
+
+
+if __name__ == "__main__":
+    with common.installation() as installed:
+        installed.run("demo")
+        large(installed, sys.argv[1:])
+        beyond_the_limits(installed)
+        workbook(installed)
