@@ -7,9 +7,16 @@ import io
 import os
 import sys
 from importlib import import_module
+from types import ModuleType
+
+from annotation.projects.errors import Refused
 
 COMMANDS = ("serve", "demo", "import", "invite", "assign", "analyze", "export", "worker")
-FILE_COMMANDS = ("score",)
+FILE_COMMANDS = ("score", "terrorcat", "select-input", "oracle")
+
+
+def _file_command(name: str) -> ModuleType:
+    return import_module(f"ortolan.file_commands.{name.replace('-', '_')}")
 
 
 def overview() -> str:
@@ -18,8 +25,8 @@ def overview() -> str:
 
     django.setup()
     helps = {name: load_command_class(get_commands()[name], name).help for name in COMMANDS}
-    helps |= {name: import_module(f"ortolan.{name}").HELP for name in FILE_COMMANDS}
-    lines = [f"  {name:<9}{text}" for name, text in helps.items()]
+    helps |= {name: _file_command(name).HELP for name in FILE_COMMANDS}
+    lines = [f"  {name:<14}{text}" for name, text in helps.items()]
     return "\n".join(["usage: ortolan COMMAND ...", "", *lines, "", "`ortolan COMMAND --help` says more."])
 
 
@@ -40,11 +47,13 @@ def main() -> None:
         elif arguments in ([], ["-h"], ["--help"], ["help"]):
             print(overview())
         elif arguments[0] in FILE_COMMANDS:
-            import_module(f"ortolan.{arguments[0]}").main(arguments[1:])
+            _file_command(arguments[0]).main(arguments[1:])
         else:
             from django.core.management import execute_from_command_line
 
             execute_from_command_line(["ortolan", *arguments])
+    except Refused as refusal:
+        sys.exit(f"Error: {refusal}")
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:

@@ -40,7 +40,7 @@ class Reports(ProjectView):
     def get(self, request: Request, **_: Any) -> Response:
         for kind in reports.MAIN_KINDS:
             reports.find(self.access.project, kind)
-        return self.page(reports.light(self.access.project).defer("sections"), _summary)
+        return self.page(self.access.project.reports.defer("sections"), _summary)
 
     @documented("Ask for a filtered report or an answer, to fetch when its state is done", Wish, status=202)
     def post(self, request: Request, **_: Any) -> Response:
@@ -55,8 +55,8 @@ class OneReport(ProjectView):
     @documented("A report's findings, settings and tables")
     def get(self, request: Request, report_id: int, **_: Any) -> Response:
         report, tables = get_object_or_404(self.access.project.reports, pk=report_id), {}
-        for name in report.tables:
-            header, *rows = rows_of(report, name)
+        for name in report.table_names:
+            header, *rows = rows_of([report], name)
             tables[name] = [dict(zip(header, row, strict=True)) for row in rows]
         findings = [
             {key: each[key] for key in ("title", "tab", "sentence", "note", "downloads")}

@@ -4,11 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from annotation.exchange.tables import Row
 from annotation.projects.models import Project
+from scoring.parameters import ERROR_CLASSES
 
 MEANINGS = {
     "action": "What happened.",
     "active_minutes": "Measured time on the document, without idle or hidden time.",
     "actor": "The pseudonym of who acted, or coordinator. Empty for what followed from the rules.",
+    "addicter": "Addicter's class of each token, between spaces.",
+    "addicter_lacks": "The words of the reference that are missing, by Addicter.",
+    "against": "The references, joined by +, or post-edit for the rater's own.",
     "aggregate": "Which summary of a rater's segment scores: min, mean, median or max.",
     "agreement": "Pearson r with the mean of the other raters.",
     "agreement_n": "Texts shared with other raters.",
@@ -24,6 +28,7 @@ MEANINGS = {
     "chosen_on_halves": "The mixes chosen on each half of the data.",
     "chrf": "chrF, from 0 to 100.",
     "chrf++": "chrF++, from 0 to 100.",
+    "class": "An error class, after the name of its analyser.",
     "cluster": "From 1. Each cluster is significantly better than the next.",
     "column": "Where the rater saw the translation, from 1 at the left.",
     "combine": "How several references are combined: native, mean or best. One is single.",
@@ -37,6 +42,7 @@ MEANINGS = {
     "draft": "The draft's label in the round.",
     "editor": "Who made the post-edit.",
     "expertise": "professional, student or layman.",
+    "feature": "An error class, with its part of speech if there are any, or a further measure.",
     "first": "The first of the two that are compared.",
     "first_segment": "Where the rated passage begins.",
     "first_value": "The statistic for the first.",
@@ -50,6 +56,10 @@ MEANINGS = {
     "high": "Upper end of the 95% interval.",
     "highest": "The highest score.",
     "highest_reference": "The reference that gives the highest score.",
+    "hjerson": "Hjerson's class of each token, between spaces.",
+    "hjerson_lacks": "The words of the reference that are missing, by Hjerson.",
+    "hypothesis": "The text to be scored.",
+    "influence": "The weight times the feature's usual difference between two texts.",
     "judgement": "The human side: a category of the rubric, or a set of imported judgements.",
     "last_segment": "Where the rated passage ends.",
     "left_out": "1 if a coordinator has left the rater out of the analysis.",
@@ -81,9 +91,13 @@ MEANINGS = {
     "quote": "The words that a thread is about.",
     "rank": "From 1 for the best.",
     "ranking": "The ranking that the judgement is part of. Its score is then minus the rank.",
+    "rate": "Errors in 100 words: the reference's words for missing ones, "
+    "and the translation's for the rest.",
     "rater": "The rater's pseudonym.",
     "raters": "A number of raters.",
     "reference": "The translation scored against.",
+    "reference_text": "The text to score it against.",
+    "reference_words": "Tokens in the closest reference.",
     "references": "The references' names, joined by +.",
     "resampled": "What the bootstrap draws.",
     "resamples": "How many bootstrap samples.",
@@ -113,6 +127,7 @@ MEANINGS = {
     "text": "The translated text.",
     "thread": "The thread's number.",
     "time": "When, in UTC.",
+    "tokens": "The text's words and marks, between spaces.",
     "translation": "The translation's name.",
     "turn": "The document's place in the rater's own order of work, from 1.",
     "value": "The figure itself.",
@@ -120,7 +135,13 @@ MEANINGS = {
     "weight": "Its coefficient.",
     "where_chosen": "The statistic of the best mix on the data that it was chosen on, which is inflated.",
     "with_post_edits": "1 if raters' post-edits are among the references.",
+    "words": "Tokens in the text.",
     "worst": "The translation with the lowest mean overall score.",
+}
+MEANINGS |= {
+    f"{analyser}_{key}": f"Words of the class “{label}”, by {analyser.title()}."
+    for analyser in ("addicter", "hjerson")
+    for key, label in ERROR_CLASSES.items()
 }
 
 

@@ -149,7 +149,8 @@ def _heat(axes: Axes, panel: Spec, figure: Spec) -> None:
                 size=7.5,
                 color="white" if abs(value) > 0.65 else "black",
             )
-    axes.set_xticks(np.arange(len(labels)) + 0.5, labels, rotation=35, ha="right")
+    columns = list(map(_short, panel.get("columns", labels)))
+    axes.set_xticks(np.arange(len(columns)) + 0.5, columns, rotation=35, ha="right")
     axes.set_yticks(np.arange(len(labels)) + 0.5, labels)
     axes.set_ylim(len(labels), 0)
     axes.tick_params(length=0)

@@ -8,7 +8,7 @@ from annotation.rating.scope import Scope
 from scoring.parameters import COMBINES, METRIC_LABELS, STATISTICS, Question, group_name
 
 
-def _several(label: str, *, required: bool = False, help_text: str = "") -> forms.MultipleChoiceField:
+def several(label: str, *, required: bool = False, help_text: str = "") -> forms.MultipleChoiceField:
     return forms.MultipleChoiceField(
         label=label, required=required, help_text=help_text, widget=forms.CheckboxSelectMultiple
     )
@@ -20,9 +20,9 @@ def _offer(form: forms.Form, **names: Any) -> None:
 
 
 class ScopeForm(forms.Form):
-    expertise = _several("Expertise")
-    raters = _several("Raters")
-    documents = _several("Documents")
+    expertise = several("Expertise")
+    raters = several("Raters")
+    documents = several("Documents")
     unfinished = forms.BooleanField(label="Count work that has not been submitted", required=False)
 
     def __init__(self, data: Any, project: Project) -> None:
@@ -38,7 +38,7 @@ class ScopeForm(forms.Form):
 
 class QuestionForm(forms.Form):
     metric = forms.ChoiceField(choices=METRIC_LABELS.items())
-    references = _several("References", required=True)
+    references = several("References", required=True)
     combine = forms.ChoiceField(label="Several references combine by", choices=COMBINES.items())
     judgement = forms.ChoiceField(label="Judgement")
     expertise = forms.ChoiceField(label="Raters", choices=[("", "All"), *Expertise.choices], required=False)
@@ -47,7 +47,7 @@ class QuestionForm(forms.Form):
     other_metric = forms.ChoiceField(
         label="Compare with the metric", choices=[("", "The same"), *METRIC_LABELS.items()], required=False
     )
-    other_references = _several("Compare with the references", help_text="With none ticked, the same.")
+    other_references = several("Compare with the references", help_text="With none ticked, the same.")
 
     def __init__(self, data: Any, project: Project) -> None:
         super().__init__(data)

@@ -6,11 +6,12 @@ from annotation.projects.models import Project
 class ReportKind(models.TextChoices):
     RATINGS = "ratings", "Rating report"
     REFERENCES = "references", "Reference report"
+    ERRORS = "errors", "Error report"
+    METRICS = "metrics", "More metrics"
     ANSWER = "answer", "Answer"
 
 
-# The two main reports have jobs of their own names. These compute what people ask for, and draw ahead of
-# time.
+# The main reports have jobs of their own names. These compute what people ask for, and draw ahead of time.
 REQUESTS_JOB = "requests"
 FIGURES_JOB = "figures"
 
@@ -38,11 +39,37 @@ class Report(models.Model):
     error = models.TextField(blank=True)
     settings = models.JSONField(default=dict)
     sections = models.JSONField(default=list)
-    # Rows by table name, with the columns that scoring/tables.py gives.
-    tables = models.JSONField(default=dict)
+    table_names = models.JSONField(default=list)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "kind", "key"], name="one_report")]
+
+
+class TablePart(models.Model):
+    """Some rows of a report's table, with the columns that scoring/tables.py gives."""
+
+    report = models.ForeignKey(Report, models.CASCADE, related_name="parts", db_index=False)
+    table = models.CharField(max_length=40)
+    # Counts the parts or, in a table that is read a segment at a time, is the segment's id.
+    number = models.BigIntegerField()
+    rows = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["report", "table", "number"], name="one_part")]
+
+
+class Preferences(models.Model):
+    project = models.OneToOneField(Project, models.CASCADE, related_name="+")
+    # Ids of translations.
+    references = models.JSONField(default=list)
+    # Empty, `conllu`, or the name of a spaCy model.
+    tagger = models.CharField(max_length=200, blank=True)
+    tagged_sentences = models.JSONField(default=dict)
+    metrics = models.JSONField(default=list)
+    scope = models.CharField(max_length=10, blank=True)
+    left_out = models.JSONField(default=list)
+    # What those two came to for the person who chose them: pairs of a project's id and a set's name.
+    training_sets = models.JSONField(null=True)
 
 
 class ScoreBlock(models.Model):
@@ -51,7 +78,7 @@ class ScoreBlock(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="score_blocks")
     signature = models.CharField(max_length=200)
     # Little-endian arrays: a 64-bit digest of the texts, and a row of counts for each.
-    # The limit on a segment's length keeps a count within 16 bits.
+    # The limit on a segment's length keeps a count within 16 bits. A scorer's row is one double.
     keys = models.BinaryField()
     statistics = models.BinaryField()
 

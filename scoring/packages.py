@@ -43,7 +43,7 @@ def html_file(report: Report) -> str:
 
 
 def write_zip(report: Report, file: IO[bytes]) -> None:
-    """The main rating report brings the reference report along, so that one file holds all of a study."""
+    """A main report brings the others along, so that one file holds all of a study."""
     project, scope = report.project, scope_of(report)
     included = [report] if report.key else [reports.find(project, kind) for kind in reports.MAIN_KINDS]
     described: dict[str, tuple[str, Sequence[object]]] = {}
@@ -55,9 +55,9 @@ def write_zip(report: Report, file: IO[bytes]) -> None:
             return header
 
         for table in TABLES.values():
-            owner = next((each for each in included if table.name in each.tables), None)
-            if owner or not (table.computed_by or table.has_names):
-                rows = rows_of(owner, table.name) if owner else table.read(Selection(project, scope))
+            owners = [each for each in included if table.name in each.table_names]
+            if owners or not (table.computed_by or table.has_names):
+                rows = rows_of(owners, table.name) if owners else table.read(Selection(project, scope))
                 described[table.name] = table.description, write_table(f"tables/{table.name}.csv", rows)
         write_table("codebook.csv", codebook(project, described))
         about = {

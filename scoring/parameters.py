@@ -26,6 +26,19 @@ COMBINES = {
     "best": "Best of the single scores",
 }
 
+ERROR_CLASSES = {
+    "missing": "Missing",
+    "extra": "Extra",
+    "untranslated": "Untranslated",
+    "lexical": "Wrong word",
+    "tag": "Part of speech",
+    "inflection": "Inflection",
+    "order": "Order",
+    "short_order": "Near order",
+    "long_order": "Far order",
+    "punctuation": "Punctuation",
+}
+
 
 def group_name(expertise: str) -> str:
     """What the post-edits by raters of one expertise are called as a reference."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F
 
 from annotation.jobs.models import State
 from annotation.jobs.queue import current_job, enqueue
@@ -17,7 +17,7 @@ from annotation.rating.scope import Scope
 from scoring.models import REQUESTS_JOB, DataVersion, Report, ReportKind
 from scoring.parameters import METRIC_LABELS, STATISTICS, Question
 
-MAIN_KINDS = (ReportKind.RATINGS, ReportKind.REFERENCES)
+MAIN_KINDS = (ReportKind.RATINGS, ReportKind.REFERENCES, ReportKind.ERRORS, ReportKind.METRICS)
 MOST_REQUESTS_KEPT = 50
 
 
@@ -32,10 +32,6 @@ def data_version(project: Project) -> int:
     return DataVersion.objects.filter(project=project).values_list("number", flat=True).first() or 0
 
 
-def light(project: Project) -> QuerySet[Report]:
-    return project.reports.defer("tables")
-
-
 def job_kind(report: Report) -> str:
     return REQUESTS_JOB if report.key else report.kind
 
@@ -43,7 +39,7 @@ def job_kind(report: Report) -> str:
 def find(project: Project, kind: ReportKind, parameters: Scope | Question | None = None) -> Report:
     stated = parameters.model_dump(exclude_defaults=True) if parameters else {}
     key = hashlib.sha256(json.dumps(stated, sort_keys=True).encode()).hexdigest() if stated else ""
-    report, is_new = light(project).get_or_create(
+    report, is_new = project.reports.get_or_create(
         project=project, kind=kind, key=key, defaults={"parameters": stated}
     )
     if is_new and key:

@@ -1,12 +1,16 @@
 """The reports' results as tables to download."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Any
 
 from annotation.exchange.tables import Row, Selection, Table
 from scoring.models import Report, ReportKind
+from scoring.parameters import ERROR_CLASSES
+from scoring.reports import MAIN_KINDS
 
 ESTIMATE = "low high n note resampled"
+ANALYSED = "document segment translation against rater"
 # By report: each table's name, columns and description.
 CATALOGUE = {
     ReportKind.RATINGS: [
@@ -135,27 +139,75 @@ CATALOGUE = {
             "The metrics' scores of the judged texts, by segment, document and corpus.",
         ),
     ],
+    ReportKind.ERRORS: [
+        (
+            "errors",
+            f"{ANALYSED} words reference_words "
+            + " ".join(f"addicter_{each}" for each in ERROR_CLASSES if each != "order")
+            + " hjerson_inflection hjerson_order hjerson_missing hjerson_extra hjerson_lexical",
+            "Errors by class in each text, against a reference and against each rater's post-edit.",
+        ),
+        (
+            "error-profiles",
+            f"translation against class rate {ESTIMATE}",
+            "Errors in 100 words, by translation and class.",
+        ),
+        (
+            "error-correlations",
+            f"against class category value {ESTIMATE}",
+            "Pearson r of each error rate with each category.",
+        ),
+        (
+            "error-words",
+            f"{ANALYSED} tokens hjerson addicter hjerson_lacks addicter_lacks",
+            "The class of every word.",
+        ),
+    ],
+    ReportKind.METRICS: [
+        (
+            "terrorcat-weights",
+            "judgement metric references feature weight influence",
+            "What TerrorCat has learned.",
+        ),
+    ],
 }
+# The further metrics add their rows to these.
+SHARED = ("metric-correlations", "reference-pairs")
 COLUMNS = {name: columns.split() for tables in CATALOGUE.values() for name, columns, _ in tables}
-PROMINENT = ("quality", "agreement", "metric-correlations")
+PROMINENT = ("quality", "agreement", "metric-correlations", "errors")
 
 
-def rows_of(report: Report | None, name: str) -> Iterator[Row]:
+def _stored(report: Report, name: str, part: int | None = None) -> Iterator[list[Any]]:
+    parts = report.parts.filter(table=name) if part is None else report.parts.filter(table=name, number=part)
+    return (row for rows in parts.order_by("id").values_list("rows", flat=True).iterator(10) for row in rows)
+
+
+def records_of(report: Report, name: str, part: int | None = None) -> Iterator[dict[str, Any]]:
+    return (dict(zip(COLUMNS[name], row, strict=True)) for row in _stored(report, name, part))
+
+
+def rows_of(reports: Sequence[Report], name: str) -> Iterator[Row]:
     method = ["resamples", "seed"] if "resampled" in COLUMNS[name] else []
     yield [*COLUMNS[name], *method]
-    for row in report.tables.get(name, []) if report else ():
-        yield [
-            *(None if cell == "" else cell for cell in row),
-            *(report.settings[key] for key in method if report),
-        ]
+    for report in reports:
+        for row in _stored(report, name):
+            yield [*(None if cell == "" else cell for cell in row), *(report.settings[key] for key in method)]
 
 
-def _read(kind: ReportKind, name: str, selection: Selection) -> Iterator[Row]:
-    return rows_of(selection.project.reports.filter(kind=kind, key="").defer("sections").first(), name)
+def _read(kinds: Sequence[str], name: str, selection: Selection) -> Iterator[Row]:
+    found = {
+        each.kind: each for each in selection.project.reports.filter(kind__in=kinds, key="").defer("sections")
+    }
+    return rows_of([found[kind] for kind in kinds if kind in found], name)
+
+
+def _table(kind: ReportKind, name: str, description: str) -> Table:
+    kinds = (kind, ReportKind.METRICS) if name in SHARED else (kind,)
+    return Table(
+        name, description, partial(_read, kinds, name), computed_by=kinds, is_detail=name not in PROMINENT
+    )
 
 
 RESULT_TABLES = [
-    Table(name, description, partial(_read, kind, name), computed_by=kind, is_detail=name not in PROMINENT)
-    for kind, tables in CATALOGUE.items()
-    for name, _, description in tables
+    _table(kind, name, description) for kind in MAIN_KINDS for name, _, description in CATALOGUE[kind]
 ]

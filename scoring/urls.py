@@ -1,12 +1,18 @@
 from django.urls import path
 
-from scoring.views import files, pages, post_edits
+from scoring.models import ReportKind
+from scoring.views import errors, files, pages, post_edits
 
 REPORT = "reports/<int:report_id>/"
 
 project_urls = [
     path("results/", pages.ratings, name="results"),
     path("results/references/", pages.references, name="references"),
+    path("results/metrics/", pages.references, {"kind": ReportKind.METRICS}, name="more-metrics"),
+    path("results/errors/", errors.errors, name="errors"),
+    path("results/errors/words/", errors.error_words, name="error-words"),
+    path("results/methods/", errors.methods, name="methods"),
+    path(f"{REPORT}files/<slug:part>.json", files.data, name="report-data"),
     path("results/ask/", pages.ask, name="ask"),
     path("results/post-edits/", post_edits.post_edits, name="post-edits"),
     path("raters/", pages.raters, name="raters"),

@@ -57,6 +57,7 @@ ALLOWED = {
     ),
     **dict.fromkeys(["api-documents", "api-translations", "api-segments", "api-assignments"], ANALYST),
     **dict.fromkeys(["api-segment-ratings", "api-document-ratings", "api-tables", "api-table"], ANALYST),
+    **dict.fromkeys(["more-metrics", "errors", "error-words", "methods", "report-data"], ANALYST),
     "api-project": INSIDERS,
     **dict.fromkeys(["api-imports", "api-import", "remove-scores"], COORDINATOR),
     **dict.fromkeys(["export", "api-file"], ANALYST),
@@ -102,6 +103,7 @@ class World:
             studies.enter(assignment, {"comment/1": OTHERS_WORK, "edit/1/1": OTHERS_WORK})
             studies.rate(assignment, lambda *_: 4.37)
         studies.analyse(project, "ratings")
+        project.reports.update(settings=project.reports.get().settings | {"files": {"quality-1": {}}})
         panel = dict.fromkeys([self.rater, self.other], Part.CREATOR)
         plan = rounds.Plan("Joint text", list(project.documents.all()), panel)
         self.round = rounds.open_round(project, plan, Actor(coordinator="Sample"))

@@ -18,5 +18,6 @@ class ExchangeConfig(AppConfig):
             *consensus_tables.CONSENSUS_TABLES,
             text_tables.JUDGEMENTS,
             text_tables.OUTSIDE_METRIC_SCORES,
+            text_tables.METRIC_PAIRS,
             text_tables.OUTSIDE_POST_EDITS,
         )

@@ -29,8 +29,8 @@ class Table:
     # Yields the column names, then the rows.
     read: Callable[[Selection], Iterator[Row]]
     has_filters: bool = False
-    # The kind of job that computes the table, if it is not read straight from what people entered.
-    computed_by: str = ""
+    # The kinds of job that compute the table, if it is not read straight from what people entered.
+    computed_by: Sequence[str] = ()
     # Tables that most projects have no rows for are listed only when they have.
     is_rare: bool = False
     # Those behind one part of a report are listed after the main ones.
@@ -69,8 +69,8 @@ def tables_for(access: Access) -> dict[str, Table]:
 
 def unfinished_job(project: Project, table: Table) -> Job | None:
     """The job that stands between a computed table and the present data."""
-    job = current_job(project, table.computed_by) if table.computed_by else None
-    return job if job and job.state != State.DONE else None
+    jobs = (current_job(project, kind) for kind in table.computed_by)
+    return next((job for job in jobs if job and job.state != State.DONE), None)
 
 
 def written(rows: Iterator[Row], format_name: str) -> Iterator[bytes]:

@@ -7,7 +7,8 @@ from itertools import islice
 from django.db.models import Case, When
 
 from annotation.exchange.tables import Row, Selection, Table
-from annotation.projects.models import Judgement, OutsidePostEdit, Segment, TranslatedSegment
+from annotation.projects.models import Judgement, Kind, OutsidePostEdit, Segment, TranslatedSegment
+from annotation.rating.models import Assignment, Column
 
 IN_READING_ORDER = ("segment__document__position", "segment__position", "translation_id")
 CELL = ("segment__document__name", "segment__position", "translation__name")
@@ -38,6 +39,34 @@ def texts(selection: Selection) -> Iterator[Row]:
         yield from ([document, position, name, source, text] for name, text in present or [(None, None)])
 
 
+def metric_pairs(selection: Selection) -> Iterator[Row]:
+    yield ["document", "segment", "translation", "references", "source", "hypothesis", "reference_text"]
+    project = selection.project
+    judged = Judgement.objects.filter(judgement_set__project=project, judgement_set__is_metric=False)
+    wanted = set(judged.values_list(*CELL).distinct())
+    columns = Column.objects.filter(assignment__in=Assignment.objects.of(project).counted())
+    passages = columns.values_list(
+        "assignment__document__name",
+        "assignment__first_segment",
+        "assignment__last_segment",
+        "translation__name",
+    )
+    wanted.update(
+        (document, at, name)
+        for document, first, last, name in passages.distinct()
+        for at in range(first, last + 1)
+    )
+    humans = set(project.translations.exclude(kind=Kind.MACHINE).values_list("name", flat=True))
+    rows = segments(selection)
+    names = next(rows)[3:]
+    for document, position, source, *own in rows:
+        present = {name: text for name, text in zip(names, own, strict=True) if text}
+        for name, text in present.items():
+            if (document, position, name) in wanted:
+                others = (each for each in present if each in humans and each != name)
+                yield from ([document, position, name, each, source, text, present[each]] for each in others)
+
+
 def outside_metric_scores(selection: Selection) -> Iterator[Row]:
     yield ["metric", "references", "document", "segment", "translation", "score"]
     for each in selection.project.judgement_sets.filter(is_metric=True):
@@ -66,6 +95,12 @@ SEGMENTS = Table("segments", "The source and every translation, a row per segmen
 TEXTS = Table("texts", "The same, with a row per translation of a segment.", texts)
 OUTSIDE_METRIC_SCORES = Table(
     "outside-metric-scores", "Scores by other tools' metrics.", outside_metric_scores, is_rare=True
+)
+METRIC_PAIRS = Table(
+    "metric-pairs",
+    "Each judged text with each reference, for another tool to score.",
+    metric_pairs,
+    is_detail=True,
 )
 JUDGEMENTS = Table("judgements", "Human scores that were collected elsewhere.", judgements, is_rare=True)
 OUTSIDE_POST_EDITS = Table(

@@ -23,3 +23,11 @@ def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Seque
             cursor.execute(start + ", ".join([marks] * len(batch)), values)
             count += len(batch)
     return count
+
+
+def refresh_statistics(*models: type[Model]) -> None:
+    """Until PostgreSQL learns that a table has grown, it may choose a plan that takes minutes."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            names = (connection.ops.quote_name(model._meta.db_table) for model in models)
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(names)}")

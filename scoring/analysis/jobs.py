@@ -1,12 +1,14 @@
 """The jobs that compute reports. Only workers import this, and with it the numeric libraries."""
 
 import platform
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
 
 import numpy as np
+from django.db import transaction
 from django.utils import timezone
 
 from annotation.jobs.models import State
@@ -16,18 +18,29 @@ from annotation.projects.errors import Refused
 from annotation.rating.rater_checks import rater_checks
 from annotation.rating.scope import Scope
 from scoring import drawings, reports
-from scoring.analysis.parts import Findings
+from scoring.analysis.parts import Findings, Row
 from scoring.analysis.study import Study
-from scoring.models import FIGURES_JOB, Report, ReportKind
+from scoring.diagnosis.more_metrics import metric_report
+from scoring.diagnosis.profiles import error_report
+from scoring.models import FIGURES_JOB, Report, ReportKind, TablePart
 from scoring.parameters import Question
 from scoring.ratings.report import rating_report
 from scoring.references.report import answer, reference_report
 from scoring.stats.resampling import PERMUTATIONS, RESAMPLES, SEED
 from scoring.tables import COLUMNS
 
+ROWS_IN_A_PART = 2000
+MAIN_REPORTS: dict[str, Callable[[Run, Study], Findings]] = {
+    ReportKind.REFERENCES: reference_report,
+    ReportKind.ERRORS: error_report,
+    ReportKind.METRICS: metric_report,
+}
 VERSIONS = {
     "python": platform.python_version(),
-    **{name: version(name) for name in ("ortolan", "numpy", "scipy", "pandas", "numba", "sacrebleu")},
+    **{
+        name: version(name)
+        for name in ("ortolan", "numpy", "scipy", "pandas", "numba", "sacrebleu", "simplemma", "scikit-learn")
+    },
 }
 
 
@@ -39,9 +52,19 @@ def _findings(run: Run, report: Report) -> tuple[Study, Findings]:
         findings.tables["raters"] = [] if report.key else rater_checks(project)
         return study, findings
     study = Study(project, with_outside=True)
-    return study, reference_report(run, study) if report.kind == ReportKind.REFERENCES else answer(
-        run, study, Question(**report.parameters)
-    )
+    if report.kind == ReportKind.ANSWER:
+        return study, answer(run, study, Question(**report.parameters))
+    return study, MAIN_REPORTS[report.kind](run, study)
+
+
+def _parts(report: Report, tables: dict[str, list[Row]]) -> Iterator[TablePart]:
+    for name, rows in tables.items():
+        parts = defaultdict(list)
+        for index, row in enumerate(rows):
+            parts[row.get("_part", index // ROWS_IN_A_PART)].append(list(map(row.get, COLUMNS[name])))
+        yield from (
+            TablePart(report=report, table=name, number=number, rows=own) for number, own in parts.items()
+        )
 
 
 def _compute(run: Run, report: Report) -> Callable[[], object]:
@@ -59,14 +82,12 @@ def _compute(run: Run, report: Report) -> Callable[[], object]:
         with np.errstate(invalid="ignore", divide="ignore"):
             study, findings = _findings(run, report)
     except Refused as refusal:
-        state |= {"error": str(refusal), "sections": [], "tables": {}}
+        state |= {"error": str(refusal), "sections": [], "table_names": []}
+        parts = []
     else:
         work = study.documents.of
         state |= {"error": "", "sections": [vars(each) for each in findings.sections]}
-        state["tables"] = {
-            name: [list(map(row.get, COLUMNS[name])) for row in rows]
-            for name, rows in findings.tables.items()
-        }
+        state["table_names"], parts = list(findings.tables), list(_parts(report, findings.tables))
         state["settings"] = {
             "seed": SEED,
             "resamples": RESAMPLES,
@@ -79,8 +100,11 @@ def _compute(run: Run, report: Report) -> Callable[[], object]:
             "left_out": list(project.members.filter(is_left_out=True).values_list("pseudonym", flat=True)),
         }
 
+    @transaction.atomic
     def store() -> None:
-        Report.objects.filter(pk=report.pk).update(**state)
+        if Report.objects.filter(pk=report.pk).update(**state):
+            report.parts.all().delete()
+            TablePart.objects.bulk_create(parts, 50)
         if state["sections"]:
             enqueue(project, FIGURES_JOB)
 

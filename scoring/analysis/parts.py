@@ -68,6 +68,10 @@ class Section:
     figures: list[Row] = field(default_factory=list)
     displays: list[Row] = field(default_factory=list)
     examples: list[Row] = field(default_factory=list)
+    # What could not be computed, and why.
+    lacks: list[str] = field(default_factory=list)
+    # Names in the settings' `files`, which are offered as JSON.
+    files: list[str] = field(default_factory=list)
 
     def figure(self, kind: str, description: str, panels: Sequence[Row], **options: Any) -> None:
         if panels:

@@ -74,7 +74,6 @@ class StoredScores:
         self.statistics = np.zeros((0, 0), np.uint16)
         self.rows = np.zeros(0, np.int64)
         self.loaded: set[int] = set()
-        self._load()
 
     def _load(self) -> None:
         blocks = self.run.job.project.score_blocks.filter(signature=self.metric.signature(None))
@@ -127,6 +126,8 @@ class StoredScores:
 
     def get(self, hypotheses: Integers, references: Integers) -> NDArray[Any]:
         """Computes what is new. Each hypothesis has a row of references, with at least one that is not -1."""
+        if not self.loaded:
+            self._load()
         keys = self.lexicon.keys(hypotheses, references)
         rows = self._find(keys)
         if len(missing := np.flatnonzero(rows < 0)):

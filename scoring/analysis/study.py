@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from django.db.models import QuerySet
 
 from annotation.projects.models import (
     Judgement,
@@ -21,6 +22,7 @@ from annotation.rating.models import Assignment, Column, SegmentRating
 from annotation.rating.scope import Scope
 from scoring.stats.resampling import Clusters, Floats, Integers
 
+SEGMENTS_BEFORE_JUDGING = 5000
 ABOUT_A_COLUMN = {
     "assignment": "assignment",
     "rater": "assignment__member__pseudonym",
@@ -112,6 +114,7 @@ class Study:
         self.document_names = dict(project.documents.values_list("position", "name"))
         self.translations: list[Translation] = list(project.translations.all())
         self.names = {translation.pk: translation.name for translation in self.translations}
+        self.places, self.keys = places, [row[0] for row in places]
         self.numbers = {row[0]: number for number, row in enumerate(places)}
 
         self.documents = Ratings(
@@ -156,13 +159,29 @@ class Study:
         frame = pd.DataFrame([row[1:] for row in rows], columns=columns)
         return frame.assign(segment=segments, document=self.segments["document"].to_numpy()[segments])
 
+    @property
+    def has_judgements(self) -> bool:
+        return bool(len(self.documents.of) or len(self.judgements))
+
+    @cached_property
+    def _covered(self) -> QuerySet[Segment]:
+        """The documents in which anything is judged or, before anything is, the first ones."""
+        judged = {*self.documents.of["document"], *self.judgements["document"]}
+        documents = judged or set(self.segments["document"][:SEGMENTS_BEFORE_JUDGING])
+        found = Segment.objects.filter(document__project=self.project)
+        if len(documents) < min(len(self.document_names), 10_000):
+            found = found.filter(document__position__in=[int(each) for each in documents])
+        return found if judged else found.filter(position__lte=SEGMENTS_BEFORE_JUDGING)
+
+    @cached_property
+    def sources(self) -> dict[int, str]:
+        found = self._covered.values_list("pk", "source").iterator()
+        return {self.numbers[key]: source for key, source in found if key in self.numbers}
+
     @cached_property
     def texts(self) -> dict[int, dict[int, str]]:
-        """By translation, then by segment, for the documents in which anything is judged."""
-        documents = {*self.documents.of["document"], *self.judgements["document"]}
-        found = TranslatedSegment.objects.filter(translation__project=self.project)
-        if len(documents) < min(len(self.document_names), 10_000):
-            found = found.filter(segment__document__position__in=[int(each) for each in documents])
+        """By translation, then by segment."""
+        found = TranslatedSegment.objects.filter(segment__in=self._covered)
         texts: dict[int, dict[int, str]] = defaultdict(dict)
         for translation, key, text in found.values_list("translation", "segment", "text").iterator():
             if key in self.numbers:
@@ -178,13 +197,5 @@ class Study:
         return list(self.names).index(translation)
 
     def place(self, segment: int) -> tuple[str, int]:
-        _, document, position = self.segments.iloc[segment]
-        return self.document_names[document], int(position)
-
-    def source(self, segment: int) -> str:
-        return (
-            Segment.objects.filter(pk=int(self.segments["id"].iloc[segment]))
-            .values_list("source", flat=True)
-            .first()
-            or ""
-        )
+        _, document, position = self.places[segment]
+        return self.document_names[document], position

@@ -11,14 +11,9 @@ import numpy as np
 
 from scoring.metrics import ngrams
 from scoring.metrics.base import Batch, Floats, Metric, Statistics, distinct_pairs
-from scoring.metrics.tokenising import Encoded, Unavailable, by_word, sacrebleu_tokenizer
+from scoring.metrics.tokenising import TOKENIZERS, Encoded, by_word, tokenizer_for
 
 ORDERS = 4
-TOKENIZERS = {
-    "zh": ("zh", "TokenizerZh"),
-    "ja": ("ja_mecab", "TokenizerJaMecab"),
-    "ko": ("ko_mecab", "TokenizerKoMecab"),
-}
 
 
 class _Shapes(dict[int, str]):
@@ -40,13 +35,7 @@ class Bleu(Metric):
     def __init__(self, target_language: str = "") -> None:
         super().__init__(target_language)
         self.cuts: dict[str, list[slice]] = {}
-        try:
-            self.tokenizer = sacrebleu_tokenizer(*TOKENIZERS.get(self.language, ("13a", "Tokenizer13a")))()
-        except RuntimeError:
-            raise Unavailable(
-                f"BLEU for {'Japanese' if self.language == 'ja' else 'Korean'} needs MeCab. "
-                f'Install Ortolan with its extra: pip install ".[{self.language}]"'
-            ) from None
+        self.tokenizer = tokenizer_for(self.language)
 
     def settings(self, *, is_sentence: bool) -> str:
         return f"case:mixed|eff:{'yes' if is_sentence else 'no'}|tok:{self.tokenizer.signature()}|smooth:exp"
@@ -105,3 +94,13 @@ class Bleu(Metric):
             penalty = np.exp(np.minimum(0, 1 - reference_length / totals[0]))
             scores = penalty * np.exp(logs / (is_present.sum(axis=0) if is_sentence else ORDERS))
         return np.where((matches[0] > 0) & (is_sentence | is_present[-1]), scores, 0)
+
+
+class TokenisedBleu(Bleu):
+    """For text whose tokens already stand between spaces."""
+
+    def settings(self, *, is_sentence: bool) -> str:
+        return f"case:mixed|eff:{'yes' if is_sentence else 'no'}|tok:none|smooth:exp"
+
+    def encode(self, texts: Sequence[str]) -> Encoded:
+        return by_word(texts)

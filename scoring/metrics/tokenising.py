@@ -16,6 +16,11 @@ from numpy.typing import NDArray
 Integers = NDArray[np.int64]
 
 _ALIAS = "_sacrebleu_tokenizers"
+TOKENIZERS = {
+    "zh": ("zh", "TokenizerZh"),
+    "ja": ("ja_mecab", "TokenizerJaMecab"),
+    "ko": ("ko_mecab", "TokenizerKoMecab"),
+}
 UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 
 
@@ -48,6 +53,27 @@ def language_of(tag: str) -> str:
     """The code by which sacreBLEU chooses a tokeniser."""
     base = re.split("[-_]", tag.strip().lower())[0]
     return {"zho": "zh", "chi": "zh", "cmn": "zh", "yue": "zh", "jpn": "ja", "kor": "ko"}.get(base, base)
+
+
+def tokenizer_for(language: str) -> Any:
+    """BLEU's, for a code of `language_of`."""
+    try:
+        return sacrebleu_tokenizer(*TOKENIZERS.get(language, ("13a", "Tokenizer13a")))()
+    except RuntimeError:
+        raise Unavailable(
+            f"Finding the words of {'Japanese' if language == 'ja' else 'Korean'} needs MeCab. "
+            f'Install Ortolan with its extra: pip install ".[{language}]"'
+        ) from None
+
+
+def word_splitter(tag: str) -> Callable[[str], list[str]]:
+    """Unlike 13a, it also parts words from typographic quotes and the punctuation of other scripts."""
+    if (language := language_of(tag)) in TOKENIZERS:
+        tokenizer = tokenizer_for(language)
+        return lambda text: tokenizer(text).split()
+    import regex
+
+    return regex.compile(r"\w+(?:(?:[-'’]|(?<=\d)[.,:](?=\d))\w+)*|[^\s\x1c-\x1f]").findall
 
 
 def is_mostly_unspaced(texts: Iterable[str]) -> bool:

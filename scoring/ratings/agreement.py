@@ -180,7 +180,7 @@ def _disputed(findings: Findings, study: Study, section: Section) -> None:
         ]
         text, source, name = (
             study.texts[translation][segment],
-            study.source(segment),
+            study.sources[segment],
             study.names[translation],
         )
         figures = {"sd": spread, "lowest": own["score"].min(), "highest": own["score"].max(), "n": len(own)}

@@ -26,10 +26,13 @@ def correlations(
     combine: str = "native",
 ) -> dict[str, Estimate]:
     """Computes them, and adds them to the table."""
-    found, mask = trial.correlate(name, references, statistics, combine), trial.usable(references)
+    found, mask = (
+        trial.correlate(name, references, statistics, combine),
+        trial.cells_for([(name, references)]),
+    )
     about = {
         **trial.describe(references, mask),
-        "combine": "single" if rows_of(references).shape[1] == 1 else combine,
+        "combine": {0: "none", 1: "single"}.get(rows_of(references).shape[1], combine),
         "signature": trial.signature(name, references, combine),
     }
     for statistic, estimate in found.items():
@@ -45,7 +48,7 @@ def compare(
     combine: str = "native",
 ) -> list[tuple[Comparison, float | None]]:
     """Each pair on the cells that both sides can be used for, with its p-value corrected for all of them."""
-    masks = [trial.usable([*one[1], *other[1]]) for one, other in pairs]
+    masks = list(map(trial.cells_for, pairs))
     found = [
         trial.judged(mask).compare(
             statistic, *(trial.scores(name, rows_of(references), mask, combine) for name, references in pair)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from scoring.analysis.study import Study
-from scoring.stats.meta import pairs_within
+from scoring.stats.rankings import from_rankings
 from scoring.stats.resampling import Integers
 
 CELL = ["document", "segment", "translation"]
@@ -22,6 +22,10 @@ class Human:
     cells: pd.DataFrame
     # The better and the worse cell of each pair that a ranking tells apart.
     ranked: tuple[Integers, Integers] | None = None
+
+    @property
+    def tab(self) -> str:
+        return self.name if self.is_outside else "Our ratings"
 
     @property
     def headline(self) -> str:
@@ -54,13 +58,10 @@ def own_ratings(
 
 
 def _rankings(name: str, rows: pd.DataFrame) -> Human:
-    """A cell's score is the share of its comparisons that it wins, a tie counting half."""
-    first, second = pairs_within(rows["group"].to_numpy())
-    lead = np.sign(rows["score"].to_numpy()[first] - rows["score"].to_numpy()[second])
-    sides = rows.iloc[np.append(first, second)].assign(score=(1 + np.append(lead, -lead)) / 2)
-    one, other = sides.groupby(CELL).ngroup().to_numpy().reshape(2, -1)
-    ranked = np.where(lead > 0, one, other)[lead != 0], np.where(lead > 0, other, one)[lead != 0]
-    return Human(name, f"the {name} rankings", True, _averaged(sides), ranked)
+    places, cells = np.unique(rows[CELL].to_numpy(np.int64), axis=0, return_inverse=True)
+    compared, shares, better, worse = from_rankings(rows["group"].to_numpy(), cells, rows["score"].to_numpy())
+    scores = pd.DataFrame(places[compared], columns=CELL).assign(score=shares)
+    return Human(name, f"the {name} rankings", True, scores, (better, worse))
 
 
 def outside_judgements(study: Study) -> list[Human]:
@@ -70,3 +71,9 @@ def outside_judgements(study: Study) -> list[Human]:
         else Human(str(name), f"the {name} judgements", True, _averaged(rows))
         for name, rows in study.judgements.groupby("name", sort=False)
     ]
+
+
+def judgements_of(study: Study) -> list[Human]:
+    """Those that a report has a tab for."""
+    found = *outside_judgements(study), own_ratings(study, study.categories[study.overall])
+    return [each for each in found if len(each.cells)]

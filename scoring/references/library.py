@@ -30,7 +30,7 @@ def name_of(references: Sequence[Reference]) -> str:
     return "+".join(each.name for each in references)
 
 
-def _is_copy(one: dict[int, str], other: dict[int, str]) -> bool:
+def is_copy(one: dict[int, str], other: dict[int, str]) -> bool:
     """Agreeing on a few shared segments could be chance."""
     shared = one.keys() & other.keys()
     is_enough = 0 < 2 * len(shared) >= min(len(one), len(other))
@@ -91,7 +91,7 @@ class Library:
             other.pk
             for other in study.translations
             if first_edition(other.pk) == first_edition(translation.pk)
-            or _is_copy(study.texts[other.pk], study.texts[translation.pk])
+            or is_copy(study.texts[other.pk], study.texts[translation.pk])
         }
 
     def _add_post_edits(self) -> None:

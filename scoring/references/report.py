@@ -8,7 +8,7 @@ from scoring.analysis.parts import Findings, Section, dot, is_significant, numbe
 from scoring.analysis.study import Study
 from scoring.parameters import METRIC_LABELS, STATISTICS, Question
 from scoring.references import alone, mixes, texts
-from scoring.references.human import Human, outside_judgements, own_ratings
+from scoring.references.human import Human, judgements_of, outside_judgements, own_ratings
 from scoring.references.library import Library, Reference, name_of
 from scoring.references.trial import Trial
 
@@ -31,17 +31,13 @@ def _other_categories(findings: Findings, trial: Trial) -> None:
 
 def reference_report(run: Run, study: Study) -> Findings:
     findings = Findings()
-    humans = [
-        each
-        for each in (*outside_judgements(study), own_ratings(study, study.categories[study.overall]))
-        if len(each.cells)
-    ]
+    humans = judgements_of(study)
     if not humans:
         return findings
     library = Library(run, study)
     findings.settings["signatures"] = _signatures(library)
     for index, human in enumerate(humans):
-        trial, tab = Trial(library, human), human.name if human.is_outside else "Our ratings"
+        trial, tab = Trial(library, human), human.tab
 
         def section(
             step: int, key: str, title: str, *downloads: str, index: int = index, tab: str = tab

@@ -168,7 +168,7 @@ def sensitive_segments(findings: Findings, trial: Trial, section: Section) -> No
             section.examples.append(
                 {
                     "title": f"{document}, segment {position}",
-                    "source": study.source(trial.segment[cell]),
+                    "source": study.sources[trial.segment[cell]],
                     "lines": lines,
                 }
             )

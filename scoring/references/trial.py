@@ -62,9 +62,12 @@ class Trial:
         return other
 
     def usable(self, references: Sequence[Reference]) -> Mask:
-        return np.asarray(
-            np.all([(self.against[:, list(each.rows)] >= 0).any(axis=1) for each in references], axis=0)
-        )
+        each_has = ((self.against[:, list(each.rows)] >= 0).any(axis=1) for each in references)
+        return np.asarray(np.all([self.allowed, *each_has], axis=0))
+
+    def cells_for(self, sides: Sequence[tuple[str, Sequence[Reference]]]) -> Mask:
+        """Those that each of some metrics can score with its references."""
+        return self.usable([each for _, references in sides for each in references])
 
     @cached_property
     def core(self) -> list[Reference]:
@@ -163,7 +166,7 @@ class Trial:
     def correlate(
         self, name: str, references: Sequence[Reference], statistics: Sequence[str], combine: str = "native"
     ) -> dict[str, Estimate]:
-        mask = self.usable(references)
+        mask = self.cells_for([(name, references)])
         if name in self.library.unavailable:
             return dict.fromkeys(statistics, Estimate(None, None, None, 0, self.library.unavailable[name]))
         scores, flag = self.scores(name, rows_of(references), mask, combine), self.flag(references, mask)

@@ -1,5 +1,6 @@
 """A report's parts as downloads."""
 
+import json
 import tempfile
 
 from csp.decorators import csp_update
@@ -18,7 +19,7 @@ from scoring.tables import COLUMNS, rows_of
 
 
 def _report(access: Access, key: int) -> Report:
-    return get_object_or_404(reports.light(access.project), pk=key)
+    return get_object_or_404(access.project.reports, pk=key)
 
 
 def _file(
@@ -66,7 +67,7 @@ def table(
 ) -> HttpResponseBase:
     if table not in COLUMNS or extension not in FORMATS:
         raise Http404
-    return streamed(rows_of(_report(access, report_id), table), f"{access.project.slug}-{table}", extension)
+    return streamed(rows_of([_report(access, report_id)], table), f"{access.project.slug}-{table}", extension)
 
 
 @project_page(ANALYSTS)
@@ -81,3 +82,10 @@ def archive(request: HttpRequest, access: Access, report_id: int) -> HttpRespons
     packages.write_zip(report, file)
     file.seek(0)
     return FileResponse(file, as_attachment=True, filename=f"{access.project.slug}.zip")
+
+
+@project_page(ANALYSTS)
+def data(request: HttpRequest, access: Access, report_id: int, part: str) -> HttpResponse:
+    if (found := _report(access, report_id).settings.get("files", {}).get(part)) is None:
+        raise Http404
+    return _file(json.dumps(found, indent=1), "application/json", access, f"{part}.json")

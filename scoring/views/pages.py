@@ -11,23 +11,25 @@ from annotation.projects.endpoints import project_endpoint
 from scoring import reports
 from scoring.forms import QuestionForm, ScopeForm
 from scoring.models import Report, ReportKind
-from scoring.tables import COLUMNS
+from scoring.tables import records_of
 
 
-def _showing(report: Report) -> dict[str, Any]:
+def showing(report: Report) -> dict[str, Any]:
     return {"report": report, "sections": report.sections, "status": reports.status(report)}
 
 
 @project_page(ANALYSTS)
 def ratings(request: HttpRequest, access: Access) -> HttpResponse:
     form = ScopeForm(request.GET or None, access.project)
-    context = {**_showing(reports.ask(access.project, form.scope())), "form": form, "scope": form.scope()}
+    context = {**showing(reports.ask(access.project, form.scope())), "form": form, "scope": form.scope()}
     return TemplateResponse(request, "scoring/ratings.html", context)
 
 
 @project_page(ANALYSTS)
-def references(request: HttpRequest, access: Access) -> HttpResponse:
-    context = _showing(reports.find(access.project, ReportKind.REFERENCES))
+def references(
+    request: HttpRequest, access: Access, kind: ReportKind = ReportKind.REFERENCES
+) -> HttpResponse:
+    context = showing(reports.find(access.project, kind))
     tabs = list(dict.fromkeys(section["tab"] for section in context["sections"]))
     tab = request.GET.get("judgement") if request.GET.get("judgement") in tabs else next(iter(tabs), None)
     context |= {
@@ -41,7 +43,7 @@ def references(request: HttpRequest, access: Access) -> HttpResponse:
 @project_page(ANALYSTS)
 def ask(request: HttpRequest, access: Access) -> HttpResponse:
     form = QuestionForm(request.GET or None, access.project)
-    context = _showing(reports.ask(access.project, form.question())) if form.is_valid() else {}
+    context = showing(reports.ask(access.project, form.question())) if form.is_valid() else {}
     return TemplateResponse(request, "scoring/ask.html", {**context, "form": form})
 
 
@@ -49,20 +51,20 @@ def ask(request: HttpRequest, access: Access) -> HttpResponse:
 def raters(request: HttpRequest, access: Access) -> HttpResponse:
     report = reports.find(access.project, ReportKind.RATINGS)
     members = {member.pseudonym: member for member in access.project.members.all()}
-    found = (dict(zip(COLUMNS["raters"], row, strict=True)) for row in report.tables.get("raters", []))
+    found = records_of(report, "raters")
     rows = [(members[row["rater"]], row) for row in found if row["rater"] in members]
-    return TemplateResponse(request, "scoring/raters.html", {**_showing(report), "rows": rows})
+    return TemplateResponse(request, "scoring/raters.html", {**showing(report), "rows": rows})
 
 
 @project_endpoint(ANALYSTS, "GET")
 def status(request: HttpRequest, access: Access, report_id: int) -> dict[str, Any]:
-    return reports.status(get_object_or_404(reports.light(access.project).defer("sections"), pk=report_id))
+    return reports.status(get_object_or_404(access.project.reports.defer("sections"), pk=report_id))
 
 
 @project_page(ANALYSTS)
 @require_POST
 def recompute(request: HttpRequest, access: Access, report_id: int) -> HttpResponse:
-    reports.recompute(get_object_or_404(reports.light(access.project), pk=report_id))
+    reports.recompute(get_object_or_404(access.project.reports, pk=report_id))
     back = request.POST.get("back", "")
     return (
         redirect(back)

@@ -190,5 +190,5 @@ def answer(project, **question):
     report = ask(project, Question(**question))
     analyse(project, "requests")
     report.refresh_from_db()
-    header, *rows = rows_of(report, "metric-correlations")
+    header, *rows = rows_of([report], "metric-correlations")
     return [dict(zip(header, row, strict=True)) for row in rows]

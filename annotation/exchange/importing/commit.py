@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db import transaction
 
-from annotation.exchange.archives import restore_project
+from annotation.exchange.archives import PARTS, restore_project
 from annotation.exchange.formats.bundle import Bundle, in_file
 from annotation.exchange.formats.choices import Choices, Setting
 from annotation.exchange.formats.gathering import may_be
@@ -18,6 +18,7 @@ from annotation.exchange.importing.ratings import store_ratings
 from annotation.exchange.importing.state import Import
 from annotation.exchange.importing.texts import store_texts
 from annotation.exchange.importing.workbooks import store_sheets
+from annotation.projects.bulk import refresh_statistics
 from annotation.projects.errors import Refused
 from annotation.projects.languages import language_name
 from annotation.projects.models import Project, Segment
@@ -27,6 +28,7 @@ from annotation.projects.text import name_key
 from annotation.projects.wording import counted, listed, quoted
 
 SAMPLED_LINES = 50
+MANY_ROWS = 1000
 
 
 @dataclass
@@ -122,4 +124,6 @@ def import_bundles(
         transaction.set_rollback(True)
     elif any(summary.changes for summary in summaries):
         data_changed.send(Project, project=project)
+        if sum(summary.added.total() for summary in summaries) >= MANY_ROWS:
+            refresh_statistics(Project, *(model for _, model, _ in PARTS))
     return summaries

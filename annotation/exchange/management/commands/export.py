@@ -3,6 +3,7 @@ import sys
 import tempfile
 from argparse import ArgumentParser
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -69,8 +70,9 @@ class Command(OrtolanCommand):
         if table.computed_by:
             if options["include_unfinished"] or options["include_left_out"]:
                 raise Refused(f"{table.name} is computed from the submitted work that counts.")
-            if unfinished_job(project, table):
-                run_and_wait(project, table.computed_by, self.tell)
+            for kind in table.computed_by:
+                if unfinished_job(project, replace(table, computed_by=[kind])):
+                    run_and_wait(project, kind, self.tell)
         left_out = project.members.filter(is_left_out=True).values_list("pseudonym", flat=True)
         if table.has_filters and not options["include_left_out"] and left_out:
             self.tell(

@@ -1,0 +1,99 @@
+"""What TerrorCat learns from: pairs of texts of which people preferred one."""
+
+import hashlib
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from scoring.errors.features import EXTRAS, Features, error_names, without_tags
+from scoring.metrics.base import Floats
+from scoring.metrics.tokenising import Integers, language_of
+
+
+def source_keys(sources: Sequence[str]) -> Integers:
+    """By these a text that is held out is recognised in any other data set."""
+    digests = (hashlib.blake2b("".join(each.split()).encode(), digest_size=6).digest() for each in sources)
+    return np.array([int.from_bytes(each) for each in digests], np.int64)
+
+
+def majorities(better: Integers, worse: Integers) -> tuple[Integers, Integers]:
+    """One verdict for each two texts. Draws are dropped."""
+    pairs, places = np.unique(np.sort([better, worse], axis=0), axis=1, return_inverse=True)
+    votes = np.bincount(places, np.where(better < worse, 1, -1), pairs.shape[1])
+    winners, losers = np.where(votes > 0, pairs, pairs[::-1])[:, votes != 0]
+    return winners, losers
+
+
+@dataclass
+class Comparisons:
+    name: str
+    languages: tuple[str, str]
+    has_tags: bool
+    # The better text's features minus the worse one's.
+    differences: Floats
+    sources: Integers
+
+    @classmethod
+    def of(
+        cls,
+        name: str,
+        languages: tuple[str, str],
+        features: Features,
+        sources: Integers,
+        better: Integers,
+        worse: Integers,
+    ) -> Self:
+        better, worse = majorities(better, worse)
+        return cls(
+            name,
+            languages,
+            features.has_tags,
+            features.values[better] - features.values[worse],
+            sources[better],
+        )
+
+    def without(self, sources: Integers) -> Self:
+        kept = ~np.isin(self.sources, sources)
+        return replace(self, differences=self.differences[kept], sources=self.sources[kept])
+
+    def untagged(self) -> Self:
+        return replace(self, differences=without_tags(self.differences), has_tags=False)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            **vars(self),
+            "differences": self.differences.round(6).tolist(),
+            "sources": self.sources.tolist(),
+        }
+
+    @classmethod
+    def from_json(cls, data: Any) -> Self:
+        """Raises ValueError for anything else."""
+        try:
+            shape = len(data["sources"]), len(error_names(has_tags=data["has_tags"])) + len(EXTRAS)
+            differences = np.asarray_chkfinite(data["differences"], np.float64).reshape(shape)
+            source, target = map(str, data["languages"])
+            return cls(
+                str(data["name"]),
+                (source, target),
+                data["has_tags"],
+                differences,
+                np.array(data["sources"], np.int64),
+            )
+        except (KeyError, TypeError, ValueError, OverflowError):
+            raise ValueError("It is not a data set that `ortolan terrorcat collect` has written.") from None
+
+
+def is_in_scope(scope: str, languages: tuple[str, str], wanted: tuple[str, str]) -> bool:
+    compared = {"pair": (0, 1), "target": (1,), "all": ()}[scope]
+    return all(language_of(languages[side]) == language_of(wanted[side]) for side in compared)
+
+
+def chosen(
+    sets: Sequence[Comparisons], scope: str, languages: tuple[str, str], left_out: Collection[str]
+) -> list[Comparisons]:
+    return [
+        each for each in sets if each.name not in left_out and is_in_scope(scope, each.languages, languages)
+    ]

@@ -1,0 +1,138 @@
+"""Metrics that give one number for a source, a translation and a reference. docs/metrics.md adds one.
+
+This module loads nothing heavy, so that pages can ask what is installed.
+"""
+
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import tempfile
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, ClassVar
+
+DEFAULT_EMBEDDINGS = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+
+class Failed(Exception):
+    """A scorer could not do its work. The message says why."""
+
+
+class Scorer(ABC):
+    name: ClassVar[str]
+    label: ClassVar[str]
+    needs_source: ClassVar[bool] = False
+
+    def lack(self) -> str:
+        """What must be done before it can be used, or empty."""
+        return ""
+
+    def signature(self) -> str:
+        """Scores are kept under this, so it must change whenever they would."""
+        return self.name
+
+    @abstractmethod
+    def score(
+        self, sources: Sequence[str], hypotheses: Sequence[str], references: Sequence[str]
+    ) -> Sequence[float]:
+        """Higher is better."""
+
+
+class Embedding(Scorer):
+    """The cosine between the embeddings of the translation and the reference."""
+
+    name, label = "embedding", "Embedding"
+
+    def __init__(self) -> None:
+        self.model = os.environ.get("ORTOLAN_EMBEDDINGS") or DEFAULT_EMBEDDINGS
+
+    def lack(self) -> str:
+        return (
+            ""
+            if find_spec("sentence_transformers")
+            else 'Install Ortolan with its extra: pip install ".[embeddings]"'
+        )
+
+    def signature(self) -> str:
+        return f"embedding|model:{self.model}|cosine"
+
+    def encode(self, texts: list[str]) -> Any:
+        from sentence_transformers import SentenceTransformer
+
+        try:
+            return SentenceTransformer(self.model).encode(
+                texts, normalize_embeddings=True, show_progress_bar=False
+            )
+        except OSError as error:
+            raise Failed(f"The model {self.model} could not be loaded: {error}") from None
+
+    def score(
+        self, sources: Sequence[str], hypotheses: Sequence[str], references: Sequence[str]
+    ) -> Sequence[float]:
+        texts = list(dict.fromkeys([*hypotheses, *references]))
+        vectors = dict(zip(texts, self.encode(texts), strict=True))
+        return [
+            float(vectors[one] @ vectors[other]) for one, other in zip(hypotheses, references, strict=True)
+        ]
+
+
+class Comet(Scorer):
+    """The user's own installation, whose pins clash with ours. Only the server's environment can name it."""
+
+    name, label = "comet", "COMET"
+    needs_source = True
+
+    def __init__(self) -> None:
+        self.command = shlex.split(os.environ.get("ORTOLAN_COMET", ""))
+
+    def lack(self) -> str:
+        if not self.command:
+            return (
+                "Install it in an environment of its own with `pip install unbabel-comet`, and name its "
+                "comet-score in the server's setting ORTOLAN_COMET."
+            )
+        return ""
+
+    def signature(self) -> str:
+        return " ".join(
+            ["comet", *(Path(each).name if Path(each).is_absolute() else each for each in self.command[1:])]
+        )
+
+    def score(
+        self, sources: Sequence[str], hypotheses: Sequence[str], references: Sequence[str]
+    ) -> Sequence[float]:
+        if not shutil.which(self.command[0]):
+            raise Failed("The program that ORTOLAN_COMET names is not there.")
+        with tempfile.TemporaryDirectory() as folder:
+            arguments = ["--to_json", str(result := Path(folder, "scores.json")), "--quiet", "--only_system"]
+            for option, texts in (("s", sources), ("t", hypotheses), ("r", references)):
+                (path := Path(folder, option)).write_text(
+                    "".join(" ".join(each.split()) + "\n" for each in texts), "utf-8"
+                )
+                arguments += [f"-{option}", str(path)]
+            ended = subprocess.run(
+                [*self.command, *arguments],
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+                check=False,
+            )
+            try:
+                [rows] = json.loads(result.read_bytes()).values()
+                return [float(row["COMET"]) for row, _ in zip(rows, sources, strict=True)]
+            except (OSError, ValueError, KeyError):
+                said = ended.stderr.strip().rpartition("\n")[2][:300]
+                raise Failed(
+                    f"comet-score gave no scores, and ended with code {ended.returncode}. {said}"
+                ) from None
+
+
+def scorers() -> dict[str, Scorer]:
+    """Ours, and the classes that ORTOLAN_METRICS names."""
+    own = [resolve_name(each) for each in os.environ.get("ORTOLAN_METRICS", "").replace(",", " ").split()]
+    return {each.name: each() for each in (Comet, Embedding, *own)}
