@@ -11,7 +11,8 @@ class ScoringConfig(AppConfig):
         from scoring import models, reports, tables
 
         HANDLERS.update(dict.fromkeys(reports.MAIN_KINDS, "scoring.analysis.jobs.main_report"))
-        HANDLERS[models.REQUESTS_JOB] = "scoring.analysis.jobs.requested_reports"
+        for kind in (models.REQUESTS_JOB, *models.EXPERIMENTS):
+            HANDLERS[kind] = "scoring.analysis.jobs.requested_reports"
         HANDLERS[models.FIGURES_JOB] = "scoring.analysis.jobs.draw_ahead"
         data_changed.connect(reports.note_change)
         register(*tables.RESULT_TABLES)

@@ -14,7 +14,7 @@ def several(label: str, *, required: bool = False, help_text: str = "") -> forms
     )
 
 
-def _offer(form: forms.Form, **names: Any) -> None:
+def offer(form: forms.Form, **names: Any) -> None:
     for field, own in names.items():
         form.fields[field].choices = [(name, name) for name in own]  # type: ignore[attr-defined]
 
@@ -30,7 +30,7 @@ class ScopeForm(forms.Form):
         work = Assignment.objects.of(project).counted(unfinished=True)
         raters = work.order_by("member__pseudonym").values_list("member__pseudonym", flat=True).distinct()
         documents = project.documents.filter(pk__in=work.values("document")).values_list("name", flat=True)
-        _offer(self, expertise=Expertise.values, raters=raters, documents=documents)
+        offer(self, expertise=Expertise.values, raters=raters, documents=documents)
 
     def scope(self) -> Scope:
         return Scope(**self.cleaned_data) if self.is_valid() else Scope()
@@ -63,7 +63,7 @@ class QuestionForm(forms.Form):
                 *rubric.keys,
             ]
         )
-        _offer(self, references=references, other_references=references, judgement=judgements)
+        offer(self, references=references, other_references=references, judgement=judgements)
 
     def question(self) -> Question:
         return Question(**{key: value for key, value in self.cleaned_data.items() if value})

@@ -9,9 +9,13 @@ class ReportKind(models.TextChoices):
     ERRORS = "errors", "Error report"
     METRICS = "metrics", "More metrics"
     ANSWER = "answer", "Answer"
+    INPUTS = "inputs", "Tuning set"
+    ORACLE = "oracle", "Reachability"
 
 
-# The main reports have jobs of their own names. These compute what people ask for, and draw ahead of time.
+# They can take minutes and read no ratings, so they have jobs of their own and outlast a new rating.
+EXPERIMENTS = (ReportKind.INPUTS, ReportKind.ORACLE)
+# The main reports too have jobs of their own names. These compute other requests, and draw ahead of time.
 REQUESTS_JOB = "requests"
 FIGURES_JOB = "figures"
 
@@ -21,6 +25,8 @@ class DataVersion(models.Model):
 
     project = models.OneToOneField(Project, models.CASCADE, related_name="+")
     number = models.PositiveBigIntegerField(default=0)
+    # Leaves out the changes that are known to touch only ratings.
+    texts = models.PositiveBigIntegerField(default=0)
 
 
 class Report(models.Model):
@@ -43,6 +49,10 @@ class Report(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "kind", "key"], name="one_report")]
+
+    @property
+    def is_experiment(self) -> bool:
+        return self.kind in EXPERIMENTS
 
 
 class TablePart(models.Model):
@@ -81,6 +91,15 @@ class ScoreBlock(models.Model):
     # The limit on a segment's length keeps a count within 16 bits. A scorer's row is one double.
     keys = models.BinaryField()
     statistics = models.BinaryField()
+
+
+class UploadedTable(models.Model):
+    """A phrase table as it was uploaded. In the database, where every worker can reach it."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="phrase_tables")
+    name = models.CharField(max_length=255)
+    size = models.PositiveBigIntegerField()
+    content = models.BinaryField()
 
 
 class Drawing(models.Model):

@@ -1,6 +1,7 @@
 """A report as files to keep: one HTML page, or a ZIP with everything that it was made from."""
 
 import base64
+import io
 import json
 import zipfile
 from collections.abc import Iterator, Sequence
@@ -10,13 +11,14 @@ from django.conf import settings
 from django.template.loader import render_to_string
 
 from annotation.exchange.formats.delimited import write_csv
-from annotation.exchange.tables import TABLES, Row, Selection
+from annotation.exchange.formats.plain import write_lines
+from annotation.exchange.tables import TABLES, Row, Selection, written
 from annotation.rating.scope import Scope
 from scoring import drawings, reports
 from scoring.codebook import codebook
 from scoring.latex import latex_table
 from scoring.models import Report, ReportKind
-from scoring.tables import rows_of
+from scoring.tables import CATALOGUE, records_of, rows_of
 
 STYLES = ("base", "layout", "parts", "tables", "report")
 
@@ -42,6 +44,20 @@ def html_file(report: Report) -> str:
     return render_to_string("scoring/file.html", context | {"css": base64.b64encode(css.encode()).decode()})
 
 
+def tuning_files(report: Report) -> IO[bytes]:
+    """A ZIP with the chosen inputs and their reference, line by line."""
+    project, file = report.project, io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, column in (
+            (f"input.{project.target_language}", "text"),
+            (f"reference.{project.source_language}", "source"),
+        ):
+            write_lines(archive, name, (row[column] for row in records_of(report, "input-choices")))
+        archive.writestr("input-choices.csv", b"".join(written(rows_of([report], "input-choices"), "csv")))
+    file.seek(0)
+    return file
+
+
 def write_zip(report: Report, file: IO[bytes]) -> None:
     """A main report brings the others along, so that one file holds all of a study."""
     project, scope = report.project, scope_of(report)
@@ -54,7 +70,9 @@ def write_zip(report: Report, file: IO[bytes]) -> None:
                 entry.writelines(write_csv(header := [str(each) for each in next(rows)], rows))
             return header
 
-        for table in TABLES.values():
+        for name, _, description in CATALOGUE[ReportKind(report.kind)] if report.is_experiment else ():
+            described[name] = description, write_table(f"tables/{name}.csv", rows_of([report], name))
+        for table in () if report.is_experiment else TABLES.values():
             owners = [each for each in included if table.name in each.table_names]
             if owners or not (table.computed_by or table.has_names):
                 rows = rows_of(owners, table.name) if owners else table.read(Selection(project, scope))

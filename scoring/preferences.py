@@ -42,4 +42,4 @@ def data_sets(accesses: Iterable[Access]) -> dict[tuple[int, str], tuple[Project
 @transaction.atomic
 def change_preferences(project: Project, **values: Any) -> None:
     Preferences.objects.update_or_create(project=project, defaults=values)
-    reports.note_change(project)
+    reports.note_change(project, only_ratings=True)

@@ -14,6 +14,7 @@ from annotation.projects.errors import Refused
 from annotation.projects.models import Project
 from annotation.projects.wording import listed, quoted
 from annotation.rating.scope import Scope
+from scoring.experiments.requests import Reachability, TuningSet
 from scoring.models import REQUESTS_JOB, DataVersion, Report, ReportKind
 from scoring.parameters import METRIC_LABELS, STATISTICS, Question
 
@@ -21,22 +22,35 @@ MAIN_KINDS = (ReportKind.RATINGS, ReportKind.REFERENCES, ReportKind.ERRORS, Repo
 MOST_REQUESTS_KEPT = 50
 
 
-def note_change(project: Project, **_: Any) -> None:
+Parameters = Scope | Question | TuningSet | Reachability
+KINDS = {
+    Scope: ReportKind.RATINGS,
+    Question: ReportKind.ANSWER,
+    TuningSet: ReportKind.INPUTS,
+    Reachability: ReportKind.ORACLE,
+}
+
+
+def note_change(project: Project, only_ratings: bool = False, **_: Any) -> None:
     DataVersion.objects.get_or_create(project=project)
-    DataVersion.objects.filter(project=project).update(number=F("number") + 1)
+    DataVersion.objects.filter(project=project).update(
+        number=F("number") + 1, texts=F("texts") + int(not only_ratings)
+    )
     for kind in MAIN_KINDS:
         enqueue(project, kind)
 
 
-def data_version(project: Project) -> int:
-    return DataVersion.objects.filter(project=project).values_list("number", flat=True).first() or 0
+def data_version(report: Report) -> int:
+    """Of what the report is made from, as it stands now."""
+    counted = "texts" if report.is_experiment else "number"
+    return DataVersion.objects.filter(project=report.project_id).values_list(counted, flat=True).first() or 0
 
 
 def job_kind(report: Report) -> str:
-    return REQUESTS_JOB if report.key else report.kind
+    return REQUESTS_JOB if report.key and not report.is_experiment else report.kind
 
 
-def find(project: Project, kind: ReportKind, parameters: Scope | Question | None = None) -> Report:
+def find(project: Project, kind: ReportKind, parameters: Parameters | None = None) -> Report:
     stated = parameters.model_dump(exclude_defaults=True) if parameters else {}
     key = hashlib.sha256(json.dumps(stated, sort_keys=True).encode()).hexdigest() if stated else ""
     report, is_new = project.reports.get_or_create(
@@ -57,7 +71,7 @@ def recompute(report: Report) -> None:
     enqueue(report.project, job_kind(report))
 
 
-def ask(project: Project, parameters: Scope | Question) -> Report:
+def ask(project: Project, parameters: Parameters) -> Report:
     """The report, which a worker is set to compute if it is not up to date."""
     if isinstance(parameters, Question):
         for name, known in (
@@ -67,10 +81,8 @@ def ask(project: Project, parameters: Scope | Question) -> Report:
         ):
             if name is not None and name not in known:
                 raise Refused(f"{quoted(name)} is none of {listed(known, 20)}.")
-    report = find(
-        project, ReportKind.ANSWER if isinstance(parameters, Question) else ReportKind.RATINGS, parameters
-    )
-    if report.key and not report.is_wanted and report.version != data_version(project):
+    report = find(project, KINDS[type(parameters)], parameters)
+    if report.key and not report.is_wanted and report.version != data_version(report):
         recompute(report)
     return report
 
@@ -80,7 +92,7 @@ def status(report: Report) -> dict[str, Any]:
     project = report.project
     job = current_job(project, job_kind(report)) if report.is_wanted or not report.key else None
     state = job.state if job else State.DONE
-    if state == State.DONE and (report.version or 0) != data_version(project):
+    if state == State.DONE and (report.version or 0) != data_version(report):
         state = "stale"
     return {
         "state": state,

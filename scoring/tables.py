@@ -170,6 +170,41 @@ CATALOGUE = {
             "What TerrorCat has learned.",
         ),
     ],
+    ReportKind.INPUTS: [
+        (
+            "input-choices",
+            "line document segment input text source reason doubt suppliers",
+            "Which input was chosen for each line of the tuning set, and why.",
+        ),
+        (
+            "input-scores",
+            "line document segment input score chosen text",
+            "Every input of each line, with the measure that decided.",
+        ),
+        (
+            "input-sets",
+            "input bleu length_ratio by_bleu by_length",
+            "The whole sets, with the hardest and the easiest.",
+        ),
+    ],
+    ReportKind.ORACLE: [
+        (
+            "reachability",
+            f"reference upper_bound {ESTIMATE} seed_bleu oracle_bleu seed_ter oracle_ter iterations far",
+            "How close the phrase table could come to each reference.",
+        ),
+        (
+            "oracle-segments",
+            "document segment reference seed_score upper_bound iterations source reference_text "
+            "seed_text oracle_text",
+            "The seed and the oracle's result for each segment.",
+        ),
+        (
+            "oracle-steps",
+            "document segment reference step operation upper_bound spans source_phrases target_phrases",
+            "Every step of the search.",
+        ),
+    ],
 }
 # The further metrics add their rows to these.
 SHARED = ("metric-correlations", "reference-pairs")

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from scoring.models import ReportKind
-from scoring.views import errors, files, pages, post_edits
+from scoring.views import errors, experiments, files, pages, post_edits
 
 REPORT = "reports/<int:report_id>/"
 
@@ -13,6 +13,12 @@ project_urls = [
     path("results/errors/words/", errors.error_words, name="error-words"),
     path("results/methods/", errors.methods, name="methods"),
     path(f"{REPORT}files/<slug:part>.json", files.data, name="report-data"),
+    path("results/tuning-set/", experiments.tuning_set, name="tuning-set"),
+    path(f"{REPORT}tuning-set.zip", experiments.tuning_files, name="tuning-files"),
+    path("results/reachability/", experiments.reachability, name="reachability"),
+    path(f"{REPORT}steps/", experiments.oracle_steps, name="oracle-steps"),
+    path("phrase-tables/", experiments.add_phrase_table, name="add-phrase-table"),
+    path("phrase-tables/<int:table_id>/remove/", experiments.remove_phrase_table, name="remove-phrase-table"),
     path("results/ask/", pages.ask, name="ask"),
     path("results/post-edits/", post_edits.post_edits, name="post-edits"),
     path("raters/", pages.raters, name="raters"),

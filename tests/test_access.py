@@ -58,6 +58,8 @@ ALLOWED = {
     **dict.fromkeys(["api-documents", "api-translations", "api-segments", "api-assignments"], ANALYST),
     **dict.fromkeys(["api-segment-ratings", "api-document-ratings", "api-tables", "api-table"], ANALYST),
     **dict.fromkeys(["more-metrics", "errors", "error-words", "methods", "report-data"], ANALYST),
+    **dict.fromkeys(["tuning-set", "tuning-files", "reachability", "oracle-steps"], ANALYST),
+    **dict.fromkeys(["add-phrase-table", "remove-phrase-table", "api-phrase-tables"], ANALYST),
     "api-project": INSIDERS,
     **dict.fromkeys(["api-imports", "api-import", "remove-scores"], COORDINATOR),
     **dict.fromkeys(["export", "api-file"], ANALYST),
@@ -121,10 +123,15 @@ class World:
             "set_id": project.judgement_sets.create(name="Outside").pk,
             "exercise_id": exercise.pk,
             "report_id": project.reports.get(kind="ratings").pk,
+            "table_id": project.phrase_tables.create(name="table", size=0, content=b"").pk,
             "part": "quality-1",
             "image": "svg",
             "table": "quality",
             "extension": "csv",
+        }
+        self.exceptions = {
+            name: {"report_id": project.reports.create(kind=kind, key=kind).pk}
+            for name, kind in (("tuning-files", "inputs"), ("oracle-steps", "oracle"))
         }
         revoked, owner = add_translator(project), Client()
         user = accounts.create_account(name="Sample Owner", username="owner", password="x", is_owner=True)
@@ -144,7 +151,8 @@ class World:
 
     def address(self, name, project=None, **changed):
         [pattern] = [each for each in patterns() if each.name == name]
-        arguments = {key: {**self.arguments, **changed}[key] for key in pattern.pattern.converters}
+        known = self.arguments | self.exceptions.get(name, {}) | changed
+        arguments = {key: known[key] for key in pattern.pattern.converters}
         return reverse(name, kwargs={"slug": (project or self.project).slug, **arguments})
 
 

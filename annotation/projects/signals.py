@@ -2,7 +2,7 @@
 
 from django.dispatch import Signal
 
-# project: something that results depend on has changed.
+# project, and optionally only_ratings: something that results depend on has changed.
 data_changed = Signal()
 # project: its categories or scale are about to change. A receiver may raise Refused.
 rubric_changing = Signal()

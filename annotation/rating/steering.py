@@ -91,7 +91,7 @@ def reopen(assignment: Assignment, actor: str) -> None:
     if not assignment.is_open:
         _set_status(assignment, Status.STARTED)
         record(member.project, actor, f"Reopened {_described(assignment)}.")
-        data_changed.send(Project, project=member.project)
+        data_changed.send(Project, project=member.project, only_ratings=True)
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,7 @@ def submit(member: Member, key: str) -> Assignment:
         raise Incomplete(f"{counted(len(missing), 'score is', 'scores are')} still missing.", missing)
     assignment.status, assignment.submitted_at = Status.SUBMITTED, timezone.now()
     assignment.save(update_fields=["status", "submitted_at"])
-    data_changed.send(Project, project=member.project)
+    data_changed.send(Project, project=member.project, only_ratings=True)
     return assignment
 
 

@@ -22,6 +22,9 @@ from scoring.analysis.parts import Findings, Row
 from scoring.analysis.study import Study
 from scoring.diagnosis.more_metrics import metric_report
 from scoring.diagnosis.profiles import error_report
+from scoring.experiments.reachability import reachability
+from scoring.experiments.requests import Reachability, TuningSet
+from scoring.experiments.tuning_sets import tuning_set
 from scoring.models import FIGURES_JOB, Report, ReportKind, TablePart
 from scoring.parameters import Question
 from scoring.ratings.report import rating_report
@@ -44,17 +47,26 @@ VERSIONS = {
 }
 
 
-def _findings(run: Run, report: Report) -> tuple[Study, Findings]:
+def _findings(run: Run, report: Report) -> Findings:
     project = run.job.project
+    if report.kind == ReportKind.INPUTS:
+        return tuning_set(run, TuningSet(**report.parameters))
+    if report.kind == ReportKind.ORACLE:
+        return reachability(run, Reachability(**report.parameters))
     if report.kind == ReportKind.RATINGS:
-        study = Study(project, Scope(**report.parameters))
-        findings = rating_report(run, study)
+        findings = rating_report(run, study := Study(project, Scope(**report.parameters)))
         findings.tables["raters"] = [] if report.key else rater_checks(project)
-        return study, findings
-    study = Study(project, with_outside=True)
-    if report.kind == ReportKind.ANSWER:
-        return study, answer(run, study, Question(**report.parameters))
-    return study, MAIN_REPORTS[report.kind](run, study)
+    elif report.kind == ReportKind.ANSWER:
+        findings = answer(run, study := Study(project, with_outside=True), Question(**report.parameters))
+    else:
+        findings = MAIN_REPORTS[report.kind](run, study := Study(project, with_outside=True))
+    findings.settings |= {
+        "submitted": study.documents.of["assignment"].nunique(),
+        "raters": study.documents.of["rater"].nunique(),
+        "rubric": asdict(project.rubric),
+        "left_out": list(project.members.filter(is_left_out=True).values_list("pseudonym", flat=True)),
+    }
+    return findings
 
 
 def _parts(report: Report, tables: dict[str, list[Row]]) -> Iterator[TablePart]:
@@ -72,7 +84,7 @@ def _compute(run: Run, report: Report) -> Callable[[], object]:
     project = run.job.project
     # Read before the data, so that a change which lands meanwhile leaves the report stale.
     state: dict[str, Any] = {
-        "version": reports.data_version(project),
+        "version": reports.data_version(report),
         "data_as_of": timezone.now(),
         "is_wanted": False,
     }
@@ -80,12 +92,11 @@ def _compute(run: Run, report: Report) -> Callable[[], object]:
     try:
         # What is undefined comes out as NaN, and is then reported as missing.
         with np.errstate(invalid="ignore", divide="ignore"):
-            study, findings = _findings(run, report)
+            findings = _findings(run, report)
     except Refused as refusal:
         state |= {"error": str(refusal), "sections": [], "table_names": []}
         parts = []
     else:
-        work = study.documents.of
         state |= {"error": "", "sections": [vars(each) for each in findings.sections]}
         state["table_names"], parts = list(findings.tables), list(_parts(report, findings.tables))
         state["settings"] = {
@@ -94,10 +105,6 @@ def _compute(run: Run, report: Report) -> Callable[[], object]:
             "permutations": PERMUTATIONS,
             "versions": VERSIONS,
             **findings.settings,
-            "submitted": work["assignment"].nunique(),
-            "raters": work["rater"].nunique(),
-            "rubric": asdict(project.rubric),
-            "left_out": list(project.members.filter(is_left_out=True).values_list("pseudonym", flat=True)),
         }
 
     @transaction.atomic
@@ -118,10 +125,10 @@ def main_report(run: Run) -> None:
 
 
 def requested_reports(run: Run) -> None:
-    for report in list(
-        run.job.project.reports.filter(is_wanted=True).order_by("id").only("kind", "key", "parameters")
-    ):
-        _compute(run, report)()
+    """The newest first, so that one which always fails does not stand in the way of later ones."""
+    for report in list(run.job.project.reports.filter(is_wanted=True).order_by("-id").defer("sections")):
+        if reports.job_kind(report) == run.job.kind:
+            _compute(run, report)()
     with run.finishing():
         pass
 

@@ -81,7 +81,7 @@ class Lemmas:
 
 
 class Spacy:
-    def __init__(self, model: str, language: str) -> None:
+    def __init__(self, model: str, language: str = "") -> None:
         try:
             import spacy
 
@@ -94,7 +94,7 @@ class Spacy:
             raise Unavailable(
                 f"spaCy has no model “{model}”. Get it with: python -m spacy download {model}"
             ) from None
-        if self.pipeline.lang not in ("xx", language_of(language)):
+        if language and self.pipeline.lang not in ("xx", language_of(language)):
             raise Unavailable(
                 f"The spaCy model “{model}” is for “{self.pipeline.lang}”, not for “{language}”."
             )

@@ -11,7 +11,7 @@ import numpy as np
 
 from scoring.metrics import ngrams
 from scoring.metrics.base import Batch, Floats, Metric, Statistics, distinct_pairs
-from scoring.metrics.tokenising import TOKENIZERS, Encoded, by_word, tokenizer_for
+from scoring.metrics.tokenising import TOKENIZERS, Encoded, Integers, by_word, tokenizer_for
 
 ORDERS = 4
 
@@ -26,6 +26,16 @@ class _Shapes(dict[int, str]):
 
 
 SHAPES = _Shapes()
+
+
+def closest_lengths(own: Integers, theirs: Integers) -> Integers:
+    """The shorter of two that are equally close.
+
+    `theirs` has a row for each, or one for all, and -1 for none.
+    """
+    surplus = theirs - own[:, None]
+    distance = np.where(theirs < 0, np.iinfo(np.int64).max, 2 * np.abs(surplus) + (surplus > 0))
+    return own + surplus[np.arange(len(own)), distance.argmin(axis=1)]
 
 
 class Bleu(Metric):
@@ -74,13 +84,13 @@ class Bleu(Metric):
             sets = references[np.unique(numbers, return_index=True)[1]]
         hypotheses, chosen, places = distinct_pairs(batch.hypotheses, numbers)
         members = chosen[:, None] if sets is None else sets[chosen]
-        lengths = encoded.lengths[members]
-        # The closest length, and the shorter of two that are equally close.
-        surplus = lengths - encoded.lengths[hypotheses, None]
-        distance = np.where(members < 0, np.iinfo(np.int64).max, 2 * np.abs(surplus) + (surplus > 0))
-        closest = np.take_along_axis(lengths, distance.argmin(axis=1)[:, None], axis=1).astype(np.int32)
+        closest = closest_lengths(
+            encoded.lengths[hypotheses], np.where(members < 0, -1, encoded.lengths[members])
+        )
         found = ngrams.matches(encoded, hypotheses, chosen, ORDERS, sets)
-        return np.hstack([closest, ngrams.totals(encoded, ORDERS)[hypotheses], found])[places]
+        return np.hstack(
+            [closest[:, None].astype(np.int32), ngrams.totals(encoded, ORDERS)[hypotheses], found]
+        )[places]
 
     def from_statistics(self, statistics: Statistics, *, is_sentence: bool) -> Floats:
         columns = np.ascontiguousarray(statistics.T, np.float64)

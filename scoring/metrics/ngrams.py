@@ -33,7 +33,8 @@ def _count_block(tokens: Any, starts: Any, sets: Any, hypotheses: Any, orders: i
     for text in hypotheses:
         own_size += starts[text + 1] - starts[text]
     capacity = 16
-    while capacity < 2 * size:
+    # Mostly empty, so that a search rarely takes a second step.
+    while capacity < (8 if len(hypotheses) > 20 * len(sets) else 2) * size:
         capacity *= 2
     keys, numbers = np.empty(capacity, np.int64), np.empty(capacity, np.int64)
     # The n-gram of the order before that starts at each token. -1 in a hypothesis if no reference has it.
@@ -76,9 +77,11 @@ def _count_block(tokens: Any, starts: Any, sets: Any, hypotheses: Any, orders: i
                     # Its k-th occurrence matches in each set that has it k times or more.
                     occurrence = seen[gram] + 1 if seen_in[gram] == turn else 1
                     seen[gram], seen_in[gram] = occurrence, turn
-                    available = counts[gram]
+                    if len(sets) == 1:
+                        found[0] += counts[gram, 0] >= occurrence
+                        continue
                     for column in range(len(sets)):
-                        found[column] += available[column] >= np.int32(occurrence)
+                        found[column] += counts[gram, column] >= np.int32(occurrence)
             at += length
     return matches
 

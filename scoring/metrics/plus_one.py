@@ -1,14 +1,14 @@
-"""BLEU+1 as Moses has it: one is added to the matches and the n-grams of every order.
+"""BLEU+1 as Moses has it: one is added to the matches and the n-grams of every order."""
 
-The functions take numbers or arrays, and Numba can compile them.
-"""
-
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from scoring.metrics import ngrams
 from scoring.metrics.base import Floats, Statistics
-from scoring.metrics.bleu import ORDERS, Bleu, TokenisedBleu
+from scoring.metrics.bleu import ORDERS, Bleu, TokenisedBleu, closest_lengths
+from scoring.metrics.tokenising import Encoded, Integers
 
 
 def smoothed_precision(matches: Any, length: Any) -> Any:
@@ -23,6 +23,19 @@ def bleu_plus_one(matches: Any, length: Any, reference_length: Any) -> Any:
     return smoothed_precision(matches, length) * np.exp(
         np.minimum(0.0, 1 - reference_length / np.maximum(length, 1))
     )
+
+
+def against_one_set(texts: Encoded, references: Sequence[Integers]) -> Floats:
+    """BLEU+1 of many texts that all have the same references."""
+    count, lengths, theirs = len(texts.starts) - 1, texts.lengths, np.array(list(map(len, references)))
+    together = Encoded(
+        np.concatenate([texts.tokens, *references]),
+        np.append(texts.starts, texts.starts[-1] + theirs.cumsum()),
+    )
+    found = ngrams.matches(
+        together, np.arange(count), np.zeros(count, np.int64), ORDERS, count + np.arange(len(theirs))[None]
+    )
+    return bleu_plus_one(found.T, lengths, closest_lengths(lengths, theirs[None]))
 
 
 def parts_of(statistics: Statistics) -> tuple[Floats, Floats, Floats]:

@@ -1,0 +1,42 @@
+"""Uploading and removing a project's phrase tables."""
+
+import io
+from itertools import islice
+
+from django.db import transaction
+
+from annotation.exchange.formats.bundle import in_file
+from annotation.exchange.formats.decoding import check_size
+from annotation.exchange.formats.files import File
+from annotation.projects import limits
+from annotation.projects.errors import Refused
+from annotation.projects.models import Project
+from annotation.projects.text import clean_name
+from scoring.models import ReportKind, UploadedTable
+from scoring.oracle.moses import read_entries, unpacked_size
+
+# Enough to know a wrong file at once. The job reads the rest, and names any faulty line.
+LINES_CHECKED = 10_000
+
+
+def add_table(project: Project, size: int, file: File) -> UploadedTable:
+    name = clean_name(file.name)
+    with in_file(name):
+        check_size(size)
+        content = io.BytesIO(file.read())
+        try:
+            if not list(islice(read_entries(content), LINES_CHECKED)):
+                raise Refused("The file is empty.")
+            if unpacked_size(content, limits.UNPACKED_BYTES) > limits.UNPACKED_BYTES:
+                raise Refused(
+                    f"It unpacks to more than the limit of {limits.UNPACKED_BYTES // limits.MEGABYTE:,} MB."
+                )
+        except ValueError as error:
+            raise Refused(str(error)) from None
+    return project.phrase_tables.create(name=name, size=size, content=content.getvalue())
+
+
+@transaction.atomic
+def remove_table(table: UploadedTable) -> None:
+    table.project.reports.filter(kind=ReportKind.ORACLE, parameters__table=table.pk).delete()
+    table.delete()
