@@ -66,10 +66,9 @@ class Sentences:
         self.sources, self.seeds = ([each[at] for at in self.lines] for each in (sources, seeds))
         self.references = [[each[at] for each in references] for at in self.lines]
         tell(UPPER_BOUND)
+        origin = f"from {options.seeds}" if options.seeds else "a plain decoding, with no language model"
         tell(
-            "Seeds are "
-            f"{'from ' + options.seeds if options.seeds else 'a plain monotone decoding, with no language model'}. "
-            f"Each phrase has at most {options.translations or 'all'} translations and "
+            f"Seeds are {origin}. Each phrase has at most {options.translations or 'all'} translations and "
             f"{options.paraphrases or 'all'} paraphrases."
         )
 
@@ -225,8 +224,9 @@ def _experiments(options: Namespace) -> Iterator[dict[str, Any]]:
         "data", "full", tests.improve(table, seeded=False) if options.seeds else whole, entries=table.size
     )
     sides = [each.source for each in pairs], [each.target for each in pairs]
-    makers = {f"1/{each}": partial(extracted, each) for each in FRACTIONS}
-    for setting, make in {**makers, "pruned": lambda: list(training.prune(entries, *sides)).__iter__}.items():
+    makers: dict[str, Callable[[], Entries]] = {f"1/{each}": partial(extracted, each) for each in FRACTIONS}
+    makers["pruned"] = lambda: list(training.prune(entries, *sides)).__iter__
+    for setting, make in makers.items():
         smaller = PhraseTable(make(), tests.sources, options.translations, options.paraphrases)
         yield figures("data", setting, tests.improve(smaller, seeded=False), entries=smaller.size)
 

@@ -123,10 +123,8 @@ def main(arguments: Sequence[str]) -> None:
     origins = [
         names[each.input] if each.input is not None else "fused" if each.text else None for each in choices
     ]
-    tell(
-        "Chosen: "
-        f"{listed((f'{count:,} {name}' for name, count in Counter(filter(None, origins)).items()), 30) or 'nothing'}."
-    )
+    shares = (f"{count:,} {name}" for name, count in Counter(filter(None, origins)).items())
+    tell(f"Chosen: {listed(shares, 30) or 'nothing'}.")
     if blank := [each.line + 1 for each in choices if not each.text.strip()]:
         tell(f"{counted(len(blank), 'line is', 'lines are')} blank: {listed(blank)}.")
     if options.format == "text":

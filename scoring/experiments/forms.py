@@ -52,10 +52,8 @@ class TuningSetForm(_ExperimentForm):
 
     def __init__(self, data: Any, project: Project) -> None:
         super().__init__(data, project, "inputs")
-        self.fields["anchor"].choices = [
-            ("", "None: the other inputs"),
-            *zip(self.names, self.names, strict=True),
-        ]  # type: ignore[attr-defined]
+        anchors = [("", "None: the other inputs"), *zip(self.names, self.names, strict=True)]
+        self.fields["anchor"].choices = anchors  # type: ignore[attr-defined]
 
     def wish(self) -> TuningSet:
         return TuningSet(**self.given())

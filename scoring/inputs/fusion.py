@@ -1,4 +1,4 @@
-"""Fusing the inputs of a segment word by word, in the manner of MEMT, with no language model and no tuning."""
+"""Fusing a segment's inputs word by word, in the manner of MEMT, with no language model and no tuning."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -22,7 +22,7 @@ Words = tuple[str, ...]
 
 
 def align(one: Words, other: Words, lemma: Callable[[str], str] | None) -> dict[int, int]:
-    """One to one: common runs, then equal words, then equal lemmas, the nearest in relative position first."""
+    """One to one: common runs, then equal words, then equal lemmas, each the nearest in position first."""
     blocks = SequenceMatcher(None, one, other, autojunk=False).get_matching_blocks()
     links = {
         start + step: theirs + step for start, theirs, size in blocks if size > 1 for step in range(size)
@@ -113,7 +113,8 @@ class _Lattice:
 
 def _spelled(text: str, split: Callable[[str], list[str]]) -> list[str]:
     """Each token with the space before it, if the text has one there."""
-    pieces, end = [], 0
+    pieces: list[str] = []
+    end = 0
     for token in split(text):
         start = text.find(token, end)
         pieces.append(token if pieces and start == end else f" {token}")

@@ -64,7 +64,8 @@ def read_entries(file: IO[bytes]) -> Iterator[Entry]:
     """From the start of a plain or gzipped table."""
     stream, number = _from_the_start(file), 0
     try:
-        for number, raw in enumerate(iter(lambda: stream.readline(LONGEST_LINE), b""), 1):
+        for raw in iter(lambda: stream.readline(LONGEST_LINE), b""):
+            number += 1
             if not (line := raw.decode().strip("\ufeff \t\r\n")):
                 continue
             source, target, scores = line.split(SEPARATOR, 3)[:3]
@@ -85,8 +86,7 @@ def read_entries(file: IO[bytes]) -> Iterator[Entry]:
     except ValueError:
         raise ValueError(
             f"line {number}: A table's line is “source ||| target ||| scores”, of which the first "
-            "and the third "
-            "are probabilities from 0 to 1."
+            "and the third are probabilities from 0 to 1."
         ) from None
     except DAMAGE:
         raise ValueError(f"line {number + 1}: The compressed file is damaged or cut off here.") from None
@@ -131,7 +131,7 @@ def read_seeds(lines: Sequence[str], sources: Sequence[Words]) -> list[Hypothesi
     is_list = any(SEPARATOR in line for line in lines)
     for number, line in enumerate(lines, 1):
         is_passed_over = is_list and (
-            not line.strip() or (SEPARATOR not in line and re.match(r"[A-Z_\d]+ ?=", line))
+            not line.strip() or (SEPARATOR not in line and re.match(r"[A-Z][A-Z_\d]* ?[=~]", line))
         )
         if is_passed_over or (not is_list and number > len(sources) and not line.strip()):
             continue

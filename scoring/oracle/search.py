@@ -13,7 +13,7 @@ from scoring.metrics.plus_one import against_one_set
 from scoring.metrics.tokenising import Encoded, Integers
 from scoring.oracle import MOST_WORDS, OPERATIONS
 from scoring.oracle.moses import Hypothesis, Words, words_of
-from scoring.oracle.neighbours import Neighbours, Option, moved
+from scoring.oracle.neighbours import Look, Neighbours, Option, moved
 from scoring.oracle.table import PhraseTable
 
 SMALLEST_GAIN = 1e-12
@@ -61,10 +61,12 @@ class Search:
         beam: int = 1,
     ) -> None:
         self.beam, self.operations = beam, [each for each in OPERATIONS if each in operations]
-        numbers = {word: number for number, word in enumerate(dict.fromkeys(chain(*references)), 1)}
-        self.code = lambda words: tuple(map(numbers.get, words, repeat(0)))
+        self.numbers = {word: number for number, word in enumerate(dict.fromkeys(chain(*references)), 1)}
         self.references = [np.array(self.code(each), np.int64) for each in references]
         self.neighbours, self.options = Neighbours(table, source, self.code, beam), cache(self._options)
+
+    def code(self, words: Words) -> Look:
+        return tuple(map(self.numbers.get, words, repeat(0)))
 
     def _options(self, operation: str, phrase: str) -> tuple[list[Any], Integers, Integers]:
         options = self.neighbours.options(operation, phrase)

@@ -27,7 +27,8 @@ def read_corpus(sources: Sequence[str], targets: Sequence[str], alignments: Sequ
     """Raises ValueError with the line of an alignment that does not fit."""
     pairs = []
     for number, (source, target, alignment) in enumerate(zip(sources, targets, alignments, strict=True), 1):
-        pair = Pair(*(tuple(each.replace(SEPARATOR, "&#124;" * 3).split()) for each in (source, target)), [])
+        sides = [tuple(each.replace(SEPARATOR, "&#124;" * 3).split()) for each in (source, target)]
+        pair = Pair(sides[0], sides[1], [])
         for link in alignment.split():
             one, _, other = link.partition("-")
             if not (
@@ -70,7 +71,7 @@ def consistent_spans(pair: Pair, longest: int) -> Iterator[tuple[int, int, int, 
 
 
 def _lexical_sums(pairs: Sequence[Pair]) -> list[list[float]]:
-    """For each pair, running sums of log w(target word | its source words), as Koehn's lexical weights need."""
+    """For each pair, running sums of log w(target word | its source words), for Koehn's lexical weights."""
 
     def partners(pair: Pair) -> list[list[str]]:
         found: list[list[str]] = [[] for _ in pair.target]

@@ -83,7 +83,7 @@ def remove_phrase_table(request: HttpRequest, access: Access, table_id: int) -> 
 
 def _biphrases(steps: list[dict[str, Any]]) -> None:
     """Gives each step its biphrases, and marks those that it changed or moved."""
-    before: list[tuple[str, ...]] = []
+    before: list[tuple[str, str, str]] = []
     for step in steps:
         now = list(
             zip(

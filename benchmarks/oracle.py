@@ -1,0 +1,69 @@
+"""The greedy oracle on 500 Europarl sentences, and against scoring each neighbour from scratch."""
+
+import argparse
+import os
+from functools import partial
+from typing import Any
+
+from benchmarks import common
+from scoring.oracle.moses import read_entries
+from scoring.oracle.search import improve
+from scoring.oracle.table import PhraseTable
+from tests.support import plain_oracle
+
+TRAINING = 9500
+TESTS = ["--source", "test.fr", "-r", "test.en"]
+
+
+def compare(site: Any, every: int) -> None:
+    sources, references = (
+        [tuple(line.split()) for line in (site.folder / name).read_text().splitlines()]
+        for name in ("test.fr", "test.en")
+    )
+    with (site.folder / "table.gz").open("rb") as file:
+        table = PhraseTable(partial(read_entries, file), sources)
+    cases = [(table, each, [own], table.decode(each)) for each, own in zip(sources, references, strict=True)]
+    ours: list[Any] = []
+    plain: list[Any] = []
+    took = common.seconds(lambda: [improve(*each) for each in cases])
+    common.report("The search alone, 500 sentences", took, "s", at_most=60)
+    quick = common.seconds(lambda: ours.extend(improve(*each) for each in cases[::every]))
+    slow = common.seconds(lambda: plain.extend(plain_oracle.climb(*each) for each in cases[::every]))
+    common.report(
+        f"Against scoring from scratch, on {len(ours)} ({slow:.0f} s)", slow / quick, "×", at_least=10
+    )
+    differing = sum(not same for same in map(plain_oracle.same_steps, ours, plain))
+    common.report("  sentences with other steps", differing, "", at_most=0)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--every", type=int, default=20, help="score every so many sentences from scratch")
+    parser.add_argument(
+        "--report", nargs=argparse.REMAINDER, help="print the report's tables, with its options"
+    )
+    options = parser.parse_args()
+    with common.installation() as site:
+        for name in ("fr", "en", "align.fr-en"):
+            lines = (common.ORT.parent / "moses/europarl-10k" / name).read_text().splitlines(keepends=True)
+            (site.folder / name).write_text("".join(lines[:TRAINING]))
+            (site.folder / f"test.{name}").write_text("".join(lines[TRAINING:]))
+        if options.report is not None:
+            print(
+                site.run("oracle", "report", *TESTS, "--corpus", "fr", "en", "align.fr-en", *options.report)
+            )
+            return
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+        corpus = ["--source", "fr", "--target", "en"]
+        for name, arguments in {
+            "extract": [*corpus, "--alignment", "align.fr-en", "-o", "table.gz"],
+            "prune": [*corpus, "--table", "table.gz"],
+            "run": [*TESTS, "--table", "table.gz"],
+        }.items():
+            took = common.seconds(partial(site.run, "oracle", name, *arguments))
+            common.report(f"oracle {name}, on one core", took, "s", at_most=60 if name == "run" else None)
+        compare(site, options.every)
+
+
+if __name__ == "__main__":
+    main()
