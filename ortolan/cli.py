@@ -11,7 +11,12 @@ from types import ModuleType
 
 from annotation.projects.errors import Refused
 
-COMMANDS = ("serve", "demo", "import", "invite", "assign", "analyze", "export", "worker")
+COMMANDS = (
+    *("serve", "demo", "import", "invite", "assign", "analyze", "export"),
+    *("backup", "restore", "status", "account-link", "web", "worker", "scheduler"),
+)
+# These log what happens. The others log only trouble.
+STAYING = ("serve", "web", "worker", "scheduler")
 FILE_COMMANDS = ("score", "terrorcat", "select-input", "oracle")
 
 
@@ -39,6 +44,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     arguments = sys.argv[1:]
+    if arguments[:1] and arguments[0] in STAYING:
+        os.environ.setdefault("ORTOLAN_LOG_LEVEL", "INFO")
     try:
         if arguments == ["--version"]:
             from importlib.metadata import version

@@ -44,4 +44,6 @@ def address_settings(public_url: str) -> dict[str, Any]:
         "CSRF_TRUSTED_ORIGINS": [f"{parts.scheme}://{parts.netloc}"] if public_url else [],
         "SESSION_COOKIE_SECURE": secure,
         "CSRF_COOKIE_SECURE": secure,
+        "SECURE_SSL_REDIRECT": secure,
+        "SECURE_HSTS_SECONDS": 365 * 24 * 3600 if secure else 0,
     }

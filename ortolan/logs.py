@@ -1,11 +1,15 @@
 import logging
 import re
 
-TOKEN_IN_PATH = re.compile(r"(/(?:join|setup)/)[^/\s]+")
+SECRETS = re.compile(
+    r"((?:/|%2F)(?:join|setup|reset)(?:/|%2F))\S+"  # links
+    r"|(\bortolan_)[0-9a-f]{64}"  # API tokens
+    r"|(://[^:/\s]*:)\S+(?=@)"  # passwords in the addresses of services
+)
 
 
 class TokenHidingFormatter(logging.Formatter):
     """Whoever reads a personal link can use it, so no log line or traceback holds one."""
 
     def format(self, record: logging.LogRecord) -> str:
-        return TOKEN_IN_PATH.sub(r"\1***", super().format(record))
+        return SECRETS.sub(r"\1\2\3***", super().format(record))

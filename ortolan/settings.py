@@ -18,6 +18,11 @@ DEBUG = False
 SECRET_KEY = env.str("ORTOLAN_SECRET_KEY", "") or installation.secret_key(DATA_DIR)
 PUBLIC_URL: str
 globals().update(installation.address_settings(env.str("ORTOLAN_URL", "")))
+# The address whose X-Forwarded-For is believed, or * for any.
+PROXY = env.str("ORTOLAN_PROXY", "")
+# These apply only with an HTTPS address.
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+SECURE_REDIRECT_EXEMPT = ["^healthz$"]
 
 INSTALLED_APPS = [
     "ortolan",
@@ -40,6 +45,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "ortolan.middleware.Trouble",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -85,6 +91,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "timeout": 60,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
+else:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 DATABASES["default"].update(CONN_MAX_AGE=600, CONN_HEALTH_CHECKS=True)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -118,7 +126,17 @@ AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = 0.25
 AXES_RESET_ON_SUCCESS = True
-AXES_USERNAME_CALLABLE = "annotation.projects.accounts.attempted_username"
+AXES_USERNAME_CALLABLE = "annotation.projects.throttling.attempted_username"
+AXES_CLIENT_IP_CALLABLE = "annotation.projects.throttling.counted_address"
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_DISABLE_ACCESS_LOG = True
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 50_000},
+    }
+}
+PASSWORD_RESET_TIMEOUT = 24 * 3600
 AXES_LOCKOUT_TEMPLATE = "errors/locked.html"
 
 # Cookies ignore ports, so the default names would clash with any other Django site on this host.
@@ -180,6 +198,10 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
+        **{
+            name: {"level": env.str("ORTOLAN_LOG_LEVEL", "WARNING").upper()}
+            for name in ("ortolan", "annotation")
+        },
         "django": {"level": "WARNING"},
         "waitress.queue": {"level": "ERROR"},
         "axes": {"level": "ERROR"},

@@ -6,7 +6,7 @@ import annotation.exchange.urls
 import annotation.projects.urls
 import annotation.rating.urls
 import scoring.urls
-from ortolan import api, views, work
+from ortolan import api, health, views, work
 
 
 class ProjectSlug(StringConverter):
@@ -31,7 +31,8 @@ project_urls = [
 ]
 
 urlpatterns = [
-    path("healthz", views.health, name="health"),
+    path("healthz", health.health, name="health"),
+    path("status/", health.status_page, name="status"),
     *annotation.projects.urls.site_urls,
     path("api/v1/", include(api.api_urls())),
     path("p/<project:slug>/", include(project_urls)),

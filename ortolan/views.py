@@ -1,11 +1,9 @@
 """Pages that draw on several apps."""
 
 from django.contrib import messages
-from django.db import DatabaseError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from annotation.projects import projects
@@ -14,18 +12,8 @@ from annotation.projects.errors import Refused
 from annotation.projects.forms import telling_refusals
 from annotation.projects.members import translators
 from annotation.projects.models import Judgement, Project, Segment
-from annotation.rating.models import Assignment, Status
-from annotation.rating.steering import contents
+from annotation.rating.models import Assignment, SegmentRating, Status
 from ortolan.sample.project import creator_token, try_out_token
-
-
-@never_cache
-def health(request: HttpRequest) -> HttpResponse:
-    try:
-        Project.objects.exists()
-    except DatabaseError:
-        return HttpResponse("The database does not answer.\n", content_type="text/plain", status=503)
-    return HttpResponse("ok\n", content_type="text/plain")
 
 
 def _sizes(project: Project) -> dict[str, int]:
@@ -69,11 +57,11 @@ def delete_project(request: HttpRequest, access: Access) -> HttpResponse:
     problem = ""
     if request.method == "POST":
         try:
-            projects.delete_project(access.project, request.POST.get("name", ""))
+            projects.delete_project(access.project, request.POST.get("name", ""), access.actor)
             messages.success(request, f"Deleted {access.project.name}.")
             return redirect("home")
         except Refused as refusal:
             problem = str(refusal)
-    going = contents(Assignment.objects.of(access.project))
-    context = {"sizes": _sizes(access.project), "contents": going, "problem": problem}
+    rated = SegmentRating.objects.filter(column__translation__project=access.project).count()
+    context = {"sizes": _sizes(access.project), "rated": rated, "problem": problem}
     return TemplateResponse(request, "projects/delete.html", context)

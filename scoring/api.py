@@ -87,7 +87,9 @@ class PhraseTables(ProjectView):
     )
     def post(self, request: Request, **_: Any) -> Response:
         file = File(next(iter(query_names(request, "name")), "phrase-table"), request._request.read)
-        table = add_table(self.access.project, int(request.META.get("CONTENT_LENGTH") or 0), file)
+        table = add_table(
+            self.access.project, int(request.META.get("CONTENT_LENGTH") or 0), file, self.access.actor
+        )
         return Response({"id": table.pk, "name": table.name, "size": table.size}, 201)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from django.db import transaction
 
 from annotation.projects.access import Access
+from annotation.projects.audit import COMMAND, record
 from annotation.projects.models import Project
 from annotation.rating.models import Assignment
 from scoring import reports
@@ -40,6 +41,7 @@ def data_sets(accesses: Iterable[Access]) -> dict[tuple[int, str], tuple[Project
 
 
 @transaction.atomic
-def change_preferences(project: Project, **values: Any) -> None:
+def change_preferences(project: Project, actor: str = COMMAND, **values: Any) -> None:
+    record(project, actor, "Changed the methods of the analysis.")
     Preferences.objects.update_or_create(project=project, defaults=values)
     reports.note_change(project, only_ratings=True)

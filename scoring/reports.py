@@ -11,11 +11,11 @@ from django.db.models import F
 from annotation.jobs.models import State
 from annotation.jobs.queue import current_job, enqueue
 from annotation.projects.errors import Refused
-from annotation.projects.models import Project
+from annotation.projects.models import Member, Project
 from annotation.projects.wording import listed, quoted
 from annotation.rating.scope import Scope
 from scoring.experiments.requests import Reachability, TuningSet
-from scoring.models import REQUESTS_JOB, DataVersion, Report, ReportKind
+from scoring.models import EXPERIMENTS, REQUESTS_JOB, DataVersion, Report, ReportKind
 from scoring.parameters import METRIC_LABELS, STATISTICS, Question
 
 MAIN_KINDS = (ReportKind.RATINGS, ReportKind.REFERENCES, ReportKind.ERRORS, ReportKind.METRICS)
@@ -38,6 +38,12 @@ def note_change(project: Project, only_ratings: bool = False, **_: Any) -> None:
     )
     for kind in MAIN_KINDS:
         enqueue(project, kind)
+
+
+def forget_results(member: Member, **_: Any) -> None:
+    """Results may hold the name that an imported file gave a rater. They are computed again."""
+    member.project.reports.exclude(kind__in=EXPERIMENTS).delete()
+    member.project.drawings.all().delete()
 
 
 def data_version(report: Report) -> int:

@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from django.core.cache import cache
 from hypothesis import HealthCheck, Phase
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import sync_playwright
@@ -37,8 +38,13 @@ def pytest_runtest_makereport():
 
 @pytest.fixture(scope="session")
 def postgresql_url():
-    with services.postgresql() as url:
-        yield url
+    with services.PostgreSQL() as database:
+        yield database.url
+
+
+@pytest.fixture(autouse=True)
+def _fresh_limits():
+    cache.clear()
 
 
 @pytest.fixture(scope="session")

@@ -61,6 +61,7 @@ ALLOWED = {
     **dict.fromkeys(["tuning-set", "tuning-files", "reachability", "oracle-steps"], ANALYST),
     **dict.fromkeys(["add-phrase-table", "remove-phrase-table", "api-phrase-tables"], ANALYST),
     "api-project": INSIDERS,
+    **dict.fromkeys(["anonymise", "api-record"], COORDINATOR),
     **dict.fromkeys(["api-imports", "api-import", "remove-scores"], COORDINATOR),
     **dict.fromkeys(["export", "api-file"], ANALYST),
 }
@@ -77,6 +78,9 @@ OUTSIDE_PROJECTS = {
     "sign-in",
     "sign-out",
     "password",
+    "forgotten",
+    "reset",
+    "status",
 }
 OTHERS_WORK = "a remark by the other rater"
 
@@ -204,7 +208,7 @@ def test_a_coordinator_cannot_reach_our_objects_through_their_own_project(world)
 
 def test_pages_outside_projects_tell_strangers_nothing(world):
     for name in OUTSIDE_PROJECTS:
-        address = reverse(name, args=["0" * 64] if name in ("setup", "join") else [])
+        address = reverse(name, args=["0" * 64] * {"setup": 1, "join": 1, "reset": 2}.get(name, 0))
         for visitor in ("stranger", "revoked", "outside coordinator"):
             assert "Secret study" not in text_of(world.clients[visitor].get(address, follow=True))
     assert is_turned_away(world.clients["rater"].get(reverse("new-project")))

@@ -1,8 +1,10 @@
 """What rounds must hear of the rest of the project."""
 
+from collections.abc import Callable
 from typing import Any
 
-from annotation.consensus.models import Entry, Part
+from annotation.consensus import digests
+from annotation.consensus.models import Digest, Entry, Part
 from annotation.projects.errors import Refused
 from annotation.projects.models import Member
 
@@ -27,3 +29,14 @@ def record_way_in(member: Member, change: str, actor: str, **_: Any) -> None:
         )
         for seat in member.seats.exclude(part=Part.NONE)
     )
+
+
+def forget_name(member: Member, replace: Callable[[str], str], **_: Any) -> None:
+    """The one change that a history allows."""
+    entries = Entry.objects.filter(round__project=member.project)
+    for name in list(entries.values_list("coordinator", flat=True).distinct()):
+        if replace(name) != name:
+            entries.filter(coordinator=name).update(coordinator=replace(name))
+    Digest.objects.filter(member=member).delete()
+    # A failed one names those whom it did not reach.
+    member.project.jobs.filter(kind=digests.JOB).exclude(error="").delete()

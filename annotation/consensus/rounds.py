@@ -24,6 +24,7 @@ from annotation.consensus.models import (
 )
 from annotation.consensus.settling import settle
 from annotation.consensus.sitting import OPEN_STAGES, Actor, Sitting, sitting
+from annotation.projects.audit import COMMAND, record
 from annotation.projects.errors import Conflict, Refused
 from annotation.projects.models import (
     Document,
@@ -248,12 +249,13 @@ def show_machine_output(round: Round, actor: Actor, translation: Translation) ->
 
 
 @transaction.atomic
-def delete_untouched(round: Round) -> None:
+def delete_untouched(round: Round, actor: str = COMMAND) -> None:
     """For a round that was set up wrongly. Once the panel has worked in it, its history stays."""
     lock(round.project)
     list(Draft.objects.filter(text__in=round.texts.all()).select_for_update().values_list("pk"))
     if not is_untouched(round):
         raise Conflict("The panel has begun to work in this round, so it stays.")
+    record(round.project, actor, f"Deleted the round {round.name}, in which no one had worked.")
     round.delete()
 
 

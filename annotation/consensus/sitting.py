@@ -10,12 +10,22 @@ from typing import Any
 from django.db import transaction
 
 from annotation.consensus.models import Adoption, Entry, Part, Round, Stage, Text
+from annotation.projects.audit import record
 from annotation.projects.errors import Conflict, Forbidden, Refused
 from annotation.projects.models import Member, ProjectState
 from annotation.projects.projects import lock
 from annotation.projects.text import clean_text
 
 OPEN_STAGES = (Stage.DISCUSSION, Stage.EDITING, Stage.CONVERGED)
+# For the project's record. The round's own history has the details.
+DEEDS = {
+    "opened": "Opened",
+    **dict.fromkeys(["seated-creator", "seated-adviser", "seated-none"], "Changed the panel of"),
+    "machine-shown": "Showed machine output in",
+    "published": "Published a text of",
+    "published-not-optimal": "Published, as not optimal, a text of",
+    "reopened": "Reopened a text of",
+}
 NOT_IN_THIS_STAGE: dict[str, str] = {
     Stage.DRAFTING: "The drafts are sealed until all are handed in.",
     Stage.PUBLISHED: "The text has been published. A coordinator can reopen it.",
@@ -109,6 +119,8 @@ def sitting(round: Round, actor: Actor, parts: Collection[Part] = ()) -> Iterato
                 raise Conflict(round.project.halted)
         yield current
         Entry.objects.bulk_create(current.entries, 2000)
+        if deed := next((DEEDS.get(each.action) for each in current.entries if each.coordinator), None):
+            record(round.project, actor.coordinator, f"{deed} the round {round.name}.")
 
 
 def check_open(text: Text) -> None:

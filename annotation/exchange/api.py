@@ -121,7 +121,7 @@ class Imports(ProjectView):
         check_size(size := int(request.META.get("CONTENT_LENGTH") or 0))
         is_form = request.content_type.startswith("multipart/")
         files = files_of(plain) if is_form else [(size, File(options["name"] or "upload", plain.read))]
-        upload = uploads.receive(self.access.project, files)
+        upload = uploads.receive(self.access.project, files, self.access.actor)
         uploads.ask(upload, Step.PREVIEW if options["dry_run"] else Step.IMPORT, choices)
         return _state(request, upload)
 

@@ -5,10 +5,12 @@ class ExchangeConfig(AppConfig):
     name = "annotation.exchange"
 
     def ready(self) -> None:
-        from annotation.exchange import consensus_tables, rating_tables, tables, text_tables
+        from annotation.exchange import consensus_tables, guards, rating_tables, tables, text_tables
         from annotation.jobs.running import HANDLERS
+        from annotation.projects.signals import member_anonymised
 
         HANDLERS["imports"] = "annotation.exchange.uploads.work_off"
+        member_anonymised.connect(guards.forget_names)
         tables.register(
             text_tables.SEGMENTS,
             text_tables.TEXTS,

@@ -1,5 +1,6 @@
 from django.db import models
 
+from annotation.projects.limits import NAME_CHARACTERS
 from annotation.projects.models import Project
 
 
@@ -13,6 +14,7 @@ class Upload(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="uploads")
     name = models.CharField(max_length=255)
+    actor = models.CharField(max_length=NAME_CHARACTERS)
     uploaded_at = models.DateTimeField(auto_now_add=True)
     # Whether a worker reads it, and not the request.
     is_large = models.BooleanField()

@@ -22,6 +22,7 @@ from annotation.exchange.models import Step, Upload, UploadedFile
 from annotation.exchange.previews import preview_of
 from annotation.jobs.queue import current_job, enqueue
 from annotation.jobs.running import Run
+from annotation.projects.audit import COMMAND
 from annotation.projects.errors import Refused
 from annotation.projects.models import Project
 from annotation.projects.text import clean_name
@@ -34,7 +35,7 @@ Progress = Callable[[float, str], None]
 
 
 @transaction.atomic
-def receive(project: Project, files: Sequence[tuple[int, File]]) -> Upload:
+def receive(project: Project, files: Sequence[tuple[int, File]], actor: str = COMMAND) -> Upload:
     """Each file comes with its size, so that too much is refused before any of it is read."""
     if not files:
         raise Refused("Choose a file first.")
@@ -42,7 +43,9 @@ def receive(project: Project, files: Sequence[tuple[int, File]]) -> Upload:
     with in_file(name):
         check_size(size)
     Upload.objects.filter(uploaded_at__lt=timezone.now() - KEPT_FOR, wanted="").delete()
-    upload = project.uploads.create(name=name, is_large=size > settings.LARGEST_IMPORT_IN_A_REQUEST)
+    upload = project.uploads.create(
+        name=name, actor=actor, is_large=size > settings.LARGEST_IMPORT_IN_A_REQUEST
+    )
     for _, file in files:
         upload.files.create(name=clean_name(file.name), content=file.read())
     return upload
@@ -90,7 +93,7 @@ def _carry_out(upload: Upload, progress: Progress) -> None:
             if not unchanged.update(wanted=""):
                 return
             summaries = import_bundles(
-                upload.project, bundles, choices, dry_run=not is_final, progress=progress
+                upload.project, bundles, choices, dry_run=not is_final, actor=upload.actor, progress=progress
             )
             outcome = {**preview_of(reading), "summaries": [each.as_data() for each in summaries]}
             Upload.objects.filter(pk=upload.pk).update(outcome=outcome, is_imported=is_final)

@@ -10,6 +10,7 @@ import signal
 import threading
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from typing import Self
 
 import django
 from django.db import close_old_connections
@@ -22,7 +23,7 @@ def _end_with_parent() -> None:
     os._exit(0)
 
 
-def _prepare() -> None:
+def prepare() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     django.setup()
@@ -39,10 +40,17 @@ class Child:
     def __init__(self) -> None:
         self.pool: ProcessPoolExecutor | None = None
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self.pool:
+            self.pool.shutdown()
+
     def call(self, function: str, *arguments: int) -> bool:
         """Returns False if the process died in the job."""
         if self.pool is None:
-            self.pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare)
+            self.pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), prepare)
         try:
             self.pool.submit(_call, function, *arguments).result()
         except BrokenProcessPool:

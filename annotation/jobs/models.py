@@ -19,6 +19,7 @@ class Job(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
     # Counts claims, and so tells a worker that was given up for dead from the one that took over.
     attempt = models.PositiveIntegerField(default=0)
+    crashes = models.PositiveIntegerField(default=0)
     progress = models.FloatField(default=0)
     step = models.CharField(max_length=200, blank=True)
     error = models.TextField(blank=True)
@@ -48,3 +49,17 @@ class Chunk(models.Model):
     handler = models.CharField(max_length=200)
     payload = models.JSONField()
     is_claimed = models.BooleanField(default=False)
+
+
+class Duty(models.TextChoices):
+    WORKER = "worker"
+    SCHEDULER = "scheduler"
+
+
+class Presence(models.Model):
+    """When a process last reported that it is there."""
+
+    duty = models.CharField(max_length=10, choices=Duty)
+    host = models.CharField(max_length=255)
+    process = models.PositiveIntegerField()
+    seen_at = models.DateTimeField()

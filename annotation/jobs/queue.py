@@ -1,14 +1,11 @@
-"""Queueing jobs, and putting back those whose worker has died."""
+"""Queueing jobs, and putting back those that were cut off."""
 
 import logging
-import threading
 import time
-from collections.abc import Callable
 from datetime import timedelta
-from itertools import count
 
 from celery import current_app
-from django.db import DatabaseError, IntegrityError, close_old_connections, transaction
+from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
@@ -17,15 +14,14 @@ from annotation.projects.models import Project
 
 RUN_JOB_TASK = "ortolan.run_job"
 HELP_TASK = "ortolan.help_with_job"
-SWEEP_SECONDS = 1
 SILENCE_OF_THE_DEAD = timedelta(seconds=30)
 RING_AGAIN_AFTER = timedelta(seconds=15)
-MOST_ATTEMPTS = 3
-
-# What other apps want looked at regularly. Every worker calls them, so they must only queue jobs.
-EVERY_MINUTE: list[Callable[[], None]] = []
+MOST_CRASHES = 3
+# A frozen broker costs each caller a timeout, so after a failure it is left alone for a while.
+BROKER_REST_SECONDS = 5
 
 logger = logging.getLogger(__name__)
+_broker_rests_until = 0.0
 
 
 @transaction.atomic
@@ -48,53 +44,43 @@ def current_job(project: Project, kind: str) -> Job | None:
 
 def ring(job_id: int, task: str = RUN_JOB_TASK) -> bool:
     """Tells the workers about a job. If the broker is down, a sweep finds the job later."""
+    global _broker_rests_until
+    if time.monotonic() < _broker_rests_until:
+        return False
     try:
         current_app.send_task(task, [job_id], ignore_result=True)
     except Exception as error:  # Each transport has errors of its own, and none may fail the request.
-        logger.warning("The broker did not take job %s, which waits for the next sweep: %s", job_id, error)
+        _broker_rests_until = time.monotonic() + BROKER_REST_SECONDS
+        logger.warning("The broker did not take job %s, which waits for a later sweep: %s", job_id, error)
         return False
     return True
 
 
-def put_back(abandoned: QuerySet[Job]) -> None:
-    """Queues running jobs again, unless a newer one waits or they keep killing their workers."""
+def put_back(abandoned: QuerySet[Job], *, pause: timedelta | None = None) -> None:
+    """Queues running jobs again, unless a newer one waits or they keep killing their workers.
+
+    It counts as a crash unless there is a `pause`, or the heartbeat was cleared by an orderly stop.
+    """
     for job in abandoned.filter(state=State.RUNNING):
         unchanged = abandoned.filter(pk=job.pk, state=State.RUNNING, attempt=job.attempt)
-        if job.attempt >= MOST_ATTEMPTS:
-            error = f"The worker stopped {job.attempt} times in this job. It may have run out of memory."
-            unchanged.update(state=State.FAILED, error=error, finished_at=timezone.now())
+        crashes, now = job.crashes + (pause is None and job.heartbeat_at is not None), timezone.now()
+        if crashes >= MOST_CRASHES:
+            error = f"The worker stopped {crashes} times in this job. It may have run out of memory."
+            unchanged.update(state=State.FAILED, error=error, finished_at=now)
+            logger.error("Job %s (%s) is given up. %s", job.pk, job.kind, error)
             continue
+        logger.info("Job %s (%s) was cut off, and waits again", job.pk, job.kind)
         try:
             with transaction.atomic():
-                unchanged.update(state=State.QUEUED, progress=0, step="", rung_at=None)
+                rung_at = now + pause if pause else None
+                if unchanged.update(
+                    state=State.QUEUED, crashes=crashes, progress=0, step="", rung_at=rung_at
+                ):
+                    job.chunks.all().delete()
         except IntegrityError:
             unchanged.delete()
 
 
 def put_back_silent() -> None:
-    put_back(Job.objects.filter(heartbeat_at__lt=timezone.now() - SILENCE_OF_THE_DEAD))
-
-
-def sweep() -> None:
-    put_back_silent()
-    now = timezone.now()
-    waiting = Job.objects.filter(Q(rung_at=None) | Q(rung_at__lt=now - RING_AGAIN_AFTER), state=State.QUEUED)
-    for job_id in list(waiting.values_list("pk", flat=True)):
-        if not ring(job_id):
-            return
-        Job.objects.filter(pk=job_id).update(rung_at=now)
-
-
-def start_sweeping() -> None:
-    def keep_sweeping() -> None:
-        for turn in count():
-            try:
-                close_old_connections()
-                for chore in EVERY_MINUTE if turn % (60 // SWEEP_SECONDS) == 0 else ():
-                    chore()
-                sweep()
-            except DatabaseError as error:
-                logger.warning("Could not look for waiting jobs: %s", error)
-            time.sleep(SWEEP_SECONDS)
-
-    threading.Thread(target=keep_sweeping, name="sweep", daemon=True).start()
+    is_silent = Q(heartbeat_at=None) | Q(heartbeat_at__lt=timezone.now() - SILENCE_OF_THE_DEAD)
+    put_back(Job.objects.filter(is_silent))

@@ -4,9 +4,11 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from errno import ENOSPC
 
-from django.db import DatabaseError, IntegrityError, connection, transaction
+from django.db import Error, IntegrityError, InterfaceError, OperationalError, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -17,6 +19,8 @@ from annotation.projects.errors import Refused
 from annotation.projects.models import Project
 
 HEARTBEAT_SECONDS = 0.5
+# After an outage each attempt waits longer than the last, so these span about five hours.
+MOST_ATTEMPTS = 50
 
 # Dotted paths by kind, so that only workers load what the handlers import.
 HANDLERS: dict[str, str] = {}
@@ -70,7 +74,7 @@ class Run:
                     self.still_ours().update(
                         heartbeat_at=timezone.now(), progress=self.job.progress, step=self.job.step
                     )
-                except DatabaseError:
+                except Error:
                     connection.close()
             connection.close()
 
@@ -92,22 +96,36 @@ def claim(job_id: int) -> Job | None:
     return None
 
 
+def is_outage(error: Exception) -> bool:
+    """Whether the database is away or the disk full, which is no fault of the job."""
+    return isinstance(error, OperationalError | InterfaceError) or getattr(error, "errno", 0) == ENOSPC
+
+
 def perform(job: Job, listener: Callable[[str], None] | None = None) -> None:
     """Runs a claimed job to its end: done, or failed with a reason."""
-    run = Run(job, listener)
+    run, started = Run(job, listener), time.monotonic()
     try:
         with run.beating():
             import_string(HANDLERS[job.kind])(run)
     except Superseded:
         return
     except KeyboardInterrupt:
-        queue.put_back(run.still_ours())
+        queue.put_back(run.still_ours(), pause=timedelta())
         raise
     except Exception as error:
+        if is_outage(error) and job.attempt < MOST_ATTEMPTS:
+            # If this fails too, the heartbeat's silence brings the job back.
+            with suppress(Error):
+                connection.close_if_unusable_or_obsolete()
+                queue.put_back(run.still_ours(), pause=(job.attempt - 1) * queue.RING_AGAIN_AFTER)
+            raise
         if not isinstance(error, Refused):
             logger.exception("Job %s (%s) failed", job.pk, job.kind)
         reason = str(error) if isinstance(error, Refused) else f"{type(error).__name__}: {error}"
         run.still_ours().update(state=State.FAILED, error=reason, finished_at=timezone.now())
+    else:
+        took = time.monotonic() - started
+        logger.info("Job %s (%s of project %s) took %.1f s", job.pk, job.kind, job.project_id, took)
     Job.objects.filter(project=job.project_id, kind=job.kind, state=State.QUEUED).update(rung_at=None)
 
 

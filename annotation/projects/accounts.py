@@ -1,16 +1,15 @@
 """Accounts with passwords: the owner's, and those of invited coordinators and researchers."""
 
-from typing import Any
-
 from django.db import IntegrityError, transaction
-from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 
 from annotation.projects import signals
 from annotation.projects.errors import Refused
 from annotation.projects.models import Member, User
 from annotation.projects.projects import lock
-from annotation.projects.text import UNSTORABLE, clean_name, name_key
+from annotation.projects.text import clean_name, name_key
+
+BACKEND = "django.contrib.auth.backends.ModelBackend"
 
 
 def setup_token() -> str | None:
@@ -46,9 +45,3 @@ def claim_membership(member: Member, user: User) -> None:
     if not claimed:
         raise Refused("This invitation has been used.")
     signals.way_in_changed.send(Member, member=member, change="password-set", actor="")
-
-
-def attempted_username(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
-    """Lets the sign-in limit count every spelling of a user name as one."""
-    typed = (credentials or {}).get("username") or request.POST.get("username", "")
-    return name_key(UNSTORABLE.sub("", typed))

@@ -155,7 +155,7 @@ class Members(ProjectView):
             raise Refused("email: That is not an e-mail address.") from None
         rate = None if body.rate is None else Decimal(f"{body.rate:.4f}")
         person = members.Person(body.name, body.roles, body.expertise or "", body.email, rate, body.pay_unit)
-        [(member, token)] = members.invite(self.access.project, [person])
+        [(member, token)] = members.invite(self.access.project, [person], self.access.actor)
         return Response(
             {
                 **self._shape(member),
@@ -165,11 +165,20 @@ class Members(ProjectView):
         )
 
 
+class Record(ProjectView):
+    roles = access.COORDINATORS
+
+    @documented("List what has been done to the project, and by whom", paged=True)
+    def get(self, request: Request, **_: Any) -> Response:
+        return self.page(self.access.project.events.values("id", "at", "actor", "text"))
+
+
 site_urls = [path("projects/", Projects.as_view(), name="api-projects")]
 project_urls = [
     path("", OneProject.as_view(), name="api-project"),
     path("documents/", Documents.as_view(), name="api-documents"),
     path("translations/", Translations.as_view(), name="api-translations"),
     path("segments/", Segments.as_view(), name="api-segments"),
+    path("record/", Record.as_view(), name="api-record"),
     path("members/", Members.as_view(), name="api-members"),
 ]

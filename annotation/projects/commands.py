@@ -2,6 +2,8 @@
 
 import sys
 from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
@@ -12,11 +14,31 @@ from filelock import FileLock
 
 from annotation.projects.errors import Refused
 
+MIGRATION_LOCK = int.from_bytes(b"ortolan")
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    """Processes may start at the same moment, and with PostgreSQL on different machines."""
+    if connection.vendor != "postgresql":
+        with FileLock(settings.DATA_DIR / "migrate.lock"):
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
+
 
 def migrate_if_needed() -> None:
-    # Locked, because a command may start on an empty folder at the same moment as the server.
-    with FileLock(settings.DATA_DIR / "migrate.lock"):
+    with _alone():
         executor = MigrationExecutor(connection)
+        if executor.loader.applied_migrations.keys() - executor.loader.disk_migrations.keys():
+            raise Refused(
+                "The database is from a later version of Ortolan, or another program. Upgrade first."
+            )
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, skip_checks=True)
 
@@ -37,7 +59,7 @@ class OrtolanCommand(BaseCommand):
         except Refused as refusal:
             sys.exit(f"Error: {refusal}")
         except DatabaseError as error:
-            sys.exit(f"Error: the database failed: {str(error).strip()}")
+            sys.exit(f"Error: the database failed: {' '.join(str(error).split())}")
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         migrate_if_needed()

@@ -11,11 +11,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotation.projects import signals
+from annotation.projects.audit import COMMAND, record
 from annotation.projects.errors import Refused
 from annotation.projects.models import Link, Member, PayUnit, Project, Role
-from annotation.projects.projects import lock, record
+from annotation.projects.projects import lock
 from annotation.projects.text import check_text, clean_name, name_key
-from annotation.projects.wording import quoted
+from annotation.projects.wording import listed, quoted
 
 
 @dataclass(frozen=True)
@@ -54,36 +55,65 @@ def _describe(member: Member, person: Person) -> None:
     member.save()
 
 
+def next_pseudonym(project: Project) -> str:
+    """The caller holds the project's lock."""
+    project.refresh_from_db(fields=["members_ever"])
+    taken = set(project.members.values_list("pseudonym", flat=True))
+    project.members_ever = next(
+        each for each in count(project.members_ever + 1) if f"rater-{each:02}" not in taken
+    )
+    project.save(update_fields=["members_ever"])
+    return f"rater-{project.members_ever:02}"
+
+
 @transaction.atomic
 def add_member(project: Project, person: Person) -> Member:
     lock(project)
-    project.refresh_from_db(fields=["members_ever"])
-    taken = set(project.members.values_list("pseudonym", flat=True))
-    pseudonyms = (f"rater-{number:02}" for number in count(project.members_ever + 1))
-    member = Member(project=project, pseudonym=next(each for each in pseudonyms if each not in taken))
+    member = Member(project=project, pseudonym=next_pseudonym(project))
     _describe(member, person)
-    project.members_ever = int(member.pseudonym.removeprefix("rater-"))
-    project.save(update_fields=["members_ever"])
     return member
 
 
 @transaction.atomic
-def invite(project: Project, people: Sequence[Person]) -> list[tuple[Member, str]]:
+def invite(project: Project, people: Sequence[Person], actor: str = COMMAND) -> list[tuple[Member, str]]:
     """The new members, all or none, each with the token of their link."""
     added = [add_member(project, person) for person in people]
-    return [(member, issue_link(member)) for member in added]
+    for member in added:
+        record(project, actor, f"Invited {_called(member)} as {listed(member.roles)}.")
+    return [(member, _new_token(member)) for member in added]
+
+
+def _called(member: Member) -> str:
+    return f"{member.name} ({member.pseudonym})"
+
+
+def _terms(member: Member) -> dict[str, str]:
+    return {
+        "roles": listed(member.roles) or "none",
+        "expertise": member.expertise or "none",
+        "rate": "none" if member.rate is None else f"{member.rate.normalize():f} per {member.pay_unit}",
+    }
 
 
 @transaction.atomic
-def change_member(member: Member, person: Person) -> bool:
+def change_member(member: Member, person: Person, actor: str = COMMAND) -> bool:
     """Returns whether the member's links had to be revoked."""
     lock(member.project)
-    member.refresh_from_db(fields=["user", "is_left_out"])
+    member.refresh_from_db()
     # Whoever holds the link could claim the new role, and a translator's link may have been passed around.
     promoted = member.user_id is None and bool(set(person.roles) - set(member.roles) - {Role.TRANSLATOR})
+    before, changes = _terms(member), ["the e-mail address"] * (member.email != person.email)
+    if member.name != clean_name(person.name):
+        member.former_names.append(member.name)
+        changes.append(f"the name from {member.name}")
     _describe(member, person)
+    changes += [
+        f"the {key} from {before[key]} to {new}" for key, new in _terms(member).items() if new != before[key]
+    ]
+    if changes:
+        record(member.project, actor, f"For {_called(member)}, changed {listed(changes)}.")
     signals.data_changed.send(Project, project=member.project)
-    return promoted and revoke_links(member) > 0
+    return promoted and revoke_links(member, actor) > 0
 
 
 @transaction.atomic
@@ -91,7 +121,7 @@ def set_left_out(member: Member, is_left_out: bool, reason: str, actor: str) -> 
     if is_left_out and not reason.strip():
         raise Refused("Give the reason. It goes on the record.")
     if Member.objects.filter(pk=member.pk, is_left_out=not is_left_out).update(is_left_out=is_left_out):
-        who = f"{member.name} ({member.pseudonym})"
+        who = _called(member)
         text = (
             f"Left {who} out of the analysis: {check_text(reason)}"
             if is_left_out
@@ -106,31 +136,51 @@ def hashed(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 
-@transaction.atomic
-def issue_link(member: Member, actor: str = "A command", *, replace: bool = True) -> str:
-    """A new token. Only its hash is kept, so it can be shown just this once."""
-    lock(member.project)
-    signals.way_in_changed.send(Member, member=member, change="link-issued", actor=actor)
-    if replace:
-        revoke_links(member)
+def _new_token(member: Member) -> str:
+    """Only its hash is kept, so it can be shown just this once."""
     token = secrets.token_hex(32)
     Link.objects.create(member=member, token_hash=hashed(token))
     return token
 
 
 @transaction.atomic
+def issue_link(member: Member, actor: str = COMMAND, *, replace: bool = True) -> str:
+    lock(member.project)
+    signals.way_in_changed.send(Member, member=member, change="link-issued", actor=actor)
+    if replace:
+        revoke_links(member, actor)
+    record(member.project, actor, f"Made a link for {_called(member)}.")
+    return _new_token(member)
+
+
+def part_from_account(member: Member) -> None:
+    """An account that is left with no project goes, which frees its user name."""
+    user, member.user = member.user, None
+    member.save(update_fields=["user"])
+    if user and not user.is_owner and not user.memberships.exists():
+        user.delete()
+
+
+@transaction.atomic
 def reset_password(member: Member, actor: str) -> str:
     """Parts the member from their account, and returns the token of a link that signs in as them."""
     lock(member.project)
-    if not Member.objects.filter(pk=member.pk).exclude(user=None).update(user=None):
+    member.refresh_from_db(fields=["user"])
+    if not member.user:
         raise Refused(f"{member.name} has no password.")
+    if member.user.name != member.name:
+        Member.objects.filter(pk=member.pk).update(former_names=[*member.former_names, member.user.name])
+    part_from_account(member)
     signals.way_in_changed.send(Member, member=member, change="password-reset", actor=actor)
-    record(member.project, actor, f"Removed the password of {member.name} ({member.pseudonym}).")
+    record(member.project, actor, f"Removed the password of {_called(member)}.")
     return issue_link(member, actor)
 
 
-def revoke_links(member: Member) -> int:
-    return member.links.filter(revoked_at=None).update(revoked_at=timezone.now())
+@transaction.atomic
+def revoke_links(member: Member, actor: str = COMMAND) -> int:
+    if revoked := member.links.filter(revoked_at=None).update(revoked_at=timezone.now()):
+        record(member.project, actor, f"Revoked the link of {_called(member)}.")
+    return revoked
 
 
 def find_link(token: str) -> Link | None:

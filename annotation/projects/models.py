@@ -127,6 +127,8 @@ class Member(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="members")
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="memberships")
     name = models.CharField(max_length=NAME_CHARACTERS)
+    # The record still has them, so anonymising must know them.
+    former_names = models.JSONField(default=list)
     pseudonym = models.CharField(max_length=NAME_CHARACTERS)
     roles = models.JSONField(default=list)
     expertise = models.CharField(max_length=20, choices=Expertise, blank=True)
@@ -154,9 +156,9 @@ class Member(models.Model):
 
 
 class Event(models.Model):
-    """A line of the project's record: a decision of a coordinator that bears on the data."""
+    """A line of a project's record or, with no project, of the installation's."""
 
-    project = models.ForeignKey(Project, models.CASCADE, related_name="events")
+    project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="events")
     at = models.DateTimeField(default=timezone.now)
     actor = models.CharField(max_length=NAME_CHARACTERS)
     text = models.TextField()

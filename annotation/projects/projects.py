@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils.text import slugify
 
 from annotation.projects import signals
+from annotation.projects.audit import COMMAND, record
 from annotation.projects.errors import Refused
 from annotation.projects.languages import clean_language
 from annotation.projects.models import Member, Project, ProjectState, Role, User
@@ -68,6 +69,7 @@ def create_project(details: ProjectDetails, *, creator: User | None = None, slug
     project = Project(slug=next(candidate for candidate in candidates if candidate not in taken))
     _fill(project, details)
     project.save()
+    record(project, creator.name if creator else COMMAND, "Created the project.")
     if creator:
         Member.objects.create(
             project=project, user=creator, name=creator.name, pseudonym="rater-00", roles=[Role.COORDINATOR]
@@ -76,18 +78,17 @@ def create_project(details: ProjectDetails, *, creator: User | None = None, slug
 
 
 @transaction.atomic
-def change_project(project: Project, details: ProjectDetails) -> None:
+def change_project(project: Project, details: ProjectDetails, actor: str = COMMAND) -> None:
     lock(project)
     if not project.rubric.measures_like(details.rubric):
         signals.rubric_changing.send(Project, project=project)
     project.refresh_from_db(fields=["state", "members_ever"])
+    before = {name: getattr(project, name) for name in vars(details)}
     _fill(project, details)
     project.save()
+    if changed := [name.replace("_", " ") for name, old in before.items() if getattr(project, name) != old]:
+        record(project, actor, f"Changed the project's {listed(changed)}.")
     signals.data_changed.send(Project, project=project)
-
-
-def record(project: Project, actor: str, text: str) -> None:
-    project.events.create(actor=actor, text=text)
 
 
 @transaction.atomic
@@ -98,7 +99,8 @@ def set_state(project: Project, state: ProjectState, actor: str) -> None:
 
 
 @transaction.atomic
-def delete_project(project: Project, typed_name: str) -> None:
+def delete_project(project: Project, typed_name: str, actor: str = COMMAND) -> None:
     if typed_name.strip() != project.name:
         raise Refused("That is not the project's name, so nothing was deleted.")
+    record(None, actor, f"Deleted the project {project.name}.")
     project.delete()

@@ -10,6 +10,8 @@ rubric_changing = Signal()
 authors_adding = Signal()
 # member: they are about to be deleted. A receiver may raise Refused.
 member_removing = Signal()
+# member, replace: their names are being erased. `replace` puts the pseudonym for them in a text.
+member_anonymised = Signal()
 # text: the translation or document is about to be deleted. A receiver may raise Refused.
 text_removing = Signal()
 # member, change, actor: a link was made for them, or their password was set or reset.

@@ -6,11 +6,12 @@ from django.db import transaction
 from django.db.models import RestrictedError
 
 from annotation.projects import signals
+from annotation.projects.audit import COMMAND, record
 from annotation.projects.errors import Refused
 from annotation.projects.models import NOT_OPTIMAL, Document, JudgementSet, Kind, Member, Project, Translation
 from annotation.projects.projects import lock
 from annotation.projects.text import clean_name, name_key
-from annotation.projects.wording import quoted
+from annotation.projects.wording import listed, quoted
 
 # Each translation is a column of the segments table, beside these.
 RESERVED_NAMES = ("document", "segment", "source")
@@ -37,6 +38,7 @@ def describe_translation(
     kind: str,
     authors: Collection[Member] = (),
     edited_from: Translation | None = None,
+    actor: str = COMMAND,
 ) -> None:
     project = translation.project
     lock(project)
@@ -53,6 +55,8 @@ def describe_translation(
     elif edited_from and kind != Kind.POST_EDITED:
         raise Refused("Only post-edited MT is made from a system's output.")
     add_authors(translation, authors)
+    stated = f"{name}, {kind}, by {listed(authors, 100) or 'no member'}"
+    record(project, actor, f"Described the translation {translation.name} as {stated}.")
     translation.name, translation.kind, translation.edited_from = name, kind, edited_from
     translation.save()
     translation.authors.set(authors)
@@ -60,7 +64,7 @@ def describe_translation(
 
 
 @transaction.atomic
-def remove_text(text: Translation | Document | JudgementSet) -> None:
+def remove_text(text: Translation | Document | JudgementSet, actor: str = COMMAND) -> None:
     project = text.project
     lock(project)
     signals.text_removing.send(type(text), text=text)
@@ -68,4 +72,5 @@ def remove_text(text: Translation | Document | JudgementSet) -> None:
         text.delete()
     except RestrictedError:
         raise Refused(f"{quoted(text.name)} is used in work, judgements or a round, so it stays.") from None
+    record(project, actor, f"Removed the {text._meta.verbose_name} {text.name}.")
     signals.data_changed.send(Project, project=project)

@@ -1,17 +1,19 @@
-from django.contrib.auth.views import LoginView, LogoutView
+from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from annotation.projects.views import accounts, people, projects, texts
+from annotation.projects.views import accounts, passwords, people, projects, texts
 
 site_urls = [
     path("", projects.home, name="home"),
     path("new/", projects.new_project, name="new-project"),
     path("setup/<slug:token>/", accounts.setup, name="setup"),
     path("join/<slug:token>/", accounts.join, name="join"),
-    path("sign-in/", LoginView.as_view(template_name="accounts/sign_in.html"), name="sign-in"),
+    path("sign-in/", passwords.SignIn.as_view(), name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("tokens/", accounts.api_tokens, name="tokens"),
-    path("password/", accounts.ChangePassword.as_view(), name="password"),
+    path("password/", passwords.ChangePassword.as_view(), name="password"),
+    path("forgotten/", passwords.forgotten, name="forgotten"),
+    path("reset/<slug:uidb64>/<slug:token>/", passwords.ResetPassword.as_view(), name="reset"),
 ]
 
 project_urls = [
@@ -30,4 +32,5 @@ project_urls = [
     path("people/<int:member_id>/", people.person, name="person"),
     path("people/<int:member_id>/link/", people.new_link, name="new-link"),
     path("people/<int:member_id>/revoke/", people.revoke_link, name="revoke-link"),
+    path("people/<int:member_id>/anonymise/", people.anonymise, name="anonymise"),
 ]

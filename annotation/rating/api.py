@@ -102,7 +102,7 @@ class Work(ProjectView):
             body.raters_per_document,
             body.allow_gaps,
         )
-        handout = assigning.hand_out(project, design)
+        handout = assigning.hand_out(project, design, actor=self.access.actor)
         return Response({"created": handout.documents_by_rater.total(), "remarks": handout.remarks}, 201)
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from django.db import transaction
 from django.db.models import Count
 
+from annotation.projects.audit import COMMAND, record
 from annotation.projects.errors import Refused
 from annotation.projects.members import translators
 from annotation.projects.models import Member, Project, ProjectState, TranslatedSegment, Translation
@@ -122,7 +123,9 @@ def _remarks(design: Design, shown: dict[int, dict[int, list[int]]], dealer: Dea
 
 
 @transaction.atomic
-def hand_out(project: Project, design: Design, generator: random.Random | None = None) -> Handout:
+def hand_out(
+    project: Project, design: Design, generator: random.Random | None = None, actor: str = COMMAND
+) -> Handout:
     """Adds the assignments that the design still lacks, so running it again changes nothing."""
     lock(project)
     _check(project, design)
@@ -141,4 +144,6 @@ def hand_out(project: Project, design: Design, generator: random.Random | None =
     handout.documents_by_rater.update(each.member_id for each in created if not each.exercise)
     if exercises := sum(1 for each in created if each.exercise):
         handout.remarks.append(f"Practice and attention checks add {counted(exercises, 'assignment')}.")
+    if created:
+        record(project, actor, f"{handout.headline} The translations are {listed(design.translations)}.")
     return handout

@@ -42,11 +42,15 @@ class ExerciseForm(forms.Form):
         fields["document"].label_from_instance = lambda document: document.name
         fields["translations"].queryset = project.translations.all()
 
-    def create(self) -> Exercise:
+    def create(self, actor: str) -> Exercise:
         typed = self.cleaned_data
         end = min(typed["start"] + typed["length"], typed["document"].segments.count() + 1)
         return create_exercise(
-            typed["document"], typed["purpose"], range(typed["start"], end), list(typed["translations"])
+            typed["document"],
+            typed["purpose"],
+            range(typed["start"], end),
+            list(typed["translations"]),
+            actor=actor,
         )
 
 

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from django.db import transaction
 
+from annotation.projects.audit import COMMAND, record
 from annotation.projects.errors import Refused
 from annotation.projects.models import Document, Project, TranslatedSegment, Translation
-from annotation.projects.projects import lock, record
+from annotation.projects.projects import lock
 from annotation.projects.signals import data_changed
 from annotation.projects.wording import listed
 from annotation.rating import steering
@@ -53,6 +54,7 @@ def create_exercise(
     passage: range,
     translations: Sequence[Translation],
     generator: random.Random | None = None,
+    actor: str = COMMAND,
 ) -> Exercise:
     """Sets the document aside. No one is given it until `give_exercise`, or the next handing out."""
     lock(document.project)
@@ -72,11 +74,16 @@ def create_exercise(
         raise Refused(f"Some segments of that passage are missing in {listed(lacking)}.")
     if purpose == Purpose.CHECK:
         _plant_faults(exercise, texts, generator or random.SystemRandom())
+    record(document.project, actor, f"Set up {described(exercise)}.")
     return exercise
 
 
+def described(exercise: Exercise) -> str:
+    return f"the {exercise.get_purpose_display().lower()} on {exercise.document.name}"
+
+
 @transaction.atomic
-def set_expectations(exercise: Exercise, expectations: Iterable[Expectation]) -> None:
+def set_expectations(exercise: Exercise, expectations: Iterable[Expectation], actor: str = COMMAND) -> None:
     project = exercise.document.project
     lock(project)
     expectations = [each for each in expectations if each.ranges or each.feedback or each.planted]
@@ -89,6 +96,7 @@ def set_expectations(exercise: Exercise, expectations: Iterable[Expectation]) ->
         raise Refused("Someone has begun this, so its texts cannot change. Ranges and feedback still can.")
     exercise.expectations.all().delete()
     Expectation.objects.bulk_create(expectations)
+    record(project, actor, f"Set what is expected in {described(exercise)}.")
     data_changed.send(Project, project=project)
 
 
@@ -108,11 +116,7 @@ def delete_exercise(exercise: Exercise, confirmed: str, actor: str) -> None:
     project = exercise.document.project
     lock(project)
     going = steering.delete_confirmed(exercise.assignments.all(), confirmed)
-    record(
-        project,
-        actor,
-        f"Deleted the {exercise.get_purpose_display().lower()} on {exercise.document.name}: {going}.",
-    )
+    record(project, actor, f"Deleted {described(exercise)}: {going}.")
     exercise.delete()
     data_changed.send(Project, project=project)
 

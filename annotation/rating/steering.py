@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import QuerySet
 
+from annotation.projects.audit import COMMAND, record
 from annotation.projects.errors import Refused
 from annotation.projects.models import Member, Project, Role, Save
-from annotation.projects.projects import lock, record
+from annotation.projects.projects import lock
 from annotation.projects.signals import data_changed, member_removing
 from annotation.projects.wording import counted, listed
 from annotation.rating.dealing import Dealer, Piece
@@ -33,11 +34,15 @@ def _set_status(assignment: Assignment, status: Status) -> None:
 
 
 @transaction.atomic
-def take_back(member: Member) -> int:
+def take_back(member: Member, actor: str = COMMAND) -> int:
     """Removes the member's assignments in which nothing has been entered, and counts them."""
     lock(member.project)
     untouched = list(member.assignments.select_for_update().filter(status=Status.ASSIGNED))
     delete_with_history(member.assignments.filter(pk__in=[each.pk for each in untouched]))
+    if untouched:
+        record(
+            member.project, actor, f"Took back {counted(len(untouched), 'assignment')} from {member.name}."
+        )
     return len(untouched)
 
 

@@ -9,6 +9,7 @@ from annotation.exchange.formats.bundle import in_file
 from annotation.exchange.formats.decoding import check_size
 from annotation.exchange.formats.files import File
 from annotation.projects import limits
+from annotation.projects.audit import record
 from annotation.projects.errors import Refused
 from annotation.projects.models import Project
 from annotation.projects.text import clean_name
@@ -19,7 +20,7 @@ from scoring.oracle.moses import read_entries, unpacked_size
 LINES_CHECKED = 10_000
 
 
-def add_table(project: Project, size: int, file: File) -> UploadedTable:
+def add_table(project: Project, size: int, file: File, actor: str) -> UploadedTable:
     name = clean_name(file.name)
     with in_file(name):
         check_size(size)
@@ -33,10 +34,13 @@ def add_table(project: Project, size: int, file: File) -> UploadedTable:
                 )
         except ValueError as error:
             raise Refused(str(error)) from None
-    return project.phrase_tables.create(name=name, size=size, content=content.getvalue())
+    with transaction.atomic():
+        record(project, actor, f"Added the phrase table {name}.")
+        return project.phrase_tables.create(name=name, size=size, content=content.getvalue())
 
 
 @transaction.atomic
-def remove_table(table: UploadedTable) -> None:
+def remove_table(table: UploadedTable, actor: str) -> None:
+    record(table.project, actor, f"Removed the phrase table {table.name}.")
     table.project.reports.filter(kind=ReportKind.ORACLE, parameters__table=table.pk).delete()
     table.delete()

@@ -75,7 +75,7 @@ def methods(request: HttpRequest, access: Access) -> HttpResponse:
     form = PreferencesForm(request.POST or None, request.FILES or None, access.project, accesses(request))
     if form.is_valid():
         with showing_refusals(form):
-            change_preferences(access.project, **form.values())
+            change_preferences(access.project, access.actor, **form.values())
             messages.success(request, "Saved. The results are being brought up to date.")
             return redirect("methods", access.project.slug)
     return TemplateResponse(request, "scoring/methods.html", {"form": form})

@@ -70,14 +70,16 @@ def add_phrase_table(request: HttpRequest, access: Access) -> HttpResponse:
     with telling_refusals(request):
         if not (files := files_of(request)):
             raise Refused("Choose a file first.")
-        messages.success(request, f"Added {phrase_tables.add_table(access.project, *files[0]).name}.")
+        table = phrase_tables.add_table(access.project, *files[0], access.actor)
+        messages.success(request, f"Added {table.name}.")
     return redirect("reachability", access.project.slug)
 
 
 @project_page(ANALYSTS)
 @require_POST
 def remove_phrase_table(request: HttpRequest, access: Access, table_id: int) -> HttpResponse:
-    phrase_tables.remove_table(get_object_or_404(access.project.phrase_tables.defer("content"), pk=table_id))
+    table = get_object_or_404(access.project.phrase_tables.defer("content"), pk=table_id)
+    phrase_tables.remove_table(table, access.actor)
     return redirect("reachability", access.project.slug)
 
 

@@ -1,15 +1,18 @@
 """Real servers for tests and benchmarks, each on a free port of this machine and in a folder of its own."""
 
+import json
 import os
 import re
 import shutil
+import signal
 import socket
 import subprocess
 import sys
 import tempfile
 import time
+import urllib.error
 import urllib.request
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -33,46 +36,95 @@ def eventually(condition, seconds=30):
 
 @contextmanager
 def running(command, **options):
-    process = subprocess.Popen(command, **options)
+    """In a process group of its own, all of which ends with it."""
+    process = subprocess.Popen(command, start_new_session=True, **options)
     try:
         yield process
     finally:
-        process.terminate()
-        process.wait(60)
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
 
 
-@contextmanager
-def postgresql():
-    found = [shutil.which("initdb"), *sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))[::-1]]
-    initdb = next(filter(None, found), None)
-    if not initdb:
-        pytest.skip("PostgreSQL is not installed.")
-    programs, port = Path(initdb).resolve().parent, free_port()
-    user = "postgres" if os.geteuid() == 0 else None
-    with tempfile.TemporaryDirectory() as folder:
-        if user:
-            shutil.chown(folder, user)
-
-        def run(*command):
-            subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-
-        run(initdb, "-D", "data", "-U", "ortolan", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
-        options = f"-p {port} -k {folder} -c listen_addresses=127.0.0.1 -c fsync=off"
-        run(programs / "pg_ctl", "-D", "data", "-o", options, "-l", "log", "-w", "start")
-        try:
-            yield f"postgres://ortolan@127.0.0.1:{port}/postgres"
-        finally:
-            run(programs / "pg_ctl", "-D", "data", "-m", "immediate", "-w", "stop")
+def children(process):
+    """The command line of each, by its id."""
+    found = (
+        each for path in Path(f"/proc/{process}/task").glob("*/children") for each in path.read_text().split()
+    )
+    return {int(each): Path(f"/proc/{each}/cmdline").read_text() for each in found}
 
 
-@contextmanager
-def redis():
-    if not shutil.which("redis-server"):
-        pytest.skip("Redis is not installed.")
-    port = free_port()
-    command = ["redis-server", "--port", str(port), "--bind", "127.0.0.1", "--save", ""]
-    with running(command, stdout=subprocess.DEVNULL) as process:
-        yield f"redis://127.0.0.1:{port}/0", process
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+class PostgreSQL:
+    def __init__(self, *, durable=False, password="sample"):
+        found = [shutil.which("initdb"), *sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))[::-1]]
+        if not (initdb := next(filter(None, found), None)):
+            pytest.skip("PostgreSQL is not installed.")
+        self.programs, self.port, self.durable, self.password = (
+            Path(initdb).resolve().parent,
+            free_port(),
+            durable,
+            password,
+        )
+        self.user = "postgres" if os.geteuid() == 0 else None
+        self.url = f"postgres://ortolan:{password}@127.0.0.1:{self.port}/ortolan"
+
+    def _run(self, program, *arguments, check=True):
+        command = [self.programs / program, *arguments]
+        subprocess.run(command, user=self.user, cwd=self.folder, check=check, stdout=subprocess.DEVNULL)
+
+    def start(self):
+        options = f"-p {self.port} -k {self.folder} -c listen_addresses=127.0.0.1 -c fsync={self.durable}"
+        self._run("pg_ctl", "-D", "data", "-o", options, "-l", "log", "-w", "start")
+
+    def stop(self, mode="immediate"):
+        self._run("pg_ctl", "-D", "data", "-m", mode, "-w", "stop", check=False)
+
+    def __enter__(self):
+        self.folder = tempfile.mkdtemp()
+        Path(self.folder, "password").write_text(self.password)
+        if self.user:
+            shutil.chown(self.folder, self.user)
+        access = ["-U", "ortolan", "--pwfile=password", "--auth-local=trust", "--auth-host=scram-sha-256"]
+        self._run("initdb", "-D", "data", *access, "-E", "UTF8", "--no-locale", "--no-sync")
+        self.start()
+        self._run("createdb", "-h", self.folder, "-p", str(self.port), "-U", "ortolan", "ortolan")
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self.folder)
+
+
+class Redis:
+    def __init__(self):
+        if not shutil.which("redis-server"):
+            pytest.skip("Redis is not installed.")
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
+
+    def start(self):
+        command = ["redis-server", "--port", str(self.port), "--bind", "127.0.0.1", "--save", ""]
+        self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        eventually(lambda: is_listening(self.port))
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+    def empty(self):
+        subprocess.run(["redis-cli", "-p", str(self.port), "flushall"], check=True, stdout=subprocess.DEVNULL)
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
 
 
 class Installation:
@@ -104,11 +156,41 @@ class Installation:
         except OSError:
             return False
 
-    def serve(self, *arguments):
+    def is_listening(self):
+        return is_listening(self.port)
+
+    def health(self):
+        try:
+            return json.load(urllib.request.urlopen(f"{self.url}/healthz", timeout=30))
+        except urllib.error.HTTPError as refusal:
+            return json.load(refusal)
+
+    @contextmanager
+    def started(self, *arguments):
+        """A command in the background."""
+        with (
+            (self.folder / "others.log").open("a") as log,
+            running(
+                [*self.program, *map(str, arguments)],
+                env=self.environment,
+                cwd=self.folder,
+                stdout=log,
+                stderr=log,
+            ) as process,
+        ):
+            yield process
+
+    def logs(self):
+        return "".join(each.read_text() for each in self.folder.glob("*.log"))
+
+    def serve(self, *arguments, command="serve"):
         with self.log.open("w") as log:
-            command = [*self.program, "serve", "--port", str(self.port), *arguments]
             self.server = subprocess.Popen(
-                command, env=self.environment, cwd=self.folder, stdout=log, stderr=log
+                [*self.program, command, "--port", str(self.port), *arguments],
+                env=self.environment,
+                cwd=self.folder,
+                stdout=log,
+                stderr=log,
             )
         eventually(self.is_up, 120)
 

@@ -66,25 +66,20 @@ def test_an_analysis_cut_off_by_a_kill_is_finished_after_the_next_start(site):
 
 
 def test_a_frozen_redis_loses_no_job(site):
-    with services.redis() as (address, process):
-        site.environment["REDIS_URL"] = address
-        process.send_signal(signal.SIGSTOP)
-        try:
-            site.run("demo")
-        finally:
-            process.send_signal(signal.SIGCONT)
-        with services.running([*site.program, "worker"], env=site.environment, cwd=site.folder):
+    with services.Redis() as redis:
+        site.environment["REDIS_URL"] = redis.url
+        redis.process.send_signal(signal.SIGSTOP)
+        site.run("demo")
+        redis.process.send_signal(signal.SIGCONT)
+        with site.started("worker"):
             services.eventually(lambda: job_states(site) == ["done"], 120)
 
 
 def test_workers_share_the_chunks_of_one_job(site, data):
-    with services.postgresql() as database, services.redis() as (broker, _):
-        site.environment |= {"DATABASE_URL": database, "REDIS_URL": broker}
+    with services.PostgreSQL() as database, services.Redis() as redis:
+        site.environment |= {"DATABASE_URL": database.url, "REDIS_URL": redis.url}
         site.run("import", "study", data / "ort/ort_wmt.json")
-        with (
-            services.running([*site.program, "worker", "--concurrency", "2"], env=site.environment),
-            psycopg2.connect(database) as watching,
-        ):
+        with site.started("worker", "--concurrency", 2), psycopg2.connect(database.url) as watching:
             watching.autocommit = True
             cursor, at_once = watching.cursor(), set()
 

@@ -1,7 +1,6 @@
 """The whole path, as people walk it, on both ways to run Ortolan."""
 
 import json
-import subprocess
 from contextlib import ExitStack
 
 import pandas as pd
@@ -10,8 +9,8 @@ from playwright.sync_api import expect
 
 from tests.support import services
 from tests.support.browsing import create_owner, press, saved, start
+from tests.support.raters import CATEGORIES
 
-CATEGORIES = ["spelling", "terminology", "grammar", "meaning", "style", "pragmatics", "overall"]
 BASE_SCORES = {"P1": 3, "P2": 2, "P3": 1, "N1": 4}
 
 
@@ -20,15 +19,14 @@ def site(request, tmp_path):
     with ExitStack() as stack:
         variables = {}
         if request.param != "sqlite":
-            variables["DATABASE_URL"] = stack.enter_context(services.postgresql())
-            variables["REDIS_URL"], _ = stack.enter_context(services.redis())
+            variables["DATABASE_URL"] = stack.enter_context(services.PostgreSQL()).url
+            variables["REDIS_URL"] = stack.enter_context(services.Redis()).url
         site = stack.enter_context(services.Installation(tmp_path, **variables))
         site.serve()
         if variables:
-            worker = [*site.program, "worker"]
-            stack.enter_context(services.running(worker, env=site.environment, stdout=subprocess.DEVNULL))
+            stack.enter_context(site.started("worker"))
         yield site
-        assert "Traceback" not in site.log.read_text()
+        assert "Traceback" not in site.logs()
 
 
 def set_up_study(page, site, data):

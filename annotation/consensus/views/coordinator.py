@@ -92,7 +92,7 @@ def show_machine(request: HttpRequest, access: Access, round_id: int) -> HttpRes
 def delete_round(request: HttpRequest, access: Access, round_id: int) -> HttpResponse:
     round = viewer_of(access, round_id).round
     with telling_refusals(request):
-        service.delete_untouched(round)
+        service.delete_untouched(round, access.actor)
         messages.success(request, f"Deleted the round {round.name}.")
     return redirect("rounds", access.project.slug)
 

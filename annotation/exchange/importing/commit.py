@@ -18,6 +18,7 @@ from annotation.exchange.importing.ratings import store_ratings
 from annotation.exchange.importing.state import Import
 from annotation.exchange.importing.texts import store_texts
 from annotation.exchange.importing.workbooks import store_sheets
+from annotation.projects.audit import COMMAND, record
 from annotation.projects.bulk import refresh_statistics
 from annotation.projects.errors import Refused
 from annotation.projects.languages import language_name
@@ -101,6 +102,7 @@ def import_bundles(
     choices: Choices | None = None,
     *,
     dry_run: bool = False,
+    actor: str = COMMAND,
     progress: Callable[[float, str], None] = lambda share, step: None,
 ) -> list[Summary]:
     """Adds all that the files hold, or nothing. A dry run is the same import, rolled back."""
@@ -123,6 +125,13 @@ def import_bundles(
     if dry_run:
         transaction.set_rollback(True)
     elif any(summary.changes for summary in summaries):
+        added = sum((summary.added for summary in summaries), Counter[str]())
+        # No file's name, since a workbook's is its rater's.
+        record(
+            project,
+            actor,
+            f"Imported {listed((counted(number, noun) for noun, number in added.items()), 20)}.",
+        )
         data_changed.send(Project, project=project)
         if sum(summary.added.total() for summary in summaries) >= MANY_ROWS:
             refresh_statistics(Project, *(model for _, model, _ in PARTS))

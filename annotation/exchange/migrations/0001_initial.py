@@ -20,6 +20,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.CharField(max_length=255)),
+                ("actor", models.CharField(max_length=200)),
                 ("uploaded_at", models.DateTimeField(auto_now_add=True)),
                 ("is_large", models.BooleanField()),
                 ("choices", models.JSONField(default=dict)),

@@ -34,7 +34,7 @@ def upload(request: HttpRequest, access: Access) -> HttpResponse:
     problem = ""
     if request.method == "POST":
         try:
-            received = uploads.receive(access.project, files_of(request))
+            received = uploads.receive(access.project, files_of(request), access.actor)
             uploads.ask(received, Step.PREVIEW, _choices(request.POST))
             return redirect("preview", access.project.slug, received.pk)
         except Refused as refusal:

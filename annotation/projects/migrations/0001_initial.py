@@ -82,6 +82,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.CharField(max_length=200)),
+                ("former_names", models.JSONField(default=list)),
                 ("pseudonym", models.CharField(max_length=200)),
                 ("roles", models.JSONField(default=list)),
                 (
@@ -196,6 +197,7 @@ class Migration(migrations.Migration):
                 (
                     "project",
                     models.ForeignKey(
+                        null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="events",
                         to="projects.project",

@@ -1,24 +1,32 @@
 """Getting in: the owner's setup link, passwords and personal links."""
 
-from typing import Any
-
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
-from django.contrib.auth.views import PasswordChangeView, redirect_to_login
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.response import TemplateResponse
-from django.urls import reverse, reverse_lazy
+from django.urls import reverse
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 
-from annotation.projects import access, accounts, members, tokens
+from annotation.projects import access, accounts, members, throttling, tokens
+from annotation.projects.accounts import BACKEND
 from annotation.projects.errors import Refused
 from annotation.projects.forms import AccountForm, showing_refusals, telling_refusals
 from annotation.projects.models import Member, Role
 
-BACKEND = "django.contrib.auth.backends.ModelBackend"
+
+def _locked(request: HttpRequest) -> HttpResponse:
+    return render(request, "errors/locked.html", status=429)
+
+
+def _wrong_link(request: HttpRequest, template: str) -> HttpResponse:
+    """Right links are never counted with these, so no one's guesses keep others out."""
+    if throttling.is_over(throttling.WRONG_LINKS, "wrong link", request.META.get("REMOTE_ADDR")):
+        return _locked(request)
+    return render(request, template, status=404)
 
 
 def _sign_up(request: HttpRequest, member: Member | None) -> HttpResponse:
@@ -28,7 +36,9 @@ def _sign_up(request: HttpRequest, member: Member | None) -> HttpResponse:
         with showing_refusals(form):
             user = accounts.create_account(**form.cleaned_data, is_owner=member is None, member=member)
             login(request, user, backend=BACKEND)
-            return redirect("overview", member.project.slug) if member else redirect("home")
+            response = redirect("overview", member.project.slug) if member else redirect("home")
+            throttling.remember_device(request, response)
+            return response
     return render(request, "accounts/sign_up.html", {"form": form, "member": member})
 
 
@@ -36,7 +46,7 @@ def _sign_up(request: HttpRequest, member: Member | None) -> HttpResponse:
 def setup(request: HttpRequest, token: str) -> HttpResponse:
     expected = accounts.setup_token()
     if expected is None or not constant_time_compare(token, expected):
-        return render(request, "errors/setup_link.html", status=404)
+        return _wrong_link(request, "errors/setup_link.html")
     return _sign_up(request, None)
 
 
@@ -45,7 +55,9 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     """A personal link. Fetching it changes nothing, since mail scanners do that."""
     link = members.find_link(token)
     if link is None or not link.member.roles:
-        return render(request, "errors/personal_link.html", status=404)
+        return _wrong_link(request, "errors/personal_link.html")
+    if request.method == "POST" and throttling.is_over(throttling.STARTS_OF_A_LINK, link.token_hash):
+        return _locked(request)
     member, user = link.member, access.account(request)
     slug = member.project.slug
     if member.needs_account and user is None:
@@ -103,18 +115,3 @@ def api_tokens(request: HttpRequest) -> HttpResponse:
         with telling_refusals(request):
             token = tokens.issue_token(user, request.POST["name"])
     return render(request, "accounts/tokens.html", {"tokens": user.tokens.order_by("id"), "token": token})
-
-
-class ChangePassword(PasswordChangeView):
-    template_name = "accounts/password.html"
-    success_url = reverse_lazy("home")
-
-    def get_form(self, form_class: Any = None) -> Any:
-        form = super().get_form(form_class)
-        # The stock help is a list in HTML.
-        form.fields["new_password1"].help_text = AccountForm.base_fields["password"].help_text
-        return form
-
-    def form_valid(self, form: Any) -> HttpResponse:
-        messages.success(self.request, "Your password has been changed.")
-        return super().form_valid(form)

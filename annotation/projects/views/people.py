@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.views.decorators.http import require_POST
 
-from annotation.projects import addresses, mail, members
+from annotation.projects import addresses, anonymising, mail, members
 from annotation.projects.access import COORDINATORS, Access, project_page
 from annotation.projects.errors import Refused
 from annotation.projects.forms import showing_refusals, telling_refusals
@@ -42,7 +42,7 @@ def people(request: HttpRequest, access: Access) -> HttpResponse:
     form = InviteForm(request.POST or None)
     if form.is_valid():
         with showing_refusals(form):
-            return _show_links(request, access, members.invite(access.project, [form.person()]))
+            return _show_links(request, access, members.invite(access.project, [form.person()], access.actor))
     return _people_page(request, access, form)
 
 
@@ -51,7 +51,7 @@ def invite_many(request: HttpRequest, access: Access) -> HttpResponse:
     form = RosterForm(request.POST or None)
     if form.is_valid():
         with showing_refusals(form, "roster"):
-            return _show_links(request, access, members.invite(access.project, form.people()))
+            return _show_links(request, access, members.invite(access.project, form.people(), access.actor))
     return TemplateResponse(request, "projects/invite_many.html", {"form": form})
 
 
@@ -63,7 +63,7 @@ def person(request: HttpRequest, access: Access, member_id: int) -> HttpResponse
         with showing_refusals(form):
             if access.would_lock_out(member) and Role.COORDINATOR not in form.cleaned_data["roles"]:
                 raise Refused("You would lock yourself out. Ask another coordinator to take your role away.")
-            if members.change_member(member, form.person()):
+            if members.change_member(member, form.person(), access.actor):
                 messages.warning(
                     request, f"{member.name} needs a new link for the new role; the old one is revoked."
                 )
@@ -96,6 +96,18 @@ def new_link(request: HttpRequest, access: Access, member_id: int) -> HttpRespon
 @require_POST
 def revoke_link(request: HttpRequest, access: Access, member_id: int) -> HttpResponse:
     member = get_object_or_404(access.project.members, pk=member_id)
-    members.revoke_links(member)
+    members.revoke_links(member, access.actor)
     messages.success(request, f"The link of {member.name} no longer works. Their work is kept.")
+    return redirect("people", access.project.slug)
+
+
+@project_page(COORDINATORS)
+@require_POST
+def anonymise(request: HttpRequest, access: Access, member_id: int) -> HttpResponse:
+    member = get_object_or_404(access.project.members, pk=member_id)
+    with telling_refusals(request):
+        if member.user_id and member.user == access.user:
+            raise Refused("Ask another coordinator to anonymise you.")
+        anonymising.anonymise(member, access.actor)
+        messages.success(request, f"They are now only {member.pseudonym}. Their work is kept.")
     return redirect("people", access.project.slug)

@@ -52,7 +52,7 @@ def project_settings(request: HttpRequest, access: Access) -> HttpResponse:
     form = ProjectForm(request.POST) if request.POST else ProjectForm.showing(access.project)
     if form.is_valid():
         with showing_refusals(form):
-            projects.change_project(access.project, form.details())
+            projects.change_project(access.project, form.details(), access.actor)
             messages.success(request, "Settings saved.")
             return redirect("settings", access.project.slug)
     return TemplateResponse(request, "projects/settings.html", {"form": form})

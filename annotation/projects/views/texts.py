@@ -52,7 +52,7 @@ def translation(request: HttpRequest, access: Access, translation_id: int) -> Ht
     form = TranslationForm(request.POST or None, translation)
     if form.is_valid():
         with showing_refusals(form):
-            describe_translation(translation, **form.cleaned_data)
+            describe_translation(translation, **form.cleaned_data, actor=access.actor)
             messages.success(request, f"Saved {translation.name}.")
             return redirect("texts", access.project.slug)
     return TemplateResponse(request, "projects/translation.html", {"form": form, "translation": translation})
@@ -62,7 +62,7 @@ def _remove(
     request: HttpRequest, access: Access, text: Translation | Document | JudgementSet
 ) -> HttpResponse:
     with telling_refusals(request):
-        remove_text(text)
+        remove_text(text, access.actor)
         messages.success(request, f"Removed {text.name}.")
     return redirect("texts", access.project.slug)
 

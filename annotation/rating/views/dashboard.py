@@ -66,7 +66,7 @@ def hand_out(request: HttpRequest, access: Access) -> HttpResponse:
     form = DesignForm(request.POST or None, access.project)
     if form.is_valid():
         with showing_refusals(form):
-            handout = assigning.hand_out(access.project, form.design())
+            handout = assigning.hand_out(access.project, form.design(), actor=access.actor)
             messages.success(request, handout.headline)
             if handout.remarks:
                 messages.warning(request, " ".join(handout.remarks))

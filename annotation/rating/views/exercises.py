@@ -22,7 +22,7 @@ def exercises(request: HttpRequest, access: Access) -> HttpResponse:
     form = ExerciseForm(request.POST or None, access.project)
     if form.is_valid():
         with showing_refusals(form):
-            return redirect("exercise", access.project.slug, form.create().pk)
+            return redirect("exercise", access.project.slug, form.create(access.actor).pk)
     found = Exercise.objects.filter(document__project=access.project).select_related("document")
     counts = {
         "given": Count("assignments"),
@@ -38,7 +38,7 @@ def exercise(request: HttpRequest, access: Access, exercise_id: int) -> HttpResp
     form = ExpectationsForm(request.POST, exercise)
     if request.method == "POST":
         with telling_refusals(request), transaction.atomic():
-            service.set_expectations(exercise, form.expectations())
+            service.set_expectations(exercise, form.expectations(), access.actor)
             given = counted(service.give_exercise(exercise), "more translator")
             messages.success(
                 request, f"Saved, and given to {given}. Whoever is handed work later gets it too."
@@ -52,7 +52,7 @@ def delete_exercise(request: HttpRequest, access: Access, exercise_id: int) -> H
     exercise = get_object_or_404(Exercise, document__project=access.project, pk=exercise_id)
     return confirm_deletion(
         request,
-        f"the {exercise.get_purpose_display().lower()} on {exercise.document.name}",
+        service.described(exercise),
         exercise.assignments.all(),
         lambda confirmed: service.delete_exercise(exercise, confirmed, access.actor),
         reverse("exercises", args=[access.project.slug]),

@@ -24,7 +24,7 @@ from annotation.rating.models import Assignment
 @require_POST
 def take_back(request: HttpRequest, access: Access, member_id: int) -> HttpResponse:
     member = get_object_or_404(access.project.members, pk=member_id)
-    taken = counted(steering.take_back(member), "assignment")
+    taken = counted(steering.take_back(member, access.actor), "assignment")
     messages.success(request, f"Took back {taken} that {member.name} had not started.")
     return redirect("assignments", access.project.slug)
 

@@ -7,7 +7,8 @@ from django.urls import reverse
 from annotation.projects import accounts, addresses
 from annotation.projects.commands import OrtolanCommand
 from annotation.projects.errors import Refused
-from ortolan import server
+from ortolan import server, web
+from ortolan.management.processes import add_address_arguments, open_site
 from ortolan.sample import project as sample
 
 
@@ -16,17 +17,10 @@ class Command(OrtolanCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--demo", action="store_true", help="load the sample project on the first run")
-        parser.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1, this machine only")
-        parser.add_argument("--port", type=int, default=8000, help="default: 8000")
-        parser.add_argument(
-            "--url", metavar="PUBLIC_URL", help="the address that people use, if it is another"
-        )
+        add_address_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        public_url = addresses.clean_address(options["url"]) if options["url"] else ""
-        listener = server.listen(options["host"], options["port"])
-        site = server.settle_address(listener, public_url)
-        addresses.remember_address(site)
+        listener, site = open_site(options)
         lines = [f"Ortolan is at {site}/ and keeps its data in {settings.DATA_DIR}"]
         if token := accounts.setup_token():
             lines += [
@@ -43,7 +37,9 @@ class Command(OrtolanCommand):
         server.start_worker()
         self.stdout.write("\n".join([*lines, "", "Stop with Ctrl+C."]))
         self.stdout.flush()
-        server.serve_forever(listener)
+        web.serve(listener, processes=1)
+        server.stop_worker()
+        web.leave()
 
     def sample_token(self, *, first_run: bool) -> str | None:
         """Once there is an owner, a sample that they have deleted stays away."""

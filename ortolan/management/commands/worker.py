@@ -2,13 +2,14 @@ from argparse import ArgumentParser
 from typing import Any
 
 from celery.signals import worker_ready
-from django.conf import settings
 from django.db import connection
 
-from annotation.jobs.queue import start_sweeping
+from annotation.jobs import sweeping
+from annotation.jobs.models import Duty
 from annotation.projects.commands import OrtolanCommand
-from annotation.projects.errors import Refused
 from ortolan.celery import app
+from ortolan.file_commands.common import at_least
+from ortolan.management.processes import require_redis
 
 
 class Command(OrtolanCommand):
@@ -16,13 +17,12 @@ class Command(OrtolanCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
-            "--concurrency", type=int, default=1, metavar="N", help="jobs at once (default: 1)"
+            "--concurrency", type=at_least(1), default=1, metavar="N", help="jobs at once (default: 1)"
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if not settings.REDIS_URL:
-            raise Refused("Set REDIS_URL. Without Redis, the only worker is the one in `ortolan serve`.")
-        worker_ready.connect(lambda **_: start_sweeping(), weak=False)
+        require_redis()
+        worker_ready.connect(lambda **_: sweeping.start(Duty.WORKER), weak=False)
         # The pool forks, and its processes must not share this one's connection.
         connection.close()
         app.worker_main(

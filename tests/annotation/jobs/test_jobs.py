@@ -1,3 +1,4 @@
+import errno
 from datetime import timedelta
 
 import pytest
@@ -6,6 +7,7 @@ from django.utils import timezone
 from annotation.jobs import queue, running, sharing
 from annotation.jobs.models import Chunk, Job, State
 from annotation.projects.errors import Refused
+from ortolan import server
 from scoring.models import Report
 from scoring.reports import find
 from tests.support import studies
@@ -50,10 +52,26 @@ def test_a_worker_given_up_for_dead_stores_nothing(project):
 
 
 def test_a_job_that_keeps_killing_its_worker_fails(project):
-    for _ in range(queue.MOST_ATTEMPTS):
+    for _ in range(queue.MOST_CRASHES):
         running.claim(ANALYSES.get().pk)
         go_silent()
     assert ANALYSES.get().state == State.FAILED
+
+
+def fill_the_disk(run):
+    raise OSError(errno.ENOSPC, "No space left on device")
+
+
+def test_neither_an_outage_nor_an_orderly_stop_is_held_against_a_job(transactional_db, monkeypatch):
+    studies.make_project()
+    monkeypatch.setitem(running.HANDLERS, ANALYSIS, f"{__name__}.fill_the_disk")
+    for _ in range(queue.MOST_CRASHES):
+        with pytest.raises(OSError, match="No space"):
+            running.perform(running.claim(ANALYSES.get().pk))
+        running.claim(ANALYSES.get().pk)
+        server.stop_worker()
+        queue.put_back_silent()
+    assert ANALYSES.values_list("state", "crashes").get() == (State.QUEUED, 0)
 
 
 def test_a_failed_job_shows_its_reason_and_can_be_retried(project, monkeypatch):
@@ -83,7 +101,10 @@ def test_a_chunk_that_a_dead_helper_had_claimed_is_done_by_the_jobs_own_worker(
     monkeypatch.setattr(queue, "ring", die_with_a_chunk)
     monkeypatch.setattr(sharing, "SHORTEST_PATIENCE_SECONDS", 0)
     sharing.share(ANALYSES.get(), f"{__name__}.remember", "abc", 3, lambda share: None)
-    assert ("".join(project.events.order_by("id").values_list("text", flat=True)), Chunk.objects.count()) == (
+    assert (
+        "".join(project.events.filter(actor="Sample").order_by("id").values_list("text", flat=True)),
+        Chunk.objects.count(),
+    ) == (
         "bca",
         0,
     )

@@ -87,10 +87,20 @@ def test_promotion_revokes_a_link_that_may_have_been_passed_around(project):
     assert members.find_link(token) is None
 
 
-@pytest.mark.parametrize("kind", ["join", "setup"])
-def test_logs_hold_no_token(kind):
-    record = logging.makeLogRecord({"msg": "Not Found: %s", "args": (f"/{kind}/abc123/",)})
-    assert TokenHidingFormatter().format(record) == f"Not Found: /{kind}/***/"
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "/join/{}",
+        "/setup/{}",
+        "/reset/{}",
+        "?next=%2Fjoin%2F{}",
+        "Bearer ortolan_{}",
+        "redis://:{}@redis:6379/0",
+    ],
+)
+def test_logs_hold_no_secret(shape):
+    record = logging.makeLogRecord({"msg": "At %s now", "args": (shape.format("ab" * 32),)})
+    assert TokenHidingFormatter().format(record) == f"At {shape.format('***')} now"
 
 
 def test_a_token_acts_as_its_account_until_it_is_revoked(project):

@@ -1,0 +1,11 @@
+"""What uploads must hear of the rest of the project."""
+
+from typing import Any
+
+from annotation.exchange.models import Step
+from annotation.projects.models import Member
+
+
+def forget_names(member: Member, **_: Any) -> None:
+    """Any upload may name someone who is being anonymised. One that is being imported has to stay."""
+    member.project.uploads.exclude(wanted=Step.IMPORT).delete()

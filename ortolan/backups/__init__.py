@@ -1,0 +1,1 @@
+"""Backups of the whole installation, which any supported database can take in."""

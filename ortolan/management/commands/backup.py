@@ -1,0 +1,28 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.template.defaultfilters import filesizeformat
+
+from annotation.projects.commands import OrtolanCommand
+from annotation.projects.errors import Refused
+from annotation.projects.models import Project
+from annotation.projects.wording import counted
+from ortolan.backups.writing import write_backup
+
+
+class Command(OrtolanCommand):
+    help = "Copy the whole installation into one file, while people go on working."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument("--overwrite", action="store_true", help="replace the file if it exists")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        path = options["file"].resolve()
+        if not path.parent.is_dir() or (path.exists() and not path.is_file()):
+            raise Refused(f"{options['file']} must be a file in a folder that exists.")
+        if path.exists() and path.stat().st_size and not options["overwrite"]:
+            raise Refused(f"{options['file']} exists. Choose another name, or give --overwrite.")
+        projects = counted(write_backup(path)["tables"][Project._meta.db_table]["rows"], "project")
+        self.tell(f"Backed up {projects} to {options['file']}, {filesizeformat(path.stat().st_size)}.")

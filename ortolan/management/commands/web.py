@@ -1,0 +1,27 @@
+import logging
+from argparse import ArgumentParser
+from typing import Any
+
+from annotation.projects import accounts
+from annotation.projects.commands import OrtolanCommand
+from ortolan import web
+from ortolan.file_commands.common import at_least
+from ortolan.management.processes import add_address_arguments, open_site, require_redis
+
+logger = logging.getLogger(__name__)
+
+
+class Command(OrtolanCommand):
+    help = "Run the web server alone, in several processes. Needs REDIS_URL."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_address_arguments(parser)
+        parser.add_argument("--processes", type=at_least(1), default=2, metavar="N", help="default: 2")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        require_redis()
+        listener, site = open_site(options)
+        logger.info("Ortolan is at %s/", site)
+        if accounts.setup_token():
+            logger.info("There is no owner yet. `ortolan account-link` prints the link that creates one.")
+        web.serve(listener, options["processes"])

@@ -1,0 +1,34 @@
+import logging
+import time
+from collections.abc import Callable
+
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+
+SLOW_SECONDS = 2
+
+logger = logging.getLogger(__name__)
+
+
+class Trouble:
+    """Logs slow requests, and tells a client to try again while the database is away or its disk full."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        started = time.monotonic()
+        response = self.get_response(request)
+        if (took := time.monotonic() - started) > SLOW_SECONDS:
+            logger.info("%s %r took %.1f s", request.method, request.path, took)
+        return response
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, OperationalError | InterfaceError):
+            return None
+        logger.error("The database failed: %s", " ".join(str(error).split()))
+        headers = {"Retry-After": "5", "Cache-Control": "no-store"}
+        if request.get_preferred_type(["application/json", "text/html"]) == "text/html":
+            return HttpResponse(render_to_string("errors/unavailable.html"), status=503, headers=headers)
+        return JsonResponse({"detail": "The database is not answering."}, status=503, headers=headers)
