@@ -15,15 +15,28 @@ from typing import Any
 from playwright.sync_api import sync_playwright
 
 from tests.support.browsing import CHROMIUM_ARGUMENTS, Browser, chromium_path
-from tests.support.services import DATA, Installation
+from tests.support.services import DATA, Installation, PostgreSQL, Redis
 
 ORT: Path = DATA / "ort"
 TRANSLATIONS = ["P1", "P2", "P3", "N1"]
+INVITE_MANY = """
+from annotation.projects import members, projects
+people = [members.Person(f"Sample {{number}}") for number in range({})]
+print(*(token for _, token in members.invite(projects.project_called("study"), people)))
+"""
 
 
 @contextmanager
 def installation() -> Iterator[Any]:
     with tempfile.TemporaryDirectory() as folder, Installation(folder) as site:
+        yield site
+
+
+@contextmanager
+def team() -> Iterator[Any]:
+    """On PostgreSQL, which syncs to disk, and Redis."""
+    with PostgreSQL(durable=True) as database, Redis() as redis, installation() as site:
+        site.environment |= {"DATABASE_URL": database.url, "REDIS_URL": redis.url}
         yield site
 
 
@@ -66,11 +79,9 @@ def real_texts(path: Path, documents: int, segments: int) -> Path:
 def study(site: Any, table: Path, raters: int = 1) -> list[str]:
     """Imports the table as the project `study`, hands it out and returns the raters' links."""
     site.run("import", "study", table, "--source-lang", "en", "--target-lang", "cs")
-    links = [
-        site.run("invite", "study", f"Sample {number}", "--url", site.url).strip() for number in range(raters)
-    ]
+    tokens = site.run("shell", "-v0", "-c", INVITE_MANY.format(raters)).split()
     site.run("assign", "study")
-    return links
+    return [f"{site.url}/join/{each}/" for each in tokens]
 
 
 def seconds(action: Callable[[], object], repeats: int = 1) -> float:

@@ -37,7 +37,7 @@ def visits(db, client):
     project = studies.make_project(
         [["document", "source", *names], *(list(map(marked, each)) for each in rows)]
     )
-    rubric = Rubric.from_lines(f"{marked('style')}: {MARKUP}\nOverall: {MARKUP}", 0, 6)
+    rubric = Rubric.from_lines(f"<xss>$_%: {MARKUP}\nOverall: {MARKUP}", 0, 6)
     change_project(project, ProjectDetails(marked("study"), "de", "en", MARKUP, rubric, "<xss>"))
     people = [
         studies.add_translator(project, marked(at), email=f"{at}@example.org", rate=1) for at in range(2)

@@ -23,6 +23,7 @@ from annotation.projects.errors import Refused
 from annotation.projects.members import find_rater
 from annotation.projects.models import Member, Project, Segment, TranslatedSegment, Translation
 from annotation.projects.snapshots import consistent_reads
+from annotation.projects.text import as_file_name
 from annotation.projects.wording import counted, quoted
 from annotation.rating.grid import shown_texts
 from annotation.rating.models import OPEN_STATUSES, Assignment, SegmentRating
@@ -55,10 +56,8 @@ class Export:
     has_names: bool = False
 
     def file_name(self, order: Order) -> str:
-        return (
-            "-".join([order.project.slug, self.name, *([order.rater.pseudonym] if order.rater else [])])
-            + self.ending
-        )
+        parts = [order.project.slug, self.name, *([order.rater.pseudonym] if order.rater else [])]
+        return as_file_name("-".join(parts) + self.ending)
 
 
 class _Texts:

@@ -48,5 +48,10 @@ def escape_formula(text: str) -> str:
     return "'" + text if is_risky else text
 
 
+def as_file_name(name: str) -> str:
+    """Without what would make it a path, or what some systems forbid."""
+    return re.sub(r'[\x00-\x1f<>:"/\\|?*]|^\.', "_", name)
+
+
 def name_key(name: str) -> str:
     return comparable(name).casefold()

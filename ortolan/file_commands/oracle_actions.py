@@ -1,3 +1,4 @@
+import gc
 import shutil
 import sys
 import tempfile
@@ -83,6 +84,8 @@ class Sentences:
             raise Refused(
                 "No phrase of the source is in the table. It must have the same language, tokens and case."
             )
+        # The garbage collector would otherwise walk through the whole table again and again.
+        gc.freeze()
         return table
 
     def improve(

@@ -7,7 +7,7 @@ import numpy as np
 
 from scoring.metrics import ngrams
 from scoring.metrics.base import Floats, Statistics
-from scoring.metrics.bleu import ORDERS, Bleu, TokenisedBleu, closest_lengths
+from scoring.metrics.bleu import ORDERS, Bleu, TokenisedBleu
 from scoring.metrics.tokenising import Encoded, Integers
 
 
@@ -25,17 +25,16 @@ def bleu_plus_one(matches: Any, length: Any, reference_length: Any) -> Any:
     )
 
 
-def against_one_set(texts: Encoded, references: Sequence[Integers]) -> Floats:
-    """BLEU+1 of many texts that all have the same references."""
-    count, lengths, theirs = len(texts.starts) - 1, texts.lengths, np.array(list(map(len, references)))
+def matches_with_one_set(texts: Encoded, references: Sequence[Integers]) -> Any:
+    """A row for each of many texts that all have the same references, and a column per order."""
+    count, theirs = len(texts.starts) - 1, np.array(list(map(len, references)))
     together = Encoded(
         np.concatenate([texts.tokens, *references]),
         np.append(texts.starts, texts.starts[-1] + theirs.cumsum()),
     )
-    found = ngrams.matches(
+    return ngrams.matches(
         together, np.arange(count), np.zeros(count, np.int64), ORDERS, count + np.arange(len(theirs))[None]
     )
-    return bleu_plus_one(found.T, lengths, closest_lengths(lengths, theirs[None]))
 
 
 def parts_of(statistics: Statistics) -> tuple[Floats, Floats, Floats]:

@@ -1,4 +1,4 @@
-"""The greedy search. All neighbours of a hypothesis are put together as arrays, and counted in one batch."""
+"""The greedy search."""
 
 from bisect import bisect
 from collections.abc import Collection, Iterator, Sequence
@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from scoring.metrics.base import Floats
-from scoring.metrics.plus_one import against_one_set
 from scoring.metrics.tokenising import Encoded, Integers
 from scoring.oracle import MOST_WORDS, OPERATIONS
+from scoring.oracle.judging import Judge, Replacements
 from scoring.oracle.moses import Hypothesis, Words, words_of
 from scoring.oracle.neighbours import Look, Neighbours, Option, moved
 from scoring.oracle.table import PhraseTable
@@ -27,13 +26,6 @@ class Step(NamedTuple):
 
 # It starts with the seed.
 Path = tuple[Step, ...]
-
-
-def _spliced(pool: Integers, ranges: Integers) -> Encoded:
-    """A text for each row of ranges, which are pairs of a start and an end in the pool."""
-    starts, sizes = ranges[:, :, 0].ravel(), (ranges[:, :, 1] - ranges[:, :, 0]).ravel()
-    ends = np.concatenate([[0], sizes.cumsum()])
-    return Encoded(pool[np.repeat(starts - ends[:-1], sizes) + np.arange(ends[-1])], ends[:: ranges.shape[1]])
 
 
 def _moves(bounds: Integers) -> tuple[Integers, Integers, Integers]:
@@ -62,7 +54,7 @@ class Search:
     ) -> None:
         self.beam, self.operations = beam, [each for each in OPERATIONS if each in operations]
         self.numbers = {word: number for number, word in enumerate(dict.fromkeys(chain(*references)), 1)}
-        self.references = [np.array(self.code(each), np.int64) for each in references]
+        self.judge = Judge([np.array(self.code(each), np.int64) for each in references])
         self.neighbours, self.options = Neighbours(table, source, self.code, beam), cache(self._options)
 
     def code(self, words: Words) -> Look:
@@ -73,56 +65,40 @@ class Search:
         tokens = np.fromiter(chain.from_iterable(each[2] for each in options), np.int64)
         return options, tokens, np.array([len(each[2]) for each in options], np.int64)
 
-    def scores(self, texts: Encoded) -> Floats:
-        """Rounded, so that scores which are equal on paper are tied."""
-        return against_one_set(texts, self.references).round(13)
-
     def better(self, step: Step) -> Iterator[Step]:
         """The neighbours that beat it, from the best."""
         hypothesis = step.hypothesis
         bounds = np.array(list(accumulate((len(each.target) for each in hypothesis), initial=0)))
-        sites = [
-            site
-            for name in self.operations
-            if name != "move"
-            for site in self.neighbours.sites(name, hypothesis)
-        ]
+        names = (each for each in self.operations if each != "move")
+        sites = [site for name in names for site in self.neighbours.sites(name, hypothesis)]
         found = [self.options(site.operation, site.phrase) for site in sites]
-        pool = np.concatenate(
-            [np.array(self.code(tuple(words_of(hypothesis))), np.int64), *(each[1] for each in found)]
-        )
-        sizes, counts = (
+        counts = [len(each[0]) for each in found]
+        replacements = Replacements(
+            np.array(self.code(tuple(words_of(hypothesis))), np.int64),
+            bounds[np.array([site[1:3] for site in sites], int).reshape(-1, 2)],
+            np.repeat(np.arange(len(sites)), counts),
+            np.concatenate([bounds[:0], *(each[1] for each in found)]),
             np.concatenate([bounds[:0], *(each[2] for each in found)]),
-            [len(each[0]) for each in found],
         )
-        ranges, ends = np.zeros((len(sizes), 4, 2), np.int64), bounds[-1] + sizes.cumsum()
-        ranges[:, 0, 1], ranges[:, 2, 0] = np.repeat(
-            bounds[np.array([site[1:3] for site in sites], int).reshape(-1, 2)], counts, axis=0
-        ).T
-        ranges[:, 1, 0], ranges[:, 1, 1], ranges[:, 2, 1] = ends - sizes, ends, bounds[-1]
         at, to, moves = _moves(bounds if "move" in self.operations else bounds[:1])
-        scores, firsts = (
-            self.scores(_spliced(pool, np.concatenate([ranges, moves]))),
-            list(accumulate(counts, initial=0)),
-        )
         ranks = np.repeat(
             [*(OPERATIONS.index(site.operation) for site in sites), OPERATIONS.index("move")],
             [*counts, len(moves)],
         )
-        gaining = np.flatnonzero(scores > step.score + SMALLEST_GAIN)
-        for index in gaining[np.lexsort((ranks[gaining], -scores[gaining]))].tolist():
-            if (move := index - len(sizes)) >= 0:
-                yield Step("move", float(scores[index]), moved(hypothesis, int(at[move]), int(to[move])))
+        firsts = list(accumulate(counts, initial=0))
+        for index, score in self.judge.best_first(replacements, moves, ranks, step.score + SMALLEST_GAIN):
+            if (move := index - firsts[-1]) >= 0:
+                yield Step("move", score, moved(hypothesis, int(at[move]), int(to[move])))
             else:
                 site = bisect(firsts, index) - 1
-                changed = self.neighbours.apply(
-                    hypothesis, sites[site], Option(*found[site][0][index - firsts[site]])
+                option = Option(*found[site][0][index - firsts[site]])
+                yield Step(
+                    sites[site].operation, score, self.neighbours.apply(hypothesis, sites[site], option)
                 )
-                yield Step(sites[site].operation, float(scores[index]), changed)
 
     def start(self, seed: Hypothesis) -> Step:
         tokens = np.array(self.code(tuple(words_of(seed))), np.int64)
-        return Step("seed", float(self.scores(Encoded(tokens, np.array([0, len(tokens)])))[0]), seed)
+        return Step("seed", float(self.judge.scores(Encoded(tokens, np.array([0, len(tokens)])))[0]), seed)
 
     def climb(self, seed: Hypothesis) -> Path:
         best: Path = (self.start(seed),)

@@ -1,1 +1,1 @@
-"""Faults on real processes. They wait for real timeouts, so scripts/test-faults runs them, and CI does not."""
+"""Faults on real processes. They wait for real timeouts, so they have scripts/test-faults."""

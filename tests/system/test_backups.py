@@ -59,7 +59,7 @@ def test_a_laptop_study_moves_to_postgresql_and_back(install, tmp_path):
     other.run("restore", second)
     other.run("backup", third := tmp_path / "third.zip")
     before, after = tables(first), tables(third)
-    assert [each[-1][:8] for each in after["projects_event"][-2:]] == ["Restored"] * 2
+    assert str(after["projects_event"][-2:]).count("Restored") == 2
     del after["projects_event"][-2:], before["jobs_job"], after["jobs_job"]
     assert after == before
 

@@ -31,7 +31,7 @@ def compose_config(**variables):
         pytest.skip("Docker Compose is not installed.")
     program = ["docker-compose"] if shutil.which("docker-compose") else ["docker", "compose"]
     return subprocess.run(
-        [*program, "--env-file", os.devnull, "config"],
+        [*program, "config"],
         cwd=services.CHECKOUT,
         env={"PATH": os.environ["PATH"], **variables},
         capture_output=True,
@@ -56,7 +56,7 @@ def test_only_the_proxy_is_published_and_migrations_come_first():
 
 
 class Stack:
-    """Only hosts, ports and folders differ from the containers'. Each service has a data folder of its own."""
+    """Only hosts, ports and folders differ from the containers'. No two services share a folder."""
 
     def __init__(self, folder, stack):
         self.folder, self.stack, self.domain = folder, stack, f"localhost:{services.free_port()}"

@@ -22,6 +22,7 @@ from annotation.consensus.viewers import Viewer, viewer_of
 from annotation.projects import limits
 from annotation.projects.access import MEMBERS, TRANSLATORS, Access, project_page
 from annotation.projects.saving import sheet_state
+from annotation.projects.text import as_file_name
 
 
 def text_page(view: Callable[[HttpRequest, Viewer, Text], HttpResponse]) -> Callable[..., HttpResponseBase]:
@@ -102,7 +103,7 @@ def download_text(request: HttpRequest, viewer: Viewer, text: Text) -> HttpRespo
     label = (
         "" if text.is_optimal else " (not optimal)" if text.stage == Stage.PUBLISHED else " (not published)"
     )
-    name = f"{text.document.name} - version {text.version}{label}.txt"
+    name = as_file_name(f"{text.document.name} - version {text.version}{label}.txt")
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     return HttpResponse(plain_text(text), "text/plain; charset=utf-8", headers=headers)
 

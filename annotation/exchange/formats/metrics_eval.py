@@ -16,7 +16,7 @@ from annotation.exchange.formats.gathering import language_in, may_be
 from annotation.exchange.formats.numbers import read_score
 from annotation.exchange.formats.plain import Lines
 from annotation.projects.errors import Refused
-from annotation.projects.text import clean_name
+from annotation.projects.text import as_file_name, clean_name
 from annotation.projects.wording import counted, listed, quoted
 
 SOURCE = re.compile(r"(.*/|)sources/(([a-z]{2,3}(?:_\w+)?)-([a-z]{2,3}(?:_\w+)?))\.txt")
@@ -140,7 +140,7 @@ def read_layout(files: list[File], setting: Setting) -> Bundle:
 
 def _word(name: str, *, is_strict: bool = False) -> str:
     """The layout's names can hold no space. A reference's can hold no dot or dash, and two are reserved."""
-    word = plain.safe_name(name).replace(" ", "_")
+    word = as_file_name(name).replace(" ", "_")
     return re.sub(r"[.-]|(?<=^all)$|(?<=^src)$", "_", word) if is_strict else word
 
 

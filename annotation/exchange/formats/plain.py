@@ -16,7 +16,7 @@ from annotation.exchange.formats.decoding import split_lines
 from annotation.exchange.formats.gathering import language_in, may_be
 from annotation.projects.errors import BadInput, Refused
 from annotation.projects.languages import language_name
-from annotation.projects.text import clean_name, clean_text, name_key
+from annotation.projects.text import as_file_name, clean_name, clean_text, name_key
 from annotation.projects.wording import counted, listed, quoted
 
 FORMAT_NAME = "parallel text"
@@ -286,10 +286,6 @@ def file_names(names: Iterable[str], make_safe: Callable[[str], str]) -> dict[st
     return found
 
 
-def safe_name(name: str) -> str:
-    return re.sub(r'[\x00-\x1f<>:"/\\|?*]|^\.', "_", name)
-
-
 def write_plain(bundle: Bundle, file: IO[bytes]) -> None:
     segments = bundle.segments
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -297,6 +293,6 @@ def write_plain(bundle: Bundle, file: IO[bytes]) -> None:
         write_lines(
             archive, "documents.txt", (each.name or "" for each in bundle.documents for _ in each.segments)
         )
-        for name, safe in file_names(bundle.translations, safe_name).items():
+        for name, safe in file_names(bundle.translations, as_file_name).items():
             folder = "systems" if bundle.translations[name] == "machine" else "translations"
             write_lines(archive, f"{folder}/{safe}.txt", (each.texts.get(name, "") for each in segments))

@@ -68,7 +68,7 @@ def test_the_scale_is_fixed_once_work_is_out_but_its_wording_is_not(project):
 def test_deleting_says_what_would_go_and_needs_the_name(project):
     studies.rate(studies.first_work(project))
     client = account_client(project)
-    assert "2 assignments with 84 scores" in text_of(
+    assert "2 assignments with 9 rated texts" in text_of(
         client.post(url("delete-project", project), {"name": "study"})
     )
     assert SegmentRating.objects.count() == 9

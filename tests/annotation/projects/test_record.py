@@ -39,9 +39,9 @@ def test_a_coordinators_actions_are_on_the_record_under_their_name(project):
     assert "Revoked the link" in recorded("revoke-link", rater.pk)
     assert "Alpha as First" in recorded("translation", translation.pk, name="First", kind="human")
     assert "Removed the translation First" in recorded("remove-translation", translation.pk)
-    assert "Handed out" in recorded("api-assignments", json=True)
+    assert "Handed out" in recorded("api-assignments", json=True, translations=["Beta"])
     assert "Took back 2" in recorded("take-back", rater.pk)
-    assert "methods" in recorded("methods")
+    assert "methods" in recorded("methods", tagger="")
     settings = client.get(url("settings", project)).context["form"].initial
     assert recorded("settings", **settings | {"currency": "EUR"}) == "Changed the project's currency."
     file = SimpleUploadedFile("more.csv", studies.as_csv(studies.sample_rows(3, names=["Alpha"])))

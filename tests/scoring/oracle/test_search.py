@@ -1,12 +1,13 @@
 import io
 from functools import partial
 from itertools import pairwise
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scoring.oracle import OPERATIONS
+from scoring.oracle import OPERATIONS, judging
 from scoring.oracle.moses import read_entries, read_seeds, words_of
 from scoring.oracle.search import improve
 from scoring.oracle.table import PhraseTable
@@ -105,4 +106,6 @@ def test_it_takes_the_same_steps_as_scoring_each_neighbour_from_scratch(
 ):
     table = table_of(pairs, source)
     plain = plain_oracle.climb(table, source, references, table.decode(source), operations)
-    assert plain_oracle.same_steps(improve(table, source, references, None, operations), plain)
+    # With batches this small, a ceiling that is too low changes the result.
+    with patch.object(judging, "FIRST_BATCH", 1):
+        assert plain_oracle.same_steps(improve(table, source, references, None, operations), plain)

@@ -1,0 +1,112 @@
+"""Many raters at once, on loopback. The rows are counted afterwards."""
+
+import argparse
+import io
+import random
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from typing import Any
+
+import pandas as pd
+import psycopg2
+
+from benchmarks import common
+from tests.support import services
+from tests.support.raters import CATEGORIES, Rater, segment_scores
+
+COLUMNS = len(common.TRANSLATIONS)
+
+
+def raters_of(site: Any, count: int, segments: int) -> list[Any]:
+    tokens = common.study(site, common.real_texts(site.folder / "texts.csv", 1, segments), count)
+    return list(map(Rater, tokens))
+
+
+def at_once(raters: list[Any], work: Callable[[Any], list[float]]) -> list[float]:
+    with ThreadPoolExecutor(len(raters)) as pool:
+        return [1000 * wait for own in pool.map(work, raters) for wait in own]
+
+
+def count_rows(site: Any, saves: int) -> None:
+    rows = pd.read_csv(io.StringIO(site.run("export", "study", "segment-ratings", "--include-unfinished")))
+    common.report("  rows missing", COLUMNS * saves - len(rows.dropna(subset=CATEGORIES)), "", at_most=0)
+
+
+def flat_out(segments: int = 200) -> None:
+    with common.installation() as site:
+        site.serve()
+        raters = raters_of(site, 20, segments)
+        site.run("analyze", "study")
+        time.sleep(3)
+        started = time.perf_counter()
+        waits = at_once(
+            raters, lambda each: [each.save(segment_scores(at + 1, COLUMNS)) for at in range(segments)]
+        )
+        rate = len(waits) / (time.perf_counter() - started)
+        common.report("20 clients without pause, SQLite: saves of 28 scores", rate, "/s", at_least=200)
+        common.report("  wait, 95th percentile", common.percentile(waits, 95), "ms")
+        count_rows(site, len(waits))
+
+
+def steady(count: int = 300, turns: int = 30, pause: float = 2) -> None:
+    with common.team() as site, ExitStack() as stack:
+        site.run("import", "analysed", *(common.ORT / each for each in ("ort_human.json", "ort_wmt.json")))
+        site.serve(command="web")
+        raters = raters_of(site, count, turns)
+        stack.enter_context(site.started("worker"))
+        watcher = psycopg2.connect(site.environment["DATABASE_URL"])
+        watcher.autocommit, cursor = True, watcher.cursor()
+
+        def is_analysing() -> bool:
+            cursor.execute("select 1 from jobs_job where state = 'running'")
+            return bool(cursor.fetchall())
+
+        def keep_analysing() -> None:
+            while not done.wait(0.5):
+                busy.append(is_analysing())
+                cursor.execute(
+                    "insert into jobs_job (project_id, kind, state, attempt, crashes, progress, step, error, "
+                    "queued_at) select min(id), 'references', 'queued', 0, 0, 0, '', '', now() "
+                    "from projects_project on conflict do nothing"
+                )
+
+        def rate(rater: Any) -> list[float]:
+            """A wait counts from when the save was due, so a slow server cannot slow the clients down."""
+            waits = []
+            for turn in range(turns):
+                due = started + phases[rater] + turn * pause
+                time.sleep(max(0, due - time.perf_counter()))
+                rater.save(segment_scores(turn + 1, COLUMNS))
+                waits.append(time.perf_counter() - due)
+            return waits
+
+        services.eventually(is_analysing, 60)
+        busy: list[bool] = []
+        done, generator, started = threading.Event(), random.Random(1), time.perf_counter() + 1
+        phases = {each: generator.uniform(0, pause) for each in raters}
+        threading.Thread(target=keep_analysing, daemon=True).start()
+        waits = at_once(raters, rate)
+        done.set()
+        print(
+            f"{count} raters saving every {pause} s on PostgreSQL: {len(waits):,} saves, none of which failed"
+        )
+        common.report("  wait, 95th percentile", common.percentile(waits, 95), "ms", at_most=100)
+        common.report("  median", common.percentile(waits, 50), "ms")
+        common.report("  share of the time in which an analysis ran", 100 * sum(busy) / len(busy), "%")
+        count_rows(site, len(waits))
+
+
+def main() -> None:
+    parts: dict[str, Callable[[], None]] = {"flat-out": flat_out, "steady": steady}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=parts)
+    only = parser.parse_args().only
+    for name in [only] if only else parts:
+        parts[name]()
+
+
+if __name__ == "__main__":
+    main()
