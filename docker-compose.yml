@@ -42,6 +42,8 @@ services:
   worker:
     <<: *ortolan
     command: [ortolan, worker, --concurrency, "${ORTOLAN_WORKERS:-2}"]
+    # A job may wait, and a save should not.
+    cpu_shares: 64
     healthcheck:
       test: [CMD, ortolan, status, --here, worker]
       interval: 60s

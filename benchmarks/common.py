@@ -66,21 +66,25 @@ def write_csv(path: Path, rows: Iterable[Sequence[str]]) -> Path:
     return path
 
 
-def real_texts(path: Path, documents: int, segments: int) -> Path:
-    """A table of any size, made of the ORT study's sentences."""
+def real_sentences() -> list[list[str]]:
+    """The ORT study's sources, each with its four translations."""
     with (ORT / "translations_raw.csv").open(encoding="utf-8", newline="") as file:
-        sentences = [row[:5] for row in csv.reader(file) if all(map(str.strip, row[:5]))]
-    rows = enumerate(islice(cycle(sentences), documents * segments))
+        return [row[:5] for row in csv.reader(file) if all(map(str.strip, row[:5]))]
+
+
+def real_texts(path: Path, documents: int, segments: int) -> Path:
+    """A table of any size, made of those."""
+    rows = enumerate(islice(cycle(real_sentences()), documents * segments))
     return write_csv(
         path, [["document", "source", *TRANSLATIONS], *([f"doc{at // segments}", *row] for at, row in rows)]
     )
 
 
-def study(site: Any, table: Path, raters: int = 1) -> list[str]:
+def study(site: Any, table: Path, raters: int = 1, *assigning: object) -> list[str]:
     """Imports the table as the project `study`, hands it out and returns the raters' links."""
     site.run("import", "study", table, "--source-lang", "en", "--target-lang", "cs")
     tokens = site.run("shell", "-v0", "-c", INVITE_MANY.format(raters)).split()
-    site.run("assign", "study")
+    site.run("assign", "study", *assigning)
     return [f"{site.url}/join/{each}/" for each in tokens]
 
 

@@ -1,6 +1,5 @@
 """Every strategy of input selection, as a library and as a command."""
 
-import csv
 from functools import partial
 from itertools import cycle, islice
 from typing import Any
@@ -35,8 +34,7 @@ def time_strategies(site: Any, inputs: list[list[str]]) -> None:
 
 
 def main() -> None:
-    with (common.ORT / "translations_raw.csv").open(encoding="utf-8", newline="") as file:
-        rows = [[" ".join(each.split()) for each in row[1:5]] for row in csv.reader(file) if all(row[:5])]
+    rows = [[" ".join(each.split()) for each in row[1:]] for row in common.real_sentences()]
     files = sorted((common.ORT.parent / "multi-input").glob("*.en.?"))
     with common.installation() as site:
         print(f"Urdu to English, {LINES} × 4")

@@ -9,8 +9,8 @@ import pandas as pd
 
 from benchmarks import common
 from tests.support.browsing import saved, start
+from tests.support.raters import CATEGORIES
 
-CATEGORIES = ["spelling", "terminology", "grammar", "meaning", "style", "pragmatics", "overall"]
 TOP = 6
 
 

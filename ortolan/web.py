@@ -1,5 +1,6 @@
 """The web server. Further processes start here, so it loads nothing that needs Django set up."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -15,6 +16,7 @@ import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
+from django.urls import reverse
 
 from annotation.jobs.child import prepare
 from annotation.projects.errors import Refused
@@ -58,6 +60,9 @@ def _answer_requests(listener: socket.socket) -> None:
     """Returns on an interrupt, once the requests under way have been answered."""
     signal.signal(signal.SIGTERM, _interrupt)
     application = get_wsgi_application()
+    # Loaded now, and then spared by the garbage collector, whose full rounds would hold up saves.
+    reverse("health")
+    gc.freeze()
     proxy = {"trusted_proxy": settings.PROXY, "trusted_proxy_headers": {"x-forwarded-for"}}
     waitress.create_server(
         application,

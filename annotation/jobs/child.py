@@ -29,6 +29,17 @@ def prepare() -> None:
     django.setup()
 
 
+def give_way() -> None:
+    """A job may wait, and a save should not. Windows has no such call."""
+    if hasattr(os, "nice"):
+        os.nice(19)
+
+
+def _prepare_for_jobs() -> None:
+    give_way()
+    prepare()
+
+
 def _call(function: str, *arguments: int) -> None:
     close_old_connections()
     import_string(function)(*arguments)
@@ -50,7 +61,7 @@ class Child:
     def call(self, function: str, *arguments: int) -> bool:
         """Returns False if the process died in the job."""
         if self.pool is None:
-            self.pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), prepare)
+            self.pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare_for_jobs)
         try:
             self.pool.submit(_call, function, *arguments).result()
         except BrokenProcessPool:

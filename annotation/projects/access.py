@@ -10,12 +10,14 @@ from typing import Any, Concatenate
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
 from django.template.response import TemplateResponse
 from django.views.decorators.cache import never_cache
 
 from annotation.projects.models import Link, Member, Project, Role, User
+from annotation.projects.prepared import Prepared
 
 LINKS_IN_SESSION = "links"
 
@@ -24,7 +26,12 @@ ANALYSTS = (Role.COORDINATOR, Role.RESEARCHER)
 TRANSLATORS = (Role.TRANSLATOR,)
 MEMBERS = tuple(Role)
 
-_LIVE_LINKS = Link.objects.filter(revoked_at=None).select_related("member__project")
+
+@Prepared
+def _linked_member(link: int) -> QuerySet[Member]:
+    """Once someone has a password, no link signs in as them."""
+    found = Member.objects.filter(links=link, links__revoked_at=None, user=None)
+    return found.select_related("project")
 
 
 class NotSignedIn(Exception):
@@ -81,11 +88,9 @@ def sign_in_by_link(request: HttpRequest, link: Link) -> None:
 
 def _linked_members(request: HttpRequest, slug: str | None) -> list[Member]:
     held = request.session.get(LINKS_IN_SESSION, {})
-    ids = [link for project, link in held.items() if slug in (None, project)]
-    if not ids:
-        return []
-    # Once someone has a password, no link signs in as them.
-    return [link.member for link in _LIVE_LINKS.filter(pk__in=ids) if link.member.user_id is None]
+    return [
+        each for project, link in held.items() if slug in (None, project) for each in _linked_member(link)
+    ]
 
 
 def accesses(request: HttpRequest, slug: str | None = None) -> list[Access]:

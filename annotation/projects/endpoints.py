@@ -1,10 +1,13 @@
 """The JSON endpoints behind the pages. Plain views, since DRF would add a tenth to each save."""
 
+import threading
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import wraps
 from typing import Any, Concatenate
 
 from django.core.exceptions import PermissionDenied
+from django.db import connection
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_http_methods
 from pydantic_core import to_json
@@ -14,6 +17,9 @@ from annotation.projects.access import Access, NotSignedIn, require
 from annotation.projects.errors import Refused
 from annotation.projects.models import Role
 from annotation.projects.saving import TooLarge
+
+# SQLite has one writer at a time, and makes the others sleep for longer than a save takes.
+_TURN = threading.Lock()
 
 Endpoint = Callable[Concatenate[HttpRequest, Access, ...], Any]
 
@@ -45,7 +51,9 @@ def project_endpoint(
         @require_http_methods(list(methods))
         @wraps(view)
         def guarded(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponse:
-            status, data = _answer(view, request, slug, roles, arguments)
+            takes_turns = request.method == "POST" and connection.vendor == "sqlite"
+            with _TURN if takes_turns else nullcontext():
+                status, data = _answer(view, request, slug, roles, arguments)
             return HttpResponse(
                 to_json(data), "application/json", status, headers={"Cache-Control": "no-store"}
             )

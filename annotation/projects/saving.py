@@ -2,11 +2,13 @@
 
 from typing import Annotated, Any, Protocol
 
+from django.db.models import QuerySet
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from annotation.projects import limits
 from annotation.projects.errors import Conflict, Refused
 from annotation.projects.models import Member, Save
+from annotation.projects.prepared import Prepared
 
 Value = float | str | None
 
@@ -89,15 +91,18 @@ def _apply(sheet: Sheet, change: Change) -> dict[str, Any]:
     return {**entry, "old": current, "new": new, "outcome": "conflict"}
 
 
+@Prepared
+def _saved_since(sheet: str, writer: str, number: int) -> QuerySet[Save, Any]:
+    return Save.objects.filter(sheet=sheet, writer=writer, last_number__gte=number).values_list("changes")
+
+
 def apply_batch(sheet: Sheet, member: Member, batch: Batch) -> list[dict[str, Any]]:
     """Applies each change at most once. The caller holds a transaction and a lock on the sheet.
 
     Each answer has the change's outcome, the same on every repeat, and the value that the field has now.
     """
-    earlier = Save.objects.filter(
-        sheet=sheet.name, writer=batch.writer, last_number__gte=min(each.number for each in batch.changes)
-    )
-    entries = {entry["number"]: entry for save in earlier.values_list("changes", flat=True) for entry in save}
+    earlier = _saved_since(sheet.name, batch.writer, min(each.number for each in batch.changes))
+    entries = {entry["number"]: entry for (save,) in earlier for entry in save}
     fresh = []
     for change in batch.changes:
         if change.number not in entries:

@@ -8,8 +8,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import Any
 
+from django.db.models import QuerySet
+
 from annotation.projects.errors import Refused
 from annotation.projects.models import Project
+from annotation.projects.prepared import Prepared
 from annotation.projects.saving import ACTIVE, Value, clean_seconds
 from annotation.projects.text import check_text
 from annotation.rating.models import Assignment, Column, Comment, SegmentRating, Status
@@ -23,6 +26,14 @@ CLOSED_BECAUSE: dict[str, str] = {
 
 def sheet_name(assignment: Assignment) -> str:
     return f"rating/{assignment.key}"
+
+
+@Prepared
+def _ratings(assignment: int, first: int, last: int) -> QuerySet[SegmentRating, Any]:
+    found = SegmentRating.objects.filter(
+        column__assignment=assignment, position__gte=first, position__lte=last
+    )
+    return found.values_list("position", "column", "scores", "post_edit")
 
 
 class RatingSheet:
@@ -55,11 +66,7 @@ class RatingSheet:
     def _load_ratings(self, positions: list[int]) -> None:
         if not positions:
             return
-        found = SegmentRating.objects.filter(
-            column__in=[column.pk for column in self.columns.values()],
-            position__range=(positions[0], positions[-1]),
-        )
-        rows = {row[:2]: row[2:] for row in found.values_list("position", "column", "scores", "post_edit")}
+        rows = {row[:2]: row[2:] for row in _ratings(self.assignment.pk, positions[0], positions[-1])}
         for position in positions:
             for number, column in self.columns.items():
                 if position not in column.gaps:

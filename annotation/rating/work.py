@@ -4,26 +4,34 @@ from collections.abc import Collection
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import Http404
 from django.utils import timezone
 
 from annotation.projects.errors import Conflict, Incomplete
 from annotation.projects.models import Member, Project
+from annotation.projects.prepared import Prepared
 from annotation.projects.saving import Batch, apply_batch
 from annotation.projects.signals import data_changed
 from annotation.projects.wording import counted
 from annotation.rating.models import Assignment, Column, Status
 from annotation.rating.sheet import RatingSheet
 
-# Built once, since putting queries together is most of what a save costs.
-_COLUMNS = Column.objects.select_related("assignment")
-_LOCKED_COLUMNS = _COLUMNS.select_for_update(of=("assignment", "self"))
+
+@Prepared
+def _columns(key: str) -> QuerySet[Column]:
+    return Column.objects.select_related("assignment").filter(assignment__key=key)
+
+
+@Prepared
+def _locked_columns(key: str) -> QuerySet[Column]:
+    return _columns.build(key).select_for_update(of=("assignment", "self"))
 
 
 def own_sheet(
     member: Member, key: str, fields: Collection[str] | None = None, *, locked: bool = False
 ) -> RatingSheet:
-    columns = list((_LOCKED_COLUMNS if locked else _COLUMNS).filter(assignment__key=key))
+    columns = (_locked_columns if locked else _columns)(key)
     if not columns or columns[0].assignment.member_id != member.pk:
         raise Http404
     return RatingSheet(columns, member.project, fields)

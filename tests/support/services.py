@@ -37,7 +37,7 @@ def eventually(condition, seconds=30):
 @contextmanager
 def running(command, **options):
     """In a process group of its own, all of which ends with it."""
-    process = subprocess.Popen(command, start_new_session=True, **options)
+    process = subprocess.Popen(command, process_group=0, **options)
     try:
         yield process
     finally:

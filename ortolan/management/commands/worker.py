@@ -5,6 +5,7 @@ from celery.signals import worker_ready
 from django.db import connection
 
 from annotation.jobs import sweeping
+from annotation.jobs.child import give_way
 from annotation.jobs.models import Duty
 from annotation.projects.commands import OrtolanCommand
 from ortolan.celery import app
@@ -22,6 +23,7 @@ class Command(OrtolanCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         require_redis()
+        give_way()
         worker_ready.connect(lambda **_: sweeping.start(Duty.WORKER), weak=False)
         # The pool forks, and its processes must not share this one's connection.
         connection.close()

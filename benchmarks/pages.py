@@ -1,0 +1,121 @@
+"""Every page and API list, on the sample project and on one with a million rating rows."""
+
+import json
+import random
+import re
+from functools import partial
+from typing import Any
+
+from benchmarks import common
+from tests.support.raters import CATEGORIES
+
+DOCUMENTS, SEGMENTS, RATERS, RATERS_PER_DOCUMENT = 500, 20, 100, 25
+# They build a file, which takes as long as the file is large.
+DOWNLOADS = ("report-html", "report-zip")
+SLOWEST_SHOWN = 8
+
+
+def fill_with_ratings(project: Any) -> None:
+    from django.db import transaction
+    from django.utils import timezone
+
+    from annotation.projects.bulk import insert_rows, refresh_statistics
+    from annotation.rating.models import Assignment, Column, SegmentRating
+    from scoring.reports import note_change
+
+    generator, found = random.Random(1), Column.objects.filter(translation__project=project)
+
+    def scores() -> dict[str, float]:
+        return {key: generator.randint(2, 6) for key in CATEGORIES}
+
+    with transaction.atomic():
+        keys = found.values_list("pk", flat=True)
+        rows = ((key, at + 1, json.dumps(scores())) for key in list(keys) for at in range(SEGMENTS))
+        count = insert_rows(SegmentRating, ["column_id", "position", "scores"], rows)
+        for turn in range(7):
+            found.extra(where=[f"rating_column.id %% 7 = {turn}"]).update(scores=scores())
+        work = Assignment.objects.of(project)
+        work.update(status="submitted", submitted_at=timezone.now(), minutes=30)
+        work.filter(position=0).update(status="started")
+        note_change(project)
+    refresh_statistics(SegmentRating, Column, Assignment)
+    print(f"{count:,} rating rows")
+
+
+def time_pages(project: Any, **target: float) -> None:
+    from django.test import Client
+    from django.urls import reverse
+
+    from annotation.consensus import rounds
+    from annotation.consensus.models import Part
+    from annotation.consensus.sitting import Actor
+    from annotation.projects import accounts, members
+    from annotation.projects.models import User
+    from tests.test_access import ALLOWED, patterns
+
+    rater, other = [each for each in members.translators(project) if each.assignments.exists()][:2]
+    panel = dict.fromkeys([rater, other], Part.CREATOR)
+    round = rounds.open_round(
+        project, rounds.Plan("Timed", list(project.documents.all()[:50]), panel), Actor()
+    )
+    client = Client(headers={"Host": "localhost"})
+    client.force_login(User.objects.get_or_create(username="owner", is_owner=True)[0], accounts.BACKEND)
+    client.post(reverse("join", args=[members.issue_link(rater)]))
+    known = {
+        "key": rater.assignments.all()[0].key,
+        "member_id": rater.pk,
+        "document_id": project.documents.first().pk,
+        "translation_id": project.translations.first().pk,
+        "report_id": project.reports.get(kind="ratings").pk,
+        "round_id": round.pk,
+        "text_id": round.texts.values_list("pk", flat=True)[0],
+    }
+    addresses = [
+        reverse(
+            each.name, kwargs={"slug": project.slug} | {key: known[key] for key in each.pattern.converters}
+        )
+        for each in patterns()
+        if each.name in ALLOWED
+        and each.name not in DOWNLOADS
+        and each.pattern.converters.keys() <= known.keys()
+    ]
+    times = {
+        each: 1000 * common.seconds(partial(client.get, each), 3)
+        for each in ["/", "/status/", "/healthz", *addresses]
+        if client.get(each).status_code == 200
+    }
+    print(f"{project.name}: the slowest of {len(times)} addresses")
+    for address in sorted(times, key=times.__getitem__, reverse=True)[:SLOWEST_SHOWN]:
+        common.report(f"  {re.sub('[0-9a-f]{16}', 'KEY', address)}", times[address], "ms", **target)
+
+
+def main() -> None:
+    with common.installation() as site:
+        site.environment["ORTOLAN_LOG_LEVEL"] = "INFO"
+        common.use_in_this_process(site)
+        import logging
+
+        from annotation.projects.projects import project_called
+
+        logging.getLogger("django.request").setLevel(logging.ERROR)
+        site.run("demo")
+        site.run("analyze", "demo")
+        time_pages(project_called("demo"))
+        table = common.real_texts(site.folder / "texts.csv", DOCUMENTS, SEGMENTS)
+        common.study(site, table, RATERS, "--raters-per-document", RATERS_PER_DOCUMENT)
+        fill_with_ratings(project := project_called("study"))
+        print(
+            *(line for line in site.attempt("analyze", "study").stderr.splitlines() if " took " in line),
+            sep="\n",
+        )
+        time_pages(project, at_most=300)
+        for arguments in (["backup", "all.zip"], ["restore", "all.zip", "--overwrite"]):
+            common.report(
+                f"ortolan {' '.join(arguments)}", common.seconds(partial(site.run, *arguments)), "s"
+            )
+        common.report("The database", (site.folder / "data/ortolan.sqlite3").stat().st_size / 2**20, "MB")
+        common.report("Its backup", (site.folder / "all.zip").stat().st_size / 2**20, "MB")
+
+
+if __name__ == "__main__":
+    main()
