@@ -53,7 +53,7 @@ def time_pages(project: Any, **target: float) -> None:
     from annotation.projects.models import User
     from tests.test_access import ALLOWED, patterns
 
-    rater, other = [each for each in members.translators(project) if each.assignments.exists()][:2]
+    rater, other = sorted(members.translators(project), key=lambda each: -each.assignments.count())[:2]
     panel = dict.fromkeys([rater, other], Part.CREATOR)
     round = rounds.open_round(
         project, rounds.Plan("Timed", list(project.documents.all()[:50]), panel), Actor()

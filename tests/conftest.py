@@ -1,4 +1,5 @@
 import os
+from contextlib import nullcontext
 
 import pytest
 from django.core.cache import cache
@@ -36,10 +37,11 @@ def pytest_runtest_makereport():
     return report
 
 
-@pytest.fixture(scope="session")
-def postgresql_url():
-    with services.PostgreSQL() as database:
-        yield database.url
+@pytest.fixture(scope="session", autouse=True)
+def postgresql(request):
+    with services.PostgreSQL() if request.config.getoption("--postgresql") else nullcontext() as server:
+        services.Installation.postgresql = server
+        yield server
 
 
 @pytest.fixture(autouse=True)
@@ -48,13 +50,13 @@ def _fresh_limits():
 
 
 @pytest.fixture(scope="session")
-def django_db_modify_db_settings(request):
-    if request.config.getoption("--postgresql"):
+def django_db_modify_db_settings(postgresql):
+    if postgresql:
         import environ
         from django.db import connections
 
         database = connections.settings["default"]
-        database.update(environ.Env.db_url_config(request.getfixturevalue("postgresql_url")), OPTIONS={})
+        database.update(environ.Env.db_url_config(postgresql.url), OPTIONS={})
         database["TEST"]["NAME"] = None
         connections["default"] = connections.create_connection("default")
 

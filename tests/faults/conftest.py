@@ -1,13 +1,11 @@
 import io
 import json
-import sqlite3
 import threading
 import time
 from collections import Counter
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 
 import pandas as pd
-import psycopg2
 import pytest
 
 from tests.support import services, studies
@@ -43,20 +41,13 @@ class Drill:
     def __init__(self, site, stack):
         self.site, self.stack, self.typists = site, stack, []
         self.postgresql = self.redis = None
+        self.query = site.query
 
     def start(self, *arguments):
         return self.stack.enter_context(self.site.started(*arguments))
 
     def start_web(self):
         self.site.serve(command="web" if self.redis else "serve")
-
-    def query(self, statement):
-        file = self.site.folder / "data/ortolan.sqlite3"
-        with closing(
-            psycopg2.connect(self.postgresql.url) if self.postgresql else sqlite3.connect(file)
-        ) as database:
-            (cursor := database.cursor()).execute(statement)
-            return cursor.fetchall()
 
     def add_study(self, name, segments, raters, translations=("Alpha",)):
         (self.site.folder / "texts.csv").write_bytes(

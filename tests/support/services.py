@@ -3,18 +3,21 @@
 import json
 import os
 import re
+import secrets
 import shutil
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
 import urllib.error
 import urllib.request
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+import psycopg2
 import pytest
 
 CHECKOUT = Path(__file__).resolve().parents[2]
@@ -71,7 +74,6 @@ class PostgreSQL:
             password,
         )
         self.user = "postgres" if os.geteuid() == 0 else None
-        self.url = f"postgres://ortolan:{password}@127.0.0.1:{self.port}/ortolan"
 
     def _run(self, program, *arguments, check=True):
         command = [self.programs / program, *arguments]
@@ -92,8 +94,12 @@ class PostgreSQL:
         access = ["-U", "ortolan", "--pwfile=password", "--auth-local=trust", "--auth-host=scram-sha-256"]
         self._run("initdb", "-D", "data", *access, "-E", "UTF8", "--no-locale", "--no-sync")
         self.start()
-        self._run("createdb", "-h", self.folder, "-p", str(self.port), "-U", "ortolan", "ortolan")
+        self.url = self.new_database("ortolan")
         return self
+
+    def new_database(self, name):
+        self._run("createdb", "-h", self.folder, "-p", str(self.port), "-U", "ortolan", name)
+        return f"postgres://ortolan:{self.password}@127.0.0.1:{self.port}/{name}"
 
     def __exit__(self, *_):
         self.stop()
@@ -130,7 +136,12 @@ class Redis:
 class Installation:
     """The `ortolan` command on a data folder, as a user runs it."""
 
+    # With --postgresql, the server on which each installation gets a database, unless it names its own.
+    postgresql = None
+
     def __init__(self, folder, program=None, **variables):
+        if self.postgresql and "DATABASE_URL" not in variables:
+            variables["DATABASE_URL"] = self.postgresql.new_database(f"site{secrets.token_hex(4)}")
         self.folder, self.port, self.server = Path(folder), free_port(), None
         self.program = program or [sys.executable, str(CHECKOUT / "manage.py")]
         self.environment = {**os.environ, "ORTOLAN_DATA_DIR": str(self.folder / "data"), **variables}
@@ -179,6 +190,12 @@ class Installation:
             ) as process,
         ):
             yield process
+
+    def query(self, statement):
+        url, file = self.environment.get("DATABASE_URL"), self.folder / "data/ortolan.sqlite3"
+        with closing(psycopg2.connect(url) if url else sqlite3.connect(file)) as database:
+            (cursor := database.cursor()).execute(statement)
+            return cursor.fetchall()
 
     def logs(self):
         return "".join(each.read_text() for each in self.folder.glob("*.log"))

@@ -40,7 +40,7 @@ def tables(path):
 
 
 def test_a_laptop_study_moves_to_postgresql_and_back(install, tmp_path):
-    laptop, other = install("laptop"), install("other")
+    laptop, other = install("laptop", DATABASE_URL=""), install("other", DATABASE_URL="")
     laptop.run("demo")
     laptop.run("export", "demo", "quality")
     laptop.run(

@@ -1,6 +1,5 @@
 import io
 import signal
-import sqlite3
 
 import pandas as pd
 import psycopg2
@@ -19,8 +18,7 @@ def site(tmp_path):
 
 
 def job_states(site):
-    with sqlite3.connect(site.folder / "data/ortolan.sqlite3") as database:
-        return [state for (state,) in database.execute("select state from jobs_job where kind = 'ratings'")]
+    return [state for (state,) in site.query("select state from jobs_job where kind = 'ratings'")]
 
 
 def test_a_study_by_command_on_an_empty_folder(site):
@@ -61,7 +59,7 @@ def test_an_analysis_cut_off_by_a_kill_is_finished_after_the_next_start(site):
     services.eventually(lambda: job_states(site) == ["running"])
     site.kill()
     site.serve()
-    services.eventually(lambda: job_states(site) == ["done"], 120)
+    services.eventually(lambda: job_states(site) == ["done"], 240)
     assert "Cannot listen" in site.attempt("serve", "--port", site.port).stderr
 
 

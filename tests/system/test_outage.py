@@ -1,6 +1,5 @@
 import io
 import json
-import sqlite3
 
 import pandas as pd
 from playwright.sync_api import expect
@@ -38,11 +37,7 @@ def test_server_killed_more_typing_browser_closed_and_both_started_again(chromiu
         )
     assert rows.loc[0, "spelling":"overall"].tolist() == [1, 2, 3.5, 6, 6, 6, 6]
     assert rows.loc[1, ["spelling", "comment"]].tolist() == [4, "Typed in the dark"]
-    with sqlite3.connect(tmp_path / "data/ortolan.sqlite3") as database:
-        history = [
-            entry
-            for (changes,) in database.execute("select changes from projects_save")
-            for entry in json.loads(changes)
-        ]
+    saves = site.query("select cast(changes as text) from projects_save")
+    history = [entry for (changes,) in saves for entry in json.loads(changes)]
     written = [(entry["field"], entry["new"]) for entry in history if entry["field"] != "active"]
     assert len(written) == len(set(written))

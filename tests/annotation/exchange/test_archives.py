@@ -14,7 +14,18 @@ from tests.support.files import unzipped, zipped
 from tests.support.panels import Panel
 from tests.support.studies import export, import_file, make_project, table
 
-STAYS_BEHIND = {"User", "Token", "Link", "Project", "Digest", "Job", "Chunk", "Upload", "UploadedFile"}
+STAYS_BEHIND = {
+    "User",
+    "Token",
+    "Link",
+    "Project",
+    "Digest",
+    "Job",
+    "Chunk",
+    "Presence",
+    "Upload",
+    "UploadedFile",
+}
 
 
 def everything(project):

@@ -1,0 +1,1 @@
+"""What each released version stored, in a folder per format. Every later version must open all of them."""

@@ -1,0 +1,73 @@
+"""Adds a folder for the present format: `python -m tests.formats.make NUMBER`."""
+
+import gzip
+import json
+import sqlite3
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from tests.support.services import Installation
+
+TABLES = (
+    *("segments", "segment-ratings", "document-ratings", "pay", "judgements"),
+    *("consensus-texts", "consensus-history", "consensus-drafts"),
+)
+
+
+def populate():
+    """Runs inside the installation, and prints its sample link and token."""
+    from annotation.projects import accounts, members, tokens
+    from annotation.rating.exercises import create_exercise
+    from ortolan.sample.project import ensure_sample
+    from scoring.preferences import change_preferences
+    from tests.support import studies
+
+    project = ensure_sample()
+    owner = accounts.create_account(
+        name="Sample Owner", username="owner", password=studies.PASSWORD, is_owner=True
+    )
+    first = project.documents.first()
+    studies.import_file(project, [["document", "segment", "system", "score"], [first.name, 1, "Hasty", 42.5]])
+    rater = studies.add_translator(project, "Sample rater", email="sample@example.org", rate=12.5)
+    translations = list(project.translations.filter(is_published=False))
+    create_exercise(project.documents.last(), "check", range(1, 3), translations)
+    studies.assign(project, [rater], [each.name for each in translations])
+    begun = {
+        "score/1/1/style": 0,
+        "score/1/2/style": 4.25,
+        "edit/1/1": "=Příliš 日本",
+        "comment/1": "Begun.",
+        "active": 90,
+    }
+    studies.enter(rater.assignments.filter(exercise=None).first(), begun)
+    change_preferences(project, scope="pair")
+    project.phrase_tables.create(name="sample", size=15, content=b"a ||| b ||| 1 1 1")
+    studies.analyse(project, "ratings")
+    print(json.dumps({"link": members.issue_link(rater), "token": tokens.issue_token(owner, "Sample")}))
+
+
+def make(target):
+    target.mkdir()
+    with tempfile.TemporaryDirectory() as folder:
+        site = Installation(folder)
+        site.run("migrate")
+        expected = json.loads(
+            site.run("shell", "-v0", "-c", "from tests.formats.make import populate; populate()")
+        )
+        for name in TABLES:
+            lines = site.run("export", "demo", name, "--format", "jsonl", "--include-unfinished").split("\n")[
+                :-1
+            ]
+            expected.setdefault("tables", {})[name] = list(map(json.loads, lines))
+        (target / "expected.json.gz").write_bytes(gzip.compress(json.dumps(expected).encode()))
+        site.run("export", "demo", "archive", "-o", target / "project.zip")
+        site.run("backup", target / "backup.zip")
+        with closing(sqlite3.connect(site.folder / "data/ortolan.sqlite3")) as database:
+            database.execute("vacuum into ?", [str(copy := site.folder / "copy")])
+        (target / "ortolan.sqlite3.gz").write_bytes(gzip.compress(copy.read_bytes()))
+
+
+if __name__ == "__main__":
+    make(Path(__file__).resolve().with_name(sys.argv[1]))

@@ -1,0 +1,45 @@
+import gzip
+import json
+import urllib.request
+from pathlib import Path
+
+import pytest
+
+from tests.support.raters import Rater
+from tests.support.services import Installation
+
+# Proposals and threads go by their ids, which an archive does not keep.
+IDS = ("proposal", "thread")
+
+
+@pytest.mark.parametrize("stored", ["ortolan.sqlite3.gz", "backup.zip", "project.zip"])
+@pytest.mark.parametrize("folder", sorted(Path(__file__).parent.glob("[0-9]*")), ids=lambda each: each.name)
+def test_it_opens_whole_and_can_be_worked_in(folder, stored, tmp_path):
+    expected = json.loads(gzip.decompress((folder / "expected.json.gz").read_bytes()))
+    with Installation(tmp_path, **{"DATABASE_URL": ""} if "sqlite" in stored else {}) as site:
+        if stored == "project.zip":
+            site.run("import", "demo", folder / stored)
+            expected["link"] = site.run("invite", "demo", "Sample rater").split("/")[-2]
+        elif stored == "backup.zip":
+            site.run("restore", folder / stored)
+        else:
+            (tmp_path / "data").mkdir()
+            (tmp_path / "data/ortolan.sqlite3").write_bytes(gzip.decompress((folder / stored).read_bytes()))
+        site.serve()
+        if stored == "project.zip":
+            script = (
+                "from annotation.projects.tokens import *; "
+                "print(issue_token(User.objects.create(is_owner=True), 'T'))"
+            )
+            expected["token"] = site.run("shell", "-v0", "-c", script).strip()
+        for name, rows in expected["tables"].items():
+            address = f"{site.url}/api/v1/projects/demo/tables/{name}.jsonl?unfinished=true"
+            request = urllib.request.Request(
+                address, headers={"Authorization": f"Bearer {expected['token']}"}
+            )
+            found = list(map(json.loads, urllib.request.urlopen(request)))
+            columns = [each for each in rows[0] if each not in IDS]
+            assert [[row[each] for each in columns] for row in found] == [
+                [row[each] for each in columns] for row in rows
+            ]
+        assert Rater(f"{site.url}/join/{expected['link']}/").save({"score/1/1/grammar": 3})
