@@ -17,6 +17,7 @@ SLOWEST_SHOWN = 8
 
 def fill_with_ratings(project: Any) -> None:
     from django.db import transaction
+    from django.db.models import F
     from django.utils import timezone
 
     from annotation.projects.bulk import insert_rows, refresh_statistics
@@ -33,10 +34,10 @@ def fill_with_ratings(project: Any) -> None:
         rows = ((key, at + 1, json.dumps(scores())) for key in list(keys) for at in range(SEGMENTS))
         count = insert_rows(SegmentRating, ["column_id", "position", "scores"], rows)
         for turn in range(7):
-            found.extra(where=[f"rating_column.id %% 7 = {turn}"]).update(scores=scores())
+            found.alias(turn=F("pk") % 7).filter(turn=turn).update(scores=scores())
         work = Assignment.objects.of(project)
         work.update(status="submitted", submitted_at=timezone.now(), minutes=30)
-        work.filter(position=0).update(status="started")
+        work.filter(position=1).update(status="started")
         note_change(project)
     refresh_statistics(SegmentRating, Column, Assignment)
     print(f"{count:,} rating rows")

@@ -138,7 +138,9 @@ class World:
             for name, kind in (("tuning-files", "inputs"), ("oracle-steps", "oracle"))
         }
         revoked, owner = add_translator(project), Client()
-        user = accounts.create_account(name="Sample Owner", username="owner", password="x", is_owner=True)
+        user = accounts.create_account(
+            name="Sample Owner", username="owner", password=studies.PASSWORD, is_owner=True
+        )
         owner.force_login(user, "django.contrib.auth.backends.ModelBackend")
         self.filler = filler
         self.clients = {

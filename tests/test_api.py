@@ -77,6 +77,8 @@ def test_a_study_is_set_up_and_read_by_script(project):
     assert {each["kind"] for each in everything(client, url("api-jobs", project), state="queued")} == {
         "ratings",
         "references",
+        "errors",
+        "metrics",
     }
     assert "still being computed" in client.get(url("api-table", project, "quality", "csv")).json()["detail"]
     asked = client.post(

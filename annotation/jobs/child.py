@@ -32,7 +32,7 @@ def prepare() -> None:
 def give_way() -> None:
     """A job may wait, and a save should not. Windows has no such call."""
     if hasattr(os, "nice"):
-        os.nice(19)
+        os.nice(10)
 
 
 def _prepare_for_jobs() -> None:

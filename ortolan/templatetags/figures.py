@@ -1,8 +1,8 @@
 from decimal import Decimal
+from html import escape
 from typing import Any
 
 from django import template
-from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 register = template.Library()
@@ -27,19 +27,15 @@ def plain(number: Decimal) -> str:
     return f"{number.normalize():,f}"
 
 
-def _cell(cell: str | dict[str, Any], is_first: bool) -> SafeString:
+def _cell(cell: str | dict[str, Any], is_first: bool) -> str:
     if isinstance(cell, str):
-        return format_html('<th scope="row"><bdi>{}</bdi></th>' if is_first else "<td>{}</td>", cell)
-    interval = format_html("<small>{}</small>", cell["range"]) if cell.get("range") else ""
-    return format_html(
-        '<td class="estimate{}">{}{}</td>', " best" * bool(cell.get("best")), cell["text"], interval
-    )
+        return f'<th scope="row"><bdi>{escape(cell)}</bdi></th>' if is_first else f"<td>{escape(cell)}</td>"
+    interval = f"<small>{escape(cell['range'])}</small>" if cell.get("range") else ""
+    return f'<td class="estimate{" best" * bool(cell.get("best"))}">{escape(cell["text"])}{interval}</td>'
 
 
 @register.filter
 def table_rows(rows: list[list[Any]]) -> SafeString:
-    """A report has thousands of cells, for which the template language is too slow."""
-    cells = (
-        format_html_join("", "{}", ([_cell(cell, at == 0)] for at, cell in enumerate(row))) for row in rows
-    )
-    return format_html_join("", "<tr>{}</tr>", ([each] for each in cells))
+    """A report has thousands of cells, for which the template language and format_html are too slow."""
+    cells = ("".join(_cell(cell, at == 0) for at, cell in enumerate(row)) for row in rows)
+    return SafeString("".join(f"<tr>{each}</tr>" for each in cells))

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -107,15 +108,22 @@ def _count(findings: Findings, study: Study, against: str, cases: list[Case]) ->
         text for each in cases for text in (study.texts[each.translation][each.segment], *each.references)
     ]
     analyser, kept, counts, lengths = analyser_for(study.project, texts), [], [], []
+
+    # The raters of one text come one after another, and most of them have left it as it was.
+    @lru_cache(64)
+    def analysed(text: str, source: str, *references: str) -> tuple[Analysis, Any, Any]:
+        analysis = analyser(text, references, source)
+        return analysis, analysis.counts().sum(axis=1), analysis.lengths()
+
     for case in sorted(cases, key=lambda each: each[:2]):
         text = study.texts[case.translation][case.segment]
         sizes = [len(analyser.sentences[each]) for each in (text, *case.references)]
         if max(sizes) > MOST_WORDS or not any(sizes[1:]):
             continue
-        analysis = analyser(text, case.references, study.sources[case.segment])
+        analysis, own_counts, own_lengths = analysed(text, study.sources[case.segment], *case.references)
         kept.append(case)
-        counts.append(analysis.counts().sum(axis=1))
-        lengths.append(analysis.lengths())
+        counts.append(own_counts)
+        lengths.append(own_lengths)
         document, position = study.place(case.segment)
         about = {
             "document": document,

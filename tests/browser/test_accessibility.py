@@ -26,7 +26,7 @@ def violations(page):
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_the_coordinators_pages(site, theme):
     world = World()
-    page, found = site.signed_in(User.objects.get(memberships__roles=["coordinator"]), color_scheme=theme), []
+    page, found = site.signed_in(User.objects.get(is_owner=True), color_scheme=theme), []
     for address in [
         *(world.address(name) for name in ALLOWED),
         "/",
@@ -34,6 +34,8 @@ def test_the_coordinators_pages(site, theme):
         "/password/",
         "/tokens/",
         "/sign-in/",
+        "/forgotten/",
+        "/status/",
         "/absent/",
     ]:
         response = page.request.get(address)

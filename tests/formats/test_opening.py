@@ -33,7 +33,9 @@ def test_it_opens_whole_and_can_be_worked_in(folder, stored, tmp_path):
             )
             expected["token"] = site.run("shell", "-v0", "-c", script).strip()
         for name, rows in expected["tables"].items():
-            address = f"{site.url}/api/v1/projects/demo/tables/{name}.jsonl?unfinished=true"
+            address = f"{site.url}/api/v1/projects/demo/tables/{name}.jsonl" + "?unfinished=true" * (
+                "ratings" in name
+            )
             request = urllib.request.Request(
                 address, headers={"Authorization": f"Bearer {expected['token']}"}
             )

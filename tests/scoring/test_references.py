@@ -175,7 +175,7 @@ def test_own_ratings_can_be_standardised_and_narrowed_to_an_expertise(db):
         ("document,segment,system,score\ndoc1,9,M1,1\n", "row 2: There is no segment 9"),
         ("document,segment,system,score\ndoc1,1,M9,1\n", "no translation “M9”"),
         ("document,segment,system,score\ndoc1,1,M1,good\n", "“good” is no score"),
-        ("document,segment,system,score\ndoc1,1,M1,0,5\n", "A decimal comma needs"),
+        ("document,segment,system,score\ndoc1,1,M1,0,5\n", "separator needs quotes"),
         ("judgement,document,segment,system,score\nDA,doc1,1,M1,77\n", "has the score 77.0 here"),
     ],
 )

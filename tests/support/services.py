@@ -193,7 +193,7 @@ class Installation:
 
     def query(self, statement):
         url, file = self.environment.get("DATABASE_URL"), self.folder / "data/ortolan.sqlite3"
-        with closing(psycopg2.connect(url) if url else sqlite3.connect(file)) as database:
+        with closing(psycopg2.connect(url) if url else sqlite3.connect(file)) as database, database:
             (cursor := database.cursor()).execute(statement)
             return cursor.fetchall()
 

@@ -77,6 +77,8 @@ def test_workers_share_the_chunks_of_one_job(site, data):
     with services.PostgreSQL() as database, services.Redis() as redis:
         site.environment |= {"DATABASE_URL": database.url, "REDIS_URL": redis.url}
         site.run("import", "study", data / "ort/ort_wmt.json")
+        # The second worker would otherwise be busy with these.
+        site.query("delete from jobs_job where kind != 'references' returning id")
         with site.started("worker", "--concurrency", 2), psycopg2.connect(database.url) as watching:
             watching.autocommit = True
             cursor, at_once = watching.cursor(), set()

@@ -1,7 +1,7 @@
 """The one way in which files change a project."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -32,6 +32,13 @@ SAMPLED_LINES = 50
 MANY_ROWS = 1000
 
 
+def in_words(counts: Iterable[Mapping[str, int]]) -> list[str]:
+    """In an order of their own, since PostgreSQL does not keep that of stored JSON."""
+    total = sum(map(Counter, counts), Counter[str]())
+    nouns = dict.fromkeys(["document", "segment", "translation", "translated segment", *sorted(total)])
+    return [counted(total[noun], noun) for noun in nouns if total[noun]]
+
+
 @dataclass
 class Summary:
     file_name: str
@@ -42,7 +49,7 @@ class Summary:
 
     @property
     def changes(self) -> list[str]:
-        return [counted(number, noun) for noun, number in self.added.items() if number]
+        return in_words([self.added])
 
     def lines(self) -> list[str]:
         outcome = f"New: {listed(self.changes, most=20)}." if self.changes else "Nothing is new."
@@ -81,7 +88,7 @@ def _import(
     project: Project, file_name: str, bundle: Bundle, choices: Choices, tell: Callable[[str], None]
 ) -> Summary:
     bundle = replace(bundle, remarks=list(bundle.remarks))
-    added = Counter[str](dict.fromkeys(["document", "segment", "translation", "translated segment"], 0))
+    added = Counter[str]()
     with in_file(file_name):
         check_languages(project, bundle.languages)
         tell(f"Placing the segments of {file_name}")
@@ -125,13 +132,9 @@ def import_bundles(
     if dry_run:
         transaction.set_rollback(True)
     elif any(summary.changes for summary in summaries):
-        added = sum((summary.added for summary in summaries), Counter[str]())
+        added = in_words(summary.added for summary in summaries)
         # No file's name, since a workbook's is its rater's.
-        record(
-            project,
-            actor,
-            f"Imported {listed((counted(number, noun) for noun, number in added.items()), 20)}.",
-        )
+        record(project, actor, f"Imported {listed(added, 20)}.")
         data_changed.send(Project, project=project)
         if sum(summary.added.total() for summary in summaries) >= MANY_ROWS:
             refresh_statistics(Project, *(model for _, model, _ in PARTS))

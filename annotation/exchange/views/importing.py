@@ -1,4 +1,3 @@
-from collections import Counter
 from dataclasses import replace
 
 from django.contrib import messages
@@ -9,6 +8,7 @@ from django.template.response import TemplateResponse
 from annotation.exchange import uploads
 from annotation.exchange.formats.choices import Choices, ColumnRole, Documents
 from annotation.exchange.formats.files import File
+from annotation.exchange.importing.commit import in_words
 from annotation.exchange.models import Step, Upload
 from annotation.projects import limits
 from annotation.projects.access import COORDINATORS, Access, project_page
@@ -16,7 +16,7 @@ from annotation.projects.errors import Refused
 from annotation.projects.members import translators
 from annotation.projects.models import STATED_KINDS
 from annotation.projects.text import UNSTORABLE
-from annotation.projects.wording import counted, listed
+from annotation.projects.wording import listed
 
 FILE_ROLES = (ColumnRole.SOURCE, ColumnRole.TRANSLATION, ColumnRole.DOCUMENT, ColumnRole.IGNORE)
 
@@ -93,8 +93,7 @@ def _choices(posted: QueryDict) -> Choices:
 
 
 def _changes(upload: Upload) -> list[str]:
-    added = sum((Counter(each["added"]) for each in upload.outcome.get("summaries", [])), Counter[str]())
-    return [counted(number, noun) for noun, number in added.items()]
+    return in_words(each["added"] for each in upload.outcome.get("summaries", []))
 
 
 @project_page(COORDINATORS)

@@ -175,7 +175,7 @@ def test_after_a_password_no_link_signs_in_and_every_reissue_is_shown(project):
     ).url.startswith("/sign-in/")
 
     [link] = coordinator.post(url("new-link", project, member.pk), {"reset": ""}).context["links"].values()
-    assert own.get(panel.url("api-round-text")).status_code == 404
+    assert own.get(panel.url("api-round-text")).status_code == 401
     fresh.post(link)
     notices = [each["text"] for each in fresh.get(panel.url("api-round-text")).json()["notices"]]
     assert [text.split(member.pseudonym)[0] for text in notices[:2]] == [

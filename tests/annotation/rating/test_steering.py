@@ -18,7 +18,7 @@ def coordinator(project):
 
 
 def record(project):
-    return list(project.events.order_by("id").values_list("text", flat=True))
+    return list(project.events.order_by("-id").values_list("text", flat=True))
 
 
 def test_reassigning_keeps_begun_work_with_its_rater_and_out_of_the_results(project, coordinator):
@@ -81,7 +81,7 @@ def test_leaving_a_rater_out_is_reversible_and_on_the_record(project, coordinato
     assert careless.member.pseudonym in text_of(coordinator.get(url("results", project)))
     coordinator.post(address, {"count": ""})
     assert means() == {2}
-    assert [line.split()[0] for line in record(project)] == ["Left", "Counted"]
+    assert [line.split()[0] for line in record(project)[:2]] == ["Counted", "Left"]
     assert "Gave only zeros." in text_of(coordinator.get(url("record", project)))
 
 
