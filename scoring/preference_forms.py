@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from annotation.exchange.formats.bundle import in_file
-from annotation.exchange.formats.decoding import check_size, decode
+from annotation.exchange.formats.decoding import check_size, decode, split_lines
 from annotation.projects.access import Access
 from annotation.projects.errors import Refused
 from annotation.projects.languages import base_language
@@ -78,7 +78,7 @@ class PreferencesForm(forms.Form):
             with in_file(file.name):
                 check_size(file.size)
                 try:
-                    found.update(read_conllu(UNSTORABLE.sub("\ufffd", decode(file.read())).split("\n")))
+                    found.update(read_conllu(split_lines(UNSTORABLE.sub("\ufffd", decode(file.read())))))
                 except ValueError as error:
                     raise Refused(str(error)) from None
         return found

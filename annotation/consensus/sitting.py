@@ -45,10 +45,6 @@ class Actor:
     key: str = ""
 
 
-def creators_of(round: Round) -> set[int]:
-    return set(round.seats.filter(part=Part.CREATOR).values_list("member", flat=True))
-
-
 def working_text(text: Text, version: int | None = None) -> dict[int, tuple[int, str]]:
     """By position, the adopted proposal and its wording."""
     adopted = Adoption.objects.filter(

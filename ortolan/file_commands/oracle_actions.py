@@ -16,7 +16,15 @@ from annotation.projects.wording import counted
 from ortolan.file_commands import common
 from ortolan.file_commands.common import progress, refusing, tell
 from scoring.oracle import MOST_WORDS, OPERATIONS, UPPER_BOUND, search, summary, training
-from scoring.oracle.moses import Entry, Hypothesis, read_entries, read_seeds, words_of, write_entries
+from scoring.oracle.moses import (
+    Entry,
+    Hypothesis,
+    composed,
+    read_entries,
+    read_seeds,
+    words_of,
+    write_entries,
+)
 from scoring.oracle.table import Entries, PhraseTable
 
 BEAMS = (1, 2, 5)
@@ -31,13 +39,13 @@ def _entries(name: str) -> Iterator[Entry]:
 
 def _tokenised(*names: str) -> list[list[tuple[str, ...]]]:
     files = common.read_parallel(names)
-    return [[tuple(line.split()) for line in files[name]] for name in names]
+    return [[tuple(composed(line).split()) for line in files[name]] for name in names]
 
 
 def _corpus(*names: str) -> list[training.Pair]:
     files = common.read_parallel(names)
     with refusing(names[2]):
-        return training.read_corpus(*(files[name] for name in names))
+        return training.read_corpus(*(list(map(composed, files[name])) for name in names))
 
 
 def _write(entries: Iterable[Entry], name: str | None) -> int:
@@ -56,7 +64,7 @@ class Sentences:
         seeds: list[Any] = [None] * len(sources)
         if options.seeds:
             with refusing(options.seeds):
-                seeds = read_seeds(common.read_lines(options.seeds), sources)
+                seeds = read_seeds(list(map(composed, common.read_lines(options.seeds))), sources)
         if long := next((at for at, each in enumerate(sources, 1) if len(each) > MOST_WORDS), None):
             raise Refused(f"{options.source}, line {long}: It has more than the limit of {MOST_WORDS} words.")
         self.lines = [at for at in range(len(sources)) if any(each[at] for each in references)]
@@ -173,9 +181,7 @@ def _phrase_tagger(options: Namespace) -> Callable[[str], str]:
     tags: dict[str, Counter[str]] = defaultdict(Counter)
     for name in options.conllu or ():
         with refusing(name):
-            for token in (
-                each for _, tokens in read_conllu(common.read_text(name).split("\n")) for each in tokens
-            ):
+            for token in (each for _, tokens in read_conllu(common.read_lines(name)) for each in tokens):
                 tags[token.form.lower()][token.tag] += 1
     if not tags:
         tell("With --spacy or --conllu, rewrites are shown by their parts of speech.")

@@ -38,7 +38,7 @@ def _tagger(options: Namespace) -> Tagger | None:
     sentences: dict[str, Any] = {}
     for name in options.conllu or ():
         with refusing(name):
-            sentences.update(read_conllu(common.read_text(name).split("\n")))
+            sentences.update(read_conllu(common.read_lines(name)))
     return (
         Conllu(sentences)
         if options.conllu

@@ -3,6 +3,7 @@
 import hashlib
 import math
 from collections.abc import Callable, Iterator
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -17,9 +18,10 @@ from scoring.stats.resampling import Integers
 
 Keys = NDArray[np.uint64]
 
-# References per chunk: about a second of TER.
+# References per chunk, for up to a second of work on sentences of this many characters.
+SENTENCE = 150
 CHUNK = {"ter": 10_000}
-LARGER_CHUNK = 200_000
+LARGER_CHUNK = 50_000
 
 
 def _digest(text: str) -> bytes:
@@ -124,6 +126,11 @@ class StoredScores:
                 "rows": both.ravel().tolist(),
             }
 
+    def _chunk_size(self, hypotheses: Integers) -> float:
+        """Workers wait for the last chunk, so long texts make small ones. TER grows with their square."""
+        growth = max(1, fmean(len(self.lexicon.texts[each]) for each in hypotheses[::100]) / SENTENCE)
+        return CHUNK[self.metric.name] / growth**2 if self.metric.name in CHUNK else LARGER_CHUNK / growth
+
     def get(self, hypotheses: Integers, references: Integers) -> NDArray[Any]:
         """Computes what is new. Each hypothesis has a row of references, with at least one that is not -1."""
         if not self.loaded:
@@ -135,7 +142,7 @@ class StoredScores:
             new = missing[np.sort(np.unique(keys[missing], return_index=True)[1])]
             step, progress = f"Scoring with {self.metric.label}", self.run.job.progress
             self.run.report(progress, step)
-            size = max(1, CHUNK.get(self.metric.name, LARGER_CHUNK) // references.shape[1])
+            size = max(1, int(self._chunk_size(hypotheses[new]) / references.shape[1]))
             chunks = self._chunks(keys[new], hypotheses[new], references[new], size)
             share(
                 self.run.job,

@@ -159,7 +159,7 @@ def _comparisons(findings: Findings, trial: WiderTrial, section: Section) -> Non
     if leads:
         (each, p), (metric, _, under) = compared[max(leads)[1]], labels[max(leads)[1]]
         section.sentence = (
-            f"The one that does best beside {METRIC_LABELS[BASELINE]} is {metric}, "
+            f"The one that gains most over {METRIC_LABELS[BASELINE]} is {metric}, "
             f"with {under} as the reference: "
             f"{STATISTICS[headline]} {written(each.first.value)} against {written(each.second.value)}. "
             f"The difference is {'' if is_significant(p) else 'not '}significant."

@@ -15,7 +15,7 @@ from scoring.analysis.parts import Findings, dot, is_significant, number, percen
 from scoring.experiments.lines import Line, read_lines
 from scoring.experiments.requests import Reachability
 from scoring.oracle import MOST_WORDS, OPERATIONS, UPPER_BOUND
-from scoring.oracle.moses import SEPARATOR, Entry, Words, read_entries, words_of
+from scoring.oracle.moses import SEPARATOR, Entry, Words, composed, read_entries, words_of
 from scoring.oracle.search import Path, improve
 from scoring.oracle.summary import operation_shares, summarise
 from scoring.oracle.table import PhraseTable
@@ -33,7 +33,7 @@ _MARKS = str.maketrans("‘’‚“”„«»", '\'\'\'"""""')
 
 def plain_words(text: str) -> Words:
     """So finely split that it no longer matters how the table's corpus was tokenised, escaped or cased."""
-    return tuple(_TOKEN.findall(html.unescape(text).translate(_MARKS).lower()))
+    return tuple(_TOKEN.findall(composed(html.unescape(text)).translate(_MARKS).lower()))
 
 
 def _plain(phrase: str) -> str:

@@ -1,5 +1,6 @@
 """The inputs, and what they are measured against."""
 
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -48,7 +49,7 @@ class Corpus:
             != 1
         ):
             raise ValueError("Give at least one input, and the same number of lines in each.")
-        self.plain = cache(lambda text: " ".join(self.split(text)).lower())
+        self.plain = cache(lambda text: unicodedata.normalize("NFC", " ".join(self.split(text)).lower()))
 
     @cached_property
     def tokenised(self) -> list[list[str]]:

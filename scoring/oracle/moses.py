@@ -1,7 +1,9 @@
 """Moses's phrase tables, traces and n-best lists. Faults raise ValueError with their line."""
 
 import gzip
+import io
 import re
+import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, NamedTuple
@@ -38,6 +40,11 @@ class Biphrase(NamedTuple):
 Hypothesis = tuple[Biphrase, ...]
 
 
+def composed(text: str) -> str:
+    """An accent matches however it is encoded."""
+    return unicodedata.normalize("NFC", text)
+
+
 def words_of(hypothesis: Hypothesis) -> list[str]:
     return [word for each in hypothesis for word in each.target]
 
@@ -62,11 +69,13 @@ def unpacked_size(file: IO[bytes], most: int) -> int:
 
 def read_entries(file: IO[bytes]) -> Iterator[Entry]:
     """From the start of a plain or gzipped table."""
-    stream, number = _from_the_start(file), 0
+    # Bad bytes are let through, and fail when they are encoded again, by which time their line is known.
+    stream, number = io.TextIOWrapper(_from_the_start(file), "utf-8", "surrogateescape"), 0
     try:
-        for raw in iter(lambda: stream.readline(LONGEST_LINE), b""):
+        for raw in iter(lambda: stream.readline(LONGEST_LINE), ""):
             number += 1
-            if not (line := raw.decode().strip("\ufeff \t\r\n")):
+            raw.encode()
+            if not (line := composed(raw.strip("\ufeff \t\n"))):
                 continue
             source, target, scores = line.split(SEPARATOR, 3)[:3]
             inverse, _, direct = scores.split(None, 3)[:3]
@@ -81,7 +90,7 @@ def read_entries(file: IO[bytes]) -> Iterator[Entry]:
             ):
                 raise ValueError
             yield entry
-    except UnicodeDecodeError:
+    except UnicodeEncodeError:
         raise ValueError(f"line {number}: It is not UTF-8.") from None
     except ValueError:
         raise ValueError(
@@ -90,6 +99,10 @@ def read_entries(file: IO[bytes]) -> Iterator[Entry]:
         ) from None
     except DAMAGE:
         raise ValueError(f"line {number + 1}: The compressed file is damaged or cut off here.") from None
+    finally:
+        # Or it would close the file, which is read more than once.
+        if not stream.closed:
+            stream.detach()
 
 
 def _from_trace(text: str) -> Iterator[tuple[int, int, Words]]:

@@ -14,9 +14,11 @@ SOURCES = [("a", "b", "c")]
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
-def test_a_table_as_people_save_it(pack):
-    [entry] = read_entries(io.BytesIO(pack(b"\xef\xbb\xbf" + GOOD.replace(b"\n", b"\r\n\r\n"))))
-    assert entry[:4] == ("a b", "A", 0.5, 0.25)
+@pytest.mark.parametrize("line_end", [b"\r\n\r\n", b"\r"])
+def test_a_table_as_people_save_it(pack, line_end):
+    line = GOOD.replace(b"\n", line_end).replace(b"A", "A\u0301".encode())
+    entries = read_entries(io.BytesIO(pack(b"\xef\xbb\xbf" + 2 * line)))
+    assert [each[:4] for each in entries] == [("a b", "Á", 0.5, 0.25)] * 2
 
 
 @pytest.mark.parametrize(
