@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from scoring.metrics.kernels import Kernel
-from scoring.stats.correlation import ALWAYS_COMPILED, ROWS_AT_ONCE, dense_ranks, pearson
+from scoring.stats.correlation import ALWAYS_COMPILED, ROWS_AT_ONCE, dense_ranks, middle_ranks, pearson
 from scoring.stats.meta import pairs_within
 from scoring.stats.resampling import Clusters, Floats, Integers
 
@@ -23,18 +23,7 @@ def _ordinal_disagreement(
     Sorted by unit.
     """
     width = weights.shape[1]
-    middles, before = np.zeros((ranks.max() + 1, width)), np.zeros(width)
-    for at in range(len(ranks)):
-        tied, weight = middles[ranks[at]], weights[clusters[at]]
-        for sample in range(width):
-            tied[sample] += weight[sample]
-            before[sample] -= weight[sample] / 2
-    for tied in middles:
-        for sample in range(width):
-            middle = before[sample] + tied[sample] / 2
-            expected[sample] += tied[sample] * middle * middle
-            before[sample] += tied[sample]
-            tied[sample] = middle
+    middles = middle_ranks(ranks, clusters, weights, expected)
     total, squares = np.empty(width), np.empty(width)
     for unit in range(len(starts) - 1):
         total[:] = squares[:] = 0
@@ -48,7 +37,7 @@ def _ordinal_disagreement(
             observed[sample] += weight[sample] * (size * squares[sample] - total[sample] ** 2) / (size - 1)
 
 
-ORDINAL = Kernel(_ordinal_disagreement)
+ORDINAL = Kernel(_ordinal_disagreement, middle_ranks)
 
 
 @dataclass

@@ -83,25 +83,33 @@ def _count_pairs(x: Any, y: Any, clusters: Any, balance: Any, x_pairs: Any, y_pa
             y_pairs[one, other] += pairs
 
 
-def _weighted_spearman(x: Any, y: Any, clusters: Any, weights: Any, out: Any) -> None:
-    """`weights` has a row per cluster, so that the innermost loops run over the samples."""
+def middle_ranks(ranks: Any, clusters: Any, weights: Any, spread: Any) -> Any:
+    """For each rank and sample, the middle of its ties, counted from the middle of all. For kernels.
+
+    Their weighted squares are added to `spread`. `weights` has a row per cluster, so that the innermost
+    loops run over the samples.
+    """
     width = weights.shape[1]
-    x_middles, y_middles = np.zeros((x.max() + 1, width)), np.zeros((y.max() + 1, width))
+    middles, before = np.zeros((ranks.max() + 1, width)), np.zeros(width)
+    for at in range(len(ranks)):
+        tied, weight = middles[ranks[at]], weights[clusters[at]]
+        for sample in range(width):
+            tied[sample] += weight[sample]
+            before[sample] -= weight[sample] / 2
+    for tied in middles:
+        for sample in range(width):
+            middle = before[sample] + tied[sample] / 2
+            spread[sample] += tied[sample] * middle * middle
+            before[sample] += tied[sample]
+            tied[sample] = middle
+    return middles
+
+
+def _weighted_spearman(x: Any, y: Any, clusters: Any, weights: Any, out: Any) -> None:
+    width = weights.shape[1]
     spreads = np.zeros((2, width))
-    for side, (ranks, middles) in enumerate(((x, x_middles), (y, y_middles))):
-        before = np.zeros(width)
-        for at in range(len(ranks)):
-            tied, weight = middles[ranks[at]], weights[clusters[at]]
-            for sample in range(width):
-                tied[sample] += weight[sample]
-                before[sample] -= weight[sample] / 2
-        # Tied values share the middle of their ranks, here counted from the middle of all.
-        for tied in middles:
-            for sample in range(width):
-                middle = before[sample] + tied[sample] / 2
-                spreads[side, sample] += tied[sample] * middle * middle
-                before[sample] += tied[sample]
-                tied[sample] = middle
+    x_middles = middle_ranks(x, clusters, weights, spreads[0])
+    y_middles = middle_ranks(y, clusters, weights, spreads[1])
     for at in range(len(x)):
         one, other, weight = x_middles[x[at]], y_middles[y[at]], weights[clusters[at]]
         for sample in range(width):
@@ -110,7 +118,7 @@ def _weighted_spearman(x: Any, y: Any, clusters: Any, weights: Any, out: Any) ->
 
 
 PAIRS = Kernel(_count_pairs, _add_ties)
-SPEARMAN = Kernel(_weighted_spearman)
+SPEARMAN = Kernel(_weighted_spearman, middle_ranks)
 
 
 def kendall(x: Floats, y_ranks: Integers, clusters: Integers, weights: Floats) -> Floats:
