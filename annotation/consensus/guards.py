@@ -1,6 +1,6 @@
 """What rounds must hear of the rest of the project."""
 
-from collections.abc import Callable
+from collections.abc import Collection
 from typing import Any
 
 from annotation.consensus import digests
@@ -31,12 +31,11 @@ def record_way_in(member: Member, change: str, actor: str, **_: Any) -> None:
     )
 
 
-def forget_name(member: Member, replace: Callable[[str], str], **_: Any) -> None:
+def forget_name(member: Member, names: Collection[str], **_: Any) -> None:
     """The one change that a history allows."""
-    entries = Entry.objects.filter(round__project=member.project)
-    for name in list(entries.values_list("coordinator", flat=True).distinct()):
-        if replace(name) != name:
-            entries.filter(coordinator=name).update(coordinator=replace(name))
+    Entry.objects.filter(round__project=member.project, coordinator__in=names).update(
+        coordinator=member.pseudonym
+    )
     Digest.objects.filter(member=member).delete()
     # A failed one names those whom it did not reach.
     member.project.jobs.filter(kind=digests.JOB).exclude(error="").delete()

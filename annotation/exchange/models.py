@@ -22,6 +22,8 @@ class Upload(models.Model):
     # What is to be done with those choices next, or empty. Each request for a step has its own number.
     wanted = models.CharField(max_length=10, choices=Step, blank=True)
     request_number = models.PositiveIntegerField(default=0)
+    # How often a worker has begun that step.
+    starts = models.PositiveIntegerField(default=0)
     outcome = models.JSONField(default=dict)
     is_imported = models.BooleanField(default=False)
 

@@ -20,8 +20,8 @@ from annotation.exchange.formats.reading import Reading
 from annotation.exchange.importing.commit import import_bundles, setting_of
 from annotation.exchange.models import Step, Upload, UploadedFile
 from annotation.exchange.previews import preview_of
-from annotation.jobs.queue import current_job, enqueue
-from annotation.jobs.running import Run
+from annotation.jobs.queue import MOST_CRASHES, current_job, enqueue
+from annotation.jobs.running import Run, is_outage
 from annotation.projects.audit import COMMAND
 from annotation.projects.errors import Refused
 from annotation.projects.models import Project
@@ -55,7 +55,9 @@ def ask(upload: Upload, step: Step, choices: Choices) -> None:
     """A small upload has its outcome when this returns."""
     with transaction.atomic():
         open_one = Upload.objects.filter(pk=upload.pk, is_imported=False)
-        open_one.update(wanted=step, choices=asdict(choices), request_number=F("request_number") + 1)
+        open_one.update(
+            wanted=step, choices=asdict(choices), request_number=F("request_number") + 1, starts=0
+        )
         if upload.is_large:
             enqueue(upload.project, JOB)
     upload.refresh_from_db()
@@ -86,6 +88,12 @@ def _carry_out(upload: Upload, progress: Progress) -> None:
     unchanged = Upload.objects.filter(pk=upload.pk, request_number=upload.request_number).exclude(wanted="")
     outcome: dict[str, Any]
     try:
+        if upload.starts >= MOST_CRASHES:
+            # Or it would stand in the way of every later upload.
+            raise Refused(
+                f"Reading it broke off {upload.starts} times. It may be too large for the server's memory."
+            )
+        unchanged.update(starts=F("starts") + 1)
         bundles = reading.read(files)
         progress(0.4, "Storing" if is_final else "Trying the import out")
         with transaction.atomic():
@@ -102,6 +110,11 @@ def _carry_out(upload: Upload, progress: Progress) -> None:
     except Refused as refusal:
         outcome = {**preview_of(reading), "problem": str(refusal), **refusal.particulars}
         unchanged.update(wanted="", outcome=outcome)
+    except Exception as error:
+        if not is_outage(error):
+            problem = f"The server failed on it ({type(error).__name__}), and nothing was imported."
+            unchanged.update(wanted="", outcome={**preview_of(reading), "problem": problem})
+        raise
 
 
 def work_off(run: Run) -> None:

@@ -79,12 +79,8 @@ def invite(project: Project, people: Sequence[Person], actor: str = COMMAND) -> 
     """The new members, all or none, each with the token of their link."""
     added = [add_member(project, person) for person in people]
     for member in added:
-        record(project, actor, f"Invited {_called(member)} as {listed(member.roles)}.")
+        record(project, actor, f"Invited {member.label} as {listed(member.roles)}.")
     return [(member, _new_token(member)) for member in added]
-
-
-def _called(member: Member) -> str:
-    return f"{member.name} ({member.pseudonym})"
 
 
 def _terms(member: Member) -> dict[str, str]:
@@ -105,13 +101,13 @@ def change_member(member: Member, person: Person, actor: str = COMMAND) -> bool:
     before, changes = _terms(member), ["the e-mail address"] * (member.email != person.email)
     if member.name != clean_name(person.name):
         member.former_names.append(member.name)
-        changes.append(f"the name from {member.name}")
+        changes.append(f"the name from {member.label}")
     _describe(member, person)
     changes += [
         f"the {key} from {before[key]} to {new}" for key, new in _terms(member).items() if new != before[key]
     ]
     if changes:
-        record(member.project, actor, f"For {_called(member)}, changed {listed(changes)}.")
+        record(member.project, actor, f"For {member.label}, changed {listed(changes)}.")
     signals.data_changed.send(Project, project=member.project)
     return promoted and revoke_links(member, actor) > 0
 
@@ -121,7 +117,7 @@ def set_left_out(member: Member, is_left_out: bool, reason: str, actor: str) -> 
     if is_left_out and not reason.strip():
         raise Refused("Give the reason. It goes on the record.")
     if Member.objects.filter(pk=member.pk, is_left_out=not is_left_out).update(is_left_out=is_left_out):
-        who = _called(member)
+        who = member.label
         text = (
             f"Left {who} out of the analysis: {check_text(reason)}"
             if is_left_out
@@ -149,7 +145,7 @@ def issue_link(member: Member, actor: str = COMMAND, *, replace: bool = True) ->
     signals.way_in_changed.send(Member, member=member, change="link-issued", actor=actor)
     if replace:
         revoke_links(member, actor)
-    record(member.project, actor, f"Made a link for {_called(member)}.")
+    record(member.project, actor, f"Made a link for {member.label}.")
     return _new_token(member)
 
 
@@ -172,14 +168,14 @@ def reset_password(member: Member, actor: str) -> str:
         Member.objects.filter(pk=member.pk).update(former_names=[*member.former_names, member.user.name])
     part_from_account(member)
     signals.way_in_changed.send(Member, member=member, change="password-reset", actor=actor)
-    record(member.project, actor, f"Removed the password of {_called(member)}.")
+    record(member.project, actor, f"Removed the password of {member.label}.")
     return issue_link(member, actor)
 
 
 @transaction.atomic
 def revoke_links(member: Member, actor: str = COMMAND) -> int:
     if revoked := member.links.filter(revoked_at=None).update(revoked_at=timezone.now()):
-        record(member.project, actor, f"Revoked the link of {_called(member)}.")
+        record(member.project, actor, f"Revoked the link of {member.label}.")
     return revoked
 
 

@@ -130,6 +130,8 @@ class Member(models.Model):
     # The record still has them, so anonymising must know them.
     former_names = models.JSONField(default=list)
     pseudonym = models.CharField(max_length=NAME_CHARACTERS)
+    # Once they are anonymised, a digest of what imported files call them.
+    imported_as = models.CharField(max_length=64, blank=True)
     roles = models.JSONField(default=list)
     expertise = models.CharField(max_length=20, choices=Expertise, blank=True)
     email = models.EmailField(blank=True)
@@ -149,6 +151,11 @@ class Member(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def label(self) -> str:
+        """For the audit log, where anonymising must be able to find it."""
+        return f"{self.name} ({self.pseudonym})"
 
     @property
     def needs_account(self) -> bool:

@@ -10,7 +10,7 @@ rubric_changing = Signal()
 authors_adding = Signal()
 # member: they are about to be deleted. A receiver may raise Refused.
 member_removing = Signal()
-# member, replace: their names are being erased. `replace` puts the pseudonym for them in a text.
+# member, names: these names of theirs are being erased.
 member_anonymised = Signal()
 # text: the translation or document is about to be deleted. A receiver may raise Refused.
 text_removing = Signal()

@@ -55,7 +55,7 @@ def describe_translation(
     elif edited_from and kind != Kind.POST_EDITED:
         raise Refused("Only post-edited MT is made from a system's output.")
     add_authors(translation, authors)
-    stated = f"{name}, {kind}, by {listed(authors, 100) or 'no member'}"
+    stated = f"{name}, {kind}, by {listed((each.label for each in authors), 100) or 'no member'}"
     record(project, actor, f"Described the translation {translation.name} as {stated}.")
     translation.name, translation.kind, translation.edited_from = name, kind, edited_from
     translation.save()

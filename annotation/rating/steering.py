@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from annotation.projects.audit import COMMAND, record
 from annotation.projects.errors import Refused
+from annotation.projects.members import part_from_account
 from annotation.projects.models import Member, Project, Role, Save
 from annotation.projects.projects import lock
 from annotation.projects.signals import data_changed, member_removing
@@ -25,7 +26,7 @@ def _locked(assignment: Assignment) -> Assignment:
 
 
 def _described(assignment: Assignment) -> str:
-    return f"the work of {assignment.member.name} on {assignment.document.name}"
+    return f"the work of {assignment.member.label} on {assignment.document.name}"
 
 
 def _set_status(assignment: Assignment, status: Status) -> None:
@@ -41,7 +42,7 @@ def take_back(member: Member, actor: str = COMMAND) -> int:
     delete_with_history(member.assignments.filter(pk__in=[each.pk for each in untouched]))
     if untouched:
         record(
-            member.project, actor, f"Took back {counted(len(untouched), 'assignment')} from {member.name}."
+            member.project, actor, f"Took back {counted(len(untouched), 'assignment')} from {member.label}."
         )
     return len(untouched)
 
@@ -80,7 +81,7 @@ def reassign(assignments: QuerySet[Assignment], successor: Member, actor: str) -
         raise Refused(f"{successor.name} wrote these translations, or has been given them already.")
     dealer.store()
     documents = listed(assignment.document.name for assignment in moved)
-    record(project, actor, f"Reassigned {documents} from {moved[0].member.name} to {successor.name}.")
+    record(project, actor, f"Reassigned {documents} from {moved[0].member.label} to {successor.label}.")
     return len(moved), len(chosen) - len(moved)
 
 
@@ -158,6 +159,7 @@ def remove_member(member: Member, confirmed: str, actor: str) -> None:
     lock(project)
     member_removing.send(Member, member=member)
     going = delete_confirmed(member.assignments.all(), confirmed)
-    record(project, actor, f"Removed {member.name} ({member.pseudonym}) and {going}.")
+    record(project, actor, f"Removed {member.label} and {going}.")
+    part_from_account(member)
     member.delete()
     data_changed.send(Project, project=project)

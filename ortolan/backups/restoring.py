@@ -6,8 +6,8 @@ import sys
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -22,11 +22,13 @@ from pydantic_core import from_json
 from annotation.projects.bulk import insert_rows, refresh_statistics
 from annotation.projects.errors import Refused
 from annotation.projects.limits import MEGABYTE
-from ortolan.backups.writing import FORMAT, MANIFEST, Migration, is_kept, models_after
+from ortolan.backups.writing import FIRST_LOCKED, FORMAT, MANIFEST, Migration, is_kept, models_after
 
 BYTES_AT_ONCE = 4 * MEGABYTE
 STORED_DIFFERENTLY = (BinaryField, DateTimeField, DecimalField, UUIDField)
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, NotImplementedError)
+
+Around = AbstractContextManager[None]
 
 
 class Table(BaseModel):
@@ -83,30 +85,43 @@ def _rows(archive: zipfile.ZipFile, model: Any, table: Table) -> Iterator[list[A
             yield rows
 
 
-def load(path: Path, manifest: Manifest, then: Callable[[], None] = lambda: None) -> None:
-    """The database must have had just the backup's migrations. `then` runs in the same transaction."""
-    models = models_after(MigrationLoader(None), manifest.migrations)
+def _raise_sequences(cursor: Any, models: list[Any]) -> None:
+    """Never lower, as Django's own reset would: a rollback does not undo it, and an id must not recur."""
+    for model in (each for each in models if each._meta.auto_field):
+        table, sequence = connection.ops.quote_name(model._meta.db_table), "pg_get_serial_sequence(%s, 'id')"
+        cursor.execute(
+            f"SELECT setval({sequence}, GREATEST(max(id), nextval({sequence}))) FROM {table}", [table] * 2
+        )
+
+
+def load(path: Path, manifest: Manifest, around: Around) -> None:
+    """The database must have had just the backup's migrations. `around` runs while no one else can write."""
+    models, is_postgresql = (
+        models_after(MigrationLoader(None), manifest.migrations),
+        connection.vendor == "postgresql",
+    )
+    names = [each._meta.db_table for each in models]
     with _opened(path) as archive, transaction.atomic(), connection.cursor() as cursor:
-        # Sessions go too, since their ids may now mean other people.
-        for statement in connection.ops.sql_flush(no_style(), [each._meta.db_table for each in models]):
-            cursor.execute(statement)
-        for model in filter(is_kept, models):
-            table = manifest.tables[model._meta.db_table]
-            if (
-                sum(insert_rows(model, table.columns, rows) for rows in _rows(archive, model, table))
-                != table.rows
-            ):
-                raise ValueError
-        for statement in connection.ops.sequence_reset_sql(no_style(), models):
-            cursor.execute(statement)
-        then()
+        if is_postgresql:
+            cursor.execute(f"LOCK TABLE {', '.join(map(connection.ops.quote_name, [FIRST_LOCKED, *names]))}")
+        with around:
+            # Sessions go too, since their ids may now mean other people.
+            for statement in connection.ops.sql_flush(no_style(), names):
+                cursor.execute(statement)
+            for model in filter(is_kept, models):
+                table = manifest.tables[model._meta.db_table]
+                counts = (insert_rows(model, table.columns, rows) for rows in _rows(archive, model, table))
+                if sum(counts) != table.rows:
+                    raise ValueError
+            if is_postgresql:
+                _raise_sequences(cursor, models)
     refresh_statistics(*models)
 
 
-def restore(path: Path, manifest: Manifest, then: Callable[[], None]) -> None:
+def restore(path: Path, manifest: Manifest, around: Around) -> None:
     """An older backup is first migrated in a database of its own, so a failure changes nothing here."""
     if manifest.migrations == MigrationLoader(None).graph.nodes.keys():
-        load(path, manifest, then)
+        load(path, manifest, around)
         return
     with tempfile.TemporaryDirectory() as folder:
         upgraded = Path(folder, "upgraded.zip")
@@ -120,4 +135,4 @@ def restore(path: Path, manifest: Manifest, then: Callable[[], None]) -> None:
         if ended.returncode:
             reason = ended.stderr.strip().rpartition("\n")[2]
             raise Refused(f"{path.name} could not be upgraded, so nothing was changed. {reason}")
-        load(upgraded, read_manifest(upgraded), then)
+        load(upgraded, read_manifest(upgraded), around)

@@ -1,6 +1,7 @@
 """Turns an older backup into a present one, through the empty database of its own process."""
 
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import django
@@ -17,7 +18,7 @@ def upgrade(old: Path, new: Path) -> None:
     # Only each app's last: naming an earlier migration would undo those after it.
     last = dict(sorted(manifest.migrations))
     MigrationExecutor(connection).migrate(list(last.items()))
-    load(old, manifest)
+    load(old, manifest, nullcontext())
     executor = MigrationExecutor(connection)
     executor.migrate(executor.loader.graph.leaf_nodes())
     write_backup(new)

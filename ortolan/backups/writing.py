@@ -31,6 +31,8 @@ PASSING = ("axes", "sessions", "jobs.Presence", "jobs.Chunk")
 # A row of these can have megabytes.
 BULKY = ("scoring.TablePart", "scoring.Report")
 ROWS_AT_ONCE = 2000
+# By this table a backup and a restore wait for each other.
+FIRST_LOCKED = "projects_project"
 
 Migration = tuple[str, str]
 
@@ -63,6 +65,10 @@ def _batches(model: Any) -> Iterator[list[Any]]:
 
 
 def _fill(archive: zipfile.ZipFile) -> dict[str, Any]:
+    if connection.vendor == "postgresql":
+        # Before the snapshot is taken. One from before a restore would see the new tables as empty.
+        with connection.cursor() as cursor:
+            cursor.execute(f"LOCK TABLE {FIRST_LOCKED} IN ACCESS SHARE MODE")
     loader, tables = MigrationLoader(connection), {}
     applied = [each for each in loader.applied_migrations if each in loader.graph.nodes]
     for model in filter(is_kept, models_after(loader, applied)):

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from annotation.jobs.models import State
 from annotation.jobs.queue import enqueue
-from annotation.jobs.running import Run
+from annotation.jobs.running import Run, Superseded
 from annotation.projects.errors import Refused
 from annotation.rating.rater_checks import rater_checks
 from annotation.rating.scope import Scope
@@ -128,7 +128,10 @@ def requested_reports(run: Run) -> None:
     """The newest first, so that one which always fails does not stand in the way of later ones."""
     for report in list(run.job.project.reports.filter(is_wanted=True).order_by("-id").defer("sections")):
         if reports.job_kind(report) == run.job.kind:
-            _compute(run, report)()
+            store = _compute(run, report)
+            if not run.still_ours().exists():
+                raise Superseded
+            store()
     with run.finishing():
         pass
 

@@ -15,7 +15,10 @@ RULES = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "be
 
 
 def violations(page):
-    found = Axe().run(page, options=RULES).response["violations"]
+    # The themes differ only in their colours.
+    is_dark = page.evaluate("matchMedia('(prefers-color-scheme: dark)').matches")
+    rules = {"runOnly": ["color-contrast", "link-in-text-block"]} if is_dark else RULES
+    found = Axe().run(page, options=rules | {"resultTypes": ["violations"]}).response["violations"]
     return [
         (page.url, each["id"], node["html"][:120], node["failureSummary"])
         for each in found

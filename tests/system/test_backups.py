@@ -55,7 +55,13 @@ def test_a_laptop_study_moves_to_postgresql_and_back(install, tmp_path):
         for table in ("segment-ratings", "consensus-history", "quality"):
             assert server.run("export", "demo", table) == laptop.run("export", "demo", table)
         server.run("import", "later", "texts.csv", *LANGUAGES)
+        [(later,)] = server.query("select max(id) from projects_project")
+        server.query("update projects_link set revoked_at = now() returning id")
         server.run("restore", first, "--overwrite")
+        assert server.query("select count(*), count(revoked_at) from projects_link") == [(1, 1)]
+        server.run("import", "last", "texts.csv", *LANGUAGES)
+        assert server.query("select max(id) from projects_project") == [(later + 1,)]
+    assert "is empty" in other.attempt("backup", first, "--overwrite").stderr
     other.run("restore", second)
     other.run("backup", third := tmp_path / "third.zip")
     before, after = tables(first), tables(third)

@@ -35,7 +35,8 @@ MANY_ROWS = 1000
 def in_words(counts: Iterable[Mapping[str, int]]) -> list[str]:
     """In an order of their own, since PostgreSQL does not keep that of stored JSON."""
     total = sum(map(Counter, counts), Counter[str]())
-    nouns = dict.fromkeys(["document", "segment", "translation", "translated segment", *sorted(total)])
+    texts = ["document", "segment", "translation", "translated segment"]
+    nouns = dict.fromkeys([*texts, "rater", "segment rating", "document rating", "score", *sorted(total)])
     return [counted(total[noun], noun) for noun in nouns if total[noun]]
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from annotation.exchange.formats.bundle import Scoring, at
 from annotation.exchange.importing.state import Import
+from annotation.projects.anonymising import known_as
 from annotation.projects.bulk import insert_rows
 from annotation.projects.errors import BadInput, Refused
 from annotation.projects.models import (
@@ -144,8 +145,10 @@ def store_post_edits(state: Import) -> None:
     stored = OutsidePostEdit.objects.filter(translation__project=state.project)
     known = {row[:3]: row[3] for row in stored.values_list("translation", "segment", "editor", "text")}
     new = []
+    erased = known_as(state.project, {edit.editor for edit in state.bundle.post_edits})
     for edit in state.bundle.post_edits:
-        key = (state.translations[edit.translation].pk, state.placement.segment(edit.segment).pk, edit.editor)
+        editor = erased[edit.editor].pseudonym if edit.editor in erased else edit.editor
+        key = (state.translations[edit.translation].pk, state.placement.segment(edit.segment).pk, editor)
         if key not in known:
             known[key] = edit.text
             new.append((*key, edit.expertise, edit.text))

@@ -10,6 +10,7 @@ from annotation.exchange.formats.bundle import FileRating, at
 from annotation.exchange.importing.documents import BATCH
 from annotation.exchange.importing.merging import Merge
 from annotation.exchange.importing.state import Import
+from annotation.projects.anonymising import known_as
 from annotation.projects.bulk import insert_rows
 from annotation.projects.errors import Refused
 from annotation.projects.models import Member, TranslatedSegment
@@ -119,7 +120,9 @@ def _merge(state: Import, work: _Work, assignment: Assignment) -> None:
 
 
 def _raters(state: Import) -> dict[str, Member]:
-    members = {name_key(member.pseudonym): member for member in state.project.members.all()}
+    erased = known_as(state.project, {rating.rater for rating in state.bundle.ratings})
+    members = {name_key(name): member for name, member in erased.items()}
+    members |= {name_key(member.pseudonym): member for member in state.project.members.all()}
     for rating in state.bundle.ratings:
         if name_key(rating.rater) not in members:
             members[name_key(rating.rater)] = state.project.members.create(

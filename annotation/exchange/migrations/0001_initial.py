@@ -31,6 +31,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("request_number", models.PositiveIntegerField(default=0)),
+                ("starts", models.PositiveIntegerField(default=0)),
                 ("outcome", models.JSONField(default=dict)),
                 ("is_imported", models.BooleanField(default=False)),
                 (

@@ -84,6 +84,7 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=200)),
                 ("former_names", models.JSONField(default=list)),
                 ("pseudonym", models.CharField(max_length=200)),
+                ("imported_as", models.CharField(blank=True, max_length=64)),
                 ("roles", models.JSONField(default=list)),
                 (
                     "expertise",

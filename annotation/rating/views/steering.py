@@ -79,6 +79,7 @@ def confirm_deletion(
     assignments: QuerySet[Assignment],
     delete: Callable[[str], None],
     back: str,
+    advice: str = "",
 ) -> HttpResponse:
     """Says what would go, and deletes only that."""
     if request.method == "POST":
@@ -86,7 +87,7 @@ def confirm_deletion(
             delete(request.POST.get("confirmed", ""))
             messages.success(request, f"Deleted {what}.")
             return redirect(back)
-    context = {"what": what, "contents": steering.contents(assignments), "back": back}
+    context = {"what": what, "contents": steering.contents(assignments), "back": back, "advice": advice}
     return TemplateResponse(request, "rating/delete.html", context)
 
 
@@ -113,5 +114,10 @@ def remove_person(request: HttpRequest, access: Access, member_id: int) -> HttpR
 
     back = reverse("people", args=[access.project.slug])
     return confirm_deletion(
-        request, f"{member.name} from this project", member.assignments.all(), remove, back
+        request,
+        f"{member.name} from this project",
+        member.assignments.all(),
+        remove,
+        back,
+        "Their name stays in the audit log, unless you anonymise them first.",
     )

@@ -2,12 +2,14 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.template.defaultfilters import filesizeformat
 
 from annotation.projects.commands import OrtolanCommand
 from annotation.projects.errors import Refused
 from annotation.projects.models import Project
 from annotation.projects.wording import counted
+from ortolan.backups.automatic import has_data
 from ortolan.backups.writing import write_backup
 
 
@@ -22,7 +24,16 @@ class Command(OrtolanCommand):
         path = options["file"].resolve()
         if not path.parent.is_dir() or (path.exists() and not path.is_file()):
             raise Refused(f"{options['file']} must be a file in a folder that exists.")
-        if path.exists() and path.stat().st_size and not options["overwrite"]:
+        is_taken = path.exists() and path.stat().st_size > 0
+        if is_taken and not options["overwrite"]:
             raise Refused(f"{options['file']} exists. Choose another name, or give --overwrite.")
+        if not has_data():
+            doubt = (
+                f"The installation in {settings.DATA_DIR} is empty. Are ORTOLAN_DATA_DIR and "
+                "DATABASE_URL right?"
+            )
+            if is_taken:
+                raise Refused(f"{doubt} {options['file']} stays as it is.")
+            self.tell(doubt)
         projects = counted(write_backup(path)["tables"][Project._meta.db_table]["rows"], "project")
         self.tell(f"Backed up {projects} to {options['file']}, {filesizeformat(path.stat().st_size)}.")

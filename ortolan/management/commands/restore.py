@@ -1,12 +1,16 @@
 from argparse import ArgumentParser
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+from django.db.models import F
 
 from annotation.jobs.models import Job
 from annotation.projects.audit import COMMAND, record
 from annotation.projects.commands import OrtolanCommand
 from annotation.projects.errors import Refused
-from annotation.projects.models import Project, User
+from annotation.projects.models import Link, Project, User
 from annotation.projects.wording import counted
 from ortolan.backups import automatic, restoring
 
@@ -24,16 +28,24 @@ class Command(OrtolanCommand):
             "--overwrite", action="store_true", help="replace what is here, after taking a backup of it"
         )
 
-    def handle(self, *args: Any, **options: Any) -> None:
-        manifest = restoring.read_manifest(options["file"])
+    @contextmanager
+    def replacing(self, options: dict[str, Any], taken_at: str) -> Iterator[None]:
+        """No save can come between the copy of what is here and its replacement."""
         if automatic.has_data():
             if not options["overwrite"]:
                 raise Refused(f"This installation has {_contents()}. To replace them, give --overwrite.")
             self.tell(f"What was here is kept in {automatic.take('before-restore', sparing=options['file'])}")
+        revoked = dict(Link.objects.exclude(revoked_at=None).values_list("token_hash", "revoked_at"))
+        yield
+        for token_hash, at in revoked.items():
+            Link.objects.filter(token_hash=token_hash).update(revoked_at=at)
+        Job.objects.update(heartbeat_at=None, rung_at=None, attempt=F("attempt") + 1)
+        record(None, COMMAND, f"Restored the backup of {taken_at}.")
 
-        def settle() -> None:
-            Job.objects.update(heartbeat_at=None, rung_at=None)
-            record(None, COMMAND, f"Restored the backup of {manifest.taken_at}.")
-
-        restoring.restore(options["file"], manifest, settle)
-        self.tell(f"Restored {_contents()} as of {manifest.taken_at}. Links and passwords work as they did.")
+    def handle(self, *args: Any, **options: Any) -> None:
+        manifest = restoring.read_manifest(options["file"])
+        restoring.restore(options["file"], manifest, self.replacing(options, manifest.taken_at))
+        self.tell(
+            f"Restored {_contents()} as of {manifest.taken_at}. Passwords, tokens and roles are "
+            "as they were then."
+        )

@@ -17,10 +17,13 @@ const [ROOMY_SCORE, NARROWEST_SCORE, MARGINS] = [32, 28, 18];
 /** @param {string} label */
 const abbreviated = (label) => ([...label].length <= 5 ? label : [...label].slice(0, 4).join(""));
 
+const SETTLING_FRAMES = 5;
+
 export class GridView {
   sheet = byId("sheet");
   /** Whether the cursor may have been scrolled out of sight. */
   hasScrolled = false;
+  #settling = 0;
   /** @type {Map<EventTarget, Cell>} */
   cellAt = new Map();
   /** @type {Map<string, PostEdit | CommentBox>} */
@@ -239,6 +242,23 @@ export class GridView {
    * @param {Cell} cell
    */
   reveal(cell) {
+    this.#scrollTo(cell);
+    // Rows get their true height only as they come near, which can push this one out of sight again.
+    const settle = (/** @type {number} */ height, framesLeft = SETTLING_FRAMES) => {
+      cancelAnimationFrame(this.#settling);
+      if (!framesLeft) return;
+      this.#settling = requestAnimationFrame(() => {
+        const { scrollHeight } = this.sheet;
+        if (scrollHeight === height) return settle(height, framesLeft - 1);
+        this.#scrollTo(cell);
+        settle(scrollHeight, framesLeft - 1);
+      });
+    };
+    settle(this.sheet.scrollHeight);
+  }
+
+  /** @param {Cell} cell */
+  #scrollTo(cell) {
     const row = this.rows[cell.version.row];
     const { top, bottom, height } = row.getBoundingClientRect();
     const [ceiling, floor] = [

@@ -91,6 +91,18 @@ def test_a_changed_text_that_is_rated_is_offered_under_a_new_name(project):
     ]
 
 
+def test_an_upload_that_keeps_killing_its_worker_does_not_block_later_ones(db, settings):
+    settings.LARGEST_IMPORT_IN_A_REQUEST = 0
+    client = account_client(project := make_project([]))
+    address, table = url("api-imports", project) + "?name=a.csv", studies.as_csv(studies.sample_rows())
+    fatal = client.post(address, table, "text/csv")["Location"]
+    project.uploads.update(starts=3)
+    client.post(address, table, "text/csv")
+    studies.analyse(project, "imports")
+    assert "broke off 3 times" in text_of(client.get(fatal))
+    assert project.documents.count() == 2
+
+
 def test_a_large_import_is_a_job_and_is_done_once(db, settings):
     settings.LARGEST_IMPORT_IN_A_REQUEST = 0
     client = account_client(project := make_project([]))

@@ -86,10 +86,10 @@ def test_an_anonymised_person_is_nowhere_in_the_database_and_their_ratings_stay(
 def test_a_rater_whom_a_file_called_by_name_gets_a_pseudonym(project):
     studies.rate(studies.first_work(project))
     copy = studies.make_project([], "Copy")
-    studies.import_file(
-        copy, studies.export_table(project, "segment-ratings").replace(b"rater-01", b"Sample Named")
-    )
+    file = studies.export_table(project, "segment-ratings").replace(b"rater-01", b"Sample Named")
+    studies.import_file(copy, file)
     anonymise(copy.members.get(), "Sample")
+    assert studies.import_file(copy, file).changes == []
     assert {row["rater"] for row in studies.table(copy, "segment-ratings", True)} == {"rater-01"}
 
 
@@ -97,3 +97,13 @@ def test_anonymising_signs_the_person_out_at_once(project):
     client = link_client(member := add_translator(project))
     anonymise(member, "Sample")
     assert client.get(url("my-work", project)).status_code == 302
+
+
+def test_a_short_name_is_erased_only_where_it_means_the_person(project):
+    [(member, _)] = members.invite(project, [members.Person("A")])
+    members.set_left_out(member, True, "A reason.", "A")
+    anonymise(member, "Sample")
+    assert list(project.events.order_by("id").values_list("actor", "text"))[-3:-1] == [
+        ("A command", "Invited rater-01 as translator."),
+        ("rater-01", "Left rater-01 out of the analysis: A reason."),
+    ]
