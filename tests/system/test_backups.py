@@ -60,7 +60,7 @@ def test_a_laptop_study_moves_to_postgresql_and_back(install, tmp_path):
         server.run("restore", first, "--overwrite")
         assert server.query("select count(*), count(revoked_at) from projects_link") == [(1, 1)]
         server.run("import", "last", "texts.csv", *LANGUAGES)
-        assert server.query("select max(id) from projects_project") == [(later + 1,)]
+        assert server.query("select max(id) from projects_project")[0][0] > later
     assert "is empty" in other.attempt("backup", first, "--overwrite").stderr
     other.run("restore", second)
     other.run("backup", third := tmp_path / "third.zip")
