@@ -74,32 +74,27 @@ class StoredScores:
         self.run, self.lexicon, self.metric = run, lexicon, metric
         self.keys: Keys = np.zeros(0, np.uint64)
         self.statistics = np.zeros((0, 0), np.uint16)
-        self.rows = np.zeros(0, np.int64)
+        self.rows = np.zeros(0, np.int32)
         self.loaded: set[int] = set()
 
     def _load(self) -> None:
         blocks = self.run.job.project.score_blocks.filter(signature=self.metric.signature(None))
         wanted = set(blocks.values_list("pk", flat=True)) - self.loaded
-        keys, parts = [self.keys], [self.statistics] * bool(len(self.keys))
-        rows, size = [self.rows], len(self.statistics)
-        for key, *packed in (
-            blocks.filter(pk__gte=min(wanted, default=2**62))
-            .values_list("pk", "keys", "statistics")
-            .iterator(20)
-        ):
+        new = blocks.filter(pk__gte=min(wanted, default=2**62)).values_list("pk", "keys", "statistics")
+        keys, first = [], len(self.statistics)
+        for key, *packed in new.iterator(20):
             if key not in self.loaded:
                 self.loaded.add(key)
                 keys.append(np.frombuffer(packed[0], "<u8"))
-                parts.append(np.frombuffer(packed[1], "<u2").reshape(len(keys[-1]), -1))
-                rows.append(size + np.arange(len(keys[-1])))
-                size += len(keys[-1])
-        if len(keys) > 1:
-            order = np.argsort(unsorted := np.concatenate(keys), kind="stable")
-            self.keys, self.rows, self.statistics = (
-                unsorted[order],
-                np.concatenate(rows)[order],
-                np.vstack(parts),
-            )
+                part = np.frombuffer(packed[1], "<u2").reshape(len(keys[-1]), -1)
+                # In place, since a copy would be the job's peak of memory. Nothing has a view of it.
+                self.statistics.resize((len(self.statistics) + len(part), part.shape[1]), refcheck=False)
+                self.statistics[-len(part) :] = part
+        if keys:
+            order = np.argsort(added := np.concatenate(keys), kind="stable")
+            places = np.searchsorted(self.keys, added := added[order])
+            self.keys = np.insert(self.keys, places, added)
+            self.rows = np.insert(self.rows, places, first + order)
 
     def _find(self, keys: Keys) -> Integers:
         """The row of each key, or -1."""
