@@ -12,11 +12,12 @@ def time_pages(slug: str) -> None:
     from django.test import Client
     from django.urls import reverse
 
+    from annotation.projects import accounts
     from annotation.projects.models import User
 
     client = Client(headers={"Host": "localhost"})
     owner, _ = User.objects.get_or_create(username="owner", is_owner=True)
-    client.force_login(owner, "django.contrib.auth.backends.ModelBackend")
+    client.force_login(owner, accounts.BACKEND)
     for name in PAGES:
         common.report(
             f"  page {name}", 1000 * common.seconds(partial(client.get, reverse(name, args=[slug])), 5), "ms"

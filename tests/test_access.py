@@ -141,7 +141,7 @@ class World:
         user = accounts.create_account(
             name="Sample Owner", username="owner", password=studies.PASSWORD, is_owner=True
         )
-        owner.force_login(user, "django.contrib.auth.backends.ModelBackend")
+        owner.force_login(user, accounts.BACKEND)
         self.filler = filler
         self.clients = {
             "stranger": Client(),

@@ -9,7 +9,13 @@ from annotation.projects.errors import Refused
 from annotation.projects.wording import counted, listed
 from ortolan.file_commands import common
 from ortolan.file_commands.common import SEVERAL, tell
-from scoring.inputs.strategies import BY_SEGMENT, DEFAULT_ALPHA, DEFAULT_STRATEGY, STRATEGIES, WHOLE_SETS
+from scoring.inputs.strategies import (
+    BY_SEGMENT,
+    DEFAULT_ALPHA,
+    DEFAULT_STRATEGY,
+    RANKED_SETS,
+    STRATEGIES,
+)
 
 HELP = "Choose the hardest of several tuning inputs, or fuse them, and print the lines."
 
@@ -96,7 +102,7 @@ def main(arguments: Sequence[str]) -> None:
         options.strategy,
         "easiest" if options.easiest else "hardest",
     )
-    is_ranked = strategy in list(WHOLE_SETS)[2:]
+    is_ranked = strategy in RANKED_SETS
     if not is_ranked and (options.easiest or options.by != "bleu"):
         raise Refused(f"--by and --easiest choose among whole sets, which {strategy} does not.")
     with common.refusing():

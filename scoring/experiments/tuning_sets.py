@@ -15,7 +15,7 @@ from scoring.experiments.lines import Line, read_lines
 from scoring.experiments.requests import CHOICES_ON_A_PAGE, TuningSet, output_name
 from scoring.inputs.corpus import Choice, Corpus
 from scoring.inputs.selection import select
-from scoring.inputs.strategies import STRATEGIES, WHOLE_SETS
+from scoring.inputs.strategies import RANKED_SETS, STRATEGIES, WHOLE_SETS
 from scoring.inputs.whole_sets import lack, rank_sets
 from scoring.metrics import Unavailable
 from scoring.metrics.tokenising import word_splitter
@@ -162,7 +162,7 @@ def tuning_set(run: Run, wish: TuningSet) -> Findings:
         raise Refused(str(error)) from None
     findings = Findings(settings={"lines": len(choices)})
     summary = findings.section("chosen", "The tuning set", "input-choices", "input-scores")
-    if wish.strategy in list(WHOLE_SETS)[2:]:
+    if wish.strategy in RANKED_SETS:
         _whole_sets(findings, corpus, wish)
     doubts = findings.section("doubts", "Choices that may be junk", "input-choices")
     _choices(findings, wish, corpus, lines, choices, doubts)

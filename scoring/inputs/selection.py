@@ -6,7 +6,7 @@ from typing import Any
 from scoring.inputs.by_segment import choose_by_segment
 from scoring.inputs.corpus import Choice, Corpus
 from scoring.inputs.fusion import fuse
-from scoring.inputs.strategies import BY_SEGMENT, DEFAULT_ALPHA, DEFAULT_STRATEGY, STRATEGIES
+from scoring.inputs.strategies import BY_SEGMENT, DEFAULT_ALPHA, DEFAULT_STRATEGY, RANKED_SETS, STRATEGIES
 from scoring.inputs.whole_sets import rank_sets
 
 
@@ -34,7 +34,7 @@ def select(
     if strategy == "fusion":
         return [fuse(corpus, line) for line in watch(range(len(corpus.inputs[0])))]
     sets, reason = range(len(corpus.inputs) if strategy == "concat-all" else 1), f"{STRATEGIES[strategy]}."
-    if strategy not in ("select-first", "concat-all"):
+    if strategy in RANKED_SETS:
         chosen = (ranking := rank_sets(corpus, strategy)).pick(by, end)
         figure = (
             f"BLEU: {ranking.bleu[chosen]:.2f}"

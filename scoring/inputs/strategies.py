@@ -1,13 +1,12 @@
 """The strategies by name. This loads nothing, so that pages and help can list them."""
 
-WHOLE_SETS = {
-    "select-first": "The first set",
-    "concat-all": "Every set in turn",
+RANKED_SETS = {
     "x-vs-all-but-x": "One set, judged against the others",
     "backtranslate": "One set, judged against the anchor",
     "best-on-tuning": "One set, judged by what a system tuned on it does on every set",
     "best-on-tuning-noself": "The same, on the other sets only",
 }
+WHOLE_SETS = {"select-first": "The first set", "concat-all": "Every set in turn", **RANKED_SETS}
 BY_SEGMENT = {
     "min-b1": "The hardest of each segment: the lowest BLEU+1",
     "min-l": "The shortest of each segment",

@@ -172,7 +172,7 @@ def account_for(project, *roles):
 
 def account_client(project, *roles):
     client = Client()
-    client.force_login(account_for(project, *roles), "django.contrib.auth.backends.ModelBackend")
+    client.force_login(account_for(project, *roles), accounts.BACKEND)
     return client
 
 
