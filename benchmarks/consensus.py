@@ -17,9 +17,11 @@ def main() -> None:
         common.use_in_this_process(site)
         from django.db import transaction
 
-        from annotation.consensus import deciding, drafting, talking
-        from annotation.projects import addresses, members
-        from annotation.projects.saving import Batch, Change
+        from annotation.common import site_address
+        from annotation.consensus.actions import drafting, proposals, threads
+        from annotation.consensus.actions.terms import add_term
+        from annotation.projects.members.links import issue_link
+        from annotation.projects.save_protocol import Change, SaveBatch
         from tests.support import studies
         from tests.support.panels import Panel
 
@@ -35,27 +37,30 @@ def main() -> None:
                     for at, row in enumerate(rows, 1)
                 ]
                 drafting.save_changes(
-                    drafting.DraftSheet, panel.text, actor.member, Batch(writer="benchmark", changes=changes)
+                    drafting.DraftSheet,
+                    panel.text,
+                    actor.member,
+                    SaveBatch(writer="benchmark", changes=changes),
                 )
                 drafting.hand_in(panel.text, actor)
             text = panel.text
             for number, actor in enumerate(panel.creators[1:], 1):
-                deciding.take_draft(text, actor, f"Draft {number}", text.positions)
+                proposals.take_draft(text, actor, f"Draft {number}", text.positions)
             for number in range(COMMENTS):
-                talking.comment(
+                threads.comment(
                     text, panel.creators[number % 5], rows[number % 200]["source"], number % 200 + 1
                 )
             for word in sorted({word for row in rows for word in row["source"].split() if len(word) > 8})[
                 :50
             ]:
-                talking.add_term(
+                add_term(
                     panel.round, panel.creators[0], f"{word}|term {len(panel.round.terms.all())}", "termín"
                 )
         site.run("analyze", "study")
         site.serve()
         page = browser.device()
         page.add_init_script(PROBE)
-        page.goto(addresses.link_address(site.url, members.issue_link(panel.members[0])))
+        page.goto(site_address.link_address(site.url, issue_link(panel.members[0])))
         page.get_by_role("button", name="Start").click()
 
         def report_opening(stage: str) -> None:
@@ -74,12 +79,12 @@ def main() -> None:
         waits = []
         for number in range(10):
             started = time.perf_counter()
-            talking.comment(text, panel.creators[1], f"Remark {number}.", 1)
+            threads.comment(text, panel.creators[1], f"Remark {number}.", 1)
             page.get_by_text(f"Remark {number}.").wait_for(state="attached")
             waits.append(time.perf_counter() - started)
         common.report("  another's comment shows, slowest of 10", max(waits), "s", at_most=3)
         for actor in panel.creators:
-            deciding.take_draft(text, actor, "Draft 5", text.positions)
+            proposals.take_draft(text, actor, "Draft 5", text.positions)
         report_opening("editing")
 
 

@@ -14,14 +14,14 @@ def rated_project(site: Any, name: str, documents: int, raters: int) -> Any:
     """Twenty segments and four translations per document, with a third of the texts post-edited."""
     from django.db import connection
 
-    from annotation.projects import members
+    from annotation.projects.members import inviting
     from annotation.rating.models import Assignment
     from tests.support import studies
 
     project = studies.make_project(
         common.real_texts(site.folder / "texts.csv", documents, 20).read_bytes(), name, ("en", "cs")
     )
-    members.invite(project, [members.Person(f"Sample {number}") for number in range(raters)])
+    inviting.invite(project, [inviting.Person(f"Sample {number}") for number in range(raters)])
     studies.assign(project)
     Assignment.objects.of(project).update(status="submitted")
     scores = ", ".join(f"'{key}', abs(random() % 61) / 10.0" for key in project.rubric.keys)
@@ -48,8 +48,8 @@ def count_lines(stream: Any, rows: int) -> None:
 def main() -> None:
     with common.installation() as site:
         common.use_in_this_process(site)
-        from annotation.exchange.tables import TABLES, Selection, written
-        from annotation.projects.tokens import issue_token
+        from annotation.exchange.tables.registry import TABLES, Selection, written
+        from annotation.projects.accounts.api_tokens import issue_token
         from tests.support import studies
 
         small, large = rated_project(site, "small", 50, 5), rated_project(site, "large", 500, 25)

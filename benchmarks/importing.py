@@ -38,7 +38,7 @@ def measured(site: Any, *arguments: object, cap: int = resource.RLIM_INFINITY) -
 def workbook(site: Any) -> None:
     site.run("import", "study", common.ORT / "translations_raw.csv", *LANGUAGES)
     common.use_in_this_process(site)
-    from annotation.projects.projects import project_called
+    from annotation.projects.lifecycle import project_called
     from tests.support import studies
 
     for rater in ("ankara", "caracas", "sahara"):

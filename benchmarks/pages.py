@@ -20,9 +20,9 @@ def fill_with_ratings(project: Any) -> None:
     from django.db.models import F
     from django.utils import timezone
 
-    from annotation.projects.bulk import insert_rows, refresh_statistics
+    from annotation.common.bulk_writes import insert_rows, refresh_statistics
     from annotation.rating.models import Assignment, Column, SegmentRating
-    from scoring.reports import note_change
+    from scoring.reports.requesting import note_change
 
     generator, found = random.Random(1), Column.objects.filter(translation__project=project)
 
@@ -47,21 +47,23 @@ def time_pages(project: Any, **target: float) -> None:
     from django.test import Client
     from django.urls import reverse
 
-    from annotation.consensus import rounds
-    from annotation.consensus.models import Part
-    from annotation.consensus.sitting import Actor
-    from annotation.projects import accounts, members
+    from annotation.consensus.actions import rounds
+    from annotation.consensus.actor import Actor
+    from annotation.consensus.models import PanelRole
+    from annotation.projects.accounts import sign_up
+    from annotation.projects.members.finding import translators
+    from annotation.projects.members.links import issue_link
     from annotation.projects.models import User
-    from tests.test_access import ALLOWED, patterns
+    from tests.site.test_access import ALLOWED, patterns
 
-    rater, other = sorted(members.translators(project), key=lambda each: -each.assignments.count())[:2]
-    panel = dict.fromkeys([rater, other], Part.CREATOR)
+    rater, other = sorted(translators(project), key=lambda each: -each.assignments.count())[:2]
+    panel = dict.fromkeys([rater, other], PanelRole.CREATOR)
     round = rounds.open_round(
         project, rounds.Plan("Timed", list(project.documents.all()[:50]), panel), Actor()
     )
     client = Client(headers={"Host": "localhost"})
-    client.force_login(User.objects.get_or_create(username="owner", is_owner=True)[0], accounts.BACKEND)
-    client.post(reverse("join", args=[members.issue_link(rater)]))
+    client.force_login(User.objects.get_or_create(username="owner", is_owner=True)[0], sign_up.BACKEND)
+    client.post(reverse("join", args=[issue_link(rater)]))
     known = {
         "key": rater.assignments.all()[0].key,
         "member_id": rater.pk,
@@ -96,7 +98,7 @@ def main() -> None:
         common.use_in_this_process(site)
         import logging
 
-        from annotation.projects.projects import project_called
+        from annotation.projects.lifecycle import project_called
 
         logging.getLogger("django.request").setLevel(logging.ERROR)
         site.run("demo")

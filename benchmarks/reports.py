@@ -42,7 +42,7 @@ def as_a_worker(files: list[str]) -> None:
         site.run("import", "study", *files)
         site.run("demo")
         common.use_in_this_process(site)
-        from annotation.projects.projects import project_called
+        from annotation.projects.lifecycle import project_called
         from tests.support import studies
 
         studies.analyse(project_called("demo"))

@@ -12,7 +12,7 @@ from scipy import stats
 
 from benchmarks import common
 from scoring.metrics import metric
-from scoring.stats.agreement import Panel
+from scoring.stats.agreement import RatedUnits
 from scoring.stats.meta import Judged
 from scoring.stats.resampling import RESAMPLES, Clusters, Integers
 
@@ -70,7 +70,7 @@ def alpha() -> None:
     for level in ("interval", "ordinal"):
 
         def run(level: str = level) -> object:
-            return getattr(Panel.of(unit, rater, table.ravel(), clusters), f"alpha_{level}")()
+            return getattr(RatedUnits.of(unit, rater, table.ravel(), clusters), f"alpha_{level}")()
 
         found, ours, started = run(), common.seconds(run, 9), time.perf_counter()
         drawn = (

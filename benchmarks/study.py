@@ -12,12 +12,12 @@ def time_pages(slug: str) -> None:
     from django.test import Client
     from django.urls import reverse
 
-    from annotation.projects import accounts
+    from annotation.projects.accounts import sign_up
     from annotation.projects.models import User
 
     client = Client(headers={"Host": "localhost"})
     owner, _ = User.objects.get_or_create(username="owner", is_owner=True)
-    client.force_login(owner, accounts.BACKEND)
+    client.force_login(owner, sign_up.BACKEND)
     for name in PAGES:
         common.report(
             f"  page {name}", 1000 * common.seconds(partial(client.get, reverse(name, args=[slug])), 5), "ms"
@@ -31,7 +31,8 @@ def time_command(site: Any, name: str, *arguments: object, **target: float) -> N
 def main() -> None:
     with common.installation() as site:
         common.use_in_this_process(site)
-        from annotation.projects import members, projects
+        from annotation.projects import lifecycle
+        from annotation.projects.members import inviting
 
         print("The public study. Commands include their start-up.")
         time_command(
@@ -48,8 +49,8 @@ def main() -> None:
         time_command(
             site, f"  import {table.stat().st_size >> 20} MB of CSV", "import", "large", table, *languages
         )
-        members.invite(
-            projects.project_called("large"), [members.Person(f"Sample {number}") for number in range(50)]
+        inviting.invite(
+            lifecycle.project_called("large"), [inviting.Person(f"Sample {number}") for number in range(50)]
         )
         time_command(site, "  assign, 3 raters per document", "assign", "large", "--raters-per-document", 3)
         time_command(site, "  export segments", "export", "large", "segments")

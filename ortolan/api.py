@@ -12,10 +12,10 @@ import annotation.exchange.api
 import annotation.jobs.api
 import annotation.rating.api
 import scoring.api
-from annotation.projects import api_views
+from annotation.projects import api
 
 APPS = (
-    api_views,
+    api,
     annotation.rating.api,
     annotation.consensus.api,
     annotation.jobs.api,
@@ -35,6 +35,6 @@ def api_urls() -> list[URLPattern | URLResolver]:
     return [
         path("", docs, name="api-docs"),
         path("schema.json", SpectacularJSONAPIView.as_view(), name="api-schema"),
-        *api_views.site_urls,
+        *api.site_urls,
         path("projects/<project:slug>/", include([each for app in APPS for each in app.project_urls])),
     ]

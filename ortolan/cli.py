@@ -9,7 +9,7 @@ import sys
 from importlib import import_module
 from types import ModuleType
 
-from annotation.projects.errors import Refused
+from annotation.common.errors import Refused
 
 COMMANDS = (
     *("serve", "demo", "import", "invite", "assign", "analyze", "export"),

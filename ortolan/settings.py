@@ -4,7 +4,7 @@ from pathlib import Path
 
 import environ
 
-from annotation.projects import limits
+from annotation.common import limits
 from ortolan import installation
 
 env = environ.Env()
@@ -45,7 +45,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "ortolan.middleware.Trouble",
+    "ortolan.serving.middleware.Trouble",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -126,8 +126,8 @@ AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = 0.25
 AXES_RESET_ON_SUCCESS = True
-AXES_USERNAME_CALLABLE = "annotation.projects.throttling.attempted_username"
-AXES_CLIENT_IP_CALLABLE = "annotation.projects.throttling.counted_address"
+AXES_USERNAME_CALLABLE = "annotation.projects.accounts.sign_in_limits.attempted_username"
+AXES_CLIENT_IP_CALLABLE = "annotation.projects.accounts.sign_in_limits.counted_address"
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
 CACHES = {
@@ -161,12 +161,12 @@ LARGEST_IMPORT_IN_A_REQUEST = 2 * limits.MEGABYTE
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000
 
 REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": ["annotation.projects.tokens.TokenOrSession"],
+    "DEFAULT_AUTHENTICATION_CLASSES": ["annotation.projects.accounts.api_tokens.TokenOrSession"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_METADATA_CLASS": None,
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "annotation.projects.api.explain",
+    "EXCEPTION_HANDLER": "annotation.common.api.explain",
     "URL_FORMAT_OVERRIDE": None,
 }
 # How long a request for a computed table waits for its job.
@@ -193,7 +193,10 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "plain": {"()": "ortolan.logs.TokenHidingFormatter", "fmt": "%(asctime)s %(levelname)s %(message)s"}
+        "plain": {
+            "()": "ortolan.serving.logs.TokenHidingFormatter",
+            "fmt": "%(asctime)s %(levelname)s %(message)s",
+        }
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},

@@ -6,7 +6,9 @@ import annotation.exchange.urls
 import annotation.projects.urls
 import annotation.rating.urls
 import scoring.urls
-from ortolan import api, health, views, work
+from ortolan import api
+from ortolan.pages import my_work, project
+from ortolan.serving import health
 
 
 class ProjectSlug(StringConverter):
@@ -18,11 +20,11 @@ class ProjectSlug(StringConverter):
 register_converter(ProjectSlug, "project")
 
 project_urls = [
-    path("", views.overview, name="overview"),
-    path("try/", views.try_grid, name="try-grid"),
-    path("delete/", views.delete_project, name="delete-project"),
-    path("work/", work.my_work, name="my-work"),
-    path("work/next/", work.next_work, name="next-work"),
+    path("", project.overview, name="overview"),
+    path("try/", project.try_grid, name="try-grid"),
+    path("delete/", project.delete_project, name="delete-project"),
+    path("work/", my_work.my_work, name="my-work"),
+    path("work/next/", my_work.next_work, name="next-work"),
     *annotation.consensus.urls.project_urls,
     *annotation.projects.urls.project_urls,
     *annotation.rating.urls.project_urls,

@@ -8,18 +8,20 @@ from pydantic import Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotation.common.api import documented, query_names
+from annotation.common.api_bodies import Body
+from annotation.common.errors import Refused
+from annotation.common.phrasing import listed
 from annotation.exchange.formats.files import File
 from annotation.projects.access import ANALYSTS
-from annotation.projects.api import Body, ProjectView, documented, query_names
-from annotation.projects.errors import Refused
-from annotation.projects.wording import listed
+from annotation.projects.api_access import ProjectView
 from annotation.rating.scope import Scope
-from scoring import reports
-from scoring.experiments.phrase_tables import add_table
-from scoring.experiments.requests import Reachability, TuningSet
 from scoring.models import Report
-from scoring.parameters import Question
-from scoring.tables import rows_of
+from scoring.rendering.tables import rows_of
+from scoring.reports import requesting
+from scoring.reports.experiments.phrase_tables import add_table
+from scoring.reports.experiments.requests import Reachability, TuningSet
+from scoring.reports.questions import Question
 
 
 class Wish(Body):
@@ -35,17 +37,17 @@ def _summary(report: Report) -> dict[str, Any]:
         "kind": report.kind,
         "parameters": report.parameters,
         "refusal": report.error,
-        "status": reports.status(report),
+        "status": requesting.status(report),
     }
 
 
-class Reports(ProjectView):
+class ReportsView(ProjectView):
     writers = ANALYSTS
 
     @documented("List the reports", name="reports_list", paged=True)
     def get(self, request: Request, **_: Any) -> Response:
-        for kind in reports.MAIN_KINDS:
-            reports.find(self.access.project, kind)
+        for kind in requesting.MAIN_KINDS:
+            requesting.find(self.access.project, kind)
         return self.page(self.access.project.reports.defer("sections"), _summary)
 
     @documented("Ask for a report, to fetch when its state is done", Wish, status=202)
@@ -53,10 +55,10 @@ class Reports(ProjectView):
         wanted = [each for _, each in self.body(Wish) if each]
         if len(wanted) != 1:
             raise Refused(f"Give just one of {listed(Wish.model_fields)}.")
-        return Response(_summary(reports.ask(self.access.project, wanted[0])), 202)
+        return Response(_summary(requesting.ask(self.access.project, wanted[0])), 202)
 
 
-class OneReport(ProjectView):
+class OneReportView(ProjectView):
     @documented("A report's findings, settings and tables")
     def get(self, request: Request, report_id: int, **_: Any) -> Response:
         report, tables = get_object_or_404(self.access.project.reports, pk=report_id), {}
@@ -72,7 +74,7 @@ class OneReport(ProjectView):
         )
 
 
-class PhraseTables(ProjectView):
+class PhraseTablesView(ProjectView):
     writers = ANALYSTS
 
     @documented("List the phrase tables", paged=True)
@@ -94,7 +96,7 @@ class PhraseTables(ProjectView):
 
 
 project_urls = [
-    path("phrase-tables/", PhraseTables.as_view(), name="api-phrase-tables"),
-    path("reports/", Reports.as_view(), name="api-reports"),
-    path("reports/<int:report_id>/", OneReport.as_view(), name="api-report"),
+    path("phrase-tables/", PhraseTablesView.as_view(), name="api-phrase-tables"),
+    path("reports/", ReportsView.as_view(), name="api-reports"),
+    path("reports/<int:report_id>/", OneReportView.as_view(), name="api-report"),
 ]

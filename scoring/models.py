@@ -18,6 +18,7 @@ EXPERIMENTS = (ReportKind.INPUTS, ReportKind.ORACLE)
 # The main reports too have jobs of their own names. These compute other requests, and draw ahead of time.
 REQUESTS_JOB = "requests"
 FIGURES_JOB = "figures"
+STATISTICS_CHUNK = "metric-statistics"
 
 
 class DataVersion(models.Model):

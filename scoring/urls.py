@@ -1,32 +1,32 @@
 from django.urls import path
 
 from scoring.models import ReportKind
-from scoring.views import errors, experiments, files, pages, post_edits
+from scoring.rendering.pages import downloads, errors, experiments, post_edits, results
 
 REPORT = "reports/<int:report_id>/"
 
 project_urls = [
-    path("results/", pages.ratings, name="results"),
-    path("results/references/", pages.references, name="references"),
-    path("results/metrics/", pages.references, {"kind": ReportKind.METRICS}, name="more-metrics"),
+    path("results/", results.ratings, name="results"),
+    path("results/references/", results.references, name="references"),
+    path("results/metrics/", results.references, {"kind": ReportKind.METRICS}, name="more-metrics"),
     path("results/errors/", errors.errors, name="errors"),
     path("results/errors/words/", errors.error_words, name="error-words"),
     path("results/methods/", errors.methods, name="methods"),
-    path(f"{REPORT}files/<slug:part>.json", files.data, name="report-data"),
+    path(f"{REPORT}files/<slug:part>.json", downloads.data, name="report-data"),
     path("results/tuning-set/", experiments.tuning_set, name="tuning-set"),
     path(f"{REPORT}tuning-set.zip", experiments.tuning_files, name="tuning-files"),
     path("results/reachability/", experiments.reachability, name="reachability"),
     path(f"{REPORT}steps/", experiments.oracle_steps, name="oracle-steps"),
     path("phrase-tables/", experiments.add_phrase_table, name="add-phrase-table"),
     path("phrase-tables/<int:table_id>/remove/", experiments.remove_phrase_table, name="remove-phrase-table"),
-    path("results/ask/", pages.ask, name="ask"),
+    path("results/ask/", results.ask, name="ask"),
     path("results/post-edits/", post_edits.post_edits, name="post-edits"),
-    path("raters/", pages.raters, name="raters"),
-    path(f"{REPORT}status/", pages.status, name="report-status"),
-    path(f"{REPORT}recompute/", pages.recompute, name="recompute"),
-    path(f"{REPORT}figures/<slug:part>.<slug:image>", files.figure, name="report-figure"),
-    path(f"{REPORT}latex/<slug:part>.tex", files.latex, name="report-latex"),
-    path(f"{REPORT}tables/<slug:table>.<slug:extension>", files.table, name="report-table"),
-    path(f"{REPORT}report.html", files.html, name="report-html"),
-    path(f"{REPORT}report.zip", files.archive, name="report-zip"),
+    path("raters/", results.raters, name="raters"),
+    path(f"{REPORT}status/", results.status, name="report-status"),
+    path(f"{REPORT}recompute/", results.recompute, name="recompute"),
+    path(f"{REPORT}figures/<slug:part>.<slug:image>", downloads.figure, name="report-figure"),
+    path(f"{REPORT}latex/<slug:part>.tex", downloads.latex, name="report-latex"),
+    path(f"{REPORT}tables/<slug:table>.<slug:extension>", downloads.table, name="report-table"),
+    path(f"{REPORT}report.html", downloads.html, name="report-html"),
+    path(f"{REPORT}report.zip", downloads.archive, name="report-zip"),
 ]

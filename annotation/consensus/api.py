@@ -9,18 +9,23 @@ from pydantic import Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.consensus import deciding, drafting, publishing, rounds, talking
-from annotation.consensus.board import board_of
-from annotation.consensus.models import Part, Text
-from annotation.consensus.record import plain_text, record_of
-from annotation.consensus.sitting import Actor
-from annotation.consensus.state import text_state
-from annotation.consensus.viewers import Viewer, viewer_of
-from annotation.consensus.waiting import inbox
+from annotation.common.api import by_name, documented, query_number
+from annotation.common.api_bodies import Body, Id
+from annotation.common.cleaning import clean_text
+from annotation.consensus.actions import drafting, publishing, rounds, threads
+from annotation.consensus.actions import proposals as deciding
+from annotation.consensus.actions.signatures import sign, unsign
+from annotation.consensus.actions.terms import add_term, remove_term
+from annotation.consensus.actor import Actor
+from annotation.consensus.models import PanelRole, RoundText
+from annotation.consensus.reading.board import board_of
+from annotation.consensus.reading.inbox import inbox
+from annotation.consensus.reading.record import plain_text, record_of
+from annotation.consensus.reading.state import text_state
+from annotation.consensus.reading.viewers import Viewer, viewer_of
 from annotation.projects.access import ANALYSTS, COORDINATORS, MEMBERS, TRANSLATORS
-from annotation.projects.api import Body, Id, ProjectView, by_name, documented, query_number
-from annotation.projects.saving import Batch, read_batch, sheet_state
-from annotation.projects.text import clean_text
+from annotation.projects.api_access import ProjectView
+from annotation.projects.save_protocol import SaveBatch, read_batch, sheet_state
 
 Ids = Annotated[list[Id], Field(min_length=1, max_length=30_000)]
 
@@ -85,14 +90,14 @@ class OnTerm(Action):
 
 
 class PanelChange(Body):
-    panel: Annotated[dict[str, Part], Field(description="Parts by pseudonym.")]
+    panel: Annotated[dict[str, PanelRole], Field(description="Parts by pseudonym.")]
     reason: str = ""
 
 
 class NewRound(Body):
     name: str
     documents: Annotated[list[str] | None, Field(description="Names. By default all.")] = None
-    panel: Annotated[dict[str, Part], Field(description="Parts by pseudonym.")]
+    panel: Annotated[dict[str, PanelRole], Field(description="Parts by pseudonym.")]
     drafts: Annotated[
         dict[str, str | None], Field(description="Translations to start from, each with its creator or null.")
     ] = {}
@@ -104,7 +109,7 @@ class MachineOutput(Body):
     translation: str
 
 
-class Rounds(ProjectView):
+class RoundsView(ProjectView):
     roles, writers = ANALYSTS, COORDINATORS
 
     @documented("List the rounds", name="rounds_list", paged=True)
@@ -138,12 +143,12 @@ class RoundView(ProjectView):
     def viewer(self) -> Viewer:
         return viewer_of(self.access, self.kwargs["round_id"])
 
-    def load(self) -> tuple[Viewer, Text]:
+    def load(self) -> tuple[Viewer, RoundText]:
         viewer = self.viewer
         return viewer, viewer.text(self.kwargs["text_id"])
 
 
-class Board(RoundView):
+class BoardView(RoundView):
     roles = ANALYSTS
 
     @documented("A round's documents, panel and progress")
@@ -151,7 +156,7 @@ class Board(RoundView):
         return Response(board_of(self.viewer))
 
 
-class Panel(RoundView):
+class PanelView(RoundView):
     roles = writers = COORDINATORS
 
     @documented("Change the panel", PanelChange)
@@ -163,7 +168,7 @@ class Panel(RoundView):
         return Response(board_of(self.viewer))
 
 
-class Machine(RoundView):
+class MachineView(RoundView):
     roles = writers = COORDINATORS
 
     @documented("Show the panel a machine's output", MachineOutput)
@@ -176,7 +181,7 @@ class Machine(RoundView):
         return Response({})
 
 
-class Inbox(ProjectView):
+class InboxView(ProjectView):
     roles = TRANSLATORS
 
     @documented("What waits for you")
@@ -194,7 +199,7 @@ class Inbox(ProjectView):
         return Response({"results": rows})
 
 
-class State(RoundView):
+class StateView(RoundView):
     @documented(
         "A text with its drafts, proposals, threads and signatures",
         query={"since": "Only what changed after this revision."},
@@ -203,13 +208,13 @@ class State(RoundView):
         return Response(text_state(*self.load(), query_number(request, "since")))
 
 
-class Record(RoundView):
+class RecordView(RoundView):
     @documented("A text's record: the three conditions, its history and its provenance")
     def get(self, request: Request, **_: Any) -> Response:
         return Response(record_of(*self.load()))
 
 
-class PlainText(RoundView):
+class PlainTextView(RoundView):
     @documented("The working text, a line per segment", media_type="text/plain")
     def get(self, request: Request, **_: Any) -> HttpResponse:
         return HttpResponse(plain_text(self.load()[1]), "text/plain; charset=utf-8")
@@ -224,7 +229,7 @@ def sheet_view(kind: type[drafting.DraftSheet | drafting.DeskSheet], what: str) 
             viewer, text = self.load()
             return Response(sheet_state(kind(text, viewer.panellist)))
 
-        @documented(f"Change {what}, by the save protocol", Batch)
+        @documented(f"Change {what}, by the save protocol", SaveBatch)
         def post(self, request: Request, **_: Any) -> Response:
             viewer, text = self.load()
             return Response(
@@ -236,7 +241,7 @@ def sheet_view(kind: type[drafting.DraftSheet | drafting.DeskSheet], what: str) 
 
 def action_view(act: Callable[..., Any], model: type[Action], summary: str) -> Any:
     by_coordinator = act in (publishing.publish, publishing.reopen)
-    on_round = act in (talking.add_term, talking.remove_term)
+    on_round = act in (add_term, remove_term)
 
     class Acting(RoundView):
         roles = writers = COORDINATORS if by_coordinator else TRANSLATORS
@@ -260,12 +265,12 @@ ACTIONS: dict[str, tuple[Callable[..., Any], type[Action], str]] = {
     "back": (deciding.back, Back, "Back proposals"),
     "object": (deciding.object_to, Objection, "Object to a proposal"),
     "retract": (deciding.retract, OnProposal, "Take back your backing or objection"),
-    "sign": (deciding.sign, OfVersion, "Sign that you have nothing better"),
-    "unsign": (deciding.unsign, Action, "Withdraw your signature"),
-    "comment": (talking.comment, NewComment, "Open a thread, or add to one"),
-    "resolve": (talking.resolve, Resolve, "Resolve a thread"),
-    "add-term": (talking.add_term, NewTerm, "Add a term to the round's list"),
-    "remove-term": (talking.remove_term, OnTerm, "Remove a term from the round's list"),
+    "sign": (sign, OfVersion, "Sign that you have nothing better"),
+    "unsign": (unsign, Action, "Withdraw your signature"),
+    "comment": (threads.comment, NewComment, "Open a thread, or add to one"),
+    "resolve": (threads.resolve, Resolve, "Resolve a thread"),
+    "add-term": (add_term, NewTerm, "Add a term to the round's list"),
+    "remove-term": (remove_term, OnTerm, "Remove a term from the round's list"),
     "publish": (publishing.publish, Publish, "Publish the text"),
     "reopen": (publishing.reopen, Action, "Reopen a published text"),
 }
@@ -273,14 +278,14 @@ ROUND = "rounds/<int:round_id>/"
 TEXT = f"{ROUND}texts/<int:text_id>/"
 
 project_urls = [
-    path("inbox/", Inbox.as_view(), name="api-inbox"),
-    path("rounds/", Rounds.as_view(), name="api-rounds"),
-    path(ROUND, Board.as_view(), name="api-round"),
-    path(f"{ROUND}panel/", Panel.as_view(), name="api-round-panel"),
-    path(f"{ROUND}machine-output/", Machine.as_view(), name="api-round-machine"),
-    path(TEXT, State.as_view(), name="api-round-text"),
-    path(f"{TEXT}record/", Record.as_view(), name="api-round-record"),
-    path(f"{TEXT}plain/", PlainText.as_view(), name="api-round-plain-text"),
+    path("inbox/", InboxView.as_view(), name="api-inbox"),
+    path("rounds/", RoundsView.as_view(), name="api-rounds"),
+    path(ROUND, BoardView.as_view(), name="api-round"),
+    path(f"{ROUND}panel/", PanelView.as_view(), name="api-round-panel"),
+    path(f"{ROUND}machine-output/", MachineView.as_view(), name="api-round-machine"),
+    path(TEXT, StateView.as_view(), name="api-round-text"),
+    path(f"{TEXT}record/", RecordView.as_view(), name="api-round-record"),
+    path(f"{TEXT}plain/", PlainTextView.as_view(), name="api-round-plain-text"),
     path(f"{TEXT}draft/", sheet_view(drafting.DraftSheet, "your draft"), name="api-draft"),
     path(f"{TEXT}desk/", sheet_view(drafting.DeskSheet, "what you have typed but not sent"), name="api-desk"),
     *(path(f"{TEXT}{name}/", action_view(*action), name=f"api-{name}") for name, action in ACTIONS.items()),

@@ -6,12 +6,12 @@ from django.conf import settings
 from django.urls import reverse
 from django.utils import timezone
 
+from annotation.common import mail, site_address
+from annotation.common.errors import Refused
 from annotation.consensus.models import Digest
-from annotation.consensus.waiting import inbox
+from annotation.consensus.reading.inbox import inbox
 from annotation.jobs.queue import enqueue
-from annotation.jobs.running import Run
-from annotation.projects import addresses, mail
-from annotation.projects.errors import Refused
+from annotation.jobs.running import JobRun
 from annotation.projects.models import Member, Project, ProjectState, Role
 
 JOB = "digests"
@@ -35,12 +35,12 @@ def queue_due() -> None:
 
 def _letter(member: Member) -> str:
     lines = [f"- {each.text.document.name}: {'; '.join(tasks)}" for each, tasks in inbox(member) if tasks]
-    address = addresses.site_address() + reverse("my-work", args=[member.project.slug])
+    address = site_address.site_address() + reverse("my-work", args=[member.project.slug])
     closing = f"Your inbox, where you can also stop these e-mails:\n{address}"
     return "\n".join(["This is waiting for you:", "", *lines, "", closing]) if lines else ""
 
 
-def send_due(run: Run) -> None:
+def send_due(run: JobRun) -> None:
     project, now = run.job.project, timezone.now()
     due = list(project.members.filter(digest__due_at__lte=now))
     # Moved on first: a letter that is missed does less harm than one that comes every minute.

@@ -4,9 +4,9 @@ from django import forms
 from django.db.models import Count
 from django.http import QueryDict
 
-from annotation.consensus.models import Part, Round
-from annotation.consensus.rounds import LONGEST_NAME, Plan
-from annotation.projects.members import translators
+from annotation.consensus.actions.rounds import LONGEST_NAME, Plan
+from annotation.consensus.models import PanelRole, Round
+from annotation.projects.members.finding import translators
 from annotation.projects.models import Kind, Member, Project
 
 
@@ -15,11 +15,13 @@ class PanelChoice:
 
     def __init__(self, data: QueryDict | None, project: Project, round: Round | None = None) -> None:
         seats = {seat.member: seat.part for seat in round.seats.select_related("member")} if round else {}
-        self.parts: dict[Member, Part] = {}
+        self.parts: dict[Member, PanelRole] = {}
         for member in {**dict.fromkeys(translators(project)), **seats}:
             typed = data.get(f"part-{member.pk}") if data else None
-            self.parts[member] = Part(typed if typed in Part.values else seats.get(member, Part.NONE))
-        self.choices = Part.choices
+            self.parts[member] = PanelRole(
+                typed if typed in PanelRole.values else seats.get(member, PanelRole.NONE)
+            )
+        self.choices = PanelRole.choices
 
 
 class RoundForm(forms.Form):

@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from typing import Any
 
+from annotation.common.errors import Refused
 from annotation.consensus import digests
-from annotation.consensus.models import Digest, Entry, Part
-from annotation.projects.errors import Refused
+from annotation.consensus.models import Digest, HistoryEntry, PanelRole
 from annotation.projects.models import Member
 
 
@@ -19,21 +19,21 @@ def keep_panel_in_history(member: Member, **_: Any) -> None:
 def record_way_in(member: Member, change: str, actor: str, **_: Any) -> None:
     """Coordinators see links, so a panel must see each new one. The sender holds the project's lock."""
     by_self = change == "password-set"
-    Entry.objects.bulk_create(
-        Entry(
+    HistoryEntry.objects.bulk_create(
+        HistoryEntry(
             round_id=seat.round_id,
             action=change,
             subject=member,
             member=member if by_self else None,
             coordinator=actor,
         )
-        for seat in member.seats.exclude(part=Part.NONE)
+        for seat in member.seats.exclude(part=PanelRole.NONE)
     )
 
 
 def forget_name(member: Member, names: Collection[str], **_: Any) -> None:
     """The one change that a history allows."""
-    Entry.objects.filter(round__project=member.project, coordinator__in=names).update(
+    HistoryEntry.objects.filter(round__project=member.project, coordinator__in=names).update(
         coordinator=member.pseudonym
     )
     Digest.objects.filter(member=member).delete()

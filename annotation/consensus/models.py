@@ -4,7 +4,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from annotation.projects.limits import NAME_CHARACTERS
+from annotation.common.limits import NAME_CHARACTERS
 from annotation.projects.models import Document, Member, Project, Translation
 
 
@@ -21,7 +21,7 @@ class Round(models.Model):
         constraints = [models.UniqueConstraint(fields=["project", "name"], name="round_name")]
 
 
-class Part(models.TextChoices):
+class PanelRole(models.TextChoices):
     CREATOR = "creator"
     ADVISER = "adviser"
     NONE = "none", "Not on the panel"
@@ -32,7 +32,7 @@ class Seat(models.Model):
 
     round = models.ForeignKey(Round, models.CASCADE, related_name="seats")
     member = models.ForeignKey(Member, models.RESTRICT, related_name="seats")
-    part = models.CharField(max_length=10, choices=Part)
+    part = models.CharField(max_length=10, choices=PanelRole)
 
     class Meta:
         ordering = ["id"]
@@ -47,7 +47,7 @@ class Stage(models.TextChoices):
     PUBLISHED = "published"
 
 
-class Text(models.Model):
+class RoundText(models.Model):
     """One document in one round."""
 
     round = models.ForeignKey(Round, models.CASCADE, related_name="texts")
@@ -78,7 +78,7 @@ class Text(models.Model):
 
 
 class Draft(models.Model):
-    text = models.ForeignKey(Text, models.CASCADE, related_name="drafts")
+    text = models.ForeignKey(RoundText, models.CASCADE, related_name="drafts")
     # None for an existing translation by someone who is not on the panel.
     author = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="drafts")
     origin = models.ForeignKey(Translation, models.RESTRICT, null=True, related_name="+")
@@ -108,7 +108,7 @@ class Fate(models.TextChoices):
 
 
 class Proposal(models.Model):
-    text = models.ForeignKey(Text, models.CASCADE, related_name="proposals")
+    text = models.ForeignKey(RoundText, models.CASCADE, related_name="proposals")
     position = models.PositiveIntegerField()
     author = models.ForeignKey(Member, models.RESTRICT, related_name="+")
     wording = models.TextField()
@@ -135,7 +135,7 @@ class Stance(models.Model):
 class Adoption(models.Model):
     """A proposal becoming a segment's working text, until a later one does. Never changed."""
 
-    text = models.ForeignKey(Text, models.CASCADE, related_name="adoptions")
+    text = models.ForeignKey(RoundText, models.CASCADE, related_name="adoptions")
     proposal = models.OneToOneField(Proposal, models.CASCADE, related_name="+")
     # The first version that has it.
     version = models.PositiveIntegerField()
@@ -144,7 +144,7 @@ class Adoption(models.Model):
 class Signature(models.Model):
     """“I have nothing better”, said of one version. It is void for any other."""
 
-    text = models.ForeignKey(Text, models.CASCADE, related_name="signatures", db_index=False)
+    text = models.ForeignKey(RoundText, models.CASCADE, related_name="signatures", db_index=False)
     member = models.ForeignKey(Member, models.RESTRICT, related_name="+")
     version = models.PositiveIntegerField()
 
@@ -155,7 +155,7 @@ class Signature(models.Model):
 class Thread(models.Model):
     """Its comments are entries of the history."""
 
-    text = models.ForeignKey(Text, models.CASCADE, related_name="threads")
+    text = models.ForeignKey(RoundText, models.CASCADE, related_name="threads")
     # None for the whole document.
     position = models.PositiveIntegerField(null=True)
     quote = models.TextField(blank=True)
@@ -191,12 +191,12 @@ class Edition(models.Model):
 AT_OPENING = "at the opening"
 
 
-class Entry(models.Model):
+class HistoryEntry(models.Model):
     """A line of a round's history. Never changed and never deleted."""
 
     round = models.ForeignKey(Round, models.CASCADE, related_name="history")
     # None for what concerns the whole round.
-    text = models.ForeignKey(Text, models.CASCADE, null=True, related_name="history")
+    text = models.ForeignKey(RoundText, models.CASCADE, null=True, related_name="history")
     position = models.PositiveIntegerField(null=True)
     at = models.DateTimeField(default=timezone.now)
     action = models.CharField(max_length=30)
@@ -220,7 +220,7 @@ class Entry(models.Model):
 class Desk(models.Model):
     """One person's time on one text, and what they have typed but not yet sent."""
 
-    text = models.ForeignKey(Text, models.CASCADE, related_name="desks", db_index=False)
+    text = models.ForeignKey(RoundText, models.CASCADE, related_name="desks", db_index=False)
     member = models.ForeignKey(Member, models.CASCADE, related_name="desks")
     unsent = models.JSONField(default=dict)
     active_seconds = models.FloatField(default=0)

@@ -11,19 +11,20 @@ from django.urls import path, reverse
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.exchange import uploads
+from annotation.common.api import documented, query_flag, query_names
+from annotation.common.errors import Conflict, Refused
 from annotation.exchange.formats.decoding import check_size
 from annotation.exchange.formats.files import File
+from annotation.exchange.importing import uploads
+from annotation.exchange.importing.options import FLAGS, PAIRS, VALUES, choices_from
 from annotation.exchange.importing.texts import TextIsFixed
-from annotation.exchange.models import Step, Upload
-from annotation.exchange.options import FLAGS, PAIRS, VALUES, choices_from
-from annotation.exchange.tables import FORMATS, Selection, Table, tables_for, unfinished_job
+from annotation.exchange.models import Upload, UploadStep
+from annotation.exchange.tables.registry import FORMATS, Selection, Table, tables_for, unfinished_job
 from annotation.exchange.views.downloads import exported, streamed
 from annotation.exchange.views.importing import files_of
-from annotation.jobs.models import State
+from annotation.jobs.models import JobState
 from annotation.projects.access import COORDINATORS
-from annotation.projects.api import ProjectView, documented, query_flag, query_names
-from annotation.projects.errors import Conflict, Refused
+from annotation.projects.api_access import ProjectView
 from annotation.projects.models import Project
 from annotation.rating.api import FILTERS, scope_of
 from annotation.rating.scope import Scope
@@ -32,7 +33,7 @@ from annotation.rating.scope import Scope
 def _wait_until_current(project: Project, table: Table) -> None:
     deadline = time.monotonic() + settings.API_PATIENCE_SECONDS
     while job := unfinished_job(project, table):
-        if job.state == State.FAILED or time.monotonic() >= deadline:
+        if job.state == JobState.FAILED or time.monotonic() >= deadline:
             why = (
                 f"The analysis failed: {job.error}" if job.error else "It is still being computed; ask again."
             )
@@ -40,7 +41,7 @@ def _wait_until_current(project: Project, table: Table) -> None:
         time.sleep(0.2)
 
 
-class Tables(ProjectView):
+class TablesView(ProjectView):
     @documented("List the tables", name="tables_list")
     def get(self, request: Request, **_: Any) -> Response:
         found = tables_for(self.access).values()
@@ -55,7 +56,7 @@ class Tables(ProjectView):
         )
 
 
-class OneTable(ProjectView):
+class OneTableView(ProjectView):
     @documented(
         "A whole table as csv, jsonl or xlsx, streamed. A computed one is waited for",
         media_type="*/*",
@@ -73,7 +74,7 @@ class OneTable(ProjectView):
         return streamed(found.read(selection), f"{project.slug}-{table}", extension)
 
 
-class Files(ProjectView):
+class FilesView(ProjectView):
     @documented(
         "The project in another tool's format",
         media_type="*/*",
@@ -103,7 +104,7 @@ def _state(request: Request, upload: Upload) -> Response:
     )
 
 
-class Imports(ProjectView):
+class ImportsView(ProjectView):
     @documented(
         "Import the file that is the request's body, or the files of a form. A large one answers 202",
         upload=True,
@@ -122,11 +123,11 @@ class Imports(ProjectView):
         is_form = request.content_type.startswith("multipart/")
         files = files_of(plain) if is_form else [(size, File(options["name"] or "upload", plain.read))]
         upload = uploads.receive(self.access.project, files, self.access.actor)
-        uploads.ask(upload, Step.PREVIEW if options["dry_run"] else Step.IMPORT, choices)
+        uploads.ask(upload, UploadStep.PREVIEW if options["dry_run"] else UploadStep.IMPORT, choices)
         return _state(request, upload)
 
 
-class OneImport(ProjectView):
+class OneImportView(ProjectView):
     roles = COORDINATORS
 
     @documented("How an import stands. It is kept for a day", name="import_state")
@@ -135,9 +136,9 @@ class OneImport(ProjectView):
 
 
 project_urls = [
-    path("tables/", Tables.as_view(), name="api-tables"),
-    path("tables/<slug:table>.<slug:extension>", OneTable.as_view(), name="api-table"),
-    path("files/<slug:export>/", Files.as_view(), name="api-file"),
-    path("imports/", Imports.as_view(), name="api-imports"),
-    path("imports/<int:upload_id>/", OneImport.as_view(), name="api-import"),
+    path("tables/", TablesView.as_view(), name="api-tables"),
+    path("tables/<slug:table>.<slug:extension>", OneTableView.as_view(), name="api-table"),
+    path("files/<slug:export>/", FilesView.as_view(), name="api-file"),
+    path("imports/", ImportsView.as_view(), name="api-imports"),
+    path("imports/<int:upload_id>/", OneImportView.as_view(), name="api-import"),
 ]

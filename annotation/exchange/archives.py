@@ -15,16 +15,16 @@ from django.core.exceptions import ValidationError
 from django.db import DataError, IntegrityError, transaction
 from django.db.models import Exists, Field, JSONField, Model, OuterRef, Q, QuerySet
 
+from annotation.common.bulk_writes import insert_rows
+from annotation.common.errors import BadInput, Refused
+from annotation.common.phrasing import counted
+from annotation.common.sameness import name_key
 from annotation.consensus import models as consensus
 from annotation.exchange.formats import project_archive
 from annotation.projects import models as projects
-from annotation.projects.bulk import insert_rows
-from annotation.projects.errors import BadInput, Refused
+from annotation.projects.lifecycle import ProjectDetails, change_project
 from annotation.projects.models import Project
-from annotation.projects.projects import ProjectDetails, change_project
 from annotation.projects.rubric import Rubric
-from annotation.projects.text import name_key
-from annotation.projects.wording import counted
 from annotation.rating import models as rating
 
 BATCH = 2000
@@ -50,7 +50,7 @@ PARTS: list[tuple[str, Any, str]] = [
     ("comments", rating.Comment, "assignment__member__project"),
     ("rounds", consensus.Round, "project"),
     ("seats", consensus.Seat, "round__project"),
-    ("round-texts", consensus.Text, "round__project"),
+    ("round-texts", consensus.RoundText, "round__project"),
     ("drafts", consensus.Draft, "text__round__project"),
     ("draft-segments", consensus.DraftSegment, "draft__text__round__project"),
     ("proposals", consensus.Proposal, "text__round__project"),
@@ -60,7 +60,7 @@ PARTS: list[tuple[str, Any, str]] = [
     ("threads", consensus.Thread, "text__round__project"),
     ("terms", consensus.Term, "round__project"),
     ("editions", consensus.Edition, "round__project"),
-    ("round-history", consensus.Entry, "round__project"),
+    ("round-history", consensus.HistoryEntry, "round__project"),
     ("desks", consensus.Desk, "member__project"),
     ("saves", projects.Save, "member__project"),
 ]

@@ -4,8 +4,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import IO, Any
 
+from annotation.common.api import by_name
+from annotation.common.cleaning import as_file_name
+from annotation.common.consistent_reads import consistent_reads
+from annotation.common.errors import Refused
+from annotation.common.phrasing import counted, quoted
 from annotation.exchange.archives import write_archive
-from annotation.exchange.formats import markup, metrics_eval, ort_json, plain, tmx, wmt_xml, xliff
+from annotation.exchange.formats import plain_text
 from annotation.exchange.formats.bundle import (
     Bundle,
     Field,
@@ -16,18 +21,15 @@ from annotation.exchange.formats.bundle import (
     RatedColumn,
     Scoring,
 )
-from annotation.exchange.formats.workbook_layout import BlankSheet, write_workbook
+from annotation.exchange.formats.evaluation import mt_metrics_eval, ort_json
+from annotation.exchange.formats.workbook.layout import BlankSheet, write_workbook
+from annotation.exchange.formats.xml import markup, tmx, wmt_xml, xliff
 from annotation.projects.access import Access
-from annotation.projects.api import by_name
-from annotation.projects.errors import Refused
-from annotation.projects.members import find_rater
+from annotation.projects.members.finding import find_rater
 from annotation.projects.models import Member, Project, Segment, TranslatedSegment, Translation
-from annotation.projects.snapshots import consistent_reads
-from annotation.projects.text import as_file_name
-from annotation.projects.wording import counted, quoted
-from annotation.rating.grid import shown_texts
+from annotation.rating.grid.blind_page import shown_texts
+from annotation.rating.grid.sheet import RatingSheet
 from annotation.rating.models import OPEN_STATUSES, Assignment, SegmentRating
-from annotation.rating.sheet import RatingSheet
 
 
 @dataclass(frozen=True)
@@ -161,14 +163,14 @@ def _as_xml(write: Callable[[Bundle, Project, IO[bytes]], None]) -> Callable[[Or
 
 
 def _plain(order: Order, file: IO[bytes]) -> list[str]:
-    plain.write_plain((texts := _Texts(order)).bundle, file)
-    return texts.changed("line breaks", plain.LINE_BREAKS)
+    plain_text.write_plain((texts := _Texts(order)).bundle, file)
+    return texts.changed("line breaks", plain_text.LINE_BREAKS)
 
 
 def _metrics_eval(order: Order, file: IO[bytes]) -> list[str]:
     (texts := _Texts(order)).add_scores()
-    metrics_eval.write_layout(texts.bundle, order.project.slug, file)
-    return texts.changed("line breaks", plain.LINE_BREAKS)
+    mt_metrics_eval.write_layout(texts.bundle, order.project.slug, file)
+    return texts.changed("line breaks", plain_text.LINE_BREAKS)
 
 
 def _ort_human(order: Order, file: IO[bytes]) -> list[str]:

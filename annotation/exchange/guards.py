@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from annotation.exchange.models import Step
+from annotation.exchange.models import UploadStep
 from annotation.projects.models import Member
 
 
 def forget_names(member: Member, **_: Any) -> None:
     """Any upload may name someone who is being anonymised. One that is being imported has to stay."""
-    member.project.uploads.exclude(wanted=Step.IMPORT).delete()
+    member.project.uploads.exclude(wanted=UploadStep.IMPORT).delete()

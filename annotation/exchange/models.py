@@ -1,10 +1,10 @@
 from django.db import models
 
-from annotation.projects.limits import NAME_CHARACTERS
+from annotation.common.limits import NAME_CHARACTERS
 from annotation.projects.models import Project
 
 
-class Step(models.TextChoices):
+class UploadStep(models.TextChoices):
     PREVIEW = "preview"
     IMPORT = "import"
 
@@ -20,7 +20,7 @@ class Upload(models.Model):
     is_large = models.BooleanField()
     choices = models.JSONField(default=dict)
     # What is to be done with those choices next, or empty. Each request for a step has its own number.
-    wanted = models.CharField(max_length=10, choices=Step, blank=True)
+    wanted = models.CharField(max_length=10, choices=UploadStep, blank=True)
     request_number = models.PositiveIntegerField(default=0)
     # How often a worker has begun that step.
     starts = models.PositiveIntegerField(default=0)

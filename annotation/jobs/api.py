@@ -4,10 +4,11 @@ from django.urls import path
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.projects.api import ProjectView, documented, query_names
+from annotation.common.api import documented, query_names
+from annotation.projects.api_access import ProjectView
 
 
-class Jobs(ProjectView):
+class JobsView(ProjectView):
     @documented(
         "List the jobs that wait or run, and the last of each kind",
         paged=True,
@@ -25,4 +26,4 @@ class Jobs(ProjectView):
         )
 
 
-project_urls = [path("jobs/", Jobs.as_view(), name="api-jobs")]
+project_urls = [path("jobs/", JobsView.as_view(), name="api-jobs")]

@@ -4,7 +4,7 @@ from django.db.models import Q
 from annotation.projects.models import Project
 
 
-class State(models.TextChoices):
+class JobState(models.TextChoices):
     QUEUED = "queued"
     RUNNING = "running"
     DONE = "done"
@@ -16,7 +16,7 @@ class Job(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
     kind = models.CharField(max_length=40)
-    state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    state = models.CharField(max_length=10, choices=JobState, default=JobState.QUEUED, db_index=True)
     # Counts claims, and so tells a worker that was given up for dead from the one that took over.
     attempt = models.PositiveIntegerField(default=0)
     crashes = models.PositiveIntegerField(default=0)
@@ -32,14 +32,14 @@ class Job(models.Model):
         constraints = [
             models.UniqueConstraint(
                 fields=["project", "kind", "state"],
-                condition=Q(state__in=[State.QUEUED, State.RUNNING]),
+                condition=Q(state__in=[JobState.QUEUED, JobState.RUNNING]),
                 name="one_queued_and_one_running",
             )
         ]
 
     @property
     def is_pending(self) -> bool:
-        return self.state in (State.QUEUED, State.RUNNING)
+        return self.state in (JobState.QUEUED, JobState.RUNNING)
 
 
 class Chunk(models.Model):

@@ -9,7 +9,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from annotation.jobs.models import Job, State
+from annotation.jobs.models import Job, JobState
 from annotation.projects.models import Project
 
 RUN_JOB_TASK = "ortolan.run_job"
@@ -29,7 +29,7 @@ def enqueue(project: Project, kind: str) -> Job:
     """Queues the job with the caller's transaction. Requests made while one waits collapse into it."""
     # The lock keeps a worker from claiming the waiting job before the caller's changes are visible.
     job, created = Job.objects.select_for_update().get_or_create(
-        project=project, kind=kind, state=State.QUEUED
+        project=project, kind=kind, state=JobState.QUEUED
     )
     if created:
         transaction.on_commit(lambda: ring(job.pk))
@@ -39,7 +39,7 @@ def enqueue(project: Project, kind: str) -> Job:
 def current_job(project: Project, kind: str) -> Job | None:
     """The running job, or else the waiting one, or else the last."""
     jobs = project.jobs.filter(kind=kind)
-    return jobs.filter(state=State.RUNNING).first() or jobs.order_by("id").last()
+    return jobs.filter(state=JobState.RUNNING).first() or jobs.order_by("id").last()
 
 
 def ring(job_id: int, task: str = RUN_JOB_TASK) -> bool:
@@ -61,12 +61,12 @@ def put_back(abandoned: QuerySet[Job], *, pause: timedelta | None = None) -> Non
 
     It counts as a crash unless there is a `pause`, or the heartbeat was cleared by an orderly stop.
     """
-    for job in abandoned.filter(state=State.RUNNING):
-        unchanged = abandoned.filter(pk=job.pk, state=State.RUNNING, attempt=job.attempt)
+    for job in abandoned.filter(state=JobState.RUNNING):
+        unchanged = abandoned.filter(pk=job.pk, state=JobState.RUNNING, attempt=job.attempt)
         crashes, now = job.crashes + (pause is None and job.heartbeat_at is not None), timezone.now()
         if crashes >= MOST_CRASHES:
             error = f"The worker stopped {crashes} times in this job. It may have run out of memory."
-            unchanged.update(state=State.FAILED, error=error, finished_at=now)
+            unchanged.update(state=JobState.FAILED, error=error, finished_at=now)
             logger.error("Job %s (%s) is given up. %s", job.pk, job.kind, error)
             continue
         logger.info("Job %s (%s) was cut off, and waits again", job.pk, job.kind)
@@ -74,7 +74,7 @@ def put_back(abandoned: QuerySet[Job], *, pause: timedelta | None = None) -> Non
             with transaction.atomic():
                 rung_at = now + pause if pause else None
                 if unchanged.update(
-                    state=State.QUEUED, crashes=crashes, progress=0, step="", rung_at=rung_at
+                    state=JobState.QUEUED, crashes=crashes, progress=0, step="", rung_at=rung_at
                 ):
                     job.chunks.all().delete()
         except IntegrityError:

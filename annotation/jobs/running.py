@@ -13,9 +13,9 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from annotation.common.errors import Refused
 from annotation.jobs import queue
-from annotation.jobs.models import Job, State
-from annotation.projects.errors import Refused
+from annotation.jobs.models import Job, JobState
 from annotation.projects.models import Project
 
 HEARTBEAT_SECONDS = 0.5
@@ -32,7 +32,7 @@ class Superseded(Exception):
     """The job was given to another worker meanwhile."""
 
 
-class Run:
+class JobRun:
     """One attempt at a job, as its handler sees it."""
 
     def __init__(self, job: Job, listener: Callable[[str], None] | None = None) -> None:
@@ -40,7 +40,7 @@ class Run:
         self.listener = listener
 
     def still_ours(self) -> QuerySet[Job]:
-        return Job.objects.filter(pk=self.job.pk, state=State.RUNNING, attempt=self.job.attempt)
+        return Job.objects.filter(pk=self.job.pk, state=JobState.RUNNING, attempt=self.job.attempt)
 
     def report(self, progress: float, step: str) -> None:
         """Cheap to call often: the next heartbeat carries it to the database."""
@@ -58,10 +58,10 @@ class Run:
     def finishing(self) -> Iterator[None]:
         """Results stored inside are committed with the job's end, and so exactly once."""
         with transaction.atomic():
-            if not self.still_ours().update(state=State.DONE, progress=1, finished_at=timezone.now()):
+            if not self.still_ours().update(state=JobState.DONE, progress=1, finished_at=timezone.now()):
                 raise Superseded
             earlier = Job.objects.filter(project=self.job.project, kind=self.job.kind, pk__lt=self.job.pk)
-            earlier.filter(state__in=[State.DONE, State.FAILED]).delete()
+            earlier.filter(state__in=[JobState.DONE, JobState.FAILED]).delete()
             yield
 
     @contextmanager
@@ -88,8 +88,8 @@ class Run:
 def claim(job_id: int) -> Job | None:
     try:
         with transaction.atomic():
-            waiting = Job.objects.filter(pk=job_id, state=State.QUEUED)
-            if waiting.update(state=State.RUNNING, attempt=F("attempt") + 1, heartbeat_at=timezone.now()):
+            waiting = Job.objects.filter(pk=job_id, state=JobState.QUEUED)
+            if waiting.update(state=JobState.RUNNING, attempt=F("attempt") + 1, heartbeat_at=timezone.now()):
                 return Job.objects.select_related("project").get(pk=job_id)
     except IntegrityError:
         pass  # Its predecessor is still running, and calls it up when it ends.
@@ -103,7 +103,7 @@ def is_outage(error: Exception) -> bool:
 
 def perform(job: Job, listener: Callable[[str], None] | None = None) -> None:
     """Runs a claimed job to its end: done, or failed with a reason."""
-    run, started = Run(job, listener), time.monotonic()
+    run, started = JobRun(job, listener), time.monotonic()
     try:
         with run.beating():
             import_string(HANDLERS[job.kind])(run)
@@ -122,11 +122,11 @@ def perform(job: Job, listener: Callable[[str], None] | None = None) -> None:
         if not isinstance(error, Refused):
             logger.exception("Job %s (%s) failed", job.pk, job.kind)
         reason = str(error) if isinstance(error, Refused) else f"{type(error).__name__}: {error}"
-        run.still_ours().update(state=State.FAILED, error=reason, finished_at=timezone.now())
+        run.still_ours().update(state=JobState.FAILED, error=reason, finished_at=timezone.now())
     else:
         took = time.monotonic() - started
         logger.info("Job %s (%s of project %s) took %.1f s", job.pk, job.kind, job.project_id, took)
-    Job.objects.filter(project=job.project_id, kind=job.kind, state=State.QUEUED).update(rung_at=None)
+    Job.objects.filter(project=job.project_id, kind=job.kind, state=JobState.QUEUED).update(rung_at=None)
 
 
 def perform_attempt(job_id: int, attempt: int) -> None:
@@ -141,9 +141,9 @@ def run_and_wait(project: Project, kind: str, listener: Callable[[str], None]) -
         # A job can vanish in favour of a newer one, which covers it.
         latest = project.jobs.filter(kind=kind, pk__gte=job.pk).order_by("id").first()
         job = latest or queue.enqueue(project, kind)
-        if job.state == State.DONE:
+        if job.state == JobState.DONE:
             return
-        if job.state == State.FAILED:
+        if job.state == JobState.FAILED:
             raise Refused(f"The job “{kind}” failed. {job.error}")
         if claimed := claim(job.pk):
             perform(claimed, listener)

@@ -13,7 +13,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotation.jobs import queue
-from annotation.jobs.models import Duty, Job, Presence, State
+from annotation.jobs.models import Duty, Job, JobState, Presence
 
 REPORT_EVERY_SECONDS = 10
 
@@ -40,7 +40,7 @@ def sweep() -> None:
     now = timezone.now()
     is_due = Q(rung_at=None) | Q(rung_at__lt=now - queue.RING_AGAIN_AFTER)
     for job_id in list(
-        Job.objects.filter(is_due, state=State.QUEUED).order_by("id").values_list("pk", flat=True)
+        Job.objects.filter(is_due, state=JobState.QUEUED).order_by("id").values_list("pk", flat=True)
     ):
         if not queue.ring(job_id):
             return

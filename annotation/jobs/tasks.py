@@ -1,11 +1,11 @@
 from celery import shared_task
 from django.db import close_old_connections
 
-from annotation.jobs import queue, running, sharing
-from annotation.jobs.child import Child
+from annotation.jobs import chunks, queue, running
+from annotation.jobs.child_process import ChildProcess
 
 # Set by the server for the worker that shares its process.
-child: Child | None = None
+child: ChildProcess | None = None
 
 
 @shared_task(name=queue.RUN_JOB_TASK)  # type: ignore[untyped-decorator]
@@ -17,13 +17,13 @@ def run_job(job_id: int) -> None:
     if child is None:
         running.perform(job)
     elif not child.call("annotation.jobs.running.perform_attempt", job.pk, job.attempt):
-        queue.put_back(running.Run(job).still_ours())
+        queue.put_back(running.JobRun(job).still_ours())
 
 
 @shared_task(name=queue.HELP_TASK)  # type: ignore[untyped-decorator]
 def help_with_job(job_id: int) -> None:
     close_old_connections()
     if child is None:
-        sharing.help_with(job_id)
+        chunks.help_with(job_id)
     else:
-        child.call("annotation.jobs.sharing.help_with", job_id)
+        child.call("annotation.jobs.chunks.help_with", job_id)

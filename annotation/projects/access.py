@@ -16,8 +16,9 @@ from django.http.response import HttpResponseBase
 from django.template.response import TemplateResponse
 from django.views.decorators.cache import never_cache
 
+from annotation.common.errors import NotSignedIn
+from annotation.common.prepared_queries import Prepared
 from annotation.projects.models import Link, Member, Project, Role, User
-from annotation.projects.prepared import Prepared
 
 LINKS_IN_SESSION = "links"
 
@@ -32,10 +33,6 @@ def _linked_member(link: int) -> QuerySet[Member]:
     """Once someone has a password, no link signs in as them."""
     found = Member.objects.filter(links=link, links__revoked_at=None, user=None)
     return found.select_related("project")
-
-
-class NotSignedIn(Exception):
-    pass
 
 
 @dataclass

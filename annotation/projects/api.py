@@ -1,161 +1,188 @@
-"""What every part of the REST API shares: who is calling, reading requests, errors and the schema."""
+"""Projects, their texts and their members in the REST API."""
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import Annotated, Any, TypeVar
+from decimal import Decimal
+from typing import Annotated, Any, Literal
 
-from django.db.models import Model, QuerySet
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.validators import validate_email
+from django.db.models import Count
+from django.urls import path
+from pydantic import Field
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.utils.urls import replace_query_param
-from rest_framework.views import APIView, exception_handler
 
-from annotation.projects import limits
-from annotation.projects.access import ANALYSTS, COORDINATORS, Access, NotSignedIn, require
-from annotation.projects.errors import Refused
-from annotation.projects.models import Role
-from annotation.projects.saving import TooLarge
-from annotation.projects.text import UNSTORABLE, name_key
-from annotation.projects.wording import quoted
-
-DEFAULT_PAGE = 100
-LARGEST_PAGE = 1000
-PAGING = {
-    "limit": f"Rows per page: {DEFAULT_PAGE} by default, {LARGEST_PAGE} at most.",
-    "after": "As in `next`.",
-}
-
-Id = Annotated[int, Field(ge=0, lt=2**31)]
-Name = Annotated[str, Field(max_length=250, pattern=r"^[^\x00]*$")]
-Names = Annotated[list[Name], Field(max_length=5000)]
-Parsed = TypeVar("Parsed", bound=BaseModel)
-Named = TypeVar("Named", bound=Model)
-Method = TypeVar("Method", bound=Callable[..., Any])
+from annotation.common import site_address
+from annotation.common.api import ApiView, documented, query_names
+from annotation.common.api_bodies import Body, Name
+from annotation.common.cleaning import check_text
+from annotation.common.errors import NotSignedIn, Refused
+from annotation.projects import access, lifecycle
+from annotation.projects.api_access import ProjectView
+from annotation.projects.members import inviting
+from annotation.projects.models import Member, PayUnit, Project, Role, Segment
+from annotation.projects.rubric import DEFAULT_GUIDELINES, DEFAULT_RUBRIC, Rubric
 
 
-class Body(BaseModel):
-    model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
+class NewProject(Body):
+    name: Name
+    source_language: Name
+    target_language: Name
+    guidelines: str = DEFAULT_GUIDELINES
+    categories: Annotated[list[Name] | None, Field(description="Each as `Name: what it means`.")] = None
+    lowest: int = DEFAULT_RUBRIC.lowest
+    highest: int = DEFAULT_RUBRIC.highest
 
 
-class Problem(BaseModel):
-    detail: str
+class NewMember(Body):
+    name: Name
+    roles: Annotated[list[Role], Field(min_length=1)] = [Role.TRANSLATOR]
+    expertise: Literal["professional", "student", "layman"] | None = None
+    email: Name = ""
+    rate: Annotated[float | None, Field(ge=0, lt=10**7)] = None
+    pay_unit: PayUnit = PayUnit.HOUR
 
 
-def explain(error: Exception, context: dict[str, Any]) -> Response | None:
-    if isinstance(error, NotSignedIn):
-        headers = {"WWW-Authenticate": "Bearer"}
+def _project(project: Project) -> dict[str, Any]:
+    names = ("slug", "name", "source_language", "target_language", "guidelines", "state", "is_sample")
+    return {**{name: getattr(project, name) for name in names}, "rubric": project.rubric.to_json()}
+
+
+class ProjectsView(ApiView):
+    @documented("List your projects", name="projects_list")
+    def get(self, request: Request) -> Response:
+        found = sorted(access.accesses(request._request), key=lambda each: each.project.pk)
         return Response(
-            {"detail": "Sign in, or send a token as `Authorization: Bearer TOKEN`."}, 401, headers=headers
+            {
+                "results": [{**_project(each.project), "roles": sorted(each.roles)} for each in found],
+                "next": None,
+            }
         )
-    if isinstance(error, Refused):
-        return Response({"detail": str(error), **error.particulars}, error.status)
-    return exception_handler(error, context)
+
+    @documented("Create a project", NewProject, status=201)
+    def post(self, request: Request) -> Response:
+        if (user := access.account(request._request)) is None:
+            raise NotSignedIn
+        if not access.may_create_projects(user):
+            raise PermissionDenied
+        body = self.body(NewProject)
+        lines = DEFAULT_RUBRIC.to_lines() if body.categories is None else "\n".join(body.categories)
+        rubric = Rubric.from_lines(lines, body.lowest, body.highest)
+        details = lifecycle.ProjectDetails(
+            body.name, body.source_language, body.target_language, check_text(body.guidelines), rubric
+        )
+        return Response(_project(lifecycle.create_project(details, creator=user)), 201)
 
 
-def documented(
-    summary: str,
-    body: type[BaseModel] | None = None,
-    *,
-    answer: Any = OpenApiTypes.OBJECT,
-    status: int = 200,
-    media_type: str = "application/json",
-    query: Mapping[str, str] | None = None,
-    name: str | None = None,
-    paged: bool = False,
-    upload: bool = False,
-) -> Callable[[Method], Method]:
-    answer = answer if media_type == "application/json" else OpenApiTypes.BINARY
-    query = {**(query or {}), **(PAGING if paged else {})}
-    return extend_schema(
-        operation_id=name,
-        summary=summary,
-        description="",
-        request={"application/octet-stream": OpenApiTypes.BINARY} if upload else body,
-        responses={(status, media_type): answer, "4XX": Problem},
-        parameters=[
-            OpenApiParameter(key, str, description=meaning) for key, meaning in (query or {}).items()
-        ],
+class OneProjectView(ProjectView):
+    roles = access.MEMBERS
+
+    @documented("A project", name="project")
+    def get(self, request: Request, **_: Any) -> Response:
+        return Response(_project(self.access.project))
+
+
+class DocumentsView(ProjectView):
+    @documented("List the documents", paged=True)
+    def get(self, request: Request, **_: Any) -> Response:
+        return self.page(
+            self.access.project.documents.values("id", "name", "position").annotate(length=Count("segments"))
+        )
+
+
+class TranslationsView(ProjectView):
+    @documented("List the translations", paged=True)
+    def get(self, request: Request, **_: Any) -> Response:
+        found = self.access.project.translations.annotate(length=Count("texts")).prefetch_related("authors")
+        return self.page(
+            found,
+            lambda each: {
+                "id": each.pk,
+                "name": each.name,
+                "kind": each.kind,
+                "length": each.length,
+                "edited_from": each.edited_from_id,
+                "authors": [author.pseudonym for author in each.authors.all()],
+            },
+        )
+
+
+class SegmentsView(ProjectView):
+    @documented(
+        "List the segments with their translations",
+        paged=True,
+        query={"document": "By name. May be repeated."},
     )
+    def get(self, request: Request, **_: Any) -> Response:
+        project = self.access.project
+        found = (
+            Segment.objects.filter(document__project=project)
+            .select_related("document")
+            .prefetch_related("texts")
+        )
+        if documents := query_names(request, "document"):
+            found = found.filter(document__name__in=documents)
+        names = dict(project.translations.values_list("pk", "name"))
+        return self.page(
+            found,
+            lambda each: {
+                "id": each.pk,
+                "document": each.document.name,
+                "segment": each.position,
+                "source": each.source,
+                "texts": {names.get(text.translation_id): text.text for text in each.texts.all()},
+            },
+        )
 
 
-def query_number(request: Request, name: str) -> int | None:
-    typed = request.query_params.get(name)
-    if typed is not None and not (typed.isascii() and typed.isdecimal() and len(typed) < 16):
-        raise Refused(f"{name} must be a whole number.")
-    return None if typed is None else int(typed)
+class MembersView(ProjectView):
+    def _shape(self, member: Member) -> dict[str, Any]:
+        names = [
+            "id",
+            "pseudonym",
+            "roles",
+            "expertise",
+            "is_left_out",
+            *["name", "email", "rate", "pay_unit"] * self.access.coordinates,
+        ]
+        return {name: getattr(member, name) for name in names}
 
+    @documented("List the members. Only coordinators get names", paged=True)
+    def get(self, request: Request, **_: Any) -> Response:
+        return self.page(self.access.project.members.all(), self._shape)
 
-def query_names(request: Request, name: str) -> list[str]:
-    typed = request.query_params.getlist(name)
-    if len(typed) > 1000 or any(
-        UNSTORABLE.search(each) or len(each) > limits.NAME_CHARACTERS for each in typed
-    ):
-        raise Refused(f"{name} is too long, or holds a character that no name can have.")
-    return typed
-
-
-def query_flag(request: Request, name: str) -> bool:
-    typed = request.query_params.get(name, "false").lower()
-    if typed not in ("true", "1", "", "false", "0"):
-        raise Refused(f"{name} must be true or false.")
-    return typed not in ("false", "0")
-
-
-def by_name(objects: Iterable[Named], noun: str, attribute: str = "name") -> Callable[[str], Named]:
-    known = {name_key(getattr(each, attribute)): each for each in objects}
-
-    def find(name: str) -> Named:
-        if name_key(name) not in known:
-            raise Refused(f"The project has no {noun} {quoted(name)}.")
-        return known[name_key(name)]
-
-    return find
-
-
-class ApiView(APIView):
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        """The address says what comes back, whatever a client claims to accept."""
-        return super().perform_content_negotiation(request, force=True)
-
-    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
-        response["Cache-Control"] = "no-store"
-        return super().finalize_response(request, response, *args, **kwargs)
-
-    def content(self) -> bytes:
-        if int(self.request.META.get("CONTENT_LENGTH") or 0) > limits.SAVE_BYTES:
-            raise TooLarge
-        return self.request._request.body
-
-    def body(self, model: type[Parsed]) -> Parsed:
+    @documented("Invite someone, and get their personal link", NewMember, status=201)
+    def post(self, request: Request, **_: Any) -> Response:
+        body = self.body(NewMember)
         try:
-            return model.model_validate_json(self.content() or b"{}")
-        except ValidationError as error:
-            fault = error.errors()[0]
-            raise Refused(
-                ": ".join(filter(None, [".".join(map(str, fault["loc"])), fault["msg"]])) + "."
-            ) from None
-
-    def page(self, rows: QuerySet[Any, Any], shape: Callable[[Any], Any] = lambda row: row) -> Response:
-        """Pages go by id, so that rows which arrive meanwhile neither repeat nor hide others."""
-        size = min(query_number(self.request, "limit") or DEFAULT_PAGE, LARGEST_PAGE)
-        found = list(rows.filter(pk__gt=query_number(self.request, "after") or 0).order_by("pk")[: size + 1])
-        following = None
-        if len(found) > size:
-            last = found[size - 1]
-            following = replace_query_param(
-                self.request.build_absolute_uri(), "after", last["id"] if isinstance(last, dict) else last.pk
-            )
-        return Response({"results": [shape(row) for row in found[:size]], "next": following})
+            validate_email(body.email or "none@example.org")
+        except ValidationError:
+            raise Refused("email: That is not an e-mail address.") from None
+        rate = None if body.rate is None else Decimal(f"{body.rate:.4f}")
+        person = inviting.Person(body.name, body.roles, body.expertise or "", body.email, rate, body.pay_unit)
+        [(member, token)] = inviting.invite(self.access.project, [person], self.access.actor)
+        return Response(
+            {
+                **self._shape(member),
+                "link": site_address.link_address(site_address.site_address(request._request), token),
+            },
+            201,
+        )
 
 
-class ProjectView(ApiView):
-    roles: tuple[Role, ...] = ANALYSTS
-    writers: tuple[Role, ...] = COORDINATORS
-    access: Access
+class RecordView(ProjectView):
+    roles = access.COORDINATORS
 
-    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        super().initial(request, *args, **kwargs)
-        is_reading = request.method in ("GET", "HEAD", "OPTIONS")
-        self.access = require(request._request, kwargs["slug"], self.roles if is_reading else self.writers)
+    @documented("List what has been done to the project, and by whom", paged=True)
+    def get(self, request: Request, **_: Any) -> Response:
+        return self.page(self.access.project.events.values("id", "at", "actor", "text"))
+
+
+site_urls = [path("projects/", ProjectsView.as_view(), name="api-projects")]
+project_urls = [
+    path("", OneProjectView.as_view(), name="api-project"),
+    path("documents/", DocumentsView.as_view(), name="api-documents"),
+    path("translations/", TranslationsView.as_view(), name="api-translations"),
+    path("segments/", SegmentsView.as_view(), name="api-segments"),
+    path("record/", RecordView.as_view(), name="api-record"),
+    path("members/", MembersView.as_view(), name="api-members"),
+]

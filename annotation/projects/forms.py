@@ -1,59 +1,13 @@
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, Self
 
 from django import forms
-from django.contrib import messages
-from django.contrib.auth.password_validation import validate_password
-from django.http import HttpRequest
 
-from annotation.projects import languages
-from annotation.projects.errors import Refused
-from annotation.projects.limits import NAME_CHARACTERS, SEGMENT_CHARACTERS
-from annotation.projects.models import STATED_KINDS, Kind, Member, Project, Translation
-from annotation.projects.projects import ProjectDetails
+from annotation.common import languages
+from annotation.common.errors import Refused
+from annotation.common.limits import NAME_CHARACTERS, SEGMENT_CHARACTERS
+from annotation.projects.lifecycle import ProjectDetails
+from annotation.projects.models import Project
 from annotation.projects.rubric import DEFAULT_GUIDELINES, DEFAULT_RUBRIC, Rubric
-
-
-@contextmanager
-def showing_refusals(form: forms.BaseForm, field: str | None = None) -> Iterator[None]:
-    """Turns a refusal into an error of the form, which keeps all that was typed."""
-    try:
-        yield
-    except Refused as refusal:
-        form.add_error(field, str(refusal))
-
-
-@contextmanager
-def telling_refusals(request: HttpRequest) -> Iterator[None]:
-    """Turns a refusal into a message on the next page."""
-    try:
-        yield
-    except Refused as refusal:
-        messages.error(request, str(refusal))
-
-
-class AccountForm(forms.Form):
-    name = forms.CharField(label="Your name", max_length=NAME_CHARACTERS)
-    username = forms.CharField(
-        label="User name or e-mail",
-        max_length=100,
-        widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"}),
-    )
-    password = forms.CharField(
-        strip=False,
-        validators=[validate_password],
-        help_text="At least 10 characters.",
-        widget=forms.PasswordInput({"autocomplete": "new-password"}),
-    )
-    repeated = forms.CharField(
-        label="Password again", strip=False, widget=forms.PasswordInput({"autocomplete": "new-password"})
-    )
-
-    def clean(self) -> None:
-        repeated = self.cleaned_data.pop("repeated", None)
-        if self.cleaned_data.get("password", repeated) != repeated:
-            self.add_error("repeated", "The two passwords differ.")
 
 
 class LanguageField(forms.CharField):
@@ -124,38 +78,3 @@ class ProjectForm(forms.Form):
             Rubric.from_lines(typed["categories"], typed["lowest"], typed["highest"]),
             typed["currency"],
         )
-
-
-class TranslationForm(forms.Form):
-    name = forms.CharField(max_length=NAME_CHARACTERS, help_text="Raters never see it.")
-    kind = forms.ChoiceField(choices=STATED_KINDS, help_text="Every kind but machine serves as a reference.")
-    edited_from = forms.ModelChoiceField(
-        Translation.objects.none(),
-        label="Post-edited from",
-        required=False,
-        empty_label="Not known, or not post-edited",
-        help_text="Results are flagged where that system is scored against this translation.",
-    )
-    authors = forms.ModelMultipleChoiceField(
-        Member.objects.none(),
-        required=False,
-        help_text="No one is given a translation that they wrote.",
-        widget=forms.CheckboxSelectMultiple,
-    )
-
-    def __init__(self, data: Any, translation: Translation) -> None:
-        initial = {
-            "name": translation.name,
-            "kind": translation.kind,
-            "edited_from": translation.edited_from_id,
-        }
-        super().__init__(data, initial={**initial, "authors": translation.authors.all()})
-        fields: dict[str, Any] = self.fields
-        project = translation.project
-        fields["edited_from"].queryset = project.translations.filter(kind=Kind.MACHINE).exclude(
-            pk=translation.pk
-        )
-        fields["authors"].queryset = project.members.all()
-        if translation.is_published:
-            fields["kind"].choices, fields["kind"].disabled = Kind.choices, True
-            del fields["edited_from"]

@@ -9,10 +9,10 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from annotation.projects import languages
-from annotation.projects.limits import NAME_CHARACTERS
+from annotation.common import languages
+from annotation.common.limits import NAME_CHARACTERS
+from annotation.common.sameness import name_key
 from annotation.projects.rubric import DEFAULT_GUIDELINES, DEFAULT_RUBRIC, Rubric
-from annotation.projects.text import name_key
 
 
 class UserManager(BaseUserManager["User"]):

@@ -4,9 +4,9 @@ import re
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
-from annotation.projects.errors import Refused
-from annotation.projects.text import clean_name
-from annotation.projects.wording import quoted
+from annotation.common.cleaning import clean_name
+from annotation.common.errors import Refused
+from annotation.common.phrasing import quoted
 
 MOST_CATEGORIES = 12
 LONGEST_LABEL = 40

@@ -1,36 +1,42 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from annotation.projects.views import accounts, passwords, people, projects, texts
+from annotation.projects import views as project_views
+from annotation.projects.accounts import password_views
+from annotation.projects.accounts import views as account_views
+from annotation.projects.members import views as member_views
+from annotation.projects.texts import views as text_views
 
 site_urls = [
-    path("", projects.home, name="home"),
-    path("new/", projects.new_project, name="new-project"),
-    path("setup/<slug:token>/", accounts.setup, name="setup"),
-    path("join/<slug:token>/", accounts.join, name="join"),
-    path("sign-in/", passwords.SignIn.as_view(), name="sign-in"),
+    path("", project_views.home, name="home"),
+    path("new/", project_views.new_project, name="new-project"),
+    path("setup/<slug:token>/", account_views.setup, name="setup"),
+    path("join/<slug:token>/", account_views.join, name="join"),
+    path("sign-in/", password_views.SignIn.as_view(), name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
-    path("tokens/", accounts.api_tokens, name="tokens"),
-    path("password/", passwords.ChangePassword.as_view(), name="password"),
-    path("forgotten/", passwords.forgotten, name="forgotten"),
-    path("reset/<slug:uidb64>/<slug:token>/", passwords.ResetPassword.as_view(), name="reset"),
+    path("tokens/", account_views.api_tokens, name="tokens"),
+    path("password/", password_views.ChangePassword.as_view(), name="password"),
+    path("forgotten/", password_views.forgotten, name="forgotten"),
+    path("reset/<slug:uidb64>/<slug:token>/", password_views.ResetPassword.as_view(), name="reset"),
 ]
 
 project_urls = [
-    path("scores/<int:set_id>/remove/", texts.remove_scores, name="remove-scores"),
-    path("settings/", projects.project_settings, name="settings"),
-    path("password/", accounts.protect, name="protect"),
-    path("state/", projects.set_state, name="set-state"),
-    path("record/", projects.record, name="record"),
-    path("texts/", texts.texts, name="texts"),
-    path("documents/<int:document_id>/", texts.document, name="document"),
-    path("documents/<int:document_id>/remove/", texts.remove_document, name="remove-document"),
-    path("translations/<int:translation_id>/", texts.translation, name="translation"),
-    path("translations/<int:translation_id>/remove/", texts.remove_translation, name="remove-translation"),
-    path("people/", people.people, name="people"),
-    path("people/invite/", people.invite_many, name="invite-many"),
-    path("people/<int:member_id>/", people.person, name="person"),
-    path("people/<int:member_id>/link/", people.new_link, name="new-link"),
-    path("people/<int:member_id>/revoke/", people.revoke_link, name="revoke-link"),
-    path("people/<int:member_id>/anonymise/", people.anonymise, name="anonymise"),
+    path("scores/<int:set_id>/remove/", text_views.remove_scores, name="remove-scores"),
+    path("settings/", project_views.project_settings, name="settings"),
+    path("password/", account_views.protect, name="protect"),
+    path("state/", project_views.set_state, name="set-state"),
+    path("record/", project_views.record, name="record"),
+    path("texts/", text_views.texts, name="texts"),
+    path("documents/<int:document_id>/", text_views.document, name="document"),
+    path("documents/<int:document_id>/remove/", text_views.remove_document, name="remove-document"),
+    path("translations/<int:translation_id>/", text_views.translation, name="translation"),
+    path(
+        "translations/<int:translation_id>/remove/", text_views.remove_translation, name="remove-translation"
+    ),
+    path("people/", member_views.people, name="people"),
+    path("people/invite/", member_views.invite_many, name="invite-many"),
+    path("people/<int:member_id>/", member_views.person, name="person"),
+    path("people/<int:member_id>/link/", member_views.new_link, name="new-link"),
+    path("people/<int:member_id>/revoke/", member_views.revoke_link, name="revoke-link"),
+    path("people/<int:member_id>/anonymise/", member_views.anonymise, name="anonymise"),
 ]

@@ -8,12 +8,14 @@ from pydantic import Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.projects.api import Body, Id, Names, ProjectView, by_name, documented, query_flag, query_names
-from annotation.projects.errors import Refused
-from annotation.projects.members import translators
+from annotation.common.api import by_name, documented, query_flag, query_names
+from annotation.common.api_bodies import Body, Id, Names
+from annotation.common.errors import Refused
+from annotation.common.phrasing import listed
+from annotation.projects.api_access import ProjectView
+from annotation.projects.members.finding import translators
 from annotation.projects.models import Expertise
-from annotation.projects.wording import listed
-from annotation.rating import assigning
+from annotation.rating.campaigns import handing_out
 from annotation.rating.models import Assignment, Column, SegmentRating
 from annotation.rating.scope import Scope
 
@@ -48,7 +50,7 @@ class NewWork(Body):
     allow_gaps: bool = False
 
 
-class Work(ProjectView):
+class WorkView(ProjectView):
     @documented(
         "List the assignments",
         paged=True,
@@ -84,7 +86,7 @@ class Work(ProjectView):
     @documented("Hand out work", NewWork, status=201)
     def post(self, request: Request, **_: Any) -> Response:
         body, project = self.body(NewWork), self.access.project
-        passages, raters = assigning.whole_documents(project), translators(project)
+        passages, raters = handing_out.whole_documents(project), translators(project)
         chosen = (
             passages
             if body.documents is None
@@ -93,7 +95,7 @@ class Work(ProjectView):
                 for each in map(by_name(project.documents.filter(exercise=None), "document"), body.documents)
             ]
         )
-        design = assigning.Design(
+        design = handing_out.Design(
             list(map(by_name(project.translations.all(), "translation"), body.translations)),
             raters
             if body.raters is None
@@ -102,11 +104,11 @@ class Work(ProjectView):
             body.raters_per_document,
             body.allow_gaps,
         )
-        handout = assigning.hand_out(project, design, actor=self.access.actor)
+        handout = handing_out.hand_out(project, design, actor=self.access.actor)
         return Response({"created": handout.documents_by_rater.total(), "remarks": handout.remarks}, 201)
 
 
-class Ratings(ProjectView):
+class RatingsView(ProjectView):
     def ratings(self, request: Request, rows: Any, column: str, **more: str) -> Response:
         work = scope_of(request).narrow(
             Assignment.objects.of(self.access.project), left_out=query_flag(request, "left_out")
@@ -129,7 +131,7 @@ class Ratings(ProjectView):
         return self.page(chosen, lambda row: {name.removeprefix("as_"): value for name, value in row.items()})
 
 
-class SegmentRatings(Ratings):
+class SegmentRatingsView(RatingsView):
     @documented(
         "List the segment ratings. An untouched text's post_edit is null",
         paged=True,
@@ -141,14 +143,14 @@ class SegmentRatings(Ratings):
         )
 
 
-class DocumentRatings(Ratings):
+class DocumentRatingsView(RatingsView):
     @documented("List the document ratings", paged=True, query=FILTERS | BY_TRANSLATION)
     def get(self, request: Request, **_: Any) -> Response:
         return self.ratings(request, Column.objects, "", minutes="assignment__minutes")
 
 
 project_urls = [
-    path("assignments/", Work.as_view(), name="api-assignments"),
-    path("ratings/segments/", SegmentRatings.as_view(), name="api-segment-ratings"),
-    path("ratings/documents/", DocumentRatings.as_view(), name="api-document-ratings"),
+    path("assignments/", WorkView.as_view(), name="api-assignments"),
+    path("ratings/segments/", SegmentRatingsView.as_view(), name="api-segment-ratings"),
+    path("ratings/documents/", DocumentRatingsView.as_view(), name="api-document-ratings"),
 ]

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from annotation.projects.errors import Refused
+from annotation.common.errors import Refused
 from annotation.projects.models import Member, Project, Translation
 from annotation.rating.models import OPEN_STATUSES, Assignment, Exercise
 

@@ -58,14 +58,14 @@ class Expectation(models.Model):
         ]
 
 
-class Status(models.TextChoices):
+class AssignmentStatus(models.TextChoices):
     ASSIGNED = "assigned", "Not started"
     STARTED = "started", "In progress"
     SUBMITTED = "submitted", "Submitted"
     WITHDRAWN = "withdrawn", "Withdrawn"
 
 
-OPEN_STATUSES = (Status.ASSIGNED, Status.STARTED)
+OPEN_STATUSES = (AssignmentStatus.ASSIGNED, AssignmentStatus.STARTED)
 
 
 class Assignments(models.QuerySet["Assignment"]):
@@ -74,7 +74,11 @@ class Assignments(models.QuerySet["Assignment"]):
 
     def counted(self, *, unfinished: bool = False, left_out: bool = False) -> Self:
         """The work that results and tables are made of."""
-        statuses = [Status.SUBMITTED, Status.STARTED, Status.WITHDRAWN] if unfinished else [Status.SUBMITTED]
+        statuses = (
+            [AssignmentStatus.SUBMITTED, AssignmentStatus.STARTED, AssignmentStatus.WITHDRAWN]
+            if unfinished
+            else [AssignmentStatus.SUBMITTED]
+        )
         chosen = self.filter(exercise=None, status__in=statuses)
         return chosen if left_out else chosen.filter(member__is_left_out=False)
 
@@ -93,7 +97,7 @@ class Assignment(Passage):
     exercise = models.ForeignKey(Exercise, models.CASCADE, null=True, related_name="assignments")
     # The place in the member's own order of documents.
     position = models.IntegerField()
-    status = models.CharField(max_length=10, choices=Status, default=Status.ASSIGNED)
+    status = models.CharField(max_length=10, choices=AssignmentStatus, default=AssignmentStatus.ASSIGNED)
     minutes = models.FloatField(null=True)
     active_seconds = models.FloatField(null=True)
     submitted_at = models.DateTimeField(null=True)

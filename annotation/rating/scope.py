@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from annotation.projects.api import Body, Names
+from annotation.common.api_bodies import Body, Names
 from annotation.rating.models import Assignments
 
 Expertise = Literal["professional", "student", "layman"]

@@ -19,9 +19,9 @@ from django.db.models import BinaryField, DateTimeField, DecimalField, UUIDField
 from pydantic import BaseModel
 from pydantic_core import from_json
 
-from annotation.projects.bulk import insert_rows, refresh_statistics
-from annotation.projects.errors import Refused
-from annotation.projects.limits import MEGABYTE
+from annotation.common.bulk_writes import insert_rows, refresh_statistics
+from annotation.common.errors import Refused
+from annotation.common.limits import MEGABYTE
 from ortolan.backups.writing import FIRST_LOCKED, FORMAT, MANIFEST, Migration, is_kept, models_after
 
 BYTES_AT_ONCE = 4 * MEGABYTE
@@ -31,7 +31,7 @@ DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, Valu
 Around = AbstractContextManager[None]
 
 
-class Table(BaseModel):
+class BackupTable(BaseModel):
     columns: list[str]
     rows: int
 
@@ -41,7 +41,7 @@ class Manifest(BaseModel):
     version: str
     taken_at: str
     migrations: set[Migration]
-    tables: dict[str, Table]
+    tables: dict[str, BackupTable]
 
 
 @contextmanager
@@ -65,7 +65,7 @@ def read_manifest(path: Path) -> Manifest:
     return manifest
 
 
-def _rows(archive: zipfile.ZipFile, model: Any, table: Table) -> Iterator[list[Any]]:
+def _rows(archive: zipfile.ZipFile, model: Any, table: BackupTable) -> Iterator[list[Any]]:
     fields = {each.column: each for each in model._meta.concrete_fields}
     if sorted(table.columns) != sorted(fields):
         raise ValueError

@@ -21,7 +21,7 @@ from django.db.models.functions import Cast
 from django.utils import timezone
 from pydantic_core import to_json
 
-from annotation.projects.snapshots import consistent_reads
+from annotation.common.consistent_reads import consistent_reads
 
 MANIFEST = "ortolan-backup.json"
 FORMAT = 1

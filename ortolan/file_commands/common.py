@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from annotation.common.errors import BadInput, Refused
+from annotation.common.limits import SEGMENT_CHARACTERS
 from annotation.exchange.formats.bundle import in_file
 from annotation.exchange.formats.decoding import check_size, decode, split_lines
-from annotation.projects.errors import BadInput, Refused
-from annotation.projects.limits import SEGMENT_CHARACTERS
 
 SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend"}
 
@@ -52,7 +52,7 @@ def read_lines(name: str) -> list[str]:
 def read_parallel(names: Iterable[str | None]) -> dict[str, list[str]]:
     files = {name: read_lines(name) for name in dict.fromkeys(names) if name}
     if len(set(map(len, files.values()))) > 1:
-        from annotation.exchange.formats.plain import Lines, line_up
+        from annotation.exchange.formats.plain_text import Lines, line_up
 
         line_up([Lines(name, lines) for name, lines in sorted(files.items(), key=lambda each: len(each[1]))])
     return files
@@ -67,7 +67,7 @@ def language(typed: str) -> str:
     """The list of languages is slow to load, so it is asked only where a slip would change the tokeniser."""
     if len(typed) <= 2 and typed.lower() not in ("jp", "cn"):
         return typed
-    from annotation.projects.languages import clean_language
+    from annotation.common.languages import clean_language
 
     return clean_language(typed)
 

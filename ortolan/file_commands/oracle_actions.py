@@ -11,14 +11,14 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from annotation.projects.errors import Refused
-from annotation.projects.wording import counted
+from annotation.common.errors import Refused
+from annotation.common.phrasing import counted
 from ortolan.file_commands import common
 from ortolan.file_commands.common import progress, refusing, tell
 from scoring.oracle import MOST_WORDS, OPERATIONS, UPPER_BOUND, search, summary, training
 from scoring.oracle.moses import (
-    Entry,
     Hypothesis,
+    PhraseEntry,
     composed,
     read_entries,
     read_seeds,
@@ -32,7 +32,7 @@ FRACTIONS = (2, 4, 8, 16)
 SHOWN_PATTERNS = 10
 
 
-def _entries(name: str) -> Iterator[Entry]:
+def _entries(name: str) -> Iterator[PhraseEntry]:
     with refusing(name), Path(name).open("rb") as file:
         yield from read_entries(file)
 
@@ -48,7 +48,7 @@ def _corpus(*names: str) -> list[training.Pair]:
         return training.read_corpus(*(list(map(composed, files[name])) for name in names))
 
 
-def _write(entries: Iterable[Entry], name: str | None) -> int:
+def _write(entries: Iterable[PhraseEntry], name: str | None) -> int:
     """The file is written only when all is there, so it may be the very table that is being read."""
     with tempfile.TemporaryFile() as complete:
         count = write_entries(entries, complete, packed=(name or "").endswith(".gz"))
@@ -82,7 +82,7 @@ class Sentences:
         )
 
     def table(self, entries: Entries, *, rewrites: bool = True) -> PhraseTable:
-        def watched() -> Iterable[Entry]:
+        def watched() -> Iterable[PhraseEntry]:
             return progress(entries(), "Reading the table")
 
         table = PhraseTable(

@@ -5,8 +5,8 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from annotation.projects.errors import Refused
-from annotation.projects.wording import counted, listed
+from annotation.common.errors import Refused
+from annotation.common.phrasing import counted, listed
 from ortolan.file_commands import common
 from ortolan.file_commands.common import SEVERAL
 

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from annotation.common.errors import Refused
+from annotation.common.languages import clean_language
+from annotation.common.phrasing import counted, listed, quoted
 from annotation.exchange.formats.bundle import at, in_file
-from annotation.exchange.formats.choices import Setting
+from annotation.exchange.formats.choices import TargetProject
 from annotation.exchange.formats.files import File
-from annotation.exchange.formats.jsonl import parse_json
-from annotation.exchange.formats.plain import Lines, documents_by_line
-from annotation.exchange.formats.reading import Reading
-from annotation.projects.errors import Refused
-from annotation.projects.languages import clean_language
-from annotation.projects.wording import counted, listed, quoted
+from annotation.exchange.formats.plain_text import Lines, documents_by_line
+from annotation.exchange.formats.recognising import Reading
+from annotation.exchange.formats.tabular.jsonl import parse_json
 from ortolan.file_commands import common
 from ortolan.file_commands.common import refusing, tell
 from scoring.errors import comparisons, terrorcat
@@ -54,7 +54,7 @@ def _read_json(name: str) -> Any:
         return parse_json(text)
 
 
-class Corpus:
+class JudgedFiles:
     """A cell is one system's text of one line. Cells go line by line."""
 
     def __init__(self, options: Namespace) -> None:
@@ -117,7 +117,7 @@ class Corpus:
         """
         path, setting = (
             Path(self.options.judgements),
-            Setting(self.options.source_lang, self.options.target_lang),
+            TargetProject(self.options.source_lang, self.options.target_lang),
         )
         given = [
             each
@@ -180,12 +180,12 @@ def _data_sets(options: Namespace, own: list[Comparisons]) -> list[Comparisons]:
 
 
 def _own_set(options: Namespace) -> Comparisons:
-    judged, _, better, worse = (corpus := Corpus(options)).judge()
+    judged, _, better, worse = (corpus := JudgedFiles(options)).judge()
     return corpus.comparisons(judged, better, worse)
 
 
 def errors(options: Namespace) -> Results:
-    corpus = Corpus(options)
+    corpus = JudgedFiles(options)
     analyses = (
         corpus.analyser(*cell)
         for cell in common.progress(zip(*corpus.cells, strict=True), "Analysing", len(corpus.segments))
@@ -229,7 +229,7 @@ def train(options: Namespace) -> Results:
 def score(options: Namespace) -> Results:
     with refusing(options.model):
         model = terrorcat.Model.from_json(_read_json(options.model))
-    corpus = Corpus(options)
+    corpus = JudgedFiles(options)
     rewards = model.rewards(corpus.features).reshape(-1, len(corpus.names)).T
     scores = terrorcat.rescaled(rewards if options.sentence else rewards.sum(axis=1, keepdims=True))
     for name, own in zip(corpus.names, scores.tolist(), strict=True):
@@ -243,7 +243,7 @@ def score(options: Namespace) -> Results:
 
 
 def evaluate(options: Namespace) -> Results:
-    cells, human, better, worse = (corpus := Corpus(options)).judge()
+    cells, human, better, worse = (corpus := JudgedFiles(options)).judge()
     sets, units = _data_sets(options, [corpus.comparisons(cells, better, worse)]), corpus.segments + 1
     if options.documents:
         holders = documents_by_line(Lines(options.documents, corpus.files[options.documents]))

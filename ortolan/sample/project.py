@@ -6,17 +6,19 @@ from itertools import count
 
 from django.db import transaction
 
+from annotation.common.errors import Refused
 from annotation.exchange.formats.bundle import Bundle, FileDocument, FileRating, RatedColumn
 from annotation.exchange.formats.files import File
-from annotation.exchange.formats.reading import Reading
+from annotation.exchange.formats.recognising import Reading
 from annotation.exchange.importing.commit import import_bundles
-from annotation.projects import members
-from annotation.projects.errors import Refused
+from annotation.projects.lifecycle import ProjectDetails, create_project, lock_project
+from annotation.projects.members import inviting
+from annotation.projects.members.finding import find_member
+from annotation.projects.members.links import issue_link
 from annotation.projects.models import Expertise, Kind, Project, Role
-from annotation.projects.projects import ProjectDetails, create_project, lock
 from annotation.projects.rubric import DEFAULT_RUBRIC
-from annotation.rating.assigning import MOST_COLUMNS, Design, hand_out, whole_documents
-from annotation.rating.work import next_assignment
+from annotation.rating.campaigns.handing_out import MOST_COLUMNS, Design, hand_out, whole_documents
+from annotation.rating.grid.submitting import next_assignment
 from ortolan.sample.round import GUEST_CREATOR, add_round
 
 SLUG = "demo"
@@ -76,13 +78,13 @@ def ensure_sample() -> Project:
 @transaction.atomic
 def try_out_token(project: Project) -> str:
     """A link for a guest of the sample project who has work left to do."""
-    lock(project)
+    lock_project(project)
     guests = list(project.members.filter(name__startswith=GUEST))
     guest = next((each for each in guests if each.roles == [Role.TRANSLATOR] and next_assignment(each)), None)
     if guest is None:
         names = (f"{GUEST} {number}" for number in count(1))
-        guest = members.add_member(
-            project, members.Person(next(each for each in names if not members.find_member(project, each)))
+        guest = inviting.add_member(
+            project, inviting.Person(next(each for each in names if not find_member(project, each)))
         )
         hand_out(
             project,
@@ -92,11 +94,11 @@ def try_out_token(project: Project) -> str:
                 whole_documents(project),
             ),
         )
-    return members.issue_link(guest, replace=False)
+    return issue_link(guest, replace=False)
 
 
 def creator_token(project: Project, actor: str) -> str:
-    creator = members.find_member(project, GUEST_CREATOR)
+    creator = find_member(project, GUEST_CREATOR)
     if creator is None or creator.user_id:
         raise Refused(f"{GUEST_CREATOR} has been renamed or has set a password.")
-    return members.issue_link(creator, actor, replace=False)
+    return issue_link(creator, actor, replace=False)

@@ -29,7 +29,7 @@ LOWEST_LINK = 8.0
 NEIGHBOUR_BONUS = 3.0
 
 
-class Labels(NamedTuple):
+class AddicterLabels(NamedTuple):
     reference: Integers
     hypothesis: Integers
     # A word can be out of place as well as wrong.
@@ -121,11 +121,11 @@ def _label(reference: Any, hypothesis: Any, source: Any, similarities: Any, thei
 LABEL = Kernel(_label, _link_unique, _link_greedily, _label_order)
 
 
-def label(reference: Sentence, hypothesis: Sentence, source: Integers) -> Labels:
+def label(reference: Sentence, hypothesis: Sentence, source: Integers) -> AddicterLabels:
     """`source` has the forms of the source's words."""
     similarities = cdist(
         hypothesis.lemma_starts, reference.lemma_starts, scorer=JaroWinkler.similarity, dtype=np.float64
     )
     theirs, own = np.zeros(len(reference), np.int64), np.zeros((3, len(hypothesis)), np.int64)
     LABEL(6 * similarities.size, reference.codes, hypothesis.codes, source, similarities, theirs, own)
-    return Labels(theirs, *own)
+    return AddicterLabels(theirs, *own)

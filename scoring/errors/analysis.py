@@ -26,9 +26,9 @@ class Analysis:
     """Each of the two has chosen its own closest reference."""
 
     hypothesis: Sentence
-    hjerson: hjerson.Labels
+    hjerson: hjerson.HjersonLabels
     hjerson_reference: Sentence
-    addicter: addicter.Labels
+    addicter: addicter.AddicterLabels
     addicter_reference: Sentence
 
     def counts(self) -> Integers:
@@ -67,7 +67,7 @@ class Analysis:
         return self.counts() * (lengths > 0) / np.maximum(lengths, 1)
 
 
-def _errors(labels: addicter.Labels) -> int:
+def _errors(labels: addicter.AddicterLabels) -> int:
     return sum(map(np.count_nonzero, labels[:3]))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from scoring.errors.sentences import Token
+from scoring.errors.sentences import TaggedWord
 from scoring.metrics.tokenising import Unavailable
 
 COLUMNS = 10
@@ -12,9 +12,9 @@ def _squeezed(text: str) -> str:
     return "".join(text.split())
 
 
-def read_conllu(lines: Iterable[str]) -> Iterator[tuple[str, list[Token]]]:
+def read_conllu(lines: Iterable[str]) -> Iterator[tuple[str, list[TaggedWord]]]:
     """Each sentence's text without its spaces, and its words. Raises ValueError with the line of a fault."""
-    surface, tokens, covered = "", list[Token](), 0
+    surface, tokens, covered = "", list[TaggedWord](), 0
     for number, line in enumerate([*lines, ""], 1):
         if not line.strip():
             if tokens:
@@ -35,7 +35,7 @@ def read_conllu(lines: Iterable[str]) -> Iterator[tuple[str, list[Token]]]:
             if last:
                 covered = int(last)
             else:
-                tokens.append(Token(fields[1], "" if fields[2] == "_" else fields[2], fields[3]))
+                tokens.append(TaggedWord(fields[1], "" if fields[2] == "_" else fields[2], fields[3]))
 
 
 class Conllu:
@@ -46,7 +46,7 @@ class Conllu:
     def __init__(self, sentences: Mapping[str, Sequence[Sequence[str]]]) -> None:
         self.sentences = sentences
 
-    def _tokens(self, text: str) -> list[Token]:
+    def _tokens(self, text: str) -> list[TaggedWord]:
         letters = _squeezed(text)
         paths: dict[int, list[Sequence[str]]] = {0: []}
         starts = [0]
@@ -60,7 +60,7 @@ class Conllu:
                         break
         if len(letters) not in paths:
             raise Unavailable(f"The CoNLL-U files lack the text “{text[:80]}”.")
-        return [Token(*each) for each in paths[len(letters)]]
+        return [TaggedWord(*each) for each in paths[len(letters)]]
 
-    def tag(self, texts: Sequence[str]) -> Iterable[list[Token]]:
+    def tag(self, texts: Sequence[str]) -> Iterable[list[TaggedWord]]:
         return list(map(self._tokens, texts))

@@ -13,7 +13,7 @@ CORRECT, INFLECTION, ORDER, MISSING, EXTRA, LEXICAL = range(6)
 MATCHED, SUBSTITUTED, SKIPPED = range(3)
 
 
-class Labels(NamedTuple):
+class HjersonLabels(NamedTuple):
     reference: Integers
     hypothesis: Integers
     distance: int
@@ -74,7 +74,7 @@ def _label(reference: Any, hypothesis: Any, out: Any) -> None:
 LABEL = Kernel(_label, _label_side, _consume)
 
 
-def label(reference: Sentence, hypothesis: Sentence) -> Labels:
+def label(reference: Sentence, hypothesis: Sentence) -> HjersonLabels:
     out = np.zeros(len(reference) + len(hypothesis) + 1, np.int64)
     LABEL(4 * len(reference) * len(hypothesis), reference.codes, hypothesis.codes, out)
-    return Labels(out[: len(reference)], out[len(reference) : -1], int(out[-1]))
+    return HjersonLabels(out[: len(reference)], out[len(reference) : -1], int(out[-1]))

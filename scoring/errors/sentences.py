@@ -36,7 +36,7 @@ COMPARED_CHARACTERS = 20
 DICTIONARIES = {"no": "nb", "sr": "hbs", "hr": "hbs", "bs": "hbs"}
 
 
-class Token(NamedTuple):
+class TaggedWord(NamedTuple):
     form: str
     lemma: str = ""
     tag: str = "X"
@@ -46,7 +46,7 @@ class Tagger(Protocol):
     # For the reader of a result.
     description: str
 
-    def tag(self, texts: Sequence[str]) -> Iterable[list[Token]]:
+    def tag(self, texts: Sequence[str]) -> Iterable[list[TaggedWord]]:
         """Raises Unavailable if it cannot tag them all."""
 
 
@@ -75,9 +75,9 @@ class Lemmas:
             "inflection is found. A spaCy model or CoNLL-U files would give lemmas."
         )
 
-    def tag(self, texts: Sequence[str]) -> Iterable[list[Token]]:
+    def tag(self, texts: Sequence[str]) -> Iterable[list[TaggedWord]]:
         lemma = self.lemma or str
-        return ([Token(form, lemma(form)) for form in self.split(text)] for text in texts)
+        return ([TaggedWord(form, lemma(form)) for form in self.split(text)] for text in texts)
 
 
 class Spacy:
@@ -99,13 +99,13 @@ class Spacy:
                 f"The spaCy model “{model}” is for “{self.pipeline.lang}”, not for “{language}”."
             )
         self.description = f"Lemmas and parts of speech are from the spaCy model {model}."
-        self.known: dict[str, list[Token]] = {}
+        self.known: dict[str, list[TaggedWord]] = {}
 
-    def tag(self, texts: Sequence[str]) -> Iterable[list[Token]]:
+    def tag(self, texts: Sequence[str]) -> Iterable[list[TaggedWord]]:
         new = [text for text in texts if text not in self.known]
         for text, tokens in zip(new, self.pipeline.pipe(new), strict=True):
             self.known[text] = [
-                Token(each.text, each.lemma_, each.pos_) for each in tokens if not each.is_space
+                TaggedWord(each.text, each.lemma_, each.pos_) for each in tokens if not each.is_space
             ]
         return map(self.known.__getitem__, texts)
 
@@ -129,13 +129,13 @@ class Coder:
         self.fold = str.lower if lower else str
         self._code = cache(self._code_of)
 
-    def _code_of(self, token: Token) -> tuple[tuple[int, int, int, int], str]:
+    def _code_of(self, token: TaggedWord) -> tuple[tuple[int, int, int, int], str]:
         form, lemma = self.fold(token.form), self.fold(token.lemma or token.form)
         is_mark = all(unicodedata.category(each).startswith("P") for each in form)
         tag = TAGS.index(token.tag) if token.tag in TAGS else 0
         return (self.numbers[form], self.numbers[lemma], tag, is_mark), lemma[:COMPARED_CHARACTERS]
 
-    def sentence(self, tokens: Sequence[Token]) -> Sentence:
+    def sentence(self, tokens: Sequence[TaggedWord]) -> Sentence:
         coded = list(map(self._code, tokens))
         codes = np.array([each for each, _ in coded], np.int64).reshape(-1, 4)
         return Sentence([each.form for each in tokens], codes.T.copy(), [start for _, start in coded])

@@ -19,7 +19,7 @@ KEYED_ENTRY = re.compile(r"TRANSLATION_(\d+)_NBEST_\d+=")
 Words = tuple[str, ...]
 
 
-class Entry(NamedTuple):
+class PhraseEntry(NamedTuple):
     source: str
     target: str
     # p(source | target) and p(target | source).
@@ -67,7 +67,7 @@ def unpacked_size(file: IO[bytes], most: int) -> int:
     return size
 
 
-def read_entries(file: IO[bytes]) -> Iterator[Entry]:
+def read_entries(file: IO[bytes]) -> Iterator[PhraseEntry]:
     """From the start of a plain or gzipped table."""
     # Bad bytes are let through, and fail when they are encoded again, by which time their line is known.
     stream, number = io.TextIOWrapper(_from_the_start(file), "utf-8", "surrogateescape"), 0
@@ -79,7 +79,7 @@ def read_entries(file: IO[bytes]) -> Iterator[Entry]:
                 continue
             source, target, scores = line.split(SEPARATOR, 3)[:3]
             inverse, _, direct = scores.split(None, 3)[:3]
-            entry = Entry(
+            entry = PhraseEntry(
                 " ".join(source.split()), " ".join(target.split()), float(inverse), float(direct), line
             )
             if (
@@ -165,7 +165,7 @@ def read_seeds(lines: Sequence[str], sources: Sequence[Words]) -> list[Hypothesi
     return [seeds.get(at, ()) for at in range(len(sources))]
 
 
-def write_entries(entries: Iterable[Entry], file: IO[bytes], *, packed: bool) -> int:
+def write_entries(entries: Iterable[PhraseEntry], file: IO[bytes], *, packed: bool) -> int:
     count, stream = 0, gzip.GzipFile(fileobj=file, mode="wb", compresslevel=3) if packed else file
     lines = []
     for count, entry in enumerate(entries, 1):

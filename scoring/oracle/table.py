@@ -10,16 +10,16 @@ from typing import NamedTuple
 import numpy as np
 
 from scoring.oracle import MOST_PARAPHRASES, MOST_TRANSLATIONS
-from scoring.oracle.moses import Biphrase, Entry, Hypothesis, Words
+from scoring.oracle.moses import Biphrase, Hypothesis, PhraseEntry, Words
 
 LONGEST_PHRASE = 20
 UNKNOWN_WORD = -100.0
 ROWS_AT_ONCE = 500
 
-Entries = Callable[[], Iterable[Entry]]
+Entries = Callable[[], Iterable[PhraseEntry]]
 
 
-class Translation(NamedTuple):
+class PhraseTranslation(NamedTuple):
     """They sort from the likeliest, and then by their words."""
 
     cost: float
@@ -57,12 +57,14 @@ class PhraseTable:
                 {each for own in self.paraphrases.values() for each, _ in own} - self.translations.keys(),
             )
 
-    def _read(self, entries: Entries, wanted: Container[str]) -> dict[str, list[Translation]]:
-        found: dict[str, list[Translation]] = defaultdict(list)
+    def _read(self, entries: Entries, wanted: Container[str]) -> dict[str, list[PhraseTranslation]]:
+        found: dict[str, list[PhraseTranslation]] = defaultdict(list)
         self.size = 0
         for self.size, entry in enumerate(entries(), 1):
             if entry.source in wanted:
-                (own := found[entry.source]).append(Translation(-entry.direct, tuple(entry.target.split())))
+                (own := found[entry.source]).append(
+                    PhraseTranslation(-entry.direct, tuple(entry.target.split()))
+                )
                 if self.most and len(own) > 4 * self.most:
                     own[:] = sorted(own)[: self.most]
         return {source: sorted(set(own))[: self.most] for source, own in found.items()}

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from scoring.oracle.moses import SEPARATOR, Entry, Words
+from scoring.oracle.moses import SEPARATOR, PhraseEntry, Words
 from scoring.oracle.table import Entries, phrases_of
 
 LONGEST_EXTRACTED = 7
@@ -96,7 +96,9 @@ def _lexical_sums(pairs: Sequence[Pair]) -> list[list[float]]:
     ]
 
 
-def extract(pairs: Sequence[Pair], longest: int = LONGEST_EXTRACTED, watch: Watch = iter) -> Iterator[Entry]:
+def extract(
+    pairs: Sequence[Pair], longest: int = LONGEST_EXTRACTED, watch: Watch = iter
+) -> Iterator[PhraseEntry]:
     """With Moses's four scores, in the order of their phrases."""
     directs = _lexical_sums(pairs)
     inverses = _lexical_sums(
@@ -119,7 +121,7 @@ def extract(pairs: Sequence[Pair], longest: int = LONGEST_EXTRACTED, watch: Watc
         count, one, other = found[source, target]
         shares = count / targets[target], count / sources[source]
         line = f"{source} ||| {target} ||| {shares[0]:g} {math.exp(one):g} {shares[1]:g} {math.exp(other):g}"
-        yield Entry(source, target, *shares, line)
+        yield PhraseEntry(source, target, *shares, line)
 
 
 @cache
@@ -150,7 +152,7 @@ def prune(
     threshold: float | None = None,
     most: int = 0,
     watch: Watch = iter,
-) -> Iterator[Entry]:
+) -> Iterator[PhraseEntry]:
     """Johnson and others (2007). `most` first keeps only so many translations of each phrase."""
     threshold = math.log(len(sources)) + EPSILON if threshold is None else threshold
     phrases, ranked = (set[str](), set[str]()), defaultdict(list)

@@ -41,7 +41,7 @@ ORDINAL = Kernel(_ordinal_disagreement, middle_ranks)
 
 
 @dataclass
-class Panel:
+class RatedUnits:
     """Scores that are present, of units that have two or more, sorted by unit. A unit is one rated text."""
 
     unit: Integers
@@ -52,7 +52,7 @@ class Panel:
     rows: Integers
 
     @classmethod
-    def of(cls, unit: Integers, rater: Integers, scores: Floats, clusters: Clusters) -> "Panel":
+    def of(cls, unit: Integers, rater: Integers, scores: Floats, clusters: Clusters) -> "RatedUnits":
         is_present = np.isfinite(scores)
         rows = np.flatnonzero(is_present & (np.bincount(unit, is_present)[unit] > 1))
         rows = rows[np.lexsort((rater[rows], unit[rows]))]

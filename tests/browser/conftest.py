@@ -4,7 +4,8 @@ import pytest
 import waitress
 from django.core.wsgi import get_wsgi_application
 
-from annotation.projects import addresses, members
+from annotation.common import site_address
+from annotation.projects.members.links import issue_link
 from tests.support import studies
 from tests.support.browsing import PASSWORD, saved, start
 
@@ -28,7 +29,7 @@ class Site:
         self.address, self.browser = address, browser
 
     def link(self, member):
-        return addresses.link_address(self.address, members.issue_link(member, replace=False))
+        return site_address.link_address(self.address, issue_link(member, replace=False))
 
     def grid(self, rows=None, device=None, **details):
         """A rater's page, on the first cell of their only document."""

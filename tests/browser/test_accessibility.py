@@ -3,13 +3,13 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
-from annotation.consensus.models import Text
+from annotation.consensus.models import RoundText
 from annotation.projects.models import User
 from ortolan.sample.project import ensure_sample
 from ortolan.sample.round import GUEST_CREATOR
+from tests.site.test_access import ALLOWED, World
 from tests.support.browsing import press, start
 from tests.support.studies import account_for, url
-from tests.test_access import ALLOWED, World
 
 RULES = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]}
 
@@ -77,7 +77,7 @@ def test_the_panels_pages(site, theme):
     for keys in (["j", "p", "x"], ["Escape", "t"], ["Escape", "?"]):
         press(page, *keys)
         found += violations(page)
-    texts = [(text.round_id, text.pk) for text in Text.objects.all()]
+    texts = [(text.round_id, text.pk) for text in RoundText.objects.all()]
     addresses = [url(name, project, *text) for text in texts for name in ("round-text", "round-record")]
     for address in [*addresses, url("my-work", project), url("protect", project)]:
         page.goto(address)

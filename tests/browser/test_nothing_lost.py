@@ -4,9 +4,9 @@ import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
+from annotation.projects.lifecycle import set_state
 from annotation.projects.models import ProjectState, Save
-from annotation.projects.projects import set_state
-from annotation.rating import steering
+from annotation.rating.campaigns import reassigning
 from tests.support import studies
 from tests.support.browsing import field, press, saved, start
 from tests.support.services import eventually
@@ -133,7 +133,7 @@ def test_text_typed_while_the_project_was_paused_is_shown_and_sent_later(grid):
 def test_text_for_work_that_was_reassigned_is_shown_until_it_is_discarded(grid):
     cut_off(grid.page)
     type_some(grid)
-    steering.reassign(grid.work.member.assignments.all(), studies.add_translator(grid.project), "Sample")
+    reassigning.reassign(grid.work.member.assignments.all(), studies.add_translator(grid.project), "Sample")
     grid.page.context.unroute_all(behavior="wait")
     for visit in (lambda: None, grid.page.reload, grid.page.get_by_role("link", name="Go to my work").click):
         visit()

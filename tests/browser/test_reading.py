@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from annotation.rating import exercises
+from annotation.rating.exercises import setting_up
 from annotation.rating.models import Expectation
 from tests.support import studies
 from tests.support.browsing import field, press, start
@@ -121,9 +121,9 @@ def test_changes_always_add_up_to_both_texts(grid):
 def test_practice_ends_with_feedback_and_leads_on(site):
     project = studies.make_project()
     alpha = project.translations.first()
-    exercise = exercises.create_exercise(project.documents.first(), "practice", range(1, 2), [alpha])
+    exercise = setting_up.create_exercise(project.documents.first(), "practice", range(1, 2), [alpha])
     ranges = {"style": [2, 3], "overall": [6, 6]}
-    exercises.set_expectations(
+    setting_up.set_expectations(
         exercise,
         [Expectation(exercise=exercise, position=1, translation=alpha, ranges=ranges, feedback="Stiff.")],
     )

@@ -64,7 +64,9 @@ class Crash(Scorer):
         print("once more", file=open("crashes", "a"), flush=True)
         os.kill(os.getpid(), 9)
 """
-CHOOSE_IT = "from scoring.preferences import *; change_preferences(Project.objects.get(), metrics=['crash'])"
+CHOOSE_IT = (
+    "from scoring.reports.preferences import *; change_preferences(Project.objects.get(), metrics=['crash'])"
+)
 
 
 def test_a_job_that_always_crashes_its_worker_stops_being_retried(either):

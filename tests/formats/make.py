@@ -18,14 +18,15 @@ TABLES = (
 
 def populate():
     """Runs inside the installation, and prints its sample link and token."""
-    from annotation.projects import accounts, members, tokens
-    from annotation.rating.exercises import create_exercise
+    from annotation.projects.accounts import api_tokens, sign_up
+    from annotation.projects.members.links import issue_link
+    from annotation.rating.exercises.setting_up import create_exercise
     from ortolan.sample.project import ensure_sample
-    from scoring.preferences import change_preferences
+    from scoring.reports.preferences import change_preferences
     from tests.support import studies
 
     project = ensure_sample()
-    owner = accounts.create_account(
+    owner = sign_up.create_account(
         name="Sample Owner", username="owner", password=studies.PASSWORD, is_owner=True
     )
     first = project.documents.first()
@@ -45,7 +46,7 @@ def populate():
     change_preferences(project, scope="pair")
     project.phrase_tables.create(name="sample", size=15, content=b"a ||| b ||| 1 1 1")
     studies.analyse(project, "ratings")
-    print(json.dumps({"link": members.issue_link(rater), "token": tokens.issue_token(owner, "Sample")}))
+    print(json.dumps({"link": issue_link(rater), "token": api_tokens.issue_token(owner, "Sample")}))
 
 
 def make(target):

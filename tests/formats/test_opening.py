@@ -28,7 +28,7 @@ def test_it_opens_whole_and_can_be_worked_in(folder, stored, tmp_path):
         site.serve()
         if stored == "project.zip":
             script = (
-                "from annotation.projects.tokens import *; "
+                "from annotation.projects.accounts.api_tokens import *; "
                 "print(issue_token(User.objects.create(is_owner=True), 'T'))"
             )
             expected["token"] = site.run("shell", "-v0", "-c", script).strip()

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.scoring.errors.test_terrorcat import results, wmt  # noqa: F401
-from tests.scoring.test_diagnosis import rated, values
+from tests.scoring.reports.test_errors_and_more_metrics import rated, values
 from tests.support import studies
 from tests.support.services import Installation
 

@@ -1,9 +1,11 @@
 """Rounds for tests."""
 
-from annotation.consensus import deciding, drafting, rounds
-from annotation.consensus.models import Fate, Part
-from annotation.consensus.sitting import Actor, working_text
-from annotation.projects.saving import Batch
+from annotation.consensus.actions import drafting, proposals, rounds
+from annotation.consensus.actions.signatures import sign
+from annotation.consensus.actor import Actor
+from annotation.consensus.models import Fate, PanelRole
+from annotation.consensus.reading.working_text import working_text
+from annotation.projects.save_protocol import SaveBatch
 from tests.support import studies
 
 COORDINATOR = Actor(coordinator="Sample coordinator")
@@ -16,7 +18,7 @@ class Panel:
         self.project = project
         self.members = [studies.add_translator(project) for _ in range(creators + 1)]
         *self.creators, self.adviser = map(Actor, self.members)
-        parts = {**dict.fromkeys(self.members, Part.CREATOR), self.members[-1]: Part.ADVISER}
+        parts = {**dict.fromkeys(self.members, PanelRole.CREATOR), self.members[-1]: PanelRole.ADVISER}
         existing = dict.fromkeys(project.translations.filter(name__in=drafts))
         plan = rounds.Plan(
             "ORT", list(project.documents.all()[:documents]), parts, existing, are_independent=True
@@ -37,27 +39,27 @@ class Panel:
     def write_draft(self, actor, wording):
         changes = [(f"text/{at}", None, wording.format(at)) for at in self.text.positions]
         drafting.save_changes(
-            drafting.DraftSheet, self.text, actor.member, Batch.model_validate(studies.batch(changes))
+            drafting.DraftSheet, self.text, actor.member, SaveBatch.model_validate(studies.batch(changes))
         )
 
     def agree(self):
         for actor in self.creators:
-            deciding.take_draft(self.text, actor, "Draft 1", self.text.positions)
+            proposals.take_draft(self.text, actor, "Draft 1", self.text.positions)
         return self
 
     def propose(self, actor, wording, position=1):
         replaces = working_text(self.text).get(position, (None,))[0]
-        deciding.propose(self.text, actor, position, wording, "It is better.", replaces)
+        proposals.propose(self.text, actor, position, wording, "It is better.", replaces)
         return self.text.proposals.filter(wording=wording).last().pk
 
     def adopt(self, wording, position=1):
         proposal = self.propose(self.creators[0], wording, position)
         for actor in self.creators[1:]:
-            deciding.back(self.text, actor, [proposal])
+            proposals.back(self.text, actor, [proposal])
 
     def sign(self, *actors):
         for actor in actors or self.creators:
-            deciding.sign(self.text, actor, self.text.version)
+            sign(self.text, actor, self.text.version)
         return self
 
     def url(self, name):

@@ -11,21 +11,23 @@ from django.urls import reverse
 from annotation.exchange.exports import EXPORTS, order_for, write_export
 from annotation.exchange.formats.choices import Choices
 from annotation.exchange.formats.files import File
-from annotation.exchange.formats.reading import Reading
+from annotation.exchange.formats.recognising import Reading
 from annotation.exchange.importing.commit import import_bundles, setting_of
-from annotation.exchange.tables import TABLES, Selection, written
+from annotation.exchange.tables.registry import TABLES, Selection, written
 from annotation.jobs.running import run_and_wait
-from annotation.projects import accounts, members
-from annotation.projects.members import translators
+from annotation.projects.accounts import sign_up
+from annotation.projects.lifecycle import ProjectDetails, create_project
+from annotation.projects.members import inviting
+from annotation.projects.members.finding import translators
+from annotation.projects.members.links import issue_link
 from annotation.projects.models import Role
-from annotation.projects.projects import ProjectDetails, create_project
-from annotation.projects.saving import Batch
-from annotation.rating import work
-from annotation.rating.assigning import Design, hand_out, whole_documents
+from annotation.projects.save_protocol import SaveBatch
+from annotation.rating.campaigns.handing_out import Design, hand_out, whole_documents
+from annotation.rating.grid import submitting
 from annotation.rating.scope import Scope
-from scoring.parameters import Question
-from scoring.reports import MAIN_KINDS, ask
-from scoring.tables import rows_of
+from scoring.rendering.tables import rows_of
+from scoring.reports.questions import Question
+from scoring.reports.requesting import MAIN_KINDS, ask
 from tests.support.browsing import PASSWORD
 
 NAMES = ("Alpha", "Beta", "Gamma")
@@ -91,7 +93,7 @@ def make_project(rows=None, name="Study", languages=("de", "en"), **details):
 
 
 def add_translator(project, name=None, **details):
-    return members.add_member(project, members.Person(name or f"Sample rater {next(_numbers)}", **details))
+    return inviting.add_member(project, inviting.Person(name or f"Sample rater {next(_numbers)}", **details))
 
 
 def assign(project, raters=None, translations=None, seed=1, **options):
@@ -107,12 +109,12 @@ def assign(project, raters=None, translations=None, seed=1, **options):
 def first_work(project, member=None):
     member = member or add_translator(project)
     assign(project, [member])
-    return work.next_assignment(member)
+    return submitting.next_assignment(member)
 
 
 def values_of(assignment):
     assignment.refresh_from_db()
-    return work.own_sheet(assignment.member, assignment.key).values()
+    return submitting.own_sheet(assignment.member, assignment.key).values()
 
 
 def batch(changes, writer="writer-1", first=1):
@@ -129,7 +131,7 @@ def enter(assignment, values):
     changes = batch(
         [(name, known.get(name), value) for name, value in values.items()], f"writer-{next(_numbers)}"
     )
-    return work.save_changes(assignment.member, assignment.key, Batch.model_validate(changes))
+    return submitting.save_changes(assignment.member, assignment.key, SaveBatch.model_validate(changes))
 
 
 def rate(assignment, score=lambda name, position, number: 5, submit=True):
@@ -142,7 +144,7 @@ def rate(assignment, score=lambda name, position, number: 5, submit=True):
             values.update((f"{cell}/{key}", value) for key in assignment.member.project.rubric.keys)
     enter(assignment, values)
     if submit:
-        work.submit(assignment.member, assignment.key)
+        submitting.submit(assignment.member, assignment.key)
     assignment.refresh_from_db()
 
 
@@ -160,19 +162,19 @@ def analyse(project, *kinds):
 
 def link_client(member):
     client = Client()
-    client.post(reverse("join", args=[members.issue_link(member, replace=False)]))
+    client.post(reverse("join", args=[issue_link(member, replace=False)]))
     return client
 
 
 def account_for(project, *roles):
     name = f"Sample account {next(_numbers)}"
-    member = members.add_member(project, members.Person(name, roles or [Role.COORDINATOR]))
-    return accounts.create_account(name=name, username=name, password=PASSWORD, member=member)
+    member = inviting.add_member(project, inviting.Person(name, roles or [Role.COORDINATOR]))
+    return sign_up.create_account(name=name, username=name, password=PASSWORD, member=member)
 
 
 def account_client(project, *roles):
     client = Client()
-    client.force_login(account_for(project, *roles), accounts.BACKEND)
+    client.force_login(account_for(project, *roles), sign_up.BACKEND)
     return client
 
 

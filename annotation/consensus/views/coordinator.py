@@ -5,17 +5,18 @@ from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.views.decorators.http import require_POST
 
-from annotation.consensus import history, publishing
-from annotation.consensus import rounds as service
-from annotation.consensus.board import board_of
+from annotation.common.cleaning import clean_text
+from annotation.common.refusals import showing_refusals, telling_refusals
+from annotation.consensus.actions import publishing
+from annotation.consensus.actions import rounds as service
+from annotation.consensus.actor import Actor
 from annotation.consensus.forms import PanelChoice, RoundForm
 from annotation.consensus.models import Stage
-from annotation.consensus.sitting import Actor
-from annotation.consensus.viewers import viewer_of
+from annotation.consensus.reading import history
+from annotation.consensus.reading.board import board_of
+from annotation.consensus.reading.viewers import viewer_of
 from annotation.projects.access import ANALYSTS, COORDINATORS, Access, project_page
-from annotation.projects.forms import showing_refusals, telling_refusals
 from annotation.projects.models import Kind
-from annotation.projects.text import clean_text
 
 MACHINE_KINDS = (Kind.MACHINE, Kind.POST_EDITED)
 

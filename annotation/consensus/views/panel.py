@@ -13,19 +13,22 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST
 
-from annotation.consensus import digests, history
-from annotation.consensus.drafting import DeskSheet, DraftSheet
-from annotation.consensus.models import Stage, Text
-from annotation.consensus.record import plain_text, record_of
-from annotation.consensus.state import text_state
-from annotation.consensus.viewers import Viewer, viewer_of
-from annotation.projects import limits
+from annotation.common import limits
+from annotation.common.cleaning import as_file_name
+from annotation.consensus import digests
+from annotation.consensus.actions.drafting import DeskSheet, DraftSheet
+from annotation.consensus.models import RoundText, Stage
+from annotation.consensus.reading import history
+from annotation.consensus.reading.record import plain_text, record_of
+from annotation.consensus.reading.state import text_state
+from annotation.consensus.reading.viewers import Viewer, viewer_of
 from annotation.projects.access import MEMBERS, TRANSLATORS, Access, project_page
-from annotation.projects.saving import sheet_state
-from annotation.projects.text import as_file_name
+from annotation.projects.save_protocol import sheet_state
 
 
-def text_page(view: Callable[[HttpRequest, Viewer, Text], HttpResponse]) -> Callable[..., HttpResponseBase]:
+def text_page(
+    view: Callable[[HttpRequest, Viewer, RoundText], HttpResponse],
+) -> Callable[..., HttpResponseBase]:
     @project_page(MEMBERS)
     @ensure_csrf_cookie
     @wraps(view)
@@ -41,7 +44,7 @@ def text_page(view: Callable[[HttpRequest, Viewer, Text], HttpResponse]) -> Call
     return loaded
 
 
-def _page_data(viewer: Viewer, text: Text) -> dict[str, Any]:
+def _page_data(viewer: Viewer, text: RoundText) -> dict[str, Any]:
     project = viewer.access.project
     return {
         "owner": viewer.member.outbox_key.hex if viewer.member else None,
@@ -53,7 +56,7 @@ def _page_data(viewer: Viewer, text: Text) -> dict[str, Any]:
 
 
 @text_page
-def text(request: HttpRequest, viewer: Viewer, text: Text) -> HttpResponse:
+def text(request: HttpRequest, viewer: Viewer, text: RoundText) -> HttpResponse:
     member = viewer.member
     if (
         text.stage == Stage.DRAFTING
@@ -70,7 +73,7 @@ def text(request: HttpRequest, viewer: Viewer, text: Text) -> HttpResponse:
 
 
 @text_page
-def draft(request: HttpRequest, viewer: Viewer, text: Text) -> HttpResponse:
+def draft(request: HttpRequest, viewer: Viewer, text: RoundText) -> HttpResponse:
     if viewer.member is None:
         raise Http404
     sheet = DraftSheet(text, viewer.member)
@@ -92,14 +95,14 @@ def draft(request: HttpRequest, viewer: Viewer, text: Text) -> HttpResponse:
 
 
 @text_page
-def record(request: HttpRequest, viewer: Viewer, text: Text) -> HttpResponse:
+def record(request: HttpRequest, viewer: Viewer, text: RoundText) -> HttpResponse:
     return TemplateResponse(
         request, "consensus/record.html", {"text": text, "record": record_of(viewer, text)}
     )
 
 
 @text_page
-def download_text(request: HttpRequest, viewer: Viewer, text: Text) -> HttpResponse:
+def download_text(request: HttpRequest, viewer: Viewer, text: RoundText) -> HttpResponse:
     label = (
         "" if text.is_optimal else " (not optimal)" if text.stage == Stage.PUBLISHED else " (not published)"
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from zipfile import ZipFile
 
-from annotation.projects.errors import BadInput, Refused
+from annotation.common.errors import BadInput, Refused
 
 
 @dataclass(slots=True)

@@ -18,7 +18,7 @@ class ColumnRole(StrEnum):
     IGNORE = "ignore"
 
 
-class Documents(StrEnum):
+class DocumentMarking(StrEnum):
     COLUMN = "column"
     NAME_ROWS = "name-rows"
     SINGLE = "single"
@@ -32,7 +32,7 @@ class Choices:
     column_kinds: dict[str, str] = field(default_factory=dict)
     # 1-based; 0 if the table has no header.
     header_row: int | None = None
-    documents: Documents | None = None
+    documents: DocumentMarking | None = None
     sheet: str | None = None
     # By the file's names for its translations.
     names: dict[str, str] = field(default_factory=dict)
@@ -45,7 +45,7 @@ class Choices:
 
 
 @dataclass(frozen=True)
-class Setting:
+class TargetProject:
     """The project that the files are for. A language is empty if the project is new and none was given."""
 
     source_language: str = ""

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import chardet
 
-from annotation.projects import limits
-from annotation.projects.errors import Refused
+from annotation.common import limits
+from annotation.common.errors import Refused
 
 HEAD_CHARACTERS = 1_000_000
 
@@ -16,7 +16,7 @@ def check_size(size: int) -> None:
         raise Refused(f"The file is larger than the limit of {limits.UPLOAD_BYTES // limits.MEGABYTE} MB.")
 
 
-class Text:
+class DecodedFile:
     """A file's text, which can be read without ever being in memory as one string."""
 
     def __init__(self, content: bytes) -> None:
@@ -46,7 +46,7 @@ class Text:
 
 
 def decode(content: bytes) -> str:
-    return Text(content).whole()
+    return DecodedFile(content).whole()
 
 
 def split_lines(text: str) -> list[str]:

@@ -12,9 +12,9 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Self
 
+from annotation.common import limits
+from annotation.common.errors import Refused
 from annotation.exchange.formats.decoding import check_size
-from annotation.projects import limits
-from annotation.projects.errors import Refused
 
 ZIP_START = b"PK\x03\x04"
 COMPRESSED_STARTS = (b"\x1f\x8b", b"\xfd7zXZ", b"BZh9")

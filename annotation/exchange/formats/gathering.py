@@ -2,11 +2,12 @@
 
 from collections.abc import Hashable
 
+from annotation.common.cleaning import clean_name
+from annotation.common.errors import BadInput, Refused
+from annotation.common.languages import base_language, clean_language
+from annotation.common.phrasing import quoted
+from annotation.common.sameness import comparable
 from annotation.exchange.formats.bundle import Bundle, FileDocument, FileSegment, at
-from annotation.projects.errors import BadInput, Refused
-from annotation.projects.languages import base_language, clean_language
-from annotation.projects.text import clean_name, comparable
-from annotation.projects.wording import quoted
 
 
 def language_in(stated: str | None) -> str:

@@ -7,10 +7,10 @@ from typing import Any
 
 from pydantic_core import from_json, to_json
 
+from annotation.common import limits
+from annotation.common.errors import BadInput, Refused
 from annotation.exchange.formats.bundle import Bundle
 from annotation.exchange.formats.files import unpacking
-from annotation.projects import limits
-from annotation.projects.errors import BadInput, Refused
 
 MANIFEST = "ortolan-project.json"
 FORMAT = 1

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from annotation.common.errors import BadInput
+from annotation.common.phrasing import listed, quoted
+from annotation.common.sameness import comparable
 from annotation.exchange.formats.bundle import FileSegment
-from annotation.projects.errors import BadInput
-from annotation.projects.text import comparable
-from annotation.projects.wording import listed, quoted
 
 
 def _offsets(run: Sequence[str], whole: Sequence[str]) -> list[int]:

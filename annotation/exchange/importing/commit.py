@@ -7,26 +7,26 @@ from typing import Any
 
 from django.db import transaction
 
+from annotation.common.bulk_writes import refresh_statistics
+from annotation.common.errors import Refused
+from annotation.common.languages import language_name
+from annotation.common.phrasing import counted, listed, quoted
+from annotation.common.sameness import name_key
 from annotation.exchange.archives import PARTS, restore_project
 from annotation.exchange.formats.bundle import Bundle, in_file
-from annotation.exchange.formats.choices import Choices, Setting
+from annotation.exchange.formats.choices import Choices, TargetProject
 from annotation.exchange.formats.gathering import may_be
-from annotation.exchange.formats.reading import described
+from annotation.exchange.formats.recognising import described
 from annotation.exchange.importing.documents import Placement
 from annotation.exchange.importing.judgements import store_judgements, store_post_edits
 from annotation.exchange.importing.ratings import store_ratings
 from annotation.exchange.importing.state import Import
 from annotation.exchange.importing.texts import store_texts
 from annotation.exchange.importing.workbooks import store_sheets
-from annotation.projects.audit import COMMAND, record
-from annotation.projects.bulk import refresh_statistics
-from annotation.projects.errors import Refused
-from annotation.projects.languages import language_name
+from annotation.projects.audit_log import COMMAND, log_event
+from annotation.projects.lifecycle import lock_project
 from annotation.projects.models import Project, Segment
-from annotation.projects.projects import lock
 from annotation.projects.signals import data_changed
-from annotation.projects.text import name_key
-from annotation.projects.wording import counted, listed, quoted
 
 SAMPLED_LINES = 50
 MANY_ROWS = 1000
@@ -60,14 +60,14 @@ class Summary:
         return {"file": self.file_name, "holds": self.holds, "added": +self.added, "remarks": self.remarks}
 
 
-def setting_of(project: Project) -> Setting:
+def setting_of(project: Project) -> TargetProject:
     segments = Segment.objects.filter(document__project=project)
 
     def has_sources(lines: Sequence[str]) -> bool:
         sample = set(filter(None, lines[:: 1 + len(lines) // SAMPLED_LINES]))
         return 2 * segments.filter(source__in=sample).values("source").distinct().count() > len(sample)
 
-    return Setting(
+    return TargetProject(
         project.source_language,
         project.target_language,
         project.rubric,
@@ -114,7 +114,7 @@ def import_bundles(
     progress: Callable[[float, str], None] = lambda share, step: None,
 ) -> list[Summary]:
     """Adds all that the files hold, or nothing. A dry run is the same import, rolled back."""
-    lock(project)
+    lock_project(project)
     choices = choices or Choices()
     known = {name_key(name) for _, bundle in bundles for name in bundle.translations}
     if unknown := [name for name in (*choices.names, *choices.kinds) if name_key(name) not in known]:
@@ -135,7 +135,7 @@ def import_bundles(
     elif any(summary.changes for summary in summaries):
         added = in_words(summary.added for summary in summaries)
         # No file's name, since a workbook's is its rater's.
-        record(project, actor, f"Imported {listed(added, 20)}.")
+        log_event(project, actor, f"Imported {listed(added, 20)}.")
         data_changed.send(Project, project=project)
         if sum(summary.added.total() for summary in summaries) >= MANY_ROWS:
             refresh_statistics(Project, *(model for _, model, _ in PARTS))

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
 
-from annotation.consensus.models import Text
+from annotation.common.bulk_writes import insert_rows
+from annotation.common.errors import BadInput, Refused
+from annotation.common.limits import NAME_CHARACTERS
+from annotation.common.phrasing import counted, quoted
+from annotation.common.sameness import comparable
+from annotation.consensus.models import RoundText
 from annotation.exchange.formats.bundle import Bundle, FileDocument, FileSegment, at
-from annotation.exchange.formats.plain import Lines, line_up
+from annotation.exchange.formats.plain_text import Lines, line_up
 from annotation.exchange.importing.alignment import SourceIndex, offset_in_document
-from annotation.projects.bulk import insert_rows
-from annotation.projects.errors import BadInput, Refused
-from annotation.projects.limits import NAME_CHARACTERS
 from annotation.projects.models import Document, Project, Segment
-from annotation.projects.text import comparable
-from annotation.projects.wording import counted, quoted
 from annotation.rating.models import Assignment, Exercise
 
 BATCH = 2000
@@ -191,7 +191,7 @@ class Placement:
             each.pk for each in self.documents.values() if each.is_unnamed and each.name not in named_here
         ]
         in_use = set(Assignment.objects.filter(document__in=unnamed).values_list("document", flat=True))
-        in_use.update(Text.objects.filter(document__in=unnamed).values_list("document", flat=True))
+        in_use.update(RoundText.objects.filter(document__in=unnamed).values_list("document", flat=True))
         in_use.update(Exercise.objects.filter(document__in=unnamed).values_list("document", flat=True))
         return [self.contents[document] for document in unnamed if document not in in_use]
 

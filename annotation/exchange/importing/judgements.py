@@ -4,11 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from annotation.common.bulk_writes import insert_rows
+from annotation.common.errors import BadInput, Refused
+from annotation.common.phrasing import quoted
+from annotation.common.sameness import name_key
 from annotation.exchange.formats.bundle import Scoring, at
 from annotation.exchange.importing.state import Import
-from annotation.projects.anonymising import known_as
-from annotation.projects.bulk import insert_rows
-from annotation.projects.errors import BadInput, Refused
+from annotation.projects.members.anonymising import known_as
 from annotation.projects.models import (
     Judgement,
     JudgementSet,
@@ -16,8 +18,6 @@ from annotation.projects.models import (
     TranslatedSegment,
     Translation,
 )
-from annotation.projects.text import name_key
-from annotation.projects.wording import quoted
 
 
 class _Placed(NamedTuple):

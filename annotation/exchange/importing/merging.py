@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from django.utils import timezone
 
 from annotation.projects.models import Project, Save
-from annotation.projects.saving import Value
-from annotation.rating.models import Assignment, Column, Status
-from annotation.rating.sheet import RatingSheet
+from annotation.projects.save_protocol import Value
+from annotation.rating.grid.sheet import RatingSheet
+from annotation.rating.models import Assignment, AssignmentStatus, Column
 
 # In the history, in place of a page's id. It is too short to be one.
 WRITER = "file"
@@ -72,6 +72,6 @@ class Merge:
             )
         if submit and self.assignment.is_open:
             Assignment.objects.filter(pk=self.assignment.pk).update(
-                status=Status.SUBMITTED, submitted_at=timezone.now()
+                status=AssignmentStatus.SUBMITTED, submitted_at=timezone.now()
             )
             self.added["submitted document"] += 1

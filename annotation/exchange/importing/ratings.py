@@ -6,21 +6,21 @@ from collections.abc import Iterator, Mapping
 
 from django.db.models import Max
 
+from annotation.common.bulk_writes import insert_rows
+from annotation.common.errors import Refused
+from annotation.common.phrasing import listed, quoted
+from annotation.common.sameness import name_key
 from annotation.exchange.formats.bundle import FileRating, at
 from annotation.exchange.importing.documents import BATCH
 from annotation.exchange.importing.merging import Merge
 from annotation.exchange.importing.state import Import
-from annotation.projects.anonymising import known_as
-from annotation.projects.bulk import insert_rows
-from annotation.projects.errors import Refused
+from annotation.projects.members.anonymising import known_as
 from annotation.projects.models import Member, TranslatedSegment
 from annotation.projects.rubric import Rubric
-from annotation.projects.saving import Value
-from annotation.projects.text import name_key
-from annotation.projects.wording import listed, quoted
-from annotation.rating.assigning import MOST_COLUMNS
-from annotation.rating.models import Assignment, Column, Comment, SegmentRating, Status
-from annotation.rating.sheet import MOST_MINUTES
+from annotation.projects.save_protocol import Value
+from annotation.rating.campaigns.handing_out import MOST_COLUMNS
+from annotation.rating.grid.sheet import MOST_MINUTES
+from annotation.rating.models import Assignment, AssignmentStatus, Column, Comment, SegmentRating
 
 
 def _checked(scores: Mapping[str, float], rubric: Rubric) -> dict[str, float]:
@@ -52,7 +52,7 @@ class _Work:
             document_id=passage[0].document_id,
             first_segment=passage[0].position,
             last_segment=passage[-1].position,
-            status=Status.SUBMITTED if rating.status == "left-out" else rating.status,
+            status=AssignmentStatus.SUBMITTED if rating.status == "left-out" else rating.status,
             minutes=rating.minutes,
             active_seconds=rating.active_minutes and 60 * rating.active_minutes,
         )
@@ -116,7 +116,7 @@ def _merge(state: Import, work: _Work, assignment: Assignment) -> None:
         merge.write(field, incoming[field])
     if assignment.active_seconds is None and work.assignment.active_seconds:
         merge.sheet.write("active", work.assignment.active_seconds)
-    merge.store(submit=work.assignment.status == Status.SUBMITTED and bool(merge.changes))
+    merge.store(submit=work.assignment.status == AssignmentStatus.SUBMITTED and bool(merge.changes))
 
 
 def _raters(state: Import) -> dict[str, Member]:

@@ -1,13 +1,13 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from annotation.common.errors import Refused
+from annotation.common.phrasing import listed, quoted
+from annotation.common.sameness import name_key
 from annotation.exchange.formats.bundle import Bundle
 from annotation.exchange.formats.choices import Choices
 from annotation.exchange.importing.documents import Placement
-from annotation.projects.errors import Refused
 from annotation.projects.models import Project, Translation
-from annotation.projects.text import name_key
-from annotation.projects.wording import listed, quoted
 
 
 @dataclass

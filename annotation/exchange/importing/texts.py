@@ -6,10 +6,12 @@ from itertools import count
 
 from django.db.models import Q
 
+from annotation.common.bulk_writes import insert_rows
+from annotation.common.errors import BadInput, Refused
+from annotation.common.phrasing import listed, quoted
+from annotation.common.sameness import is_same_text, is_same_translation, name_key
 from annotation.exchange.importing.documents import BATCH, Placement
 from annotation.exchange.importing.state import Import
-from annotation.projects.bulk import insert_rows
-from annotation.projects.errors import BadInput, Refused
 from annotation.projects.models import (
     STATED_KINDS,
     Judgement,
@@ -19,9 +21,7 @@ from annotation.projects.models import (
     TranslatedSegment,
     Translation,
 )
-from annotation.projects.text import comparable, name_key
-from annotation.projects.translations import clean_translation_name
-from annotation.projects.wording import listed, quoted
+from annotation.projects.texts.translations import clean_translation_name
 from annotation.rating.models import Column
 
 # Texts by segment id.
@@ -38,23 +38,13 @@ class TextIsFixed(BadInput):
         self.particulars = {self.KEY: name, "free_name": free_name}
 
 
-def _same(one: str, other: str) -> bool:
-    return one == other or comparable(one) == comparable(other)
-
-
-def _is_same_translation(incoming: Texts, stored: Texts) -> bool:
-    """One must hold all of the other. Agreeing on a few shared segments could be chance."""
-    smaller, larger = sorted([incoming, stored], key=len)
-    return bool(smaller) and all(key in larger and _same(text, larger[key]) for key, text in smaller.items())
-
-
 def _match(
     incoming: Mapping[str, Texts], known: list[Translation], stored: Mapping[int, Texts]
 ) -> dict[str, Translation]:
     """Identical text decides, whatever the names. The name decides where the text does not."""
     namesakes = {name_key(translation.name): translation for translation in known}
     twins = {
-        name: [each for each in known if _is_same_translation(texts, stored[each.pk])]
+        name: [each for each in known if is_same_translation(texts, stored[each.pk])]
         for name, texts in incoming.items()
     }
     matched = {
@@ -108,7 +98,7 @@ def _check_changes(
     state: Import, name: str, translation: Translation, texts: Texts, known: Texts
 ) -> list[int]:
     """Returns the segments whose text the file changes."""
-    changed = [key for key, text in texts.items() if key in known and not _same(text, known[key])]
+    changed = [key for key, text in texts.items() if key in known and not is_same_text(text, known[key])]
     fixed = _fixed_segments(translation, state.placement) if changed else set()
     new = [key for key in texts if key not in known] if translation.is_published else []
     if clash := next((key for key in (*changed, *new) if key in fixed or translation.is_published), None):

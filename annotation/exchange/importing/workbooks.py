@@ -8,17 +8,19 @@ from functools import cached_property
 
 from django.db.models import Max
 
+from annotation.common.cleaning import clean_name
+from annotation.common.errors import Refused
+from annotation.common.phrasing import counted, listed, quoted
+from annotation.common.sameness import comparable
 from annotation.exchange.formats.bundle import Field, FilledSheet
 from annotation.exchange.importing.alignment import SourceIndex
 from annotation.exchange.importing.documents import Slot
 from annotation.exchange.importing.merging import Merge, is_same
 from annotation.exchange.importing.state import Import
-from annotation.projects import members
-from annotation.projects.errors import Refused
+from annotation.projects.members import inviting
+from annotation.projects.members.finding import find_rater
 from annotation.projects.models import Member, TranslatedSegment
-from annotation.projects.text import clean_name, comparable
-from annotation.projects.wording import counted, listed, quoted
-from annotation.rating.grid import shown_texts
+from annotation.rating.grid.blind_page import shown_texts
 from annotation.rating.models import Assignment, Column
 
 # An assignment, the position of the sheet's first segment, and the translation in each of the sheet's
@@ -54,9 +56,7 @@ class _Workbook:
         self.sent_out = {assignment.key: assignment for assignment in found}
         owners = {assignment.member for assignment in self.sent_out.values()}
         self.known = (
-            members.find_rater(self.project, state.choices.rater)
-            if state.choices.rater
-            else next(iter(owners), None)
+            find_rater(self.project, state.choices.rater) if state.choices.rater else next(iter(owners), None)
         )
         if others := owners - {self.known}:
             raise Refused(f"It was made for {listed(others)}, not for {state.choices.rater or self.known}.")
@@ -67,8 +67,8 @@ class _Workbook:
     def rater(self) -> Member:
         """A new one is made only once there is work of theirs to store."""
         self.state.added["rater"] += not self.known
-        return self.known or members.add_member(
-            self.project, members.Person(clean_name(self.state.choices.rater))
+        return self.known or inviting.add_member(
+            self.project, inviting.Person(clean_name(self.state.choices.rater))
         )
 
     @cached_property

@@ -9,11 +9,19 @@ from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.utils.http import content_disposition_header
 
+from annotation.common.errors import Refused
+from annotation.common.refusals import telling_refusals
 from annotation.exchange.exports import exports_for, order_for, write_export
-from annotation.exchange.tables import FORMATS, Row, Selection, has_rows, tables_for, unfinished_job, written
+from annotation.exchange.tables.registry import (
+    FORMATS,
+    Row,
+    Selection,
+    has_rows,
+    tables_for,
+    unfinished_job,
+    written,
+)
 from annotation.projects.access import ANALYSTS, Access, project_page
-from annotation.projects.errors import Refused
-from annotation.projects.forms import telling_refusals
 from annotation.rating.scope import Scope
 
 

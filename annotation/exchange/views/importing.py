@@ -5,18 +5,18 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 
-from annotation.exchange import uploads
-from annotation.exchange.formats.choices import Choices, ColumnRole, Documents
+from annotation.common import limits
+from annotation.common.cleaning import UNSTORABLE
+from annotation.common.errors import Refused
+from annotation.common.phrasing import listed
+from annotation.exchange.formats.choices import Choices, ColumnRole, DocumentMarking
 from annotation.exchange.formats.files import File
+from annotation.exchange.importing import uploads
 from annotation.exchange.importing.commit import in_words
-from annotation.exchange.models import Step, Upload
-from annotation.projects import limits
+from annotation.exchange.models import Upload, UploadStep
 from annotation.projects.access import COORDINATORS, Access, project_page
-from annotation.projects.errors import Refused
-from annotation.projects.members import translators
+from annotation.projects.members.finding import translators
 from annotation.projects.models import STATED_KINDS
-from annotation.projects.text import UNSTORABLE
-from annotation.projects.wording import listed
 
 FILE_ROLES = (ColumnRole.SOURCE, ColumnRole.TRANSLATION, ColumnRole.DOCUMENT, ColumnRole.IGNORE)
 
@@ -35,7 +35,7 @@ def upload(request: HttpRequest, access: Access) -> HttpResponse:
     if request.method == "POST":
         try:
             received = uploads.receive(access.project, files_of(request), access.actor)
-            uploads.ask(received, Step.PREVIEW, _choices(request.POST))
+            uploads.ask(received, UploadStep.PREVIEW, _choices(request.POST))
             return redirect("preview", access.project.slug, received.pk)
         except Refused as refusal:
             problem = str(refusal)
@@ -72,7 +72,8 @@ def _choices(posted: QueryDict) -> Choices:
         column_kinds=kinds("kind of "),
         header_row=header,
         documents=next(
-            (each for each in Documents if each == form.get("documents") != Documents.COLUMN), None
+            (each for each in DocumentMarking if each == form.get("documents") != DocumentMarking.COLUMN),
+            None,
         ),
         sheet=sheet,
         names=by_name("call "),
@@ -106,7 +107,9 @@ def preview(request: HttpRequest, access: Access, upload_id: int) -> HttpRespons
     if request.method == "POST" and not upload.is_imported:
         # Only a layout that has been shown can be confirmed.
         shown = all(form.get(key, "") == form.get(f"shown_{key}", "") for key in ("sheet", "header_row"))
-        uploads.ask(upload, Step.IMPORT if "confirm" in form and shown else Step.PREVIEW, _choices(form))
+        uploads.ask(
+            upload, UploadStep.IMPORT if "confirm" in form and shown else UploadStep.PREVIEW, _choices(form)
+        )
         # What could not be taken from a rater's work needs a page to be read on.
         if upload.is_imported and not upload.outcome["has_ratings"]:
             changes = listed(_changes(upload), most=20)

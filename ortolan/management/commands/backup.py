@@ -5,10 +5,10 @@ from typing import Any
 from django.conf import settings
 from django.template.defaultfilters import filesizeformat
 
-from annotation.projects.commands import OrtolanCommand
-from annotation.projects.errors import Refused
+from annotation.common.commands import OrtolanCommand
+from annotation.common.errors import Refused
+from annotation.common.phrasing import counted
 from annotation.projects.models import Project
-from annotation.projects.wording import counted
 from ortolan.backups.automatic import has_data
 from ortolan.backups.writing import write_backup
 

@@ -1,7 +1,7 @@
 from typing import Any
 
-from annotation.projects import addresses
-from annotation.projects.commands import OrtolanCommand
+from annotation.common import site_address
+from annotation.common.commands import OrtolanCommand
 from ortolan.sample.project import ensure_sample, try_out_token
 
 
@@ -11,4 +11,4 @@ class Command(OrtolanCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         project = ensure_sample()
         self.tell(f"The sample project is {project.slug}; its ratings are simulated. Try the grid at:")
-        self.stdout.write(addresses.link_address(addresses.site_address(), try_out_token(project)))
+        self.stdout.write(site_address.link_address(site_address.site_address(), try_out_token(project)))

@@ -6,12 +6,12 @@ from typing import Any
 
 from django.db.models import F
 
+from annotation.common.commands import OrtolanCommand
+from annotation.common.errors import Refused
+from annotation.common.phrasing import counted
 from annotation.jobs.models import Job
-from annotation.projects.audit import COMMAND, record
-from annotation.projects.commands import OrtolanCommand
-from annotation.projects.errors import Refused
+from annotation.projects.audit_log import COMMAND, log_event
 from annotation.projects.models import Link, Project, User
-from annotation.projects.wording import counted
 from ortolan.backups import automatic, restoring
 
 
@@ -40,7 +40,7 @@ class Command(OrtolanCommand):
         for token_hash, at in revoked.items():
             Link.objects.filter(token_hash=token_hash).update(revoked_at=at)
         Job.objects.update(heartbeat_at=None, rung_at=None, attempt=F("attempt") + 1)
-        record(None, COMMAND, f"Restored the backup of {taken_at}.")
+        log_event(None, COMMAND, f"Restored the backup of {taken_at}.")
 
     def handle(self, *args: Any, **options: Any) -> None:
         manifest = restoring.read_manifest(options["file"])

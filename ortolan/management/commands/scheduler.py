@@ -3,11 +3,11 @@ import signal
 import sys
 from typing import Any
 
+from annotation.common.commands import OrtolanCommand
 from annotation.jobs import sweeping
 from annotation.jobs.models import Duty
-from annotation.projects.commands import OrtolanCommand
-from ortolan import housekeeping
-from ortolan.management.processes import require_redis
+from ortolan.serving import housekeeping
+from ortolan.serving.processes import require_redis
 
 
 class Command(OrtolanCommand):

@@ -4,12 +4,13 @@ from typing import Any
 from django.conf import settings
 from django.urls import reverse
 
-from annotation.projects import accounts, addresses
-from annotation.projects.commands import OrtolanCommand
-from annotation.projects.errors import Refused
-from ortolan import server, web
-from ortolan.management.processes import add_address_arguments, open_site
+from annotation.common import site_address
+from annotation.common.commands import OrtolanCommand
+from annotation.common.errors import Refused
+from annotation.projects.accounts import sign_up
 from ortolan.sample import project as sample
+from ortolan.serving import built_in_worker, web_server
+from ortolan.serving.processes import add_address_arguments, open_site
 
 
 class Command(OrtolanCommand):
@@ -22,7 +23,7 @@ class Command(OrtolanCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         listener, site = open_site(options)
         lines = [f"Ortolan is at {site}/ and keeps its data in {settings.DATA_DIR}"]
-        if token := accounts.setup_token():
+        if token := sign_up.setup_token():
             lines += [
                 "",
                 "Create the owner's account (this link works once):",
@@ -32,14 +33,14 @@ class Command(OrtolanCommand):
             lines += [
                 "",
                 "Try the grid as a translator, in the sample project:",
-                f"  {addresses.link_address(site, token)}",
+                f"  {site_address.link_address(site, token)}",
             ]
-        server.start_worker()
+        built_in_worker.start_worker()
         self.stdout.write("\n".join([*lines, "", "Stop with Ctrl+C."]))
         self.stdout.flush()
-        web.serve(listener, processes=1)
-        server.stop_worker()
-        web.leave()
+        web_server.serve(listener, processes=1)
+        built_in_worker.stop_worker()
+        web_server.leave()
 
     def sample_token(self, *, first_run: bool) -> str | None:
         """Once there is an owner, a sample that they have deleted stays away."""

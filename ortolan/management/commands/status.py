@@ -3,11 +3,11 @@ import sys
 from argparse import ArgumentParser
 from typing import Any
 
+from annotation.common.commands import OrtolanCommand
+from annotation.common.errors import Refused
 from annotation.jobs import sweeping
 from annotation.jobs.models import Duty
-from annotation.projects.commands import OrtolanCommand
-from annotation.projects.errors import Refused
-from ortolan import health
+from ortolan.serving import health
 
 
 class Command(OrtolanCommand):

@@ -2,11 +2,11 @@ import logging
 from argparse import ArgumentParser
 from typing import Any
 
-from annotation.projects import accounts
-from annotation.projects.commands import OrtolanCommand
-from ortolan import web
+from annotation.common.commands import OrtolanCommand
+from annotation.projects.accounts import sign_up
 from ortolan.file_commands.common import at_least
-from ortolan.management.processes import add_address_arguments, open_site, require_redis
+from ortolan.serving import web_server
+from ortolan.serving.processes import add_address_arguments, open_site, require_redis
 
 logger = logging.getLogger(__name__)
 
@@ -22,6 +22,6 @@ class Command(OrtolanCommand):
         require_redis()
         listener, site = open_site(options)
         logger.info("Ortolan is at %s/", site)
-        if accounts.setup_token():
+        if sign_up.setup_token():
             logger.info("There is no owner yet. `ortolan account-link` prints the link that creates one.")
-        web.serve(listener, options["processes"])
+        web_server.serve(listener, options["processes"])

@@ -4,13 +4,13 @@ from typing import Any
 from celery.signals import worker_ready
 from django.db import connection
 
+from annotation.common.commands import OrtolanCommand
 from annotation.jobs import sweeping
-from annotation.jobs.child import give_way
+from annotation.jobs.child_process import give_way
 from annotation.jobs.models import Duty
-from annotation.projects.commands import OrtolanCommand
 from ortolan.celery import app
 from ortolan.file_commands.common import at_least
-from ortolan.management.processes import require_redis
+from ortolan.serving.processes import require_redis
 
 
 class Command(OrtolanCommand):

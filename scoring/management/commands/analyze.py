@@ -1,10 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from annotation.common.commands import OrtolanCommand, add_project_argument
 from annotation.jobs.running import run_and_wait
-from annotation.projects.commands import OrtolanCommand, add_project_argument
-from annotation.projects.projects import project_called
-from scoring import reports
+from annotation.projects.lifecycle import project_called
+from scoring.reports import requesting
 
 
 class Command(OrtolanCommand):
@@ -15,9 +15,9 @@ class Command(OrtolanCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         project = project_called(options["project"])
-        for kind in reports.MAIN_KINDS:
+        for kind in requesting.MAIN_KINDS:
             run_and_wait(project, kind, self.tell)
-            sections = reports.find(project, kind).sections
+            sections = requesting.find(project, kind).sections
             lines = [
                 f"  {', '.join(filter(None, [each['tab'], each['title']]))}: {each['sentence']}"
                 for each in sections

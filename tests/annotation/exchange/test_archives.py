@@ -3,10 +3,10 @@ import json
 import pytest
 from django.apps import apps
 
-from annotation.consensus import drafting
+from annotation.common.errors import Refused
+from annotation.consensus.actions import drafting
 from annotation.exchange.archives import PARTS
-from annotation.exchange.tables import TABLES
-from annotation.projects.errors import Refused
+from annotation.exchange.tables.registry import TABLES
 from annotation.projects.models import Project, Save
 from ortolan.sample.project import ensure_sample
 from tests.support import studies

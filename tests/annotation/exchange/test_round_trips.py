@@ -5,9 +5,10 @@ from django.db import transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotation.exchange.formats.markup import UNWRITABLE
-from annotation.exchange.formats.plain import LINE_BREAKS
-from annotation.projects.text import clean_text
+from annotation.common.cleaning import clean_text
+from annotation.exchange.formats.plain_text import LINE_BREAKS
+from annotation.exchange.formats.xml.markup import UNWRITABLE
+from annotation.rating.grid.submitting import own_sheet
 from tests.support import studies
 from tests.support.studies import export, export_table, import_file, import_files, make_project, table
 
@@ -87,7 +88,7 @@ def test_other_tools_formats(db, name, drawn):
 def rate_at_random(project, draw):
     studies.assign(project, [studies.add_translator(project, expertise="student")], allow_gaps=True)
     for assignment in project.members.get().assignments.all():
-        sheet = studies.work.own_sheet(assignment.member, assignment.key)
+        sheet = own_sheet(assignment.member, assignment.key)
         kinds = {
             "score": scores,
             "total": scores,

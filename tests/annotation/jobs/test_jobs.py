@@ -4,12 +4,12 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from annotation.jobs import queue, running, sharing
-from annotation.jobs.models import Chunk, Job, State
-from annotation.projects.errors import Refused
-from ortolan import server
+from annotation.common.errors import Refused
+from annotation.jobs import chunks, queue, running
+from annotation.jobs.models import Chunk, Job, JobState
+from ortolan.serving import built_in_worker
 from scoring.models import Report
-from scoring.reports import find
+from scoring.reports.requesting import find
 from tests.support import studies
 from tests.support.studies import account_client, text_of, url
 
@@ -30,7 +30,7 @@ def test_a_burst_of_submissions_queues_one_analysis(project):
     studies.analyse(project)
     for _ in range(3):
         studies.rate(studies.first_work(project))
-    assert ANALYSES.filter(state=State.QUEUED).count() == 1
+    assert ANALYSES.filter(state=JobState.QUEUED).count() == 1
 
 
 def test_a_job_is_claimed_once_and_its_successor_waits(project):
@@ -48,14 +48,14 @@ def test_a_worker_given_up_for_dead_stores_nothing(project):
     running.perform(lost)
     assert not Report.objects.exclude(version=None).exists()
     running.perform(successor)
-    assert (ANALYSES.get().state, Report.objects.exclude(version=None).count()) == (State.DONE, 1)
+    assert (ANALYSES.get().state, Report.objects.exclude(version=None).count()) == (JobState.DONE, 1)
 
 
 def test_a_job_that_keeps_killing_its_worker_fails(project):
     for _ in range(queue.MOST_CRASHES):
         running.claim(ANALYSES.get().pk)
         go_silent()
-    assert ANALYSES.get().state == State.FAILED
+    assert ANALYSES.get().state == JobState.FAILED
 
 
 def fill_the_disk(run):
@@ -69,9 +69,9 @@ def test_neither_an_outage_nor_an_orderly_stop_is_held_against_a_job(transaction
         with pytest.raises(OSError, match="No space"):
             running.perform(running.claim(ANALYSES.get().pk))
         running.claim(ANALYSES.get().pk)
-        server.stop_worker()
+        built_in_worker.stop_worker()
         queue.put_back_silent()
-    assert ANALYSES.values_list("state", "crashes").get() == (State.QUEUED, 0)
+    assert ANALYSES.values_list("state", "crashes").get() == (JobState.QUEUED, 0)
 
 
 def test_a_failed_job_shows_its_reason_and_can_be_retried(project, monkeypatch):
@@ -99,8 +99,9 @@ def test_a_chunk_that_a_dead_helper_had_claimed_is_done_by_the_jobs_own_worker(
 
     settings.REDIS_URL = "set"
     monkeypatch.setattr(queue, "ring", die_with_a_chunk)
-    monkeypatch.setattr(sharing, "SHORTEST_PATIENCE_SECONDS", 0)
-    sharing.share(ANALYSES.get(), f"{__name__}.remember", "abc", 3, lambda share: None)
+    monkeypatch.setattr(chunks, "SHORTEST_PATIENCE_SECONDS", 0)
+    monkeypatch.setitem(chunks.HANDLERS, "remember", f"{__name__}.remember")
+    chunks.share(ANALYSES.get(), "remember", "abc", 3, lambda share: None)
     assert (
         "".join(project.events.filter(actor="Sample").order_by("id").values_list("text", flat=True)),
         Chunk.objects.count(),

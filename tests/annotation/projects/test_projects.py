@@ -1,8 +1,8 @@
 import pytest
 from django.urls import reverse
 
-from annotation.projects import languages
-from annotation.projects.errors import Refused
+from annotation.common import languages
+from annotation.common.errors import Refused
 from annotation.projects.forms import ProjectForm
 from annotation.projects.models import Project, Save
 from annotation.projects.rubric import DEFAULT_RUBRIC, Rubric

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scoring.errors import addicter, hjerson
 from scoring.errors.analysis import CLASSES, Analyser
 from scoring.errors.conllu import Conllu, read_conllu
-from scoring.errors.sentences import TAGS, Coder, Spacy, Token
+from scoring.errors.sentences import TAGS, Coder, Spacy, TaggedWord
 from scoring.metrics import Unavailable
 
 THEIR_LABELS = ["x", "infl", "reord", "miss", "ext", "lex"]
@@ -48,7 +48,10 @@ def test_hjerson_labels_every_public_pair_as_the_original_does(data):
     assert len(pairs) == 200
     for pair in pairs:
         found = hjerson.label(
-            *(coder.sentence(list(map(Token, pair[side], pair[f"{side}_lemmas"]))) for side in ("ref", "hyp"))
+            *(
+                coder.sentence(list(map(TaggedWord, pair[side], pair[f"{side}_lemmas"])))
+                for side in ("ref", "hyp")
+            )
         )
         assert [[THEIR_LABELS[each] for each in side] for side in found[:2]] == [
             pair["ref_labels"],

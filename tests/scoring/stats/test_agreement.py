@@ -2,13 +2,15 @@ import krippendorff
 import numpy as np
 import pytest
 
-from scoring.stats.agreement import Panel, of_the_mean, order_agreement
+from scoring.stats.agreement import RatedUnits, of_the_mean, order_agreement
 from scoring.stats.resampling import Clusters
 
 
 def panel_of(table, clusters=None):
     unit, rater = np.indices(table.shape).reshape(2, -1)
-    return Panel.of(unit, rater, table.ravel(), Clusters.choose(unit if clusters is None else clusters[unit]))
+    return RatedUnits.of(
+        unit, rater, table.ravel(), Clusters.choose(unit if clusters is None else clusters[unit])
+    )
 
 
 @pytest.mark.parametrize("seed", range(5))

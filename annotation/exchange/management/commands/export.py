@@ -7,13 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
+from annotation.common.commands import OrtolanCommand, add_project_argument
+from annotation.common.errors import Refused
+from annotation.common.phrasing import listed
 from annotation.exchange.exports import EXPORTS, order_for, write_export
-from annotation.exchange.tables import FORMATS, TABLES, Selection, unfinished_job, written
+from annotation.exchange.tables.registry import FORMATS, TABLES, Selection, unfinished_job, written
 from annotation.jobs.running import run_and_wait
-from annotation.projects.commands import OrtolanCommand, add_project_argument
-from annotation.projects.errors import Refused
-from annotation.projects.projects import project_called
-from annotation.projects.wording import listed
+from annotation.projects.lifecycle import project_called
 from annotation.rating.scope import Scope
 
 

@@ -6,19 +6,19 @@ from typing import Any
 
 from django.db import transaction
 
+from annotation.common.commands import OrtolanCommand, add_project_argument
+from annotation.common.errors import Refused
+from annotation.common.languages import clean_language
+from annotation.common.phrasing import quoted
 from annotation.exchange.formats.bundle import Bundle, in_file
-from annotation.exchange.formats.choices import Setting
+from annotation.exchange.formats.choices import TargetProject
 from annotation.exchange.formats.files import File
-from annotation.exchange.formats.reading import Reading
+from annotation.exchange.formats.recognising import Reading
 from annotation.exchange.importing.commit import check_languages, import_bundles, setting_of
+from annotation.exchange.importing.options import FLAGS, PAIRS, VALUES, choices_from
 from annotation.exchange.importing.texts import TextIsFixed
-from annotation.exchange.options import FLAGS, PAIRS, VALUES, choices_from
-from annotation.projects.commands import OrtolanCommand, add_project_argument
-from annotation.projects.errors import Refused
-from annotation.projects.languages import clean_language
+from annotation.projects.lifecycle import ProjectDetails, create_project, find_project
 from annotation.projects.models import Project
-from annotation.projects.projects import ProjectDetails, create_project, find_project
-from annotation.projects.wording import quoted
 
 # Steps are told for files that take long enough for anyone to wonder.
 QUIET_BELOW_BYTES = 5_000_000
@@ -66,7 +66,7 @@ class Command(OrtolanCommand):
             clean_language(options[key]) if options[key] else "" for key in ("source_lang", "target_lang")
         )
         choices, project = choices_from(options), find_project(options["project"])
-        setting = Setting(source, target)
+        setting = TargetProject(source, target)
         if project:
             with in_file("The language pair given"):
                 check_languages(project, (source, target))

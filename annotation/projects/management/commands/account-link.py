@@ -3,13 +3,14 @@ from typing import Any
 
 from django.urls import reverse
 
-from annotation.projects import accounts, addresses, passwords
-from annotation.projects.audit import COMMAND, record
-from annotation.projects.commands import OrtolanCommand
-from annotation.projects.errors import Refused
+from annotation.common import site_address
+from annotation.common.commands import OrtolanCommand
+from annotation.common.errors import Refused
+from annotation.common.phrasing import listed, quoted
+from annotation.common.sameness import name_key
+from annotation.projects.accounts import password_reset, sign_up
+from annotation.projects.audit_log import COMMAND, log_event
 from annotation.projects.models import User
-from annotation.projects.text import name_key
-from annotation.projects.wording import listed, quoted
 
 
 class Command(OrtolanCommand):
@@ -20,14 +21,14 @@ class Command(OrtolanCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         typed = options["username"]
-        if not typed and (token := accounts.setup_token()):
+        if not typed and (token := sign_up.setup_token()):
             self.tell("This link creates the owner's account. It works once.")
-            self.stdout.write(addresses.site_address() + reverse("setup", args=[token]))
+            self.stdout.write(site_address.site_address() + reverse("setup", args=[token]))
             return
         user = User.objects.filter(**{"username": name_key(typed)} if typed else {"is_owner": True}).first()
         if user is None:
             known = listed(User.objects.order_by("username").values_list("username", flat=True), 30)
             raise Refused(f"There is no account {quoted(typed)}. The accounts are: {known or 'none'}.")
-        record(None, COMMAND, f"Made a link to reset the password of account {user.pk}.")
+        log_event(None, COMMAND, f"Made a link to reset the password of account {user.pk}.")
         self.tell(f"This link sets a new password for {user.username}. It works once, for a day.")
-        self.stdout.write(passwords.reset_link(user))
+        self.stdout.write(password_reset.reset_link(user))

@@ -1,12 +1,15 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotation.projects import addresses, members
-from annotation.projects.commands import OrtolanCommand, add_project_argument
-from annotation.projects.errors import Refused
+from annotation.common import site_address
+from annotation.common.commands import OrtolanCommand, add_project_argument
+from annotation.common.errors import Refused
+from annotation.common.phrasing import listed
+from annotation.projects.lifecycle import project_called
+from annotation.projects.members import inviting
+from annotation.projects.members.finding import find_member
+from annotation.projects.members.links import issue_link
 from annotation.projects.models import Expertise, Role
-from annotation.projects.projects import project_called
-from annotation.projects.wording import listed
 
 
 class Command(OrtolanCommand):
@@ -23,9 +26,9 @@ class Command(OrtolanCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         project = project_called(options["project"])
-        site = addresses.clean_address(options["url"]) if options["url"] else addresses.site_address()
+        site = site_address.clean_address(options["url"]) if options["url"] else site_address.site_address()
         roles, expertise = options["role"], options["expertise"]
-        if member := members.find_member(project, options["name"]):
+        if member := find_member(project, options["name"]):
             if (
                 not member.roles
                 or set(roles or ()) - set(member.roles)
@@ -35,12 +38,12 @@ class Command(OrtolanCommand):
                 raise Refused(
                     f"{member.name} is already in this project as {known_as}. Change that under People."
                 )
-            token = members.issue_link(member, replace=False)
+            token = issue_link(member, replace=False)
             self.tell(f"{member.name} is already in this project. This link works beside any earlier one.")
         else:
             roles = roles or [Role.TRANSLATOR]
-            [(member, token)] = members.invite(project, [members.Person(options["name"], roles, expertise)])
+            [(member, token)] = inviting.invite(project, [inviting.Person(options["name"], roles, expertise)])
             self.tell(
                 f"Invited {member.name} as {listed(member.roles)}, with the pseudonym {member.pseudonym}."
             )
-        self.stdout.write(addresses.link_address(site, token))
+        self.stdout.write(site_address.link_address(site, token))

@@ -1,14 +1,14 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotation.projects.commands import OrtolanCommand, add_project_argument
-from annotation.projects.errors import Refused
-from annotation.projects.members import translators
+from annotation.common.commands import OrtolanCommand, add_project_argument
+from annotation.common.errors import Refused
+from annotation.common.phrasing import listed, quoted
+from annotation.common.sameness import name_key
+from annotation.projects.lifecycle import project_called
+from annotation.projects.members.finding import translators
 from annotation.projects.models import Project, Translation
-from annotation.projects.projects import project_called
-from annotation.projects.text import name_key
-from annotation.projects.wording import listed, quoted
-from annotation.rating.assigning import MOST_COLUMNS, Design, hand_out, whole_documents
+from annotation.rating.campaigns.handing_out import MOST_COLUMNS, Design, hand_out, whole_documents
 
 
 def chosen_translations(project: Project, names: list[str] | None) -> list[Translation]:

@@ -1,0 +1,141 @@
+"""What every part of the REST API shares: who is calling, reading requests, errors and the schema."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+from django.db.models import Model, QuerySet
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from pydantic import BaseModel, ValidationError
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+from rest_framework.views import APIView, exception_handler
+
+from annotation.common import limits
+from annotation.common.cleaning import UNSTORABLE
+from annotation.common.errors import NotSignedIn, Refused, TooLarge
+from annotation.common.phrasing import quoted
+from annotation.common.sameness import name_key
+
+DEFAULT_PAGE = 100
+LARGEST_PAGE = 1000
+PAGING = {
+    "limit": f"Rows per page: {DEFAULT_PAGE} by default, {LARGEST_PAGE} at most.",
+    "after": "As in `next`.",
+}
+
+Parsed = TypeVar("Parsed", bound=BaseModel)
+Named = TypeVar("Named", bound=Model)
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+def explain(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, NotSignedIn):
+        headers = {"WWW-Authenticate": "Bearer"}
+        return Response(
+            {"detail": "Sign in, or send a token as `Authorization: Bearer TOKEN`."}, 401, headers=headers
+        )
+    if isinstance(error, Refused):
+        return Response({"detail": str(error), **error.particulars}, error.status)
+    return exception_handler(error, context)
+
+
+def documented(
+    summary: str,
+    body: type[BaseModel] | None = None,
+    *,
+    answer: Any = OpenApiTypes.OBJECT,
+    status: int = 200,
+    media_type: str = "application/json",
+    query: Mapping[str, str] | None = None,
+    name: str | None = None,
+    paged: bool = False,
+    upload: bool = False,
+) -> Callable[[Method], Method]:
+    answer = answer if media_type == "application/json" else OpenApiTypes.BINARY
+    query = {**(query or {}), **(PAGING if paged else {})}
+    return extend_schema(
+        operation_id=name,
+        summary=summary,
+        description="",
+        request={"application/octet-stream": OpenApiTypes.BINARY} if upload else body,
+        responses={(status, media_type): answer, "4XX": Problem},
+        parameters=[
+            OpenApiParameter(key, str, description=meaning) for key, meaning in (query or {}).items()
+        ],
+    )
+
+
+def query_number(request: Request, name: str) -> int | None:
+    typed = request.query_params.get(name)
+    if typed is not None and not (typed.isascii() and typed.isdecimal() and len(typed) < 16):
+        raise Refused(f"{name} must be a whole number.")
+    return None if typed is None else int(typed)
+
+
+def query_names(request: Request, name: str) -> list[str]:
+    typed = request.query_params.getlist(name)
+    if len(typed) > 1000 or any(
+        UNSTORABLE.search(each) or len(each) > limits.NAME_CHARACTERS for each in typed
+    ):
+        raise Refused(f"{name} is too long, or holds a character that no name can have.")
+    return typed
+
+
+def query_flag(request: Request, name: str) -> bool:
+    typed = request.query_params.get(name, "false").lower()
+    if typed not in ("true", "1", "", "false", "0"):
+        raise Refused(f"{name} must be true or false.")
+    return typed not in ("false", "0")
+
+
+def by_name(objects: Iterable[Named], noun: str, attribute: str = "name") -> Callable[[str], Named]:
+    known = {name_key(getattr(each, attribute)): each for each in objects}
+
+    def find(name: str) -> Named:
+        if name_key(name) not in known:
+            raise Refused(f"The project has no {noun} {quoted(name)}.")
+        return known[name_key(name)]
+
+    return find
+
+
+class ApiView(APIView):
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        """The address says what comes back, whatever a client claims to accept."""
+        return super().perform_content_negotiation(request, force=True)
+
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        response["Cache-Control"] = "no-store"
+        return super().finalize_response(request, response, *args, **kwargs)
+
+    def content(self) -> bytes:
+        if int(self.request.META.get("CONTENT_LENGTH") or 0) > limits.SAVE_BYTES:
+            raise TooLarge
+        return self.request._request.body
+
+    def body(self, model: type[Parsed]) -> Parsed:
+        try:
+            return model.model_validate_json(self.content() or b"{}")
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise Refused(
+                ": ".join(filter(None, [".".join(map(str, fault["loc"])), fault["msg"]])) + "."
+            ) from None
+
+    def page(self, rows: QuerySet[Any, Any], shape: Callable[[Any], Any] = lambda row: row) -> Response:
+        """Pages go by id, so that rows which arrive meanwhile neither repeat nor hide others."""
+        size = min(query_number(self.request, "limit") or DEFAULT_PAGE, LARGEST_PAGE)
+        found = list(rows.filter(pk__gt=query_number(self.request, "after") or 0).order_by("pk")[: size + 1])
+        following = None
+        if len(found) > size:
+            last = found[size - 1]
+            following = replace_query_param(
+                self.request.build_absolute_uri(), "after", last["id"] if isinstance(last, dict) else last.pk
+            )
+        return Response({"results": [shape(row) for row in found[:size]], "next": following})

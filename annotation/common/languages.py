@@ -1,0 +1,56 @@
+"""Language tags, and their names and writing directions from the Unicode CLDR."""
+
+import re
+from functools import cache
+
+from babel import Locale
+from babel.core import get_global
+
+from annotation.common.errors import Refused
+from annotation.common.phrasing import quoted
+
+TAG = re.compile(r"([a-z]{2,3})(?:-([a-z]{4}))?(?:-([a-z]{2}|[0-9]{3}))?")
+RIGHT_TO_LEFT_SCRIPTS = {"Adlm", "Arab", "Hebr", "Mand", "Nkoo", "Rohg", "Samr", "Syrc", "Thaa"}
+
+
+@cache
+def language_names() -> dict[str, str]:
+    """English names by tag, in the order of the names."""
+    names = {code.replace("_", "-"): name for code, name in Locale("en").languages.items()}
+    return dict(sorted(names.items(), key=lambda entry: entry[1]))
+
+
+def clean_language(typed: str) -> str:
+    """The BCP 47 tag for a tag or an English name. Any three-letter code passes: CLDR lacks many."""
+    wanted = typed.strip().casefold()
+    names = language_names()
+    if wanted not in names:
+        wanted = next((tag.lower() for tag, name in names.items() if name.casefold() == wanted), wanted)
+    if match := TAG.fullmatch(wanted.replace("_", "-")):
+        language, script, region = match.groups("")
+        if language not in names:
+            language = get_global("language_aliases").get(language, language).partition("_")[0]
+        if language in names or len(language) == 3:
+            return "-".join(filter(None, [language, script.title(), region.upper()]))
+    raise Refused(
+        f"{quoted(typed)} is no known language. Give its English name or a code such as cs or pt-BR."
+    )
+
+
+def base_language(tag: str) -> str:
+    return tag.partition("-")[0]
+
+
+def language_name(tag: str) -> str:
+    names = language_names()
+    if tag not in names and (base := names.get(base_language(tag))):
+        return f"{base} ({tag})"
+    return names.get(tag, tag)
+
+
+def direction(tag: str) -> str:
+    subtags = tag.split("-")
+    if not any(len(subtag) == 4 for subtag in subtags):
+        likely = get_global("likely_subtags")
+        subtags = (likely.get("_".join(subtags)) or likely.get(subtags[0], "")).split("_")
+    return "rtl" if RIGHT_TO_LEFT_SCRIPTS.intersection(subtags) else "ltr"

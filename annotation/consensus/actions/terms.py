@@ -1,0 +1,39 @@
+"""The round's list of terms."""
+
+from annotation.common.cleaning import clean_name
+from annotation.common.errors import Conflict, Refused
+from annotation.common.phrasing import quoted
+from annotation.common.sameness import name_key
+from annotation.consensus.actions.acting import acting, required
+from annotation.consensus.actions.threads import MOST_TERMS
+from annotation.consensus.actor import Actor
+from annotation.consensus.models import PanelRole, Round
+from annotation.consensus.reading.term_matching import Phrase
+
+
+def add_term(round: Round, actor: Actor, source: str, target: str) -> None:
+    with acting(round, actor, [PanelRole.CREATOR]) as current:
+        source, target = (
+            clean_name(required(source, "the term")),
+            clean_name(required(target, "its translation")),
+        )
+        if not (Phrase(source).forms and Phrase(target).forms):
+            raise Refused("Give the term and its translation.")
+        known = {name_key(term.source): term for term in round.terms.all()}
+        if decided := known.get(name_key(source)):
+            raise Conflict(
+                f"{quoted(source)} has been decided as {quoted(decided.target)}. Remove that first."
+            )
+        if len(known) >= MOST_TERMS:
+            raise Refused(f"A round has at most {MOST_TERMS} terms.")
+        round.terms.create(source=source, target=target)
+        current.log("term-added", note=f"{source} → {target}")
+
+
+def remove_term(round: Round, actor: Actor, term: int) -> None:
+    with acting(round, actor, [PanelRole.CREATOR]) as current:
+        found = round.terms.filter(pk=term).first()
+        if found is None:
+            raise Conflict("That term is no longer in the list.")
+        current.log("term-removed", note=f"{found.source} → {found.target}")
+        found.delete()

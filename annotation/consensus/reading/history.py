@@ -1,0 +1,85 @@
+"""A round's history in words."""
+
+from annotation.consensus.models import AT_OPENING, HistoryEntry
+from annotation.consensus.reading.viewers import Viewer
+
+SENTENCES = {
+    "opened": "{actor} opened the round.",
+    "seated-creator": "{actor} made {subject} a creator.",
+    "seated-adviser": "{actor} made {subject} an adviser.",
+    "seated-none": "{actor} took {subject} off the panel.",
+    "draft-taken": "{actor} took an existing translation{translation} as a draft.",
+    "machine-shown": "{actor} showed machine output{translation} for comparison.",
+    "link-issued": "{actor} made a new link for {subject}.",
+    "password-set": "{subject} set a password. No link signs in as them now.",
+    "password-reset": "{actor} removed the password of {subject}. Links sign in as them again.",
+    "term-added": "{actor} added a term.",
+    "term-removed": "{actor} removed a term.",
+    "handed-in": "{actor} handed in a draft.",
+    "discussion": "All drafts were in, and were unsealed.",
+    "proposed": "{actor} proposed a text.",
+    "backed": "{actor} backed a proposal.",
+    "objected": "{actor} objected to a proposal.",
+    "retracted": "{actor} retracted their stance on a proposal.",
+    "adopted": "Every creator backed a proposal, and it became the working text of version {version}.",
+    "superseded": "A proposal lapsed, since another was adopted.",
+    "withdrawn": "A proposal lapsed, since no one backed it.",
+    "commented": "{actor} commented.",
+    "resolved": "{actor} resolved a thread.",
+    "editing": "Version {version} was open for editing.",
+    "pass": "Pass {note} began.",
+    "signed-by-link": "{actor}, signed in by link, had nothing better than version {version}.",
+    "signed-by-password": "{actor}, signed in by password, had nothing better than version {version}.",
+    "signature-withdrawn": "{actor} withdrew their signature of version {version}.",
+    "signature-voided": "The signature of {subject} on version {version} was voided by a change.",
+    "converged": "Version {version} converged.",
+    "published": "{actor} published version {version} as optimal{translation}.",
+    "published-not-optimal": "{actor} published the text as not optimal{translation}.",
+    "reopened": "{actor} reopened the text.",
+}
+# The panel is shown these wherever it works, since they bear on who speaks for whom.
+NOTICES = (
+    "link-issued",
+    "password-set",
+    "password-reset",
+    "seated-creator",
+    "seated-adviser",
+    "seated-none",
+    "machine-shown",
+)
+WITH_FINGERPRINT = ("signed-by-link", "signed-by-password", "converged", "published", "published-not-optimal")
+
+
+def sentence(entry: HistoryEntry, viewer: Viewer) -> str:
+    translation = viewer.translation_name(entry.translation)
+    return SENTENCES[entry.action].format(
+        actor=viewer.names[entry.member_id]
+        if entry.member_id
+        else viewer.coordinator_name(entry.coordinator),
+        subject=viewer.names.get(entry.subject_id or 0),
+        translation=f" ({translation})" if translation else "",
+        version=max(1, entry.version or 0),
+        note=entry.note,
+    )
+
+
+def remark(entry: HistoryEntry) -> str:
+    """What the actor wrote with it."""
+    if entry.action == "draft-taken":
+        return (
+            "Its author is not recorded; the coordinator confirmed that it is independent."
+            if entry.note
+            else ""
+        )
+    return "" if entry.action in (*WITH_FINGERPRINT, "pass") or entry.note == AT_OPENING else entry.note
+
+
+def notices(viewer: Viewer) -> list[dict[str, str]]:
+    """Newest first, and without the seating that the round opened with."""
+    entries = (
+        viewer.round.history.filter(text=None, action__in=NOTICES).exclude(note=AT_OPENING).order_by("-id")
+    )
+    return [
+        {"at": entry.at.isoformat(), "text": f"{sentence(entry, viewer)} {remark(entry)}".strip()}
+        for entry in entries.select_related("translation")
+    ]

@@ -1,0 +1,65 @@
+"""The one way to read drafts other than one's own, so that the seal is kept in one place."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import combinations
+from statistics import fmean
+
+from rapidfuzz.distance import Indel
+
+from annotation.common.words import words_of
+from annotation.consensus.models import Draft, DraftSegment, RoundText, Stage
+from annotation.projects.models import TranslatedSegment, Translation
+
+
+@dataclass
+class Shown:
+    """A draft or a machine output.
+
+    Its label gives no translation's name away, since the panel may also rate.
+    """
+
+    label: str
+    wordings: dict[int, str]
+    draft: Draft | None = None
+    translation: Translation | None = None
+
+
+def drafts_of(text: RoundText) -> list[Shown]:
+    """None while they are sealed, whoever asks. One that was never handed in stays sealed for good."""
+    if text.stage == Stage.DRAFTING:
+        return []
+    drafts = list(text.drafts.exclude(handed_in_at=None).select_related("origin"))
+    wordings: dict[int, dict[int, str]] = defaultdict(dict)
+    for draft, position, wording in DraftSegment.objects.filter(draft__in=drafts).values_list(
+        "draft", "position", "wording"
+    ):
+        wordings[draft][position] = wording
+    return [
+        Shown(f"Draft {number}", wordings[each.pk], each, each.origin)
+        for number, each in enumerate(drafts, 1)
+    ]
+
+
+def machine_outputs_of(text: RoundText) -> list[Shown]:
+    if text.stage == Stage.DRAFTING:
+        return []
+    entries = text.round.history.filter(action="machine-shown").select_related("translation")
+    outputs = [entry.translation for entry in entries if entry.translation]
+    wordings: dict[int, dict[int, str]] = defaultdict(dict)
+    found = TranslatedSegment.objects.filter(translation__in=outputs, segment__document=text.document_id)
+    for translation, position, wording in found.values_list("translation", "segment__position", "text"):
+        wordings[translation][position] = wording
+    return [
+        Shown(f"Machine output {number}", wordings[each.pk], None, each)
+        for number, each in enumerate(outputs, 1)
+    ]
+
+
+def differences(text: RoundText, drafts: list[Shown]) -> list[float]:
+    """For each segment, the mean share of words that two drafts do not have in common."""
+    segments = ([words_of(draft.wordings[position]) for draft in drafts] for position in text.positions)
+    return [
+        round(fmean(Indel.normalized_distance(*pair) for pair in combinations(each, 2)), 3)
+        for each in segments
+    ]

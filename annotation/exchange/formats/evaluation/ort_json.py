@@ -1,0 +1,301 @@
+"""The two JSON layouts in which the ORT study published its data."""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import IO, Annotated, Any, Literal, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from annotation.common.cleaning import clean_name, clean_text
+from annotation.common.errors import BadInput, Refused
+from annotation.common.phrasing import counted, quoted
+from annotation.exchange.formats.bundle import (
+    Bundle,
+    FileDocument,
+    FileJudgement,
+    FilePostEdit,
+    FileRating,
+    FileSegment,
+    RatedColumn,
+    Scoring,
+)
+from annotation.exchange.formats.gathering import Gathering, language_in
+
+LANGUAGES = ("en", "cs")
+NAMES = {"1": "P1", "2": "P2", "3": "P3", "4": "N1"}
+KINDS = {"P1": "post-edited"}
+JUDGEMENTS = Scoring("WMT20")
+POST_EDIT_KEY = re.compile(r"(.+)_pe_(professional|student|layman)_(.+)")
+
+
+def _reporting(clean: Any) -> AfterValidator:
+    def validate(text: str) -> str:
+        try:
+            return str(clean(text))
+        except Refused as refusal:
+            raise ValueError(str(refusal)) from None
+
+    return AfterValidator(validate)
+
+
+def _no_boolean(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("A number is expected.")
+    return value
+
+
+Text = Annotated[str, _reporting(clean_text)]
+Name = Annotated[str, _reporting(clean_name)]
+Number = Annotated[float, BeforeValidator(_no_boolean)]
+Scores = dict[Name, Number | None]
+
+
+class _Entry(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+
+
+class _RatedText(_Entry):
+    # Empty where the translation lacks the segment.
+    orig: Text
+    done: Text | None
+    rating: Scores
+
+
+class _RatedLine(_Entry):
+    source: Annotated[Text, Field(min_length=1)]
+    comment: Text | None = None
+    translations: dict[Name, _RatedText]
+
+
+class _RatedDocument(_Entry):
+    uid: Name
+    expertise: Literal["professional", "student", "layman"] | None = None
+    doc: Name
+    # Ours alone: the study's file is English to Czech, and has one passage of each document.
+    languages: tuple[Name, Name] = LANGUAGES
+    first_segment: Annotated[int, Field(ge=1, lt=2**31)] | None = None
+    time: Annotated[Number, Field(ge=0)] | None = None
+    rating: Annotated[dict[Name, Scores], Field(min_length=1, max_length=6)]
+    lines: Annotated[list[_RatedLine], Field(min_length=1)]
+
+
+class _Output(_Entry):
+    tgt: Text
+    # The integer 0 means "not judged" and 0.0 is a score, so the two types are kept apart.
+    score: Annotated[int, Field(strict=True)] | Number | None
+
+
+class _JudgedSegment(_Entry):
+    src: Annotated[Text, Field(min_length=1)]
+    systems: dict[Name, _Output]
+    ref: dict[Name, Text]
+
+
+Entry = TypeVar("Entry", bound=_Entry)
+
+
+def _validated(entries: list[Any], model: type[Entry]) -> list[tuple[str, Entry]]:
+    validated = []
+    for number, entry in enumerate(entries, 1):
+        try:
+            validated.append((f"entry {number}", model.model_validate(entry)))
+        except ValidationError as error:
+            fault = error.errors()[-1]
+            steps = [str(step + 1) if isinstance(step, int) else step for step in fault["loc"]]
+            path = " > ".join(step for step in steps if not step.startswith("function-"))
+            cause = "An object is expected" if fault["type"] == "model_type" else fault["msg"]
+            place = f"entry {number}, {path}" if path else f"entry {number}"
+            raise BadInput(place, cause.removeprefix("Value error, ").rstrip(".") + ".") from None
+    return validated
+
+
+def _present(scores: dict[str, float | None]) -> dict[str, float]:
+    return {category: score for category, score in scores.items() if score is not None}
+
+
+def _rated_column(entry: _RatedDocument, key: str) -> RatedColumn:
+    texts = [line.translations[key] for line in entry.lines]
+    edits = [None if text.done == text.orig else text.done or "" for text in texts]
+    segment_scores = [_present(text.rating) for text in texts]
+    gaps = [index for index, text in enumerate(texts) if not text.orig]
+    return RatedColumn(NAMES.get(key, key), _present(entry.rating[key]), segment_scores, edits, gaps)
+
+
+def _rated_segments(place: str, entry: _RatedDocument) -> list[FileSegment]:
+    segments = []
+    for number, line in enumerate(entry.lines, 1):
+        if line.translations.keys() != entry.rating.keys():
+            raise BadInput(
+                f"{place}, line {number}", "Its translations are not those that the document rating has."
+            )
+        texts = {NAMES.get(key, key): text.orig for key, text in line.translations.items() if text.orig}
+        segments.append(FileSegment(f"{place}, line {number}", line.source, texts))
+    return segments
+
+
+def _merge(gathering: Gathering, entry: _RatedDocument, segments: list[FileSegment]) -> FileDocument:
+    """Raters of the same segment must have seen the same texts. Returns the rater's passage."""
+    passage = FileDocument(entry.doc)
+    for position, segment in enumerate(segments, entry.first_segment or 1):
+        known = gathering.segment(segment.place, entry.doc, position, segment.source)
+        known.position = entry.first_segment and position
+        for name, text in segment.texts.items():
+            gathering.add(segment.place, known, name, text)
+        passage.segments.append(known)
+    return passage
+
+
+def _read_ratings(entries: list[tuple[str, _RatedDocument]]) -> Bundle:
+    gathering = Gathering("the ORT study's ratings")
+    rated: dict[tuple[str, str, str], str] = {}
+    missing = 0
+    for place, entry in entries:
+        document = _merge(gathering, entry, _rated_segments(place, entry))
+        for key in entry.rating:
+            if (earlier := rated.setdefault((entry.uid, entry.doc, key), place)) != place:
+                raise BadInput(place, f"{quoted(entry.uid)} has rated {entry.doc} already, in {earlier}.")
+        # The keys stand in the order in which the rater saw the columns.
+        columns = [_rated_column(entry, key) for key in entry.rating]
+        comments = [line.comment or "" for line in entry.lines]
+        gathering.bundle.ratings.append(
+            FileRating(place, entry.uid, entry.expertise or "", document, entry.time, columns, comments)
+        )
+        rows = [
+            *entry.rating.values(),
+            *(text.rating for line in entry.lines for text in line.translations.values()),
+        ]
+        missing += sum(score is None for row in rows for score in row.values())
+    keys = sorted({key for _, entry in entries for key in entry.rating})
+    bundle, (source, target) = gathering.finish(), entries[0][1].languages
+    bundle.languages = language_in(source), language_in(target)
+    bundle.translations = {NAMES.get(key, key): KINDS.get(NAMES.get(key, "")) for key in keys}
+    for document in bundle.documents:
+        document.segments.sort(key=lambda each: each.position or 0)
+    if missing:
+        bundle.remarks.append(f"{counted(missing, 'score was', 'scores were')} left blank and stay missing.")
+    return bundle
+
+
+def _reference_name(key: str) -> str:
+    return NAMES.get(key.removeprefix("R"), key)
+
+
+def _check_zeros(bundle: Bundle, cells: int) -> None:
+    """A program that saves the file again may turn the mark for "not judged" into a score."""
+    judged = bundle.judgements[JUDGEMENTS]
+    zeros = [each for each in judged if each.score == 0]
+    if len(judged) == cells and len(zeros) >= max(3, cells / 20):
+        raise BadInput(
+            zeros[0].segment.place,
+            f"{len(zeros):,} scores are written 0.0 or “0”, "
+            "and none as the integer 0 that means “not judged”. "
+            "Write unjudged cells as 0 or null.",
+        )
+    if zeros:
+        bundle.remarks.append(f"{counted(len(zeros), 'score')} of 0.0 counted as judged.")
+
+
+def _read_judgements(entries: list[tuple[str, _JudgedSegment]]) -> Bundle:
+    references = sorted(
+        {key for _, entry in entries for key in entry.ref if not POST_EDIT_KEY.fullmatch(key)}
+    )
+    systems = sorted({name for _, entry in entries for name in entry.systems})
+    document = FileDocument(None)
+    bundle = Bundle("the ORT study's WMT judgements", [document], {}, LANGUAGES, judgements={JUDGEMENTS: []})
+    bundle.translations = {_reference_name(key): KINDS.get(_reference_name(key)) for key in references}
+    # WMT had its own reference judged among the systems.
+    names = {name: name for name in systems}
+    for name in systems:
+        outputs = [(entry.systems[name].tgt, entry.ref) for _, entry in entries if name in entry.systems]
+        if twin := next(
+            (key for key in references if all(ref.get(key) == text for text, ref in outputs)), None
+        ):
+            names[name] = _reference_name(twin)
+            bundle.remarks.append(f"The system {quoted(name)} is {names[name]} itself.")
+        elif name in bundle.translations:
+            raise Refused(f"A system and a reference are both called {quoted(name)}.")
+        else:
+            bundle.translations[name] = "human" if name == "ref" else "machine"
+    cells = 0
+    for place, entry in entries:
+        segment = FileSegment(place, entry.src)
+        document.segments.append(segment)
+        for key, text in entry.ref.items():
+            if text and not POST_EDIT_KEY.fullmatch(key):
+                segment.texts[_reference_name(key)] = text
+        for key, text in entry.ref.items():
+            if (edit := POST_EDIT_KEY.fullmatch(key)) and text:
+                if _reference_name(edit[1]) not in segment.texts:
+                    raise BadInput(
+                        place, f"It has the post-edit {quoted(key)} but not the reference {edit[1]}."
+                    )
+                bundle.post_edits.append(
+                    FilePostEdit(segment, _reference_name(edit[1]), edit[3], edit[2], text)
+                )
+        for name, output in entry.systems.items():
+            cells += 1
+            if output.tgt:
+                segment.texts[names[name]] = output.tgt
+            if output.score is not None and (isinstance(output.score, float) or output.score != 0):
+                bundle.judgements[JUDGEMENTS].append(FileJudgement(segment, names[name], float(output.score)))
+    _check_zeros(bundle, cells)
+    if unjudged := cells - len(bundle.judgements[JUDGEMENTS]):
+        bundle.remarks.append(f"{unjudged:,} of {cells:,} cells were not judged and stay missing.")
+    return bundle
+
+
+def read_ort_json(entries: list[Any]) -> Bundle | None:
+    """None for any other list."""
+    first = entries[0] if isinstance(entries[0], dict) else {}
+    if first.keys() & {"uid", "lines"}:
+        return _read_ratings(_validated(entries, _RatedDocument))
+    if isinstance(first.get("ref"), dict) or ("ref" in first and "systems" in first):
+        return _read_judgements(_validated(entries, _JudgedSegment))
+    return None
+
+
+def _entry(rating: FileRating, bundle: Bundle, categories: list[str], keys: dict[str, str]) -> dict[str, Any]:
+    def scores(present: dict[str, float]) -> dict[str, float | None]:
+        return {category: present.get(category) for category in categories}
+
+    def text(column: RatedColumn, index: int) -> dict[str, Any]:
+        original = "" if index in column.gaps else rating.document.segments[index].texts[column.translation]
+        edited = column.post_edits[index]
+        return {
+            "orig": original,
+            "done": original if edited is None else edited,
+            "rating": scores(column.segment_scores[index]),
+        }
+
+    return {
+        "uid": rating.rater,
+        "expertise": rating.expertise or None,
+        "doc": rating.document.name,
+        "languages": bundle.languages,
+        "first_segment": rating.document.segments[0].position,
+        "time": rating.minutes,
+        "rating": {keys[each.translation]: scores(each.scores) for each in rating.columns},
+        "lines": [
+            {
+                "source": segment.source,
+                "comment": rating.comments[index] or None,
+                "translations": {keys[each.translation]: text(each, index) for each in rating.columns},
+            }
+            for index, segment in enumerate(rating.document.segments)
+        ],
+    }
+
+
+def write_ort_human(
+    bundle: Bundle, ratings: Iterable[FileRating], categories: list[str], file: IO[bytes]
+) -> None:
+    """The study's four translations get their numbers back. Others go by name."""
+    numbers = {name: key for key, name in NAMES.items()}
+    # A name that is one of those numbers would come back as the study's.
+    keys = {name: numbers.get(name, f"{name}." if name in NAMES else name) for name in bundle.translations}
+    file.write(b"[")
+    for index, rating in enumerate(ratings):
+        entry = json.dumps(_entry(rating, bundle, categories, keys), ensure_ascii=False)
+        file.write(f"{',' * bool(index)}\n{entry}".encode())
+    file.write(b"\n]\n")

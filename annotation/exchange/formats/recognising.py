@@ -1,0 +1,207 @@
+"""Recognising files by their content, and reading them into bundles."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from annotation.common.errors import Refused
+from annotation.common.phrasing import counted, listed, quoted
+from annotation.common.sameness import name_key
+from annotation.exchange.formats import plain_text
+from annotation.exchange.formats.bundle import Bundle, in_file
+from annotation.exchange.formats.choices import Choices, ColumnRole, TargetProject
+from annotation.exchange.formats.decoding import DecodedFile, check_size
+from annotation.exchange.formats.evaluation import mt_metrics_eval, ort_json
+from annotation.exchange.formats.files import ZIP_START, File, files_in_tar, files_in_zip, is_tar, open_zip
+from annotation.exchange.formats.plain_text import Lines
+from annotation.exchange.formats.project_archive import MANIFEST, read_archive
+from annotation.exchange.formats.tabular import delimited, jsonl, spreadsheet
+from annotation.exchange.formats.tabular.judgement_tables import read_judgement_table
+from annotation.exchange.formats.tabular.layout import Layout, role_by_header, work_out_layout
+from annotation.exchange.formats.tabular.rating_tables import read_rating_table
+from annotation.exchange.formats.tabular.text_tables import FileTable, read_table
+from annotation.exchange.formats.workbook.reading import is_rating_workbook, read_workbook
+from annotation.exchange.formats.xml import markup, sgml
+from annotation.exchange.formats.xml.tmx import read_tmx
+from annotation.exchange.formats.xml.wmt_xml import read_wmt_xml
+from annotation.exchange.formats.xml.xliff import read_xliff
+
+NOT_READ = {
+    b"%PDF": "a PDF",
+    b"{\\rtf": "an RTF document",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+}
+
+Opened = Bundle | FileTable | Lines
+
+
+@dataclass
+class Reading:
+    """It fills as the files are read, so that a preview can show how far it got before a refusal."""
+
+    choices: Choices = field(default_factory=Choices)
+    setting: TargetProject = field(default_factory=TargetProject)
+    tell: Callable[[str], None] = lambda step: None
+    # Each with the name of its file, in the order in which they are to be imported.
+    bundles: list[tuple[str, Bundle]] = field(default_factory=list)
+    # With just their first rows.
+    tables: list[tuple[FileTable, Layout]] = field(default_factory=list)
+    plain_files: list[Lines] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+    def read(self, files: Sequence[File]) -> list[tuple[str, Bundle]]:
+        given = {name_key(file.name) for file in files}
+        for file in files:
+            self.tell(f"Reading {file.name}")
+            self._take(file, is_alone=len(files) == 1, is_packed=False, given=given)
+        if self.plain_files:
+            name = next(
+                (each.name for each in files if not any(each.name == own.name for own in self.plain_files)),
+                "",
+            )
+            bundle = plain_text.read_plain(self.plain_files, self.choices, self.setting)
+            source = next(
+                (each for each in self.plain_files if each.role == ColumnRole.SOURCE), self.plain_files[0]
+            )
+            self.bundles.append((name if len(files) == 1 and name else source.name, bundle))
+        if not self.bundles:
+            raise Refused(" ".join([f"{files[0].name} holds nothing to import.", *self.remarks]))
+        self.bundles.sort(key=lambda each: _turn(each[1]))
+        self.bundles[0][1].remarks += self.remarks
+        return self.bundles
+
+    def _take(self, file: File, *, is_alone: bool, is_packed: bool, given: set[str]) -> None:
+        with in_file(file.name):
+            for opened in list(self._open(file, is_alone=is_alone, is_packed=is_packed)):
+                if isinstance(opened, File):
+                    self._take(opened, is_alone=False, is_packed=True, given=given | {name_key(opened.name)})
+                elif isinstance(opened, Lines):
+                    self.plain_files.append(opened)
+                else:
+                    bundle = opened if isinstance(opened, Bundle) else self._read_table(file, opened, given)
+                    self.bundles.append((file.name, bundle))
+
+    def _read_table(self, file: File, table: FileTable, given: set[str]) -> Bundle:
+        if bundle := read_rating_table(table, self.setting) or read_judgement_table(
+            file.path.stem, table, self.setting
+        ):
+            return bundle
+        roles = {name: role for name, role in self.choices.roles.items() if name_key(name) not in given}
+        choices = replace(
+            self.choices, roles=roles, header_row=self.choices.header_row if table.unit == "row" else 1
+        )
+        layout = work_out_layout(table.rows, choices, self.setting.source_language)
+        self.tables.append((replace(table, rows=table.rows[: layout.header_row + 200]), layout))
+        return read_table(table, layout, file.path.stem)
+
+    def _open(self, file: File, *, is_alone: bool, is_packed: bool) -> Iterator[Opened | File]:
+        check_size(len(content := file.read()))
+        if not content or content.isspace():
+            raise Refused("The file is empty.")
+        if kind := next((kind for start, kind in NOT_READ.items() if content.startswith(start)), None):
+            raise Refused(
+                f"It is {kind}, which has no segments to read. "
+                "Save its text as a table or a line per segment."
+            )
+        if spreadsheet.is_spreadsheet(content):
+            book = spreadsheet.Book(content)
+            if is_rating_workbook(book) and not self.choices.sheet:
+                yield read_workbook(book, self.setting.rubric)
+            else:
+                yield FileTable(*book.fullest(self.choices.sheet))
+        elif content.startswith(ZIP_START) or is_tar(content):
+            if is_packed:
+                raise Refused("It is an archive inside an archive. Unpack it first.")
+            yield from self._unpack(content)
+        elif root := markup.root_name(content):
+            yield from self._open_markup(file, content, root)
+        else:
+            yield _open_text(file, DecodedFile(content), is_alone=is_alone)
+
+    def _unpack(self, content: bytes) -> Iterator[Bundle | File]:
+        archive = open_zip(content) if content.startswith(ZIP_START) else None
+        if archive and MANIFEST in archive.NameToInfo:
+            yield read_archive(archive)
+            return
+        if archive and "[Content_Types].xml" in archive.NameToInfo:
+            raise Refused(
+                "It is an Office document, but no workbook. Save its text as a table or a line per segment."
+            )
+        files = files_in_zip(archive) if archive else files_in_tar(content)
+        if mt_metrics_eval.is_layout(files):
+            yield mt_metrics_eval.read_layout(files, self.setting)
+            return
+        foreign = [file.name for file in files if plain_text.foreign_to(file.name, self.setting)]
+        if foreign:
+            self.remarks.append(
+                f"Left out, since their names say that they are for other languages: {listed(foreign)}."
+            )
+        yield from (file for file in files if file.name not in foreign)
+
+    def _open_markup(self, file: File, content: bytes, root: str) -> list[Bundle]:
+        if root in sgml.ROOTS:
+            return sgml.read_sgml(file.name, DecodedFile(content).whole())
+        if root == "dataset":
+            return [read_wmt_xml(content, self.setting)]
+        if root in ("tmx", "xliff"):
+            return [(read_tmx if root == "tmx" else read_xliff)(file.path.stem, content, self.setting)]
+        raise Refused(
+            f"It is markup that starts with {quoted(root)}. Only TMX, XLIFF and WMT's XML and SGML are read."
+        )
+
+
+def _open_json(file: File, text: DecodedFile) -> Bundle | FileTable:
+    first_line = text.head.lstrip().partition("\n")[0].rstrip()
+    if file.path.suffix.lower() in (".jsonl", ".ndjson") or (first_line[:1], first_line[-1:]) == ("{", "}"):
+        return FileTable(jsonl.read_jsonl(text), "", unit="line")
+    entries = jsonl.parse_json(text.whole())
+    if not isinstance(entries, list) or not entries:
+        raise Refused("This JSON is no list of objects, with a key for each text.")
+    return ort_json.read_ort_json(entries) or FileTable(
+        jsonl.rows_of_objects(entries, "entry"), "", unit="entry"
+    )
+
+
+def _is_table(text: DecodedFile, *, is_alone: bool) -> bool:
+    """Among other files, which may be its translations, only a header makes it one."""
+    rows = delimited.first_rows(text)
+    if any(
+        len(row) > 1 and any(role_by_header(cell) == ColumnRole.SOURCE for cell in row) for row in rows[:3]
+    ):
+        return True
+    lines = list(filter(None, re.split("[\r\n]", text.head)[: len(rows)]))
+    is_even = len({len(row) for row in rows}) == 1 and len(rows) > 1 and len(rows[0]) > 1
+    return is_alone and (
+        2 * sum("\t" in line for line in lines) > len(lines) or (is_even and ", " not in lines[0])
+    )
+
+
+def _open_text(file: File, text: DecodedFile, *, is_alone: bool) -> Opened:
+    ending = file.path.suffix.lower()
+    if ending in (".json", ".jsonl", ".ndjson") or jsonl.looks_like_json(text.head):
+        return _open_json(file, text)
+    if file.name.endswith(mt_metrics_eval.SEGMENT_SCORES):
+        return mt_metrics_eval.read_score_file(Lines.of(file.name, text.whole()))
+    if ending in (".csv", ".tsv", ".tab") or (ending != ".docs" and _is_table(text, is_alone=is_alone)):
+        return FileTable(delimited.read_rows(text))
+    return Lines.of(file.name, text.whole())
+
+
+def _turn(bundle: Bundle) -> tuple[bool, ...]:
+    """Whole documents come first, then passages of them, then what has to be found among those."""
+    has_source = any(each.segments[0].source for each in bundle.documents)
+    is_unnamed = any(each.name is None for each in bundle.documents)
+    return not bundle.archive, not bundle.documents, not has_source, is_unnamed, bool(bundle.ratings)
+
+
+def described(bundle: Bundle) -> str:
+    sizes = [
+        (sum(bool(each.name or each.segments[0].source) for each in bundle.documents), "document"),
+        (len(bundle.segments), "segment"),
+        (len(bundle.translations), "translation"),
+        (len(bundle.named_judgements), "score"),
+        (len(bundle.sheets), "sheet"),
+    ]
+    held = listed(counted(*size) for size in sizes if size[0])
+    return f"{bundle.format_name}, with {held}." if held else f"{bundle.format_name}."

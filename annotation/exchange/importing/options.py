@@ -1,0 +1,57 @@
+"""Choices about an import as the command and the API take them."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from annotation.common.errors import Refused
+from annotation.common.phrasing import listed, quoted
+from annotation.exchange.formats.choices import Choices, ColumnRole, DocumentMarking
+from annotation.projects.models import STATED_KINDS
+
+PAIRS = {
+    "column": ("NAME=ROLE", f"what a column or a plain-text file holds: {', '.join(ColumnRole)}"),
+    "kind": ("NAME=KIND", f"what a new translation is: {', '.join(dict(STATED_KINDS))}"),
+    "rename": ("NAME=NEW", "import a translation under another name"),
+}
+VALUES = {
+    "documents": ("HOW", f"how a table marks its documents: {', '.join(DocumentMarking)}"),
+    "header_row": ("N", "the row of the column names; 0 if there is none"),
+    "sheet": ("NAME", "default: the one with the most text"),
+    "rater": ("NAME", "whose rating workbook it is; they are added if new"),
+}
+FLAGS = {
+    "overwrite": "let the file's ratings replace other ones in the project",
+    "lower_is_better": "for scores such as error counts, which are then stored negated",
+    "dry_run": "check and summarise, but change nothing",
+}
+
+
+def _by_name(option: str, pairs: list[str], allowed: Collection[str] = ()) -> dict[str, str]:
+    settings = {}
+    for pair in pairs:
+        name, equals, value = pair.rpartition("=")
+        settings[name] = value.strip().lower() if allowed else value.strip()
+        if not equals or not settings[name] or (allowed and settings[name] not in allowed):
+            expected = f"one of {listed(allowed)}" if allowed else "the new one"
+            raise Refused(f"{option} {quoted(pair)}: give a name, = and {expected}.")
+    return settings
+
+
+def choices_from(options: Mapping[str, Any]) -> Choices:
+    documents, header_row = options["documents"], options["header_row"]
+    if documents and documents not in list(DocumentMarking):
+        raise Refused(f"documents must be one of {listed(DocumentMarking)}.")
+    if header_row and not (header_row.isascii() and header_row.isdecimal() and len(header_row) < 10):
+        raise Refused("The header row must be a whole number.")
+    roles = _by_name("column", options["column"], list(ColumnRole))
+    return Choices(
+        roles={name: ColumnRole(role) for name, role in roles.items()},
+        header_row=int(header_row) if header_row else None,
+        documents=DocumentMarking(documents) if documents else None,
+        sheet=options["sheet"] or None,
+        names=_by_name("rename", options["rename"]),
+        kinds=_by_name("kind", options["kind"], dict(STATED_KINDS)),
+        rater=options["rater"] or "",
+        overwrite=options["overwrite"],
+        lower_is_better=options["lower_is_better"],
+    )

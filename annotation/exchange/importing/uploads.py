@@ -1,0 +1,127 @@
+"""Uploading files, previewing them and confirming them. Large ones are left to a worker."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from datetime import timedelta
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+from pydantic import TypeAdapter
+
+from annotation.common.cleaning import clean_name
+from annotation.common.errors import Refused
+from annotation.common.phrasing import listed
+from annotation.exchange.formats.bundle import in_file
+from annotation.exchange.formats.choices import Choices
+from annotation.exchange.formats.decoding import check_size
+from annotation.exchange.formats.files import File
+from annotation.exchange.formats.recognising import Reading
+from annotation.exchange.importing.commit import import_bundles, setting_of
+from annotation.exchange.importing.previews import preview_of
+from annotation.exchange.models import Upload, UploadedFile, UploadStep
+from annotation.jobs.queue import MOST_CRASHES, current_job, enqueue
+from annotation.jobs.running import JobRun, is_outage
+from annotation.projects.audit_log import COMMAND
+from annotation.projects.models import Project
+
+JOB = "imports"
+KEPT_FOR = timedelta(days=1)
+
+Progress = Callable[[float, str], None]
+
+
+@transaction.atomic
+def receive(project: Project, files: Sequence[tuple[int, File]], actor: str = COMMAND) -> Upload:
+    """Each file comes with its size, so that too much is refused before any of it is read."""
+    if not files:
+        raise Refused("Choose a file first.")
+    size, name = sum(size for size, _ in files), listed((clean_name(file.name) for _, file in files), 3)[:255]
+    with in_file(name):
+        check_size(size)
+    Upload.objects.filter(uploaded_at__lt=timezone.now() - KEPT_FOR, wanted="").delete()
+    upload = project.uploads.create(
+        name=name, actor=actor, is_large=size > settings.LARGEST_IMPORT_IN_A_REQUEST
+    )
+    for _, file in files:
+        upload.files.create(name=clean_name(file.name), content=file.read())
+    return upload
+
+
+def ask(upload: Upload, step: UploadStep, choices: Choices) -> None:
+    """A small upload has its outcome when this returns."""
+    with transaction.atomic():
+        open_one = Upload.objects.filter(pk=upload.pk, is_imported=False)
+        open_one.update(
+            wanted=step, choices=asdict(choices), request_number=F("request_number") + 1, starts=0
+        )
+        if upload.is_large:
+            enqueue(upload.project, JOB)
+    upload.refresh_from_db()
+    if upload.wanted and not upload.is_large:
+        _carry_out(upload, lambda share, step: None)
+        upload.refresh_from_db()
+
+
+def status(upload: Upload) -> dict[str, Any]:
+    """Of one that waits for a worker."""
+    job = current_job(upload.project, JOB)
+    return {name: getattr(job, name, "") for name in ("state", "progress", "step", "error")}
+
+
+def _content(key: int) -> bytes:
+    if (content := UploadedFile.objects.filter(pk=key).values_list("content", flat=True).first()) is None:
+        raise Refused("It has been imported meanwhile.")
+    return bytes(content)
+
+
+def _carry_out(upload: Upload, progress: Progress) -> None:
+    choices, is_final = (
+        TypeAdapter(Choices).validate_python(upload.choices),
+        upload.wanted == UploadStep.IMPORT,
+    )
+    reading = Reading(choices, setting_of(upload.project), partial(progress, 0.1))
+    files = [
+        File(name, partial(_content, key))
+        for key, name in upload.files.order_by("id").values_list("pk", "name")
+    ]
+    unchanged = Upload.objects.filter(pk=upload.pk, request_number=upload.request_number).exclude(wanted="")
+    outcome: dict[str, Any]
+    try:
+        if upload.starts >= MOST_CRASHES:
+            # Or it would stand in the way of every later upload.
+            raise Refused(
+                f"Reading it broke off {upload.starts} times. It may be too large for the server's memory."
+            )
+        unchanged.update(starts=F("starts") + 1)
+        bundles = reading.read(files)
+        progress(0.4, "Storing" if is_final else "Trying the import out")
+        with transaction.atomic():
+            # Whoever clears the request does it, so a repeated job or a double click imports nothing twice.
+            if not unchanged.update(wanted=""):
+                return
+            summaries = import_bundles(
+                upload.project, bundles, choices, dry_run=not is_final, actor=upload.actor, progress=progress
+            )
+            outcome = {**preview_of(reading), "summaries": [each.as_data() for each in summaries]}
+            Upload.objects.filter(pk=upload.pk).update(outcome=outcome, is_imported=is_final)
+            if is_final:
+                upload.files.all().delete()
+    except Refused as refusal:
+        outcome = {**preview_of(reading), "problem": str(refusal), **refusal.particulars}
+        unchanged.update(wanted="", outcome=outcome)
+    except Exception as error:
+        if not is_outage(error):
+            problem = f"The server failed on it ({type(error).__name__}), and nothing was imported."
+            unchanged.update(wanted="", outcome={**preview_of(reading), "problem": problem})
+        raise
+
+
+def work_off(run: JobRun) -> None:
+    for upload in list(run.job.project.uploads.filter(is_large=True).exclude(wanted="").order_by("id")):
+        _carry_out(upload, run.announce)
+    with run.finishing():
+        pass

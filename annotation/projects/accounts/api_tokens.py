@@ -1,0 +1,52 @@
+"""API tokens. A token acts as its account, and only its hash is kept."""
+
+import secrets
+from datetime import timedelta
+from typing import Any
+
+from django.utils import timezone
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from rest_framework.authentication import BaseAuthentication, CSRFCheck
+from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
+from rest_framework.request import Request
+
+from annotation.common.cleaning import clean_name
+from annotation.projects.members.links import hashed
+from annotation.projects.models import Token, User
+
+NOTE_USE_EVERY = timedelta(minutes=10)
+
+
+def issue_token(user: User, name: str) -> str:
+    token = f"ortolan_{secrets.token_hex(32)}"
+    user.tokens.create(name=clean_name(name), token_hash=hashed(token))
+    return token
+
+
+class TokenOrSession(BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[Any, None]:
+        scheme, _, typed = request.headers.get("Authorization", "").partition(" ")
+        if scheme.lower() not in ("bearer", "token"):
+            # The stock class would skip this check for those who come by link, and have no account.
+            check = CSRFCheck(lambda _: None)  # type: ignore[arg-type]
+            check.process_request(request._request)
+            if check.process_view(request._request, None, (), {}) and request._request.session.session_key:  # type: ignore[arg-type]
+                raise PermissionDenied("The CSRF token is missing or wrong.")
+            return request._request.user, None
+        token = Token.objects.select_related("user").filter(token_hash=hashed(typed.strip())).first()
+        if token is None:
+            raise AuthenticationFailed("That token is unknown, or has been revoked.")
+        if token.used_at is None or token.used_at < timezone.now() - NOTE_USE_EVERY:
+            Token.objects.filter(pk=token.pk).update(used_at=timezone.now())
+        return token.user, None
+
+    def authenticate_header(self, request: Request) -> str:
+        return "Bearer"
+
+
+class TokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
+    target_class = TokenOrSession
+    name = "token"
+
+    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer"}

@@ -1,0 +1,48 @@
+"""Accounts with passwords: the owner's, and those of invited coordinators and researchers."""
+
+from django.db import IntegrityError, transaction
+from django.utils.crypto import salted_hmac
+
+from annotation.common.cleaning import clean_name
+from annotation.common.errors import Refused
+from annotation.common.sameness import name_key
+from annotation.projects import signals
+from annotation.projects.lifecycle import lock_project
+from annotation.projects.models import Member, User
+
+BACKEND = "django.contrib.auth.backends.ModelBackend"
+
+
+def setup_token() -> str | None:
+    """The token that creates the owner. There is none once the owner exists."""
+    if User.objects.filter(is_owner=True).exists():
+        return None
+    return salted_hmac("ortolan.setup", "owner", algorithm="sha256").hexdigest()
+
+
+@transaction.atomic
+def create_account(
+    *, name: str, username: str, password: str, is_owner: bool = False, member: Member | None = None
+) -> User:
+    user = User(name=clean_name(name), username=name_key(username), is_owner=is_owner)
+    user.set_password(password)
+    try:
+        user.save()
+    except IntegrityError:
+        raise Refused("That account exists already. Sign in, or choose another user name.") from None
+    if member:
+        claim_membership(member, user)
+    return user
+
+
+@transaction.atomic
+def claim_membership(member: Member, user: User) -> None:
+    """From now on no link signs in as the member."""
+    lock_project(member.project)
+    try:
+        claimed = Member.objects.filter(pk=member.pk, user=None).update(user=user)
+    except IntegrityError:
+        raise Refused("Your account is already in this project, and this link is someone else's.") from None
+    if not claimed:
+        raise Refused("This invitation has been used.")
+    signals.way_in_changed.send(Member, member=member, change="password-set", actor="")

@@ -1,0 +1,106 @@
+"""Creating, changing and deleting projects."""
+
+from dataclasses import dataclass
+from itertools import count
+
+from django.db import transaction
+from django.utils.text import slugify
+
+from annotation.common.cleaning import clean_name
+from annotation.common.errors import Refused
+from annotation.common.languages import clean_language
+from annotation.common.phrasing import listed, quoted
+from annotation.projects import signals
+from annotation.projects.audit_log import COMMAND, log_event
+from annotation.projects.models import Member, Project, ProjectState, Role, User
+from annotation.projects.rubric import DEFAULT_GUIDELINES, DEFAULT_RUBRIC, Rubric
+
+
+@dataclass(frozen=True)
+class ProjectDetails:
+    name: str
+    source_language: str
+    target_language: str
+    guidelines: str = DEFAULT_GUIDELINES
+    rubric: Rubric = DEFAULT_RUBRIC
+    currency: str = ""
+
+
+def slug_for(name: str) -> str:
+    return slugify(clean_name(name), allow_unicode=True)[:80] or "project"
+
+
+def find_project(name: str) -> Project | None:
+    """The project that a command line means, by its name or by the short name in its address."""
+    projects = Project.objects.order_by("id")
+    return projects.filter(slug=slug_for(name)).first() or projects.filter(name=clean_name(name)).first()
+
+
+def project_called(name: str) -> Project:
+    if project := find_project(name):
+        return project
+    known = listed(Project.objects.order_by("slug").values_list("slug", flat=True))
+    advice = f"The projects are {known}." if known else "Create one with `ortolan import`."
+    raise Refused(f"There is no project {quoted(name)}. {advice}")
+
+
+def lock_project(project: Project) -> None:
+    """Makes changes to a project's texts, people and assignments take turns. Needs a transaction.
+
+    SQLite ignores this and needs nothing: there the transaction itself holds the only write lock.
+    """
+    Project.objects.select_for_update(no_key=True).filter(pk=project.pk).values_list("pk").get()
+
+
+def _fill(project: Project, details: ProjectDetails) -> None:
+    project.name = clean_name(details.name)
+    project.source_language = clean_language(details.source_language)
+    project.target_language = clean_language(details.target_language)
+    project.guidelines, project.currency = details.guidelines, details.currency
+    project.stored_rubric = details.rubric.to_json()
+    project.rubric = details.rubric
+
+
+@transaction.atomic
+def create_project(details: ProjectDetails, *, creator: User | None = None, slug: str = "") -> Project:
+    slug = slug or slug_for(details.name)
+    taken = set(Project.objects.filter(slug__startswith=slug).values_list("slug", flat=True))
+    candidates = (slug if number == 1 else f"{slug}-{number}" for number in count(1))
+    project = Project(slug=next(candidate for candidate in candidates if candidate not in taken))
+    _fill(project, details)
+    project.save()
+    log_event(project, creator.name if creator else COMMAND, "Created the project.")
+    if creator:
+        Member.objects.create(
+            project=project, user=creator, name=creator.name, pseudonym="rater-00", roles=[Role.COORDINATOR]
+        )
+    return project
+
+
+@transaction.atomic
+def change_project(project: Project, details: ProjectDetails, actor: str = COMMAND) -> None:
+    lock_project(project)
+    if not project.rubric.measures_like(details.rubric):
+        signals.rubric_changing.send(Project, project=project)
+    project.refresh_from_db(fields=["state", "members_ever"])
+    before = {name: getattr(project, name) for name in vars(details)}
+    _fill(project, details)
+    project.save()
+    if changed := [name.replace("_", " ") for name, old in before.items() if getattr(project, name) != old]:
+        log_event(project, actor, f"Changed the project's {listed(changed)}.")
+    signals.data_changed.send(Project, project=project)
+
+
+@transaction.atomic
+def set_state(project: Project, state: ProjectState, actor: str) -> None:
+    if Project.objects.filter(pk=project.pk).exclude(state=state).update(state=state):
+        log_event(project, actor, f"{'Reopened' if state == ProjectState.OPEN else state.label} the project.")
+    project.state = state
+
+
+@transaction.atomic
+def delete_project(project: Project, typed_name: str, actor: str = COMMAND) -> None:
+    if typed_name.strip() != project.name:
+        raise Refused("That is not the project's name, so nothing was deleted.")
+    log_event(None, actor, f"Deleted the project {project.name}.")
+    project.delete()

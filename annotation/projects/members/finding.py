@@ -1,0 +1,18 @@
+"""Finding a project's members by role, name or pseudonym."""
+
+from annotation.common.sameness import name_key
+from annotation.projects.models import Member, Project, Role
+
+
+def translators(project: Project) -> list[Member]:
+    return [member for member in project.members.all() if Role.TRANSLATOR in member.roles]
+
+
+def find_member(project: Project, name: str) -> Member | None:
+    return next((each for each in project.members.all() if name_key(each.name) == name_key(name)), None)
+
+
+def find_rater(project: Project, name: str) -> Member | None:
+    """By name, or else by pseudonym."""
+    by_pseudonym = (each for each in project.members.all() if name_key(each.pseudonym) == name_key(name))
+    return find_member(project, name) or next(by_pseudonym, None)

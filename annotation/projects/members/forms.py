@@ -1,0 +1,86 @@
+from decimal import Decimal
+from typing import Any, Self
+
+from django import forms
+from django.conf import settings
+
+from annotation.common.errors import Refused
+from annotation.common.limits import NAME_CHARACTERS
+from annotation.projects.members.inviting import Person
+from annotation.projects.members.roster import read_rate, read_roster
+from annotation.projects.models import Expertise, Member, PayUnit, Role
+
+
+class TermsForm(forms.Form):
+    """What one person and a whole list have in common."""
+
+    expertise = forms.ChoiceField(choices=[("", "Not stated"), *Expertise.choices], required=False)
+    rate = forms.CharField(
+        required=False, widget=forms.TextInput({"inputmode": "decimal", "autocomplete": "off"})
+    )
+    pay_unit = forms.ChoiceField(label="Paid", choices=PayUnit.choices, required=False)
+
+    def clean_rate(self) -> Decimal | None:
+        try:
+            return read_rate(self.cleaned_data["rate"]) if self.cleaned_data["rate"] else None
+        except Refused as refusal:
+            raise forms.ValidationError(str(refusal)) from None
+
+    def person(self) -> Person:
+        typed = self.cleaned_data
+        return Person(
+            typed.get("name", ""),
+            typed.get("roles", [Role.TRANSLATOR]),
+            typed["expertise"],
+            typed.get("email", ""),
+            typed["rate"],
+            typed["pay_unit"] or PayUnit.HOUR,
+        )
+
+
+class MemberForm(TermsForm):
+    name = forms.CharField(max_length=NAME_CHARACTERS, widget=forms.TextInput({"autocomplete": "off"}))
+    email = forms.EmailField(label="E-mail (optional)", required=False, max_length=254)
+    roles = forms.MultipleChoiceField(
+        choices=Role.choices, initial=[Role.TRANSLATOR], required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+    @classmethod
+    def showing(cls, member: Member, data: Any) -> Self:
+        initial = {name: getattr(member, name) for name in cls.base_fields}
+        rate = "" if member.rate is None else f"{member.rate:.4f}".removesuffix("00").removesuffix(".00")
+        return cls(data, initial={**initial, "rate": rate})
+
+
+class SendingForm(forms.Form):
+    send = forms.BooleanField(
+        label="E-mail the link, where there is an address", required=False, initial=True
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not settings.SENDS_EMAIL:
+            del self.fields["send"]
+
+
+class InviteForm(MemberForm, SendingForm):
+    def clean_roles(self) -> list[str]:
+        if not self.cleaned_data["roles"]:
+            raise forms.ValidationError("Choose at least one role.")
+        return list(self.cleaned_data["roles"])
+
+
+class RosterForm(TermsForm, SendingForm):
+    roster = forms.CharField(
+        label="One translator per line",
+        max_length=200_000,
+        help_text="A name and, if you like, an e-mail address, an expertise "
+        "(professional, student or layman) and a rate. "
+        "Rows from a spreadsheet and the address line of an e-mail can be pasted as they are.",
+        widget=forms.Textarea(
+            {"rows": 10, "placeholder": "Sample Translator, sample@example.org, professional, 25"}
+        ),
+    )
+
+    def people(self) -> list[Person]:
+        return read_roster(self.cleaned_data["roster"], self.person())

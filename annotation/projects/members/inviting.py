@@ -1,0 +1,105 @@
+"""Inviting people, and their personal links."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import count
+
+from django.db import transaction
+
+from annotation.common.cleaning import clean_name
+from annotation.common.errors import Refused
+from annotation.common.phrasing import listed, quoted
+from annotation.projects import signals
+from annotation.projects.audit_log import COMMAND, log_event
+from annotation.projects.lifecycle import lock_project
+from annotation.projects.members.finding import find_member
+from annotation.projects.members.links import new_link_token, revoke_links
+from annotation.projects.models import Member, PayUnit, Project, Role
+
+
+@dataclass(frozen=True)
+class Person:
+    """What a coordinator says about a member."""
+
+    name: str
+    roles: Collection[str] = (Role.TRANSLATOR,)
+    expertise: str = ""
+    email: str = ""
+    rate: Decimal | None = None
+    pay_unit: str = PayUnit.HOUR
+
+
+def _describe(member: Member, person: Person) -> None:
+    name = clean_name(person.name)
+    if (namesake := find_member(member.project, name)) and namesake.pk != member.pk:
+        raise Refused(f"{quoted(name)} is already in this project. Give a namesake a fuller name.")
+    member.name, member.expertise, member.email = name, person.expertise, person.email
+    member.rate, member.pay_unit = person.rate, person.pay_unit
+    member.roles = [role for role in Role.values if role in person.roles]
+    member.save()
+
+
+def next_pseudonym(project: Project) -> str:
+    """The caller holds the project's lock."""
+    project.refresh_from_db(fields=["members_ever"])
+    taken = set(project.members.values_list("pseudonym", flat=True))
+    project.members_ever = next(
+        each for each in count(project.members_ever + 1) if f"rater-{each:02}" not in taken
+    )
+    project.save(update_fields=["members_ever"])
+    return f"rater-{project.members_ever:02}"
+
+
+@transaction.atomic
+def add_member(project: Project, person: Person) -> Member:
+    lock_project(project)
+    member = Member(project=project, pseudonym=next_pseudonym(project))
+    _describe(member, person)
+    return member
+
+
+@transaction.atomic
+def invite(project: Project, people: Sequence[Person], actor: str = COMMAND) -> list[tuple[Member, str]]:
+    """The new members, all or none, each with the token of their link."""
+    added = [add_member(project, person) for person in people]
+    for member in added:
+        log_event(project, actor, f"Invited {member.label} as {listed(member.roles)}.")
+    return [(member, new_link_token(member)) for member in added]
+
+
+def _terms(member: Member) -> dict[str, str]:
+    return {
+        "roles": listed(member.roles) or "none",
+        "expertise": member.expertise or "none",
+        "rate": "none" if member.rate is None else f"{member.rate.normalize():f} per {member.pay_unit}",
+    }
+
+
+@transaction.atomic
+def change_member(member: Member, person: Person, actor: str = COMMAND) -> bool:
+    """Returns whether the member's links had to be revoked."""
+    lock_project(member.project)
+    member.refresh_from_db()
+    # Whoever holds the link could claim the new role, and a translator's link may have been passed around.
+    promoted = member.user_id is None and bool(set(person.roles) - set(member.roles) - {Role.TRANSLATOR})
+    before, changes = _terms(member), ["the e-mail address"] * (member.email != person.email)
+    if member.name != clean_name(person.name):
+        member.former_names.append(member.name)
+        changes.append(f"the name from {member.label}")
+    _describe(member, person)
+    changes += [
+        f"the {key} from {before[key]} to {new}" for key, new in _terms(member).items() if new != before[key]
+    ]
+    if changes:
+        log_event(member.project, actor, f"For {member.label}, changed {listed(changes)}.")
+    signals.data_changed.send(Project, project=member.project)
+    return promoted and revoke_links(member, actor) > 0
+
+
+def invitation(member: Member, inviter: str, link: str) -> str:
+    project = member.project
+    return (
+        f"{inviter} invites you to {project.name} ({project.language_pair}) in Ortolan. "
+        f"This is your personal link:\n\n{link}\n\nKeep it to yourself: it signs in as you."
+    )

@@ -1,0 +1,118 @@
+"""The server's half of the save protocol; static/js/saving/ is the browser's. See docs/architecture.md."""
+
+from typing import Annotated, Any, Protocol
+
+from django.db.models import QuerySet
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from annotation.common.errors import Conflict, Refused
+from annotation.common.prepared_queries import Prepared
+from annotation.projects.models import Member, Save
+
+Value = float | str | None
+
+# Every sheet counts seconds of work in this field. Changes are added to it, so they cannot conflict.
+ACTIVE = "active"
+MOST_SECONDS_AT_ONCE = 24 * 3600
+
+
+class Change(BaseModel):
+    model_config = ConfigDict(strict=True, allow_inf_nan=False)
+
+    # With the batch's writer, the change's unique key.
+    number: Annotated[int, Field(ge=1, lt=2**31)]
+    field: Annotated[str, Field(max_length=100)]
+    old: Value
+    new: Value
+
+
+class SaveBatch(BaseModel):
+    """Changes in the order in which one open page, the writer, made them."""
+
+    writer: Annotated[str, Field(pattern=r"^[\w-]{8,40}$")]
+    changes: Annotated[list[Change], Field(min_length=1)]
+
+
+class Sheet(Protocol):
+    """Named fields that one member fills in."""
+
+    name: str
+    # Why it cannot be changed, or empty.
+    closed: str
+
+    def read(self, field: str) -> Value:
+        """Raises Refused if there is no such field."""
+
+    def clean(self, field: str, value: Value) -> Value:
+        """Raises Refused if the field cannot hold the value."""
+
+    def write(self, field: str, value: Value) -> None: ...
+
+    def values(self) -> dict[str, Value]:
+        """Every field that has a value."""
+
+
+def sheet_state(sheet: Sheet) -> dict[str, Any]:
+    return {"closed": sheet.closed, "values": sheet.values()}
+
+
+def clean_seconds(value: Value) -> Value:
+    if isinstance(value, str) or not 0 <= (value or 0) <= MOST_SECONDS_AT_ONCE:
+        raise Refused(f"The time must be a number from 0 to {MOST_SECONDS_AT_ONCE:,}.")
+    return value
+
+
+def read_batch(body: bytes) -> SaveBatch:
+    try:
+        return SaveBatch.model_validate_json(body)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise Refused(f"Not a save: {'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None
+
+
+def _apply(sheet: Sheet, change: Change) -> dict[str, Any]:
+    entry = {"number": change.number, "field": change.field}
+    try:
+        current, new = sheet.read(change.field), sheet.clean(change.field, change.new)
+    except Refused as refusal:
+        # Refusing only this change keeps one bad value from blocking all the work queued behind it.
+        return {"number": change.number, "outcome": "refused", "reason": str(refusal)}
+    if change.field == ACTIVE or current in (change.old, new):
+        sheet.write(change.field, new)
+        return {**entry, "old": current, "new": new, "outcome": "saved"}
+    return {**entry, "old": current, "new": new, "outcome": "conflict"}
+
+
+@Prepared
+def _saved_since(sheet: str, writer: str, number: int) -> QuerySet[Save, Any]:
+    return Save.objects.filter(sheet=sheet, writer=writer, last_number__gte=number).values_list("changes")
+
+
+def apply_batch(sheet: Sheet, member: Member, batch: SaveBatch) -> list[dict[str, Any]]:
+    """Applies each change at most once. The caller holds a transaction and a lock on the sheet.
+
+    Each answer has the change's outcome, the same on every repeat, and the value that the field has now.
+    """
+    earlier = _saved_since(sheet.name, batch.writer, min(each.number for each in batch.changes))
+    entries = {entry["number"]: entry for (save,) in earlier for entry in save}
+    fresh = []
+    for change in batch.changes:
+        if change.number not in entries:
+            if sheet.closed:
+                raise Conflict(sheet.closed)
+            entries[change.number] = _apply(sheet, change)
+            fresh.append(entries[change.number])
+    if fresh:
+        last_number = max(entry["number"] for entry in fresh)
+        Save.objects.create(
+            member=member, sheet=sheet.name, writer=batch.writer, last_number=last_number, changes=fresh
+        )
+    return [_answer(sheet, change, entries[change.number]) for change in batch.changes]
+
+
+def _answer(sheet: Sheet, change: Change, entry: dict[str, Any]) -> dict[str, Any]:
+    if entry["outcome"] == "refused":
+        return entry
+    if entry["field"] != change.field:
+        return {"number": change.number, "outcome": "refused", "reason": "Another change had this number."}
+    return {"number": change.number, "outcome": entry["outcome"], "value": sheet.read(entry["field"])}

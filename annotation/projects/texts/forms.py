@@ -1,0 +1,41 @@
+from typing import Any
+
+from django import forms
+
+from annotation.common.limits import NAME_CHARACTERS
+from annotation.projects.models import STATED_KINDS, Kind, Member, Translation
+
+
+class TranslationForm(forms.Form):
+    name = forms.CharField(max_length=NAME_CHARACTERS, help_text="Raters never see it.")
+    kind = forms.ChoiceField(choices=STATED_KINDS, help_text="Every kind but machine serves as a reference.")
+    edited_from = forms.ModelChoiceField(
+        Translation.objects.none(),
+        label="Post-edited from",
+        required=False,
+        empty_label="Not known, or not post-edited",
+        help_text="Results are flagged where that system is scored against this translation.",
+    )
+    authors = forms.ModelMultipleChoiceField(
+        Member.objects.none(),
+        required=False,
+        help_text="No one is given a translation that they wrote.",
+        widget=forms.CheckboxSelectMultiple,
+    )
+
+    def __init__(self, data: Any, translation: Translation) -> None:
+        initial = {
+            "name": translation.name,
+            "kind": translation.kind,
+            "edited_from": translation.edited_from_id,
+        }
+        super().__init__(data, initial={**initial, "authors": translation.authors.all()})
+        fields: dict[str, Any] = self.fields
+        project = translation.project
+        fields["edited_from"].queryset = project.translations.filter(kind=Kind.MACHINE).exclude(
+            pk=translation.pk
+        )
+        fields["authors"].queryset = project.members.all()
+        if translation.is_published:
+            fields["kind"].choices, fields["kind"].disabled = Kind.choices, True
+            del fields["edited_from"]

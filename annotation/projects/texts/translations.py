@@ -1,0 +1,77 @@
+"""Describing and removing translations, documents and imported scores. Their texts come from imports."""
+
+from collections.abc import Collection
+
+from django.db import transaction
+from django.db.models import RestrictedError
+
+from annotation.common.cleaning import clean_name
+from annotation.common.errors import Refused
+from annotation.common.phrasing import listed, quoted
+from annotation.common.sameness import name_key
+from annotation.projects import signals
+from annotation.projects.audit_log import COMMAND, log_event
+from annotation.projects.lifecycle import lock_project
+from annotation.projects.models import NOT_OPTIMAL, Document, JudgementSet, Kind, Member, Project, Translation
+
+# Each translation is a column of the segments table, beside these.
+RESERVED_NAMES = ("document", "segment", "source")
+
+
+def clean_translation_name(name: str) -> str:
+    name = clean_name(name)
+    if name_key(name) in RESERVED_NAMES:
+        raise Refused(f"A translation cannot be called {quoted(name)}: the exported tables use that name.")
+    return name
+
+
+def add_authors(translation: Translation, authors: Collection[Member]) -> None:
+    newcomers = set(authors) - set(translation.authors.all())
+    signals.authors_adding.send(Translation, translation=translation, members=newcomers)
+    translation.authors.add(*newcomers)
+
+
+@transaction.atomic
+def describe_translation(
+    translation: Translation,
+    *,
+    name: str,
+    kind: str,
+    authors: Collection[Member] = (),
+    edited_from: Translation | None = None,
+    actor: str = COMMAND,
+) -> None:
+    project = translation.project
+    lock_project(project)
+    name = clean_translation_name(name)
+    if any(
+        name_key(other.name) == name_key(name) for other in project.translations.exclude(pk=translation.pk)
+    ):
+        raise Refused(f"Another translation is called {quoted(name)}.")
+    if translation.is_published:
+        kind, edited_from = translation.kind, translation.edited_from
+        authors = {*authors, *translation.authors.all()}
+        if kind == Kind.UNCONVERGED and not name.endswith(NOT_OPTIMAL):
+            raise Refused(f"It did not converge, so its name must end with {quoted(NOT_OPTIMAL)}.")
+    elif edited_from and kind != Kind.POST_EDITED:
+        raise Refused("Only post-edited MT is made from a system's output.")
+    add_authors(translation, authors)
+    stated = f"{name}, {kind}, by {listed((each.label for each in authors), 100) or 'no member'}"
+    log_event(project, actor, f"Described the translation {translation.name} as {stated}.")
+    translation.name, translation.kind, translation.edited_from = name, kind, edited_from
+    translation.save()
+    translation.authors.set(authors)
+    signals.data_changed.send(Project, project=project)
+
+
+@transaction.atomic
+def remove_text(text: Translation | Document | JudgementSet, actor: str = COMMAND) -> None:
+    project = text.project
+    lock_project(project)
+    signals.text_removing.send(type(text), text=text)
+    try:
+        text.delete()
+    except RestrictedError:
+        raise Refused(f"{quoted(text.name)} is used in work, judgements or a round, so it stays.") from None
+    log_event(project, actor, f"Removed the {text._meta.verbose_name} {text.name}.")
+    signals.data_changed.send(Project, project=project)

@@ -1,0 +1,86 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.response import TemplateResponse
+from django.views.decorators.http import require_POST
+
+from annotation.common.refusals import showing_refusals, telling_refusals
+from annotation.projects.access import COORDINATORS, Access, project_page
+from annotation.projects.models import Document, JudgementSet, Segment, TranslatedSegment, Translation
+from annotation.projects.texts.forms import TranslationForm
+from annotation.projects.texts.translations import describe_translation, remove_text
+
+ROWS_PER_PAGE = 100
+
+
+@project_page(COORDINATORS)
+def texts(request: HttpRequest, access: Access) -> HttpResponse:
+    project = access.project
+    documents = project.documents.annotate(length=Count("segments")).order_by("position")
+    page = Paginator(documents, ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    starts = Segment.objects.filter(document__in=[document.pk for document in page], position=1)
+    openings = dict(starts.values_list("document", "source"))
+    translations = project.translations.annotate(length=Count("texts")).order_by("id")
+    context = {
+        "page": page,
+        "documents": [(document, openings.get(document.pk, "")) for document in page],
+        "translations": translations.prefetch_related("authors"),
+        "judgement_sets": project.judgement_sets.annotate(size=Count("judgements"))
+        .order_by("id")
+        .prefetch_related("references"),
+        "segment_count": Segment.objects.filter(document__project=project).count(),
+    }
+    return TemplateResponse(request, "projects/texts.html", context)
+
+
+@project_page(COORDINATORS)
+def document(request: HttpRequest, access: Access, document_id: int) -> HttpResponse:
+    document = get_object_or_404(access.project.documents, pk=document_id)
+    page = Paginator(document.segments.order_by("position"), ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    found = TranslatedSegment.objects.filter(segment__in=[segment.pk for segment in page])
+    texts = {(text.segment_id, text.translation_id): text.text for text in found}
+    translations = list(access.project.translations.filter(pk__in={key[1] for key in texts}))
+    rows = [(segment, [texts.get((segment.pk, each.pk)) for each in translations]) for segment in page]
+    context = {"document": document, "page": page, "translations": translations, "rows": rows}
+    return TemplateResponse(request, "projects/document.html", context)
+
+
+@project_page(COORDINATORS)
+def translation(request: HttpRequest, access: Access, translation_id: int) -> HttpResponse:
+    translation = get_object_or_404(access.project.translations, pk=translation_id)
+    form = TranslationForm(request.POST or None, translation)
+    if form.is_valid():
+        with showing_refusals(form):
+            describe_translation(translation, **form.cleaned_data, actor=access.actor)
+            messages.success(request, f"Saved {translation.name}.")
+            return redirect("texts", access.project.slug)
+    return TemplateResponse(request, "projects/translation.html", {"form": form, "translation": translation})
+
+
+def _remove(
+    request: HttpRequest, access: Access, text: Translation | Document | JudgementSet
+) -> HttpResponse:
+    with telling_refusals(request):
+        remove_text(text, access.actor)
+        messages.success(request, f"Removed {text.name}.")
+    return redirect("texts", access.project.slug)
+
+
+@project_page(COORDINATORS)
+@require_POST
+def remove_document(request: HttpRequest, access: Access, document_id: int) -> HttpResponse:
+    return _remove(request, access, get_object_or_404(access.project.documents, pk=document_id))
+
+
+@project_page(COORDINATORS)
+@require_POST
+def remove_translation(request: HttpRequest, access: Access, translation_id: int) -> HttpResponse:
+    return _remove(request, access, get_object_or_404(access.project.translations, pk=translation_id))
+
+
+@project_page(COORDINATORS)
+@require_POST
+def remove_scores(request: HttpRequest, access: Access, set_id: int) -> HttpResponse:
+    return _remove(request, access, get_object_or_404(access.project.judgement_sets, pk=set_id))

@@ -1,0 +1,84 @@
+"""Handing out work and following it."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Exists, OuterRef
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.response import TemplateResponse
+from django.views.decorators.http import require_POST
+
+from annotation.common import site_address
+from annotation.common.refusals import showing_refusals, telling_refusals
+from annotation.projects.access import COORDINATORS, Access, project_page
+from annotation.projects.members.finding import translators
+from annotation.rating.campaigns import handing_out, progress, reminders
+from annotation.rating.campaigns.forms import DesignForm
+from annotation.rating.grid.blind_page import grid_for_coordinator
+from annotation.rating.models import Assignment
+
+CELLS_PER_PAGE = 1500
+
+
+@project_page(COORDINATORS)
+def assignments(request: HttpRequest, access: Access) -> HttpResponse:
+    project = access.project
+    people = progress.standings(project)
+    documents = project.documents.filter(Exists(Assignment.objects.filter(document=OuterRef("pk"))))
+    per_page = min(100, max(5, CELLS_PER_PAGE // (len(people) or 1)))
+    page = Paginator(documents.values_list("pk", "name", "exercise__purpose"), per_page).get_page(
+        request.GET.get("page")
+    )
+    pays = [standing.pay for standing in people if standing.pay is not None]
+    context = {
+        "people": people,
+        "page": page,
+        "board": progress.board(project, page, people),
+        "total_minutes": sum(standing.minutes for standing in people),
+        "total_pay": sum(pays) if pays else None,
+        "can_email": settings.SENDS_EMAIL,
+    }
+    return TemplateResponse(request, "rating/assignments.html", context)
+
+
+@project_page(COORDINATORS)
+def member_assignments(request: HttpRequest, access: Access, member_id: int) -> HttpResponse:
+    member = get_object_or_404(access.project.members, pk=member_id)
+    queue = member.assignments.select_related("document", "exercise").prefetch_related("columns__translation")
+    context = {
+        "member": member,
+        "page": Paginator(queue.order_by("position"), 100).get_page(request.GET.get("page")),
+        "successors": [each for each in translators(access.project) if each != member],
+    }
+    return TemplateResponse(request, "rating/member_assignments.html", context)
+
+
+@project_page(COORDINATORS)
+def read_work(request: HttpRequest, access: Access, key: str) -> HttpResponse:
+    assignment = get_object_or_404(Assignment.objects.of(access.project), key=key)
+    context = {"assignment": assignment, "data": grid_for_coordinator(access.project, assignment)}
+    return TemplateResponse(request, "rating/read_work.html", context)
+
+
+@project_page(COORDINATORS)
+def hand_out(request: HttpRequest, access: Access) -> HttpResponse:
+    form = DesignForm(request.POST or None, access.project)
+    if form.is_valid():
+        with showing_refusals(form):
+            handout = handing_out.hand_out(access.project, form.design(), actor=access.actor)
+            messages.success(request, handout.headline)
+            if handout.remarks:
+                messages.warning(request, " ".join(handout.remarks))
+            return redirect("assignments", access.project.slug)
+    return TemplateResponse(request, "rating/hand_out.html", {"form": form})
+
+
+@project_page(COORDINATORS)
+@require_POST
+def remind(request: HttpRequest, access: Access) -> HttpResponse:
+    if settings.SENDS_EMAIL:
+        with telling_refusals(request):
+            delivery = reminders.remind(access.project, site_address.site_address(request), access.actor)
+            (messages.warning if delivery.failed else messages.success)(request, delivery.summary)
+    return redirect("assignments", access.project.slug)

@@ -1,0 +1,155 @@
+"""Practice documents and attention checks."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from django.db import transaction
+
+from annotation.common.errors import Refused
+from annotation.common.phrasing import listed
+from annotation.projects.audit_log import COMMAND, log_event
+from annotation.projects.lifecycle import lock_project
+from annotation.projects.models import Document, Project, TranslatedSegment, Translation
+from annotation.projects.signals import data_changed
+from annotation.rating.campaigns import reassigning
+from annotation.rating.campaigns.handing_out import MOST_COLUMNS
+from annotation.rating.campaigns.new_assignments import AssignmentPlanner
+from annotation.rating.exercises.attention_checks import damaged
+from annotation.rating.models import (
+    Assignment,
+    AssignmentStatus,
+    Exercise,
+    Expectation,
+    Purpose,
+    SegmentRating,
+)
+
+LONGEST_EXERCISE = 30
+MOST_PLANTED = 3
+
+
+def exercise_texts(exercise: Exercise) -> dict[tuple[int, int], str]:
+    """The translations' own texts, by position and translation."""
+    found = TranslatedSegment.objects.filter(
+        translation__in=exercise.translations.all(),
+        segment__document=exercise.document_id,
+        segment__position__range=(exercise.first_segment, exercise.last_segment),
+    )
+    return {row[:2]: row[2] for row in found.values_list("segment__position", "translation", "text")}
+
+
+def _plant_faults(exercise: Exercise, texts: Mapping[tuple[int, int], str], generator: random.Random) -> None:
+    rubric = exercise.document.project.rubric
+    ceiling = round(rubric.lowest + (rubric.highest - rubric.lowest) * 0.75, 2)
+    keys = sorted({key for _, key in texts})
+    longest_first = sorted(exercise.passage, key=lambda position: -len(texts[position, keys[0]]))
+    for position in longest_first[:MOST_PLANTED]:
+        key = generator.choice(keys)
+        elsewhere = [text for (at, _), text in texts.items() if at != position]
+        if planted := damaged(texts[position, key], elsewhere, generator):
+            ranges = {rubric.overall.key: [rubric.lowest, ceiling]}
+            exercise.expectations.create(
+                position=position, translation_id=key, ranges=ranges, planted=planted
+            )
+
+
+@transaction.atomic
+def create_exercise(
+    document: Document,
+    purpose: str,
+    passage: range,
+    translations: Sequence[Translation],
+    generator: random.Random | None = None,
+    actor: str = COMMAND,
+) -> Exercise:
+    """Sets the document aside. No one is given it until `give_exercise`, or the next handing out."""
+    lock_project(document.project)
+    length = document.segments.count()
+    if Exercise.objects.filter(document=document).exists():
+        raise Refused(f"{document.name} is already used for practice or as a check.")
+    if not 1 <= len(translations) <= MOST_COLUMNS:
+        raise Refused(f"Choose 1 to {MOST_COLUMNS} translations.")
+    if not passage or passage[0] < 1 or passage[-1] > length or len(passage) > LONGEST_EXERCISE:
+        raise Refused(f"Choose up to {LONGEST_EXERCISE} segments among 1 to {length} of {document.name}.")
+    exercise = Exercise.objects.create(
+        document=document, purpose=purpose, first_segment=passage[0], last_segment=passage[-1]
+    )
+    exercise.translations.set(translations)
+    texts = exercise_texts(exercise)
+    if lacking := [each for each in translations if any((at, each.pk) not in texts for at in passage)]:
+        raise Refused(f"Some segments of that passage are missing in {listed(lacking)}.")
+    if purpose == Purpose.CHECK:
+        _plant_faults(exercise, texts, generator or random.SystemRandom())
+    log_event(document.project, actor, f"Set up {described(exercise)}.")
+    return exercise
+
+
+def described(exercise: Exercise) -> str:
+    return f"the {exercise.get_purpose_display().lower()} on {exercise.document.name}"
+
+
+@transaction.atomic
+def set_expectations(exercise: Exercise, expectations: Iterable[Expectation], actor: str = COMMAND) -> None:
+    project = exercise.document.project
+    lock_project(project)
+    expectations = [each for each in expectations if each.ranges or each.feedback or each.planted]
+
+    def planted(rows: Iterable[Expectation]) -> set[tuple[int, int, str]]:
+        return {(each.position, each.translation_id, each.planted) for each in rows if each.planted}
+
+    has_begun = exercise.assignments.exclude(status=AssignmentStatus.ASSIGNED, active_seconds=None).exists()
+    if has_begun and planted(expectations) != planted(exercise.expectations.all()):
+        raise Refused("Someone has begun this, so its texts cannot change. Ranges and feedback still can.")
+    exercise.expectations.all().delete()
+    Expectation.objects.bulk_create(expectations)
+    log_event(project, actor, f"Set what is expected in {described(exercise)}.")
+    data_changed.send(Project, project=project)
+
+
+@transaction.atomic
+def give_exercise(exercise: Exercise) -> int:
+    """Gives it to those who have work to do, in place of the same document if they have not begun that."""
+    project = exercise.document.project
+    lock_project(project)
+    ordinary = exercise.document.assignments.filter(exercise=None, status=AssignmentStatus.ASSIGNED)
+    displaced = list(ordinary.select_for_update())
+    reassigning.delete_with_history(Assignment.objects.filter(pk__in=[each.pk for each in displaced]))
+    return sum(each.exercise_id == exercise.pk for each in AssignmentPlanner(project).store())
+
+
+@transaction.atomic
+def delete_exercise(exercise: Exercise, confirmed: str, actor: str) -> None:
+    project = exercise.document.project
+    lock_project(project)
+    going = reassigning.delete_confirmed(exercise.assignments.all(), confirmed)
+    log_event(project, actor, f"Deleted {described(exercise)}: {going}.")
+    exercise.delete()
+    data_changed.send(Project, project=project)
+
+
+def is_met(expectation: Expectation, scores: Mapping[str, float]) -> bool:
+    return all(
+        key in scores and low <= scores[key] <= high for key, (low, high) in expectation.ranges.items()
+    )
+
+
+def expectations_met(project: Project) -> dict[tuple[int, str], list[bool]]:
+    """By member and purpose, whether each expectation in their submitted exercises was met."""
+    found = Expectation.objects.filter(exercise__document__project=project).select_related("exercise")
+    expected = {(each.exercise_id, each.position, each.translation_id): each for each in found if each.ranges}
+    submitted = Assignment.objects.of(project).filter(
+        exercise__isnull=False, status=AssignmentStatus.SUBMITTED
+    )
+    rows = SegmentRating.objects.filter(column__assignment__in=submitted).values_list(
+        "column__assignment__member",
+        "column__assignment__exercise",
+        "position",
+        "column__translation",
+        "scores",
+    )
+    met = defaultdict(list)
+    for member, exercise, position, translation, scores in rows:
+        if expectation := expected.get((exercise, position, translation)):
+            met[member, expectation.exercise.purpose].append(is_met(expectation, scores))
+    return met

@@ -1,0 +1,59 @@
+"""Setting up practice and attention checks."""
+
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.response import TemplateResponse
+from django.urls import reverse
+
+from annotation.common.phrasing import counted
+from annotation.common.refusals import showing_refusals, telling_refusals
+from annotation.projects.access import COORDINATORS, Access, project_page
+from annotation.rating.campaigns.reassigning_views import confirm_deletion
+from annotation.rating.exercises import setting_up as service
+from annotation.rating.exercises.forms import ExerciseForm, ExpectationsForm
+from annotation.rating.models import AssignmentStatus, Exercise
+
+
+@project_page(COORDINATORS)
+def exercises(request: HttpRequest, access: Access) -> HttpResponse:
+    form = ExerciseForm(request.POST or None, access.project)
+    if form.is_valid():
+        with showing_refusals(form):
+            return redirect("exercise", access.project.slug, form.create(access.actor).pk)
+    found = Exercise.objects.filter(document__project=access.project).select_related("document")
+    counts = {
+        "given": Count("assignments"),
+        "submitted": Count("assignments", filter=Q(assignments__status=AssignmentStatus.SUBMITTED)),
+    }
+    context = {"form": form, "exercises": found.annotate(**counts).order_by("id")}
+    return TemplateResponse(request, "rating/exercises.html", context)
+
+
+@project_page(COORDINATORS)
+def exercise(request: HttpRequest, access: Access, exercise_id: int) -> HttpResponse:
+    exercise = get_object_or_404(Exercise, document__project=access.project, pk=exercise_id)
+    form = ExpectationsForm(request.POST, exercise)
+    if request.method == "POST":
+        with telling_refusals(request), transaction.atomic():
+            service.set_expectations(exercise, form.expectations(), access.actor)
+            given = counted(service.give_exercise(exercise), "more translator")
+            messages.success(
+                request, f"Saved, and given to {given}. Whoever is handed work later gets it too."
+            )
+            return redirect("exercises", access.project.slug)
+    return TemplateResponse(request, "rating/exercise.html", {"exercise": exercise, "form": form})
+
+
+@project_page(COORDINATORS)
+def delete_exercise(request: HttpRequest, access: Access, exercise_id: int) -> HttpResponse:
+    exercise = get_object_or_404(Exercise, document__project=access.project, pk=exercise_id)
+    return confirm_deletion(
+        request,
+        service.described(exercise),
+        exercise.assignments.all(),
+        lambda confirmed: service.delete_exercise(exercise, confirmed, access.actor),
+        reverse("exercises", args=[access.project.slug]),
+    )

@@ -1,0 +1,42 @@
+"""A translator's own page, which draws on rating and on rounds."""
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.views.decorators.csrf import ensure_csrf_cookie
+
+from annotation.consensus.models import Digest
+from annotation.consensus.reading.inbox import inbox
+from annotation.projects.access import TRANSLATORS, Access, project_page
+from annotation.rating.grid.submitting import next_assignment
+from annotation.rating.models import AssignmentStatus
+
+
+@project_page(TRANSLATORS)
+@ensure_csrf_cookie
+def my_work(request: HttpRequest, access: Access) -> HttpResponse:
+    member = access.rater
+    assignments = list(member.assignments.select_related("document", "exercise").order_by("position"))
+    rows = inbox(member)
+    context = {
+        "assignments": assignments,
+        "submitted": sum(each.status == AssignmentStatus.SUBMITTED for each in assignments),
+        "left": sum(each.is_open for each in assignments),
+        "inbox": rows,
+        "waiting": sum(bool(tasks) for _, tasks in rows),
+        "offers_digest": settings.SENDS_EMAIL and member.email,
+        "has_digest": Digest.objects.filter(member=member).exists(),
+    }
+    return TemplateResponse(request, "projects/my_work.html", context)
+
+
+@project_page(TRANSLATORS)
+def next_work(request: HttpRequest, access: Access) -> HttpResponse:
+    slug = access.project.slug
+    if not access.project.halted:
+        if assignment := next_assignment(access.rater):
+            return redirect("grid", slug, assignment.key)
+        if text := next((each.text for each, tasks in inbox(access.rater) if tasks), None):
+            return redirect("round-text", slug, text.round_id, text.pk)
+    return redirect("my-work", slug)

@@ -1,0 +1,67 @@
+"""Pages that draw on several apps."""
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.views.decorators.http import require_POST
+
+from annotation.common.errors import Refused
+from annotation.common.refusals import telling_refusals
+from annotation.projects import lifecycle
+from annotation.projects.access import COORDINATORS, MEMBERS, Access, project_page
+from annotation.projects.members.finding import translators
+from annotation.projects.models import Judgement, Project, Segment
+from annotation.rating.models import Assignment, AssignmentStatus, SegmentRating
+from ortolan.sample.project import creator_token, try_out_token
+
+
+def _sizes(project: Project) -> dict[str, int]:
+    assignments = Assignment.objects.of(project).exclude(status=AssignmentStatus.WITHDRAWN)
+    return {
+        "documents": project.documents.count(),
+        "segments": Segment.objects.filter(document__project=project).count(),
+        "translations": project.translations.count(),
+        "translators": len(translators(project)),
+        "assignments": assignments.count(),
+        "started": assignments.filter(status=AssignmentStatus.STARTED).count(),
+        "submitted": assignments.filter(status=AssignmentStatus.SUBMITTED).count(),
+        "rounds": project.rounds.count(),
+        "judgements": Judgement.objects.filter(judgement_set__project=project).count(),
+    }
+
+
+@project_page(MEMBERS)
+def overview(request: HttpRequest, access: Access) -> HttpResponse:
+    if not access.coordinates:
+        return redirect("results" if access.analyses else "my-work", access.project.slug)
+    return TemplateResponse(request, "projects/overview.html", {"sizes": _sizes(access.project)})
+
+
+@project_page(COORDINATORS)
+@require_POST
+def try_grid(request: HttpRequest, access: Access) -> HttpResponse:
+    if not access.project.is_sample:
+        raise Http404
+    with telling_refusals(request):
+        project = access.project
+        return redirect(
+            "join",
+            creator_token(project, access.actor) if "round" in request.POST else try_out_token(project),
+        )
+    return redirect("overview", access.project.slug)
+
+
+@project_page(COORDINATORS)
+def delete_project(request: HttpRequest, access: Access) -> HttpResponse:
+    problem = ""
+    if request.method == "POST":
+        try:
+            lifecycle.delete_project(access.project, request.POST.get("name", ""), access.actor)
+            messages.success(request, f"Deleted {access.project.name}.")
+            return redirect("home")
+        except Refused as refusal:
+            problem = str(refusal)
+    rated = SegmentRating.objects.filter(column__translation__project=access.project).count()
+    context = {"sizes": _sizes(access.project), "rated": rated, "problem": problem}
+    return TemplateResponse(request, "projects/delete.html", context)

@@ -1,0 +1,108 @@
+"""Whether the database, the broker, the workers and the queue are well."""
+
+import shutil
+from datetime import timedelta
+from importlib.metadata import version
+from typing import NamedTuple
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.db import Error, connection
+from django.db.models import Min
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.template.defaultfilters import filesizeformat
+from django.utils import timezone
+from django.utils.timesince import timesince
+from django.views.decorators.cache import never_cache
+from redis import Redis, RedisError
+
+from annotation.common.limits import MEGABYTE
+from annotation.common.phrasing import counted
+from annotation.jobs import sweeping
+from annotation.jobs.models import Duty, Job, JobState
+from annotation.projects.access import account
+from annotation.projects.models import Event, Project
+from ortolan.backups import automatic
+
+LONGEST_WAIT = timedelta(minutes=30)
+OLDEST_BACKUP = timedelta(days=2)
+LEAST_SPACE = 500 * MEGABYTE
+SHOWN = 50
+
+
+class Check(NamedTuple):
+    name: str
+    is_well: bool
+    detail: str
+
+
+def _broker() -> Check:
+    if not settings.REDIS_URL:
+        return Check("broker", True, "Inside the server.")
+    try:
+        with Redis.from_url(settings.REDIS_URL, socket_timeout=1, socket_connect_timeout=1) as redis:
+            redis.ping()
+    except RedisError:
+        return Check("broker", False, "Redis does not answer. Jobs wait until it does.")
+    return Check("broker", True, "Redis answers.")
+
+
+def _queue() -> Check:
+    waiting, running = (Job.objects.filter(state=state) for state in (JobState.QUEUED, JobState.RUNNING))
+    oldest = waiting.aggregate(at=Min("queued_at"))["at"]
+    detail = f"{running.count()} running and {waiting.count()} waiting"
+    if oldest and timezone.now() - oldest > LONGEST_WAIT:
+        return Check("queue", False, f"{detail}, one of them for {timesince(oldest)}.")
+    return Check("queue", True, f"{detail}.")
+
+
+def service_checks() -> list[Check]:
+    """The database is the first."""
+    try:
+        workers, queue = sweeping.present(Duty.WORKER).count(), _queue()
+    except Error:
+        unknown = (Check(name, False, "Not known.") for name in ("workers", "queue"))
+        return [Check("database", False, "It does not answer."), _broker(), *unknown]
+    return [
+        Check("database", True, f"{connection.display_name} answers."),
+        _broker(),
+        Check("workers", workers > 0, f"{counted(workers, 'worker has', 'workers have')} just reported."),
+        queue,
+    ]
+
+
+def storage_checks() -> list[Check]:
+    free, age = shutil.disk_usage(settings.DATA_DIR).free, automatic.age("daily")
+    disk = Check("disk", free >= LEAST_SPACE, f"{filesizeformat(free)} free in the data folder.")
+    if age == timedelta.max:
+        is_due = Project.objects.filter(created_at__lt=timezone.now() - OLDEST_BACKUP).exists()
+        return [disk, Check("backups", not is_due, "There is no daily backup yet.")]
+    taken = timesince(timezone.now() - age)
+    return [disk, Check("backups", age < OLDEST_BACKUP, f"The last daily backup is {taken} old.")]
+
+
+@never_cache
+def health(request: HttpRequest) -> HttpResponse:
+    """People can work as long as the database answers, so only `?strict` fails for anything less."""
+    checks = service_checks()
+    state = "down" if not checks[0].is_well else "ok" if all(each.is_well for each in checks) else "degraded"
+    is_passed = state == "ok" or (state == "degraded" and "strict" not in request.GET)
+    parts = {each.name: "ok" if each.is_well else "failing" for each in checks}
+    return JsonResponse({"status": state, **parts}, status=200 if is_passed else 503)
+
+
+@never_cache
+@login_required
+def status_page(request: HttpRequest) -> HttpResponse:
+    user = account(request)
+    if not (user and user.is_owner):
+        raise PermissionDenied
+    context = {
+        "version": version("ortolan"),
+        "checks": service_checks() + storage_checks(),
+        "jobs": Job.objects.exclude(state=JobState.DONE).select_related("project").order_by("-id")[:SHOWN],
+        "events": Event.objects.filter(project=None).order_by("-id")[:SHOWN],
+    }
+    return render(request, "status.html", context)

@@ -1,0 +1,36 @@
+"""The daily backup, and clearing out old sessions."""
+
+import logging
+import time
+from datetime import timedelta
+from typing import NoReturn
+
+from django.core.management import call_command
+from django.db import Error, connection
+
+from annotation.jobs.child_process import ChildProcess
+from annotation.projects.models import Project
+from ortolan.backups import automatic
+
+LOOK_EVERY = timedelta(minutes=30)
+
+logger = logging.getLogger(__name__)
+
+
+def daily() -> None:
+    call_command("clearsessions")
+    automatic.take("daily")
+
+
+def keep_house() -> NoReturn:
+    while True:
+        try:
+            if automatic.age("daily") >= timedelta(days=1) and Project.objects.exists():
+                # In a process of its own, so that it does not hold up saves.
+                with ChildProcess() as child:
+                    child.call(f"{__name__}.daily")
+        except (Error, OSError) as error:
+            logger.error("The daily backup failed, and will be tried again: %s", error)
+        finally:
+            connection.close()
+        time.sleep(LOOK_EVERY.total_seconds())

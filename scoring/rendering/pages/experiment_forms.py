@@ -1,0 +1,85 @@
+from typing import Any
+
+from django import forms
+
+from annotation.projects.models import Kind, Project
+from scoring.inputs.strategies import DEFAULT_ALPHA, STRATEGIES
+from scoring.oracle import MOST_PARAPHRASES, MOST_TRANSLATIONS, OPERATIONS
+from scoring.rendering.pages.forms import offer, several
+from scoring.reports.experiments import requests
+from scoring.reports.experiments.requests import Reachability, TuningSet
+
+
+class _ExperimentForm(forms.Form):
+    documents = several("Documents", help_text="With none ticked, all.")
+
+    def __init__(self, data: Any, project: Project, compared: str) -> None:
+        kinds = dict(project.translations.values_list("name", "kind"))
+        self.names, self.compared = list(kinds), compared
+        human = [name for name, kind in kinds.items() if kind != Kind.MACHINE]
+        super().__init__(data, initial={compared: human[: requests.MOST_TRANSLATIONS_COMPARED]})
+        offer(self, documents=project.documents.values_list("name", flat=True), **{compared: kinds})
+
+    def clean(self) -> None:
+        if len(self.cleaned_data.get(self.compared, ())) > requests.MOST_TRANSLATIONS_COMPARED:
+            self.add_error(self.compared, f"Choose at most {requests.MOST_TRANSLATIONS_COMPARED}.")
+
+    def given(self) -> dict[str, Any]:
+        return {key: value for key, value in self.cleaned_data.items() if value not in ("", None, [])}
+
+
+class TuningSetForm(_ExperimentForm):
+    inputs = several("Inputs", required=True)
+    strategy = forms.ChoiceField(
+        choices=[(name, f"{name} · {meaning}") for name, meaning in STRATEGIES.items()]
+    )
+    anchor = forms.ChoiceField(required=False, help_text="Your own system’s translation of the source.")
+    end = forms.ChoiceField(
+        label="Of whole sets, take",
+        choices=[("hardest", "The hardest"), ("easiest", "The easiest")],
+        required=False,
+    )
+    by = forms.ChoiceField(
+        label="Judged by", choices=[("bleu", "BLEU"), ("length", "Length")], required=False
+    )
+    alpha = forms.FloatField(
+        label="Width of b1-sg’s penalty",
+        initial=DEFAULT_ALPHA,
+        min_value=0.01,
+        max_value=1000,
+        required=False,
+    )
+
+    def __init__(self, data: Any, project: Project) -> None:
+        super().__init__(data, project, "inputs")
+        anchors = [("", "None: the other inputs"), *zip(self.names, self.names, strict=True)]
+        self.fields["anchor"].choices = anchors  # type: ignore[attr-defined]
+
+    def wish(self) -> TuningSet:
+        return TuningSet(**self.given())
+
+
+def _count(label: str, initial: int, lowest: int, highest: int, help_text: str = "") -> forms.IntegerField:
+    return forms.IntegerField(
+        label=label, initial=initial, min_value=lowest, max_value=highest, required=False, help_text=help_text
+    )
+
+
+class ReachabilityForm(_ExperimentForm):
+    table = forms.TypedChoiceField(label="Phrase table", coerce=int)
+    references = several("References", required=True)
+    together = forms.BooleanField(label="Also against all of them at once", required=False)
+    operations = several("Operations")
+    segments = _count("The first segments", requests.DEFAULT_SEGMENTS, 1, requests.MOST_SEGMENTS)
+    beam = _count("Beam", 1, 1, requests.WIDEST_BEAM)
+    translations = _count("Translations per phrase", MOST_TRANSLATIONS, 0, 10_000, "0 for all.")
+    paraphrases = _count("Paraphrases per phrase", MOST_PARAPHRASES, 0, 10_000, "0 for all.")
+
+    def __init__(self, data: Any, project: Project) -> None:
+        super().__init__(data, project, "references")
+        self.fields["operations"].initial = OPERATIONS
+        offer(self, operations=OPERATIONS)
+        self.fields["table"].choices = project.phrase_tables.order_by("-id").values_list("pk", "name")  # type: ignore[attr-defined]
+
+    def wish(self) -> Reachability:
+        return Reachability(**self.given())

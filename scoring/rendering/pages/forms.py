@@ -1,0 +1,69 @@
+from typing import Any
+
+from django import forms
+
+from annotation.projects.models import Expertise, Kind, Project
+from annotation.rating.models import Assignment
+from annotation.rating.scope import Scope
+from scoring.reports.questions import COMBINES, METRIC_LABELS, STATISTICS, Question, group_name
+
+
+def several(label: str, *, required: bool = False, help_text: str = "") -> forms.MultipleChoiceField:
+    return forms.MultipleChoiceField(
+        label=label, required=required, help_text=help_text, widget=forms.CheckboxSelectMultiple
+    )
+
+
+def offer(form: forms.Form, **names: Any) -> None:
+    for field, own in names.items():
+        form.fields[field].choices = [(name, name) for name in own]  # type: ignore[attr-defined]
+
+
+class ScopeForm(forms.Form):
+    expertise = several("Expertise")
+    raters = several("Raters")
+    documents = several("Documents")
+    unfinished = forms.BooleanField(label="Count work that has not been submitted", required=False)
+
+    def __init__(self, data: Any, project: Project) -> None:
+        super().__init__(data)
+        work = Assignment.objects.of(project).counted(unfinished=True)
+        raters = work.order_by("member__pseudonym").values_list("member__pseudonym", flat=True).distinct()
+        documents = project.documents.filter(pk__in=work.values("document")).values_list("name", flat=True)
+        offer(self, expertise=Expertise.values, raters=raters, documents=documents)
+
+    def scope(self) -> Scope:
+        return Scope(**self.cleaned_data) if self.is_valid() else Scope()
+
+
+class QuestionForm(forms.Form):
+    metric = forms.ChoiceField(choices=METRIC_LABELS.items())
+    references = several("References", required=True)
+    combine = forms.ChoiceField(label="Several references combine by", choices=COMBINES.items())
+    judgement = forms.ChoiceField(label="Judgement")
+    expertise = forms.ChoiceField(label="Raters", choices=[("", "All"), *Expertise.choices], required=False)
+    standardised = forms.BooleanField(label="Standardise each rater’s scores", required=False)
+    statistic = forms.ChoiceField(choices=STATISTICS.items())
+    other_metric = forms.ChoiceField(
+        label="Compare with the metric", choices=[("", "The same"), *METRIC_LABELS.items()], required=False
+    )
+    other_references = several("Compare with the references", help_text="With none ticked, the same.")
+
+    def __init__(self, data: Any, project: Project) -> None:
+        super().__init__(data)
+        rubric = project.rubric
+        references = [
+            *project.translations.exclude(kind=Kind.MACHINE).values_list("name", flat=True),
+            *map(group_name, Expertise.values),
+        ]
+        judgements = dict.fromkeys(
+            [
+                *project.judgement_sets.filter(is_metric=False).values_list("name", flat=True),
+                rubric.overall.key,
+                *rubric.keys,
+            ]
+        )
+        offer(self, references=references, other_references=references, judgement=judgements)
+
+    def question(self) -> Question:
+        return Question(**{key: value for key, value in self.cleaned_data.items() if value})

@@ -1,0 +1,144 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from annotation.common.errors import Refused
+from tests.support import studies
+from tests.support.studies import account_client, import_file, make_project, sample_rows, table, text_of, url
+
+
+def test_a_file_imported_twice_or_as_a_dry_run_changes_nothing(project):
+    before = table(project, "segments")
+    assert import_file(project, sample_rows()).changes == []
+    assert import_file(project, sample_rows(documents=3), dry_run=True).changes[0] == "1 document"
+    assert table(project, "segments") == before
+
+
+def test_translations_are_known_by_their_text_whatever_they_are_called(project):
+    rows = [[document, source, gamma, "New " + source] for document, source, _, _, gamma in sample_rows()]
+    rows[0][2:] = ["Renamed", "Delta"]
+    assert import_file(project, rows).changes == ["1 translation", "6 translated segments"]
+
+
+def test_a_file_without_documents_is_aligned_by_runs_even_where_sources_repeat(db):
+    project = make_project(
+        [
+            ["document", "source", "A"],
+            *(["one", each, "x"] for each in ("Yes.", "B.")),
+            *(["two", each, "x"] for each in ("Yes.", "C.")),
+        ]
+    )
+    import_file(project, [["source", "New"], ["Yes.", "2a"], ["C.", "2b"], ["Yes.", "1a"], ["B.", "1b"]])
+    assert [row["New"] for row in table(project, "segments")] == ["1a", "1b", "2a", "2b"]
+    with pytest.raises(Refused, match=r"row 2: .* stands in 2 places"):
+        import_file(project, [["source", "Other"], ["Yes.", "which?"]])
+
+
+def test_a_fault_late_in_a_file_leaves_nothing_of_it(project):
+    rows = sample_rows(documents=3, names=["Alpha", "Beta", "Gamma", "Delta"])
+    rows[5][1] = "Ein anderer Satz."
+    before = table(project, "segments")
+    with pytest.raises(
+        Refused, match=r"texts\.csv, row 6: The source reads “Ein anderer Satz\.”, but segment 2 of doc2"
+    ):
+        import_file(project, rows)
+    assert table(project, "segments") == before
+
+
+def test_a_text_can_be_corrected_until_it_is_handed_out(project):
+    rows = sample_rows()
+    rows[1][2] = "Corrected."
+    assert import_file(project, rows).changes == ["1 replaced text"]
+    studies.first_work(project)
+    with pytest.raises(Refused, match="cannot change"):
+        import_file(project, sample_rows())
+
+
+def test_upload_preview_and_confirm(db):
+    project = make_project([])
+    client = account_client(project)
+    file = SimpleUploadedFile("<mine>.csv", studies.as_csv(sample_rows()))
+    address = client.post(url("upload", project), {"file": file}).url
+    assert "6 segments" in text_of(client.get(address))
+    assert not project.documents.exists()
+    choices = {"header_row": 1, "shown_header_row": 1, "confirm": "", "role of column E": "ignore"}
+    client.post(address, {**choices, "name of column C": "MT", "kind of column C": "machine"})
+    assert list(project.translations.values_list("name", "kind")) == [("MT", "machine"), ("Beta", "human")]
+    assert "Imported" in text_of(
+        client.post(address, {**choices, "role of column E": "translation"}, follow=True)
+    )
+    assert project.translations.count() == 2
+
+
+def test_a_bad_upload_is_explained(project):
+    page = account_client(project).post(
+        url("upload", project), {"file": SimpleUploadedFile("a.json", b"[1")}, follow=True
+    )
+    assert "a.json, line 1, column 3: This is not valid JSON" in text_of(page)
+
+
+def test_a_changed_text_that_is_rated_is_offered_under_a_new_name(project):
+    studies.first_work(project)
+    rows, client = sample_rows(), account_client(project)
+    rows[1][2] = "Corrected."
+    address = client.post(
+        url("upload", project), {"file": SimpleUploadedFile("a.csv", studies.as_csv(rows))}
+    ).url
+    assert 'name="as_new" value="Alpha (2)"' in text_of(client.get(address))
+    client.post(address, {"fixed": "Alpha", "as_new": "Alpha (2)", "confirm": ""})
+    assert [table(project, "segments")[0][name] for name in ("Alpha", "Alpha (2)")] == [
+        sample_rows()[1][2],
+        "Corrected.",
+    ]
+
+
+def test_an_upload_that_keeps_killing_its_worker_does_not_block_later_ones(db, settings):
+    settings.LARGEST_IMPORT_IN_A_REQUEST = 0
+    client = account_client(project := make_project([]))
+    address, table = url("api-imports", project) + "?name=a.csv", studies.as_csv(studies.sample_rows())
+    fatal = client.post(address, table, "text/csv")["Location"]
+    project.uploads.update(starts=3)
+    client.post(address, table, "text/csv")
+    studies.analyse(project, "imports")
+    assert "broke off 3 times" in text_of(client.get(fatal))
+    assert project.documents.count() == 2
+
+
+def test_a_large_import_is_a_job_and_is_done_once(db, settings):
+    settings.LARGEST_IMPORT_IN_A_REQUEST = 0
+    client = account_client(project := make_project([]))
+    files = [SimpleUploadedFile(name, b"Eins.\nZwei.\n") for name in ("X.en", "text.de")]
+    address = client.post(url("upload", project), {"file": files}).url
+    assert "Waiting for a worker" in text_of(client.get(address))
+    studies.analyse(project, "imports")
+    assert "Source: text.de." in text_of(client.get(address))
+    client.post(address, {"confirm": "", "call X": "Mine", "class X": "machine"})
+    assert not project.documents.exists()
+    studies.analyse(project, "imports", "imports")
+    assert list(project.translations.values_list("name", "kind")) == [("Mine", "machine")]
+    assert "Imported" in text_of(client.get(address))
+
+    answer = client.post(url("api-imports", project) + "?name=Y.en&rename=Y=Z", b"1\n2\n", "text/plain")
+    assert (answer.status_code, answer.json()["state"]) == (202, "queued")
+    studies.analyse(project, "imports")
+    assert client.get(answer["Location"]).json()["files"][0]["added"] == {
+        "translation": 1,
+        "translated segment": 2,
+    }
+    assert table(project, "segments")[1]["Z"] == "2"
+
+
+def test_imported_scores_fix_their_texts_until_they_are_removed(project):
+    import_file(project, "metric,references,segment,system,score\nX,Alpha,1,Beta,0.5\n")
+    rows = sample_rows()
+    rows[1][2] = "Corrected."
+    with pytest.raises(Refused, match="cannot change"):
+        import_file(project, rows)
+    account_client(project).post(url("remove-scores", project, project.judgement_sets.get().pk))
+    assert import_file(project, rows).changes == ["1 replaced text"]
+
+
+def test_rankings_for_other_language_pairs_stay_out(project):
+    header = "srclang,trglang,srcIndex,system1Id,system2Id,system1rank,system2rank\n"
+    import_file(project, header + "German,English,4,Alpha,Beta,2,1\nCzech,English,1,Other,Beta,1,2\n")
+    found = [(row["document"], row["translation"], row["score"]) for row in table(project, "judgements")]
+    assert found == [("doc2", "Alpha", -2), ("doc2", "Beta", -1)]

@@ -1,0 +1,177 @@
+import datetime
+import io
+
+import openpyxl
+import pytest
+
+from annotation.common.errors import Refused
+from annotation.rating.exercises.setting_up import create_exercise
+from tests.support import studies
+from tests.support.files import unzipped
+from tests.support.studies import enter, import_file, make_project, table, values_of
+
+SCORE_COLUMNS = [column for column in range(3, 26) if column % 8 != 2]
+
+
+@pytest.fixture
+def work(project):
+    return studies.first_work(project)
+
+
+def sent(work):
+    return openpyxl.load_workbook(
+        io.BytesIO(studies.export(work.member.project, "workbook", rater=work.member.name))
+    )
+
+
+def send_back(work, book, **choices):
+    book.save(buffer := io.BytesIO())
+    return import_file(work.member.project, buffer.getvalue(), "back.xlsx", **choices)
+
+
+def fill(sheet, score=5):
+    for row in (2, 3, 4, 6):
+        for column in SCORE_COLUMNS:
+            sheet.cell(row, column, score)
+
+
+def test_the_studys_workbooks_give_what_its_json_has(db, data):
+    def load(*names):
+        project = make_project([], languages=("en", "cs"))
+        for name in names:
+            import_file(project, (data / "ort" / name).read_bytes(), name)
+        return project
+
+    published, project = load("translations_raw.csv", "ort_human.json"), load("translations_raw.csv")
+    for rater in ("ankara", "bern", "caracas", "sahara"):
+        content = (data / f"ort/workbooks/translations_{rater}.xlsx").read_bytes()
+        assert bool(import_file(project, content, "back.xlsx", rater=rater).changes) == (rater != "bern")
+        assert import_file(project, content, "back.xlsx", rater=rater).changes == []
+    names = dict(project.members.values_list("pseudonym", "name"))
+    assert sorted(names.values()) == ["ankara", "caracas", "sahara"]
+
+    def rows(of, name):
+        return {
+            (
+                names.get(row["rater"], row["rater"]),
+                row["document"],
+                row.get("segment"),
+                row["translation"],
+            ): [
+                (row.get(key) or "None").strip() if key in ("post_edit", "comment") else row.get(key)
+                for key in (*of.rubric.keys, "post_edit", "comment", "minutes", "column")
+            ]
+            for row in table(of, name)
+            if of is project or row["rater"] in names.values()
+        }
+
+    for name, size in (("segment-ratings", 1920), ("document-ratings", 240)):
+        assert len(rows(project, name)) == size
+        assert rows(project, name) == rows(published, name)
+
+
+def test_a_workbook_is_blind_and_validates_scores(work):
+    content = studies.export(work.member.project, "workbook", rater=work.member.pseudonym)
+    assert not any(name in text for text in unzipped(content).values() for name in studies.NAMES)
+    book = sent(work)
+    assert book.sheetnames == ["Edit1", "Orig1", "Edit2", "Orig2", "Guidelines"]
+    assert [cell.value for cell in book["Edit1"][1]][:3] == ["Source", "Translation 1", "T0 Spelling"]
+    [rule, *_] = book["Edit1"].data_validations.dataValidation
+    assert (rule.type, rule.formula1, rule.formula2, "C2" in rule.sqref) == ("decimal", "0", "6", True)
+    assert send_back(work, book).changes == []
+
+
+def test_what_is_certain_is_taken_and_the_rest_is_listed_by_cell(work):
+    sheet = (book := sent(work))["Edit1"]
+    fill(sheet)
+    typed = {
+        "C2": "5,5", "D2": "5 or 6", "E2": 55, "F2": None, "G2": datetime.date(2027, 5, 5),
+        "H2": 0, "I2": "=-x",
+        "A3": "typed over", "A6": None, "J1": "oops", "B3": "- Better.", "J3": None, "R3": 4, "Z4": "Hard.",
+        "C7": "about 65 min", "AC9": "call me",
+    }  # fmt: skip
+    for cell, value in typed.items():
+        sheet[cell] = value
+    remarks = "\n".join(send_back(work, book).remarks)
+    values = values_of(work)
+    assert [values.get(f"score/1/1/{key}") for key in work.member.project.rubric.keys] == [
+        5.5,
+        None,
+        None,
+        None,
+        None,
+        0,
+        None,
+    ]
+    assert [values.get(f"edit/2/{number}") for number in (1, 2, 3)] == ["- Better.", "", None]
+    assert (values["minutes"], values["comment/3"], values["total/2/style"], work.status) == (
+        65,
+        "Hard.",
+        5,
+        "submitted",
+    )
+    for cell in ("D2", "E2", "G2", "A3", "J1", "J3", "R3", "C7", "AC9"):
+        assert f"Edit1, {cell}: " in remarks
+    assert "5 scores are missing: D2, E2, F2, G2 and I2." in remarks
+    assert work.member.assignments.filter(status="assigned").count() == 1
+
+
+@pytest.mark.parametrize("typed", ["1 h", "1:30", "60-70", "1,200", "2 hodiny"])
+def test_a_time_that_may_not_be_minutes_is_not_guessed(work, typed):
+    sheet = (book := sent(work))["Edit1"]
+    sheet["C2"], sheet["B7"] = 3, typed
+    assert f"Edit1, B7: “{typed}” is not taken." in send_back(work, book).remarks
+    assert (values_of(work), work.status) == ({"score/1/1/spelling": 3}, "started")
+
+
+def test_scores_follow_their_texts_when_rows_and_columns_have_moved(work):
+    sheet = (book := sent(work))["Edit1"]
+    for row in (2, 3, 4):
+        sheet.cell(row, 3, row)
+    sheet.move_range("A2:Z2", rows=8)
+    sheet.insert_rows(1)
+    sheet.insert_cols(3)
+    send_back(work, book)
+    assert values_of(work) == {f"score/{position}/1/spelling": position + 1 for position in (1, 2, 3)}
+
+
+def test_newer_work_from_the_browser_is_never_overwritten_silently(work):
+    spelling, terminology, grammar, meaning = (
+        f"score/1/1/{key}" for key in work.member.project.rubric.keys[:4]
+    )
+    enter(work, {spelling: 1, terminology: 1, grammar: 1})
+    sheet = (book := sent(work))["Edit1"]
+    enter(work, {terminology: 2, grammar: 2, meaning: 2})
+    sheet["C2"] = sheet["E2"] = sheet["F2"] = 6
+    remarks = send_back(work, book).remarks
+    assert values_of(work) == {spelling: 6, terminology: 2, grammar: 2, meaning: 2}
+    assert [remark[:9] for remark in remarks if "since the project has “2”" in remark] == [
+        "Edit1, E2",
+        "Edit1, F2",
+    ]
+    sheet["C2"] = 5
+    assert send_back(work, book, overwrite=True).changes == ["3 replaced scores"]
+    assert values_of(work) == {spelling: 5, terminology: 2, grammar: 6, meaning: 6}
+
+
+def test_a_workbook_goes_only_to_its_own_rater_and_untouched_texts(work):
+    fill((book := sent(work))["Edit1"])
+    with pytest.raises(Refused, match="It was made for"):
+        send_back(work, book, rater="Sample stranger")
+    book["Orig1"]["B2"] = "Another text."
+    with pytest.raises(Refused, match="Edit1: Its Orig sheet has been changed"):
+        send_back(work, book)
+    assert values_of(work) == {}
+
+
+def test_an_attention_check_travels_like_other_work(project):
+    exercise = create_exercise(
+        project.documents.last(), "check", range(1, 4), list(project.translations.all())
+    )
+    exercise.expectations.update(planted="A planted fault.")
+    work = studies.first_work(project)
+    book = sent(work)
+    assert any("A planted fault." in row for number in (1, 2) for row in book[f"Edit{number}"].values)
+    for name in ("Edit1", "Edit2"):
+        fill(book[name])
+    assert send_back(work, book).changes == ["168 scores", "2 submitted documents"]

@@ -1,0 +1,13 @@
+from annotation.consensus.models import RoundText, Stage
+from ortolan.sample.project import ensure_sample
+from tests.support.studies import account_client, text_of, url
+
+
+def test_the_sample_says_that_it_is_simulated_and_can_be_tried(db):
+    project = ensure_sample()
+    assert ensure_sample() == project
+    assert sorted(RoundText.objects.values_list("stage", flat=True)) == sorted(Stage.values)
+    client = account_client(project)
+    assert "are simulated" in text_of(client.get(url("overview", project)))
+    for button, landing in (({"grid": ""}, "Submit"), ({"round": ""}, "Propose a text")):
+        assert landing in text_of(client.post(client.post(url("try-grid", project), button).url, follow=True))
