@@ -54,7 +54,7 @@ def time_pages(project: Any, **target: float) -> None:
     from annotation.projects.members.finding import translators
     from annotation.projects.members.links import issue_link
     from annotation.projects.models import User
-    from tests.site.test_access import ALLOWED, patterns
+    from tests.support.urls import project_addresses
 
     rater, other = sorted(translators(project), key=lambda each: -each.assignments.count())[:2]
     panel = dict.fromkeys([rater, other], PanelRole.CREATOR)
@@ -74,13 +74,7 @@ def time_pages(project: Any, **target: float) -> None:
         "text_id": round.texts.values_list("pk", flat=True)[0],
     }
     addresses = [
-        reverse(
-            each.name, kwargs={"slug": project.slug} | {key: known[key] for key in each.pattern.converters}
-        )
-        for each in patterns()
-        if each.name in ALLOWED
-        and each.name not in DOWNLOADS
-        and each.pattern.converters.keys() <= known.keys()
+        address for name, address in project_addresses(project, known).items() if name not in DOWNLOADS
     ]
     times = {
         each: 1000 * common.seconds(partial(client.get, each), 3)

@@ -7,9 +7,10 @@ from annotation.consensus.models import RoundText
 from annotation.projects.models import User
 from ortolan.sample.project import ensure_sample
 from ortolan.sample.round import GUEST_CREATOR
-from tests.site.test_access import ALLOWED, World
 from tests.support.browsing import press, start
 from tests.support.studies import account_for, url
+from tests.support.urls import ALLOWED
+from tests.support.world import World
 
 RULES = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]}
 

@@ -5,7 +5,6 @@ import re
 import zipfile
 
 import pytest
-from django.urls import reverse
 from lxml import etree
 
 from annotation.consensus.actions import rounds
@@ -19,9 +18,9 @@ from annotation.projects.members.links import issue_link
 from annotation.projects.rubric import Rubric
 from annotation.rating.campaigns.reminders import remind
 from annotation.rating.exercises.setting_up import create_exercise
-from tests.site.test_access import ALLOWED, patterns
 from tests.support import studies
 from tests.support.studies import text_of
+from tests.support.urls import project_addresses
 
 MARKUP = '=<xss a="1">\'</script>$\\input{x}$&%_'
 
@@ -73,13 +72,7 @@ def visits(db, client):
         "exercise_id": exercise.pk,
         "report_id": project.reports.get(kind="ratings").pk,
     }
-    addresses = [
-        reverse(
-            each.name, kwargs={"slug": project.slug} | {key: known[key] for key in each.pattern.converters}
-        )
-        for each in patterns()
-        if each.name in ALLOWED and each.pattern.converters.keys() <= known.keys()
-    ]
+    addresses = list(project_addresses(project, known).values())
     addresses += [studies.url("download", project, name, "csv") for name in TABLES]
     addresses += [studies.url("export", project, name) + f"?rater={people[0].pseudonym}" for name in EXPORTS]
     return project, {

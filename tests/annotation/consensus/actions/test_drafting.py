@@ -10,11 +10,11 @@ from annotation.consensus.reading.sealed_drafts import drafts_of
 from annotation.exchange.tables.registry import TABLES
 from annotation.projects.members.links import issue_link
 from annotation.projects.models import Member, Role
-from tests.site.test_access import ALLOWED, patterns
 from tests.support import studies
 from tests.support.browsing import PASSWORD
 from tests.support.panels import COORDINATOR, Panel
 from tests.support.studies import account_client, add_translator, link_client, text_of, url
+from tests.support.urls import project_addresses
 
 SIGN_UP = {"name": "Sample", "username": "creator", "password": PASSWORD, "repeated": PASSWORD}
 
@@ -22,10 +22,7 @@ SIGN_UP = {"name": "Sample", "username": "creator", "password": PASSWORD, "repea
 def everything_shown_to(client, panel):
     known = {"round_id": panel.round.pk, "text_id": panel.key}
     addresses = [url("download", panel.project, name, "jsonl") for name in TABLES]
-    for pattern in patterns():
-        wanted = pattern.pattern.converters.keys()
-        if pattern.name in ALLOWED and wanted <= known.keys():
-            addresses.append(url(pattern.name, panel.project, *map(known.get, wanted)))
+    addresses += project_addresses(panel.project, known).values()
     return "".join(text_of(client.get(address, follow=True)) for address in addresses)
 
 

@@ -1,0 +1,83 @@
+"""Every URL by name, and who may use it."""
+
+from django.urls import URLResolver, get_resolver, reverse
+
+COORDINATOR = {"coordinator", "owner"}
+ANALYST = COORDINATOR | {"researcher"}
+RATER = {"rater"}
+INSIDERS = ANALYST | RATER
+# Who may use each URL of a project. A URL that is missing here fails test_every_url_is_listed.
+ALLOWED = {
+    "overview": INSIDERS,
+    **dict.fromkeys(["my-work", "next-work", "grid", "values", "submit"], RATER),
+    **dict.fromkeys(["results", "report-status", "recompute", "downloads", "download"], ANALYST),
+    **dict.fromkeys(["try-grid", "delete-project", "settings", "set-state", "record"], COORDINATOR),
+    **dict.fromkeys(
+        ["texts", "document", "remove-document", "translation", "remove-translation"], COORDINATOR
+    ),
+    **dict.fromkeys(
+        ["upload", "preview", "people", "invite-many", "person", "new-link", "revoke-link"], COORDINATOR
+    ),
+    **dict.fromkeys(
+        ["leave-out", "remove-person", "assignments", "hand-out", "remind", "raters"], COORDINATOR
+    ),
+    **dict.fromkeys(["member-assignments", "take-back", "reassign", "read-work", "reopen"], COORDINATOR),
+    **dict.fromkeys(["delete-work", "exercises", "exercise", "delete-exercise"], COORDINATOR),
+    **dict.fromkeys(["protect", "digest", "draft", "api-inbox", "api-draft", "api-desk"], RATER),
+    **dict.fromkeys(["rounds", "round", "api-rounds", "api-round"], ANALYST),
+    **dict.fromkeys(["round-text", "round-record", "round-plain-text"], INSIDERS),
+    **dict.fromkeys(["api-round-text", "api-round-record", "api-round-plain-text"], INSIDERS),
+    **dict.fromkeys(["new-round", "round-panel", "round-machine", "delete-round", "publish"], COORDINATOR),
+    **dict.fromkeys(["api-round-panel", "api-round-machine", "api-publish", "api-reopen"], COORDINATOR),
+    **dict.fromkeys(["api-hand-in", "api-propose", "api-take-draft", "api-agree-identical"], RATER),
+    **dict.fromkeys(["api-back", "api-object", "api-retract", "api-sign", "api-unsign"], RATER),
+    **dict.fromkeys(["api-comment", "api-resolve", "api-add-term", "api-remove-term"], RATER),
+    **dict.fromkeys(
+        ["references", "ask", "post-edits", "report-figure", "report-latex", "report-table"], ANALYST
+    ),
+    **dict.fromkeys(
+        ["report-html", "report-zip", "api-reports", "api-report", "api-jobs", "api-members"], ANALYST
+    ),
+    **dict.fromkeys(["api-documents", "api-translations", "api-segments", "api-assignments"], ANALYST),
+    **dict.fromkeys(["api-segment-ratings", "api-document-ratings", "api-tables", "api-table"], ANALYST),
+    **dict.fromkeys(["more-metrics", "errors", "error-words", "methods", "report-data"], ANALYST),
+    **dict.fromkeys(["tuning-set", "tuning-files", "reachability", "oracle-steps"], ANALYST),
+    **dict.fromkeys(["add-phrase-table", "remove-phrase-table", "api-phrase-tables"], ANALYST),
+    "api-project": INSIDERS,
+    **dict.fromkeys(["anonymise", "api-record"], COORDINATOR),
+    **dict.fromkeys(["api-imports", "api-import", "remove-scores"], COORDINATOR),
+    **dict.fromkeys(["export", "api-file"], ANALYST),
+}
+OUTSIDE_PROJECTS = {
+    "api-projects",
+    "tokens",
+    "api-docs",
+    "api-schema",
+    "health",
+    "home",
+    "new-project",
+    "setup",
+    "join",
+    "sign-in",
+    "sign-out",
+    "password",
+    "forgotten",
+    "reset",
+    "status",
+}
+
+
+def patterns(resolver=None):
+    for pattern in (resolver or get_resolver()).url_patterns:
+        yield from patterns(pattern) if isinstance(pattern, URLResolver) else [pattern]
+
+
+def project_addresses(project, known):
+    """By name, the address of each of the project's URLs whose arguments are all known."""
+    addresses = {}
+    for pattern in patterns():
+        needed = pattern.pattern.converters.keys()
+        if pattern.name in ALLOWED and needed <= known.keys():
+            arguments = {name: known[name] for name in needed}
+            addresses[pattern.name] = reverse(pattern.name, kwargs={"slug": project.slug, **arguments})
+    return addresses

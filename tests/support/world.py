@@ -1,0 +1,90 @@
+"""A project with one of everything that an address can name, and every kind of visitor."""
+
+from django.test import Client
+
+from annotation.consensus.actions import rounds
+from annotation.consensus.actor import Actor
+from annotation.consensus.models import PanelRole
+from annotation.exchange.formats.choices import Choices
+from annotation.exchange.formats.files import File
+from annotation.exchange.importing import uploads
+from annotation.exchange.models import UploadStep
+from annotation.projects.accounts import sign_up
+from annotation.projects.members.links import revoke_links
+from annotation.projects.models import Kind, Role, Translation
+from annotation.rating.exercises.setting_up import create_exercise
+from tests.support import studies
+from tests.support.studies import account_client, add_translator, link_client
+from tests.support.urls import project_addresses
+
+OTHERS_WORK = "a remark by the other rater"
+
+
+class World:
+    def __init__(self):
+        # Ids that no page holds by chance.
+        filler = studies.make_project([], "Elsewhere")
+        self.project = project = studies.make_project([], "Secret study")
+        for key, name in enumerate(studies.NAMES, 7_654_321):
+            Translation.objects.create(pk=key, project=project, name=name, kind=Kind.POST_EDITED)
+        studies.import_file(project, studies.sample_rows(documents=3))
+        project.is_sample = True
+        project.save()
+        exercise = create_exercise(
+            project.documents.last(), "check", range(1, 4), list(project.translations.all())
+        )
+        self.rater, self.other = add_translator(project), add_translator(project, "Sample colleague")
+        studies.assign(project)
+        for assignment in self.other.assignments.all():
+            studies.enter(assignment, {"comment/1": OTHERS_WORK, "edit/1/1": OTHERS_WORK})
+            studies.rate(assignment, lambda *_: 4.37)
+        studies.analyse(project, "ratings")
+        project.reports.update(settings=project.reports.get().settings | {"files": {"quality-1": {}}})
+        panel = dict.fromkeys([self.rater, self.other], PanelRole.CREATOR)
+        plan = rounds.Plan("Joint text", list(project.documents.all()), panel)
+        self.round = rounds.open_round(project, plan, Actor(coordinator="Sample"))
+        upload = uploads.receive(project, [(1, File.of("more.csv", studies.as_csv(studies.sample_rows())))])
+        uploads.ask(upload, UploadStep.PREVIEW, Choices())
+        self.arguments = {
+            "round_id": self.round.pk,
+            "text_id": self.round.texts.first().pk,
+            "key": self.rater.assignments.first().key,
+            "member_id": self.other.pk,
+            "document_id": project.documents.first().pk,
+            "translation_id": project.translations.first().pk,
+            "upload_id": upload.pk,
+            "export": "tmx",
+            "set_id": project.judgement_sets.create(name="Outside").pk,
+            "exercise_id": exercise.pk,
+            "report_id": project.reports.get(kind="ratings").pk,
+            "table_id": project.phrase_tables.create(name="table", size=0, content=b"").pk,
+            "part": "quality-1",
+            "image": "svg",
+            "table": "quality",
+            "extension": "csv",
+        }
+        self.exceptions = {
+            name: {"report_id": project.reports.create(kind=kind, key=kind).pk}
+            for name, kind in (("tuning-files", "inputs"), ("oracle-steps", "oracle"))
+        }
+        revoked, owner = add_translator(project), Client()
+        user = sign_up.create_account(
+            name="Sample Owner", username="owner", password=studies.PASSWORD, is_owner=True
+        )
+        owner.force_login(user, sign_up.BACKEND)
+        self.filler = filler
+        self.clients = {
+            "stranger": Client(),
+            "revoked": link_client(revoked),
+            "outside rater": link_client(add_translator(filler)),
+            "outside coordinator": account_client(filler, *Role.values),
+            "rater": link_client(self.rater),
+            "researcher": account_client(project, Role.RESEARCHER),
+            "coordinator": account_client(project),
+            "owner": owner,
+        }
+        revoke_links(revoked)
+
+    def address(self, name, project=None, **changed):
+        known = self.arguments | self.exceptions.get(name, {}) | changed
+        return project_addresses(project or self.project, known)[name]
