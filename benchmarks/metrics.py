@@ -29,7 +29,7 @@ from sacrebleu.tokenizers.tokenizer_re import TokenizerRegexp
 from sacrebleu.tokenizers.tokenizer_ter import TercomTokenizer
 
 from benchmarks import common
-from scoring.metrics import metric, ngrams, shifts
+from scoring.metrics import metric, ngrams, ter_edits
 from scoring.metrics.tokenising import sacrebleu_tokenizer
 
 JUDGES: dict[str, Callable[..., Any]] = {
@@ -153,7 +153,7 @@ def commands(folder: Path) -> None:
 
 
 def main() -> None:
-    for kernel in (ngrams.COUNT, shifts.EDITS):
+    for kernel in (ngrams.COUNT, ter_edits.EDITS):
         kernel.compile()
     all_pairs()
     with (

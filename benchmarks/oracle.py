@@ -7,8 +7,8 @@ from typing import Any
 
 from benchmarks import common
 from scoring.oracle.moses import read_entries
+from scoring.oracle.phrase_table import PhraseTable
 from scoring.oracle.search import improve
-from scoring.oracle.table import PhraseTable
 from tests.support import plain_oracle
 
 TRAINING = 9500

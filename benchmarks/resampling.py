@@ -11,10 +11,11 @@ import numpy as np
 from scipy import stats
 
 from benchmarks import common
+from scoring.arrays import Integers
 from scoring.metrics import metric
 from scoring.stats.agreement import RatedUnits
-from scoring.stats.meta import Judged
-from scoring.stats.resampling import RESAMPLES, Clusters, Integers
+from scoring.stats.meta_evaluation import JudgedTexts
+from scoring.stats.resampling import RESAMPLES, Clusters
 
 
 def kendall() -> None:
@@ -44,7 +45,7 @@ def kendall() -> None:
 
         def run(of: Integers = clusters) -> object:
             # Not `estimate`, which would remember its answer.
-            judged = Judged(segment, segment * 0, human, Clusters.choose(of))
+            judged = JudgedTexts(segment, segment * 0, human, Clusters.choose(of))
             return judged.summarise(
                 "kendall_b", bleu, judged.samples("kendall_b", bleu, judged.clusters.weights)
             )

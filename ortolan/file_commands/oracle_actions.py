@@ -25,7 +25,7 @@ from scoring.oracle.moses import (
     words_of,
     write_entries,
 )
-from scoring.oracle.table import Entries, PhraseTable
+from scoring.oracle.phrase_table import Entries, PhraseTable
 
 BEAMS = (1, 2, 5)
 FRACTIONS = (2, 4, 8, 16)
@@ -42,7 +42,7 @@ def _tokenised(*names: str) -> list[list[tuple[str, ...]]]:
     return [[tuple(composed(line).split()) for line in files[name]] for name in names]
 
 
-def _corpus(*names: str) -> list[training.Pair]:
+def _corpus(*names: str) -> list[training.AlignedPair]:
     files = common.read_parallel(names)
     with refusing(names[2]):
         return training.read_corpus(*(list(map(composed, files[name])) for name in names))
@@ -103,7 +103,7 @@ class Sentences:
         beam: int = 1,
         *,
         seeded: bool = True,
-    ) -> list[search.Path]:
+    ) -> list[search.SearchPath]:
         sentences = progress(
             zip(self.sources, self.references, self.seeds, strict=True), "Searching", len(self.lines)
         )
@@ -198,7 +198,7 @@ def _experiments(options: Namespace) -> Iterator[dict[str, Any]]:
         _corpus(*options.corpus) if options.corpus else [],
     )
 
-    def figures(part: str, setting: str, paths: list[search.Path], **more: Any) -> dict[str, Any]:
+    def figures(part: str, setting: str, paths: list[search.SearchPath], **more: Any) -> dict[str, Any]:
         return {"part": part, "setting": setting, **summary.summarise(paths, tests.references), **more}
 
     def extracted(fraction: int) -> Entries:

@@ -18,16 +18,15 @@ from annotation.exchange.formats.recognising import Reading
 from annotation.exchange.formats.tabular.jsonl import parse_json
 from ortolan.file_commands import common
 from ortolan.file_commands.common import refusing, tell
-from scoring.errors import comparisons, terrorcat
+from scoring.arrays import Floats, Integers
+from scoring.errors import terrorcat, training_sets
 from scoring.errors.analysis import CLASSES, Analyser
-from scoring.errors.comparisons import Comparisons
 from scoring.errors.conllu import Conllu, read_conllu
 from scoring.errors.features import Features
 from scoring.errors.sentences import Spacy, Tagger
+from scoring.errors.training_sets import TrainingSet
 from scoring.metrics import metric
-from scoring.metrics.base import Floats
-from scoring.metrics.tokenising import Integers
-from scoring.stats.meta import Judged
+from scoring.stats.meta_evaluation import JudgedTexts
 from scoring.stats.rankings import from_rankings, preferences
 from scoring.stats.resampling import Clusters
 
@@ -152,20 +151,20 @@ class JudgedFiles:
         means = (np.bincount(places, scores) / np.bincount(places)).round(10)
         return judged, means, *preferences(means, self.segments[judged])
 
-    def comparisons(self, judged: Integers, better: Integers, worse: Integers) -> Comparisons:
+    def comparisons(self, judged: Integers, better: Integers, worse: Integers) -> TrainingSet:
         languages, sources = (
             (self.options.source_lang, self.options.target_lang),
-            comparisons.source_keys(self.cells[2]),
+            training_sets.source_keys(self.cells[2]),
         )
         name = Path(self.options.judgements).stem
-        return Comparisons.of(name, languages, self.features, sources, judged[better], judged[worse])
+        return TrainingSet.of(name, languages, self.features, sources, judged[better], judged[worse])
 
 
-def _data_sets(options: Namespace, own: list[Comparisons]) -> list[Comparisons]:
+def _data_sets(options: Namespace, own: list[TrainingSet]) -> list[TrainingSet]:
     sets = list(own)
     for name in options.data:
         with refusing(name):
-            sets.append(Comparisons.from_json(_read_json(name)))
+            sets.append(TrainingSet.from_json(_read_json(name)))
         sets[-1].name = Path(name).stem
     if unknown := set(options.leave_out) - {each.name for each in sets}:
         raise Refused(
@@ -174,12 +173,12 @@ def _data_sets(options: Namespace, own: list[Comparisons]) -> list[Comparisons]:
         )
     if options.scope == "pair" and not options.source_lang:
         raise Refused("--scope pair needs --source-lang.")
-    return comparisons.chosen(
+    return training_sets.sets_in_scope(
         sets, options.scope, (options.source_lang, options.target_lang), options.leave_out
     )
 
 
-def _own_set(options: Namespace) -> Comparisons:
+def _own_set(options: Namespace) -> TrainingSet:
     judged, _, better, worse = (corpus := JudgedFiles(options)).judge()
     return corpus.comparisons(judged, better, worse)
 
@@ -228,7 +227,7 @@ def train(options: Namespace) -> Results:
 
 def score(options: Namespace) -> Results:
     with refusing(options.model):
-        model = terrorcat.Model.from_json(_read_json(options.model))
+        model = terrorcat.TerrorCatModel.from_json(_read_json(options.model))
     corpus = JudgedFiles(options)
     rewards = model.rewards(corpus.features).reshape(-1, len(corpus.names)).T
     scores = terrorcat.rescaled(rewards if options.sentence else rewards.sum(axis=1, keepdims=True))
@@ -248,7 +247,7 @@ def evaluate(options: Namespace) -> Results:
     if options.documents:
         holders = documents_by_line(Lines(options.documents, corpus.files[options.documents]))
         units = np.unique([each.name or "" for each in holders], return_inverse=True)[1][corpus.segments]
-    sources, (texts, references, _) = comparisons.source_keys(corpus.cells[2]), corpus.cells
+    sources, (texts, references, _) = training_sets.source_keys(corpus.cells[2]), corpus.cells
     scores = {
         variant: terrorcat.cross_validated(corpus.features, sources, units % terrorcat.FOLDS, sets, variant)
         for variant in terrorcat.VARIANTS
@@ -257,7 +256,7 @@ def evaluate(options: Namespace) -> Results:
     scores |= {
         name: metric(name, options.target_lang).sentence_scores(texts, columns) for name in ("bleu", "chrf")
     }
-    judged = Judged(
+    judged = JudgedTexts(
         corpus.segments[cells],
         cells % len(corpus.names),
         human,

@@ -32,55 +32,57 @@ LEAST_SPACE = 500 * MEGABYTE
 SHOWN = 50
 
 
-class Check(NamedTuple):
+class HealthCheck(NamedTuple):
     name: str
     is_well: bool
     detail: str
 
 
-def _broker() -> Check:
+def _broker() -> HealthCheck:
     if not settings.REDIS_URL:
-        return Check("broker", True, "Inside the server.")
+        return HealthCheck("broker", True, "Inside the server.")
     try:
         with Redis.from_url(settings.REDIS_URL, socket_timeout=1, socket_connect_timeout=1) as redis:
             redis.ping()
     except RedisError:
-        return Check("broker", False, "Redis does not answer. Jobs wait until it does.")
-    return Check("broker", True, "Redis answers.")
+        return HealthCheck("broker", False, "Redis does not answer. Jobs wait until it does.")
+    return HealthCheck("broker", True, "Redis answers.")
 
 
-def _queue() -> Check:
+def _queue() -> HealthCheck:
     waiting, running = (Job.objects.filter(state=state) for state in (JobState.QUEUED, JobState.RUNNING))
     oldest = waiting.aggregate(at=Min("queued_at"))["at"]
     detail = f"{running.count()} running and {waiting.count()} waiting"
     if oldest and timezone.now() - oldest > LONGEST_WAIT:
-        return Check("queue", False, f"{detail}, one of them for {timesince(oldest)}.")
-    return Check("queue", True, f"{detail}.")
+        return HealthCheck("queue", False, f"{detail}, one of them for {timesince(oldest)}.")
+    return HealthCheck("queue", True, f"{detail}.")
 
 
-def service_checks() -> list[Check]:
+def service_checks() -> list[HealthCheck]:
     """The database is the first."""
     try:
         workers, queue = sweeping.present(Duty.WORKER).count(), _queue()
     except Error:
-        unknown = (Check(name, False, "Not known.") for name in ("workers", "queue"))
-        return [Check("database", False, "It does not answer."), _broker(), *unknown]
+        unknown = (HealthCheck(name, False, "Not known.") for name in ("workers", "queue"))
+        return [HealthCheck("database", False, "It does not answer."), _broker(), *unknown]
     return [
-        Check("database", True, f"{connection.display_name} answers."),
+        HealthCheck("database", True, f"{connection.display_name} answers."),
         _broker(),
-        Check("workers", workers > 0, f"{counted(workers, 'worker has', 'workers have')} just reported."),
+        HealthCheck(
+            "workers", workers > 0, f"{counted(workers, 'worker has', 'workers have')} just reported."
+        ),
         queue,
     ]
 
 
-def storage_checks() -> list[Check]:
+def storage_checks() -> list[HealthCheck]:
     free, age = shutil.disk_usage(settings.DATA_DIR).free, automatic.age("daily")
-    disk = Check("disk", free >= LEAST_SPACE, f"{filesizeformat(free)} free in the data folder.")
+    disk = HealthCheck("disk", free >= LEAST_SPACE, f"{filesizeformat(free)} free in the data folder.")
     if age == timedelta.max:
         is_due = Project.objects.filter(created_at__lt=timezone.now() - OLDEST_BACKUP).exists()
-        return [disk, Check("backups", not is_due, "There is no daily backup yet.")]
+        return [disk, HealthCheck("backups", not is_due, "There is no daily backup yet.")]
     taken = timesince(timezone.now() - age)
-    return [disk, Check("backups", age < OLDEST_BACKUP, f"The last daily backup is {taken} old.")]
+    return [disk, HealthCheck("backups", age < OLDEST_BACKUP, f"The last daily backup is {taken} old.")]
 
 
 @never_cache

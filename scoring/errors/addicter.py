@@ -6,9 +6,9 @@ import numpy as np
 from rapidfuzz.distance import JaroWinkler
 from rapidfuzz.process import cdist
 
+from scoring.arrays import Integers
 from scoring.errors.sentences import Sentence
-from scoring.metrics.kernels import Kernel
-from scoring.metrics.tokenising import Integers
+from scoring.kernels import Kernel
 
 LABELS = (
     "correct",

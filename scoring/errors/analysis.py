@@ -6,10 +6,10 @@ from functools import cache
 
 import numpy as np
 
+from scoring.arrays import Floats, Integers
 from scoring.errors import addicter, hjerson
 from scoring.errors.sentences import TAGS, Coder, Lemmas, Sentence, Tagger
-from scoring.metrics.base import Floats
-from scoring.metrics.tokenising import Integers, word_splitter
+from scoring.metrics.tokenising import word_splitter
 
 CLASSES = (
     *(f"addicter_{each}" for each in addicter.LABELS[1:]),

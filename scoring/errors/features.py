@@ -6,13 +6,12 @@ from typing import Any, Self
 
 import numpy as np
 
+from scoring.arrays import Floats, Integers
 from scoring.errors.analysis import CLASSES, Analyser
 from scoring.errors.sentences import TAGS
 from scoring.metrics import metric
-from scoring.metrics.base import Floats
-from scoring.metrics.plus_one import BleuPlusOne
-from scoring.metrics.tokenising import Integers
-from scoring.stats.meta import pairs_within
+from scoring.metrics.bleu_plus_one import BleuPlusOne
+from scoring.stats.pairs import pairs_within
 
 # `terrorcat+` always has the first group, and has each other one if its training data speaks for it.
 GROUPS = (("chrf", "bleu+1"), ("consensus",), ("too_short", "too_long"))

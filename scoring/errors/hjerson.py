@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from scoring.arrays import Integers
 from scoring.errors.sentences import Sentence
-from scoring.metrics.kernels import Kernel
-from scoring.metrics.tokenising import Integers
+from scoring.kernels import Kernel
 
 LABELS = ("correct", "inflection", "order", "missing", "extra", "lexical")
 CORRECT, INFLECTION, ORDER, MISSING, EXTRA, LEXICAL = range(6)

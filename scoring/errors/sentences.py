@@ -10,7 +10,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from scoring.metrics.tokenising import Integers, Unavailable, language_of, word_splitter
+from scoring.arrays import Integers
+from scoring.metrics.tokenising import Unavailable, language_of, word_splitter
 
 TAGS = (
     "X",

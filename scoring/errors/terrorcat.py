@@ -10,11 +10,10 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import expit
 
-from scoring.errors.comparisons import Comparisons
+from scoring.arrays import Floats, Integers
 from scoring.errors.features import EXTRAS, GROUPS, Features, error_names
-from scoring.metrics.base import Floats
-from scoring.metrics.tokenising import Integers
-from scoring.stats.meta import pairs_within
+from scoring.errors.training_sets import TrainingSet
+from scoring.stats.pairs import pairs_within
 
 VARIANTS = {"terrorcat": "TerrorCat", "terrorcat+": "TerrorCat+"}
 FORMAT = "ortolan-terrorcat-1"
@@ -26,12 +25,12 @@ INNER_FOLDS = 3
 PERFECT = {"chrf": 1.0, "bleu+1": 1.0, "consensus": 1.0}
 
 
-class TooLittle(ValueError):
+class CannotTrain(ValueError):
     """There is too little to train on. The message says how much."""
 
 
 @dataclass
-class Model:
+class TerrorCatModel:
     """Plain data. The margin of a over b is the weighted sum of a's features minus b's."""
 
     variant: str
@@ -129,8 +128,8 @@ def _choose_columns(differences: Floats, sources: Integers, names: list[str]) ->
     return columns
 
 
-def train(sets: Sequence[Comparisons], variant: str = "terrorcat") -> Model:
-    """Parts of speech are used if every set has them. Raises TooLittle."""
+def train(sets: Sequence[TrainingSet], variant: str = "terrorcat") -> TerrorCatModel:
+    """Parts of speech are used if every set has them. Raises CannotTrain."""
     has_tags = all(each.has_tags for each in sets)
     names = [*error_names(has_tags=has_tags), *EXTRAS]
     sets = [each if has_tags else each.untagged() for each in sets if len(each.sources)]
@@ -140,7 +139,7 @@ def train(sets: Sequence[Comparisons], variant: str = "terrorcat") -> Model:
     is_telling = (differences[:, columns] if variant == "terrorcat" else differences).any(axis=1)
     differences, sources = differences[is_telling], sources[is_telling]
     if len(differences) < FEWEST_COMPARISONS:
-        raise TooLittle(
+        raise CannotTrain(
             f"TerrorCat needs at least {FEWEST_COMPARISONS} pairs of different texts of which people "
             "preferred "
             f"one, and has {len(differences)} to train on."
@@ -153,7 +152,7 @@ def train(sets: Sequence[Comparisons], variant: str = "terrorcat") -> Model:
         lambda each: np.logaddexp(0, -each * margins).sum(), bounds=(0.01, 10), method="bounded"
     ).x
     spreads = np.sqrt((differences**2).mean(axis=0))
-    return Model(
+    return TerrorCatModel(
         variant,
         has_tags,
         {name: float(weight) for name, weight in zip(names, weights, strict=True) if weight},
@@ -165,11 +164,11 @@ def train(sets: Sequence[Comparisons], variant: str = "terrorcat") -> Model:
 
 
 def cross_validated(
-    features: Features, sources: Integers, folds: Integers, sets: Sequence[Comparisons], variant: str
+    features: Features, sources: Integers, folds: Integers, sets: Sequence[TrainingSet], variant: str
 ) -> Floats:
     """The rewards of each fold, from a model that has seen none of its sources in any set.
 
-    Raises TooLittle.
+    Raises CannotTrain.
     """
     rewards = np.zeros(len(folds))
     for fold in np.unique(folds):

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from scoring.arrays import Floats
 from scoring.inputs.corpus import Choice, Corpus
-from scoring.metrics.base import Floats
-from scoring.metrics.plus_one import bleu_plus_one, smoothed_precision
+from scoring.metrics.bleu_plus_one import bleu_plus_one, smoothed_precision
 
 ALL_BLANK = "Every input is blank."
 WORDING = {

@@ -7,8 +7,9 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from scoring.metrics.base import Floats, References
-from scoring.metrics.plus_one import BleuPlusOne, parts_of
+from scoring.arrays import Floats
+from scoring.metrics.base import References
+from scoring.metrics.bleu_plus_one import BleuPlusOne, parts_of
 
 
 @dataclass(frozen=True)

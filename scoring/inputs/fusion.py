@@ -10,7 +10,7 @@ import numpy as np
 
 from scoring.inputs.by_segment import ALL_BLANK
 from scoring.inputs.corpus import Choice, Corpus
-from scoring.metrics.plus_one import BleuPlusOne
+from scoring.metrics.bleu_plus_one import BleuPlusOne
 
 RADIUS = 7
 BEAM = 100

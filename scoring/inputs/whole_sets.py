@@ -7,11 +7,11 @@ from statistics import fmean
 from scoring.inputs.corpus import Corpus
 from scoring.metrics.base import References
 from scoring.metrics.bleu import TokenisedBleu
-from scoring.metrics.plus_one import parts_of
+from scoring.metrics.bleu_plus_one import parts_of
 
 
 @dataclass(frozen=True)
-class Ranking:
+class SetRanking:
     strategy: str
     # For each set: corpus BLEU, and its length over its references'.
     bleu: list[float]
@@ -45,7 +45,7 @@ def lack(corpus: Corpus, strategy: str) -> str:
     return ""
 
 
-def rank_sets(corpus: Corpus, strategy: str) -> Ranking:
+def rank_sets(corpus: Corpus, strategy: str) -> SetRanking:
     if needed := lack(corpus, strategy):
         raise ValueError(f"{strategy} needs {needed}.")
     if strategy.startswith("best-on-tuning"):
@@ -68,4 +68,4 @@ def rank_sets(corpus: Corpus, strategy: str) -> Ranking:
             _figures(own, [corpus.tokenised_anchor] if strategy == "backtranslate" else corpus.others_of(at))
             for at, own in enumerate(corpus.tokenised)
         ]
-    return Ranking(strategy, [each[0] for each in figures], [each[1] for each in figures])
+    return SetRanking(strategy, [each[0] for each in figures], [each[1] for each in figures])

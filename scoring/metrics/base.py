@@ -10,9 +10,9 @@ from typing import ClassVar, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.metrics.tokenising import Integers, language_of
+from scoring.arrays import Floats, Integers
+from scoring.metrics.tokenising import language_of
 
-Floats = NDArray[np.float64]
 Statistics = NDArray[np.int64] | NDArray[np.int32] | Floats
 # A list per reference, each as long as the hypotheses. None or a blank is a missing reference.
 References = Sequence[Sequence[str | None]]

@@ -9,9 +9,10 @@ from itertools import accumulate
 
 import numpy as np
 
+from scoring.arrays import Floats, Integers
 from scoring.metrics import ngrams
-from scoring.metrics.base import Batch, Floats, Metric, Statistics, distinct_pairs
-from scoring.metrics.tokenising import TOKENIZERS, Encoded, Integers, by_word, tokenizer_for
+from scoring.metrics.base import Batch, Metric, Statistics, distinct_pairs
+from scoring.metrics.tokenising import TOKENIZERS, Encoded, by_word, tokenizer_for
 
 ORDERS = 4
 

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from scoring.arrays import Floats, Integers
 from scoring.metrics import ngrams
-from scoring.metrics.base import Floats, PairwiseMetric, Statistics
-from scoring.metrics.tokenising import Integers, by_character, by_word
+from scoring.metrics.base import PairwiseMetric, Statistics
+from scoring.metrics.tokenising import by_character, by_word
 
 CHARACTER_ORDERS = 6
 RECALL_WEIGHT = 2**2

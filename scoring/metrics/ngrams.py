@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.metrics.kernels import Kernel
-from scoring.metrics.tokenising import Encoded, Integers
+from scoring.arrays import Integers
+from scoring.kernels import Kernel
+from scoring.metrics.tokenising import Encoded
 
 MOST_REFERENCES = 128
 MOST_COUNTS = 4_000_000

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scoring.metrics.base import Floats, PairwiseMetric, Statistics
-from scoring.metrics.shifts import count_edits
-from scoring.metrics.tokenising import Integers, by_word, sacrebleu_tokenizer
+from scoring.arrays import Floats, Integers
+from scoring.metrics.base import PairwiseMetric, Statistics
+from scoring.metrics.ter_edits import count_edits
+from scoring.metrics.tokenising import by_word, sacrebleu_tokenizer
 
 
 class Ter(PairwiseMetric):

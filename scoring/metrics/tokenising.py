@@ -11,9 +11,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Integers = NDArray[np.int64]
+from scoring.arrays import Integers
 
 _ALIAS = "_sacrebleu_tokenizers"
 TOKENIZERS = {

@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from scoring.oracle.moses import Biphrase, Hypothesis, Words
-from scoring.oracle.table import PhraseTable
+from scoring.oracle.phrase_table import PhraseTable
 
 # A text as BLEU sees it.
 Look = tuple[int, ...]

@@ -8,24 +8,25 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from scoring.metrics.tokenising import Encoded, Integers
+from scoring.arrays import Integers
+from scoring.metrics.tokenising import Encoded
 from scoring.oracle import MOST_WORDS, OPERATIONS
-from scoring.oracle.judging import Judge, Replacements
 from scoring.oracle.moses import Hypothesis, Words, words_of
+from scoring.oracle.neighbour_scoring import NeighbourScorer, Replacements
 from scoring.oracle.neighbours import Look, Neighbours, Option, moved
-from scoring.oracle.table import PhraseTable
+from scoring.oracle.phrase_table import PhraseTable
 
 SMALLEST_GAIN = 1e-12
 
 
-class Step(NamedTuple):
+class SearchStep(NamedTuple):
     operation: str
     score: float
     hypothesis: Hypothesis
 
 
 # It starts with the seed.
-Path = tuple[Step, ...]
+SearchPath = tuple[SearchStep, ...]
 
 
 def _moves(bounds: Integers) -> tuple[Integers, Integers, Integers]:
@@ -54,7 +55,7 @@ class Search:
     ) -> None:
         self.beam, self.operations = beam, [each for each in OPERATIONS if each in operations]
         self.numbers = {word: number for number, word in enumerate(dict.fromkeys(chain(*references)), 1)}
-        self.judge = Judge([np.array(self.code(each), np.int64) for each in references])
+        self.judge = NeighbourScorer([np.array(self.code(each), np.int64) for each in references])
         self.neighbours, self.options = Neighbours(table, source, self.code, beam), cache(self._options)
 
     def code(self, words: Words) -> Look:
@@ -65,7 +66,7 @@ class Search:
         tokens = np.fromiter(chain.from_iterable(each[2] for each in options), np.int64)
         return options, tokens, np.array([len(each[2]) for each in options], np.int64)
 
-    def better(self, step: Step) -> Iterator[Step]:
+    def better(self, step: SearchStep) -> Iterator[SearchStep]:
         """The neighbours that beat it, from the best."""
         hypothesis = step.hypothesis
         bounds = np.array(list(accumulate((len(each.target) for each in hypothesis), initial=0)))
@@ -88,23 +89,25 @@ class Search:
         firsts = list(accumulate(counts, initial=0))
         for index, score in self.judge.best_first(replacements, moves, ranks, step.score + SMALLEST_GAIN):
             if (move := index - firsts[-1]) >= 0:
-                yield Step("move", score, moved(hypothesis, int(at[move]), int(to[move])))
+                yield SearchStep("move", score, moved(hypothesis, int(at[move]), int(to[move])))
             else:
                 site = bisect(firsts, index) - 1
                 option = Option(*found[site][0][index - firsts[site]])
-                yield Step(
+                yield SearchStep(
                     sites[site].operation, score, self.neighbours.apply(hypothesis, sites[site], option)
                 )
 
-    def start(self, seed: Hypothesis) -> Step:
+    def start(self, seed: Hypothesis) -> SearchStep:
         tokens = np.array(self.code(tuple(words_of(seed))), np.int64)
-        return Step("seed", float(self.judge.scores(Encoded(tokens, np.array([0, len(tokens)])))[0]), seed)
+        return SearchStep(
+            "seed", float(self.judge.scores(Encoded(tokens, np.array([0, len(tokens)])))[0]), seed
+        )
 
-    def climb(self, seed: Hypothesis) -> Path:
-        best: Path = (self.start(seed),)
+    def climb(self, seed: Hypothesis) -> SearchPath:
+        best: SearchPath = (self.start(seed),)
         beam, seen = [best], {seed}
         while beam:
-            found: dict[Hypothesis, Path] = {}
+            found: dict[Hypothesis, SearchPath] = {}
             for path in beam:
                 for step in islice(
                     (each for each in self.better(path[-1]) if each.hypothesis not in seen), self.beam
@@ -125,7 +128,7 @@ def improve(
     seed: Hypothesis | None = None,
     operations: Collection[str] = OPERATIONS,
     beam: int = 1,
-) -> Path:
+) -> SearchPath:
     """With no seed, one is decoded. Raises ValueError if every reference is empty, or the source too long."""
     if not (references := list(filter(None, references))):
         raise ValueError("It has no reference.")

@@ -8,10 +8,10 @@ from scoring.metrics import metric
 from scoring.metrics.bleu import TokenisedBleu
 from scoring.oracle import OPERATIONS
 from scoring.oracle.moses import Words, words_of
-from scoring.oracle.search import Path
+from scoring.oracle.search import SearchPath
 
 
-def summarise(paths: Sequence[Path], references: Sequence[Sequence[Words]]) -> dict[str, Any]:
+def summarise(paths: Sequence[SearchPath], references: Sequence[Sequence[Words]]) -> dict[str, Any]:
     """`references` has those of each sentence. An iteration is one operation on the winning path."""
     columns = [[" ".join(each) for each in own] for own in zip(*references, strict=True)]
     figures: dict[str, Any] = {}
@@ -23,12 +23,12 @@ def summarise(paths: Sequence[Path], references: Sequence[Sequence[Words]]) -> d
     return figures | {"iterations": sum(len(path) - 1 for path in paths) / len(paths)}
 
 
-def operation_shares(paths: Sequence[Path]) -> dict[str, float]:
+def operation_shares(paths: Sequence[SearchPath]) -> dict[str, float]:
     counts = Counter(step.operation for path in paths for step in path[1:])
     return {name: counts[name] / (counts.total() or 1) for name in OPERATIONS}
 
 
-def rewrites(paths: Sequence[Path], sources: Sequence[Words]) -> Iterator[tuple[str, str]]:
+def rewrites(paths: Sequence[SearchPath], sources: Sequence[Words]) -> Iterator[tuple[str, str]]:
     """Each source phrase that stands rewritten in the end, with what it became."""
     for path, source in zip(paths, sources, strict=True):
         yield from (

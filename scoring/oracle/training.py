@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from scoring.oracle.moses import SEPARATOR, PhraseEntry, Words
-from scoring.oracle.table import Entries, phrases_of
+from scoring.oracle.phrase_table import Entries, phrases_of
 
 LONGEST_EXTRACTED = 7
 # Above ln N, which is just what a pair that stands once, and nowhere else, scores.
@@ -17,18 +17,20 @@ EPSILON = 0.001
 Watch = Callable[[Any], Iterable[Any]]
 
 
-class Pair(NamedTuple):
+class AlignedPair(NamedTuple):
     source: Words
     target: Words
     links: list[tuple[int, int]]
 
 
-def read_corpus(sources: Sequence[str], targets: Sequence[str], alignments: Sequence[str]) -> list[Pair]:
+def read_corpus(
+    sources: Sequence[str], targets: Sequence[str], alignments: Sequence[str]
+) -> list[AlignedPair]:
     """Raises ValueError with the line of an alignment that does not fit."""
     pairs = []
     for number, (source, target, alignment) in enumerate(zip(sources, targets, alignments, strict=True), 1):
         sides = [tuple(each.replace(SEPARATOR, "&#124;" * 3).split()) for each in (source, target)]
-        pair = Pair(sides[0], sides[1], [])
+        pair = AlignedPair(sides[0], sides[1], [])
         for link in alignment.split():
             one, _, other = link.partition("-")
             if not (
@@ -46,7 +48,7 @@ def read_corpus(sources: Sequence[str], targets: Sequence[str], alignments: Sequ
     return pairs
 
 
-def consistent_spans(pair: Pair, longest: int) -> Iterator[tuple[int, int, int, int]]:
+def consistent_spans(pair: AlignedPair, longest: int) -> Iterator[tuple[int, int, int, int]]:
     """Source and target spans that no link leaves, with any unlinked words at their edges."""
     targets: list[list[int]] = [[] for _ in pair.source]
     sources: list[list[int]] = [[] for _ in pair.target]
@@ -70,10 +72,10 @@ def consistent_spans(pair: Pair, longest: int) -> Iterator[tuple[int, int, int, 
                     yield start, end + 1, first, last + 1
 
 
-def _lexical_sums(pairs: Sequence[Pair]) -> list[list[float]]:
+def _lexical_sums(pairs: Sequence[AlignedPair]) -> list[list[float]]:
     """For each pair, running sums of log w(target word | its source words), for Koehn's lexical weights."""
 
-    def partners(pair: Pair) -> list[list[str]]:
+    def partners(pair: AlignedPair) -> list[list[str]]:
         found: list[list[str]] = [[] for _ in pair.target]
         for one, other in pair.links:
             found[other].append(pair.source[one])
@@ -97,12 +99,12 @@ def _lexical_sums(pairs: Sequence[Pair]) -> list[list[float]]:
 
 
 def extract(
-    pairs: Sequence[Pair], longest: int = LONGEST_EXTRACTED, watch: Watch = iter
+    pairs: Sequence[AlignedPair], longest: int = LONGEST_EXTRACTED, watch: Watch = iter
 ) -> Iterator[PhraseEntry]:
     """With Moses's four scores, in the order of their phrases."""
     directs = _lexical_sums(pairs)
     inverses = _lexical_sums(
-        [Pair(each.target, each.source, [(other, one) for one, other in each.links]) for each in pairs]
+        [AlignedPair(each.target, each.source, [(other, one) for one, other in each.links]) for each in pairs]
     )
     found: dict[tuple[str, str], tuple[int, float, float]] = {}
     sources, targets = Counter[str](), Counter[str]()

@@ -13,9 +13,9 @@ from annotation.jobs.chunks import share
 from annotation.jobs.running import JobRun
 from annotation.projects.models import Project
 from scoring import metrics
+from scoring.arrays import Integers
 from scoring.metrics.base import Batch, Metric
 from scoring.models import STATISTICS_CHUNK
-from scoring.stats.resampling import Integers
 
 Keys = NDArray[np.uint64]
 

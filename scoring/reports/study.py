@@ -20,7 +20,8 @@ from annotation.projects.models import (
 )
 from annotation.rating.models import Assignment, Column, SegmentRating
 from annotation.rating.scope import Scope
-from scoring.stats.resampling import Clusters, Floats, Integers
+from scoring.arrays import Floats, Integers
+from scoring.stats.resampling import Clusters
 
 SEGMENTS_BEFORE_JUDGING = 5000
 ABOUT_A_COLUMN = {

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from scoring.metrics.kernels import Kernel
+from scoring.arrays import Floats, Integers
+from scoring.kernels import Kernel
 from scoring.stats.correlation import ALWAYS_COMPILED, ROWS_AT_ONCE, dense_ranks, middle_ranks, pearson
-from scoring.stats.meta import pairs_within
-from scoring.stats.resampling import Clusters, Floats, Integers
+from scoring.stats.pairs import pairs_within
+from scoring.stats.resampling import Clusters
 
 MOST_RESAMPLED_PAIRS = 3000
 

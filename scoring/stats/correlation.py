@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from scoring.metrics.kernels import Kernel
-from scoring.stats.resampling import Floats, Integers
+from scoring.arrays import Floats, Integers
+from scoring.kernels import Kernel
 
 ALWAYS_COMPILED = 10**9
 ROWS_AT_ONCE = 32

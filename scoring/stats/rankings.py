@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from scoring.stats.meta import pairs_within
-from scoring.stats.resampling import Floats, Integers
+from scoring.arrays import Floats, Integers
+from scoring.stats.pairs import pairs_within
 
 
 def preferences(scores: Floats, groups: Integers) -> tuple[Integers, Integers]:

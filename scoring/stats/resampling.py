@@ -10,10 +10,8 @@ from functools import lru_cache
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Integers = NDArray[np.int64]
+from scoring.arrays import Floats, Integers
 
 RESAMPLES = 1000
 # More, so that a p-value can still be below 0.05 after a correction for 100 comparisons.

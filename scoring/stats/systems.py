@@ -5,8 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from scipy.special import ndtr
 
+from scoring.arrays import Floats, Integers
 from scoring.stats.correlation import pearson
-from scoring.stats.resampling import LEVEL, RESAMPLES, SEED, Clusters, Floats, Integers, holm
+from scoring.stats.resampling import LEVEL, RESAMPLES, SEED, Clusters, holm
 
 SEGMENTS_AT_ONCE = 4096
 

@@ -11,6 +11,7 @@ from annotation.common.phrasing import counted, listed
 from annotation.common.sameness import is_same_translation
 from annotation.jobs.running import JobRun
 from annotation.projects.models import Kind
+from scoring.arrays import Integers
 from scoring.errors import addicter, hjerson
 from scoring.errors.analysis import CLASSES, MOST_WORDS, Analysis
 from scoring.reports.errors.tagging import analyser_for
@@ -20,7 +21,7 @@ from scoring.reports.questions import ERROR_CLASSES
 from scoring.reports.ratings.quality import ranked_translations
 from scoring.reports.ratings.scale import correlation
 from scoring.reports.study import Study
-from scoring.stats.resampling import Clusters, Estimate, Integers
+from scoring.stats.resampling import Clusters, Estimate
 
 POST_EDIT = "post-edit"
 ANALYSERS = {"hjerson": "Hjerson", "addicter": "Addicter"}

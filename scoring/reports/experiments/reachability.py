@@ -13,9 +13,9 @@ from annotation.common.phrasing import counted, listed
 from annotation.jobs.running import JobRun
 from scoring.oracle import MOST_WORDS, OPERATIONS, UPPER_BOUND
 from scoring.oracle.moses import SEPARATOR, PhraseEntry, Words, composed, read_entries, words_of
-from scoring.oracle.search import Path, improve
+from scoring.oracle.phrase_table import PhraseTable
+from scoring.oracle.search import SearchPath, improve
 from scoring.oracle.summary import operation_shares, summarise
-from scoring.oracle.table import PhraseTable
 from scoring.reports.experiments.lines import Line, read_lines
 from scoring.reports.experiments.requests import Reachability
 from scoring.reports.findings import Findings, dot, is_significant, number, percent, written
@@ -68,7 +68,7 @@ def _table(run: JobRun, wish: Reachability, sources: Sequence[Words]) -> tuple[s
 
 
 def _store_paths(
-    findings: Findings, lines: Sequence[Line], paths: dict[str, list[Path]], names: Sequence[str]
+    findings: Findings, lines: Sequence[Line], paths: dict[str, list[SearchPath]], names: Sequence[str]
 ) -> None:
     for at, line in enumerate(lines):
         for name, own in paths.items():
@@ -125,7 +125,7 @@ def _overview(
     findings: Findings,
     run: JobRun,
     lines: Sequence[Line],
-    paths: dict[str, list[Path]],
+    paths: dict[str, list[SearchPath]],
     references: dict[str, list[list[Words]]],
     names: Sequence[str],
 ) -> None:
@@ -179,7 +179,7 @@ def _overview(
     )
 
 
-def _operations(findings: Findings, paths: dict[str, list[Path]]) -> None:
+def _operations(findings: Findings, paths: dict[str, list[SearchPath]]) -> None:
     section = findings.section("operations", "What gets there", "oracle-steps")
     shares = operation_shares([path for own in paths.values() for path in own])
     first = max(shares, key=shares.__getitem__)
@@ -193,7 +193,7 @@ def _operations(findings: Findings, paths: dict[str, list[Path]]) -> None:
 
 
 def _furthest(
-    findings: Findings, lines: Sequence[Line], paths: dict[str, list[Path]], names: Sequence[str]
+    findings: Findings, lines: Sequence[Line], paths: dict[str, list[SearchPath]], names: Sequence[str]
 ) -> None:
     section = findings.section("furthest", "Furthest out of reach", "oracle-segments")
     section.sentence = (
@@ -236,7 +236,7 @@ def reachability(run: JobRun, wish: Reachability) -> Findings:
     references = {name: [[plain_words(each.texts[at])] for each in lines] for at, name in enumerate(names)}
     if wish.together and names[1:]:
         references["+".join(names)] = [list(map(plain_words, each.texts)) for each in lines]
-    paths: dict[str, list[Path]] = {name: [] for name in references}
+    paths: dict[str, list[SearchPath]] = {name: [] for name in references}
     for at, source in enumerate(sources):
         run.report(0.1 + 0.9 * at / len(sources), "Searching")
         seed = table.decode(source)

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from annotation.projects.models import Project
+from scoring.arrays import Floats
 from scoring.metrics.scorers import Failed, Scorer
 from scoring.reports.references.library import Reference
 from scoring.reports.references.trial import Trial
-from scoring.stats.resampling import Floats
 
 # A source, a translation and a reference.
 Triple = tuple[str, str, str]

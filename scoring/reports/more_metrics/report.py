@@ -7,6 +7,7 @@ import numpy as np
 
 from annotation.common.phrasing import listed
 from annotation.jobs.running import JobRun
+from scoring.arrays import Floats, Integers
 from scoring.errors import terrorcat
 from scoring.metrics.scorers import Failed, scorers
 from scoring.reports.findings import Findings, Section, dot, is_significant, number, written
@@ -19,7 +20,7 @@ from scoring.reports.references.human import Human, judgements_of
 from scoring.reports.references.library import Library, Reference, name_of
 from scoring.reports.references.trial import Mask, Trial
 from scoring.reports.study import Study
-from scoring.stats.resampling import Estimate, Floats, Integers
+from scoring.stats.resampling import Estimate
 
 BASELINE = "chrf"
 WITHIN_SEGMENTS = "wmt12_tau"
@@ -69,7 +70,7 @@ def _add_terrorcat(trial: WiderTrial, teacher: Teacher) -> dict[Reference, Lesso
             found = {
                 variant: teacher.held_out_scores(trial, lesson, variant) for variant in terrorcat.VARIANTS
             }
-        except terrorcat.TooLittle as reason:
+        except terrorcat.CannotTrain as reason:
             trial.missing["TerrorCat"] = str(reason)
             continue
         lessons[reference] = lesson

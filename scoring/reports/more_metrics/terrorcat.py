@@ -6,10 +6,11 @@ import numpy as np
 
 from annotation.jobs.running import JobRun
 from annotation.projects.models import Project
+from scoring.arrays import Floats
 from scoring.errors import terrorcat
 from scoring.errors.analysis import MOST_WORDS
-from scoring.errors.comparisons import Comparisons, source_keys
 from scoring.errors.features import Features
+from scoring.errors.training_sets import TrainingSet, source_keys
 from scoring.reports.errors.tagging import analyser_for
 from scoring.reports.preferences import preferences_of
 from scoring.reports.references.human import Human, judgements_of
@@ -18,7 +19,6 @@ from scoring.reports.references.trial import Trial
 from scoring.reports.study import Study
 from scoring.stats.correlation import dense_ranks
 from scoring.stats.rankings import preferences
-from scoring.stats.resampling import Floats
 
 
 def _key(project: Project, human: Human) -> list[object]:
@@ -39,7 +39,7 @@ class Lesson:
         sources, judged = [study.sources[each] for each in trial.segment[self.mask]], trial.judged(self.mask)
         analyser = analyser_for(project, [*hypotheses, *references])
         if any(len(each) > MOST_WORDS for each in analyser.sentences.values()):
-            raise terrorcat.TooLittle(f"TerrorCat cannot analyse a text of more than {MOST_WORDS:,} words.")
+            raise terrorcat.CannotTrain(f"TerrorCat cannot analyse a text of more than {MOST_WORDS:,} words.")
         self.description, self.sources = analyser.description, source_keys(sources)
         self.features = Features.of(
             analyser, hypotheses, [[each] for each in references], sources, judged.segment
@@ -47,7 +47,7 @@ class Lesson:
         name = f"{trial.human.name if trial.human.is_outside else 'the ratings'} of {project.name}"
         languages = project.source_language, project.target_language
         pairs = judged.ranked or preferences(judged.human, judged.segment)
-        self.comparisons = Comparisons.of(name, languages, self.features, self.sources, *pairs)
+        self.comparisons = TrainingSet.of(name, languages, self.features, self.sources, *pairs)
         documents = dense_ranks(trial.document[self.mask])
         self.unit = "documents" if documents.any() else "runs of segments, since there is only one document"
         self.folds = (
@@ -63,7 +63,7 @@ class Teacher:
         self.wanted = preferences_of(study.project).training_sets
 
     @cached_property
-    def chosen_sets(self) -> list[tuple[list[object], Comparisons]]:
+    def chosen_sets(self) -> list[tuple[list[object], TrainingSet]]:
         """Each is taken against its project's first complete reference."""
         found = []
         for project in Project.objects.filter(pk__in=[key for key, _ in self.wanted or ()]).order_by("id"):
@@ -77,7 +77,7 @@ class Teacher:
                     found.append((_key(project, human), Lesson(trial, trial.core[0]).comparisons))
         return found
 
-    def sets_for(self, trial: Trial, lesson: Lesson) -> list[Comparisons]:
+    def sets_for(self, trial: Trial, lesson: Lesson) -> list[TrainingSet]:
         if self.wanted is None:
             return [lesson.comparisons]
         return [

@@ -6,12 +6,13 @@ import numpy as np
 
 from annotation.common.phrasing import counted
 from annotation.rating.models import Comment
+from scoring.arrays import Floats
 from scoring.reports.findings import Findings, Section, dot, number, written
 from scoring.reports.ratings.quality import LEVELS, PLURALS
 from scoring.reports.study import Ratings, Study
 from scoring.stats.agreement import RatedUnits, mean_of_defined, of_the_mean, order_agreement
 from scoring.stats.correlation import dense_ranks
-from scoring.stats.resampling import Estimate, Floats
+from scoring.stats.resampling import Estimate
 
 STATISTICS = {
     "alpha_interval": "α, interval",

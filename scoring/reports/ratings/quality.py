@@ -5,9 +5,10 @@ from itertools import combinations
 import numpy as np
 
 from annotation.common.phrasing import listed
+from scoring.arrays import Floats
 from scoring.reports.findings import Findings, Section, dot, is_significant, number, verdict, written
 from scoring.reports.study import Ratings, Study
-from scoring.stats.resampling import Estimate, Floats, holm
+from scoring.stats.resampling import Estimate, holm
 
 LEVELS = {"segment": "Segments", "document": "Documents"}
 PLURALS = {

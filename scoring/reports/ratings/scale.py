@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 
+from scoring.arrays import Floats
 from scoring.reports.findings import Findings, Section, dot, number, percent, written
 from scoring.reports.ratings.quality import LEVELS
 from scoring.reports.study import Ratings, Study
 from scoring.stats.correlation import moments, pearson
-from scoring.stats.resampling import Clusters, Estimate, Floats
+from scoring.stats.resampling import Clusters, Estimate
 
 AGGREGATES = {"min": "Minimum", "mean": "Mean", "median": "Median", "max": "Maximum"}
 MOST_BINS = 12

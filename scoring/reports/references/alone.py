@@ -8,7 +8,7 @@ from scoring.reports.findings import Findings, Row, Section, dot, is_significant
 from scoring.reports.questions import METRIC_LABELS, STATISTICS
 from scoring.reports.references.library import Reference, name_of
 from scoring.reports.references.trial import Trial, rows_of
-from scoring.stats.meta import Comparison
+from scoring.stats.meta_evaluation import MetricComparison
 from scoring.stats.resampling import Estimate, holm
 
 MOST_FOR_ALL_PAIRS = 6
@@ -46,7 +46,7 @@ def compare(
     pairs: Sequence[tuple[Side, Side]],
     statistic: str,
     combine: str = "native",
-) -> list[tuple[Comparison, float | None]]:
+) -> list[tuple[MetricComparison, float | None]]:
     """Each pair on the cells that both sides can be used for, with its p-value corrected for all of them."""
     masks = list(map(trial.cells_for, pairs))
     found = [
@@ -80,7 +80,7 @@ def show_comparisons(
     section: Section,
     caption: str,
     names: Sequence[tuple[str, str, str]],
-    found: Sequence[tuple[Comparison, float | None]],
+    found: Sequence[tuple[MetricComparison, float | None]],
 ) -> None:
     rows = [
         [

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from scoring.arrays import Integers
 from scoring.reports.study import Study
 from scoring.stats.rankings import from_rankings
-from scoring.stats.resampling import Integers
 
 CELL = ["document", "segment", "translation"]
 

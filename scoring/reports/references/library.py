@@ -10,10 +10,10 @@ from annotation.common.sameness import is_same_translation
 from annotation.jobs.running import JobRun
 from annotation.projects.models import Expertise, Kind, Translation
 from scoring import metrics
+from scoring.arrays import Integers
 from scoring.reports.questions import group_name
 from scoring.reports.stored_scores import Lexicon, StoredScores
 from scoring.reports.study import Study
-from scoring.stats.resampling import Integers
 
 
 @dataclass(frozen=True)

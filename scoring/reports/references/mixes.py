@@ -6,13 +6,14 @@ from itertools import combinations
 
 import numpy as np
 
+from scoring.arrays import Floats, Integers
 from scoring.reports.findings import Findings, Section, dot, finite, number, written
 from scoring.reports.questions import COMBINES, METRIC_LABELS, STATISTICS
 from scoring.reports.references.alone import correlations
 from scoring.reports.references.library import Reference, name_of
 from scoring.reports.references.trial import Mask, Trial, rows_of
-from scoring.stats.meta import Judged
-from scoring.stats.resampling import SEED, Clusters, Estimate, Floats, Integers
+from scoring.stats.meta_evaluation import JudgedTexts
+from scoring.stats.resampling import SEED, Clusters, Estimate
 
 LARGEST_MIX = 4
 MOST_DELIVERED = 5
@@ -64,9 +65,9 @@ class MixSearch:
         ]
         # One split for every mix, or a mix could be chosen on the documents that another is then reported on.
         self.clusters = Clusters.choose(trial.document, trial.segment)
-        self._halved: dict[bytes, Judged] = {}
+        self._halved: dict[bytes, JudgedTexts] = {}
 
-    def judged(self, mask: Mask, *, halved: bool) -> Judged:
+    def judged(self, mask: Mask, *, halved: bool) -> JudgedTexts:
         of = self.clusters.of[mask]
         if not halved:
             return replace(self.trial.judged(mask), clusters=replace(self.clusters, of=of))

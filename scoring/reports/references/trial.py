@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from scoring.arrays import Floats, Integers
 from scoring.metrics.base import PairwiseMetric
 from scoring.metrics.chrf import Chrf
 from scoring.reports.references.human import Human
 from scoring.reports.references.library import Library, Reference, name_of
-from scoring.stats.meta import Judged
-from scoring.stats.resampling import Clusters, Estimate, Floats, Integers
+from scoring.stats.meta_evaluation import JudgedTexts
+from scoring.stats.resampling import Clusters, Estimate
 
 Mask = NDArray[np.bool_]
 
@@ -51,7 +52,7 @@ class Trial:
         for row, origin in enumerate(library.row_origins):
             self.against[self.is_related[origin], row] = -1
         self.references = [each for each in library.delivered if self.usable([each]).any()]
-        self._judged: dict[bytes, Judged] = {}
+        self._judged: dict[bytes, JudgedTexts] = {}
         self._pairs: dict[str, tuple[Floats, NDArray[Any], NDArray[Any]]] = {}
 
     def rescored(self, human: Human) -> "Trial":
@@ -80,7 +81,7 @@ class Trial:
             each for each, own in zip(self.references, covered, strict=True) if np.array_equal(own, fullest)
         ]
 
-    def judged(self, mask: Mask) -> Judged:
+    def judged(self, mask: Mask) -> JudgedTexts:
         if mask.tobytes() not in self._judged:
             ranked = self.human.ranked
             if ranked is not None:
@@ -88,7 +89,7 @@ class Trial:
                 ranked = numbers[ranked[0][kept]], numbers[ranked[1][kept]]
             clusters = Clusters.choose(self.document[mask], self.segment[mask])
             human = self.human.cells["score"].to_numpy(float)[mask]
-            self._judged[mask.tobytes()] = Judged(
+            self._judged[mask.tobytes()] = JudgedTexts(
                 self.segment[mask], self.system[mask], human, clusters, ranked
             )
         return self._judged[mask.tobytes()]

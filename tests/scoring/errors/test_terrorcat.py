@@ -6,8 +6,8 @@ import pytest
 
 from scoring.errors import terrorcat
 from scoring.errors.analysis import CLASSES
-from scoring.errors.comparisons import Comparisons, chosen, majorities
 from scoring.errors.features import EXTRAS, Features
+from scoring.errors.training_sets import TrainingSet, majorities, sets_in_scope
 from scoring.stats.rankings import preferences
 from tests.support.services import Installation
 
@@ -17,14 +17,16 @@ MISSING = CLASSES.index("hjerson_missing")
 def lesson(segments=100, taste=MISSING, name="set", languages=("de", "en")):
     values = np.random.default_rng(1).random((4 * segments, len(CLASSES) + len(EXTRAS)))
     features = Features(values, False, np.arange(len(values)) // 4)
-    return features, Comparisons.of(
+    return features, TrainingSet.of(
         name, languages, features, features.segments, *preferences(-values[:, taste], features.segments)
     )
 
 
 def test_it_learns_what_people_mind_and_survives_as_plain_data():
     features, comparisons = lesson()
-    model = terrorcat.Model.from_json(json.loads(json.dumps(terrorcat.train([comparisons]).to_json())))
+    model = terrorcat.TerrorCatModel.from_json(
+        json.loads(json.dumps(terrorcat.train([comparisons]).to_json()))
+    )
     assert model.influences()[0][0] == "hjerson_missing"
     rewards, (better, worse) = (
         model.rewards(features),
@@ -34,7 +36,7 @@ def test_it_learns_what_people_mind_and_survives_as_plain_data():
     assert (terrorcat.rescaled(rewards).min(), terrorcat.rescaled(rewards).max()) == pytest.approx((0.1, 1))
     assert terrorcat.rescaled(np.ones(3)).tolist() == [0.55] * 3
     with pytest.raises(ValueError, match="not a model"):
-        terrorcat.Model.from_json(model.to_json() | {"weights": {"other": 1}})
+        terrorcat.TerrorCatModel.from_json(model.to_json() | {"weights": {"other": 1}})
 
 
 def test_held_out_scores_owe_nothing_to_their_own_judgements_in_any_set():
@@ -51,7 +53,7 @@ def test_held_out_scores_owe_nothing_to_their_own_judgements_in_any_set():
 
 def test_verdicts_go_by_majority_and_too_few_are_refused():
     assert np.array(majorities(np.array([1, 1, 0, 2, 3]), np.array([0, 0, 1, 3, 2]))).tolist() == [[1], [0]]
-    with pytest.raises(terrorcat.TooLittle, match=r"at least 20 pairs .* has 12"):
+    with pytest.raises(terrorcat.CannotTrain, match=r"at least 20 pairs .* has 12"):
         terrorcat.train([lesson(2)[1]])
 
 
@@ -61,7 +63,7 @@ def test_scopes():
         for pair in (("de", "en"), ("cs", "en-GB"), ("en", "cs"))
     ]
     found = [
-        [each.name for each in chosen(sets, scope, ("de", "en"), out)]
+        [each.name for each in sets_in_scope(sets, scope, ("de", "en"), out)]
         for scope, out in (("pair", []), ("target", []), ("all", ["de-en"]))
     ]
     assert found == [["de-en"], ["de-en", "cs-en-GB"], ["cs-en-GB", "en-cs"]]

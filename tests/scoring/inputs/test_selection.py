@@ -11,7 +11,7 @@ from scoring.inputs.corpus import Corpus
 from scoring.inputs.selection import select
 from scoring.inputs.strategies import BY_SEGMENT
 from scoring.inputs.whole_sets import rank_sets
-from scoring.metrics.plus_one import smoothed_precision
+from scoring.metrics.bleu_plus_one import smoothed_precision
 from tests.support.services import Installation
 
 ANCHOR = "the cat sat on the mat"

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from sacrebleu.metrics import BLEU, CHRF, TER
 from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 
-from scoring.metrics import METRICS, Unavailable, metric, ngrams, shifts, tokenising
+from scoring.metrics import METRICS, Unavailable, metric, ngrams, ter_edits, tokenising
 
 PIECES = [
     "a",
@@ -91,7 +91,7 @@ def assert_equal(name, hypotheses, references, language=""):
 
 @pytest.fixture(params=["compiled", "interpreted"])
 def engine(request, monkeypatch):
-    for kernel in (ngrams.COUNT, shifts.EDITS):
+    for kernel in (ngrams.COUNT, ter_edits.EDITS):
         monkeypatch.setattr(
             kernel, "compiled", kernel.compile() if request.param == "compiled" else kernel.function
         )

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scoring.oracle import OPERATIONS, judging
+from scoring.oracle import OPERATIONS, neighbour_scoring
 from scoring.oracle.moses import read_entries, read_seeds, words_of
+from scoring.oracle.phrase_table import PhraseTable
 from scoring.oracle.search import improve
-from scoring.oracle.table import PhraseTable
 from tests.support import plain_oracle
 
 
@@ -107,5 +107,5 @@ def test_it_takes_the_same_steps_as_scoring_each_neighbour_from_scratch(
     table = table_of(pairs, source)
     plain = plain_oracle.climb(table, source, references, table.decode(source), operations)
     # With batches this small, a ceiling that is too low changes the result.
-    with patch.object(judging, "FIRST_BATCH", 1):
+    with patch.object(neighbour_scoring, "FIRST_BATCH", 1):
         assert plain_oracle.same_steps(improve(table, source, references, None, operations), plain)

@@ -8,7 +8,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation.projects.models import Role
-from scoring.errors.terrorcat import Model
+from scoring.errors.terrorcat import TerrorCatModel
 from scoring.metrics.scorers import Embedding, Scorer
 from tests.support import studies
 from tests.support.studies import account_client, analyse, table, text_of, url
@@ -104,7 +104,7 @@ def test_terrorcat_stands_beside_the_others_and_its_model_can_be_taken_away(db):
     page = text_of(client.get(url("more-metrics", project)))
     assert "pip install unbabel-comet" in page
     assert "with documents held out in turn" in page
-    assert Model.from_json(
+    assert TerrorCatModel.from_json(
         client.get(url("report-data", project, report.pk, "weights-1-terrorcat")).json()
     ).weights
 

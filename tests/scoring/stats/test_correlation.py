@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from scoring.stats.meta import Judged
+from scoring.stats.meta_evaluation import JudgedTexts
 from scoring.stats.resampling import Clusters, holm
 
 JUDGES = {"kendall_b": stats.kendalltau, "pearson": stats.pearsonr, "spearman": stats.spearmanr}
@@ -16,7 +16,7 @@ def study(segments=60, systems=4, seed=1):
     generator = np.random.default_rng(seed)
     segment, system = np.divmod(np.arange(segments * systems), systems)
     human = generator.normal(system * 0.5, 1).round(1)
-    return Judged(segment, system, human, Clusters.choose(segment // 3)), generator
+    return JudgedTexts(segment, system, human, Clusters.choose(segment // 3)), generator
 
 
 @pytest.mark.filterwarnings("ignore:An input array is constant")
@@ -24,7 +24,7 @@ def study(segments=60, systems=4, seed=1):
 def test_the_data_and_its_resamples_agree_with_scipy(rows):
     x, y, documents = np.array(rows, float).T
     clusters = Clusters.choose(documents)
-    judged = Judged(np.arange(len(x)), np.zeros(len(x), int), y, clusters)
+    judged = JudgedTexts(np.arange(len(x)), np.zeros(len(x), int), y, clusters)
     for name, judge in JUDGES.items():
         for sample, weights in zip(
             judged.samples(name, x, clusters.weights[:3]), clusters.weights.astype(int), strict=False
@@ -46,7 +46,7 @@ def test_statistics_within_segments_equal_their_definitions(segments):
     segment, system, human, metric = np.array(
         [(at, key, *cell) for at, row in enumerate(segments) for key, cell in enumerate(row)]
     ).T
-    judged = Judged(segment, system, human.astype(float), Clusters.choose(segment))
+    judged = JudgedTexts(segment, system, human.astype(float), Clusters.choose(segment))
     pairs = [
         [(np.sign(a[0] - b[0]), a[1] - b[1]) for a, b in itertools.combinations(row, 2)] for row in segments
     ]
@@ -102,7 +102,7 @@ def test_holm():
 
 
 def test_what_is_undefined_is_missing_and_says_why():
-    found = Judged(np.arange(5), np.zeros(5, int), np.full(5, 5.7), Clusters.choose(np.arange(5))).estimate(
-        "pearson", np.arange(5.0)
-    )
+    found = JudgedTexts(
+        np.arange(5), np.zeros(5, int), np.full(5, 5.7), Clusters.choose(np.arange(5))
+    ).estimate("pearson", np.arange(5.0))
     assert (found.value, found.note) == (None, "The human scores are all the same.")

@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from scoring.metrics.kernels import Kernel
-from scoring.metrics.tokenising import Encoded, Integers
+from scoring.arrays import Integers
+from scoring.kernels import Kernel
+from scoring.metrics.tokenising import Encoded
 
 BEAM = 25
 LONGEST_SHIFT = 10

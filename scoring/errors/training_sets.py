@@ -7,9 +7,9 @@ from typing import Any, Self
 
 import numpy as np
 
+from scoring.arrays import Floats, Integers
 from scoring.errors.features import EXTRAS, Features, error_names, without_tags
-from scoring.metrics.base import Floats
-from scoring.metrics.tokenising import Integers, language_of
+from scoring.metrics.tokenising import language_of
 
 
 def source_keys(sources: Sequence[str]) -> Integers:
@@ -27,7 +27,7 @@ def majorities(better: Integers, worse: Integers) -> tuple[Integers, Integers]:
 
 
 @dataclass
-class Comparisons:
+class TrainingSet:
     name: str
     languages: tuple[str, str]
     has_tags: bool
@@ -91,9 +91,9 @@ def is_in_scope(scope: str, languages: tuple[str, str], wanted: tuple[str, str])
     return all(language_of(languages[side]) == language_of(wanted[side]) for side in compared)
 
 
-def chosen(
-    sets: Sequence[Comparisons], scope: str, languages: tuple[str, str], left_out: Collection[str]
-) -> list[Comparisons]:
+def sets_in_scope(
+    sets: Sequence[TrainingSet], scope: str, languages: tuple[str, str], left_out: Collection[str]
+) -> list[TrainingSet]:
     return [
         each for each in sets if each.name not in left_out and is_in_scope(scope, each.languages, languages)
     ]

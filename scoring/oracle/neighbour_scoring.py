@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scoring.metrics.base import Floats
+from scoring.arrays import Floats, Integers
 from scoring.metrics.bleu import ORDERS, closest_lengths
-from scoring.metrics.plus_one import bleu_plus_one, matches_with_one_set
-from scoring.metrics.tokenising import Encoded, Integers
+from scoring.metrics.bleu_plus_one import bleu_plus_one, matches_with_one_set
+from scoring.metrics.tokenising import Encoded
 
 FIRST_BATCH = 400
 ROUNDING = 1e-9
@@ -44,7 +44,7 @@ def _replacing(length: int, stretches: Integers, starts: Integers | int, ends: I
     return ranges
 
 
-class Judge:
+class NeighbourScorer:
     def __init__(self, references: Sequence[Integers]) -> None:
         self.references, self.lengths = references, np.array([list(map(len, references))])
         self.is_bigram = np.zeros((max(map(max, references)) + 1,) * 2, bool)

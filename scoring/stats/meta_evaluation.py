@@ -10,9 +10,11 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from scoring.arrays import Floats, Integers
 from scoring.stats import systems
 from scoring.stats.correlation import dense_ranks, kendall, pearson, spearman
-from scoring.stats.resampling import Clusters, Estimate, Floats, Integers, p_value
+from scoring.stats.pairs import pairs_within
+from scoring.stats.resampling import Clusters, Estimate, p_value
 
 BY_RANK = {"kendall_b": kendall, "spearman": spearman}
 
@@ -20,14 +22,6 @@ BY_RANK = {"kendall_b": kendall, "spearman": spearman}
 # report's inputs as they were, and a worker stays alive between jobs.
 _remembered: dict[bytes, Floats] = {}
 MOST_REMEMBERED = 4096
-
-
-def pairs_within(groups: Integers) -> tuple[Integers, Integers]:
-    """The indexes of every two observations of one group."""
-    order = np.argsort(groups, kind="stable")
-    later = np.searchsorted(groups[order], groups[order], side="right") - np.arange(len(order)) - 1
-    first = np.repeat(np.arange(len(order)), later)
-    return order[first], order[first + 1 + np.arange(len(first)) - np.repeat(later.cumsum() - later, later)]
 
 
 def _ratio(sums: Floats) -> Floats:
@@ -39,7 +33,7 @@ def _standardised(scores: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class MetricComparison:
     first: Estimate
     second: Estimate
     difference: Estimate
@@ -47,7 +41,7 @@ class Comparison:
 
 
 @dataclass
-class Judged:
+class JudgedTexts:
     """Cells that people have judged: one system's text of one segment each."""
 
     segment: Integers
@@ -198,11 +192,11 @@ class Judged:
             )
             return finish(one @ np.vstack([sums, other_sums])) - finish(other @ np.vstack([sums, other_sums]))
 
-    def compare(self, statistic: str, first: Floats, second: Floats) -> Comparison:
+    def compare(self, statistic: str, first: Floats, second: Floats) -> MetricComparison:
         """The interval is from paired resamples, and the p-value from swapping the two cluster by cluster."""
         one, other = (self.resampled(statistic, each) for each in (first, second))
         is_defined = np.isfinite(one[0] - other[0])
-        return Comparison(
+        return MetricComparison(
             self.summarise(statistic, first, one),
             self.summarise(statistic, second, other),
             self.summarise(statistic, second if np.isfinite(one[0]) else first, one - other),

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from scoring.arrays import Floats, Integers
 from scoring.metrics import ngrams
-from scoring.metrics.base import Floats, Statistics
+from scoring.metrics.base import Statistics
 from scoring.metrics.bleu import ORDERS, Bleu, TokenisedBleu
-from scoring.metrics.tokenising import Encoded, Integers
+from scoring.metrics.tokenising import Encoded
 
 
 def smoothed_precision(matches: Any, length: Any) -> Any:
