@@ -4,6 +4,8 @@ import shutil
 
 from playwright.sync_api import expect
 
+from tests.support.tools import require
+
 CHROMIUM_ARGUMENTS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -19,7 +21,8 @@ expect.set_options(timeout=15_000)
 def chromium_path():
     """The headless shell is the same engine, and opens pages much sooner."""
     names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-    return next(filter(None, map(shutil.which, names)), None)
+    [name] = require("Chromium", *names)
+    return shutil.which(name)
 
 
 class Browser:

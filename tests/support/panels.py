@@ -14,14 +14,14 @@ COORDINATOR = Actor(coordinator="Sample coordinator")
 class Panel:
     """A round on the first document. By default it starts from Alpha and Beta, and so in discussion."""
 
-    def __init__(self, project, creators=3, drafts=("Alpha", "Beta"), documents=1):
+    def __init__(self, project, creators=3, drafts=("Alpha", "Beta"), documents=1, name="ORT"):
         self.project = project
         self.members = [studies.add_translator(project) for _ in range(creators + 1)]
         *self.creators, self.adviser = map(Actor, self.members)
         parts = {**dict.fromkeys(self.members, PanelRole.CREATOR), self.members[-1]: PanelRole.ADVISER}
         existing = dict.fromkeys(project.translations.filter(name__in=drafts))
         plan = rounds.Plan(
-            "ORT", list(project.documents.all()[:documents]), parts, existing, are_independent=True
+            name, list(project.documents.all()[:documents]), parts, existing, are_independent=True
         )
         self.round = rounds.open_round(project, plan, COORDINATOR)
         self.key = self.round.texts.first().pk

@@ -20,6 +20,8 @@ from pathlib import Path
 import psycopg2
 import pytest
 
+from tests.support.tools import require, works
+
 CHECKOUT = Path(__file__).resolve().parents[2]
 DATA = Path(os.environ.get("ORTOLAN_TEST_DATA") or CHECKOUT.parent / "shared" / "data")
 
@@ -51,6 +53,8 @@ def running(command, **options):
 
 def children(process):
     """The command line of each, by its id."""
+    if not Path("/proc/thread-self/children").exists():
+        pytest.skip("Finding a process's children needs Linux's /proc.")
     found = (
         each for path in Path(f"/proc/{process}/task").glob("*/children") for each in path.read_text().split()
     )
@@ -64,16 +68,16 @@ def is_listening(port):
 
 class PostgreSQL:
     def __init__(self, *, durable=False, password="sample"):
-        found = [shutil.which("initdb"), *sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))[::-1]]
-        if not (initdb := next(filter(None, found), None)):
-            pytest.skip("PostgreSQL is not installed.")
-        self.programs, self.port, self.durable, self.password = (
-            Path(initdb).resolve().parent,
-            free_port(),
-            durable,
-            password,
-        )
+        debians = sorted(Path("/usr/lib/postgresql").glob("*/bin/postgres"), reverse=True)
+        [server] = require("PostgreSQL", "postgres", *debians)
+        self.programs = Path(shutil.which(server)).resolve().parent
+        self.port = free_port()
+        self.durable = durable
+        self.password = password
+        # PostgreSQL refuses to run as root.
         self.user = "postgres" if os.geteuid() == 0 else None
+        if self.user and not works("id", self.user):
+            pytest.skip("PostgreSQL does not run as root, and there is no user called postgres.")
 
     def _run(self, program, *arguments, check=True):
         command = [self.programs / program, *arguments]
@@ -108,8 +112,8 @@ class PostgreSQL:
 
 class Redis:
     def __init__(self):
-        if not shutil.which("redis-server"):
-            pytest.skip("Redis is not installed.")
+        require("Redis", "redis-server")
+        require("Redis", "redis-cli")
         self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}/0"
 

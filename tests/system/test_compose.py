@@ -4,7 +4,6 @@ import json
 import os
 import re
 import secrets
-import shutil
 import ssl
 import subprocess
 import sys
@@ -20,6 +19,7 @@ import yaml
 
 from tests.support import services
 from tests.support.browsing import PASSWORD
+from tests.support.tools import require
 
 SECRETS = {
     name: secrets.token_hex(32) for name in ("ORTOLAN_SECRET_KEY", "POSTGRES_PASSWORD", "REDIS_PASSWORD")
@@ -27,13 +27,12 @@ SECRETS = {
 
 
 def compose_config(**variables):
-    if not (shutil.which("docker-compose") or shutil.which("docker")):
-        pytest.skip("Docker Compose is not installed.")
-    program = ["docker-compose"] if shutil.which("docker-compose") else ["docker", "compose"]
+    program = require("Docker Compose", "docker compose", "docker-compose", probe="version")
     return subprocess.run(
         [*program, "config"],
         cwd=services.CHECKOUT,
-        env={"PATH": os.environ["PATH"], **variables},
+        # Docker finds its plugins through the home folder.
+        env={"PATH": os.environ["PATH"], "HOME": str(Path.home()), **variables},
         capture_output=True,
         text=True,
     )
@@ -99,8 +98,8 @@ class Stack:
 
 
 def test_the_services_work_together_behind_https(tmp_path):
-    if not shutil.which("caddy"):
-        pytest.skip("Caddy is not installed.")
+    require("Caddy", "caddy", probe="version")
+    require("Redis", "redis-server")
     with ExitStack() as exits:
         stack = Stack(tmp_path, exits)
         assert stack.is_healthy("postgres")

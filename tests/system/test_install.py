@@ -10,6 +10,7 @@ import urllib.request
 import pytest
 
 from tests.support.services import CHECKOUT, Installation
+from tests.support.tools import works
 
 
 def run(*command, **options):
@@ -24,15 +25,15 @@ def repository(folder):
         if (CHECKOUT / name).exists():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(CHECKOUT / name, folder / name)
-    for command in (["init"], ["add", "."], ["commit", "-m", "Copy"]):
+    for command in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "--no-verify", "-m", "Copy"]):
         run("git", "-c", "user.name=Sample", "-c", "user.email=sample@example.org", *command, cwd=folder)
     return folder
 
 
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_serves_from_an_installed_package(tmp_path, origin):
-    if not shutil.which("git") or not (CHECKOUT / ".git").exists():
-        pytest.skip("This is no git checkout.")
+    if not works("git", "-C", CHECKOUT, "ls-files", "--error-unmatch", "pyproject.toml"):
+        pytest.skip("This is no git checkout, or git does not run.")
     source, pip = repository(tmp_path / "source"), [sys.executable, "-m", "pip"]
     if origin == "wheel":
         run(*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, source)
