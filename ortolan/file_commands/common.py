@@ -52,9 +52,11 @@ def read_lines(name: str) -> list[str]:
 def read_parallel(names: Iterable[str | None]) -> dict[str, list[str]]:
     files = {name: read_lines(name) for name in dict.fromkeys(names) if name}
     if len(set(map(len, files.values()))) > 1:
-        from annotation.exchange.formats.plain_text import Lines, line_up
+        from annotation.exchange.formats.plain_text import PlainFile, line_up
 
-        line_up([Lines(name, lines) for name, lines in sorted(files.items(), key=lambda each: len(each[1]))])
+        line_up(
+            [PlainFile(name, lines) for name, lines in sorted(files.items(), key=lambda each: len(each[1]))]
+        )
     return files
 
 

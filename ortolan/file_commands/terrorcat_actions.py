@@ -13,8 +13,8 @@ from annotation.common.phrasing import counted, listed, quoted
 from annotation.exchange.formats.bundle import at, in_file
 from annotation.exchange.formats.choices import TargetProject
 from annotation.exchange.formats.files import File
-from annotation.exchange.formats.plain_text import Lines, documents_by_line
-from annotation.exchange.formats.recognising import Reading
+from annotation.exchange.formats.plain_text import PlainFile, documents_by_line
+from annotation.exchange.formats.recognising import FileReader
 from annotation.exchange.formats.tabular.jsonl import parse_json
 from ortolan.file_commands import common
 from ortolan.file_commands.common import refusing, tell
@@ -120,7 +120,7 @@ class JudgedFiles:
         )
         given = [
             each
-            for _, bundle in Reading(setting=setting).read([File.at(path)])
+            for _, bundle in FileReader(project=setting).read([File.at(path)])
             for each in bundle.named_judgements
         ]
         with in_file(path.name):
@@ -245,7 +245,7 @@ def evaluate(options: Namespace) -> Results:
     cells, human, better, worse = (corpus := JudgedFiles(options)).judge()
     sets, units = _data_sets(options, [corpus.comparisons(cells, better, worse)]), corpus.segments + 1
     if options.documents:
-        holders = documents_by_line(Lines(options.documents, corpus.files[options.documents]))
+        holders = documents_by_line(PlainFile(options.documents, corpus.files[options.documents]))
         units = np.unique([each.name or "" for each in holders], return_inverse=True)[1][corpus.segments]
     sources, (texts, references, _) = training_sets.source_keys(corpus.cells[2]), corpus.cells
     scores = {

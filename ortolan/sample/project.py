@@ -9,8 +9,8 @@ from django.db import transaction
 from annotation.common.errors import Refused
 from annotation.exchange.formats.bundle import Bundle, FileDocument, FileRating, RatedColumn
 from annotation.exchange.formats.files import File
-from annotation.exchange.formats.recognising import Reading
-from annotation.exchange.importing.commit import import_bundles
+from annotation.exchange.formats.recognising import FileReader
+from annotation.exchange.importing.bundles import import_bundles
 from annotation.projects.lifecycle import ProjectDetails, create_project, lock_project
 from annotation.projects.members import inviting
 from annotation.projects.members.finding import find_member
@@ -65,9 +65,9 @@ def ensure_sample() -> Project:
     project = create_project(ProjectDetails("Sample project", "de", "en"), slug=SLUG)
     project.is_sample = True
     project.save(update_fields=["is_sample"])
-    bundle = Reading().read([File("texts.tsv", files("ortolan.sample").joinpath("texts.tsv").read_bytes)])[0][
-        1
-    ]
+    bundle = FileReader().read([File("texts.tsv", files("ortolan.sample").joinpath("texts.tsv").read_bytes)])[
+        0
+    ][1]
     bundle.translations["Word by word"] = Kind.MACHINE
     _add_simulated_ratings(bundle)
     import_bundles(project, [("texts.tsv", bundle)])

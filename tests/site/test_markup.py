@@ -10,7 +10,7 @@ from lxml import etree
 from annotation.consensus.actions import rounds
 from annotation.consensus.actor import Actor
 from annotation.consensus.models import PanelRole
-from annotation.exchange.exports import EXPORTS
+from annotation.exchange.exports.registry import EXPORTS
 from annotation.exchange.tables.registry import TABLES
 from annotation.projects.accounts import sign_up
 from annotation.projects.lifecycle import ProjectDetails, change_project

@@ -5,14 +5,14 @@ import zipfile
 
 from annotation.exchange.formats.choices import Choices, TargetProject
 from annotation.exchange.formats.files import File
-from annotation.exchange.formats.recognising import Reading
+from annotation.exchange.formats.recognising import FileReader
 
 
 def bundles(files, languages=("", ""), **choices):
     given = [
         File.of(name, each if isinstance(each, bytes) else each.encode()) for name, each in files.items()
     ]
-    return [bundle for _, bundle in Reading(Choices(**choices), TargetProject(*languages)).read(given)]
+    return [bundle for _, bundle in FileReader(Choices(**choices), TargetProject(*languages)).read(given)]
 
 
 def read_all(files, languages=("", ""), **choices):

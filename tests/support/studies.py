@@ -8,11 +8,12 @@ import random
 from django.test import Client
 from django.urls import reverse
 
-from annotation.exchange.exports import EXPORTS, order_for, write_export
+from annotation.exchange.exports.registry import EXPORTS, write_export
+from annotation.exchange.exports.request import export_request
 from annotation.exchange.formats.choices import Choices
 from annotation.exchange.formats.files import File
-from annotation.exchange.formats.recognising import Reading
-from annotation.exchange.importing.commit import import_bundles, setting_of
+from annotation.exchange.formats.recognising import FileReader
+from annotation.exchange.importing.bundles import as_target, import_bundles
 from annotation.exchange.tables.registry import TABLES, Selection, written
 from annotation.jobs.running import run_and_wait
 from annotation.projects.accounts import sign_up
@@ -58,7 +59,7 @@ def sample_rows(documents=2, segments=3, names=NAMES):
 def import_files(project, files, dry_run=False, **choices):
     """Contents by name: bytes, text, or rows for a CSV."""
     given = [File.of(name, as_bytes(content)) for name, content in files.items()]
-    bundles = Reading(Choices(**choices), setting_of(project)).read(given)
+    bundles = FileReader(Choices(**choices), as_target(project)).read(given)
     return import_bundles(project, bundles, Choices(**choices), dry_run=dry_run)
 
 
@@ -77,7 +78,7 @@ def import_file(project, content, name="texts.csv", dry_run=False, **choices):
 
 
 def export(project, name, translations=(), rater=""):
-    write_export(EXPORTS[name], order_for(project, translations, rater), file := io.BytesIO())
+    write_export(EXPORTS[name], export_request(project, translations, rater), file := io.BytesIO())
     return file.getvalue()
 
 

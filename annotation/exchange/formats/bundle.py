@@ -61,7 +61,7 @@ class FileRating:
 
 # What a rater enters: its kind (score, edit, comment, total or minutes), then the segment, the column and the
 # category as far as they apply.
-Field = tuple[str | int, ...]
+WorkbookField = tuple[str | int, ...]
 
 
 @dataclass
@@ -75,14 +75,14 @@ class FilledSheet:
     sources: list[str]
     columns: list[list[str]]
     # Each value with its cell.
-    entries: dict[Field, tuple[float | str, str]]
+    entries: dict[WorkbookField, tuple[float | str, str]]
     # What the sheet held when it was sent out.
-    sent: dict[Field, float | str]
+    sent: dict[WorkbookField, float | str]
     # Every field of a score, with its cell.
-    score_cells: dict[Field, str]
+    score_cells: dict[WorkbookField, str]
 
 
-class Scoring(NamedTuple):
+class FileJudgementSet(NamedTuple):
     """A set of scores: by people if `references` is None, and otherwise by a metric that used those."""
 
     name: str
@@ -101,7 +101,7 @@ class NamedJudgement:
     """Of a text that the file does not have, but names."""
 
     place: str
-    scoring: Scoring
+    judgement_set: FileJudgementSet
     # With no document, the segment is counted through the whole project.
     document: str | None
     segment: int
@@ -133,7 +133,7 @@ class Bundle:
     ratings: list[FileRating] = field(default_factory=list)
     sheets: list[FilledSheet] = field(default_factory=list)
     archive: ZipFile | None = None
-    judgements: dict[Scoring, list[FileJudgement]] = field(default_factory=dict)
+    judgements: dict[FileJudgementSet, list[FileJudgement]] = field(default_factory=dict)
     named_judgements: list[NamedJudgement] = field(default_factory=list)
     post_edits: list[FilePostEdit] = field(default_factory=list)
     # How the file was understood, for the summary.

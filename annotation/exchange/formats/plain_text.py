@@ -18,7 +18,7 @@ from annotation.common.sameness import name_key
 from annotation.exchange.formats.bundle import Bundle, FileDocument, FileSegment, at, in_file
 from annotation.exchange.formats.choices import Choices, ColumnRole, TargetProject
 from annotation.exchange.formats.decoding import split_lines
-from annotation.exchange.formats.gathering import language_in, may_be
+from annotation.exchange.formats.stated_languages import language_in, may_be
 
 FORMAT_NAME = "parallel text"
 # All that any reader might take for the end of a line.
@@ -30,13 +30,13 @@ NO_LANGUAGES = ("mt", "ht", "tk", "pe", "id")
 
 
 @dataclass
-class Lines:
+class PlainFile:
     name: str
     lines: list[str]
     role: ColumnRole | None = None
 
     @classmethod
-    def of(cls, name: str, text: str) -> "Lines":
+    def of(cls, name: str, text: str) -> "PlainFile":
         lines = split_lines(text)
         for number, line in enumerate(lines):
             try:
@@ -69,9 +69,9 @@ def _role_by_name(name: str) -> ColumnRole | None:
     return ColumnRole.SOURCE if words & {"src", "source", "sources"} else None
 
 
-def foreign_to(name: str, setting: TargetProject) -> str:
+def foreign_to(name: str, project: TargetProject) -> str:
     """Why the file's name shows that it is for another language pair, or empty."""
-    ours = setting.source_language, setting.target_language
+    ours = project.source_language, project.target_language
     for pair in PAIR.findall(name):
         found = [language_in(each) for each in pair]
         if all(found) and not all(map(may_be, found, ours)) and not _language(name):
@@ -120,7 +120,7 @@ def _parting(longer: Sequence[str], shorter: Sequence[str]) -> int:
     return min(reversed(range(len(costs))), key=costs.__getitem__)
 
 
-def line_up(files: Sequence[Lines]) -> None:
+def line_up(files: Sequence[PlainFile]) -> None:
     """Blank lines at the end are dropped only where that makes the files agree."""
     size = min(len(file.lines) for file in files)
     size = next((len(file.lines) for file in files[:1] if file.lines[-1:] != [""]), size)
@@ -143,12 +143,12 @@ def line_up(files: Sequence[Lines]) -> None:
         del file.lines[size:]
 
 
-def _assign_roles(files: list[Lines], choices: Choices, setting: TargetProject) -> None:
+def _assign_roles(files: list[PlainFile], choices: Choices, project: TargetProject) -> None:
     chosen = {name_key(name): role for name, role in choices.roles.items()}
     for file in files:
         file.role = chosen.get(name_key(file.name))
         if file.role is None:
-            if reason := foreign_to(file.name, setting):
+            if reason := foreign_to(file.name, project):
                 raise Refused(f"{file.name} is not for this project: {reason}. If it is, say what it holds.")
             file.role = _role_by_name(file.name)
             if file.role == ColumnRole.SOURCE and ColumnRole.SOURCE in chosen.values():
@@ -162,23 +162,23 @@ def _assign_roles(files: list[Lines], choices: Choices, setting: TargetProject) 
     likely = [
         file
         for file, own in languages
-        if own and setting.source_language and may_be(own, setting.source_language)
+        if own and project.source_language and may_be(own, project.source_language)
     ]
     likely = (
         likely
-        if len(likely) == 1 and not may_be(setting.source_language, setting.target_language or "-")
+        if len(likely) == 1 and not may_be(project.source_language, project.target_language or "-")
         else []
     )
-    if setting.has_sources:
+    if project.has_sources:
         # Otherwise they are all translations of the project's text, and must be as long as it is.
-        likely = likely or [file for file in undecided if setting.has_sources(file.lines)]
+        likely = likely or [file for file in undecided if project.has_sources(file.lines)]
     elif not likely:
         likely = [file for file in undecided if not _kind(file.name)]
     for file in likely[:1]:
         file.role = ColumnRole.SOURCE
 
 
-def documents_by_line(listing: Lines) -> list[FileDocument]:
+def documents_by_line(listing: PlainFile) -> list[FileDocument]:
     """A line is a name, or a domain and a name."""
     by_space = listing.name.endswith(".docs") and all(
         len(line.split()) == 2 for line in listing.lines if line
@@ -201,7 +201,7 @@ def documents_by_line(listing: Lines) -> list[FileDocument]:
 
 
 def gather(
-    bundle: Bundle, source: Lines | None, listing: Lines | None, translations: dict[str, Lines]
+    bundle: Bundle, source: PlainFile | None, listing: PlainFile | None, translations: dict[str, PlainFile]
 ) -> list[FileSegment | None]:
     """Fills the bundle's documents. Returns the segment of each line, or None for one blank in every file."""
     line_up([*filter(None, [source, *translations.values(), listing])])
@@ -234,20 +234,20 @@ def gather(
     return segments
 
 
-def _only(files: list[Lines], role: ColumnRole) -> Lines | None:
+def _only(files: list[PlainFile], role: ColumnRole) -> PlainFile | None:
     if len(found := [file for file in files if file.role == role]) > 1:
         raise Refused(f"Only one file can be the {role}, not {listed(each.name for each in found)}.")
     return next(iter(found), None)
 
 
-def read_plain(files: list[Lines], choices: Choices, setting: TargetProject) -> Bundle:
-    _assign_roles(files, choices, setting)
+def read_plain(files: list[PlainFile], choices: Choices, project: TargetProject) -> Bundle:
+    _assign_roles(files, choices, project)
     source, listing = _only(files, ColumnRole.SOURCE), _only(files, ColumnRole.DOCUMENT)
-    translations: dict[str, Lines] = {}
+    translations: dict[str, PlainFile] = {}
     for file in (each for each in files if each.role == ColumnRole.TRANSLATION):
         if (other := translations.setdefault(name := _translation_name(file.name), file)) is not file:
             raise Refused(f"{other.name} and {file.name} would both be called {quoted(name)}. Rename one.")
-    if not source and not (translations and setting.has_sources):
+    if not source and not (translations and project.has_sources):
         raise Refused(
             f"None of {listed(file.name for file in files)} is the source, and the project has none yet."
         )
@@ -258,8 +258,8 @@ def read_plain(files: list[Lines], choices: Choices, setting: TargetProject) -> 
     targets = {_language(file.name) for file in translations.values()} - {""}
     stated = _language(source.name) if source else "", targets.pop() if len(targets) == 1 else ""
     bundle.languages = (
-        "" if setting.source_language else stated[0],
-        "" if setting.target_language else stated[1],
+        "" if project.source_language else stated[0],
+        "" if project.target_language else stated[1],
     )
     bundle.remarks += [
         f"Source: {source.name}." if source else "There is no source, so lines follow the project's."

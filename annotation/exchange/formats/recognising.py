@@ -13,7 +13,7 @@ from annotation.exchange.formats.choices import Choices, ColumnRole, TargetProje
 from annotation.exchange.formats.decoding import DecodedFile, check_size
 from annotation.exchange.formats.evaluation import mt_metrics_eval, ort_json
 from annotation.exchange.formats.files import ZIP_START, File, files_in_tar, files_in_zip, is_tar, open_zip
-from annotation.exchange.formats.plain_text import Lines
+from annotation.exchange.formats.plain_text import PlainFile
 from annotation.exchange.formats.project_archive import MANIFEST, read_archive
 from annotation.exchange.formats.tabular import delimited, jsonl, spreadsheet
 from annotation.exchange.formats.tabular.judgement_tables import read_judgement_table
@@ -33,21 +33,21 @@ NOT_READ = {
     b"\xff\xd8\xff": "a picture",
 }
 
-Opened = Bundle | FileTable | Lines
+Opened = Bundle | FileTable | PlainFile
 
 
 @dataclass
-class Reading:
+class FileReader:
     """It fills as the files are read, so that a preview can show how far it got before a refusal."""
 
     choices: Choices = field(default_factory=Choices)
-    setting: TargetProject = field(default_factory=TargetProject)
+    project: TargetProject = field(default_factory=TargetProject)
     tell: Callable[[str], None] = lambda step: None
     # Each with the name of its file, in the order in which they are to be imported.
     bundles: list[tuple[str, Bundle]] = field(default_factory=list)
     # With just their first rows.
     tables: list[tuple[FileTable, Layout]] = field(default_factory=list)
-    plain_files: list[Lines] = field(default_factory=list)
+    plain_files: list[PlainFile] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
 
     def read(self, files: Sequence[File]) -> list[tuple[str, Bundle]]:
@@ -60,7 +60,7 @@ class Reading:
                 (each.name for each in files if not any(each.name == own.name for own in self.plain_files)),
                 "",
             )
-            bundle = plain_text.read_plain(self.plain_files, self.choices, self.setting)
+            bundle = plain_text.read_plain(self.plain_files, self.choices, self.project)
             source = next(
                 (each for each in self.plain_files if each.role == ColumnRole.SOURCE), self.plain_files[0]
             )
@@ -76,22 +76,22 @@ class Reading:
             for opened in list(self._open(file, is_alone=is_alone, is_packed=is_packed)):
                 if isinstance(opened, File):
                     self._take(opened, is_alone=False, is_packed=True, given=given | {name_key(opened.name)})
-                elif isinstance(opened, Lines):
+                elif isinstance(opened, PlainFile):
                     self.plain_files.append(opened)
                 else:
                     bundle = opened if isinstance(opened, Bundle) else self._read_table(file, opened, given)
                     self.bundles.append((file.name, bundle))
 
     def _read_table(self, file: File, table: FileTable, given: set[str]) -> Bundle:
-        if bundle := read_rating_table(table, self.setting) or read_judgement_table(
-            file.path.stem, table, self.setting
+        if bundle := read_rating_table(table, self.project) or read_judgement_table(
+            file.path.stem, table, self.project
         ):
             return bundle
         roles = {name: role for name, role in self.choices.roles.items() if name_key(name) not in given}
         choices = replace(
             self.choices, roles=roles, header_row=self.choices.header_row if table.unit == "row" else 1
         )
-        layout = work_out_layout(table.rows, choices, self.setting.source_language)
+        layout = work_out_layout(table.rows, choices, self.project.source_language)
         self.tables.append((replace(table, rows=table.rows[: layout.header_row + 200]), layout))
         return read_table(table, layout, file.path.stem)
 
@@ -105,9 +105,9 @@ class Reading:
                 "Save its text as a table or a line per segment."
             )
         if spreadsheet.is_spreadsheet(content):
-            book = spreadsheet.Book(content)
+            book = spreadsheet.Spreadsheet(content)
             if is_rating_workbook(book) and not self.choices.sheet:
-                yield read_workbook(book, self.setting.rubric)
+                yield read_workbook(book, self.project.rubric)
             else:
                 yield FileTable(*book.fullest(self.choices.sheet))
         elif content.startswith(ZIP_START) or is_tar(content):
@@ -130,9 +130,9 @@ class Reading:
             )
         files = files_in_zip(archive) if archive else files_in_tar(content)
         if mt_metrics_eval.is_layout(files):
-            yield mt_metrics_eval.read_layout(files, self.setting)
+            yield mt_metrics_eval.read_layout(files, self.project)
             return
-        foreign = [file.name for file in files if plain_text.foreign_to(file.name, self.setting)]
+        foreign = [file.name for file in files if plain_text.foreign_to(file.name, self.project)]
         if foreign:
             self.remarks.append(
                 f"Left out, since their names say that they are for other languages: {listed(foreign)}."
@@ -143,9 +143,9 @@ class Reading:
         if root in sgml.ROOTS:
             return sgml.read_sgml(file.name, DecodedFile(content).whole())
         if root == "dataset":
-            return [read_wmt_xml(content, self.setting)]
+            return [read_wmt_xml(content, self.project)]
         if root in ("tmx", "xliff"):
-            return [(read_tmx if root == "tmx" else read_xliff)(file.path.stem, content, self.setting)]
+            return [(read_tmx if root == "tmx" else read_xliff)(file.path.stem, content, self.project)]
         raise Refused(
             f"It is markup that starts with {quoted(root)}. Only TMX, XLIFF and WMT's XML and SGML are read."
         )
@@ -182,10 +182,10 @@ def _open_text(file: File, text: DecodedFile, *, is_alone: bool) -> Opened:
     if ending in (".json", ".jsonl", ".ndjson") or jsonl.looks_like_json(text.head):
         return _open_json(file, text)
     if file.name.endswith(mt_metrics_eval.SEGMENT_SCORES):
-        return mt_metrics_eval.read_score_file(Lines.of(file.name, text.whole()))
+        return mt_metrics_eval.read_score_file(PlainFile.of(file.name, text.whole()))
     if ending in (".csv", ".tsv", ".tab") or (ending != ".docs" and _is_table(text, is_alone=is_alone)):
         return FileTable(delimited.read_rows(text))
-    return Lines.of(file.name, text.whole())
+    return PlainFile.of(file.name, text.whole())
 
 
 def _turn(bundle: Bundle) -> tuple[bool, ...]:

@@ -8,8 +8,8 @@ from annotation.common.bulk_writes import insert_rows
 from annotation.common.errors import BadInput, Refused
 from annotation.common.phrasing import quoted
 from annotation.common.sameness import name_key
-from annotation.exchange.formats.bundle import Scoring, at
-from annotation.exchange.importing.state import Import
+from annotation.exchange.formats.bundle import FileJudgementSet, at
+from annotation.exchange.importing.context import ImportContext
 from annotation.projects.members.anonymising import known_as
 from annotation.projects.models import (
     Judgement,
@@ -28,20 +28,20 @@ class _Placed(NamedTuple):
     ranking: int | None = None
 
 
-def _find_named(state: Import) -> Iterator[tuple[Scoring, _Placed]]:
-    placement = state.placement
+def _find_named(context: ImportContext) -> Iterator[tuple[FileJudgementSet, _Placed]]:
+    placement = context.placement
     documents = {
         name_key(name): dict(enumerate(placement.contents[each.pk], 1))
         for name, each in placement.documents.items()
     }
     present = set(
-        TranslatedSegment.objects.filter(translation__project=state.project).values_list(
+        TranslatedSegment.objects.filter(translation__project=context.project).values_list(
             "translation", "segment"
         )
     )
-    for each in state.bundle.named_judgements:
+    for each in context.bundle.named_judgements:
         with at(each.place):
-            translation = state.translation_called(each.translation)
+            translation = context.translation_called(each.translation)
             segments = placement.by_line if each.document is None else documents.get(name_key(each.document))
             if segments is None:
                 raise Refused(f"The project has no document {quoted(each.document or '')}.")
@@ -57,29 +57,32 @@ def _find_named(state: Import) -> Iterator[tuple[Scoring, _Placed]]:
                 )
             if (translation.pk, segments[each.segment].pk) not in present:
                 raise Refused(f"{translation.name} has no text for that segment.")
-        score = -each.score if state.choices.lower_is_better and each.ranking is None else each.score
-        yield each.scoring, _Placed(each.place, translation, segments[each.segment].pk, score, each.ranking)
+        score = -each.score if context.choices.lower_is_better and each.ranking is None else each.score
+        yield (
+            each.judgement_set,
+            _Placed(each.place, translation, segments[each.segment].pk, score, each.ranking),
+        )
 
 
-def _references(state: Import, names: tuple[str, ...]) -> list[Translation]:
+def _references(context: ImportContext, names: tuple[str, ...]) -> list[Translation]:
     """Several may be joined by a plus, unless a translation has that very name."""
     known = {
         name_key(name)
-        for name in (*state.translations, *state.project.translations.values_list("name", flat=True))
+        for name in (*context.translations, *context.project.translations.values_list("name", flat=True))
     }
     parts = (part for name in names for part in ([name] if name_key(name) in known else name.split("+")))
-    return sorted(set(map(state.translation_called, parts)), key=lambda each: each.pk)
+    return sorted(set(map(context.translation_called, parts)), key=lambda each: each.pk)
 
 
-def _set_for(state: Import, scoring: Scoring, *, is_ranking: bool) -> JudgementSet:
-    sets = state.project.judgement_sets
+def _set_for(context: ImportContext, scoring: FileJudgementSet, *, is_ranking: bool) -> JudgementSet:
+    sets = context.project.judgement_sets
     if scoring.references is None:
-        if name_key(scoring.name) in state.project.rubric.keys:
+        if name_key(scoring.name) in context.project.rubric.keys:
             raise Refused(
                 f"{quoted(scoring.name)} is a category of the rubric. Give the judgements another name."
             )
         return sets.get_or_create(name=scoring.name, is_metric=False, defaults={"is_ranking": is_ranking})[0]
-    references = _references(state, scoring.references)
+    references = _references(context, scoring.references)
     for known in sets.filter(name=scoring.name, is_metric=True):
         if set(known.references.all()) == set(references):
             return known
@@ -88,9 +91,9 @@ def _set_for(state: Import, scoring: Scoring, *, is_ranking: bool) -> JudgementS
     return created
 
 
-def _store_set(state: Import, scoring: Scoring, judgements: list[_Placed]) -> None:
+def _store_set(context: ImportContext, scoring: FileJudgementSet, judgements: list[_Placed]) -> None:
     with at(judgements[0].place):
-        judgement_set = _set_for(state, scoring, is_ranking=judgements[0].ranking is not None)
+        judgement_set = _set_for(context, scoring, is_ranking=judgements[0].ranking is not None)
     known = {
         row[:3]: row[3]
         for row in judgement_set.judgements.values_list("translation", "segment", "group", "score")
@@ -114,41 +117,41 @@ def _store_set(state: Import, scoring: Scoring, judgements: list[_Placed]) -> No
                 "To keep both, give these scores another name.",
             )
     columns = ["judgement_set_id", "translation_id", "segment_id", "group", "score"]
-    state.added["metric score" if judgement_set.is_metric else "judgement"] += insert_rows(
+    context.added["metric score" if judgement_set.is_metric else "judgement"] += insert_rows(
         Judgement, columns, new
     )
 
 
-def store_judgements(state: Import) -> None:
-    sets, sign = defaultdict(list), -1 if state.choices.lower_is_better else 1
-    for scoring, judgements in state.bundle.judgements.items():
+def store_judgements(context: ImportContext) -> None:
+    sets, sign = defaultdict(list), -1 if context.choices.lower_is_better else 1
+    for scoring, judgements in context.bundle.judgements.items():
         for each in judgements:
-            key = state.placement.segment(each.segment).pk
+            key = context.placement.segment(each.segment).pk
             sets[scoring].append(
-                _Placed(each.segment.place, state.translations[each.translation], key, sign * each.score)
+                _Placed(each.segment.place, context.translations[each.translation], key, sign * each.score)
             )
-    for scoring, placed in _find_named(state) if state.bundle.named_judgements else ():
+    for scoring, placed in _find_named(context) if context.bundle.named_judgements else ():
         sets[scoring].append(placed)
     for scoring, members in sets.items():
-        _store_set(state, scoring, members)
+        _store_set(context, scoring, members)
     if any(members[0].ranking is None for members in sets.values()):
-        state.bundle.remarks.append(
+        context.bundle.remarks.append(
             "A higher score is taken to be better."
             if sign > 0
             else "Lower is better, so the scores are negated."
         )
 
 
-def store_post_edits(state: Import) -> None:
-    if not state.bundle.post_edits:
+def store_post_edits(context: ImportContext) -> None:
+    if not context.bundle.post_edits:
         return
-    stored = OutsidePostEdit.objects.filter(translation__project=state.project)
+    stored = OutsidePostEdit.objects.filter(translation__project=context.project)
     known = {row[:3]: row[3] for row in stored.values_list("translation", "segment", "editor", "text")}
     new = []
-    erased = known_as(state.project, {edit.editor for edit in state.bundle.post_edits})
-    for edit in state.bundle.post_edits:
+    erased = known_as(context.project, {edit.editor for edit in context.bundle.post_edits})
+    for edit in context.bundle.post_edits:
         editor = erased[edit.editor].pseudonym if edit.editor in erased else edit.editor
-        key = (state.translations[edit.translation].pk, state.placement.segment(edit.segment).pk, editor)
+        key = (context.translations[edit.translation].pk, context.placement.segment(edit.segment).pk, editor)
         if key not in known:
             known[key] = edit.text
             new.append((*key, edit.expertise, edit.text))
@@ -158,4 +161,4 @@ def store_post_edits(state: Import) -> None:
                 f"The project has another post-edit of {edit.translation} by {quoted(edit.editor)}.",
             )
     columns = ["translation_id", "segment_id", "editor", "expertise", "text"]
-    state.added["post-edit"] += insert_rows(OutsidePostEdit, columns, new)
+    context.added["post-edit"] += insert_rows(OutsidePostEdit, columns, new)

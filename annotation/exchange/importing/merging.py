@@ -25,7 +25,7 @@ def is_same(one: Value, other: Value) -> bool:
     return one.strip() == other.strip() if isinstance(one, str) and isinstance(other, str) else one == other
 
 
-class Merge:
+class AssignmentMerge:
     """The caller holds a transaction."""
 
     def __init__(self, project: Project, assignment: Assignment, added: Counter[str]) -> None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from annotation.common.cleaning import UNSTORABLE
-from annotation.exchange.formats.recognising import Reading
+from annotation.exchange.formats.recognising import FileReader
 from annotation.exchange.formats.tabular.layout import Layout, cell
 from annotation.exchange.formats.tabular.text_tables import FileTable
 
@@ -40,7 +40,7 @@ def _table(table: FileTable, layout: Layout) -> dict[str, Any]:
     }
 
 
-def preview_of(reading: Reading) -> dict[str, Any]:
+def preview_of(reading: FileReader) -> dict[str, Any]:
     bundles = [bundle for _, bundle in reading.bundles]
     documents = {
         each.name: len(each.segments) for bundle in bundles for each in bundle.documents if each.name

@@ -11,9 +11,9 @@ from annotation.common.errors import Refused
 from annotation.common.phrasing import listed, quoted
 from annotation.common.sameness import name_key
 from annotation.exchange.formats.bundle import FileRating, at
-from annotation.exchange.importing.documents import BATCH
-from annotation.exchange.importing.merging import Merge
-from annotation.exchange.importing.state import Import
+from annotation.exchange.importing.context import ImportContext
+from annotation.exchange.importing.merging import AssignmentMerge
+from annotation.exchange.importing.placement import BATCH
 from annotation.projects.members.anonymising import known_as
 from annotation.projects.models import Member, TranslatedSegment
 from annotation.projects.rubric import Rubric
@@ -33,11 +33,11 @@ class _Work:
     """The unsaved rows of one rater's work on one passage."""
 
     def __init__(
-        self, state: Import, rating: FileRating, member: Member, present: set[tuple[int, int]]
+        self, context: ImportContext, rating: FileRating, member: Member, present: set[tuple[int, int]]
     ) -> None:
-        segments = [state.placement.segment(each) for each in rating.document.segments]
+        segments = [context.placement.segment(each) for each in rating.document.segments]
         passage = (
-            state.placement.passage(rating.document.name or "", rating.passage)
+            context.placement.passage(rating.document.name or "", rating.passage)
             if rating.passage is not None
             else segments
         )
@@ -59,10 +59,10 @@ class _Work:
         self.columns: list[Column] = []
         self.ratings: list[tuple[Column, int, dict[str, float], str | None]] = []
         for number, rated in enumerate(rating.columns, 1):
-            translation = state.translation_called(rated.translation)
+            translation = context.translation_called(rated.translation)
             with at(f"{rating.place}, document rating of {rated.translation}"):
                 column = Column(assignment=self.assignment, number=number, translation=translation)
-                column.scores = _checked(rated.scores, state.project.rubric)
+                column.scores = _checked(rated.scores, context.project.rubric)
             self.columns.append(column)
             shown = {each.position for each in passage if (translation.pk, each.pk) in present}
             for index, (segment, scores, edit) in enumerate(
@@ -75,7 +75,7 @@ class _Work:
                     if segment.position not in shown:
                         raise Refused("The project has no such text.")
                     self.ratings.append(
-                        (column, segment.position, _checked(scores, state.project.rubric), edit)
+                        (column, segment.position, _checked(scores, context.project.rubric), edit)
                     )
             column.gaps = [position for position in self.assignment.passage if position not in shown]
         if len({column.translation_id for column in self.columns}) < len(self.columns):
@@ -98,8 +98,8 @@ class _Work:
             yield from ((f"score/{cell}/{key}", score) for key, score in scores.items())
 
 
-def _merge(state: Import, work: _Work, assignment: Assignment) -> None:
-    merge = Merge(state.project, assignment, state.added)
+def _merge(context: ImportContext, work: _Work, assignment: Assignment) -> None:
+    merge = AssignmentMerge(context.project, assignment, context.added)
     whose = f"{quoted(work.assignment.member.pseudonym)} on {assignment.document.name}"
     fits = all(column.translation_id in merge.numbers for column in work.columns)
     incoming = (
@@ -108,7 +108,7 @@ def _merge(state: Import, work: _Work, assignment: Assignment) -> None:
     if not fits or incoming.keys() - merge.sheet.fields.keys():
         raise Refused(f"The project has work by {whose} with other translations or another passage.")
     for field, stored in merge.differences(incoming).items():
-        if stored is not None and not state.choices.overwrite:
+        if stored is not None and not context.choices.overwrite:
             raise Refused(
                 f"The project has other work by {whose}: {quoted(str(stored))} where the file has "
                 f"{quoted(str(incoming[field]))}. It is replaced only if you say to overwrite."
@@ -119,26 +119,26 @@ def _merge(state: Import, work: _Work, assignment: Assignment) -> None:
     merge.store(submit=work.assignment.status == AssignmentStatus.SUBMITTED and bool(merge.changes))
 
 
-def _raters(state: Import) -> dict[str, Member]:
-    erased = known_as(state.project, {rating.rater for rating in state.bundle.ratings})
+def _raters(context: ImportContext) -> dict[str, Member]:
+    erased = known_as(context.project, {rating.rater for rating in context.bundle.ratings})
     members = {name_key(name): member for name, member in erased.items()}
-    members |= {name_key(member.pseudonym): member for member in state.project.members.all()}
-    for rating in state.bundle.ratings:
+    members |= {name_key(member.pseudonym): member for member in context.project.members.all()}
+    for rating in context.bundle.ratings:
         if name_key(rating.rater) not in members:
-            members[name_key(rating.rater)] = state.project.members.create(
+            members[name_key(rating.rater)] = context.project.members.create(
                 name=rating.rater,
                 pseudonym=rating.rater,
                 expertise=rating.expertise,
                 is_left_out=rating.status == "left-out",
             )
-            state.added["rater"] += 1
-    return {rating.rater: members[name_key(rating.rater)] for rating in state.bundle.ratings}
+            context.added["rater"] += 1
+    return {rating.rater: members[name_key(rating.rater)] for rating in context.bundle.ratings}
 
 
-def store_ratings(state: Import) -> None:
-    if not state.bundle.ratings:
+def store_ratings(context: ImportContext) -> None:
+    if not context.bundle.ratings:
         return
-    members = _raters(state)
+    members = _raters(context)
     stored = Assignment.objects.filter(member__in=members.values())
     last_positions = Counter(dict(stored.values_list("member").annotate(Max("position"))))
     earlier: dict[tuple[int, int], dict[int, Assignment]] = defaultdict(dict)
@@ -147,11 +147,11 @@ def store_ratings(state: Import) -> None:
         earlier[assignment.member_id, assignment.document_id].update(
             (column.translation_id, assignment) for column in assignment.columns.all()
         )
-    texts = TranslatedSegment.objects.filter(translation__project=state.project)
+    texts = TranslatedSegment.objects.filter(translation__project=context.project)
     present, new = set(texts.values_list("translation", "segment")), []
-    for rating in state.bundle.ratings:
+    for rating in context.bundle.ratings:
         with at(rating.place):
-            work = _Work(state, rating, member := members[rating.rater], present)
+            work = _Work(context, rating, member := members[rating.rater], present)
             known = earlier[member.pk, work.assignment.document_id]
             assignment = next(
                 (known[each.translation_id] for each in work.columns if each.translation_id in known), None
@@ -161,7 +161,7 @@ def store_ratings(state: Import) -> None:
                     f"{quoted(rating.rater)} has rated one of these translations earlier in the file."
                 )
             if assignment:
-                _merge(state, work, assignment)
+                _merge(context, work, assignment)
                 continue
         known.update((column.translation_id, work.assignment) for column in work.columns)
         work.assignment.position = last_positions[member.pk] = last_positions[member.pk] + 1
@@ -169,16 +169,18 @@ def store_ratings(state: Import) -> None:
     if invited := sorted(
         {str(work.assignment.member.pseudonym) for work in new if work.assignment.member.roles}
     ):
-        state.bundle.remarks.append(f"The new work goes to this project's own {listed(invited)}.")
+        context.bundle.remarks.append(f"The new work goes to this project's own {listed(invited)}.")
 
     Assignment.objects.bulk_create([work.assignment for work in new], BATCH)
     columns = Column.objects.bulk_create([column for work in new for column in work.columns], BATCH)
     ratings = [rating for work in new for rating in work.ratings]
     rows = ((column.pk, position, json.dumps(scores), edit) for column, position, scores, edit in ratings)
-    state.added["segment rating"] += insert_rows(
+    context.added["segment rating"] += insert_rows(
         SegmentRating, ["column_id", "position", "scores", "post_edit"], rows
     )
     comments = ((work.assignment.pk, *comment) for work in new for comment in work.comments.items())
     insert_rows(Comment, ["assignment_id", "position", "text"], comments)
-    state.added["document rating"] += sum(bool(each.scores) for each in columns)
-    state.added["score"] += sum(len(each[2]) for each in ratings) + sum(len(each.scores) for each in columns)
+    context.added["document rating"] += sum(bool(each.scores) for each in columns)
+    context.added["score"] += sum(len(each[2]) for each in ratings) + sum(
+        len(each.scores) for each in columns
+    )

@@ -10,8 +10,8 @@ from annotation.common.bulk_writes import insert_rows
 from annotation.common.errors import BadInput, Refused
 from annotation.common.phrasing import listed, quoted
 from annotation.common.sameness import is_same_text, is_same_translation, name_key
-from annotation.exchange.importing.documents import BATCH, Placement
-from annotation.exchange.importing.state import Import
+from annotation.exchange.importing.context import ImportContext
+from annotation.exchange.importing.placement import BATCH, Placement
 from annotation.projects.models import (
     STATED_KINDS,
     Judgement,
@@ -95,15 +95,15 @@ def _free_name(project: Project, name: str) -> str:
 
 
 def _check_changes(
-    state: Import, name: str, translation: Translation, texts: Texts, known: Texts
+    context: ImportContext, name: str, translation: Translation, texts: Texts, known: Texts
 ) -> list[int]:
     """Returns the segments whose text the file changes."""
     changed = [key for key, text in texts.items() if key in known and not is_same_text(text, known[key])]
-    fixed = _fixed_segments(translation, state.placement) if changed else set()
+    fixed = _fixed_segments(translation, context.placement) if changed else set()
     new = [key for key in texts if key not in known] if translation.is_published else []
     if clash := next((key for key in (*changed, *new) if key in fixed or translation.is_published), None):
         place = next(
-            each.place for each in state.bundle.segments if state.placement.segment(each).pk == clash
+            each.place for each in context.bundle.segments if context.placement.segment(each).pk == clash
         )
         cause = (
             f"{quoted(translation.name)} is what a round has published, and only the round can change it."
@@ -111,24 +111,24 @@ def _check_changes(
             else f"{quoted(translation.name)} reads {quoted(texts[clash])}, but {quoted(known[clash])} "
             "has been handed out or judged and cannot change."
         )
-        raise TextIsFixed(place, cause, name, _free_name(state.project, translation.name))
+        raise TextIsFixed(place, cause, name, _free_name(context.project, translation.name))
     return changed
 
 
-def store_texts(state: Import) -> None:
-    project, bundle = state.project, state.bundle
+def store_texts(context: ImportContext) -> None:
+    project, bundle = context.project, context.bundle
     if not bundle.translations:
         return
     renamed, kinds = (
         {name_key(name): value for name, value in each.items()}
-        for each in (state.choices.names, state.choices.kinds)
+        for each in (context.choices.names, context.choices.kinds)
     )
     called = {name: clean_translation_name(renamed.get(name_key(name), name)) for name in bundle.translations}
     if len(set(map(name_key, called.values()))) < len(called):
         raise Refused(f"Two of its translations would have the same name: {listed(called.values(), 30)}.")
     incoming: dict[str, dict[int, str]] = {name: {} for name in called.values()}
     for segment in bundle.segments:
-        key = state.placement.segment(segment).pk
+        key = context.placement.segment(segment).pk
         for name, text in segment.texts.items():
             incoming[called[name]][key] = text
     stored: dict[int, dict[int, str]] = defaultdict(dict)
@@ -143,14 +143,14 @@ def store_texts(state: Import) -> None:
             matched[own] = project.translations.create(
                 name=own, kind=kind if kind in dict(STATED_KINDS) else Kind.HUMAN
             )
-            state.added["translation"] += 1
-        translation = state.translations[name] = matched[own]
+            context.added["translation"] += 1
+        translation = context.translations[name] = matched[own]
         if name_key(translation.name) != name_key(own):
             bundle.remarks.append(
                 f"{quoted(own)} is the project's {quoted(translation.name)}: the texts are identical."
             )
         texts, known = incoming[own], stored[translation.pk]
-        changed = _check_changes(state, name, translation, texts, known)
+        changed = _check_changes(context, name, translation, texts, known)
         for start in range(0, len(changed), BATCH):
             translation.texts.filter(segment__in=changed[start : start + BATCH]).delete()
         rows = (
@@ -158,5 +158,5 @@ def store_texts(state: Import) -> None:
             for key in (*changed, *(key for key in texts if key not in known))
         )
         stored_count = insert_rows(TranslatedSegment, ["translation_id", "segment_id", "text"], rows)
-        state.added["translated segment"] += stored_count - len(changed)
-        state.added["replaced text"] += len(changed)
+        context.added["translated segment"] += stored_count - len(changed)
+        context.added["replaced text"] += len(changed)

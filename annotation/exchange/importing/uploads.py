@@ -19,8 +19,8 @@ from annotation.exchange.formats.bundle import in_file
 from annotation.exchange.formats.choices import Choices
 from annotation.exchange.formats.decoding import check_size
 from annotation.exchange.formats.files import File
-from annotation.exchange.formats.recognising import Reading
-from annotation.exchange.importing.commit import import_bundles, setting_of
+from annotation.exchange.formats.recognising import FileReader
+from annotation.exchange.importing.bundles import as_target, import_bundles
 from annotation.exchange.importing.previews import preview_of
 from annotation.exchange.models import Upload, UploadedFile, UploadStep
 from annotation.jobs.queue import MOST_CRASHES, current_job, enqueue
@@ -83,7 +83,7 @@ def _carry_out(upload: Upload, progress: Progress) -> None:
         TypeAdapter(Choices).validate_python(upload.choices),
         upload.wanted == UploadStep.IMPORT,
     )
-    reading = Reading(choices, setting_of(upload.project), partial(progress, 0.1))
+    reading = FileReader(choices, as_target(upload.project), partial(progress, 0.1))
     files = [
         File(name, partial(_content, key))
         for key, name in upload.files.order_by("id").values_list("pk", "name")

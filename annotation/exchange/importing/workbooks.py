@@ -12,11 +12,11 @@ from annotation.common.cleaning import clean_name
 from annotation.common.errors import Refused
 from annotation.common.phrasing import counted, listed, quoted
 from annotation.common.sameness import comparable
-from annotation.exchange.formats.bundle import Field, FilledSheet
+from annotation.exchange.formats.bundle import FilledSheet, WorkbookField
 from annotation.exchange.importing.alignment import SourceIndex
-from annotation.exchange.importing.documents import Slot
-from annotation.exchange.importing.merging import Merge, is_same
-from annotation.exchange.importing.state import Import
+from annotation.exchange.importing.context import ImportContext
+from annotation.exchange.importing.merging import AssignmentMerge, is_same
+from annotation.exchange.importing.placement import ProjectSegment
 from annotation.projects.members import inviting
 from annotation.projects.members.finding import find_rater
 from annotation.projects.models import Member, TranslatedSegment
@@ -28,7 +28,7 @@ from annotation.rating.models import Assignment, Column
 Found = tuple[Assignment, int, list[int]]
 
 
-def _named(field: Field, first: int, numbers: list[int]) -> str:
+def _named(field: WorkbookField, first: int, numbers: list[int]) -> str:
     """As the grid names it."""
     match field:
         case ("score" | "edit" as kind, int(segment), int(column), *category):
@@ -49,31 +49,35 @@ def _reads_as(texts: list[str], others: list[str | None]) -> bool:
 
 
 class _Workbook:
-    def __init__(self, state: Import) -> None:
-        self.state, self.project, self.remarks = state, state.project, state.bundle.remarks
-        keys = [sheet.key for sheet in state.bundle.sheets if sheet.key.isalnum()]
+    def __init__(self, context: ImportContext) -> None:
+        self.context, self.project, self.remarks = context, context.project, context.bundle.remarks
+        keys = [sheet.key for sheet in context.bundle.sheets if sheet.key.isalnum()]
         found = Assignment.objects.of(self.project).filter(key__in=keys).select_related("member")
         self.sent_out = {assignment.key: assignment for assignment in found}
         owners = {assignment.member for assignment in self.sent_out.values()}
         self.known = (
-            find_rater(self.project, state.choices.rater) if state.choices.rater else next(iter(owners), None)
+            find_rater(self.project, context.choices.rater)
+            if context.choices.rater
+            else next(iter(owners), None)
         )
         if others := owners - {self.known}:
-            raise Refused(f"It was made for {listed(others)}, not for {state.choices.rater or self.known}.")
-        if not self.known and not state.choices.rater:
+            raise Refused(f"It was made for {listed(others)}, not for {context.choices.rater or self.known}.")
+        if not self.known and not context.choices.rater:
             raise Refused("It is a rating workbook. Say which rater filled it in.")
 
     @cached_property
     def rater(self) -> Member:
         """A new one is made only once there is work of theirs to store."""
-        self.state.added["rater"] += not self.known
+        self.context.added["rater"] += not self.known
         return self.known or inviting.add_member(
-            self.project, inviting.Person(clean_name(self.state.choices.rater))
+            self.project, inviting.Person(clean_name(self.context.choices.rater))
         )
 
     @cached_property
     def index(self) -> SourceIndex:
-        return SourceIndex([[each.source for each in own] for own in self.state.placement.contents.values()])
+        return SourceIndex(
+            [[each.source for each in own] for own in self.context.placement.contents.values()]
+        )
 
     def _by_key(self, sheet: FilledSheet) -> Found | None:
         if not (assignment := self.sent_out.get(sheet.key)):
@@ -86,7 +90,7 @@ class _Workbook:
             raise Refused("Its Orig sheet has been changed, so it is not certain which text a score is for.")
         return assignment, assignment.first_segment + start, [column.translation_id for column in columns]
 
-    def _candidates(self, sheet: FilledSheet, passage: list[Slot]) -> list[list[int]]:
+    def _candidates(self, sheet: FilledSheet, passage: list[ProjectSegment]) -> list[list[int]]:
         texts: dict[int, dict[int, str]] = defaultdict(dict)
         for translation, key, text in TranslatedSegment.objects.filter(
             segment__in=[each.pk for each in passage]
@@ -98,7 +102,7 @@ class _Workbook:
         ]
 
     def _by_texts(self, sheet: FilledSheet) -> Found:
-        documents = list(self.state.placement.contents.values())
+        documents = list(self.context.placement.contents.values())
         passages = [
             documents[number][at : at + len(sheet.sources)] for number, at in self.index.starts(sheet.sources)
         ]
@@ -130,7 +134,9 @@ class _Workbook:
             translations,
         )
 
-    def _assign(self, sheet: FilledSheet, passage: list[Slot], translations: list[int]) -> Assignment:
+    def _assign(
+        self, sheet: FilledSheet, passage: list[ProjectSegment], translations: list[int]
+    ) -> Assignment:
         if self.rater.authored.filter(pk__in=translations).exists():
             raise Refused(f"{self.rater.name} wrote one of its translations.")
         assignment = self.rater.assignments.create(
@@ -152,7 +158,7 @@ class _Workbook:
 
     def take(self, sheet: FilledSheet) -> None:
         assignment, first, translations = self._by_key(sheet) or self._by_texts(sheet)
-        merge = Merge(self.project, assignment, self.state.added)
+        merge = AssignmentMerge(self.project, assignment, self.context.added)
         numbers = [merge.numbers.get(key, 0) for key in translations]
         names = {field: _named(field, first, numbers) for field in sheet.entries}
         if not set(names.values()) <= merge.sheet.fields.keys():
@@ -164,7 +170,7 @@ class _Workbook:
             if name not in differences or is_same(value, sent):
                 continue
             is_unchanged = is_same(stored := differences[name], sent) and (sent is None or assignment.is_open)
-            if is_unchanged or name in from_files or self.state.choices.overwrite:
+            if is_unchanged or name in from_files or self.context.choices.overwrite:
                 merge.write(name, value)
                 self.remarks += [f"{sheet.name}, {cell}: The text was emptied."] * (value == "")
             else:
@@ -197,11 +203,11 @@ def _shown(value: float | str | None) -> str:
     return f"{value:g}" if isinstance(value, float | int) else value or ""
 
 
-def store_sheets(state: Import) -> None:
-    if not state.bundle.sheets:
+def store_sheets(context: ImportContext) -> None:
+    if not context.bundle.sheets:
         return
-    workbook, problems = _Workbook(state), []
-    filled = [sheet for sheet in state.bundle.sheets if sheet.entries]
+    workbook, problems = _Workbook(context), []
+    filled = [sheet for sheet in context.bundle.sheets if sheet.entries]
     for sheet in filled:
         try:
             workbook.take(sheet)
@@ -209,6 +215,6 @@ def store_sheets(state: Import) -> None:
             problems.append(f"{sheet.name}: {refusal}")
     if problems and len(problems) == len(filled):
         raise Refused(problems[0])
-    state.bundle.remarks += [f"{problem} Nothing of it is taken." for problem in problems]
-    if empty := len(state.bundle.sheets) - len(filled):
-        state.bundle.remarks.append(f"{counted(empty, 'sheet has', 'sheets have')} nothing filled in.")
+    context.bundle.remarks += [f"{problem} Nothing of it is taken." for problem in problems]
+    if empty := len(context.bundle.sheets) - len(filled):
+        context.bundle.remarks.append(f"{counted(empty, 'sheet has', 'sheets have')} nothing filled in.")

@@ -40,15 +40,15 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Format:
+class TableFormat:
     media_type: str
     write: Callable[[Sequence[str], Iterable[Row]], Iterator[bytes]]
 
 
 FORMATS = {
-    "csv": Format("text/csv; charset=utf-8", write_csv),
-    "xlsx": Format("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", write_xlsx),
-    "jsonl": Format("application/jsonl; charset=utf-8", write_jsonl),
+    "csv": TableFormat("text/csv; charset=utf-8", write_csv),
+    "xlsx": TableFormat("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", write_xlsx),
+    "jsonl": TableFormat("application/jsonl; charset=utf-8", write_jsonl),
 }
 TABLES: dict[str, Table] = {}
 

@@ -11,7 +11,8 @@ from django.utils.http import content_disposition_header
 
 from annotation.common.errors import Refused
 from annotation.common.refusals import telling_refusals
-from annotation.exchange.exports import exports_for, order_for, write_export
+from annotation.exchange.exports.registry import exports_for, write_export
+from annotation.exchange.exports.request import export_request
 from annotation.exchange.tables.registry import (
     FORMATS,
     Row,
@@ -36,7 +37,7 @@ def streamed(rows: Iterator[Row], name: str, extension: str) -> StreamingHttpRes
 def exported(access: Access, name: str, translations: list[str], raters: list[str]) -> FileResponse:
     if (export := exports_for(access).get(name)) is None:
         raise Http404
-    order = order_for(access.project, translations, raters[0] if raters and export.has_names else "")
+    order = export_request(access.project, translations, raters[0] if raters and export.has_names else "")
     file = tempfile.TemporaryFile()  # noqa: SIM115  (the response closes it)
     write_export(export, order, file)
     file.seek(0)

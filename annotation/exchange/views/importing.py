@@ -12,7 +12,7 @@ from annotation.common.phrasing import listed
 from annotation.exchange.formats.choices import Choices, ColumnRole, DocumentMarking
 from annotation.exchange.formats.files import File
 from annotation.exchange.importing import uploads
-from annotation.exchange.importing.commit import in_words
+from annotation.exchange.importing.summaries import in_words
 from annotation.exchange.models import Upload, UploadStep
 from annotation.projects.access import COORDINATORS, Access, project_page
 from annotation.projects.members.finding import translators

@@ -11,12 +11,19 @@ from annotation.common.cleaning import as_file_name, clean_name
 from annotation.common.errors import Refused
 from annotation.common.phrasing import counted, listed, quoted
 from annotation.exchange.formats import plain_text
-from annotation.exchange.formats.bundle import Bundle, FileJudgement, NamedJudgement, Scoring, at, in_file
+from annotation.exchange.formats.bundle import (
+    Bundle,
+    FileJudgement,
+    FileJudgementSet,
+    NamedJudgement,
+    at,
+    in_file,
+)
 from annotation.exchange.formats.choices import TargetProject
 from annotation.exchange.formats.decoding import decode
 from annotation.exchange.formats.files import File
-from annotation.exchange.formats.gathering import language_in, may_be
-from annotation.exchange.formats.plain_text import Lines
+from annotation.exchange.formats.plain_text import PlainFile
+from annotation.exchange.formats.stated_languages import language_in, may_be
 from annotation.exchange.formats.tabular.numbers import read_score
 
 SOURCE = re.compile(r"(.*/|)sources/(([a-z]{2,3}(?:_\w+)?)-([a-z]{2,3}(?:_\w+)?))\.txt")
@@ -27,12 +34,12 @@ def is_layout(files: list[File]) -> bool:
     return any(SOURCE.fullmatch(file.name) for file in files)
 
 
-def _lines(file: File) -> Lines:
+def _lines(file: File) -> PlainFile:
     with in_file(file.name):
-        return Lines.of(file.name, decode(file.read()))
+        return PlainFile.of(file.name, decode(file.read()))
 
 
-def _blocks(file: Lines) -> dict[str, list[tuple[str, float | None]]]:
+def _blocks(file: PlainFile) -> dict[str, list[tuple[str, float | None]]]:
     blocks = defaultdict(list)
     for number, line in enumerate(file.lines, 1):
         if line:
@@ -44,35 +51,35 @@ def _blocks(file: Lines) -> dict[str, list[tuple[str, float | None]]]:
     return blocks
 
 
-def _metric(stem: str, references: list[str]) -> Scoring:
+def _metric(stem: str, references: list[str]) -> FileJudgementSet:
     name, _, used = stem.rpartition("-")
     if not name:
         raise Refused("A metric's file is called NAME-REF.seg.score, and this one names no reference.")
-    return Scoring(
+    return FileJudgementSet(
         clean_name(name), () if used == "src" else tuple(references if used == "all" else used.split("."))
     )
 
 
-def read_score_file(file: Lines) -> Bundle:
+def read_score_file(file: PlainFile) -> Bundle:
     """One such file on its own, for texts that the project has."""
     stem = file.name.rpartition("/")[2].removesuffix(SEGMENT_SCORES)
     human = re.fullmatch(r"[a-z]{2,3}-[a-z]{2,3}(?:_\w+)?\.(.+)", stem)
     if stem.endswith("-all") and not human:
         raise Refused("Its name does not say which references “all” are. Name them, as in NAME-refA.refB.")
-    scoring = Scoring(clean_name(human[1])) if human else _metric(stem, [])
+    judgement_set = FileJudgementSet(clean_name(human[1])) if human else _metric(stem, [])
     bundle = Bundle("segment scores of mt-metrics-eval", [], {})
     for system, scores in _blocks(file).items():
         bundle.named_judgements += [
-            NamedJudgement(place, scoring, None, number, system, score, of_lines=len(scores))
+            NamedJudgement(place, judgement_set, None, number, system, score, of_lines=len(scores))
             for number, (place, score) in enumerate(scores, 1)
             if score is not None
         ]
     return bundle
 
 
-def _choose_pair(files: list[File], setting: TargetProject) -> re.Match[str]:
+def _choose_pair(files: list[File], project: TargetProject) -> re.Match[str]:
     found = [match for file in files if (match := SOURCE.fullmatch(file.name))]
-    wanted = setting.source_language, setting.target_language
+    wanted = project.source_language, project.target_language
     fitting = [each for each in found if all(map(may_be, map(language_in, each.group(3, 4)), wanted))]
     if len(fitting) != 1:
         advice = (
@@ -82,11 +89,11 @@ def _choose_pair(files: list[File], setting: TargetProject) -> re.Match[str]:
     return fitting[0]
 
 
-def read_layout(files: list[File], setting: TargetProject) -> Bundle:
-    chosen = _choose_pair(files, setting)
+def read_layout(files: list[File], project: TargetProject) -> Bundle:
+    chosen = _choose_pair(files, project)
     root, pair = chosen.group(1, 2)
 
-    def named(start: str, end: str) -> Iterator[tuple[str, Lines]]:
+    def named(start: str, end: str) -> Iterator[tuple[str, PlainFile]]:
         for file in files:
             if file.name.startswith(root + start) and file.name.endswith(end):
                 yield file.name[len(root + start) : -len(end)], _lines(file)
@@ -109,12 +116,12 @@ def read_layout(files: list[File], setting: TargetProject) -> Bundle:
     for start in (f"human-scores/{pair}.", f"metric-scores/{pair}/"):
         for stem, file in named(start, SEGMENT_SCORES):
             with in_file(file.name):
-                scoring = (
-                    Scoring(clean_name(stem))
+                judgement_set = (
+                    FileJudgementSet(clean_name(stem))
                     if start.startswith("human")
                     else _metric(stem, list(references))
                 )
-                if unknown := set(scoring.references or ()) - bundle.translations.keys():
+                if unknown := set(judgement_set.references or ()) - bundle.translations.keys():
                     raise Refused(f"There is no reference {listed(map(quoted, sorted(unknown)))}.")
                 for system, scores in _blocks(file).items():
                     with at(scores[0][0]):
@@ -124,7 +131,7 @@ def read_layout(files: list[File], setting: TargetProject) -> Bundle:
                             raise Refused(
                                 f"{system} has {counted(len(scores), 'score')} for {len(segments):,} lines."
                             )
-                    bundle.judgements.setdefault(scoring, []).extend(
+                    bundle.judgements.setdefault(judgement_set, []).extend(
                         FileJudgement(segment, system, score)
                         for segment, (_, score) in zip(segments, scores, strict=True)
                         if segment and score is not None
@@ -167,21 +174,21 @@ def write_layout(bundle: Bundle, name: str, file: IO[bytes]) -> None:
             ]:
                 plain_text.write_lines(archive, path, (each.texts.get(called, "") for each in segments))
         paths = {
-            scoring: f"human-scores/{pair}.{_word(scoring.name).replace('.', '_')}"
-            if scoring.references is None
-            else f"metric-scores/{pair}/{_word(scoring.name)}-"
-            + (".".join(names[each] for each in scoring.references) or "src")
-            for scoring in bundle.judgements
+            judgement_set: f"human-scores/{pair}.{_word(judgement_set.name).replace('.', '_')}"
+            if judgement_set.references is None
+            else f"metric-scores/{pair}/{_word(judgement_set.name)}-"
+            + (".".join(names[each] for each in judgement_set.references) or "src")
+            for judgement_set in bundle.judgements
         }
-        for scoring, judgements in bundle.judgements.items():
+        for judgement_set, judgements in bundle.judgements.items():
             scores: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
             for each in judgements:
                 scores[each.translation][id(each.segment)].append(each.score)
-            while f"{paths[scoring]}{SEGMENT_SCORES}" in archive.NameToInfo:
-                paths[scoring] += "_"
+            while f"{paths[judgement_set]}{SEGMENT_SCORES}" in archive.NameToInfo:
+                paths[judgement_set] += "_"
             lines = (
                 f"{names[called]}\t{fmean(own[id(each)]) if id(each) in own else None}"
                 for called, own in scores.items()
                 for each in segments
             )
-            plain_text.write_lines(archive, paths[scoring] + SEGMENT_SCORES, lines)
+            plain_text.write_lines(archive, paths[judgement_set] + SEGMENT_SCORES, lines)

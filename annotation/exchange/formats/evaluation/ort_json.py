@@ -14,18 +14,19 @@ from annotation.exchange.formats.bundle import (
     Bundle,
     FileDocument,
     FileJudgement,
+    FileJudgementSet,
     FilePostEdit,
     FileRating,
     FileSegment,
     RatedColumn,
-    Scoring,
 )
-from annotation.exchange.formats.gathering import Gathering, language_in
+from annotation.exchange.formats.bundle_builder import BundleBuilder
+from annotation.exchange.formats.stated_languages import language_in
 
 LANGUAGES = ("en", "cs")
 NAMES = {"1": "P1", "2": "P2", "3": "P3", "4": "N1"}
 KINDS = {"P1": "post-edited"}
-JUDGEMENTS = Scoring("WMT20")
+JUDGEMENTS = FileJudgementSet("WMT20")
 POST_EDIT_KEY = re.compile(r"(.+)_pe_(professional|student|layman)_(.+)")
 
 
@@ -134,31 +135,31 @@ def _rated_segments(place: str, entry: _RatedDocument) -> list[FileSegment]:
     return segments
 
 
-def _merge(gathering: Gathering, entry: _RatedDocument, segments: list[FileSegment]) -> FileDocument:
+def _merge(builder: BundleBuilder, entry: _RatedDocument, segments: list[FileSegment]) -> FileDocument:
     """Raters of the same segment must have seen the same texts. Returns the rater's passage."""
     passage = FileDocument(entry.doc)
     for position, segment in enumerate(segments, entry.first_segment or 1):
-        known = gathering.segment(segment.place, entry.doc, position, segment.source)
+        known = builder.segment(segment.place, entry.doc, position, segment.source)
         known.position = entry.first_segment and position
         for name, text in segment.texts.items():
-            gathering.add(segment.place, known, name, text)
+            builder.add(segment.place, known, name, text)
         passage.segments.append(known)
     return passage
 
 
 def _read_ratings(entries: list[tuple[str, _RatedDocument]]) -> Bundle:
-    gathering = Gathering("the ORT study's ratings")
+    builder = BundleBuilder("the ORT study's ratings")
     rated: dict[tuple[str, str, str], str] = {}
     missing = 0
     for place, entry in entries:
-        document = _merge(gathering, entry, _rated_segments(place, entry))
+        document = _merge(builder, entry, _rated_segments(place, entry))
         for key in entry.rating:
             if (earlier := rated.setdefault((entry.uid, entry.doc, key), place)) != place:
                 raise BadInput(place, f"{quoted(entry.uid)} has rated {entry.doc} already, in {earlier}.")
         # The keys stand in the order in which the rater saw the columns.
         columns = [_rated_column(entry, key) for key in entry.rating]
         comments = [line.comment or "" for line in entry.lines]
-        gathering.bundle.ratings.append(
+        builder.bundle.ratings.append(
             FileRating(place, entry.uid, entry.expertise or "", document, entry.time, columns, comments)
         )
         rows = [
@@ -167,7 +168,7 @@ def _read_ratings(entries: list[tuple[str, _RatedDocument]]) -> Bundle:
         ]
         missing += sum(score is None for row in rows for score in row.values())
     keys = sorted({key for _, entry in entries for key in entry.rating})
-    bundle, (source, target) = gathering.finish(), entries[0][1].languages
+    bundle, (source, target) = builder.finish(), entries[0][1].languages
     bundle.languages = language_in(source), language_in(target)
     bundle.translations = {NAMES.get(key, key): KINDS.get(NAMES.get(key, "")) for key in keys}
     for document in bundle.documents:

@@ -8,9 +8,9 @@ from functools import cache
 from annotation.common.cleaning import clean_name
 from annotation.common.errors import BadInput, Refused
 from annotation.common.phrasing import counted, listed
-from annotation.exchange.formats.bundle import Bundle, NamedJudgement, Scoring, at
+from annotation.exchange.formats.bundle import Bundle, FileJudgementSet, NamedJudgement, at
 from annotation.exchange.formats.choices import ColumnRole, TargetProject
-from annotation.exchange.formats.gathering import language_in, may_be
+from annotation.exchange.formats.stated_languages import language_in, may_be
 from annotation.exchange.formats.tabular import delimited
 from annotation.exchange.formats.tabular.layout import cell, role_by_header
 from annotation.exchange.formats.tabular.numbers import read_score, read_whole_number
@@ -46,11 +46,11 @@ def _read_scores(
                 continue
             if "metric" in columns:
                 # Names may hold a plus themselves, so they are told apart among the project's.
-                scoring = Scoring(
+                scoring = FileJudgementSet(
                     clean_name(text(row, "metric"), "metric"), tuple(filter(None, [text(row, "references")]))
                 )
             else:
-                scoring = Scoring(clean_name(text(row, "judgement") or default_name))
+                scoring = FileJudgementSet(clean_name(text(row, "judgement") or default_name))
             bundle.named_judgements.append(
                 NamedJudgement(
                     place,
@@ -109,7 +109,7 @@ def _read_rankings(bundle: Bundle, rows: Body, keys: list[str], name: str, setti
             }
         if len(ranked) > 1:
             bundle.named_judgements += [
-                NamedJudgement(place, Scoring(name), None, line, system, -rank, number)
+                NamedJudgement(place, FileJudgementSet(name), None, line, system, -rank, number)
                 for system, rank in ranked.items()
             ]
     bundle.remarks.append(

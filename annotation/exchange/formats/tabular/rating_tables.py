@@ -9,8 +9,8 @@ from annotation.common.errors import BadInput, Refused
 from annotation.common.phrasing import listed, quoted
 from annotation.common.sameness import name_key
 from annotation.exchange.formats.bundle import Bundle, FileDocument, FileRating, RatedColumn, at
+from annotation.exchange.formats.bundle_builder import BundleBuilder
 from annotation.exchange.formats.choices import TargetProject
-from annotation.exchange.formats.gathering import Gathering
 from annotation.exchange.formats.tabular import delimited
 from annotation.exchange.formats.tabular.layout import NUMBER, cell
 from annotation.exchange.formats.tabular.numbers import read_score, read_whole_number
@@ -111,12 +111,12 @@ def _of_segments(records: list[Record]) -> FileRating:
     )
 
 
-def read_rating_table(table: FileTable, setting: TargetProject) -> Bundle | None:
+def read_rating_table(table: FileTable, project: TargetProject) -> Bundle | None:
     """None for any other table."""
     start, header = table.header_with(lambda keys: {"document", "translation", "rater"} <= set(keys))
-    if not start or ("score" in header and "score" not in setting.rubric.keys):
+    if not start or ("score" in header and "score" not in project.rubric.keys):
         return None
-    categories = [name for name in header if name in setting.rubric.keys]
+    categories = [name for name in header if name in project.rubric.keys]
     others = [
         (at, name) for at, name in enumerate(header) if name and name not in {*RESERVED_KEYS, *categories}
     ]
@@ -132,23 +132,23 @@ def read_rating_table(table: FileTable, setting: TargetProject) -> Bundle | None
             table.place(start), "It has post-edits, but not the column `text` that they are edits of."
         )
     by_segment = "segment" in header
-    gathering = Gathering(f"a table of {'segment' if by_segment else 'document'} ratings")
+    builder = BundleBuilder(f"a table of {'segment' if by_segment else 'document'} ratings")
     if others:
-        gathering.bundle.remarks.append(f"Ignored: {listed(quoted(name) for _, name in others)}.")
+        builder.bundle.remarks.append(f"Ignored: {listed(quoted(name) for _, name in others)}.")
     groups: dict[tuple[object, ...], list[Record]] = defaultdict(list)
     for record in _records(table, start, header, categories):
         groups[record["rater"], record["document"], record["assignment"], record["status"]].append(record)
         if by_segment:
             with at(place := record["place"]):
                 source, text = (clean_text(record.get(name, "")) for name in ("source", "text"))
-            record["found"] = gathering.segment(place, record["document"], record["segment"], source)
+            record["found"] = builder.segment(place, record["document"], record["segment"], source)
             record["found"].position = record["segment"]
-            gathering.add(place, record["found"], record["translation"], text)
+            builder.add(place, record["found"], record["translation"], text)
     if not groups:
         raise Refused("The table has no ratings below its header.")
-    for document in gathering.bundle.documents:
+    for document in builder.bundle.documents:
         document.segments.sort(key=lambda each: each.position or 0)
     for records in sorted(groups.values(), key=lambda each: each[0]["assignment"] or 0):
         records.sort(key=lambda each: each["column"] or 0)
-        gathering.bundle.ratings.append(_of_segments(records) if by_segment else _of_documents(records))
-    return gathering.bundle
+        builder.bundle.ratings.append(_of_segments(records) if by_segment else _of_documents(records))
+    return builder.bundle

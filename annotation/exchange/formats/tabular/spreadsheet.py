@@ -21,7 +21,7 @@ OLD_START = b"\xd0\xcf\x11\xe0"
 FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]{1,3})(\d{1,7})"[^>]*(?<!/)>')
 
 
-class Error(str):
+class FormulaError(str):
     """What a formula that has failed shows, such as #NAME?."""
 
 
@@ -35,7 +35,7 @@ def as_text(cell: object) -> str:
     if isinstance(cell, str):
         return cell
     if isinstance(cell, CellError):
-        return Error(cell.value)
+        return FormulaError(cell.value)
     # Excel keeps 15 digits, and has no integers of its own.
     return (
         f"{cell:.15g}"
@@ -98,7 +98,7 @@ def _opening() -> Iterator[None]:
         ) from None
 
 
-class Book:
+class Spreadsheet:
     def __init__(self, content: bytes) -> None:
         if content.startswith(ZIP_START):
             _check_area(open_zip(content))

@@ -8,7 +8,7 @@ from annotation.common.cleaning import clean_name, clean_text
 from annotation.common.errors import BadInput, Refused
 from annotation.common.phrasing import counted, listed, quoted
 from annotation.common.sameness import name_key
-from annotation.exchange.formats.bundle import Bundle, FileDocument, FileSegment, Scoring, at
+from annotation.exchange.formats.bundle import Bundle, FileDocument, FileJudgementSet, FileSegment, at
 from annotation.exchange.formats.choices import ColumnRole, DocumentMarking
 from annotation.exchange.formats.tabular import delimited, spreadsheet
 from annotation.exchange.formats.tabular.layout import (
@@ -84,7 +84,7 @@ def _read_rows(table: FileTable, layout: Layout, escaped: bool) -> list[Row]:
         for column in used:
             text = cell(row, column.index)
             try:
-                if type(text) is spreadsheet.Error and column not in (*scores, *notes):
+                if type(text) is spreadsheet.FormulaError and column not in (*scores, *notes):
                     raise Refused(
                         f"It shows {text}. The spreadsheet took the text for a formula; type it again."
                     )
@@ -222,7 +222,7 @@ def read_table(table: FileTable, layout: Layout, name: str) -> Bundle:
         bundle.translations.pop(text.name, None)
         bundle.translations |= {row.system: text.kind for row in rows if text.name in row.segment.texts}
         rows, judgements = widen(rows, text.name)
-        bundle.judgements = {Scoring(clean_name(name[:200])): judgements} if judgements else {}
+        bundle.judgements = {FileJudgementSet(clean_name(name[:200])): judgements} if judgements else {}
     elif layout.starts_with(*OWN_HEADERS[0]):
         _restore_order(table, rows)
     if layout.documents == DocumentMarking.NAME_ROWS:

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import IO, Any
 
-from annotation.exchange.formats.bundle import Field
+from annotation.exchange.formats.bundle import WorkbookField
 from annotation.projects.rubric import Rubric
 
 TOTAL_LABEL = "Document rating"
@@ -34,11 +34,11 @@ def labels_of(sources: list[str]) -> list[str]:
     return ["Source", *sources, "", TOTAL_LABEL, MINUTES_LABEL]
 
 
-def cells_of(texts: list[list[str]], rubric: Rubric) -> dict[Field, tuple[int, int]]:
+def cells_of(texts: list[list[str]], rubric: Rubric) -> dict[WorkbookField, tuple[int, int]]:
     """The row and column of every field. `texts` has a row per segment of the document, blank for context."""
     rated, width = [index for index, row in enumerate(texts) if any(row)], len(rubric.keys) + 1
     count, total_row = len(texts[0]), len(texts) + 2
-    cells: dict[Field, tuple[int, int]] = {("minutes",): (total_row + 1, 1)}
+    cells: dict[WorkbookField, tuple[int, int]] = {("minutes",): (total_row + 1, 1)}
     for segment, index in enumerate(range(rated[0], rated[-1] + 1)):
         cells["comment", segment] = index + 1, 1 + count * width
         for column in (each for each in range(count) if texts[index][each]):
@@ -58,7 +58,7 @@ class BlankSheet:
     sources: list[str]
     texts: list[list[str]]
     # What the rater has entered so far.
-    values: Mapping[Field, float | str]
+    values: Mapping[WorkbookField, float | str]
 
 
 class _Styles:

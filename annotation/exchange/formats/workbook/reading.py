@@ -10,9 +10,9 @@ from annotation.common.cleaning import clean_text
 from annotation.common.errors import Refused
 from annotation.common.phrasing import quoted
 from annotation.common.sameness import comparable, name_key
-from annotation.exchange.formats.bundle import Bundle, Field, FilledSheet, at
+from annotation.exchange.formats.bundle import Bundle, FilledSheet, WorkbookField, at
 from annotation.exchange.formats.tabular.layout import column_letter
-from annotation.exchange.formats.tabular.spreadsheet import Book, as_text
+from annotation.exchange.formats.tabular.spreadsheet import Spreadsheet, as_text
 from annotation.exchange.formats.workbook.layout import KEY_LABEL, cells_of, header_of, labels_of
 from annotation.projects.rubric import Rubric
 
@@ -29,7 +29,7 @@ NEARBY = 3
 Cells = list[list[Any]]
 
 
-def is_rating_workbook(book: Book) -> bool:
+def is_rating_workbook(book: Spreadsheet) -> bool:
     return any(map(GRID_NAME.fullmatch, book.names)) and any(
         name_key(each).startswith("orig") for each in book.names
     )
@@ -91,8 +91,8 @@ class _Grid:
     """What one Edit sheet holds. Cells are taken out of `left` as they are understood."""
 
     def __init__(self, cells: Cells, sources: list[str], texts: list[list[str]], rubric: Rubric) -> None:
-        self.entries: dict[Field, tuple[float | str, str]] = {}
-        self.score_cells: dict[Field, str] = {}
+        self.entries: dict[WorkbookField, tuple[float | str, str]] = {}
+        self.score_cells: dict[WorkbookField, str] = {}
         self.faults: dict[tuple[int, int], str] = {}
         self.left = {
             (row, column): cell
@@ -123,7 +123,7 @@ class _Grid:
                 self._take(field, place, original, rubric)
         self._take_minutes(rows.get(len(labels) - 1), columns.get(1, 1))
 
-    def _take(self, field: Field, place: tuple[int, int], original: str, rubric: Rubric) -> None:
+    def _take(self, field: WorkbookField, place: tuple[int, int], original: str, rubric: Rubric) -> None:
         cell = self.left.pop(place, "")
         try:
             if field[0] in ("score", "total"):
@@ -175,7 +175,7 @@ def _untouched(cells: Cells) -> tuple[str, list[str], list[list[str]]]:
     return key, [row[0] for row in body], texts
 
 
-def read_workbook(book: Book, rubric: Rubric) -> Bundle:
+def read_workbook(book: Spreadsheet, rubric: Rubric) -> Bundle:
     bundle = Bundle("a rating workbook", [], {})
     names = {name_key(name).replace(" ", ""): name for name in book.names}
     problems = []

@@ -106,7 +106,7 @@ def text_of(element: Element | None) -> str:
         return clean_text("".join(_pieces(element)) if len(element) else element.text or "")
 
 
-class Writer:
+class XmlWriter:
     """Writes one element after another, a line each."""
 
     def __init__(self, output: Any) -> None:
@@ -130,10 +130,10 @@ def _writable(attributes: dict[str, str] | None) -> dict[str, str]:
 
 
 @contextmanager
-def writing(file: IO[bytes], root: str, attributes: dict[str, str], **options: Any) -> Iterator[Writer]:
+def writing(file: IO[bytes], root: str, attributes: dict[str, str], **options: Any) -> Iterator[XmlWriter]:
     with etree.xmlfile(file, encoding="utf-8") as output:
         output.write_declaration()
         with output.element(root, _writable(attributes), **options):
             output.write("\n")
-            yield Writer(output)
+            yield XmlWriter(output)
     file.write(b"\n")

@@ -8,7 +8,8 @@ from pathlib import PurePosixPath
 from annotation.common.cleaning import clean_text
 from annotation.common.errors import BadInput
 from annotation.exchange.formats.bundle import Bundle, at
-from annotation.exchange.formats.gathering import Gathering, language_in
+from annotation.exchange.formats.bundle_builder import BundleBuilder
+from annotation.exchange.formats.stated_languages import language_in
 
 ROOTS = ("srcset", "refset", "tstset", "mteval")
 TAG = re.compile(r"<(/?)(srcset|refset|tstset|doc|seg)\b([^<>]*)>", re.IGNORECASE)
@@ -26,7 +27,7 @@ def _attributes(text: str) -> dict[str, str]:
 
 def read_sgml(file_name: str, text: str) -> list[Bundle]:
     """The source and each translation apart. A translation has no source, and is placed by position."""
-    sides: dict[tuple[str, str], Gathering] = {}
+    sides: dict[tuple[str, str], BundleBuilder] = {}
     lengths: dict[tuple[str, str, str], int] = defaultdict(int)
     whole: dict[str, str] = {}
     document: dict[str, str] = {}
@@ -55,7 +56,7 @@ def read_sgml(file_name: str, text: str) -> list[Bundle]:
         called = document.get("sysid") or whole.get("sysid") or whole.get("refid") or kind[:3]
         called = "" if kind == "srcset" else called
         if (kind, called) not in sides:
-            sides[kind, called] = Gathering(f"WMT SGML ({kind})")
+            sides[kind, called] = BundleBuilder(f"WMT SGML ({kind})")
             suffix = PurePosixPath(PurePosixPath(file_name).stem).suffix[1:]
             by_name = language_in(suffix) if kind == "srcset" and len(suffix) == 2 else ""
             sides[kind, called].bundle.languages = (
@@ -75,4 +76,4 @@ def read_sgml(file_name: str, text: str) -> list[Bundle]:
             }
     if opened:
         raise BadInput(opened[0], "This seg tag is not closed.")
-    return [side.finish() for side in sides.values()] or [Gathering("").finish()]
+    return [side.finish() for side in sides.values()] or [BundleBuilder("").finish()]

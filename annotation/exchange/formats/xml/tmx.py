@@ -7,8 +7,9 @@ from typing import IO, NamedTuple
 from annotation.common.errors import Refused
 from annotation.common.phrasing import counted, listed
 from annotation.exchange.formats.bundle import Bundle
+from annotation.exchange.formats.bundle_builder import BundleBuilder
 from annotation.exchange.formats.choices import TargetProject
-from annotation.exchange.formats.gathering import Gathering, language_in
+from annotation.exchange.formats.stated_languages import language_in
 from annotation.exchange.formats.xml import markup
 
 
@@ -46,33 +47,33 @@ def _variants(wanted: str, present: list[str]) -> list[str]:
     return exact or [each for each in present if language_in(each).partition("-")[0] == base]
 
 
-def _choose_languages(present: list[str], stated: str, setting: TargetProject) -> tuple[str, list[str]]:
+def _choose_languages(present: list[str], stated: str, project: TargetProject) -> tuple[str, list[str]]:
     has = f"It has {listed(present, 20)}."
-    sources = _variants(setting.source_language, present) if setting.source_language else [stated]
+    sources = _variants(project.source_language, present) if project.source_language else [stated]
     if stated in sources:
         sources = [stated]
     if len(sources) != 1 or sources[0] not in present:
-        wanted = setting.source_language or stated
+        wanted = project.source_language or stated
         problem = "several kinds of" if len(sources) > 1 else "no text in"
         raise Refused(
             f"{has} That is {problem} {wanted or 'a stated source language'}; name the source exactly."
         )
     others = [each for each in present if each != sources[0]]
-    targets = _variants(setting.target_language, others) if setting.target_language else others
+    targets = _variants(project.target_language, others) if project.target_language else others
     if others and not targets:
-        raise Refused(f"{has} It has no translation into {setting.target_language}.")
-    if len(targets) > 1 and not setting.target_language:
+        raise Refused(f"{has} It has no translation into {project.target_language}.")
+    if len(targets) > 1 and not project.target_language:
         raise Refused(f"{has} Give the project's languages, to say which is the translation.")
     return sources[0], targets
 
 
-def read_tmx(name: str, content: bytes, setting: TargetProject) -> Bundle:
+def read_tmx(name: str, content: bytes, project: TargetProject) -> Bundle:
     units, stated = _read_units(content)
     present = list(dict.fromkeys(language for unit in units for language, _ in unit.texts))
     if not present:
         raise Refused("It holds no translation unit.")
-    source_language, targets = _choose_languages(present, stated, setting)
-    gathering, skipped = Gathering("a TMX memory"), 0
+    source_language, targets = _choose_languages(present, stated, project)
+    builder, skipped = BundleBuilder("a TMX memory"), 0
     for number, (place, properties, note, texts) in enumerate(units):
         first = next((at for at, (language, _) in enumerate(texts) if language == source_language), None)
         # With one language on both sides, the first text is the source.
@@ -86,20 +87,20 @@ def read_tmx(name: str, content: bytes, setting: TargetProject) -> Bundle:
             skipped += 1
             continue
         key = properties.get("x-segment", number)
-        segment = gathering.segment(place, properties.get("x-document") or None, key, texts[first][1])
+        segment = builder.segment(place, properties.get("x-document") or None, key, texts[first][1])
         segment.notes.update({"note": note} if note else {})
         seen = Counter[str]()
         for language, text in translated:
             seen[language] += 1
             called = properties.get("x-translation") or (f"{name} {language}" if targets[1:] else name)
             called += f" {seen[language]}" * (seen[language] > 1)
-            gathering.add(place, segment, called, text, properties.get("x-kind"))
-    remarks = gathering.bundle.remarks
+            builder.add(place, segment, called, text, properties.get("x-kind"))
+    remarks = builder.bundle.remarks
     remarks.append(f"The source is {source_language}, and the translation {listed(targets) or 'absent'}.")
     if skipped:
         remarks.append(f"{counted(skipped, 'unit lacks', 'units lack')} one of the two, and stay out.")
-    gathering.bundle.languages = language_in(source_language), language_in(next(iter(targets), ""))
-    return gathering.finish()
+    builder.bundle.languages = language_in(source_language), language_in(next(iter(targets), ""))
+    return builder.finish()
 
 
 def write_tmx(bundle: Bundle, file: IO[bytes]) -> None:

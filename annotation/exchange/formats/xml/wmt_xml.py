@@ -6,8 +6,9 @@ from typing import IO
 from annotation.common.errors import BadInput, Refused
 from annotation.common.phrasing import counted, listed
 from annotation.exchange.formats.bundle import Bundle
+from annotation.exchange.formats.bundle_builder import BundleBuilder
 from annotation.exchange.formats.choices import TargetProject
-from annotation.exchange.formats.gathering import Gathering, language_in, may_be
+from annotation.exchange.formats.stated_languages import language_in, may_be
 from annotation.exchange.formats.xml import markup
 from annotation.exchange.formats.xml.markup import Element
 
@@ -26,14 +27,14 @@ def _language(side: Element) -> str:
     return language_in(side.get("lang") or side.get("language"))
 
 
-def read_wmt_xml(content: bytes, setting: TargetProject) -> Bundle:
-    gathering, foreign = Gathering("a WMT test set"), Counter[str]()
+def read_wmt_xml(content: bytes, project: TargetProject) -> Bundle:
+    builder, foreign = BundleBuilder("a WMT test set"), Counter[str]()
     sources, targets, seen = set(), set(), set()
     for document in markup.walk(content, ("doc",)):
         name, place, source = document.get("id", ""), markup.place_of(document), document.find("src")
         if source is None:
             raise BadInput(place, "The document has no src element.")
-        if not may_be(_language(source), setting.source_language):
+        if not may_be(_language(source), project.source_language):
             foreign[f"from {_language(source)}"] += 1
             continue
         if name in seen:
@@ -41,14 +42,14 @@ def read_wmt_xml(content: bytes, setting: TargetProject) -> Bundle:
         seen.add(name)
         sources.add(_language(source))
         stated = {key: document.get(key) for key in KEPT_NOTES}
-        gathering.document(place, name or " ").notes = {key: value for key, value in stated.items() if value}
+        builder.document(place, name or " ").notes = {key: value for key, value in stated.items() if value}
         segments = {
-            key: gathering.segment(markup.place_of(each), name, key, text)
+            key: builder.segment(markup.place_of(each), name, key, text)
             for key, each in _segments(source).items()
             if (text := markup.text_of(each))
         }
         for side in document.iterchildren("ref", "hyp"):
-            if not may_be(_language(side), setting.target_language):
+            if not may_be(_language(side), project.target_language):
                 foreign[f"into {_language(side)}"] += 1
                 continue
             targets.add(_language(side))
@@ -58,16 +59,14 @@ def read_wmt_xml(content: bytes, setting: TargetProject) -> Bundle:
                     if key not in segments:
                         raise BadInput(markup.place_of(each), f"The source of {name} has no segment {key}.")
                     kind = "machine" if side.tag == "hyp" else "human"
-                    gathering.add(markup.place_of(each), segments[key], called, text, kind)
+                    builder.add(markup.place_of(each), segments[key], called, text, kind)
     if len(sources - {""}) > 1 or len(targets - {""}) > 1:
         raise Refused(f"It has text in {listed(sorted(sources | targets))}. Give the project's languages.")
     if foreign and not targets:
         raise Refused(f"It has only text {listed(foreign)}, which is not the project's language pair.")
-    gathering.bundle.remarks += [
-        f"Left out: {counted(count, 'text')} {way}." for way, count in foreign.items()
-    ]
-    gathering.bundle.languages = max(sources, default=""), max(targets, default="")
-    return gathering.finish()
+    builder.bundle.remarks += [f"Left out: {counted(count, 'text')} {way}." for way, count in foreign.items()]
+    builder.bundle.languages = max(sources, default=""), max(targets, default="")
+    return builder.finish()
 
 
 def write_wmt_xml(bundle: Bundle, name: str, file: IO[bytes]) -> None:

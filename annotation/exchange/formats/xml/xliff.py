@@ -8,8 +8,9 @@ from typing import IO
 from annotation.common.errors import Refused
 from annotation.common.phrasing import counted
 from annotation.exchange.formats.bundle import Bundle
+from annotation.exchange.formats.bundle_builder import BundleBuilder
 from annotation.exchange.formats.choices import TargetProject
-from annotation.exchange.formats.gathering import Gathering, language_in, may_be
+from annotation.exchange.formats.stated_languages import language_in, may_be
 from annotation.exchange.formats.xml import markup
 from annotation.exchange.formats.xml.markup import Element
 
@@ -39,8 +40,8 @@ def _pairs(unit: Element) -> Iterator[tuple[Element, Element | None]]:
         yield unit.find("{*}source"), unit.find("{*}target")
 
 
-def read_xliff(name: str, content: bytes, setting: TargetProject) -> Bundle:
-    gathering, left_out = Gathering("an XLIFF file"), Counter[str]()
+def read_xliff(name: str, content: bytes, project: TargetProject) -> Bundle:
+    builder, left_out = BundleBuilder("an XLIFF file"), Counter[str]()
     pairs, positions = set(), Counter[tuple[str | None, str]]()
     for unit in markup.walk(content, ("trans-unit", "unit")):
         file = next(unit.iterancestors("{*}file"), unit)
@@ -49,7 +50,7 @@ def read_xliff(name: str, content: bytes, setting: TargetProject) -> Bundle:
             for old, new in (("source-language", "srcLang"), ("target-language", "trgLang"))
         )
         pairs.add(pair)
-        if not may_be(language_in(pair[1]), setting.target_language) and file.get("target-language"):
+        if not may_be(language_in(pair[1]), project.target_language) and file.get("target-language"):
             left_out["in another language"] += 1
             continue
         if markup.inherited(unit, "translate") == "no":
@@ -59,32 +60,32 @@ def read_xliff(name: str, content: bytes, setting: TargetProject) -> Bundle:
             file.get("original", "").strip()[-200:] or None,
             file.get(f"{{{OWN}}}translation", name),
         )
-        gathering.bundle.languages = language_in(pair[0]), language_in(pair[1])
+        builder.bundle.languages = language_in(pair[0]), language_in(pair[1])
         notes = [*unit.iterfind("{*}note"), *unit.iterfind("{*}notes/{*}note")]
         for source, target in _pairs(unit):
             if not (text := _text(source)):
                 left_out["without text"] += 1
                 continue
             positions[document, called] += 1
-            segment = gathering.segment(markup.place_of(source), document, positions[document, called], text)
+            segment = builder.segment(markup.place_of(source), document, positions[document, called], text)
             segment.notes.update({"note": "\n".join(map(markup.text_of, notes))} if notes else {})
             if (translated := _text(target)) == text and markup.inherited(target, "state") in UNTRANSLATED:
                 left_out["copied"] += 1
             else:
-                gathering.add(segment.place, segment, called, translated, file.get(f"{{{OWN}}}kind"))
-    if len({tuple(map(language_in, pair)) for pair in pairs}) > 1 and not setting.target_language:
+                builder.add(segment.place, segment, called, translated, file.get(f"{{{OWN}}}kind"))
+    if len({tuple(map(language_in, pair)) for pair in pairs}) > 1 and not project.target_language:
         raise Refused("It has several language pairs. Give the project's languages.")
     if copied := left_out.pop("copied", 0):
-        gathering.bundle.remarks.append(
+        builder.bundle.remarks.append(
             f"{counted(copied, 'target')} only repeat the source and await translation, so they stay missing."
         )
-    gathering.bundle.remarks += [
+    builder.bundle.remarks += [
         f"Left out: {counted(count, 'unit')} {why}." for why, count in left_out.items()
     ]
     if "in another language" in left_out and not positions:
         targets = ", ".join(sorted({pair[1] for pair in pairs}))
-        raise Refused(f"Its translations are into {targets}, not into {setting.target_language}.")
-    return gathering.finish()
+        raise Refused(f"Its translations are into {targets}, not into {project.target_language}.")
+    return builder.finish()
 
 
 def write_xliff(bundle: Bundle, file: IO[bytes]) -> None:

@@ -10,7 +10,8 @@ from typing import IO, Any
 from annotation.common.commands import OrtolanCommand, add_project_argument
 from annotation.common.errors import Refused
 from annotation.common.phrasing import listed
-from annotation.exchange.exports import EXPORTS, order_for, write_export
+from annotation.exchange.exports.registry import EXPORTS, write_export
+from annotation.exchange.exports.request import export_request
 from annotation.exchange.tables.registry import FORMATS, TABLES, Selection, unfinished_job, written
 from annotation.jobs.running import run_and_wait
 from annotation.projects.lifecycle import project_called
@@ -55,7 +56,7 @@ class Command(OrtolanCommand):
         export, path = EXPORTS[options["table"]], options["output"]
         if export.ending in (".zip", ".xlsx") and not path and sys.stdout.isatty():
             raise Refused("It cannot be shown in a terminal. Name a file with -o.")
-        order = order_for(project_called(options["project"]), options["translations"], options["rater"])
+        order = export_request(project_called(options["project"]), options["translations"], options["rater"])
         with tempfile.TemporaryFile() as complete:
             for remark in write_export(export, order, complete):
                 self.tell(remark)

@@ -13,8 +13,8 @@ from annotation.common.phrasing import quoted
 from annotation.exchange.formats.bundle import Bundle, in_file
 from annotation.exchange.formats.choices import TargetProject
 from annotation.exchange.formats.files import File
-from annotation.exchange.formats.recognising import Reading
-from annotation.exchange.importing.commit import check_languages, import_bundles, setting_of
+from annotation.exchange.formats.recognising import FileReader
+from annotation.exchange.importing.bundles import as_target, check_languages, import_bundles
 from annotation.exchange.importing.options import FLAGS, PAIRS, VALUES, choices_from
 from annotation.exchange.importing.texts import TextIsFixed
 from annotation.projects.lifecycle import ProjectDetails, create_project, find_project
@@ -70,7 +70,7 @@ class Command(OrtolanCommand):
         if project:
             with in_file("The language pair given"):
                 check_languages(project, (source, target))
-            known = setting_of(project)
+            known = as_target(project)
             setting = replace(
                 known,
                 source_language=source or known.source_language,
@@ -78,7 +78,7 @@ class Command(OrtolanCommand):
             )
         is_large = sum(path.stat().st_size for path in options["files"]) >= QUIET_BELOW_BYTES
         tell = self.tell if is_large else lambda step: None
-        bundles = Reading(choices, setting, tell).read(_files(options["files"]))
+        bundles = FileReader(choices, setting, tell).read(_files(options["files"]))
         try:
             with transaction.atomic():
                 project = project or _new_project(options["project"], (source, target), bundles)

@@ -14,7 +14,7 @@ from annotation.common.phrasing import counted, quoted
 from annotation.common.sameness import comparable
 from annotation.consensus.models import RoundText
 from annotation.exchange.formats.bundle import Bundle, FileDocument, FileSegment, at
-from annotation.exchange.formats.plain_text import Lines, line_up
+from annotation.exchange.formats.plain_text import PlainFile, line_up
 from annotation.exchange.importing.alignment import SourceIndex, offset_in_document
 from annotation.projects.models import Document, Project, Segment
 from annotation.rating.models import Assignment, Exercise
@@ -24,7 +24,7 @@ RENUMBERED = "The file has only passages of documents that are new here, so thei
 
 
 @dataclass(slots=True)
-class Slot:
+class ProjectSegment:
     """A project's segment, at a fifth of a model's size. The ids of a new one are 0 until it is stored."""
 
     pk: int
@@ -41,14 +41,14 @@ class Placement:
         self.project, self.bundle, self.added = project, bundle, added
         self.documents = {document.name: document for document in project.documents.all()}
         self.next_position = max((document.position for document in self.documents.values()), default=0) + 1
-        self.contents: dict[int, list[Slot]] = defaultdict(list)
+        self.contents: dict[int, list[ProjectSegment]] = defaultdict(list)
         stored = Segment.objects.filter(document__project=project).order_by("document", "position")
         for row in stored.values_list("pk", "document", "position", "source", "notes").iterator():
-            self.contents[row[1]].append(Slot(*row))
-        self.placed: dict[int, Slot] = {}
+            self.contents[row[1]].append(ProjectSegment(*row))
+        self.placed: dict[int, ProjectSegment] = {}
         self.new_documents: list[Document] = []
-        self.moved: dict[int, Slot] = {}
-        self.noted: list[Slot | Document] = []
+        self.moved: dict[int, ProjectSegment] = {}
+        self.noted: list[ProjectSegment | Document] = []
         for document in bundle.documents:
             if not document.segments[0].source:
                 self._place_without_sources(document)
@@ -60,11 +60,11 @@ class Placement:
                 self._place_named(document, document.name)
         self._store()
 
-    def segment(self, segment: FileSegment) -> Slot:
+    def segment(self, segment: FileSegment) -> ProjectSegment:
         return self.placed[id(segment)]
 
     @cached_property
-    def by_line(self) -> dict[int, Slot]:
+    def by_line(self) -> dict[int, ProjectSegment]:
         """As the lines of parallel files.
 
         Those that came with blank lines between them know their numbers.
@@ -77,7 +77,7 @@ class Placement:
         }
         return dict(sorted(stated.items())) if len(stated) == len(segments) else dict(enumerate(segments, 1))
 
-    def passage(self, name: str, positions: range | None = None) -> list[Slot]:
+    def passage(self, name: str, positions: range | None = None) -> list[ProjectSegment]:
         """A range that stops at 0 goes to the document's end."""
         if name not in self.documents:
             raise Refused(
@@ -104,7 +104,7 @@ class Placement:
             ]
             texts = [next(iter(each.texts.values()), "") for each in segments]
             try:
-                line_up([Lines("the project's source", sources), Lines("it", texts)])
+                line_up([PlainFile("the project's source", sources), PlainFile("it", texts)])
             except Refused as refusal:
                 raise Refused(
                     f"With no source, its lines must be the project's segments, but {refusal}"
@@ -133,20 +133,22 @@ class Placement:
         )
         return self.new_documents[-1]
 
-    def _note(self, holder: Slot | Document, notes: dict[str, str]) -> None:
+    def _note(self, holder: ProjectSegment | Document, notes: dict[str, str]) -> None:
         if changed := notes.items() - holder.notes.items():
             holder.notes = {**holder.notes, **notes}
             self.added["note"] += len(changed)
             if holder.pk:
                 self.noted.append(holder)
 
-    def _pair(self, incoming: FileDocument, known: list[Slot], document: Document | None = None) -> None:
+    def _pair(
+        self, incoming: FileDocument, known: list[ProjectSegment], document: Document | None = None
+    ) -> None:
         """The file's segments beyond the known ones are added to the document."""
         for index, segment in enumerate(incoming.segments):
             if index < len(known):
                 target = known[index]
             else:
-                target = Slot(0, 0, index + 1, segment.source, segment.notes, document)
+                target = ProjectSegment(0, 0, index + 1, segment.source, segment.notes, document)
                 self.added["note"] += len(segment.notes)
             self.placed[id(segment)] = target
             self._note(target, segment.notes)
@@ -184,7 +186,7 @@ class Placement:
         self._pair(incoming, known, document)
 
     @cached_property
-    def loose(self) -> list[list[Slot]]:
+    def loose(self) -> list[list[ProjectSegment]]:
         """Text that came without document names and has not been handed out. A later file may name it."""
         named_here = {document.name for document in self.bundle.documents}
         unnamed = [
@@ -244,7 +246,9 @@ class Placement:
         Document.objects.bulk_update(
             [each for each in self.noted if isinstance(each, Document)], ["notes"], BATCH
         )
-        noted = [Segment(pk=each.pk, notes=each.notes) for each in self.noted if isinstance(each, Slot)]
+        noted = [
+            Segment(pk=each.pk, notes=each.notes) for each in self.noted if isinstance(each, ProjectSegment)
+        ]
         Segment.objects.bulk_update(noted, ["notes"], BATCH)
         if self.moved:
             moved = [

@@ -4,27 +4,12 @@ from collections.abc import Hashable
 
 from annotation.common.cleaning import clean_name
 from annotation.common.errors import BadInput, Refused
-from annotation.common.languages import base_language, clean_language
 from annotation.common.phrasing import quoted
 from annotation.common.sameness import comparable
 from annotation.exchange.formats.bundle import Bundle, FileDocument, FileSegment, at
 
 
-def language_in(stated: str | None) -> str:
-    """The tag of a language that a file states, or empty if it states none that is known."""
-    for typed in (stated or "", (stated or "").replace("_", "-").partition("-")[0]):
-        try:
-            return "" if typed.lower() in ("any", "all") else clean_language(typed)
-        except Refused:
-            continue
-    return ""
-
-
-def may_be(language: str, wanted: str) -> bool:
-    return not (language and wanted) or base_language(language) == base_language(wanted)
-
-
-class Gathering:
+class BundleBuilder:
     def __init__(self, format_name: str) -> None:
         self.bundle = Bundle(format_name, [], {})
         self._documents: dict[str | None, tuple[FileDocument, dict[Hashable, FileSegment]]] = {}

@@ -5,26 +5,22 @@ from dataclasses import dataclass
 from typing import IO, Any
 
 from annotation.common.api import by_name
-from annotation.common.cleaning import as_file_name
-from annotation.common.consistent_reads import consistent_reads
 from annotation.common.errors import Refused
 from annotation.common.phrasing import counted, quoted
-from annotation.exchange.archives import write_archive
 from annotation.exchange.formats import plain_text
 from annotation.exchange.formats.bundle import (
     Bundle,
-    Field,
     FileDocument,
     FileJudgement,
+    FileJudgementSet,
     FileRating,
     FileSegment,
     RatedColumn,
-    Scoring,
+    WorkbookField,
 )
 from annotation.exchange.formats.evaluation import mt_metrics_eval, ort_json
 from annotation.exchange.formats.workbook.layout import BlankSheet, write_workbook
-from annotation.exchange.formats.xml import markup, tmx, wmt_xml, xliff
-from annotation.projects.access import Access
+from annotation.exchange.formats.xml import markup
 from annotation.projects.members.finding import find_rater
 from annotation.projects.models import Member, Project, Segment, TranslatedSegment, Translation
 from annotation.rating.grid.blind_page import shown_texts
@@ -33,37 +29,24 @@ from annotation.rating.models import OPEN_STATUSES, Assignment, SegmentRating
 
 
 @dataclass(frozen=True)
-class Order:
+class ExportRequest:
     project: Project
     # Empty for all.
     translations: Sequence[Translation] = ()
     rater: Member | None = None
 
 
-def order_for(project: Project, translations: Sequence[str], rater: str) -> Order:
+def export_request(project: Project, translations: Sequence[str], rater: str) -> ExportRequest:
     member = find_rater(project, rater) if rater else None
     if rater and member is None:
         raise Refused(f"The project has no rater {quoted(rater)}.")
-    return Order(project, list(map(by_name(project.translations.all(), "translation"), translations)), member)
-
-
-@dataclass(frozen=True)
-class Export:
-    name: str
-    title: str
-    ending: str
-    description: str
-    # Returns what the user should know about the result.
-    write: Callable[[Order, IO[bytes]], list[str]]
-    has_names: bool = False
-
-    def file_name(self, order: Order) -> str:
-        parts = [order.project.slug, self.name, *([order.rater.pseudonym] if order.rater else [])]
-        return as_file_name("-".join(parts) + self.ending)
+    return ExportRequest(
+        project, list(map(by_name(project.translations.all(), "translation"), translations)), member
+    )
 
 
 class _Texts:
-    def __init__(self, order: Order) -> None:
+    def __init__(self, order: ExportRequest) -> None:
         project = self.project = order.project
         self.names = {each.pk: each.name for each in order.translations or project.translations.all()}
         kinds = {each.name: str(each.kind) or None for each in project.translations.filter(pk__in=self.names)}
@@ -97,7 +80,7 @@ class _Texts:
         for each in self.project.judgement_sets.filter(is_ranking=False).prefetch_related("references"):
             used = [reference.pk for reference in each.references.all()]
             if set(used) <= self.names.keys():
-                scoring = Scoring(
+                scoring = FileJudgementSet(
                     each.name, tuple(self.names[key] for key in used) if each.is_metric else None
                 )
                 found = each.judgements.filter(translation__in=self.names).order_by("translation", "id")
@@ -115,7 +98,7 @@ class _Texts:
                 judgement = FileJudgement(
                     self.documents[document].segments[position - 1], self.names[translation], score
                 )
-                self.bundle.judgements.setdefault(Scoring(f"rated-{category}"), []).append(judgement)
+                self.bundle.judgements.setdefault(FileJudgementSet(f"rated-{category}"), []).append(judgement)
 
     def ratings(self) -> Iterator[FileRating]:
         work = (
@@ -154,26 +137,28 @@ class _Texts:
                 )
 
 
-def _as_xml(write: Callable[[Bundle, Project, IO[bytes]], None]) -> Callable[[Order, IO[bytes]], list[str]]:
-    def export(order: Order, file: IO[bytes]) -> list[str]:
+def _as_xml(
+    write: Callable[[Bundle, Project, IO[bytes]], None],
+) -> Callable[[ExportRequest, IO[bytes]], list[str]]:
+    def export(order: ExportRequest, file: IO[bytes]) -> list[str]:
         write((texts := _Texts(order)).bundle, order.project, file)
         return texts.changed("control characters that XML cannot hold", markup.UNWRITABLE)
 
     return export
 
 
-def _plain(order: Order, file: IO[bytes]) -> list[str]:
+def _plain(order: ExportRequest, file: IO[bytes]) -> list[str]:
     plain_text.write_plain((texts := _Texts(order)).bundle, file)
     return texts.changed("line breaks", plain_text.LINE_BREAKS)
 
 
-def _metrics_eval(order: Order, file: IO[bytes]) -> list[str]:
+def _metrics_eval(order: ExportRequest, file: IO[bytes]) -> list[str]:
     (texts := _Texts(order)).add_scores()
     mt_metrics_eval.write_layout(texts.bundle, order.project.slug, file)
     return texts.changed("line breaks", plain_text.LINE_BREAKS)
 
 
-def _ort_human(order: Order, file: IO[bytes]) -> list[str]:
+def _ort_human(order: ExportRequest, file: IO[bytes]) -> list[str]:
     texts = _Texts(order)
     ort_json.write_ort_human(texts.bundle, texts.ratings(), order.project.rubric.keys, file)
     return []
@@ -185,7 +170,7 @@ def _blank_sheet(project: Project, assignment: Assignment) -> BlankSheet:
     shown = dict(zip(assignment.passage, shown_texts(assignment, columns), strict=True))
     texts = [[text or "" for text in shown.get(at, [""] * len(columns))] for at in range(1, len(sources) + 1)]
     first = next(position for position, row in shown.items() if any(row))
-    values: dict[Field, float | str] = {}
+    values: dict[WorkbookField, float | str] = {}
     for name, value in RatingSheet(columns, project).values().items():
         kind, *parts = name.split("/")
         starts = {"score": (first, 1), "edit": (first, 1), "comment": (first,), "total": (1,), "minutes": ()}
@@ -195,7 +180,7 @@ def _blank_sheet(project: Project, assignment: Assignment) -> BlankSheet:
     return BlankSheet(assignment.key, sources, texts, values)
 
 
-def _workbook(order: Order, file: IO[bytes]) -> list[str]:
+def _workbook(order: ExportRequest, file: IO[bytes]) -> list[str]:
     project = order.project
     if order.rater is None:
         raise Refused("Say which rater the workbook is for.")
@@ -206,72 +191,3 @@ def _workbook(order: Order, file: IO[bytes]) -> list[str]:
         file, sheets, project.rubric, project.guidelines, (project.source_direction, project.target_direction)
     )
     return []
-
-
-EXPORTS = {
-    each.name: each
-    for each in (
-        Export(
-            "text",
-            "Plain text",
-            ".zip",
-            "A file per translation, a line per segment, and a list of documents.",
-            _plain,
-        ),
-        Export(
-            "wmt-xml",
-            "WMT XML",
-            ".xml",
-            "Machine output as hypotheses, and the other translations as references.",
-            _as_xml(lambda bundle, project, file: wmt_xml.write_wmt_xml(bundle, project.slug, file)),
-        ),
-        Export(
-            "tmx",
-            "TMX",
-            ".tmx",
-            "A translation memory.",
-            _as_xml(lambda bundle, _, file: tmx.write_tmx(bundle, file)),
-        ),
-        Export(
-            "xliff",
-            "XLIFF 1.2",
-            ".xlf",
-            "For translators' tools, with a file element for each translation of each document.",
-            _as_xml(lambda bundle, _, file: xliff.write_xliff(bundle, file)),
-        ),
-        Export(
-            "mt-metrics-eval",
-            "mt-metrics-eval",
-            ".zip",
-            "Texts, mean ratings and imported scores in its folders.",
-            _metrics_eval,
-        ),
-        Export(
-            "ort-human",
-            "ort_human.json",
-            ".json",
-            "The submitted ratings, as the ORT study published its own.",
-            _ort_human,
-        ),
-        Export(
-            "workbook", "Rating workbook", ".xlsx", "One rater's open work, blind.", _workbook, has_names=True
-        ),
-        Export(
-            "archive",
-            "The whole project",
-            ".zip",
-            "To import into a new project on another installation. It has names, but no sealed drafts.",
-            lambda order, file: write_archive(order.project, file),
-            has_names=True,
-        ),
-    )
-}
-
-
-def exports_for(access: Access) -> dict[str, Export]:
-    return {name: each for name, each in EXPORTS.items() if access.coordinates or not each.has_names}
-
-
-def write_export(export: Export, order: Order, file: IO[bytes]) -> list[str]:
-    with consistent_reads():
-        return export.write(order, file)

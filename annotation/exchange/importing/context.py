@@ -6,12 +6,12 @@ from annotation.common.phrasing import listed, quoted
 from annotation.common.sameness import name_key
 from annotation.exchange.formats.bundle import Bundle
 from annotation.exchange.formats.choices import Choices
-from annotation.exchange.importing.documents import Placement
+from annotation.exchange.importing.placement import Placement
 from annotation.projects.models import Project, Translation
 
 
 @dataclass
-class Import:
+class ImportContext:
     """One bundle on its way into a project."""
 
     project: Project

@@ -1,26 +1,26 @@
 """The one way in which files change a project."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from django.db import transaction
 
 from annotation.common.bulk_writes import refresh_statistics
 from annotation.common.errors import Refused
 from annotation.common.languages import language_name
-from annotation.common.phrasing import counted, listed, quoted
+from annotation.common.phrasing import listed, quoted
 from annotation.common.sameness import name_key
 from annotation.exchange.archives import PARTS, restore_project
 from annotation.exchange.formats.bundle import Bundle, in_file
 from annotation.exchange.formats.choices import Choices, TargetProject
-from annotation.exchange.formats.gathering import may_be
 from annotation.exchange.formats.recognising import described
-from annotation.exchange.importing.documents import Placement
+from annotation.exchange.formats.stated_languages import may_be
+from annotation.exchange.importing.context import ImportContext
 from annotation.exchange.importing.judgements import store_judgements, store_post_edits
+from annotation.exchange.importing.placement import Placement
 from annotation.exchange.importing.ratings import store_ratings
-from annotation.exchange.importing.state import Import
+from annotation.exchange.importing.summaries import ImportSummary, in_words
 from annotation.exchange.importing.texts import store_texts
 from annotation.exchange.importing.workbooks import store_sheets
 from annotation.projects.audit_log import COMMAND, log_event
@@ -32,35 +32,7 @@ SAMPLED_LINES = 50
 MANY_ROWS = 1000
 
 
-def in_words(counts: Iterable[Mapping[str, int]]) -> list[str]:
-    """In an order of their own, since PostgreSQL does not keep that of stored JSON."""
-    total = sum(map(Counter, counts), Counter[str]())
-    texts = ["document", "segment", "translation", "translated segment"]
-    nouns = dict.fromkeys([*texts, "rater", "segment rating", "document rating", "score", *sorted(total)])
-    return [counted(total[noun], noun) for noun in nouns if total[noun]]
-
-
-@dataclass
-class Summary:
-    file_name: str
-    holds: str
-    # Counts by what was counted, in the singular.
-    added: Counter[str]
-    remarks: list[str]
-
-    @property
-    def changes(self) -> list[str]:
-        return in_words([self.added])
-
-    def lines(self) -> list[str]:
-        outcome = f"New: {listed(self.changes, most=20)}." if self.changes else "Nothing is new."
-        return [f"{self.file_name}: {self.holds}", *(f"  {line}" for line in [*self.remarks, outcome])]
-
-    def as_data(self) -> dict[str, Any]:
-        return {"file": self.file_name, "holds": self.holds, "added": +self.added, "remarks": self.remarks}
-
-
-def setting_of(project: Project) -> TargetProject:
+def as_target(project: Project) -> TargetProject:
     segments = Segment.objects.filter(document__project=project)
 
     def has_sources(lines: Sequence[str]) -> bool:
@@ -87,7 +59,7 @@ def check_languages(project: Project, languages: tuple[str, str]) -> None:
 
 def _import(
     project: Project, file_name: str, bundle: Bundle, choices: Choices, tell: Callable[[str], None]
-) -> Summary:
+) -> ImportSummary:
     bundle = replace(bundle, remarks=list(bundle.remarks))
     added = Counter[str]()
     with in_file(file_name):
@@ -96,11 +68,13 @@ def _import(
         if bundle.archive:
             restore_project(project, bundle.archive, added, bundle.remarks)
         else:
-            state = Import(project, bundle, choices, Placement(project, bundle, file_name, added), added)
+            context = ImportContext(
+                project, bundle, choices, Placement(project, bundle, file_name, added), added
+            )
             tell(f"Storing the contents of {file_name}")
             for store in (store_texts, store_ratings, store_sheets, store_judgements, store_post_edits):
-                store(state)
-    return Summary(file_name, described(bundle), added, bundle.remarks)
+                store(context)
+    return ImportSummary(file_name, described(bundle), added, bundle.remarks)
 
 
 @transaction.atomic
@@ -112,14 +86,14 @@ def import_bundles(
     dry_run: bool = False,
     actor: str = COMMAND,
     progress: Callable[[float, str], None] = lambda share, step: None,
-) -> list[Summary]:
+) -> list[ImportSummary]:
     """Adds all that the files hold, or nothing. A dry run is the same import, rolled back."""
     lock_project(project)
     choices = choices or Choices()
     known = {name_key(name) for _, bundle in bundles for name in bundle.translations}
     if unknown := [name for name in (*choices.names, *choices.kinds) if name_key(name) not in known]:
         raise Refused(f"The files have no translation called {listed(map(quoted, unknown))}.")
-    summaries: list[Summary] = []
+    summaries: list[ImportSummary] = []
     for name, bundle in bundles:
         summaries.append(
             _import(
