@@ -14,7 +14,15 @@ from annotation.common.errors import Conflict, Incomplete, Refused
 from annotation.common.phrasing import counted
 from annotation.consensus.actions.acting import ActionInProgress, acting
 from annotation.consensus.actor import Actor
-from annotation.consensus.models import Desk, Draft, DraftSegment, PanelRole, RoundText, Stage
+from annotation.consensus.models import (
+    Desk,
+    Draft,
+    DraftSegment,
+    PanelRole,
+    RoundText,
+    Stage,
+    draft_sheet_name,
+)
 from annotation.consensus.reading.sealed_drafts import differences, drafts_of
 from annotation.projects.models import Member
 from annotation.projects.save_protocol import ACTIVE, SaveBatch, Value, apply_batch, clean_seconds
@@ -84,7 +92,7 @@ class DraftSheet(_TextSheet):
         fields: dict[str, Value] = {
             f"text/{position}": stored.get(position) or None for position in text.positions
         }
-        super().__init__(f"draft/{draft.pk}", text, member, fields, closed or member.project.halted)
+        super().__init__(draft_sheet_name(draft.pk), text, member, fields, closed or member.project.halted)
 
     def store(self) -> None:
         super().store()

@@ -27,6 +27,7 @@ from annotation.consensus.models import (
     Signature,
     Stage,
     Stance,
+    draft_sheet_name,
 )
 from annotation.consensus.reading.working_text import OPEN_STAGES
 from annotation.projects.audit_log import COMMAND, log_event
@@ -269,7 +270,9 @@ def delete_untouched(round: Round, actor: str = COMMAND) -> None:
 
 
 def is_untouched(round: Round) -> bool:
-    sheets = [f"draft/{key}" for key in Draft.objects.filter(text__round=round).values_list("pk", flat=True)]
+    sheets = [
+        draft_sheet_name(key) for key in Draft.objects.filter(text__round=round).values_list("pk", flat=True)
+    ]
     sheets += [f"desk/{key}" for key in round.texts.exclude(desks=None).values_list("desks", flat=True)]
     saves = Save.objects.filter(sheet__in=sheets).values_list("changes", flat=True)
     has_typed = any(change.get("field") != ACTIVE for changes in saves.iterator() for change in changes)
