@@ -8,11 +8,16 @@ from typing import Any
 
 # Steps that the interpreter takes in the time that Numba needs to load.
 WORTH_COMPILING = 150_000
+# The steps to claim for a kernel that is too slow to interpret on any input.
+ALWAYS_COMPILED = 10**9
 
 
 class Kernel:
+    """A function that writes its results into arrays it is given. `helpers` are the functions it calls."""
+
     def __init__(self, function: Callable[..., None], *helpers: Callable[..., Any]) -> None:
-        self.function, self.helpers = function, helpers
+        self.function = function
+        self.helpers = helpers
         self.compiled: Callable[..., None] | None = None
         self.interpreted_steps = 0
 
@@ -30,7 +35,9 @@ class Kernel:
         return self.compiled
 
     def __call__(self, steps: int, *arguments: Any) -> None:
-        """Many small calls add up, and are compiled too in the end."""
+        """`steps` estimates the work. Many small calls add up, and are compiled too in the end."""
         self.interpreted_steps += steps
-        is_small = self.compiled is None and self.interpreted_steps < WORTH_COMPILING
-        (self.function if is_small else self.compile())(*arguments)
+        if self.compiled is None and self.interpreted_steps < WORTH_COMPILING:
+            self.function(*arguments)
+        else:
+            self.compile()(*arguments)

@@ -1,13 +1,14 @@
 """Choosing one whole set of inputs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import NamedTuple
 
-from scoring.inputs.corpus import Corpus
+from scoring.inputs.corpus import Choice, Corpus
 from scoring.metrics.base import References
 from scoring.metrics.bleu import TokenisedBleu
-from scoring.metrics.bleu_plus_one import parts_of
+from scoring.metrics.bleu_plus_one import counts_of
 
 
 @dataclass(frozen=True)
@@ -18,18 +19,46 @@ class SetRanking:
     length: list[float]
 
     def pick(self, by: str, end: str) -> int:
-        """Ties go to the first."""
-        ease = self.bleu if by == "bleu" else [-abs(each - 1) for each in self.length]
-        return (max if end == "easiest" else min)(range(len(ease)), key=lambda at: round(ease[at], 10))
+        """The hardest or the easiest set. Ties go to the first."""
+        ease = self.bleu if by == "bleu" else [-abs(ratio - 1) for ratio in self.length]
+        extreme = max if end == "easiest" else min
+        return extreme(range(len(ease)), key=lambda index: round(ease[index], 10))
 
 
-def _figures(texts: Sequence[str], references: References) -> tuple[float, float]:
-    statistics, is_scored = TokenisedBleu().statistics(texts, references)
+class SetFigures(NamedTuple):
+    bleu: float
+    length_ratio: float
+
+
+def _figures(texts: Sequence[str], references: References) -> SetFigures:
+    bleu = TokenisedBleu()
+    statistics, is_scored = bleu.statistics(texts, references)
     if not is_scored.any():
         raise ValueError("There is nothing to measure a set against: those lines are all blank.")
     totals = statistics.sum(axis=0, keepdims=True)
-    _, length, theirs = parts_of(totals)
-    return float(TokenisedBleu().from_statistics(totals, is_sentence=False)[0]), float(length[0] / theirs[0])
+    counts = counts_of(totals)
+    return SetFigures(
+        bleu=float(bleu.from_statistics(totals, is_sentence=False)[0]),
+        length_ratio=float(counts.length[0] / counts.reference_length[0]),
+    )
+
+
+def _figures_of_tuned_systems(corpus: Corpus, *, with_own_set: bool) -> list[SetFigures]:
+    """For each set, the mean over the outputs of the system that was tuned on it."""
+
+    def plain(texts: Sequence[str]) -> list[str]:
+        return [" ".join(corpus.split_reference(text)).lower() for text in texts]
+
+    references = [plain(corpus.reference or ())]
+    means = []
+    for tuned_on, outputs in enumerate(corpus.outputs):
+        runs = [
+            _figures(plain(output), references)
+            for run_on, output in enumerate(outputs)
+            if with_own_set or run_on != tuned_on
+        ]
+        means.append(SetFigures(fmean(run.bleu for run in runs), fmean(run.length_ratio for run in runs)))
+    return means
 
 
 def lack(corpus: Corpus, strategy: str) -> str:
@@ -49,23 +78,29 @@ def rank_sets(corpus: Corpus, strategy: str) -> SetRanking:
     if needed := lack(corpus, strategy):
         raise ValueError(f"{strategy} needs {needed}.")
     if strategy.startswith("best-on-tuning"):
-
-        def plain(texts: Sequence[str]) -> list[str]:
-            return [" ".join(corpus.split_reference(text)).lower() for text in texts]
-
-        reference = [plain(corpus.reference or ())]
-        rows = [
-            [
-                _figures(plain(own), reference)
-                for at, own in enumerate(row)
-                if at != tuned or not strategy.endswith("noself")
-            ]
-            for tuned, row in enumerate(corpus.outputs)
-        ]
-        figures = [(fmean(each[0] for each in row), fmean(each[1] for each in row)) for row in rows]
+        sets = _figures_of_tuned_systems(corpus, with_own_set=strategy == "best-on-tuning")
+    elif strategy == "backtranslate":
+        sets = [_figures(lines, [corpus.tokenised_anchor]) for lines in corpus.tokenised]
     else:
-        figures = [
-            _figures(own, [corpus.tokenised_anchor] if strategy == "backtranslate" else corpus.others_of(at))
-            for at, own in enumerate(corpus.tokenised)
-        ]
-    return SetRanking(strategy, [each[0] for each in figures], [each[1] for each in figures])
+        sets = [_figures(lines, corpus.others_of(index)) for index, lines in enumerate(corpus.tokenised)]
+    return SetRanking(
+        strategy, [figures.bleu for figures in sets], [figures.length_ratio for figures in sets]
+    )
+
+
+def choose_sets(corpus: Corpus, indexes: Iterable[int], reason: str) -> list[Choice]:
+    """Every line of those sets."""
+    return [
+        Choice(line, index, text, reason)
+        for index in indexes
+        for line, text in enumerate(corpus.inputs[index])
+    ]
+
+
+def choose_ranked_set(corpus: Corpus, ranking: SetRanking, by: str, end: str) -> list[Choice]:
+    index = ranking.pick(by, end)
+    if by == "bleu":
+        reason = f"The {end} set by BLEU: {ranking.bleu[index]:.2f}."
+    else:
+        reason = f"The {end} set by length ratio: {ranking.length[index]:.3f}."
+    return choose_sets(corpus, [index], reason)

@@ -8,7 +8,7 @@ from scoring.metrics.tokenising import Unavailable
 
 __all__ = ["METRICS", "Metric", "Unavailable", "metric"]
 
-METRICS: dict[str, type[Metric]] = {each.name: each for each in (Bleu, Chrf, ChrfPlusPlus, Ter)}
+METRICS: dict[str, type[Metric]] = {kind.name: kind for kind in (Bleu, Chrf, ChrfPlusPlus, Ter)}
 
 
 def metric(name: str, target_language: str = "") -> Metric:

@@ -10,7 +10,7 @@ from typing import ClassVar, Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from scoring.arrays import Floats, Integers
+from scoring.arrays import Booleans, Floats, Integers
 from scoring.metrics.tokenising import language_of
 
 Statistics = NDArray[np.int64] | NDArray[np.int32] | Floats
@@ -20,6 +20,18 @@ Document = TypeVar("Document", bound=Hashable)
 
 # The version of sacreBLEU whose results these equal.
 SACREBLEU_VERSION = "2.6.0"
+
+
+def _check_shapes(hypotheses: Sequence[str], references: References) -> None:
+    if (
+        isinstance(hypotheses, str)
+        or not len(references)
+        or any(isinstance(reference, str) for reference in references)
+    ):
+        raise ValueError("Give a list of hypotheses, and a list of references that are each a list of texts.")
+    if any(len(reference) != len(hypotheses) for reference in references):
+        sizes = ", ".join(str(len(reference)) for reference in references)
+        raise ValueError(f"There are {len(hypotheses)} hypotheses, but the references have {sizes} segments.")
 
 
 @dataclass(frozen=True)
@@ -33,33 +45,21 @@ class Batch:
 
     @classmethod
     def of(cls, hypotheses: Sequence[str], references: References) -> Self:
-        if (
-            isinstance(hypotheses, str)
-            or not len(references)
-            or any(isinstance(each, str) for each in references)
-        ):
-            raise ValueError(
-                "Give a list of hypotheses, and a list of references that are each a list of texts."
-            )
-        if any(len(each) != len(hypotheses) for each in references):
-            sizes = ", ".join(str(len(each)) for each in references)
-            raise ValueError(
-                f"There are {len(hypotheses)} hypotheses, but the references have {sizes} segments."
-            )
+        _check_shapes(hypotheses, references)
         numbers: dict[str | None, int] = defaultdict(count().__next__)
-        indexes = np.array(
-            [
-                np.fromiter(map(numbers.__getitem__, each), np.int64, len(each))
-                for each in (hypotheses, *references)
-            ]
-        )
-        if not all(isinstance(text, str | None) for text in numbers) or (
-            None in numbers and numbers[None] in indexes[0]
-        ):
+
+        def numbered(texts: Sequence[str | None]) -> Integers:
+            return np.fromiter(map(numbers.__getitem__, texts), np.int64, len(texts))
+
+        hypothesis_numbers = numbered(hypotheses)
+        # A row per reference.
+        reference_numbers = np.array([numbered(reference) for reference in references])
+        lacks_hypothesis = None in numbers and numbers[None] in hypothesis_numbers
+        if lacks_hypothesis or not all(isinstance(text, str | None) for text in numbers):
             raise ValueError("Every hypothesis must be a string, and every reference a string or None.")
         texts = [text or "" for text in numbers]
         is_blank = np.array([not text.strip() for text in texts], bool)
-        return cls(texts, indexes[0], np.where(is_blank[indexes[1:]], -1, indexes[1:]).T)
+        return cls(texts, hypothesis_numbers, np.where(is_blank[reference_numbers], -1, reference_numbers).T)
 
 
 def distinct_pairs(first: Integers, second: Integers) -> tuple[Integers, Integers, Integers]:
@@ -88,16 +88,15 @@ class Metric(ABC):
         """A score for each row."""
 
     @abstractmethod
-    def settings(self, *, is_sentence: bool) -> str: ...
+    def settings(self, *, is_sentence: bool) -> str:
+        """The middle of the signature."""
 
     def signature(self, references: int | None = 1, *, is_sentence: bool = False) -> str:
         """As sacreBLEU writes it. None stands for a number of references that varies."""
         settings = self.settings(is_sentence=is_sentence)
         return f"nrefs:{references or 'var'}|{settings}|version:{SACREBLEU_VERSION}"
 
-    def statistics(
-        self, hypotheses: Sequence[str], references: References
-    ) -> tuple[Statistics, NDArray[np.bool_]]:
+    def statistics(self, hypotheses: Sequence[str], references: References) -> tuple[Statistics, Booleans]:
         """The rows of the segments that have a reference, and which segments those are."""
         batch = Batch.of(hypotheses, references)
         is_scored = (batch.references >= 0).any(axis=1)
@@ -114,9 +113,8 @@ class Metric(ABC):
     def sum_scores(self, statistics: Statistics, groups: Integers, group_count: int) -> Floats:
         """The corpus score of each group of rows. NaN for a group that has none."""
         sums = np.stack([np.bincount(groups, column, group_count) for column in statistics.T], axis=1)
-        return np.where(
-            np.bincount(groups, minlength=group_count), self.from_statistics(sums, is_sentence=False), np.nan
-        )
+        has_rows = np.bincount(groups, minlength=group_count) > 0
+        return np.where(has_rows, self.from_statistics(sums, is_sentence=False), np.nan)
 
     def document_scores(
         self, hypotheses: Sequence[str], references: References, documents: Sequence[Document]
@@ -127,9 +125,8 @@ class Metric(ABC):
         numbers: dict[Document, int] = defaultdict(count().__next__)
         groups = np.fromiter(map(numbers.__getitem__, documents), np.int64, len(documents))
         statistics, is_scored = self.statistics(hypotheses, references)
-        return dict(
-            zip(numbers, self.sum_scores(statistics, groups[is_scored], len(numbers)).tolist(), strict=True)
-        )
+        scores = self.sum_scores(statistics, groups[is_scored], len(numbers))
+        return dict(zip(numbers, scores.tolist(), strict=True))
 
     def corpus_score(self, hypotheses: Sequence[str], references: References) -> float:
         """Segments with no reference are left out."""
@@ -137,12 +134,11 @@ class Metric(ABC):
 
 
 class PairwiseMetric(Metric):
-    """One whose statistics for several references follow from those for each."""
+    """A metric whose statistics for several references follow from those for each one alone."""
 
     @abstractmethod
-    def measure_pairs(
-        self, texts: Sequence[str], hypotheses: Integers, references: Integers
-    ) -> Statistics: ...
+    def measure_pairs(self, texts: Sequence[str], hypotheses: Integers, references: Integers) -> Statistics:
+        """A row for each pair of a hypothesis and a reference, which are indexes into `texts`."""
 
     @abstractmethod
     def pool(self, statistics: Statistics, places: Integers) -> Statistics:
@@ -150,12 +146,12 @@ class PairwiseMetric(Metric):
 
     def measure(self, batch: Batch) -> Statistics:
         rows, columns = np.nonzero(batch.references >= 0)
-        hypotheses, references, found = distinct_pairs(
+        hypotheses, references, pair_places = distinct_pairs(
             batch.hypotheses[rows], batch.references[rows, columns]
         )
         statistics = self.measure_pairs(batch.texts, hypotheses, references)
         if batch.references.shape[1] == 1:
-            return statistics[found]
+            return statistics[pair_places]
         places = np.full(batch.references.shape, -1)
-        places[rows, columns] = found
+        places[rows, columns] = pair_places
         return self.pool(statistics, places)

@@ -18,33 +18,50 @@ ORDERS = 4
 
 
 class _Shapes(dict[int, str]):
-    def __missing__(self, point: int) -> str:
-        character = chr(point)
-        self[point] = (
-            "0" if character in string.digits else character if character in string.punctuation else "a"
-        )
-        return self[point]
+    """A table for `str.translate` that turns “Dr.No-7” into “aa.aa-0”."""
+
+    def __missing__(self, code_point: int) -> str:
+        character = chr(code_point)
+        if character in string.digits:
+            shape = "0"
+        elif character in string.punctuation:
+            shape = character
+        else:
+            shape = "a"
+        self[code_point] = shape
+        return shape
 
 
 SHAPES = _Shapes()
 
 
-def closest_lengths(own: Integers, theirs: Integers) -> Integers:
-    """The shorter of two that are equally close.
+def closest_lengths(lengths: Integers, reference_lengths: Integers) -> Integers:
+    """For each hypothesis, the reference length closest to its own: the shorter of two that are as close.
 
-    `theirs` has a row for each, or one for all, and -1 for none.
+    `reference_lengths` has a row per hypothesis, or one row for all, with -1 for a missing reference.
     """
-    surplus = theirs - own[:, None]
-    distance = np.where(theirs < 0, np.iinfo(np.int64).max, 2 * np.abs(surplus) + (surplus > 0))
-    return own + surplus[np.arange(len(own)), distance.argmin(axis=1)]
+    surplus = reference_lengths - lengths[:, None]
+    distance = np.where(reference_lengths < 0, np.iinfo(np.int64).max, 2 * np.abs(surplus) + (surplus > 0))
+    return lengths + surplus[np.arange(len(lengths)), distance.argmin(axis=1)]
+
+
+def _distinct_rows(references: Integers) -> tuple[Integers, Integers]:
+    """Each set of references once, and for each given row its place among those."""
+    places = np.zeros(len(references), np.int64)
+    for column in references.T:
+        _, _, places = distinct_pairs(places, column + 1)
+    _, first_rows = np.unique(places, return_index=True)
+    return references[first_rows], places
 
 
 class Bleu(Metric):
-    name, label = "bleu", "BLEU"
+    name = "bleu"
+    label = "BLEU"
     needs_words = True
 
     def __init__(self, target_language: str = "") -> None:
         super().__init__(target_language)
+        # Where the tokeniser cuts a word of each shape.
         self.cuts: dict[str, list[slice]] = {}
         self.tokenizer = tokenizer_for(self.language)
 
@@ -75,36 +92,36 @@ class Bleu(Metric):
         return [word[cut] for cut in self.cuts[shape]]
 
     def measure(self, batch: Batch) -> Statistics:
-        encoded, references = self.encode(batch.texts), batch.references
-        numbers = np.zeros(len(references), np.int64)
-        if references.shape[1] == 1:
-            sets, numbers = None, references[:, 0]
+        encoded = self.encode(batch.texts)
+        if batch.references.shape[1] == 1:
+            # Each text is a set of its own.
+            sets = np.arange(len(batch.texts))[:, None]
+            set_numbers = batch.references[:, 0]
         else:
-            for column in references.T:
-                numbers = distinct_pairs(numbers, column + 1)[2]
-            sets = references[np.unique(numbers, return_index=True)[1]]
-        hypotheses, chosen, places = distinct_pairs(batch.hypotheses, numbers)
-        members = chosen[:, None] if sets is None else sets[chosen]
-        closest = closest_lengths(
-            encoded.lengths[hypotheses], np.where(members < 0, -1, encoded.lengths[members])
-        )
-        found = ngrams.matches(encoded, hypotheses, chosen, ORDERS, sets)
-        return np.hstack(
-            [closest[:, None].astype(np.int32), ngrams.totals(encoded, ORDERS)[hypotheses], found]
-        )[places]
+            sets, set_numbers = _distinct_rows(batch.references)
+        hypotheses, set_numbers, places = distinct_pairs(batch.hypotheses, set_numbers)
+        references = sets[set_numbers]
+        reference_lengths = np.where(references < 0, -1, encoded.lengths[references])
+        closest = closest_lengths(encoded.lengths[hypotheses], reference_lengths)
+        totals = ngrams.totals(encoded, ORDERS)[hypotheses]
+        matches = ngrams.matches(encoded, hypotheses, set_numbers, ORDERS, sets)
+        return np.hstack([closest[:, None].astype(np.int32), totals, matches])[places]
 
     def from_statistics(self, statistics: Statistics, *, is_sentence: bool) -> Floats:
         columns = np.ascontiguousarray(statistics.T, np.float64)
-        reference_length, totals, matches = columns[0], columns[1 : 1 + ORDERS], columns[1 + ORDERS :]
-        is_present = totals > 0
+        reference_length = columns[0]
+        # A row per order, and a column per text.
+        totals = columns[1 : 1 + ORDERS]
+        matches = columns[1 + ORDERS :]
+        has_order = totals > 0
+        counted_orders = has_order.sum(axis=0) if is_sentence else ORDERS
         with np.errstate(divide="ignore", invalid="ignore"):
             smoothed = 100 / (2.0 ** (matches == 0).cumsum(axis=0) * totals)
-            logs = np.where(
-                is_present, np.log(np.where(matches > 0, 100 * matches / totals, smoothed)), 0
-            ).sum(axis=0)
-            penalty = np.exp(np.minimum(0, 1 - reference_length / totals[0]))
-            scores = penalty * np.exp(logs / (is_present.sum(axis=0) if is_sentence else ORDERS))
-        return np.where((matches[0] > 0) & (is_sentence | is_present[-1]), scores, 0)
+            precisions = np.where(matches > 0, 100 * matches / totals, smoothed)
+            log_sum = np.where(has_order, np.log(precisions), 0).sum(axis=0)
+            brevity_penalty = np.exp(np.minimum(0, 1 - reference_length / totals[0]))
+            scores = brevity_penalty * np.exp(log_sum / counted_orders)
+        return np.where((matches[0] > 0) & (is_sentence | has_order[-1]), scores, 0)
 
 
 class TokenisedBleu(Bleu):

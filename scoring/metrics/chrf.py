@@ -17,14 +17,19 @@ CHARACTER_ORDERS = 6
 RECALL_WEIGHT = 2**2
 
 
-def _peel(word: str) -> Sequence[str]:
-    """Takes one mark of punctuation off the end or, failing that, off the start."""
-    cut = -1 if word[-1] in string.punctuation else 1 if word[0] in string.punctuation else 0
-    return (word[:cut], word[cut:]) if cut and len(word) > 1 else (word,)
+def _split_off_punctuation(word: str) -> Sequence[str]:
+    """Takes one mark off the end or, failing that, off the start."""
+    if len(word) > 1:
+        if word[-1] in string.punctuation:
+            return word[:-1], word[-1]
+        if word[0] in string.punctuation:
+            return word[0], word[1:]
+    return (word,)
 
 
 class Chrf(PairwiseMetric):
-    name, label = "chrf", "chrF"
+    name = "chrf"
+    label = "chrF"
     word_orders = 0
 
     def settings(self, *, is_sentence: bool) -> str:
@@ -33,31 +38,37 @@ class Chrf(PairwiseMetric):
     def measure_pairs(self, texts: Sequence[str], hypotheses: Integers, references: Integers) -> Statistics:
         levels = [(by_character(texts), CHARACTER_ORDERS)]
         if self.word_orders:
-            levels.append((by_word(texts, _peel), self.word_orders))
-        totals = np.hstack([ngrams.totals(*level) for level in levels])
-        found = [ngrams.matches(encoded, hypotheses, references, orders) for encoded, orders in levels]
-        theirs = totals[references]
+            levels.append((by_word(texts, _split_off_punctuation), self.word_orders))
+        totals = np.hstack([ngrams.totals(encoded, orders) for encoded, orders in levels])
+        matches = [ngrams.matches(encoded, hypotheses, references, orders) for encoded, orders in levels]
+        reference_totals = totals[references]
         # An order that the reference is too short for does not count against the hypothesis.
-        return np.hstack([totals[hypotheses] * (theirs > 0), theirs, *found])
+        hypothesis_totals = np.where(reference_totals > 0, totals[hypotheses], 0)
+        return np.hstack([hypothesis_totals, reference_totals, *matches])
 
     def pool(self, statistics: Statistics, places: Integers) -> Statistics:
+        """The best reference counts."""
+        # The place -1, of a missing reference, finds the appended score.
         scores = np.append(self.from_statistics(statistics, is_sentence=True), -1)
-        return statistics[places[np.arange(len(places)), scores[places].argmax(axis=1)]]
+        best_columns = scores[places].argmax(axis=1)
+        return statistics[places[np.arange(len(places)), best_columns]]
 
     def from_statistics(self, statistics: Statistics, *, is_sentence: bool) -> Floats:
-        own, theirs, matches = np.split(np.ascontiguousarray(statistics.T), 3)
+        hypothesis_totals, reference_totals, matches = np.split(np.ascontiguousarray(statistics.T), 3)
         precision, recall, orders = np.zeros((3, len(statistics)))
-        for order in range(len(own)):
+        for order in range(len(hypothesis_totals)):
             # Where either side lacks the order, there are no matches to divide.
-            precision += matches[order] / np.maximum(own[order], 1)
-            recall += matches[order] / np.maximum(theirs[order], 1)
-            orders += own[order] > 0
+            precision += matches[order] / np.maximum(hypothesis_totals[order], 1)
+            recall += matches[order] / np.maximum(reference_totals[order], 1)
+            orders += hypothesis_totals[order] > 0
         with np.errstate(divide="ignore", invalid="ignore"):
-            precision, recall = precision / orders, recall / orders
+            precision = precision / orders
+            recall = recall / orders
             scores = 100 * ((1 + RECALL_WEIGHT) * precision * recall / (RECALL_WEIGHT * precision + recall))
         return np.where(precision > 0, scores, 0)
 
 
 class ChrfPlusPlus(Chrf):
-    name, label = "chrf++", "chrF++"
+    name = "chrf++"
+    label = "chrF++"
     word_orders = 2

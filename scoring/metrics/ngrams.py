@@ -4,7 +4,7 @@ Hypotheses that have the same references form a block. Its references' n-grams a
 n-gram of a hypothesis is then counted against all of them in one vector step.
 """
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,149 +13,228 @@ from scoring.arrays import Integers
 from scoring.kernels import Kernel
 from scoring.metrics.tokenising import Encoded
 
-MOST_REFERENCES = 128
+Counts = NDArray[np.int32]
+
+# These two keep a block's table of counts small.
+MOST_SETS = 128
 MOST_COUNTS = 4_000_000
+EMPTY = -1
 
 
-def _slot(keys: Any, mask: int, gram: int, token: int) -> int:
+class GramTable(NamedTuple):
+    """The n-grams of one order in a block's references, numbered from 0."""
+
+    # A hash table. A key is an n-gram's last token, with the number of the shorter n-gram before it.
+    keys: Integers
+    numbers: Integers
+    # By n-gram and set of references: the most times that one reference of the set has it.
+    counts: Counts
+    # By n-gram: the text in which it was last seen, and how often so far there.
+    last_text: Integers
+    occurrences: Counts
+
+
+def _slot(keys: Integers, mask: int, gram: int, token: int) -> int:
     """Where the n-gram that continues `gram` with `token` is in the table, or where it would go."""
     key = (gram << 32) | token
     slot = (((gram + 1) * 40503 + token) * 2654435 >> 9) & mask
-    while keys[slot] != key and keys[slot] != -1:
+    while keys[slot] != key and keys[slot] != EMPTY:
         slot = (slot + 1) & mask
     return slot
 
 
-def _count_block(tokens: Any, starts: Any, sets: Any, hypotheses: Any, orders: int) -> Any:
+def _enter_references(
+    tokens: Integers, starts: Integers, sets: Integers, order: int, grams: Integers, table: GramTable
+) -> None:
+    """Fills the table for one order. `grams` has the n-gram that starts at each token, and is lengthened."""
+    keys, numbers, counts, last_text, occurrences = table
+    keys[:] = EMPTY
+    mask = len(keys) - 1
+    gram_count = text_mark = base = 0
+    for column in range(len(sets)):
+        for text in sets[column]:
+            if text < 0:
+                continue
+            text_mark += 1
+            first = starts[text]
+            length = starts[text + 1] - first
+            for offset in range(length - order):
+                shorter = grams[base + offset]
+                token = tokens[first + offset + order]
+                slot = _slot(keys, mask, shorter, token)
+                if keys[slot] == EMPTY:
+                    keys[slot] = (shorter << 32) | token
+                    numbers[slot] = gram_count
+                    counts[gram_count] = 0
+                    last_text[gram_count] = 0
+                    gram_count += 1
+                gram = grams[base + offset] = numbers[slot]
+                occurrences[gram] = occurrences[gram] + 1 if last_text[gram] == text_mark else 1
+                last_text[gram] = text_mark
+                counts[gram, column] = max(counts[gram, column], occurrences[gram])
+            base += length
+
+
+def _match_hypotheses(
+    tokens: Integers,
+    starts: Integers,
+    hypotheses: Integers,
+    order: int,
+    grams: Integers,
+    table: GramTable,
+    matches: Counts,
+) -> None:
+    """Adds the matches of one order. `grams` is lengthened, and gets -1 for what no reference has."""
+    keys, numbers, counts, last_text, occurrences = table
+    mask = len(keys) - 1
+    set_count = counts.shape[1]
+    base = 0
+    for row, text in enumerate(hypotheses):
+        # Negative, to differ from the references' marks.
+        text_mark = -1 - row
+        first = starts[text]
+        length = starts[text + 1] - first
+        by_set = matches[row, order]
+        for offset in range(length - order):
+            if grams[base + offset] < 0:
+                continue
+            slot = _slot(keys, mask, grams[base + offset], tokens[first + offset + order])
+            gram = grams[base + offset] = numbers[slot] if keys[slot] != EMPTY else -1
+            if gram < 0:
+                continue
+            # Its k-th occurrence matches in each set that has it k times or more.
+            occurrence = occurrences[gram] + 1 if last_text[gram] == text_mark else 1
+            occurrences[gram] = occurrence
+            last_text[gram] = text_mark
+            if set_count == 1:
+                by_set[0] += counts[gram, 0] >= occurrence
+                continue
+            for column in range(set_count):
+                by_set[column] += counts[gram, column] >= np.int32(occurrence)
+        base += length
+
+
+def _token_count(starts: Integers, texts: Integers) -> int:
+    count = 0
+    for text in texts:
+        if text >= 0:
+            count += starts[text + 1] - starts[text]
+    return count
+
+
+def _count_block(
+    tokens: Integers, starts: Integers, sets: Integers, hypotheses: Integers, orders: int
+) -> Counts:
     """For each hypothesis, order and set of references, the matches clipped by the set's largest count."""
-    size = own_size = 0
-    for text in sets.ravel():
-        size += starts[text + 1] - starts[text] if text >= 0 else 0
-    for text in hypotheses:
-        own_size += starts[text + 1] - starts[text]
+    size = _token_count(starts, sets.ravel())
+    # The table is mostly empty, so that a search rarely takes a second step.
+    slots_per_token = 8 if len(hypotheses) > 20 * len(sets) else 2
     capacity = 16
-    # Mostly empty, so that a search rarely takes a second step.
-    while capacity < (8 if len(hypotheses) > 20 * len(sets) else 2) * size:
+    while capacity < slots_per_token * size:
         capacity *= 2
-    keys, numbers = np.empty(capacity, np.int64), np.empty(capacity, np.int64)
-    # The n-gram of the order before that starts at each token. -1 in a hypothesis if no reference has it.
-    grams, own_grams = np.zeros(size, np.int64), np.zeros(own_size, np.int64)
-    counts = np.empty((size, len(sets)), np.int32)
-    seen, seen_in = np.empty(size, np.int32), np.empty(size, np.int64)
+    table = GramTable(
+        keys=np.empty(capacity, np.int64),
+        numbers=np.empty(capacity, np.int64),
+        counts=np.empty((size, len(sets)), np.int32),
+        last_text=np.empty(size, np.int64),
+        occurrences=np.empty(size, np.int32),
+    )
+    reference_grams = np.zeros(size, np.int64)
+    hypothesis_grams = np.zeros(_token_count(starts, hypotheses), np.int64)
     matches = np.zeros((len(hypotheses), orders, len(sets)), np.int32)
     for order in range(orders):
-        keys[:] = -1
-        known = at = turn = 0
-        for column in range(len(sets)):
-            for text in sets[column]:
-                if text < 0:
-                    continue
-                turn += 1
-                first, length = starts[text], starts[text + 1] - starts[text]
-                for offset in range(length - order):
-                    gram, token = grams[at + offset], tokens[first + offset + order]
-                    slot = _slot(keys, capacity - 1, gram, token)
-                    if keys[slot] == -1:
-                        keys[slot], numbers[slot] = (gram << 32) | token, known
-                        counts[known] = 0
-                        seen_in[known] = 0
-                        known += 1
-                    gram = grams[at + offset] = numbers[slot]
-                    seen[gram] = seen[gram] + 1 if seen_in[gram] == turn else 1
-                    seen_in[gram] = turn
-                    counts[gram, column] = max(counts[gram, column], seen[gram])
-                at += length
-        at = 0
-        for row, text in enumerate(hypotheses):
-            turn += 1
-            first, length, found = starts[text], starts[text + 1] - starts[text], matches[row, order]
-            for offset in range(length - order):
-                if own_grams[at + offset] < 0:
-                    continue
-                slot = _slot(keys, capacity - 1, own_grams[at + offset], tokens[first + offset + order])
-                gram = own_grams[at + offset] = numbers[slot] if keys[slot] != -1 else -1
-                if gram >= 0:
-                    # Its k-th occurrence matches in each set that has it k times or more.
-                    occurrence = seen[gram] + 1 if seen_in[gram] == turn else 1
-                    seen[gram], seen_in[gram] = occurrence, turn
-                    if len(sets) == 1:
-                        found[0] += counts[gram, 0] >= occurrence
-                        continue
-                    for column in range(len(sets)):
-                        found[column] += counts[gram, column] >= np.int32(occurrence)
-            at += length
+        _enter_references(tokens, starts, sets, order, reference_grams, table)
+        _match_hypotheses(tokens, starts, hypotheses, order, hypothesis_grams, table, matches)
     return matches
 
 
 def _count(
-    tokens: Any, starts: Any, sets: Any, sizes: Any, hypotheses: Any, references: Any, blocks: Any, out: Any
+    tokens: Integers,
+    starts: Integers,
+    sets: Integers,
+    set_sizes: Integers,
+    hypotheses: Integers,
+    set_numbers: Integers,
+    blocks: Integers,
+    out: Counts,
 ) -> None:
-    """The pairs are sorted by block, then by set of references."""
-    row_of = np.full(len(starts), -1, np.int64)
-    own, chosen, columns = (
-        np.empty(len(hypotheses), np.int64),
-        np.empty(MOST_REFERENCES, np.int64),
-        np.empty(len(hypotheses), np.int64),
-    )
+    """The last four have an entry per pair. The pairs are sorted by block, then by set of references."""
+    orders = out.shape[1]
+    # A block is counted as a grid, with a row per distinct hypothesis and a column per set.
+    row_texts = np.empty(len(hypotheses), np.int64)
+    column_sets = np.empty(MOST_SETS, np.int64)
+    row_of_text = np.full(len(starts), -1, np.int64)
+    column_of_pair = np.empty(len(hypotheses), np.int64)
     start = 0
     while start < len(hypotheses):
-        end, rows, width, size = start, 0, 0, 0
+        end = start
+        rows = columns = size = 0
         while end < len(hypotheses) and blocks[end] == blocks[start]:
-            if width == 0 or references[end] != chosen[width - 1]:
-                size += sizes[references[end]]
-                if width == MOST_REFERENCES or (width and size * (width + 1) > MOST_COUNTS):
+            if columns == 0 or set_numbers[end] != column_sets[columns - 1]:
+                size += set_sizes[set_numbers[end]]
+                if columns == MOST_SETS or (columns and size * (columns + 1) > MOST_COUNTS):
                     break
-                chosen[width] = references[end]
-                width += 1
-            if row_of[hypotheses[end]] < 0:
-                row_of[hypotheses[end]], own[rows] = rows, hypotheses[end]
+                column_sets[columns] = set_numbers[end]
+                columns += 1
+            if row_of_text[hypotheses[end]] < 0:
+                row_of_text[hypotheses[end]] = rows
+                row_texts[rows] = hypotheses[end]
                 rows += 1
-            columns[end] = width - 1
+            column_of_pair[end] = columns - 1
             end += 1
-        matches = _count_block(tokens, starts, sets[chosen[:width]], own[:rows], out.shape[1])
+        matches = _count_block(tokens, starts, sets[column_sets[:columns]], row_texts[:rows], orders)
         for pair in range(start, end):
-            for order in range(out.shape[1]):
-                out[pair, order] = matches[row_of[hypotheses[pair]], order, columns[pair]]
-        for text in own[:rows]:
-            row_of[text] = -1
+            for order in range(orders):
+                out[pair, order] = matches[row_of_text[hypotheses[pair]], order, column_of_pair[pair]]
+        for text in row_texts[:rows]:
+            row_of_text[text] = -1
         start = end
 
 
-COUNT = Kernel(_count, _count_block, _slot)
+COUNT = Kernel(_count, _count_block, _token_count, _enter_references, _match_hypotheses, _slot)
+
+
+def _blocks(hypotheses: Integers, references: Integers) -> Integers:
+    """For each pair, a number that is equal for hypotheses with the same references.
+
+    It is a sum of hashes of the references. A chance collision only makes a block larger.
+    """
+    hashes = np.rint(np.sin(references + 1.0) * 2**30)
+    return np.bincount(hypotheses, hashes).astype(np.int64)[hypotheses]
 
 
 def matches(
     encoded: Encoded, hypotheses: Integers, references: Integers, orders: int, sets: Integers | None = None
-) -> NDArray[np.int32]:
+) -> Counts:
     """A row per pair and a column per order.
 
-    With `sets`, `references` name its rows of texts, padded with -1.
+    With `sets`, which has a row of texts per set, padded with -1, `references` name sets and not texts.
     """
-    sets = np.arange(len(encoded.starts) - 1)[:, None] if sets is None else sets
+    if sets is None:
+        sets = np.arange(len(encoded.starts) - 1)[:, None]
+    # The padding finds the appended length.
     lengths = np.append(encoded.lengths, 0)
-    sizes = lengths[sets].sum(axis=1)
-    # Equal for hypotheses with the same references. A chance collision only makes a block larger.
-    blocks = np.bincount(hypotheses, np.rint(np.sin(references + 1.0) * 2**30), len(lengths)).astype(
-        np.int64
-    )[hypotheses]
-    order = np.lexsort((references, blocks))
-    found = np.empty((len(order), orders), np.int32)
-    steps = 2 * orders * int(lengths[hypotheses].sum() + sizes[references].sum())
+    set_sizes = lengths[sets].sum(axis=1)
+    blocks = _blocks(hypotheses, references)
+    by_block = np.lexsort((references, blocks))
+    sorted_matches = np.empty((len(by_block), orders), np.int32)
+    steps = 2 * orders * int(lengths[hypotheses].sum() + set_sizes[references].sum())
     COUNT(
         steps,
-        *encoded,
+        encoded.tokens,
+        encoded.starts,
         np.ascontiguousarray(sets),
-        sizes,
-        hypotheses[order],
-        references[order],
-        blocks[order],
-        found,
+        set_sizes,
+        hypotheses[by_block],
+        references[by_block],
+        blocks[by_block],
+        sorted_matches,
     )
-    unsorted = np.empty_like(found)
-    unsorted[order] = found
+    unsorted = np.empty_like(sorted_matches)
+    unsorted[by_block] = sorted_matches
     return unsorted
 
 
-def totals(encoded: Encoded, orders: int) -> NDArray[np.int32]:
+def totals(encoded: Encoded, orders: int) -> Counts:
     """How many n-grams of each order each text has."""
     return np.maximum(encoded.lengths[:, None] - np.arange(orders), 0).astype(np.int32)

@@ -29,7 +29,7 @@ class Scorer(ABC):
     needs_source: ClassVar[bool] = False
 
     def lack(self) -> str:
-        """What must be done before it can be used, or empty."""
+        """What must be done before the scorer can be used, or empty."""
         return ""
 
     def signature(self) -> str:
@@ -46,17 +46,16 @@ class Scorer(ABC):
 class Embedding(Scorer):
     """The cosine between the embeddings of the translation and the reference."""
 
-    name, label = "embedding", "Embedding"
+    name = "embedding"
+    label = "Embedding"
 
     def __init__(self) -> None:
         self.model = os.environ.get("ORTOLAN_EMBEDDINGS") or DEFAULT_EMBEDDINGS
 
     def lack(self) -> str:
-        return (
-            ""
-            if find_spec("sentence_transformers")
-            else 'Install Ortolan with its extra: pip install ".[embeddings]"'
-        )
+        if not find_spec("sentence_transformers"):
+            return 'Install Ortolan with its extra: pip install ".[embeddings]"'
+        return ""
 
     def signature(self) -> str:
         return f"embedding|model:{self.model}|cosine"
@@ -77,14 +76,16 @@ class Embedding(Scorer):
         texts = list(dict.fromkeys([*hypotheses, *references]))
         vectors = dict(zip(texts, self.encode(texts), strict=True))
         return [
-            float(vectors[one] @ vectors[other]) for one, other in zip(hypotheses, references, strict=True)
+            float(vectors[hypothesis] @ vectors[reference])
+            for hypothesis, reference in zip(hypotheses, references, strict=True)
         ]
 
 
 class Comet(Scorer):
     """The user's own installation, whose pins clash with ours. Only the server's environment can name it."""
 
-    name, label = "comet", "COMET"
+    name = "comet"
+    label = "COMET"
     needs_source = True
 
     def __init__(self) -> None:
@@ -99,9 +100,8 @@ class Comet(Scorer):
         return ""
 
     def signature(self) -> str:
-        return " ".join(
-            ["comet", *(Path(each).name if Path(each).is_absolute() else each for each in self.command[1:])]
-        )
+        options = [Path(option).name if Path(option).is_absolute() else option for option in self.command[1:]]
+        return " ".join(["comet", *options])
 
     def score(
         self, sources: Sequence[str], hypotheses: Sequence[str], references: Sequence[str]
@@ -109,11 +109,11 @@ class Comet(Scorer):
         if not shutil.which(self.command[0]):
             raise Failed("The program that ORTOLAN_COMET names is not there.")
         with tempfile.TemporaryDirectory() as folder:
-            arguments = ["--to_json", str(result := Path(folder, "scores.json")), "--quiet", "--only_system"]
+            result = Path(folder, "scores.json")
+            arguments = ["--to_json", str(result), "--quiet", "--only_system"]
             for option, texts in (("s", sources), ("t", hypotheses), ("r", references)):
-                (path := Path(folder, option)).write_text(
-                    "".join(" ".join(each.split()) + "\n" for each in texts), "utf-8"
-                )
+                path = Path(folder, option)
+                path.write_text("".join(" ".join(text.split()) + "\n" for text in texts), "utf-8")
                 arguments += [f"-{option}", str(path)]
             ended = subprocess.run(
                 [*self.command, *arguments],
@@ -126,13 +126,14 @@ class Comet(Scorer):
                 [rows] = json.loads(result.read_bytes()).values()
                 return [float(row["COMET"]) for row, _ in zip(rows, sources, strict=True)]
             except (OSError, ValueError, KeyError):
-                said = ended.stderr.strip().rpartition("\n")[2][:300]
+                last_line = ended.stderr.strip().rpartition("\n")[2][:300]
                 raise Failed(
-                    f"comet-score gave no scores, and ended with code {ended.returncode}. {said}"
+                    f"comet-score gave no scores, and ended with code {ended.returncode}. {last_line}"
                 ) from None
 
 
 def scorers() -> dict[str, Scorer]:
-    """Ours, and the classes that ORTOLAN_METRICS names."""
-    own = [resolve_name(each) for each in os.environ.get("ORTOLAN_METRICS", "").replace(",", " ").split()]
-    return {each.name: each() for each in (Comet, Embedding, *own)}
+    """The built-in scorers, and the classes that ORTOLAN_METRICS names."""
+    paths = os.environ.get("ORTOLAN_METRICS", "").replace(",", " ").split()
+    kinds = [Comet, Embedding, *map(resolve_name, paths)]
+    return {kind.name: kind() for kind in kinds}

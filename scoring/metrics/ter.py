@@ -14,7 +14,8 @@ from scoring.metrics.tokenising import by_word, sacrebleu_tokenizer
 
 
 class Ter(PairwiseMetric):
-    name, label = "ter", "TER"
+    name = "ter"
+    label = "TER"
     higher_is_better = False
     needs_words = True
 
@@ -32,19 +33,20 @@ class Ter(PairwiseMetric):
             tokenizer = sacrebleu_tokenizer("ter", "TercomTokenizer")(normalized=True, asian_support=True)
             once = [tokenizer(text.rstrip()) for text in texts]
             # sacreBLEU tokenises a reference twice, which can split it further.
-            encoded, references = by_word([*once, *map(tokenizer, once)]), references + len(texts)
+            encoded = by_word([*once, *map(tokenizer, once)])
+            references = references + len(texts)
         else:
             encoded = by_word(text.lower() for text in texts)
         return np.stack([count_edits(encoded, hypotheses, references), encoded.lengths[references]], axis=1)
 
     def pool(self, statistics: Statistics, places: Integers) -> Statistics:
+        """The fewest edits, over the references' mean length."""
         is_present = places >= 0
         edits = np.where(is_present, statistics[places, 0], np.inf).min(axis=1)
-        return np.stack(
-            [edits, (statistics[places, 1] * is_present).sum(axis=1) / is_present.sum(axis=1)], axis=1
-        )
+        lengths = np.where(is_present, statistics[places, 1], 0)
+        return np.stack([edits, lengths.sum(axis=1) / is_present.sum(axis=1)], axis=1)
 
     def from_statistics(self, statistics: Statistics, *, is_sentence: bool) -> Floats:
         edits, length = statistics.T
         with np.errstate(divide="ignore", invalid="ignore"):
-            return np.where(length > 0, 100 * (edits / length), 100.0 * (edits > 0))
+            return np.where(length > 0, 100 * (edits / length), np.where(edits > 0, 100.0, 0.0))

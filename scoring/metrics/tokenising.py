@@ -15,11 +15,13 @@ import numpy as np
 from scoring.arrays import Integers
 
 _ALIAS = "_sacrebleu_tokenizers"
+# The module and class of each language that 13a does not serve.
 TOKENIZERS = {
     "zh": ("zh", "TokenizerZh"),
     "ja": ("ja_mecab", "TokenizerJaMecab"),
     "ko": ("ko_mecab", "TokenizerKoMecab"),
 }
+SHORT_CODES = {"zho": "zh", "chi": "zh", "cmn": "zh", "yue": "zh", "jpn": "ja", "kor": "ko"}
 UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
 
 
@@ -28,6 +30,8 @@ class Unavailable(Exception):
 
 
 class Encoded(NamedTuple):
+    """Many texts in one array, in which equal tokens have equal numbers."""
+
     tokens: Integers
     # Text i is tokens[starts[i] : starts[i + 1]].
     starts: Integers
@@ -51,11 +55,11 @@ def sacrebleu_tokenizer(module: str, name: str) -> Any:
 def language_of(tag: str) -> str:
     """The code by which sacreBLEU chooses a tokeniser."""
     base = re.split("[-_]", tag.strip().lower())[0]
-    return {"zho": "zh", "chi": "zh", "cmn": "zh", "yue": "zh", "jpn": "ja", "kor": "ko"}.get(base, base)
+    return SHORT_CODES.get(base, base)
 
 
 def tokenizer_for(language: str) -> Any:
-    """BLEU's, for a code of `language_of`."""
+    """BLEU's tokeniser, for a code of `language_of`."""
     try:
         return sacrebleu_tokenizer(*TOKENIZERS.get(language, ("13a", "Tokenizer13a")))()
     except RuntimeError:
@@ -67,7 +71,8 @@ def tokenizer_for(language: str) -> Any:
 
 def word_splitter(tag: str) -> Callable[[str], list[str]]:
     """Unlike 13a, it also parts words from typographic quotes and the punctuation of other scripts."""
-    if (language := language_of(tag)) in TOKENIZERS:
+    language = language_of(tag)
+    if language in TOKENIZERS:
         tokenizer = tokenizer_for(language)
         return lambda text: tokenizer(text).split()
     import regex
@@ -76,7 +81,7 @@ def word_splitter(tag: str) -> Callable[[str], list[str]]:
 
 
 def is_mostly_unspaced(texts: Iterable[str]) -> bool:
-    """Whether they look Chinese or Japanese."""
+    """Whether the texts look Chinese or Japanese."""
     sample = "".join(text[:200] for text in list(texts)[:500])
     return 2 * len(UNSPACED.findall(sample)) > sum(map(str.isalpha, sample))
 
@@ -86,10 +91,17 @@ def _starts(lengths: Iterable[int], size: int) -> Integers:
 
 
 def _numbered(pieces: Sequence[Sequence[str]]) -> tuple[Encoded, list[str]]:
+    """Also returns the distinct tokens, in the order of their numbers."""
     numbers: dict[str, int] = defaultdict(count().__next__)
     starts = _starts(map(len, pieces), len(pieces))
     tokens = np.fromiter(map(numbers.__getitem__, chain.from_iterable(pieces)), np.int64, starts[-1])
     return Encoded(tokens, starts), list(numbers)
+
+
+def gather_runs(tokens: Integers, starts: Integers, sizes: Integers) -> Encoded:
+    """A text for each run `tokens[start : start + size]`."""
+    bounds = np.concatenate([[0], sizes.cumsum()])
+    return Encoded(tokens[np.repeat(starts - bounds[:-1], sizes) + np.arange(bounds[-1])], bounds)
 
 
 def by_word(texts: Iterable[str], split_word: Callable[[str], Sequence[str]] | None = None) -> Encoded:
@@ -98,10 +110,8 @@ def by_word(texts: Iterable[str], split_word: Callable[[str], Sequence[str]] | N
     if split_word is None:
         return words
     parts, _ = _numbered([(word,) if word.isalnum() else split_word(word) for word in distinct])
-    sizes = parts.lengths[words.tokens]
-    ends = np.concatenate([[0], sizes.cumsum()])
-    chosen = np.repeat(parts.starts[words.tokens] - ends[:-1], sizes) + np.arange(ends[-1])
-    return Encoded(parts.tokens[chosen], ends[words.starts])
+    split_words = gather_runs(parts.tokens, parts.starts[words.tokens], parts.lengths[words.tokens])
+    return Encoded(split_words.tokens, split_words.starts[words.starts])
 
 
 def by_character(texts: Iterable[str]) -> Encoded:

@@ -12,8 +12,8 @@ import numpy as np
 
 from scoring.arrays import Floats, Integers
 from scoring.stats import systems
-from scoring.stats.correlation import dense_ranks, kendall, pearson, spearman
-from scoring.stats.pairs import pairs_within
+from scoring.stats.correlation import dense_ranks, kendall, pearson, pearson_terms, spearman
+from scoring.stats.pairs import better_and_worse, pairs_within
 from scoring.stats.resampling import Clusters, Estimate, p_value
 
 BY_RANK = {"kendall_b": kendall, "spearman": spearman}
@@ -32,8 +32,15 @@ def _standardised(scores: Floats) -> Floats:
     return (scores - scores.mean()) / (scores.std() or 1)
 
 
+def _deviations(scores: Floats) -> Floats:
+    """Standardised, and exactly zero for constant scores, whose mean may be off by a rounding error."""
+    return _standardised(scores) if np.ptp(scores) > 0 else np.zeros(len(scores))
+
+
 @dataclass(frozen=True)
 class MetricComparison:
+    """One statistic for two ways of scoring the same texts."""
+
     first: Estimate
     second: Estimate
     difference: Estimate
@@ -52,12 +59,13 @@ class JudgedTexts:
     ranked: tuple[Integers, Integers] | None = None
 
     def __post_init__(self) -> None:
-        self.segment, self.system = dense_ranks(self.segment), dense_ranks(self.system)
+        self.segment = dense_ranks(self.segment)
+        self.system = dense_ranks(self.system)
         self.human_ranks = dense_ranks(self.human)
 
     @cached_property
     def pairs(self) -> tuple[Integers, Integers, Floats]:
-        """Within segments, each with the sign of the human difference."""
+        """Every two cells of a segment, and the sign of the human difference."""
         first, second = pairs_within(self.segment)
         return first, second, np.sign(self.human[first] - self.human[second])
 
@@ -70,7 +78,9 @@ class JudgedTexts:
         return systems.Systems(self.segment, self.system, self.clusters, self.segment_clusters)
 
     def _by_segment(self, terms: Floats) -> Floats:
-        return np.bincount(self.segment[self.pairs[0]], terms, len(self.segment_clusters)).astype(float)
+        """Sums of terms that are one per pair."""
+        first, _, _ = self.pairs
+        return np.bincount(self.segment[first], terms, len(self.segment_clusters)).astype(float)
 
     def _mean_of_segments(self, values: Floats) -> Floats:
         return self.clusters.sums(
@@ -84,8 +94,10 @@ class JudgedTexts:
         return self._mean_of_segments(self._by_segment(human * metric) / np.sqrt(untied))
 
     def _accuracy_by_segment(self, scores: Floats) -> Floats:
+        """Gaps up to a threshold count as ties. The threshold is the lowest that does best."""
         first, second, human = self.pairs
-        gaps, pair_counts = scores[first] - scores[second], self._by_segment(np.ones(len(first)))
+        gaps = scores[first] - scores[second]
+        pair_counts = self._by_segment(np.ones(len(first)))
         # What calling a pair a tie gains, summed in the order in which a growing threshold reaches the pairs.
         gains = ((human == 0).astype(float) - (np.sign(gaps) == human)) / pair_counts[self.segment[first]]
         thresholds, places = np.unique(np.append(np.abs(gaps), 0), return_inverse=True)
@@ -95,14 +107,7 @@ class JudgedTexts:
         return self._mean_of_segments(self._by_segment(is_right) / pair_counts)
 
     def _wmt12(self, scores: Floats) -> Floats:
-        if self.ranked is None:
-            first, second, human = self.pairs
-            better, worse = (
-                np.where(human > 0, first, second)[human != 0],
-                np.where(human > 0, second, first)[human != 0],
-            )
-        else:
-            better, worse = self.ranked
+        better, worse = self.ranked or better_and_worse(*self.pairs)
         votes = np.where(scores[better] > scores[worse], 1.0, -1.0)
         return self.clusters.sums([votes, np.ones(len(votes))], self.clusters.of[better])
 
@@ -110,11 +115,8 @@ class JudgedTexts:
         """Sums by cluster, and how their totals give the statistic."""
         match statistic:
             case "pearson":
-                x, y = (
-                    _standardised(scores) * (np.ptp(scores) > 0),
-                    _standardised(self.human) * (np.ptp(self.human) > 0),
-                )
-                return self.clusters.sums([np.ones(len(x)), x, y, x * x, y * y, x * y]), pearson
+                terms = pearson_terms(np.ones(len(scores)), _deviations(scores), _deviations(self.human))
+                return self.clusters.sums(terms), pearson
             case "kendall_b_by_segment":
                 return self._kendall_by_segment(scores), _ratio
             case "acc_eq_by_segment":
@@ -122,9 +124,8 @@ class JudgedTexts:
             case "wmt12_tau":
                 return self._wmt12(scores), _ratio
             case "system_soft_pairwise_accuracy":
-                return np.hstack(
-                    [self.systems.pair_sums(each) for each in (self.human, scores)]
-                ), systems.soft_accuracy
+                sums = np.hstack([self.systems.pair_sums(self.human), self.systems.pair_sums(scores)])
+                return sums, systems.soft_accuracy
         return self.systems.sums(self.human, scores), systems.BY_MEANS[statistic]
 
     def samples(self, statistic: str, scores: Floats, weights: Floats) -> Floats:
@@ -135,40 +136,43 @@ class JudgedTexts:
             return BY_RANK[statistic](scores, self.human_ranks, self.clusters.of, weights)
         with np.errstate(invalid="ignore", divide="ignore"):
             sums, finish = self._additive(statistic, scores)
-            found = finish(weights @ sums)
+            values = finish(weights @ sums)
         if statistic == "system_soft_pairwise_accuracy" and (weights[0] == 1).all():
-            found[0] = self.systems.exact_soft_accuracy(self.human, scores)
-        return found
+            values[0] = self.systems.exact_soft_accuracy(self.human, scores)
+        return values
 
     @cached_property
     def _digest(self) -> bytes:
         parts = self.segment, self.system, self.human, self.clusters.of, *(self.ranked or ())
         sizes = np.array([self.clusters.count, *map(len, parts)])
-        return hashlib.sha256(b"".join(each.tobytes() for each in (sizes, *parts))).digest()
+        return hashlib.sha256(b"".join(part.tobytes() for part in (sizes, *parts))).digest()
 
-    def _once(self, compute: Callable[..., Floats], statistic: str, *scores: Floats) -> Floats:
-        parts = self._digest, statistic.encode(), bytes([len(scores)]), *(each.tobytes() for each in scores)
-        key = hashlib.sha256(b"".join(parts)).digest()
-        found = _remembered.pop(key, None)
-        _remembered[key] = found = compute(statistic, *scores) if found is None else found
+    def _remembering(self, compute: Callable[..., Floats], statistic: str, *sides: Floats) -> Floats:
+        parts = [self._digest, statistic.encode(), bytes([len(sides)]), *(side.tobytes() for side in sides)]
+        digest = hashlib.sha256(b"".join(parts)).digest()
+        # Taken out and put back, so that the least recently used comes first.
+        samples = _remembered.pop(digest, None)
+        if samples is None:
+            samples = compute(statistic, *sides)
+        _remembered[digest] = samples
         if len(_remembered) > MOST_REMEMBERED:
             del _remembered[next(iter(_remembered))]
-        return found.copy()
+        return samples.copy()
 
     def resampled(self, statistic: str, scores: Floats) -> Floats:
         """The statistic on the data as it is, then on each resample."""
-        return self._once(partial(self.samples, weights=self.clusters.weights), statistic, scores)
+        return self._remembering(partial(self.samples, weights=self.clusters.weights), statistic, scores)
 
     def _why_undefined(self, statistic: str, scores: Floats) -> str:
         if len(scores) < 3:
             return "Fewer than three judged texts."
-        if np.ptp(self.human) == 0 or np.ptp(scores) == 0:
-            return f"The {'human' if np.ptp(self.human) == 0 else 'metric’s'} scores are all the same."
-        return (
-            "Too few systems with different scores."
-            if "system" in statistic
-            else "No segment has texts to compare."
-        )
+        if np.ptp(self.human) == 0:
+            return "The human scores are all the same."
+        if np.ptp(scores) == 0:
+            return "The metric’s scores are all the same."
+        if "system" in statistic:
+            return "Too few systems with different scores."
+        return "No segment has texts to compare."
 
     def summarise(self, statistic: str, scores: Floats, samples: Floats) -> Estimate:
         undefined = "" if np.isfinite(samples[0]) else self._why_undefined(statistic, scores)
@@ -178,27 +182,39 @@ class JudgedTexts:
         return self.summarise(statistic, scores, self.resampled(statistic, scores))
 
     def _permuted_differences(self, statistic: str, first: Floats, second: Floats) -> Floats:
-        swaps, of, count = self.clusters.swaps, self.clusters.of, self.clusters.count
-        one, other = np.hstack([1 - swaps, swaps]), np.hstack([swaps, 1 - swaps])
-        first, second = _standardised(first), _standardised(second)
+        """The two sides are stacked as twice the clusters, so that a permutation is a row of weights."""
+        swaps = self.clusters.swaps
+        first_weights = np.hstack([1 - swaps, swaps])
+        second_weights = np.hstack([swaps, 1 - swaps])
+        first = _standardised(first)
+        second = _standardised(second)
         if statistic in BY_RANK:
-            stacked = np.append(first, second), np.tile(self.human_ranks, 2), np.append(of, of + count)
-            both = BY_RANK[statistic](*stacked, np.vstack([one, other]))
-            return both[: len(swaps)] - both[len(swaps) :]
-        with np.errstate(invalid="ignore", divide="ignore"):
-            (sums, finish), (other_sums, _) = (
-                self._additive(statistic, first),
-                self._additive(statistic, second),
+            values = BY_RANK[statistic](
+                np.append(first, second),
+                np.tile(self.human_ranks, 2),
+                np.append(self.clusters.of, self.clusters.of + self.clusters.count),
+                np.vstack([first_weights, second_weights]),
             )
-            return finish(one @ np.vstack([sums, other_sums])) - finish(other @ np.vstack([sums, other_sums]))
+            return values[: len(swaps)] - values[len(swaps) :]
+        with np.errstate(invalid="ignore", divide="ignore"):
+            first_sums, finish = self._additive(statistic, first)
+            second_sums, _ = self._additive(statistic, second)
+            sums = np.vstack([first_sums, second_sums])
+            return finish(first_weights @ sums) - finish(second_weights @ sums)
 
     def compare(self, statistic: str, first: Floats, second: Floats) -> MetricComparison:
         """The interval is from paired resamples, and the p-value from swapping the two cluster by cluster."""
-        one, other = (self.resampled(statistic, each) for each in (first, second))
-        is_defined = np.isfinite(one[0] - other[0])
+        first_samples = self.resampled(statistic, first)
+        second_samples = self.resampled(statistic, second)
+        differences = first_samples - second_samples
+        p = None
+        if np.isfinite(differences[0]):
+            p = p_value(self._remembering(self._permuted_differences, statistic, first, second))
+        # An undefined difference is explained by the side that is undefined.
+        explaining = second if np.isfinite(first_samples[0]) else first
         return MetricComparison(
-            self.summarise(statistic, first, one),
-            self.summarise(statistic, second, other),
-            self.summarise(statistic, second if np.isfinite(one[0]) else first, one - other),
-            p_value(self._once(self._permuted_differences, statistic, first, second)) if is_defined else None,
+            first=self.summarise(statistic, first, first_samples),
+            second=self.summarise(statistic, second, second_samples),
+            difference=self.summarise(statistic, explaining, differences),
+            p=p,
         )

@@ -1,28 +1,39 @@
 """From rankings and scores to preferences between texts."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from scoring.arrays import Floats, Integers
-from scoring.stats.pairs import pairs_within
+from scoring.stats.pairs import better_and_worse, pairs_within
 
 
 def preferences(scores: Floats, groups: Integers) -> tuple[Integers, Integers]:
     """The better and the worse of every two observations of a group that are not tied."""
     first, second = pairs_within(groups)
-    lead = scores[first] - scores[second]
-    return np.where(lead > 0, first, second)[lead != 0], np.where(lead > 0, second, first)[lead != 0]
+    return better_and_worse(first, second, scores[first] - scores[second])
 
 
-def from_rankings(
-    rankings: Integers, cells: Integers, scores: Floats
-) -> tuple[Integers, Floats, Integers, Integers]:
-    """The cells that were compared, the share of its comparisons that each wins, and the preferences.
+class HumanPreferences(NamedTuple):
+    # The cells that were judged, and a score for each.
+    cells: Integers
+    scores: Floats
+    # The two sides of each preference, as places in `cells`.
+    better: Integers
+    worse: Integers
 
-    A tie counts half. Preferences are given as places among those cells.
-    """
+
+def from_rankings(rankings: Integers, cells: Integers, scores: Floats) -> HumanPreferences:
+    """A cell's score is the share of its comparisons that it wins. A tie counts half."""
     first, second = pairs_within(rankings)
     lead = np.sign(scores[first] - scores[second])
     compared, places = np.unique(cells[np.append(first, second)], return_inverse=True)
-    shares = np.bincount(places, (1 + np.append(lead, -lead)) / 2) / np.bincount(places)
-    better, worse = (np.searchsorted(compared, cells[each]) for each in preferences(scores, rankings))
-    return compared, shares.round(10), better, worse
+    wins = (1 + np.append(lead, -lead)) / 2
+    shares = np.bincount(places, wins) / np.bincount(places)
+    better, worse = better_and_worse(first, second, lead)
+    return HumanPreferences(
+        compared,
+        shares.round(10),
+        np.searchsorted(compared, cells[better]),
+        np.searchsorted(compared, cells[worse]),
+    )

@@ -35,13 +35,11 @@ class Estimate:
 
 @lru_cache(8)
 def _weights(count: int) -> Floats:
-    drawn = (
-        np.random.default_rng(SEED).integers(count, size=(RESAMPLES, count))
-        + count * np.arange(RESAMPLES)[:, None]
-    )
-    return np.vstack(
-        [np.ones(count), np.bincount(drawn.ravel(), minlength=RESAMPLES * count).reshape(RESAMPLES, -1)]
-    )
+    drawn = np.random.default_rng(SEED).integers(count, size=(RESAMPLES, count))
+    # Each resample gets a range of numbers to itself, so that one count serves them all.
+    cells = drawn + count * np.arange(RESAMPLES)[:, None]
+    times_drawn = np.bincount(cells.ravel(), minlength=RESAMPLES * count).reshape(RESAMPLES, -1)
+    return np.vstack([np.ones(count), times_drawn])
 
 
 @lru_cache(8)
@@ -55,20 +53,24 @@ class Clusters:
 
     of: Integers
     count: int
+    # What a cluster is, for the reader of a report.
     unit: str
 
     @classmethod
     def choose(cls, documents: Integers, segments: Integers | None = None) -> Self:
         """Whole documents, or whole segments where there are too few documents to draw from."""
-        unit, (labels, of) = "documents", np.unique(documents, return_inverse=True)
+        unit = "documents"
+        labels, of = np.unique(documents, return_inverse=True)
         if segments is not None and len(labels) < FEWEST_DOCUMENTS:
-            unit, (labels, of) = "segments", np.unique(segments, return_inverse=True)
+            unit = "segments"
+            labels, of = np.unique(segments, return_inverse=True)
         if len(labels) > MOST_CLUSTERS:
             return cls(of * MOST_CLUSTERS // len(labels), MOST_CLUSTERS, f"runs of {unit}")
         return cls(of.astype(np.int64), max(1, len(labels)), unit)
 
     @property
     def weights(self) -> Floats:
+        """How often each cluster is drawn: a row per resample, and a column per cluster."""
         return _weights(self.count)
 
     @property
@@ -76,24 +78,27 @@ class Clusters:
         """1 where a permutation swaps the two sides of a cluster."""
         return _swaps(self.count)
 
-    def sums(self, terms: Floats | Sequence[Floats], of: Integers | None = None) -> Floats:
+    def sums(self, terms: Floats | Sequence[Floats | Integers], of: Integers | None = None) -> Floats:
         """A row per cluster and a column per term. `of` is for terms that are not one per observation."""
-        return np.stack(
-            [np.bincount(self.of if of is None else of, term, self.count) for term in terms], axis=1
-        )
+        clusters = self.of if of is None else of
+        return np.stack([np.bincount(clusters, term, self.count) for term in terms], axis=1)
 
     def estimate(
         self, samples: Floats, n: int, undefined: str, spread: int | np.intp | None = None
     ) -> Estimate:
-        """The percentile interval. `spread` is the number of clusters with data, if not all have some."""
+        """The percentile interval. `undefined` is the note for a statistic that has no value.
+
+        `spread` is the number of clusters with data, if not all have some.
+        """
         if not np.isfinite(samples[0]):
             return Estimate(None, None, None, n, undefined)
-        defined = np.sort(samples[1:][np.isfinite(samples[1:])])
-        if (self.count if spread is None else spread) < 2 or len(defined) < RESAMPLES / 2:
+        resampled = samples[1:]
+        defined = np.sort(resampled[np.isfinite(resampled)])
+        clusters_with_data = self.count if spread is None else spread
+        if clusters_with_data < 2 or len(defined) < RESAMPLES / 2:
             return Estimate(float(samples[0]), None, None, n, "Too little data for an interval.")
-        low, high = np.interp(
-            [0.025 * (len(defined) - 1), 0.975 * (len(defined) - 1)], np.arange(len(defined)), defined
-        )
+        last = len(defined) - 1
+        low, high = np.interp([0.025 * last, 0.975 * last], np.arange(len(defined)), defined)
         return Estimate(float(samples[0]), float(low), float(high), n)
 
     def mean(self, values: Floats) -> Estimate:
@@ -107,20 +112,24 @@ class Clusters:
         """The two-sided p-value that paired differences average zero."""
         if not np.isfinite(differences).any():
             return None
-        return p_value((1 - 2 * self.swaps) @ self.sums([np.nan_to_num(differences)])[:, 0])
+        signs = 1 - 2 * self.swaps
+        return p_value(signs @ self.sums([np.nan_to_num(differences)])[:, 0])
 
 
 def p_value(differences: Floats) -> float | None:
     """Two-sided, with the observed difference in row 0 counted among the permuted ones."""
     if not np.isfinite(differences[0]):
         return None
-    return float((np.abs(differences[np.isfinite(differences)]) >= abs(differences[0]) - 1e-12).mean())
+    defined = differences[np.isfinite(differences)]
+    return float((np.abs(defined) >= abs(differences[0]) - 1e-12).mean())
 
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:
+    """Holm's correction for many tests. None is a test that was not made."""
     tested = sorted((p, index) for index, p in enumerate(p_values) if p is not None)
     adjusted: list[float | None] = [None] * len(p_values)
     highest = 0.0
     for rank, (p, index) in enumerate(tested):
-        adjusted[index] = highest = max(highest, min(1.0, p * (len(tested) - rank)))
+        highest = max(highest, min(1.0, p * (len(tested) - rank)))
+        adjusted[index] = highest
     return adjusted
