@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from benchmarks import common
-from scoring.oracle.moses import read_entries
+from scoring.oracle.moses_tables import read_entries
 from scoring.oracle.phrase_table import PhraseTable
 from scoring.oracle.search import improve
 from tests.support import plain_oracle

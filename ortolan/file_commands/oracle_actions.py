@@ -15,16 +15,10 @@ from annotation.common.errors import Refused
 from annotation.common.phrasing import counted
 from ortolan.file_commands import common
 from ortolan.file_commands.common import progress, refusing, tell
-from scoring.oracle import MOST_WORDS, OPERATIONS, UPPER_BOUND, search, summary, training
-from scoring.oracle.moses import (
-    Hypothesis,
-    PhraseEntry,
-    composed,
-    read_entries,
-    read_seeds,
-    words_of,
-    write_entries,
-)
+from scoring.oracle import MOST_WORDS, OPERATIONS, UPPER_BOUND, extraction, pruning, search, summary
+from scoring.oracle.hypotheses import Hypothesis, words_of
+from scoring.oracle.moses_seeds import read_seeds
+from scoring.oracle.moses_tables import PhraseEntry, composed, read_entries, write_entries
 from scoring.oracle.phrase_table import Entries, PhraseTable
 
 BEAMS = (1, 2, 5)
@@ -42,10 +36,10 @@ def _tokenised(*names: str) -> list[list[tuple[str, ...]]]:
     return [[tuple(composed(line).split()) for line in files[name]] for name in names]
 
 
-def _corpus(*names: str) -> list[training.AlignedPair]:
+def _corpus(*names: str) -> list[extraction.AlignedPair]:
     files = common.read_parallel(names)
     with refusing(names[2]):
-        return training.read_corpus(*(list(map(composed, files[name])) for name in names))
+        return extraction.read_corpus(*(list(map(composed, files[name])) for name in names))
 
 
 def _write(entries: Iterable[PhraseEntry], name: str | None) -> int:
@@ -145,21 +139,21 @@ def run(options: Namespace) -> None:
     tell(
         "BLEU {seed_bleu:.1f}, upper bound {oracle_bleu:.1f}. TER {seed_ter:.1f}, with the oracle "
         "{oracle_ter:.1f}. "
-        "Iterations {iterations:.2f}.".format(**summary.summarise(paths, tests.references))
+        "Iterations {iterations:.2f}.".format(**summary.summarise(paths, tests.references)._asdict())
     )
 
 
 def extract(options: Namespace) -> None:
     pairs = _corpus(options.source, options.target, options.alignment)
     count = _write(
-        training.extract(pairs, options.longest, partial(progress, what="Extracting")), options.output
+        extraction.extract(pairs, options.longest, partial(progress, what="Extracting")), options.output
     )
     tell(f"Extracted {counted(count, 'entry', 'entries')}.")
 
 
 def prune(options: Namespace) -> None:
     sources, targets = _tokenised(options.source, options.target)
-    kept = training.prune(
+    kept = pruning.prune(
         partial(_entries, options.table),
         sources,
         targets,
@@ -199,11 +193,16 @@ def _experiments(options: Namespace) -> Iterator[dict[str, Any]]:
     )
 
     def figures(part: str, setting: str, paths: list[search.SearchPath], **more: Any) -> dict[str, Any]:
-        return {"part": part, "setting": setting, **summary.summarise(paths, tests.references), **more}
+        return {
+            "part": part,
+            "setting": setting,
+            **summary.summarise(paths, tests.references)._asdict(),
+            **more,
+        }
 
     def extracted(fraction: int) -> Entries:
         return list(
-            training.extract(pairs[: len(pairs) // fraction], watch=partial(progress, what="Extracting"))
+            extraction.extract(pairs[: len(pairs) // fraction], watch=partial(progress, what="Extracting"))
         ).__iter__
 
     entries = partial(_entries, options.table) if options.table else extracted(1)
@@ -234,7 +233,7 @@ def _experiments(options: Namespace) -> Iterator[dict[str, Any]]:
     )
     sides = [each.source for each in pairs], [each.target for each in pairs]
     makers: dict[str, Callable[[], Entries]] = {f"1/{each}": partial(extracted, each) for each in FRACTIONS}
-    makers["pruned"] = lambda: list(training.prune(entries, *sides)).__iter__
+    makers["pruned"] = lambda: list(pruning.prune(entries, *sides)).__iter__
     for setting, make in makers.items():
         smaller = PhraseTable(make(), tests.sources, options.translations, options.paraphrases)
         yield figures("data", setting, tests.improve(smaller, seeded=False), entries=smaller.size)

@@ -14,12 +14,16 @@ def _squeezed(text: str) -> str:
 
 def read_conllu(lines: Iterable[str]) -> Iterator[tuple[str, list[TaggedWord]]]:
     """Each sentence's text without its spaces, and its words. Raises ValueError with the line of a fault."""
-    surface, tokens, covered = "", list[TaggedWord](), 0
+    letters = ""
+    words: list[TaggedWord] = []
+    range_end = 0
     for number, line in enumerate([*lines, ""], 1):
         if not line.strip():
-            if tokens:
-                yield surface, tokens
-            surface, tokens, covered = "", [], 0
+            if words:
+                yield letters, words
+            letters = ""
+            words = []
+            range_end = 0
         elif not line.startswith("#"):
             fields = line.split("\t")
             first, _, last = fields[0].partition("-")
@@ -27,19 +31,21 @@ def read_conllu(lines: Iterable[str]) -> Iterator[tuple[str, list[TaggedWord]]]:
                 raise ValueError(
                     f"line {number}: A word of CoNLL-U has a number and nine more columns, between tabs."
                 )
+            # A number such as 8.1 is a word that is not written.
             if "." in first:
                 continue
+            form, lemma, tag = fields[1:4]
             # A range such as 3-4 is one word as written, and its parts follow.
-            if int(first) > covered:
-                surface += _squeezed(fields[1])
+            if int(first) > range_end:
+                letters += _squeezed(form)
             if last:
-                covered = int(last)
+                range_end = int(last)
             else:
-                tokens.append(TaggedWord(fields[1], "" if fields[2] == "_" else fields[2], fields[3]))
+                words.append(TaggedWord(form, "" if lemma == "_" else lemma, tag))
 
 
 class Conllu:
-    """Texts are found by their characters, so the files' order and sentence breaks do not matter."""
+    """A tagger that finds texts by their letters, so the files' order and sentence breaks do not matter."""
 
     description = "Lemmas and parts of speech are from CoNLL-U files."
 
@@ -47,20 +53,22 @@ class Conllu:
         self.sentences = sentences
 
     def _tokens(self, text: str) -> list[TaggedWord]:
+        """Searches for known sentences that spell the text end to end."""
         letters = _squeezed(text)
-        paths: dict[int, list[Sequence[str]]] = {0: []}
+        # The words that spell the first so many letters.
+        words_up_to: dict[int, list[Sequence[str]]] = {0: []}
         starts = [0]
-        while starts and len(letters) not in paths:
+        while starts and len(letters) not in words_up_to:
             start = starts.pop()
             for end in [len(letters), *range(start + 1, len(letters))]:
-                if end not in paths and (found := self.sentences.get(letters[start:end])):
-                    paths[end] = [*paths[start], *found]
+                if end not in words_up_to and (words := self.sentences.get(letters[start:end])):
+                    words_up_to[end] = [*words_up_to[start], *words]
                     starts.append(end)
                     if end == len(letters):
                         break
-        if len(letters) not in paths:
+        if len(letters) not in words_up_to:
             raise Unavailable(f"The CoNLL-U files lack the text “{text[:80]}”.")
-        return [TaggedWord(*each) for each in paths[len(letters)]]
+        return [TaggedWord(*fields) for fields in words_up_to[len(letters)]]
 
     def tag(self, texts: Sequence[str]) -> Iterable[list[TaggedWord]]:
         return list(map(self._tokens, texts))

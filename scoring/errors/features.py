@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any, Self
 
 import numpy as np
@@ -19,26 +20,41 @@ EXTRAS = tuple(name for group in GROUPS for name in group)
 
 
 def error_names(*, has_tags: bool) -> list[str]:
-    return [f"{each} {tag}" for each in CLASSES for tag in TAGS] if has_tags else list(CLASSES)
+    return [f"{name} {tag}" for name in CLASSES for tag in TAGS] if has_tags else list(CLASSES)
+
+
+def feature_names(*, has_tags: bool) -> list[str]:
+    return [*error_names(has_tags=has_tags), *EXTRAS]
 
 
 def without_tags(values: Floats) -> Floats:
+    """Rows of features, with each class's rates summed over the tags."""
     rates = values[:, : -len(EXTRAS)].reshape(len(values), len(CLASSES), -1).sum(axis=2)
     return np.hstack([rates, values[:, -len(EXTRAS) :]])
 
 
 def _consensus(texts: Sequence[str], segments: Integers) -> Floats:
-    """The mean chrF of each text against the others of its segment."""
+    """The mean chrF of each text against the others of its segment, from 0 to 1."""
     first, second = pairs_within(segments)
-    own, other = np.append(first, second).tolist(), np.append(second, first).tolist()
-    if not own:
+    if not len(first):
         return np.zeros(len(texts))
-    scores = metric("chrf").sentence_scores([texts[each] for each in own], [[texts[each] for each in other]])
-    return (
-        np.bincount(own, np.nan_to_num(scores), len(texts))
-        / np.maximum(1, np.bincount(own, minlength=len(texts)))
-        / 100
-    )
+    rows = np.append(first, second)
+    hypotheses = [texts[row] for row in rows.tolist()]
+    references = [texts[row] for row in np.append(second, first).tolist()]
+    scores = np.nan_to_num(metric("chrf").sentence_scores(hypotheses, [references]))
+    counts = np.bincount(rows, minlength=len(texts))
+    return np.bincount(rows, scores, len(texts)) / np.maximum(1, counts) / 100
+
+
+def _bleu_plus_one(
+    analyser: Analyser, hypotheses: Sequence[str], references: Sequence[Sequence[str]]
+) -> Floats:
+    """On the analyser's own words, in lower case."""
+
+    def tokenised(texts: Sequence[str]) -> list[str]:
+        return [" ".join(analyser.sentences[text].words).lower() if text else "" for text in texts]
+
+    return BleuPlusOne().sentence_scores(tokenised(hypotheses), list(map(tokenised, references)))
 
 
 @dataclass
@@ -52,7 +68,7 @@ class Features:
 
     @property
     def names(self) -> list[str]:
-        return [*error_names(has_tags=self.has_tags), *EXTRAS]
+        return feature_names(has_tags=self.has_tags)
 
     def untagged(self) -> Self:
         return type(self)(without_tags(self.values), False, self.segments)
@@ -69,27 +85,21 @@ class Features:
     ) -> Self:
         """`references` has those of each hypothesis, at least one of which is not blank."""
         rates = np.empty((len(hypotheses), len(error_names(has_tags=analyser.has_tags))))
-        ratios = np.empty(len(hypotheses))
+        log_length_ratios = np.empty(len(hypotheses))
         for row, texts in enumerate(watch(zip(hypotheses, references, sources, strict=True))):
             analysis = analyser(*texts)
             rates[row] = analysis.rates().ravel() if analyser.has_tags else analysis.rates()[:, 0]
-            ratios[row] = np.log((len(analysis.hypothesis) + 1) / (len(analysis.hjerson_reference) + 1))
-        columns = [
-            [own[at] if at < len(own) else "" for own in references]
-            for at in range(max(map(len, references)))
-        ]
-        words = {
-            text: " ".join(analyser.sentences[text].words).lower()
-            for each in (hypotheses, *columns)
-            for text in each
-            if text
+            log_length_ratios[row] = np.log(
+                (len(analysis.hypothesis) + 1) / (len(analysis.hjerson_reference) + 1)
+            )
+        # The metrics take a list per reference.
+        by_reference = list(zip_longest(*references, fillvalue=""))
+        extras = {
+            "chrf": metric("chrf").sentence_scores(hypotheses, by_reference) / 100,
+            "bleu+1": _bleu_plus_one(analyser, hypotheses, by_reference),
+            "consensus": _consensus(hypotheses, segments),
+            "too_short": np.maximum(-log_length_ratios, 0),
+            "too_long": np.maximum(log_length_ratios, 0),
         }
-        tokenised = [[words.get(text, "") for text in each] for each in (hypotheses, *columns)]
-        extras = [
-            metric("chrf").sentence_scores(hypotheses, columns) / 100,
-            BleuPlusOne().sentence_scores(tokenised[0], tokenised[1:]),
-            _consensus(hypotheses, segments),
-            np.maximum(-ratios, 0),
-            np.maximum(ratios, 0),
-        ]
-        return cls(np.column_stack([rates, *extras]), analyser.has_tags, segments)
+        values = np.column_stack([rates, *(extras[name] for name in EXTRAS)])
+        return cls(values, analyser.has_tags, segments)

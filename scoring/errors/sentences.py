@@ -32,6 +32,9 @@ TAGS = (
     "SYM",
     "VERB",
 )
+# The rows of `Sentence.codes`.
+FORM_ROW, LEMMA_ROW, TAG_ROW, PUNCTUATION_ROW = range(4)
+# How much of two lemmas is compared, to see how alike they are.
 COMPARED_CHARACTERS = 20
 # simplemma's own codes.
 DICTIONARIES = {"no": "nb", "sr": "hbs", "hr": "hbs", "bs": "hbs"}
@@ -56,7 +59,8 @@ def lemmatiser(language: str) -> Callable[[str], str] | None:
     """None if simplemma has no dictionary of the language."""
     import simplemma
 
-    code = DICTIONARIES.get(language := language_of(language), language)
+    language = language_of(language)
+    code = DICTIONARIES.get(language, language)
     try:
         simplemma.lemmatize("a", code)
     except ValueError:
@@ -65,16 +69,18 @@ def lemmatiser(language: str) -> Callable[[str], str] | None:
 
 
 class Lemmas:
-    """The default: no parts of speech."""
+    """The default tagger, which gives no parts of speech."""
 
     def __init__(self, language: str) -> None:
-        self.split, self.lemma = word_splitter(language), lemmatiser(language)
-        self.description = (
-            "Lemmas are simplemma’s. There are no parts of speech."
-            if self.lemma
-            else f"simplemma has no dictionary for “{language}”, so words are compared as they stand and no "
-            "inflection is found. A spaCy model or CoNLL-U files would give lemmas."
-        )
+        self.split = word_splitter(language)
+        self.lemma = lemmatiser(language)
+        if self.lemma:
+            self.description = "Lemmas are simplemma’s. There are no parts of speech."
+        else:
+            self.description = (
+                f"simplemma has no dictionary for “{language}”, so words are compared as they stand and no "
+                "inflection is found. A spaCy model or CoNLL-U files would give lemmas."
+            )
 
     def tag(self, texts: Sequence[str]) -> Iterable[list[TaggedWord]]:
         lemma = self.lemma or str
@@ -106,7 +112,7 @@ class Spacy:
         new = [text for text in texts if text not in self.known]
         for text, tokens in zip(new, self.pipeline.pipe(new), strict=True):
             self.known[text] = [
-                TaggedWord(each.text, each.lemma_, each.pos_) for each in tokens if not each.is_space
+                TaggedWord(token.text, token.lemma_, token.pos_) for token in tokens if not token.is_space
             ]
         return map(self.known.__getitem__, texts)
 
@@ -114,7 +120,7 @@ class Spacy:
 @dataclass(slots=True)
 class Sentence:
     words: list[str]
-    # Rows of forms, lemmas, tags, and 1 for punctuation. Equal strings have equal numbers.
+    # A column per word: its form, lemma and tag as numbers, and 1 for punctuation.
     codes: Integers
     lemma_starts: list[str]
 
@@ -123,7 +129,7 @@ class Sentence:
 
 
 class Coder:
-    """Sentences can be compared only if one coder made them."""
+    """Gives equal strings equal numbers. Sentences can be compared only if one coder made them."""
 
     def __init__(self, *, lower: bool = True) -> None:
         self.numbers: dict[str, int] = defaultdict(count().__next__)
@@ -131,15 +137,17 @@ class Coder:
         self._code = cache(self._code_of)
 
     def _code_of(self, token: TaggedWord) -> tuple[tuple[int, int, int, int], str]:
-        form, lemma = self.fold(token.form), self.fold(token.lemma or token.form)
-        is_mark = all(unicodedata.category(each).startswith("P") for each in form)
+        """A column of `Sentence.codes`, and the start of the lemma."""
+        form = self.fold(token.form)
+        lemma = self.fold(token.lemma or token.form)
+        is_mark = all(unicodedata.category(character).startswith("P") for character in form)
         tag = TAGS.index(token.tag) if token.tag in TAGS else 0
         return (self.numbers[form], self.numbers[lemma], tag, is_mark), lemma[:COMPARED_CHARACTERS]
 
     def sentence(self, tokens: Sequence[TaggedWord]) -> Sentence:
         coded = list(map(self._code, tokens))
-        codes = np.array([each for each, _ in coded], np.int64).reshape(-1, 4)
-        return Sentence([each.form for each in tokens], codes.T.copy(), [start for _, start in coded])
+        codes = np.array([column for column, _ in coded], np.int64).reshape(-1, 4)
+        return Sentence([token.form for token in tokens], codes.T.copy(), [start for _, start in coded])
 
     def sentences(self, texts: Iterable[str], tagger: Tagger) -> dict[str, Sentence]:
         distinct = list(dict.fromkeys(texts))

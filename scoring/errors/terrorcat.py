@@ -11,7 +11,7 @@ from scipy.optimize import minimize_scalar
 from scipy.special import expit
 
 from scoring.arrays import Floats, Integers
-from scoring.errors.features import EXTRAS, GROUPS, Features, error_names
+from scoring.errors.features import EXTRAS, GROUPS, Features, feature_names
 from scoring.errors.training_sets import TrainingSet
 from scoring.stats.pairs import pairs_within
 
@@ -26,7 +26,7 @@ PERFECT = {"chrf": 1.0, "bleu+1": 1.0, "consensus": 1.0}
 
 
 class CannotTrain(ValueError):
-    """There is too little to train on. The message says how much."""
+    """The data does not allow training. The message says why."""
 
 
 @dataclass
@@ -50,8 +50,8 @@ class TerrorCatModel:
     def from_json(cls, data: Any) -> Self:
         """Raises ValueError for anything else."""
         try:
-            model = cls(**{key: value for key, value in data.items() if key != "format"})
-            known = {*error_names(has_tags=model.has_tags), *EXTRAS}
+            model = cls(**{field: value for field, value in data.items() if field != "format"})
+            known = set(feature_names(has_tags=model.has_tags))
             is_finite = all(map(math.isfinite, [model.slope, *model.weights.values()]))
             if (
                 data["format"] == FORMAT
@@ -66,8 +66,8 @@ class TerrorCatModel:
 
     def influences(self) -> list[tuple[str, float]]:
         """What the usual difference in each feature adds to a margin, the largest first."""
-        found = ((name, weight * self.spreads.get(name, 0)) for name, weight in self.weights.items())
-        return sorted(found, key=lambda each: -abs(each[1]))
+        influences = {name: weight * self.spreads.get(name, 0) for name, weight in self.weights.items()}
+        return sorted(influences.items(), key=lambda item: -abs(item[1]))
 
     def rewards(self, features: Features) -> Floats:
         """Each text meets the others of its segment and the reference, and gains or loses p - 0.5."""
@@ -77,22 +77,22 @@ class TerrorCatModel:
         margins = features.values @ np.array([self.weights.get(name, 0) for name in features.names])
         perfect = sum(self.weights.get(name, 0) * value for name, value in PERFECT.items())
         # Rounded, so that equal texts stay tied whatever the order of summing.
-        margins, size = margins.round(12), len(margins)
+        margins = margins.round(12)
         first, second = pairs_within(features.segments)
         gains = expit(self.slope * (margins[first] - margins[second])) - 0.5
         against_reference = expit(self.slope * (margins - perfect)) - 0.5
-        return (np.bincount(first, gains, size) - np.bincount(second, gains, size) + against_reference).round(
-            10
-        )
+        against_others = np.bincount(first, gains, len(margins)) - np.bincount(second, gains, len(margins))
+        return (against_others + against_reference).round(10)
 
 
 def rescaled(totals: Floats) -> Floats:
-    """From 0.1 to 1. They can be compared only within one run."""
+    """Rewards as scores from 0.1 to 1, which can be compared only within one run."""
     spread = np.ptp(totals) if len(totals) else 0
     return 0.1 + 0.9 * (totals - totals.min()) / spread if spread else np.full(len(totals), 0.55)
 
 
 def _fit(differences: Floats) -> Floats:
+    """The weight of each column."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVC
 
@@ -109,57 +109,68 @@ def _fit(differences: Floats) -> Floats:
 
 
 def _choose_columns(differences: Floats, sources: Integers, names: list[str]) -> list[int]:
-    """Adds each further group that predicts held-out parts of the training data better."""
-    parts = sources % INNER_FOLDS
+    """Adds each further group of extras that predicts held-out parts of the training data better."""
+    folds = sources % INNER_FOLDS
 
-    def correct(columns: list[int]) -> int:
-        own = differences[:, columns]
-        return sum(
-            int((own[parts == part] @ _fit(own[parts != part]) > 0).sum()) for part in range(INNER_FOLDS)
-        )
+    def correct_predictions(columns: list[int]) -> int:
+        chosen = differences[:, columns]
+        count = 0
+        for fold in range(INNER_FOLDS):
+            margins = chosen[folds == fold] @ _fit(chosen[folds != fold])
+            count += int((margins > 0).sum())
+        return count
 
-    columns = [at for at, name in enumerate(names) if name not in EXTRAS or name in GROUPS[0]]
-    if np.bincount(parts, minlength=INNER_FOLDS).min() < FEWEST_COMPARISONS:
+    columns = [column for column, name in enumerate(names) if name not in EXTRAS or name in GROUPS[0]]
+    if np.bincount(folds, minlength=INNER_FOLDS).min() < FEWEST_COMPARISONS:
         return columns
-    best = correct(columns)
+    best = correct_predictions(columns)
     for group in GROUPS[1:]:
-        if (found := correct(wider := [*columns, *map(names.index, group)])) > best:
-            best, columns = found, wider
+        wider = [*columns, *map(names.index, group)]
+        correct = correct_predictions(wider)
+        if correct > best:
+            best = correct
+            columns = wider
     return columns
+
+
+def _fit_slope(margins: Floats) -> float:
+    """The slope under which people's preferences are likeliest."""
+
+    def log_loss(slope: float) -> float:
+        return np.logaddexp(0, -slope * margins).sum()
+
+    return float(minimize_scalar(log_loss, bounds=(0.01, 10), method="bounded").x)
 
 
 def train(sets: Sequence[TrainingSet], variant: str = "terrorcat") -> TerrorCatModel:
     """Parts of speech are used if every set has them. Raises CannotTrain."""
-    has_tags = all(each.has_tags for each in sets)
-    names = [*error_names(has_tags=has_tags), *EXTRAS]
-    sets = [each if has_tags else each.untagged() for each in sets if len(each.sources)]
-    differences = np.vstack([np.zeros((0, len(names))), *(each.differences for each in sets)])
-    sources = np.concatenate([np.zeros(0, np.int64), *(each.sources for each in sets)])
-    columns = list(range(len(names) - len(EXTRAS)))
-    is_telling = (differences[:, columns] if variant == "terrorcat" else differences).any(axis=1)
-    differences, sources = differences[is_telling], sources[is_telling]
+    has_tags = all(data.has_tags for data in sets)
+    has_extras = variant != "terrorcat"
+    names = feature_names(has_tags=has_tags)
+    sets = [data if has_tags else data.untagged() for data in sets if len(data.sources)]
+    differences = np.vstack([np.zeros((0, len(names))), *(data.differences for data in sets)])
+    sources = np.concatenate([np.zeros(0, np.int64), *(data.sources for data in sets)])
+    error_columns = list(range(len(names) - len(EXTRAS)))
+    is_telling = (differences if has_extras else differences[:, error_columns]).any(axis=1)
+    differences = differences[is_telling]
     if len(differences) < FEWEST_COMPARISONS:
         raise CannotTrain(
             f"TerrorCat needs at least {FEWEST_COMPARISONS} pairs of different texts of which people "
-            "preferred "
-            f"one, and has {len(differences)} to train on."
+            f"preferred one, and has {len(differences)} to train on."
         )
-    if variant != "terrorcat":
-        columns = _choose_columns(differences, sources, names)
-    differences, names = differences[:, columns], [names[at] for at in columns]
-    margins = differences @ (weights := _fit(differences))
-    slope = minimize_scalar(
-        lambda each: np.logaddexp(0, -each * margins).sum(), bounds=(0.01, 10), method="bounded"
-    ).x
+    columns = _choose_columns(differences, sources[is_telling], names) if has_extras else error_columns
+    differences = differences[:, columns]
+    names = [names[column] for column in columns]
+    weights = _fit(differences)
     spreads = np.sqrt((differences**2).mean(axis=0))
     return TerrorCatModel(
-        variant,
-        has_tags,
-        {name: float(weight) for name, weight in zip(names, weights, strict=True) if weight},
-        {name: float(spread) for name, spread in zip(names, spreads, strict=True) if spread},
-        float(slope),
-        len(differences),
-        [each.name for each in sets],
+        variant=variant,
+        has_tags=has_tags,
+        weights={name: float(weight) for name, weight in zip(names, weights, strict=True) if weight},
+        spreads={name: float(spread) for name, spread in zip(names, spreads, strict=True) if spread},
+        slope=_fit_slope(differences @ weights),
+        comparisons=len(differences),
+        trained_on=[data.name for data in sets],
     )
 
 
@@ -172,9 +183,8 @@ def cross_validated(
     """
     rewards = np.zeros(len(folds))
     for fold in np.unique(folds):
-        held = folds == fold
-        model = train([each.without(sources[held]) for each in sets], variant)
-        rewards[held] = model.rewards(
-            Features(features.values[held], features.has_tags, features.segments[held])
-        )
+        is_held_out = folds == fold
+        model = train([data.without(sources[is_held_out]) for data in sets], variant)
+        held_out = Features(features.values[is_held_out], features.has_tags, features.segments[is_held_out])
+        rewards[is_held_out] = model.rewards(held_out)
     return rewards

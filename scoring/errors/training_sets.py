@@ -8,14 +8,14 @@ from typing import Any, Self
 import numpy as np
 
 from scoring.arrays import Floats, Integers
-from scoring.errors.features import EXTRAS, Features, error_names, without_tags
+from scoring.errors.features import Features, feature_names, without_tags
 from scoring.metrics.tokenising import language_of
 
 
 def source_keys(sources: Sequence[str]) -> Integers:
-    """By these a text that is held out is recognised in any other data set."""
-    digests = (hashlib.blake2b("".join(each.split()).encode(), digest_size=6).digest() for each in sources)
-    return np.array([int.from_bytes(each) for each in digests], np.int64)
+    """A hash of each source, by which a segment that is held out is recognised in any other set."""
+    digests = (hashlib.blake2b("".join(text.split()).encode(), digest_size=6).digest() for text in sources)
+    return np.array([int.from_bytes(digest) for digest in digests], np.int64)
 
 
 def majorities(better: Integers, worse: Integers) -> tuple[Integers, Integers]:
@@ -31,8 +31,9 @@ class TrainingSet:
     name: str
     languages: tuple[str, str]
     has_tags: bool
-    # The better text's features minus the worse one's.
+    # A row per pair: the better text's features minus the worse one's.
     differences: Floats
+    # Each pair's entry of `source_keys`.
     sources: Integers
 
     @classmethod
@@ -72,7 +73,7 @@ class TrainingSet:
     def from_json(cls, data: Any) -> Self:
         """Raises ValueError for anything else."""
         try:
-            shape = len(data["sources"]), len(error_names(has_tags=data["has_tags"])) + len(EXTRAS)
+            shape = (len(data["sources"]), len(feature_names(has_tags=data["has_tags"])))
             differences = np.asarray_chkfinite(data["differences"], np.float64).reshape(shape)
             source, target = map(str, data["languages"])
             return cls(
@@ -87,6 +88,7 @@ class TrainingSet:
 
 
 def is_in_scope(scope: str, languages: tuple[str, str], wanted: tuple[str, str]) -> bool:
+    """The scope says which of the source and target languages must be the wanted ones."""
     compared = {"pair": (0, 1), "target": (1,), "all": ()}[scope]
     return all(language_of(languages[side]) == language_of(wanted[side]) for side in compared)
 
@@ -95,5 +97,7 @@ def sets_in_scope(
     sets: Sequence[TrainingSet], scope: str, languages: tuple[str, str], left_out: Collection[str]
 ) -> list[TrainingSet]:
     return [
-        each for each in sets if each.name not in left_out and is_in_scope(scope, each.languages, languages)
+        training_set
+        for training_set in sets
+        if training_set.name not in left_out and is_in_scope(scope, training_set.languages, languages)
     ]

@@ -1,19 +1,19 @@
-"""The greedy search."""
+"""The greedy search: from a seed, step to the best neighbour for as long as that raises BLEU+1."""
 
 from bisect import bisect
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from itertools import accumulate, chain, islice, repeat
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from scoring.arrays import Integers
 from scoring.metrics.tokenising import Encoded
 from scoring.oracle import MOST_WORDS, OPERATIONS
-from scoring.oracle.moses import Hypothesis, Words, words_of
+from scoring.oracle.hypotheses import Hypothesis, Words, words_of
 from scoring.oracle.neighbour_scoring import NeighbourScorer, Replacements
-from scoring.oracle.neighbours import Look, Neighbours, Option, moved
+from scoring.oracle.neighbours import LOOK_FIELD, Look, Neighbours, Option, PlainOption, moved
 from scoring.oracle.phrase_table import PhraseTable
 
 SMALLEST_GAIN = 1e-12
@@ -29,14 +29,42 @@ class SearchStep(NamedTuple):
 SearchPath = tuple[SearchStep, ...]
 
 
-def _moves(bounds: Integers) -> tuple[Integers, Integers, Integers]:
-    """A move swaps two neighbouring stretches. Returns the biphrases, the boundaries and the ranges."""
-    at, to = np.divmod(np.arange((len(bounds) - 1) * len(bounds)), len(bounds))
-    is_real = (bounds[at] < bounds[at + 1]) & (to != at) & (to != at + 1)
-    at, to = at[is_real], to[is_real]
-    left, middle, right = np.sort([bounds[at], bounds[at + 1], bounds[to]], axis=0)
-    ranges = np.stack([0 * left, left, middle, right, left, middle, right, 0 * left + bounds[-1]], axis=1)
-    return at, to, ranges.reshape(-1, 4, 2)
+class Moves(NamedTuple):
+    """Each way to move one biphrase, which is to swap two neighbouring stretches of words."""
+
+    biphrases: Integers
+    boundaries: Integers
+    # By move, the four ranges of the present text that make up the new one.
+    ranges: Integers
+
+
+class PhraseOptions(NamedTuple):
+    options: list[PlainOption]
+    # Their looks end to end, and the length of each.
+    words: Integers
+    sizes: Integers
+
+
+def _moves(bounds: Integers) -> Moves:
+    """`bounds` has the position of each biphrase's first word, and then the text's length."""
+    biphrases, boundaries = np.divmod(np.arange((len(bounds) - 1) * len(bounds)), len(bounds))
+    has_words = bounds[biphrases] < bounds[biphrases + 1]
+    is_real = has_words & (boundaries != biphrases) & (boundaries != biphrases + 1)
+    biphrases = biphrases[is_real]
+    boundaries = boundaries[is_real]
+    left, middle, right = np.sort([bounds[biphrases], bounds[biphrases + 1], bounds[boundaries]], axis=0)
+    start = np.zeros_like(left)
+    end = np.full_like(left, bounds[-1])
+    ranges = np.stack([start, left, middle, right, left, middle, right, end], axis=1)
+    return Moves(biphrases, boundaries, ranges.reshape(-1, 4, 2))
+
+
+def _end_to_end(arrays: list[Integers]) -> Integers:
+    return np.concatenate(arrays) if arrays else np.zeros(0, np.int64)
+
+
+def _beam_order(path: SearchPath) -> tuple[float, int]:
+    return -path[-1].score, OPERATIONS.index(path[-1].operation)
 
 
 class Search:
@@ -53,71 +81,76 @@ class Search:
         operations: Collection[str] = OPERATIONS,
         beam: int = 1,
     ) -> None:
-        self.beam, self.operations = beam, [each for each in OPERATIONS if each in operations]
+        self.beam = beam
+        self.may_move = "move" in operations
+        self.table_operations = [name for name in OPERATIONS if name in operations and name != "move"]
         self.numbers = {word: number for number, word in enumerate(dict.fromkeys(chain(*references)), 1)}
-        self.judge = NeighbourScorer([np.array(self.code(each), np.int64) for each in references])
-        self.neighbours, self.options = Neighbours(table, source, self.code, beam), cache(self._options)
+        self.scorer = NeighbourScorer([self._encoded(reference) for reference in references])
+        self.neighbours = Neighbours(table, source, self._look, beam)
+        self.options = cache(self._options)
 
-    def code(self, words: Words) -> Look:
+    def _look(self, words: Sequence[str]) -> Look:
         return tuple(map(self.numbers.get, words, repeat(0)))
 
-    def _options(self, operation: str, phrase: str) -> tuple[list[Any], Integers, Integers]:
+    def _encoded(self, words: Sequence[str]) -> Integers:
+        return np.array(self._look(words), np.int64)
+
+    def _options(self, operation: str, phrase: str) -> PhraseOptions:
         options = self.neighbours.options(operation, phrase)
-        tokens = np.fromiter(chain.from_iterable(each[2] for each in options), np.int64)
-        return options, tokens, np.array([len(each[2]) for each in options], np.int64)
+        looks = [option[LOOK_FIELD] for option in options]
+        words = np.fromiter(chain.from_iterable(looks), np.int64)
+        return PhraseOptions(options, words, np.fromiter(map(len, looks), np.int64))
 
     def better(self, step: SearchStep) -> Iterator[SearchStep]:
-        """The neighbours that beat it, from the best."""
+        """The neighbours that beat the step, from the best."""
         hypothesis = step.hypothesis
-        bounds = np.array(list(accumulate((len(each.target) for each in hypothesis), initial=0)))
-        names = (each for each in self.operations if each != "move")
-        sites = [site for name in names for site in self.neighbours.sites(name, hypothesis)]
-        found = [self.options(site.operation, site.phrase) for site in sites]
-        counts = [len(each[0]) for each in found]
+        bounds = np.array(list(accumulate((len(biphrase.target) for biphrase in hypothesis), initial=0)))
+        sites = [site for name in self.table_operations for site in self.neighbours.sites(name, hypothesis)]
+        offers = [self.options(site.operation, site.phrase) for site in sites]
+        counts = [len(offer.options) for offer in offers]
         replacements = Replacements(
-            np.array(self.code(tuple(words_of(hypothesis))), np.int64),
-            bounds[np.array([site[1:3] for site in sites], int).reshape(-1, 2)],
-            np.repeat(np.arange(len(sites)), counts),
-            np.concatenate([bounds[:0], *(each[1] for each in found)]),
-            np.concatenate([bounds[:0], *(each[2] for each in found)]),
+            text=self._encoded(words_of(hypothesis)),
+            stretches=bounds[np.array([(site.first, site.last) for site in sites], int).reshape(-1, 2)],
+            option_stretches=np.repeat(np.arange(len(sites)), counts),
+            option_sizes=_end_to_end([offer.sizes for offer in offers]),
+            option_words=_end_to_end([offer.words for offer in offers]),
         )
-        at, to, moves = _moves(bounds if "move" in self.operations else bounds[:1])
-        ranks = np.repeat(
-            [*(OPERATIONS.index(site.operation) for site in sites), OPERATIONS.index("move")],
-            [*counts, len(moves)],
-        )
-        firsts = list(accumulate(counts, initial=0))
-        for index, score in self.judge.best_first(replacements, moves, ranks, step.score + SMALLEST_GAIN):
-            if (move := index - firsts[-1]) >= 0:
-                yield SearchStep("move", score, moved(hypothesis, int(at[move]), int(to[move])))
+        moves = _moves(bounds if self.may_move else bounds[:1])
+        # Neighbours are numbered site by site, and then come the moves. Ties go to the earlier operation.
+        operation_ranks = [OPERATIONS.index(site.operation) for site in sites]
+        ranks = np.repeat([*operation_ranks, OPERATIONS.index("move")], [*counts, len(moves.ranges)])
+        first_numbers = list(accumulate(counts, initial=0))
+        floor = step.score + SMALLEST_GAIN
+        for number, score in self.scorer.best_first(replacements, moves.ranges, ranks, floor):
+            group = bisect(first_numbers, number) - 1
+            index = number - first_numbers[group]
+            if group == len(sites):
+                neighbour = moved(hypothesis, int(moves.biphrases[index]), int(moves.boundaries[index]))
+                yield SearchStep("move", score, neighbour)
             else:
-                site = bisect(firsts, index) - 1
-                option = Option(*found[site][0][index - firsts[site]])
-                yield SearchStep(
-                    sites[site].operation, score, self.neighbours.apply(hypothesis, sites[site], option)
-                )
+                site = sites[group]
+                option = Option(*offers[group].options[index])
+                yield SearchStep(site.operation, score, self.neighbours.apply(hypothesis, site, option))
 
     def start(self, seed: Hypothesis) -> SearchStep:
-        tokens = np.array(self.code(tuple(words_of(seed))), np.int64)
-        return SearchStep(
-            "seed", float(self.judge.scores(Encoded(tokens, np.array([0, len(tokens)])))[0]), seed
-        )
+        tokens = self._encoded(words_of(seed))
+        [score] = self.scorer.scores(Encoded(tokens, np.array([0, len(tokens)])))
+        return SearchStep("seed", float(score), seed)
 
     def climb(self, seed: Hypothesis) -> SearchPath:
         best: SearchPath = (self.start(seed),)
-        beam, seen = [best], {seed}
+        beam = [best]
+        seen = {seed}
         while beam:
-            found: dict[Hypothesis, SearchPath] = {}
+            longer_paths: dict[Hypothesis, SearchPath] = {}
             for path in beam:
-                for step in islice(
-                    (each for each in self.better(path[-1]) if each.hypothesis not in seen), self.beam
-                ):
-                    found.setdefault(step.hypothesis, (*path, step))
-            beam = sorted(
-                found.values(), key=lambda path: (-path[-1].score, OPERATIONS.index(path[-1].operation))
-            )[: self.beam]
+                new_steps = (step for step in self.better(path[-1]) if step.hypothesis not in seen)
+                for step in islice(new_steps, self.beam):
+                    longer_paths.setdefault(step.hypothesis, (*path, step))
+            beam = sorted(longer_paths.values(), key=_beam_order)[: self.beam]
             seen.update(path[-1].hypothesis for path in beam)
-            best = max([best, *beam[:1]], key=lambda path: path[-1].score)
+            if beam and beam[0][-1].score > best[-1].score:
+                best = beam[0]
         return best
 
 
@@ -130,10 +163,11 @@ def improve(
     beam: int = 1,
 ) -> SearchPath:
     """With no seed, one is decoded. Raises ValueError if every reference is empty, or the source too long."""
-    if not (references := list(filter(None, references))):
+    references = [reference for reference in references if reference]
+    if not references:
         raise ValueError("It has no reference.")
     if len(source) > MOST_WORDS:
         raise ValueError(f"It has more than the limit of {MOST_WORDS} words.")
-    return Search(table, source, references, operations, beam).climb(
-        table.decode(source) if seed is None else seed
-    )
+    if seed is None:
+        seed = table.decode(source)
+    return Search(table, source, references, operations, beam).climb(seed)

@@ -2,25 +2,38 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import NamedTuple
 
 from scoring.metrics import metric
 from scoring.metrics.bleu import TokenisedBleu
 from scoring.oracle import OPERATIONS
-from scoring.oracle.moses import Words, words_of
+from scoring.oracle.hypotheses import Words, text_of
 from scoring.oracle.search import SearchPath
 
 
-def summarise(paths: Sequence[SearchPath], references: Sequence[Sequence[Words]]) -> dict[str, Any]:
-    """`references` has those of each sentence. An iteration is one operation on the winning path."""
-    columns = [[" ".join(each) for each in own] for own in zip(*references, strict=True)]
-    figures: dict[str, Any] = {}
-    for name, chosen in (("bleu", TokenisedBleu()), ("ter", metric("ter"))):
-        for end, at in (("seed", 0), ("oracle", -1)):
-            figures[f"{end}_{name}"] = chosen.corpus_score(
-                [" ".join(words_of(path[at].hypothesis)) for path in paths], columns
-            )
-    return figures | {"iterations": sum(len(path) - 1 for path in paths) / len(paths)}
+class OracleFigures(NamedTuple):
+    seed_bleu: float
+    oracle_bleu: float
+    seed_ter: float
+    oracle_ter: float
+    # The mean number of operations on the winning path.
+    iterations: float
+
+
+def summarise(paths: Sequence[SearchPath], references: Sequence[Sequence[Words]]) -> OracleFigures:
+    """`references` has those of each sentence."""
+    by_reference = [list(map(" ".join, sentences)) for sentences in zip(*references, strict=True)]
+    seeds = [text_of(path[0].hypothesis) for path in paths]
+    oracles = [text_of(path[-1].hypothesis) for path in paths]
+    bleu = TokenisedBleu()
+    ter = metric("ter")
+    return OracleFigures(
+        seed_bleu=bleu.corpus_score(seeds, by_reference),
+        oracle_bleu=bleu.corpus_score(oracles, by_reference),
+        seed_ter=ter.corpus_score(seeds, by_reference),
+        oracle_ter=ter.corpus_score(oracles, by_reference),
+        iterations=sum(len(path) - 1 for path in paths) / len(paths),
+    )
 
 
 def operation_shares(paths: Sequence[SearchPath]) -> dict[str, float]:
@@ -31,11 +44,9 @@ def operation_shares(paths: Sequence[SearchPath]) -> dict[str, float]:
 def rewrites(paths: Sequence[SearchPath], sources: Sequence[Words]) -> Iterator[tuple[str, str]]:
     """Each source phrase that stands rewritten in the end, with what it became."""
     for path, source in zip(paths, sources, strict=True):
-        yield from (
-            (" ".join(source[each.start : each.end]), each.source)
-            for each in path[-1].hypothesis
-            if each.is_rewritten
-        )
+        for biphrase in path[-1].hypothesis:
+            if biphrase.is_rewritten:
+                yield " ".join(source[biphrase.start : biphrase.end]), biphrase.source
 
 
 def rewrite_patterns(pairs: Sequence[tuple[str, str]], tags_of: Callable[[str], str] = str) -> Counter[str]:

@@ -7,7 +7,7 @@ from itertools import product
 from operator import or_
 
 from scoring.oracle import OPERATIONS
-from scoring.oracle.moses import Biphrase, words_of
+from scoring.oracle.hypotheses import Biphrase, words_of
 
 
 def grams(words):

@@ -17,7 +17,7 @@ from annotation.exchange.views.importing import files_of
 from annotation.projects.access import ANALYSTS, Access, project_page
 from scoring.models import ReportKind
 from scoring.oracle import UPPER_BOUND
-from scoring.oracle.moses import SEPARATOR
+from scoring.oracle.moses_tables import SEPARATOR
 from scoring.rendering import packages
 from scoring.rendering.pages.experiment_forms import ReachabilityForm, TuningSetForm
 from scoring.rendering.pages.results import showing

@@ -14,7 +14,7 @@ from annotation.exchange.formats.files import File
 from annotation.projects.audit_log import log_event
 from annotation.projects.models import Project
 from scoring.models import ReportKind, UploadedTable
-from scoring.oracle.moses import read_entries, unpacked_size
+from scoring.oracle.moses_tables import read_entries, unpacked_size
 
 # Enough to know a wrong file at once. The job reads the rest, and names any faulty line.
 LINES_CHECKED = 10_000

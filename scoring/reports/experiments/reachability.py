@@ -12,7 +12,8 @@ from annotation.common.errors import Refused
 from annotation.common.phrasing import counted, listed
 from annotation.jobs.running import JobRun
 from scoring.oracle import MOST_WORDS, OPERATIONS, UPPER_BOUND
-from scoring.oracle.moses import SEPARATOR, PhraseEntry, Words, composed, read_entries, words_of
+from scoring.oracle.hypotheses import Words, words_of
+from scoring.oracle.moses_tables import SEPARATOR, PhraseEntry, composed, read_entries
 from scoring.oracle.phrase_table import PhraseTable
 from scoring.oracle.search import SearchPath, improve
 from scoring.oracle.summary import operation_shares, summarise
@@ -151,10 +152,10 @@ def _overview(
             upper_bound=mean.value,
             far=far,
             resampled=clusters.unit,
-            **figures,
+            **figures._asdict(),
         )
         dots.append(dot(name, mean, colours.get(name)))
-        rows.append([name, number(mean), *(number(each, 1) for each in figures.values()), percent(far)])
+        rows.append([name, number(mean), *(number(each, 1) for each in figures), percent(far)])
     section.sentence = _verdict(clusters, {name: scores[name] for name in names})
     section.figure(
         "dots",

@@ -5,8 +5,11 @@ import json
 import pytest
 from scipy.stats import hypergeom
 
-from scoring.oracle import training
-from scoring.oracle.moses import read_entries, read_seeds, words_of
+from scoring.oracle import extraction
+from scoring.oracle.hypotheses import words_of
+from scoring.oracle.moses_seeds import read_seeds
+from scoring.oracle.moses_tables import read_entries
+from scoring.oracle.pruning import significance
 from tests.support.services import Installation
 
 GOOD = b"a b ||| A ||| 0.5 1 0.25 1 2.718 ||| 0-0 ||| 2 4\n"
@@ -79,18 +82,16 @@ def test_what_moses_wrote(data, source, seeds, start):
     ("counts", "expected"), [((1, 1, 1), 9.2103), ((2, 2, 2), 17.7274), ((1, 2, 3), 7.4187)]
 )
 def test_significance(counts, expected):
-    assert training.significance(*counts, 10_000) == pytest.approx(expected, abs=5e-5)
+    assert significance(*counts, 10_000) == pytest.approx(expected, abs=5e-5)
 
 
 def test_significance_is_fishers_also_for_common_phrases():
-    assert training.significance(3000, 6000, 4500, 10_000) == pytest.approx(
-        -hypergeom.logsf(2999, 10_000, 6000, 4500)
-    )
+    assert significance(3000, 6000, 4500, 10_000) == pytest.approx(-hypergeom.logsf(2999, 10_000, 6000, 4500))
 
 
 def test_extraction_keeps_to_the_links_and_takes_in_unlinked_words():
-    pairs = training.read_corpus(["a b", "a"], ["B of A", "Z"], ["0-2 1-0", "0-0"])
-    assert {each[:2]: each.direct for each in training.extract(pairs)} == pytest.approx(
+    pairs = extraction.read_corpus(["a b", "a"], ["B of A", "Z"], ["0-2 1-0", "0-0"])
+    assert {each[:2]: each.direct for each in extraction.extract(pairs)} == pytest.approx(
         {
             **dict.fromkeys([("a", "A"), ("a", "of A"), ("a", "Z")], 1 / 3),
             **dict.fromkeys([("b", "B"), ("b", "B of")], 1 / 2),
@@ -98,7 +99,7 @@ def test_extraction_keeps_to_the_links_and_takes_in_unlinked_words():
         }
     )
     with pytest.raises(ValueError, match=r"^line 2: "):
-        training.read_corpus(["a", "a"], ["A", "A"], ["0-0", "0-1"])
+        extraction.read_corpus(["a", "a"], ["A", "A"], ["0-0", "0-1"])
 
 
 def rows(text):

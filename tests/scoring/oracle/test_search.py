@@ -8,7 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scoring.oracle import OPERATIONS, neighbour_scoring
-from scoring.oracle.moses import read_entries, read_seeds, words_of
+from scoring.oracle.hypotheses import words_of
+from scoring.oracle.moses_seeds import read_seeds
+from scoring.oracle.moses_tables import read_entries
 from scoring.oracle.phrase_table import PhraseTable
 from scoring.oracle.search import improve
 from tests.support import plain_oracle
