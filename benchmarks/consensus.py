@@ -19,7 +19,9 @@ def main() -> None:
 
         from annotation.common import site_address
         from annotation.consensus.actions import drafting, proposals, threads
+        from annotation.consensus.actions.sheets import save_changes
         from annotation.consensus.actions.terms import add_term
+        from annotation.consensus.sheet_keys import wording_key
         from annotation.projects.members.links import issue_link
         from annotation.projects.save_protocol import Change, SaveBatch
         from tests.support import studies
@@ -33,10 +35,10 @@ def main() -> None:
             rows = studies.table(panel.project, "segments")
             for actor, like in zip(panel.creators, [*common.TRANSLATIONS, "source"], strict=True):
                 changes = [
-                    Change(number=at, field=f"text/{at}", old=None, new=row[like])
+                    Change(number=at, field=wording_key(at), old=None, new=row[like])
                     for at, row in enumerate(rows, 1)
                 ]
-                drafting.save_changes(
+                save_changes(
                     drafting.DraftSheet,
                     panel.text,
                     actor.member,

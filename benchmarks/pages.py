@@ -59,7 +59,7 @@ def time_pages(project: Any, **target: float) -> None:
     rater, other = sorted(translators(project), key=lambda each: -each.assignments.count())[:2]
     panel = dict.fromkeys([rater, other], PanelRole.CREATOR)
     round = rounds.open_round(
-        project, rounds.Plan("Timed", list(project.documents.all()[:50]), panel), Actor()
+        project, rounds.RoundPlan("Timed", list(project.documents.all()[:50]), panel), Actor()
     )
     client = Client(headers={"Host": "localhost"})
     client.force_login(User.objects.get_or_create(username="owner", is_owner=True)[0], sign_up.BACKEND)

@@ -7,7 +7,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from django.views.decorators.csrf import ensure_csrf_cookie
 from drf_spectacular.views import SpectacularJSONAPIView
 
-import annotation.consensus.api
+import annotation.consensus.api.urls
 import annotation.exchange.api
 import annotation.jobs.api
 import annotation.rating.api
@@ -17,7 +17,7 @@ from annotation.projects import api
 APPS = (
     api,
     annotation.rating.api,
-    annotation.consensus.api,
+    annotation.consensus.api.urls,
     annotation.jobs.api,
     annotation.exchange.api,
     scoring.api,

@@ -9,7 +9,6 @@ from annotation.common.sameness import comparable
 
 # PostgreSQL rejects NUL and UTF-8 cannot hold a lone surrogate, so either would break a later export.
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "'")
 
 
 def check_text(text: str) -> str:
@@ -35,14 +34,3 @@ def clean_name(name: str, of: str = "") -> str:
     if len(name) > limits.NAME_CHARACTERS:
         raise Refused(f"The name {quoted(name)} is longer than {limits.NAME_CHARACTERS} characters.")
     return name
-
-
-def escape_formula(text: str) -> str:
-    """Keeps a spreadsheet from running a text as a formula."""
-    is_risky = text.startswith(FORMULA_STARTS) or text.lstrip().startswith(FORMULA_STARTS[:4])
-    return "'" + text if is_risky else text
-
-
-def as_file_name(name: str) -> str:
-    """Without what would make it a path, or what some systems forbid."""
-    return re.sub(r'[\x00-\x1f<>:"/\\|?*]|^\.', "_", name)

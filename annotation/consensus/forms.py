@@ -4,7 +4,7 @@ from django import forms
 from django.db.models import Count
 from django.http import QueryDict
 
-from annotation.consensus.actions.rounds import LONGEST_NAME, Plan
+from annotation.consensus.actions.rounds import LONGEST_NAME, RoundPlan
 from annotation.consensus.models import PanelRole, Round
 from annotation.projects.members.finding import translators
 from annotation.projects.models import Kind, Member, Project
@@ -53,9 +53,9 @@ class RoundForm(forms.Form):
             for each in existing.prefetch_related("authors")
         ]
 
-    def plan(self) -> Plan:
+    def plan(self) -> RoundPlan:
         members = {str(member.pk): member for member in self.panel.parts}
-        return Plan(
+        return RoundPlan(
             self.cleaned_data["name"],
             [document for document, is_chosen in self.documents if is_chosen],
             self.panel.parts,

@@ -89,11 +89,6 @@ class Draft(models.Model):
         constraints = [models.UniqueConstraint(fields=["text", "author"], name="one_draft")]
 
 
-def draft_sheet_name(draft_id: int) -> str:
-    """The name under which a draft's saves are stored."""
-    return f"draft/{draft_id}"
-
-
 class DraftSegment(models.Model):
     draft = models.ForeignKey(Draft, models.CASCADE, related_name="segments", db_index=False)
     position = models.PositiveIntegerField()

@@ -20,6 +20,7 @@ from annotation.common.errors import BadInput, Refused
 from annotation.common.phrasing import counted
 from annotation.common.sameness import name_key
 from annotation.consensus import models as consensus
+from annotation.consensus.sheet_keys import draft_sheet_name
 from annotation.exchange.formats import project_archive
 from annotation.projects import models as projects
 from annotation.projects.lifecycle import ProjectDetails, change_project
@@ -115,7 +116,7 @@ def write_archive(project: Project, file: IO[bytes]) -> list[str]:
         emptied, counts = set(sealed.values_list("draft", flat=True)), {}
         drafts = consensus.Draft.objects.filter(text__round__project=project).exclude(handed_in_at=None)
         readable = {
-            f"draft/{key}"
+            draft_sheet_name(key)
             for key in drafts.exclude(text__stage=consensus.Stage.DRAFTING).values_list("pk", flat=True)
         }
         for name, model, way in PARTS:
@@ -233,7 +234,9 @@ class _Restoration:
         model.objects.bulk_create(objects)
         self.ids[model].update(zip(olds, (each.pk for each in objects), strict=False))
         if model is consensus.Draft:
-            self.sheets.update((f"draft/{old}", f"draft/{self.ids[model][old]}") for old in olds)
+            self.sheets.update(
+                (draft_sheet_name(old), draft_sheet_name(self.ids[model][old])) for old in olds
+            )
 
     def take_settings(self, about: dict[str, Any]) -> None:
         """All but the name, which whoever made the new project has chosen."""

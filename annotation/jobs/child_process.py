@@ -29,14 +29,14 @@ def prepare() -> None:
     django.setup()
 
 
-def give_way() -> None:
+def lower_priority() -> None:
     """A job may wait, and a save should not. Windows has no such call."""
     if hasattr(os, "nice"):
         os.nice(10)
 
 
 def _prepare_for_jobs() -> None:
-    give_way()
+    lower_priority()
     prepare()
 
 

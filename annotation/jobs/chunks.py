@@ -61,7 +61,7 @@ def share(
     for payload in payloads:
         job.chunks.create(handler=handler, payload=payload)
     for _ in range(min(count - 1, MOST_HELPERS)):
-        if not queue.ring(job.pk, queue.HELP_TASK):
+        if not queue.notify_workers(job.pk, queue.HELP_TASK):
             break
     longest, started = 0.0, time.monotonic()
     while do_next_chunk(job.pk):

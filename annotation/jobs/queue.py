@@ -14,8 +14,8 @@ from annotation.projects.models import Project
 
 RUN_JOB_TASK = "ortolan.run_job"
 HELP_TASK = "ortolan.help_with_job"
-SILENCE_OF_THE_DEAD = timedelta(seconds=30)
-RING_AGAIN_AFTER = timedelta(seconds=15)
+PRESUMED_DEAD_AFTER = timedelta(seconds=30)
+NOTIFY_AGAIN_AFTER = timedelta(seconds=15)
 MOST_CRASHES = 3
 # A frozen broker costs each caller a timeout, so after a failure it is left alone for a while.
 BROKER_REST_SECONDS = 5
@@ -32,7 +32,7 @@ def enqueue(project: Project, kind: str) -> Job:
         project=project, kind=kind, state=JobState.QUEUED
     )
     if created:
-        transaction.on_commit(lambda: ring(job.pk))
+        transaction.on_commit(lambda: notify_workers(job.pk))
     return job
 
 
@@ -42,7 +42,7 @@ def current_job(project: Project, kind: str) -> Job | None:
     return jobs.filter(state=JobState.RUNNING).first() or jobs.order_by("id").last()
 
 
-def ring(job_id: int, task: str = RUN_JOB_TASK) -> bool:
+def notify_workers(job_id: int, task: str = RUN_JOB_TASK) -> bool:
     """Tells the workers about a job. If the broker is down, a sweep finds the job later."""
     global _broker_rests_until
     if time.monotonic() < _broker_rests_until:
@@ -82,5 +82,5 @@ def put_back(abandoned: QuerySet[Job], *, pause: timedelta | None = None) -> Non
 
 
 def put_back_silent() -> None:
-    is_silent = Q(heartbeat_at=None) | Q(heartbeat_at__lt=timezone.now() - SILENCE_OF_THE_DEAD)
+    is_silent = Q(heartbeat_at=None) | Q(heartbeat_at__lt=timezone.now() - PRESUMED_DEAD_AFTER)
     put_back(Job.objects.filter(is_silent))

@@ -117,7 +117,7 @@ def perform(job: Job, listener: Callable[[str], None] | None = None) -> None:
             # If this fails too, the heartbeat's silence brings the job back.
             with suppress(Error):
                 connection.close_if_unusable_or_obsolete()
-                queue.put_back(run.still_ours(), pause=(job.attempt - 1) * queue.RING_AGAIN_AFTER)
+                queue.put_back(run.still_ours(), pause=(job.attempt - 1) * queue.NOTIFY_AGAIN_AFTER)
             raise
         if not isinstance(error, Refused):
             logger.exception("Job %s (%s) failed", job.pk, job.kind)

@@ -24,12 +24,12 @@ logger = logging.getLogger(__name__)
 
 
 def present(duty: Duty | str) -> QuerySet[Presence]:
-    return Presence.objects.filter(duty=duty, seen_at__gte=timezone.now() - queue.SILENCE_OF_THE_DEAD)
+    return Presence.objects.filter(duty=duty, seen_at__gte=timezone.now() - queue.PRESUMED_DEAD_AFTER)
 
 
 def _report(duty: Duty) -> None:
     now = timezone.now()
-    Presence.objects.filter(seen_at__lt=now - queue.SILENCE_OF_THE_DEAD).delete()
+    Presence.objects.filter(seen_at__lt=now - queue.PRESUMED_DEAD_AFTER).delete()
     Presence.objects.update_or_create(
         duty=duty, host=socket.gethostname(), process=os.getpid(), defaults={"seen_at": now}
     )
@@ -38,11 +38,11 @@ def _report(duty: Duty) -> None:
 def sweep() -> None:
     queue.put_back_silent()
     now = timezone.now()
-    is_due = Q(rung_at=None) | Q(rung_at__lt=now - queue.RING_AGAIN_AFTER)
+    is_due = Q(rung_at=None) | Q(rung_at__lt=now - queue.NOTIFY_AGAIN_AFTER)
     for job_id in list(
         Job.objects.filter(is_due, state=JobState.QUEUED).order_by("id").values_list("pk", flat=True)
     ):
-        if not queue.ring(job_id):
+        if not queue.notify_workers(job_id):
             return
         Job.objects.filter(pk=job_id).update(rung_at=now)
 

@@ -128,13 +128,13 @@ def may_create_projects(user: User | None) -> bool:
     return user.is_owner or any(Role.COORDINATOR in member.roles for member in user.memberships.all())
 
 
-ProjectView = Callable[Concatenate[HttpRequest, Access, ...], HttpResponseBase]
+PageView = Callable[Concatenate[HttpRequest, Access, ...], HttpResponseBase]
 
 
-def project_page(roles: tuple[Role, ...]) -> Callable[[ProjectView], Callable[..., HttpResponseBase]]:
+def project_page(roles: tuple[Role, ...]) -> Callable[[PageView], Callable[..., HttpResponseBase]]:
     """Gives a view, and its template, the visitor's access in place of the project's slug."""
 
-    def decorate(view: ProjectView) -> Callable[..., HttpResponseBase]:
+    def decorate(view: PageView) -> Callable[..., HttpResponseBase]:
         @never_cache
         @wraps(view)
         def guarded(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponseBase:

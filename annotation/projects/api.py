@@ -1,26 +1,23 @@
-"""Projects, their texts and their members in the REST API."""
+"""Projects and their audit log in the REST API, and the addresses of their texts and members."""
 
-from decimal import Decimal
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-from django.core.exceptions import PermissionDenied, ValidationError
-from django.core.validators import validate_email
-from django.db.models import Count
+from django.core.exceptions import PermissionDenied
 from django.urls import path
 from pydantic import Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.common import site_address
-from annotation.common.api import ApiView, documented, query_names
+from annotation.common.api import ApiView, documented
 from annotation.common.api_bodies import Body, Name
 from annotation.common.cleaning import check_text
-from annotation.common.errors import NotSignedIn, Refused
+from annotation.common.errors import NotSignedIn
 from annotation.projects import access, lifecycle
 from annotation.projects.api_access import ProjectView
-from annotation.projects.members import inviting
-from annotation.projects.models import Member, PayUnit, Project, Role, Segment
+from annotation.projects.members.api import MembersView
+from annotation.projects.models import Project
 from annotation.projects.rubric import DEFAULT_GUIDELINES, DEFAULT_RUBRIC, Rubric
+from annotation.projects.texts.api import DocumentsView, SegmentsView, TranslationsView
 
 
 class NewProject(Body):
@@ -31,15 +28,6 @@ class NewProject(Body):
     categories: Annotated[list[Name] | None, Field(description="Each as `Name: what it means`.")] = None
     lowest: int = DEFAULT_RUBRIC.lowest
     highest: int = DEFAULT_RUBRIC.highest
-
-
-class NewMember(Body):
-    name: Name
-    roles: Annotated[list[Role], Field(min_length=1)] = [Role.TRANSLATOR]
-    expertise: Literal["professional", "student", "layman"] | None = None
-    email: Name = ""
-    rate: Annotated[float | None, Field(ge=0, lt=10**7)] = None
-    pay_unit: PayUnit = PayUnit.HOUR
 
 
 def _project(project: Project) -> dict[str, Any]:
@@ -81,95 +69,7 @@ class OneProjectView(ProjectView):
         return Response(_project(self.access.project))
 
 
-class DocumentsView(ProjectView):
-    @documented("List the documents", paged=True)
-    def get(self, request: Request, **_: Any) -> Response:
-        return self.page(
-            self.access.project.documents.values("id", "name", "position").annotate(length=Count("segments"))
-        )
-
-
-class TranslationsView(ProjectView):
-    @documented("List the translations", paged=True)
-    def get(self, request: Request, **_: Any) -> Response:
-        found = self.access.project.translations.annotate(length=Count("texts")).prefetch_related("authors")
-        return self.page(
-            found,
-            lambda each: {
-                "id": each.pk,
-                "name": each.name,
-                "kind": each.kind,
-                "length": each.length,
-                "edited_from": each.edited_from_id,
-                "authors": [author.pseudonym for author in each.authors.all()],
-            },
-        )
-
-
-class SegmentsView(ProjectView):
-    @documented(
-        "List the segments with their translations",
-        paged=True,
-        query={"document": "By name. May be repeated."},
-    )
-    def get(self, request: Request, **_: Any) -> Response:
-        project = self.access.project
-        found = (
-            Segment.objects.filter(document__project=project)
-            .select_related("document")
-            .prefetch_related("texts")
-        )
-        if documents := query_names(request, "document"):
-            found = found.filter(document__name__in=documents)
-        names = dict(project.translations.values_list("pk", "name"))
-        return self.page(
-            found,
-            lambda each: {
-                "id": each.pk,
-                "document": each.document.name,
-                "segment": each.position,
-                "source": each.source,
-                "texts": {names.get(text.translation_id): text.text for text in each.texts.all()},
-            },
-        )
-
-
-class MembersView(ProjectView):
-    def _shape(self, member: Member) -> dict[str, Any]:
-        names = [
-            "id",
-            "pseudonym",
-            "roles",
-            "expertise",
-            "is_left_out",
-            *["name", "email", "rate", "pay_unit"] * self.access.coordinates,
-        ]
-        return {name: getattr(member, name) for name in names}
-
-    @documented("List the members. Only coordinators get names", paged=True)
-    def get(self, request: Request, **_: Any) -> Response:
-        return self.page(self.access.project.members.all(), self._shape)
-
-    @documented("Invite someone, and get their personal link", NewMember, status=201)
-    def post(self, request: Request, **_: Any) -> Response:
-        body = self.body(NewMember)
-        try:
-            validate_email(body.email or "none@example.org")
-        except ValidationError:
-            raise Refused("email: That is not an e-mail address.") from None
-        rate = None if body.rate is None else Decimal(f"{body.rate:.4f}")
-        person = inviting.Person(body.name, body.roles, body.expertise or "", body.email, rate, body.pay_unit)
-        [(member, token)] = inviting.invite(self.access.project, [person], self.access.actor)
-        return Response(
-            {
-                **self._shape(member),
-                "link": site_address.link_address(site_address.site_address(request._request), token),
-            },
-            201,
-        )
-
-
-class RecordView(ProjectView):
+class AuditLogView(ProjectView):
     roles = access.COORDINATORS
 
     @documented("List what has been done to the project, and by whom", paged=True)
@@ -183,6 +83,6 @@ project_urls = [
     path("documents/", DocumentsView.as_view(), name="api-documents"),
     path("translations/", TranslationsView.as_view(), name="api-translations"),
     path("segments/", SegmentsView.as_view(), name="api-segments"),
-    path("record/", RecordView.as_view(), name="api-record"),
+    path("record/", AuditLogView.as_view(), name="api-record"),
     path("members/", MembersView.as_view(), name="api-members"),
 ]

@@ -15,4 +15,4 @@ member_anonymised = Signal()
 # text: the translation or document is about to be deleted. A receiver may raise Refused.
 text_removing = Signal()
 # member, change, actor: a link was made for them, or their password was set or reset.
-way_in_changed = Signal()
+sign_in_changed = Signal()

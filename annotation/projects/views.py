@@ -68,6 +68,6 @@ def set_state(request: HttpRequest, access: Access) -> HttpResponse:
 
 
 @project_page(COORDINATORS)
-def record(request: HttpRequest, access: Access) -> HttpResponse:
+def audit_log(request: HttpRequest, access: Access) -> HttpResponse:
     page = Paginator(access.project.events.order_by("-id"), 100).get_page(request.GET.get("page"))
-    return TemplateResponse(request, "projects/record.html", {"page": page})
+    return TemplateResponse(request, "projects/audit_log.html", {"page": page})

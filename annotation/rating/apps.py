@@ -7,8 +7,8 @@ class RatingConfig(AppConfig):
     def ready(self) -> None:
         from annotation.projects import signals
         from annotation.projects.models import Translation
-        from annotation.rating import guards
+        from annotation.rating import receivers
 
-        signals.rubric_changing.connect(guards.keep_rubric_in_use)
-        signals.authors_adding.connect(guards.keep_authors_from_own_work)
-        signals.text_removing.connect(guards.keep_exercise_whole, sender=Translation)
+        signals.rubric_changing.connect(receivers.keep_rubric_in_use)
+        signals.authors_adding.connect(receivers.keep_authors_from_own_work)
+        signals.text_removing.connect(receivers.keep_exercise_whole, sender=Translation)

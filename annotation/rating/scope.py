@@ -7,13 +7,13 @@ from pydantic import Field
 from annotation.common.api_bodies import Body, Names
 from annotation.rating.models import Assignments
 
-Expertise = Literal["professional", "student", "layman"]
+ExpertiseName = Literal["professional", "student", "layman"]
 
 
 class Scope(Body):
     """An empty list stands for all."""
 
-    expertise: list[Expertise] = []
+    expertise: list[ExpertiseName] = []
     raters: Annotated[Names, Field(description="Pseudonyms.")] = []
     documents: Names = []
     unfinished: bool = False

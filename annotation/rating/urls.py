@@ -2,6 +2,7 @@ from django.urls import path
 
 from annotation.rating.campaigns import reassigning_views
 from annotation.rating.campaigns import views as campaign_views
+from annotation.rating.campaigns.deleting_views import delete_work, remove_person
 from annotation.rating.exercises import views as exercise_views
 from annotation.rating.grid import views as grid_views
 
@@ -17,9 +18,9 @@ project_urls = [
     path("assignments/of/<int:member_id>/reassign/", reassigning_views.reassign, name="reassign"),
     path("assignments/<slug:key>/", campaign_views.read_work, name="read-work"),
     path("assignments/<slug:key>/reopen/", reassigning_views.reopen, name="reopen"),
-    path("assignments/<slug:key>/delete/", reassigning_views.delete_work, name="delete-work"),
+    path("assignments/<slug:key>/delete/", delete_work, name="delete-work"),
     path("people/<int:member_id>/leave-out/", reassigning_views.leave_out, name="leave-out"),
-    path("people/<int:member_id>/remove/", reassigning_views.remove_person, name="remove-person"),
+    path("people/<int:member_id>/remove/", remove_person, name="remove-person"),
     path("exercises/", exercise_views.exercises, name="exercises"),
     path("exercises/<int:exercise_id>/", exercise_views.exercise, name="exercise"),
     path("exercises/<int:exercise_id>/delete/", exercise_views.delete_exercise, name="delete-exercise"),

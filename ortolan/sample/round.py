@@ -1,10 +1,12 @@
 """The sample project's round, with one document in each stage. Its panel is simulated."""
 
 from annotation.consensus.actions import drafting, proposals, publishing, rounds, threads
+from annotation.consensus.actions.sheets import save_changes
 from annotation.consensus.actions.signatures import sign
 from annotation.consensus.actor import Actor
 from annotation.consensus.models import Fate, PanelRole, RoundText
 from annotation.consensus.reading.working_text import working_text
+from annotation.consensus.sheet_keys import wording_key
 from annotation.projects.members import inviting
 from annotation.projects.models import Expertise, Member, Project, TranslatedSegment
 from annotation.projects.save_protocol import Change, SaveBatch
@@ -16,8 +18,8 @@ COORDINATOR = Actor(coordinator="Sample coordinator")
 def _write_draft(text: RoundText, author: Member, like: str, *, segments: int | None = None) -> None:
     found = TranslatedSegment.objects.filter(translation__name=like, segment__document=text.document_id)
     wordings = found.order_by("segment__position").values_list("segment__position", "text")[:segments]
-    changes = [Change(number=at, field=f"text/{at}", old=None, new=wording) for at, wording in wordings]
-    drafting.save_changes(drafting.DraftSheet, text, author, SaveBatch(writer="simulated", changes=changes))
+    changes = [Change(number=at, field=wording_key(at), old=None, new=wording) for at, wording in wordings]
+    save_changes(drafting.DraftSheet, text, author, SaveBatch(writer="simulated", changes=changes))
     if segments is None:
         drafting.hand_in(text, Actor(author))
 
@@ -58,7 +60,7 @@ def add_round(project: Project) -> None:
         for name in (GUEST_CREATOR, "Sample creator B", "Sample adviser")
     )
     panel = {guest: PanelRole.CREATOR, colleague: PanelRole.CREATOR, adviser: PanelRole.ADVISER}
-    plan = rounds.Plan("Sample ORT", list(project.documents.all()), panel, shows_names=True)
+    plan = rounds.RoundPlan("Sample ORT", list(project.documents.all()), panel, shows_names=True)
     texts = list(rounds.open_round(project, plan, COORDINATOR).texts.all())
     in_discussion, in_editing, converged, published, in_drafting = texts
     for text in texts:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from annotation.common.api_bodies import Body, Name
-from annotation.rating.scope import Expertise
+from annotation.rating.scope import ExpertiseName
 
 METRIC_LABELS = {"bleu": "BLEU", "chrf": "chrF", "chrf++": "chrF++", "ter": "TER"}
 STATISTICS = {
@@ -58,7 +58,7 @@ class Question(Body):
         Name, Field(description="A category of the rubric, or a set of imported judgements.")
     ]
     standardised: bool = False
-    expertise: Expertise | None = None
+    expertise: ExpertiseName | None = None
     statistic: Annotated[Name, Field(description=", ".join(STATISTICS))] = "kendall_b"
     other_metric: Annotated[Name | None, Field(description="To compare with.")] = None
     other_references: Annotated[list[Name], Field(max_length=50, description="To compare with.")] = []

@@ -57,7 +57,7 @@ def visits(db, client):
             studies.rate(
                 assignment, lambda name, position, number, member=member: names.index(name) + member.pk % 2
             )
-    plan = rounds.Plan(
+    plan = rounds.RoundPlan(
         marked("round"), list(project.documents.all()[:1]), dict.fromkeys(people, PanelRole.CREATOR)
     )
     round = rounds.open_round(project, plan, Actor(coordinator=MARKUP))

@@ -1,6 +1,7 @@
 """Rounds for tests."""
 
 from annotation.consensus.actions import drafting, proposals, rounds
+from annotation.consensus.actions.sheets import save_changes
 from annotation.consensus.actions.signatures import sign
 from annotation.consensus.actor import Actor
 from annotation.consensus.models import Fate, PanelRole
@@ -20,7 +21,7 @@ class Panel:
         *self.creators, self.adviser = map(Actor, self.members)
         parts = {**dict.fromkeys(self.members, PanelRole.CREATOR), self.members[-1]: PanelRole.ADVISER}
         existing = dict.fromkeys(project.translations.filter(name__in=drafts))
-        plan = rounds.Plan(
+        plan = rounds.RoundPlan(
             name, list(project.documents.all()[:documents]), parts, existing, are_independent=True
         )
         self.round = rounds.open_round(project, plan, COORDINATOR)
@@ -38,7 +39,7 @@ class Panel:
 
     def write_draft(self, actor, wording):
         changes = [(f"text/{at}", None, wording.format(at)) for at in self.text.positions]
-        drafting.save_changes(
+        save_changes(
             drafting.DraftSheet, self.text, actor.member, SaveBatch.model_validate(studies.batch(changes))
         )
 

@@ -41,7 +41,7 @@ class World:
         studies.analyse(project, "ratings")
         project.reports.update(settings=project.reports.get().settings | {"files": {"quality-1": {}}})
         panel = dict.fromkeys([self.rater, self.other], PanelRole.CREATOR)
-        plan = rounds.Plan("Joint text", list(project.documents.all()), panel)
+        plan = rounds.RoundPlan("Joint text", list(project.documents.all()), panel)
         self.round = rounds.open_round(project, plan, Actor(coordinator="Sample"))
         upload = uploads.receive(project, [(1, File.of("more.csv", studies.as_csv(studies.sample_rows())))])
         uploads.ask(upload, UploadStep.PREVIEW, Choices())

@@ -1,9 +1,12 @@
 """What follows by itself from an action: adoption, new versions and passes, and the stage."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from annotation.consensus.actions.acting import ActionInProgress
-from annotation.consensus.models import Adoption, Fate, Proposal, RoundText, Stage, Stance
+from annotation.consensus.actions.acting import ActionInProgress, acting, check_open
+from annotation.consensus.actor import Actor
+from annotation.consensus.models import Adoption, Fate, PanelRole, Proposal, RoundText, Stage, Stance
 from annotation.consensus.reading.working_text import OPEN_STAGES, fingerprint, has_converged, signers
 
 
@@ -69,3 +72,11 @@ def advance(sitting: ActionInProgress, text: RoundText) -> None:
             text.stage = stage
             sitting.note(stage, text, note=fingerprint(text) if stage == Stage.CONVERGED else "")
     text.save(update_fields=["stage", "version", "pass_number"])
+
+
+@contextmanager
+def acting_as_creator(text: RoundText, actor: Actor) -> Iterator[ActionInProgress]:
+    with acting(text.round, actor, [PanelRole.CREATOR]) as current:
+        check_open(text)
+        yield current
+        advance(current, text)

@@ -3,74 +3,25 @@
 Both are sheets of the save protocol: text/POSITION in a draft, unsent/ANYTHING on a desk, and `active`.
 """
 
-from typing import Any
+from collections.abc import Sequence
 
-from django.db import transaction
 from django.http import Http404
 from django.utils import timezone
 
-from annotation.common.cleaning import check_text, clean_text
+from annotation.common.cleaning import clean_text
 from annotation.common.errors import Conflict, Incomplete, Refused
 from annotation.common.phrasing import counted
 from annotation.consensus.actions.acting import ActionInProgress, acting
+from annotation.consensus.actions.sheets import RoundTextSheet
 from annotation.consensus.actor import Actor
-from annotation.consensus.models import (
-    Desk,
-    Draft,
-    DraftSegment,
-    PanelRole,
-    RoundText,
-    Stage,
-    draft_sheet_name,
-)
+from annotation.consensus.models import Draft, DraftSegment, PanelRole, RoundText, Stage
 from annotation.consensus.reading.sealed_drafts import differences, drafts_of
+from annotation.consensus.sheet_keys import draft_sheet_name, wording_key
 from annotation.projects.models import Member
-from annotation.projects.save_protocol import ACTIVE, SaveBatch, Value, apply_batch, clean_seconds
-
-MOST_UNSENT = 2000
+from annotation.projects.save_protocol import Value
 
 
-class _TextSheet:
-    def __init__(
-        self, name: str, text: RoundText, member: Member, fields: dict[str, Value], closed: str = ""
-    ) -> None:
-        self.name, self.text, self.member, self.closed = name, text, member, closed
-        self.fields, self.changed, self.seconds = fields, set[str](), 0.0
-
-    def read(self, field: str) -> Value:
-        if field != ACTIVE and field not in self.fields:
-            raise Refused("This work has no such field.")
-        return self.fields.get(field)
-
-    def clean(self, field: str, value: Value) -> Value:
-        if field == ACTIVE:
-            return clean_seconds(value)
-        if not isinstance(value, str | None):
-            raise Refused("A text is expected.")
-        return check_text(value) if value else None
-
-    def write(self, field: str, value: Value) -> None:
-        if field == ACTIVE:
-            self.seconds += float(value or 0)
-        else:
-            self.fields[field] = value
-            self.changed.add(field)
-
-    def values(self) -> dict[str, Value]:
-        return {field: value for field, value in self.fields.items() if value is not None}
-
-    def store(self) -> None:
-        if self.seconds:
-            desk = locked_desk(self.text, self.member)
-            desk.active_seconds += self.seconds
-            desk.save(update_fields=["active_seconds"])
-
-
-def locked_desk(text: RoundText, member: Member) -> Desk:
-    return Desk.objects.select_for_update().get_or_create(text=text, member=member)[0]
-
-
-class DraftSheet(_TextSheet):
+class DraftSheet(RoundTextSheet):
     def __init__(self, text: RoundText, member: Member, *, locked: bool = False) -> None:
         drafts = text.drafts.select_for_update() if locked else text.drafts.all()
         draft = drafts.filter(author=member).first()
@@ -90,7 +41,7 @@ class DraftSheet(_TextSheet):
             else "This draft is no longer needed."
         )
         fields: dict[str, Value] = {
-            f"text/{position}": stored.get(position) or None for position in text.positions
+            wording_key(position): stored.get(position) or None for position in text.positions
         }
         super().__init__(draft_sheet_name(draft.pk), text, member, fields, closed or member.project.halted)
 
@@ -109,41 +60,6 @@ class DraftSheet(_TextSheet):
             unique_fields=["draft", "position"],
             update_fields=["wording"],
         )
-
-
-class DeskSheet(_TextSheet):
-    """It never closes: what someone has typed is theirs to keep, whatever becomes of the text."""
-
-    def __init__(self, text: RoundText, member: Member, *, locked: bool = False) -> None:
-        self.desk = (
-            locked_desk(text, member) if locked else text.desks.filter(member=member).first() or Desk()
-        )
-        super().__init__(f"desk/{self.desk.pk}", text, member, dict(self.desk.unsent))
-
-    def read(self, field: str) -> Value:
-        if (
-            field.startswith("unsent/")
-            and field.isascii()
-            and field.isprintable()
-            and len(self.fields) < MOST_UNSENT
-        ):
-            return self.fields.get(field)
-        return super().read(field)
-
-    def store(self) -> None:
-        super().store()
-        if self.changed:
-            Desk.objects.filter(pk=self.desk.pk).update(unsent=self.values())
-
-
-@transaction.atomic
-def save_changes(
-    kind: type[DraftSheet | DeskSheet], text: RoundText, member: Member, batch: SaveBatch
-) -> list[dict[str, Any]]:
-    sheet = kind(text, member, locked=True)
-    answers = apply_batch(sheet, member, batch)
-    sheet.store()
-    return answers
 
 
 def unseal_if_complete(current: ActionInProgress, text: RoundText) -> None:
@@ -179,3 +95,19 @@ def hand_in(text: RoundText, actor: Actor) -> None:
         sheet.draft.save(update_fields=["handed_in_at"])
         current.log("handed-in", text)
         unseal_if_complete(current, text)
+
+
+def ask_for_drafts(current: ActionInProgress, texts: Sequence[RoundText]) -> None:
+    drafts = list(Draft.objects.filter(text__in=texts).values_list("text", "author", "origin__authors"))
+    has_one = {(text, member) for text, *members in drafts for member in members}
+    Draft.objects.bulk_create(
+        Draft(text=text, author_id=member)
+        for text in texts
+        for member in sorted(current.creators)
+        if (text.pk, member) not in has_one
+    )
+
+
+def check_enough_drafts(current: ActionInProgress, text: RoundText) -> None:
+    if sum(bool(each.handed_in_at) or each.author_id in current.creators for each in text.drafts.all()) < 2:
+        raise Refused(f"{text.document.name} would have fewer than two drafts by different people.")

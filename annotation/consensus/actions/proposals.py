@@ -1,15 +1,15 @@
 """What creators do: propose, back, object and sign."""
 
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Mapping
 
 from annotation.common.cleaning import clean_text
 from annotation.common.errors import Conflict, Refused
 from annotation.common.sameness import comparable
-from annotation.consensus.actions.acting import ActionInProgress, acting, check_open, check_position, required
-from annotation.consensus.actions.adoption import advance
+from annotation.consensus.actions.acting import ActionInProgress, check_position, required
+from annotation.consensus.actions.adoption import acting_as_creator
+from annotation.consensus.actions.signatures import drop_signature
 from annotation.consensus.actor import Actor
-from annotation.consensus.models import Fate, PanelRole, Proposal, RoundText, Stance
+from annotation.consensus.models import Fate, Proposal, RoundText, Stance
 from annotation.consensus.reading.sealed_drafts import drafts_of
 from annotation.consensus.reading.working_text import working_text
 
@@ -18,21 +18,6 @@ TOO_LATE: dict[str, str] = {
     Fate.SUPERSEDED: "Another proposal for segment {} was adopted first.",
     Fate.WITHDRAWN: "That proposal for segment {} has been withdrawn.",
 }
-
-
-@contextmanager
-def _as_creator(text: RoundText, actor: Actor) -> Iterator[ActionInProgress]:
-    with acting(text.round, actor, [PanelRole.CREATOR]) as current:
-        check_open(text)
-        yield current
-        advance(current, text)
-
-
-def _drop_signature(current: ActionInProgress, text: RoundText) -> bool:
-    dropped, _ = text.signatures.filter(member=current.member, version=text.version).delete()
-    if dropped:
-        current.log("signature-withdrawn", text)
-    return bool(dropped)
 
 
 def _take_stance(
@@ -46,7 +31,7 @@ def _take_stance(
     )
     if backs:
         # Whoever backs a change has something better.
-        _drop_signature(current, text)
+        drop_signature(current, text)
 
 
 def _back(current: ActionInProgress, text: RoundText, proposals: Collection[Proposal]) -> int:
@@ -86,7 +71,7 @@ def propose(
     text: RoundText, actor: Actor, position: int, wording: str, reason: str, replaces: int | None
 ) -> None:
     """`replaces` is the adopted proposal that the proposer saw as the working text, if there was one."""
-    with _as_creator(text, actor) as current:
+    with acting_as_creator(text, actor) as current:
         check_position(text, position)
         wording, reason = required(wording, "the text that you propose"), clean_text(reason)
         adopted, working = working_text(text).get(position, (None, ""))
@@ -105,7 +90,7 @@ def propose(
 
 def take_draft(text: RoundText, actor: Actor, label: str, positions: Collection[int]) -> None:
     """One step for a run of segments. Those that have a working text are passed over."""
-    with _as_creator(text, actor) as current:
+    with acting_as_creator(text, actor) as current:
         draft = next((each for each in drafts_of(text) if each.label == label), None)
         if draft is None:
             raise Refused("There is no such draft.")
@@ -118,7 +103,7 @@ def take_draft(text: RoundText, actor: Actor, label: str, positions: Collection[
 
 
 def agree_identical(text: RoundText, actor: Actor) -> None:
-    with _as_creator(text, actor) as current:
+    with acting_as_creator(text, actor) as current:
         drafts, working = drafts_of(text), working_text(text)
         wordings = {
             at: drafts[0].wordings[at]
@@ -139,13 +124,13 @@ def _open_proposals(text: RoundText, ids: Collection[int]) -> list[Proposal]:
 
 
 def back(text: RoundText, actor: Actor, proposals: Collection[int]) -> None:
-    with _as_creator(text, actor) as current:
+    with acting_as_creator(text, actor) as current:
         if not _back(current, text, _open_proposals(text, proposals)):
             raise Conflict("You back that already.")
 
 
 def object_to(text: RoundText, actor: Actor, proposal: int, reason: str) -> None:
-    with _as_creator(text, actor) as current:
+    with acting_as_creator(text, actor) as current:
         [found], reason = _open_proposals(text, [proposal]), required(reason, "the reason for your objection")
         _take_stance(current, text, [found], backs=False, reason=reason)
         current.log("objected", text, position=found.position, proposal=found, note=reason)
@@ -153,7 +138,7 @@ def object_to(text: RoundText, actor: Actor, proposal: int, reason: str) -> None
 
 def retract(text: RoundText, actor: Actor, proposal: int) -> None:
     """Takes back one's backing or objection. A proposal that no one backs is withdrawn."""
-    with _as_creator(text, actor) as current:
+    with acting_as_creator(text, actor) as current:
         [found] = _open_proposals(text, [proposal])
         if not found.stances.filter(member=current.member).delete()[0]:
             raise Conflict("You neither back that proposal nor object to it.")

@@ -6,30 +6,25 @@ from dataclasses import dataclass, field
 from itertools import combinations
 
 from django.db import transaction
-from django.db.models import Count, F
+from django.db.models import Count
 from django.utils import timezone
 
 from annotation.common.errors import Conflict, Refused
 from annotation.common.phrasing import counted, listed, quoted
 from annotation.common.sameness import SEGMENTS_BEYOND_CHANCE, is_same_translation, name_key
 from annotation.consensus.actions.acting import ActionInProgress, acting
-from annotation.consensus.actions.adoption import advance
-from annotation.consensus.actions.drafting import unseal_if_complete
+from annotation.consensus.actions.drafting import ask_for_drafts, check_enough_drafts, unseal_if_complete
+from annotation.consensus.actions.panels import check_panel
 from annotation.consensus.actor import Actor
 from annotation.consensus.models import (
     AT_OPENING,
     Draft,
     DraftSegment,
-    Fate,
     PanelRole,
     Round,
     RoundText,
-    Signature,
-    Stage,
-    Stance,
-    draft_sheet_name,
 )
-from annotation.consensus.reading.working_text import OPEN_STAGES
+from annotation.consensus.sheet_keys import desk_sheet_name, draft_sheet_name
 from annotation.projects.audit_log import COMMAND, log_event
 from annotation.projects.lifecycle import lock_project
 from annotation.projects.models import (
@@ -37,7 +32,6 @@ from annotation.projects.models import (
     Kind,
     Member,
     Project,
-    Role,
     Save,
     TranslatedSegment,
     Translation,
@@ -49,7 +43,7 @@ LONGEST_NAME = 150
 
 
 @dataclass(frozen=True)
-class Plan:
+class RoundPlan:
     name: str
     documents: Sequence[Document]
     panel: Mapping[Member, PanelRole]
@@ -60,17 +54,7 @@ class Plan:
     shows_names: bool = False
 
 
-def _check_panel(panel: Mapping[Member, PanelRole]) -> list[Member]:
-    creators = [member for member, part in panel.items() if part == PanelRole.CREATOR]
-    if len(creators) < 2:
-        raise Refused("A panel needs at least two creators.")
-    for member, part in panel.items():
-        if part != PanelRole.NONE and Role.TRANSLATOR not in member.roles:
-            raise Refused(f"{member.name} needs the translator's role to sit on a panel.")
-    return creators
-
-
-def _draft_authors(plan: Plan, creators: list[Member]) -> dict[Translation, Member | None]:
+def draft_authors(plan: RoundPlan, creators: list[Member]) -> dict[Translation, Member | None]:
     """The first condition: drafts by different people, and none by a machine."""
     writers, authors = {}, {}
     for translation, named in plan.drafts.items():
@@ -98,7 +82,7 @@ def _draft_authors(plan: Plan, creators: list[Member]) -> dict[Translation, Memb
     return authors
 
 
-def _take_as_drafts(
+def take_as_drafts(
     current: ActionInProgress, texts: list[RoundText], authors: Mapping[Translation, Member | None]
 ) -> None:
     stored: dict[tuple[int, int], dict[int, str]] = defaultdict(dict)
@@ -156,24 +140,8 @@ def _take_as_drafts(
         DraftSegment.objects.bulk_create(segments, 2000)
 
 
-def _ask_for_drafts(current: ActionInProgress, texts: Sequence[RoundText]) -> None:
-    drafts = list(Draft.objects.filter(text__in=texts).values_list("text", "author", "origin__authors"))
-    has_one = {(text, member) for text, *members in drafts for member in members}
-    Draft.objects.bulk_create(
-        Draft(text=text, author_id=member)
-        for text in texts
-        for member in sorted(current.creators)
-        if (text.pk, member) not in has_one
-    )
-
-
-def _check_enough_drafts(current: ActionInProgress, text: RoundText) -> None:
-    if sum(bool(each.handed_in_at) or each.author_id in current.creators for each in text.drafts.all()) < 2:
-        raise Refused(f"{text.document.name} would have fewer than two drafts by different people.")
-
-
 @transaction.atomic
-def open_round(project: Project, plan: Plan, actor: Actor) -> Round:
+def open_round(project: Project, plan: RoundPlan, actor: Actor) -> Round:
     lock_project(project)
     name = clean_translation_name(plan.name)
     taken = [
@@ -186,7 +154,7 @@ def open_round(project: Project, plan: Plan, actor: Actor) -> Round:
         )
     if not plan.documents:
         raise Refused("Choose at least one document.")
-    authors = _draft_authors(plan, _check_panel(plan.panel))
+    authors = draft_authors(plan, check_panel(plan.panel))
     round = project.rounds.create(name=name, shows_names=plan.shows_names, creators_draft=len(authors) < 2)
     for member, part in plan.panel.items():
         if part != PanelRole.NONE:
@@ -201,61 +169,13 @@ def open_round(project: Project, plan: Plan, actor: Actor) -> Round:
         current.log("opened")
         for seat in round.seats.all():
             current.log(f"seated-{seat.part}", subject_id=seat.member_id, note=AT_OPENING)
-        _take_as_drafts(current, texts, authors)
+        take_as_drafts(current, texts, authors)
         if round.creators_draft:
-            _ask_for_drafts(current, texts)
+            ask_for_drafts(current, texts)
         for text in texts:
-            _check_enough_drafts(current, text)
+            check_enough_drafts(current, text)
             unseal_if_complete(current, text)
     return round
-
-
-def change_panel(round: Round, actor: Actor, changes: Mapping[Member, PanelRole], reason: str = "") -> None:
-    """Those who stop being creators lose their say in what is still open.
-
-    Newcomers must sign like the rest.
-    """
-    with acting(round, actor) as current:
-        before = {seat.member: PanelRole(seat.part) for seat in round.seats.select_related("member")}
-        changes = {
-            member: part for member, part in changes.items() if before.get(member, PanelRole.NONE) != part
-        }
-        if not changes:
-            raise Conflict("That is the panel as it stands.")
-        creators = {member.pk for member in _check_panel(before | changes)}
-        leaving = current.creators - creators
-        if leaving and not reason:
-            raise Refused(
-                "Give the reason for taking a creator off. The panel sees it, and it stands in the record."
-            )
-        current.creators = creators
-        for member, part in changes.items():
-            round.seats.update_or_create(member=member, defaults={"part": part})
-            current.log(f"seated-{part}", subject=member, note=reason)
-        live = {"text__round": round, "text__stage__in": OPEN_STAGES}
-        Signature.objects.filter(member__in=leaving, version=F("text__version"), **live).delete()
-        Stance.objects.filter(
-            member__in=leaving, proposal__text__round=round, proposal__fate=Fate.OPEN
-        ).delete()
-        texts = list(round.texts.select_related("document"))
-        drafting = [text for text in texts if text.stage == Stage.DRAFTING]
-        if round.creators_draft:
-            _ask_for_drafts(current, drafting)
-        for text in drafting:
-            _check_enough_drafts(current, text)
-            unseal_if_complete(current, text)
-        for text in texts:
-            advance(current, text)
-
-
-def show_machine_output(round: Round, actor: Actor, translation: Translation) -> None:
-    """For good: the panel cannot unsee it. A document shows it only once its drafts are in."""
-    with acting(round, actor) as current:
-        if translation.kind not in (Kind.MACHINE, Kind.POST_EDITED):
-            raise Refused(f"{translation.name} is not machine output.")
-        if round.history.filter(action="machine-shown", translation=translation).exists():
-            raise Conflict(f"The panel is shown {translation.name} already.")
-        current.log("machine-shown", translation=translation)
 
 
 @transaction.atomic
@@ -273,7 +193,9 @@ def is_untouched(round: Round) -> bool:
     sheets = [
         draft_sheet_name(key) for key in Draft.objects.filter(text__round=round).values_list("pk", flat=True)
     ]
-    sheets += [f"desk/{key}" for key in round.texts.exclude(desks=None).values_list("desks", flat=True)]
+    sheets += [
+        desk_sheet_name(key) for key in round.texts.exclude(desks=None).values_list("desks", flat=True)
+    ]
     saves = Save.objects.filter(sheet__in=sheets).values_list("changes", flat=True)
     has_typed = any(change.get("field") != ACTIVE for changes in saves.iterator() for change in changes)
     return not has_typed and not round.history.exclude(member=None).exclude(action="password-set").exists()

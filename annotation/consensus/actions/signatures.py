@@ -1,14 +1,15 @@
 """Signing a version, and taking a signature back."""
 
 from annotation.common.errors import Conflict
-from annotation.consensus.actions.proposals import _as_creator, _drop_signature
+from annotation.consensus.actions.acting import ActionInProgress
+from annotation.consensus.actions.adoption import acting_as_creator
 from annotation.consensus.actor import Actor
 from annotation.consensus.models import Fate, RoundText
 from annotation.consensus.reading.working_text import fingerprint, signers
 
 
 def sign(text: RoundText, actor: Actor, version: int) -> None:
-    with _as_creator(text, actor) as current:
+    with acting_as_creator(text, actor) as current:
         if not text.version:
             raise Conflict("The text can be signed once every segment has been agreed.")
         if version != text.version:
@@ -29,6 +30,13 @@ def sign(text: RoundText, actor: Actor, version: int) -> None:
 
 
 def unsign(text: RoundText, actor: Actor) -> None:
-    with _as_creator(text, actor) as current:
-        if not _drop_signature(current, text):
+    with acting_as_creator(text, actor) as current:
+        if not drop_signature(current, text):
             raise Conflict("You have not signed this version.")
+
+
+def drop_signature(current: ActionInProgress, text: RoundText) -> bool:
+    dropped, _ = text.signatures.filter(member=current.member, version=text.version).delete()
+    if dropped:
+        current.log("signature-withdrawn", text)
+    return bool(dropped)

@@ -5,7 +5,6 @@ from annotation.common.errors import Conflict, Refused
 from annotation.common.phrasing import quoted
 from annotation.common.sameness import name_key
 from annotation.consensus.actions.acting import acting, required
-from annotation.consensus.actions.threads import MOST_TERMS
 from annotation.consensus.actor import Actor
 from annotation.consensus.models import PanelRole, Round
 from annotation.consensus.reading.term_matching import Phrase
@@ -37,3 +36,6 @@ def remove_term(round: Round, actor: Actor, term: int) -> None:
             raise Conflict("That term is no longer in the list.")
         current.log("term-removed", note=f"{found.source} → {found.target}")
         found.delete()
+
+
+MOST_TERMS = 500

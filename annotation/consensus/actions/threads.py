@@ -8,7 +8,6 @@ from annotation.consensus.actor import Actor
 from annotation.consensus.models import PanelRole, RoundText, Thread
 
 PANEL = (PanelRole.CREATOR, PanelRole.ADVISER)
-MOST_TERMS = 500
 
 
 def _thread(text: RoundText, key: int) -> Thread:

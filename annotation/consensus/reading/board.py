@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Count
 
 from annotation.consensus.models import Desk, Fate, PanelRole, Proposal, Stage
-from annotation.consensus.reading.inbox import progress_of
+from annotation.consensus.reading.progress import progress_of
 from annotation.consensus.reading.viewers import Viewer
 
 

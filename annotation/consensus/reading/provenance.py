@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from annotation.common.words import pieces_of, words_of
 from annotation.consensus.models import RoundText
-from annotation.consensus.reading.sealed_drafts import Shown, drafts_of, machine_outputs_of
+from annotation.consensus.reading.sealed_drafts import DraftOrOutput, drafts_of, machine_outputs_of
 from annotation.consensus.reading.working_text import working_text
 
 
 @dataclass
-class Stretch:
+class TracedPart:
     text: str
     # The labels of all that have these words in this order. Empty if the panel wrote them.
     origins: list[str]
@@ -29,7 +29,7 @@ def _longest_match(words: list[str], start: int, other: list[str]) -> int:
     return longest
 
 
-def stretches(wording: str, position: int, shown: list[Shown]) -> list[Stretch]:
+def trace_parts(wording: str, position: int, shown: list[DraftOrOutput]) -> list[TracedPart]:
     """From the left, each takes the longest run of words that some draft has. Joined, they are the wording.
 
     Machine output is named only for a run that no draft has.
@@ -42,7 +42,7 @@ def stretches(wording: str, position: int, shown: list[Shown]) -> list[Stretch]:
             spelt.append(piece)
     words = ["".join(words_of(each)) for each in spelt]
     others = [(each, words_of(each.wordings.get(position, ""))) for each in shown]
-    found: list[Stretch] = []
+    found: list[TracedPart] = []
     start = 0
     while start < len(words):
         matches = [(each, _longest_match(words, start, other)) for each, other in others]
@@ -55,11 +55,11 @@ def stretches(wording: str, position: int, shown: list[Shown]) -> list[Stretch]:
         if found and (found[-1].origins == origins or not any(map(str.isalnum, text))):
             found[-1].text += text
         else:
-            found.append(Stretch(text, origins))
+            found.append(TracedPart(text, origins))
         start += max(1, length)
     return found
 
 
-def provenance(text: RoundText) -> dict[int, list[Stretch]]:
+def provenance(text: RoundText) -> dict[int, list[TracedPart]]:
     shown = [*drafts_of(text), *machine_outputs_of(text)]
-    return {at: stretches(wording, at, shown) for at, (_, wording) in sorted(working_text(text).items())}
+    return {at: trace_parts(wording, at, shown) for at, (_, wording) in sorted(working_text(text).items())}

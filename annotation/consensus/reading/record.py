@@ -14,14 +14,6 @@ from annotation.consensus.reading.viewers import Viewer
 from annotation.consensus.reading.working_text import fingerprint, signers, working_text
 
 
-def plain_text(text: RoundText) -> str:
-    """A line per segment. A text that is not published as optimal says so in its file's name."""
-    working = working_text(text)
-    return "".join(
-        " ".join(working[at][1].splitlines()) + "\n" if at in working else "\n" for at in text.positions
-    )
-
-
 def _conditions(viewer: Viewer, text: RoundText, entries: list[HistoryEntry]) -> list[dict[str, Any]]:
     drafts, agreed, counts = (
         drafts_of(text),

@@ -13,7 +13,7 @@ from annotation.projects.models import TranslatedSegment, Translation
 
 
 @dataclass
-class Shown:
+class DraftOrOutput:
     """A draft or a machine output.
 
     Its label gives no translation's name away, since the panel may also rate.
@@ -25,7 +25,7 @@ class Shown:
     translation: Translation | None = None
 
 
-def drafts_of(text: RoundText) -> list[Shown]:
+def drafts_of(text: RoundText) -> list[DraftOrOutput]:
     """None while they are sealed, whoever asks. One that was never handed in stays sealed for good."""
     if text.stage == Stage.DRAFTING:
         return []
@@ -36,12 +36,12 @@ def drafts_of(text: RoundText) -> list[Shown]:
     ):
         wordings[draft][position] = wording
     return [
-        Shown(f"Draft {number}", wordings[each.pk], each, each.origin)
+        DraftOrOutput(f"Draft {number}", wordings[each.pk], each, each.origin)
         for number, each in enumerate(drafts, 1)
     ]
 
 
-def machine_outputs_of(text: RoundText) -> list[Shown]:
+def machine_outputs_of(text: RoundText) -> list[DraftOrOutput]:
     if text.stage == Stage.DRAFTING:
         return []
     entries = text.round.history.filter(action="machine-shown").select_related("translation")
@@ -51,12 +51,12 @@ def machine_outputs_of(text: RoundText) -> list[Shown]:
     for translation, position, wording in found.values_list("translation", "segment__position", "text"):
         wordings[translation][position] = wording
     return [
-        Shown(f"Machine output {number}", wordings[each.pk], None, each)
+        DraftOrOutput(f"Machine output {number}", wordings[each.pk], None, each)
         for number, each in enumerate(outputs, 1)
     ]
 
 
-def differences(text: RoundText, drafts: list[Shown]) -> list[float]:
+def differences(text: RoundText, drafts: list[DraftOrOutput]) -> list[float]:
     """For each segment, the mean share of words that two drafts do not have in common."""
     segments = ([words_of(draft.wordings[position]) for draft in drafts] for position in text.positions)
     return [

@@ -8,8 +8,8 @@ from django.db.models import Max, Q
 from annotation.common.words import words_of
 from annotation.consensus.models import Fate, PanelRole, RoundText, Stance
 from annotation.consensus.reading import history
-from annotation.consensus.reading.inbox import task_in_segment
-from annotation.consensus.reading.sealed_drafts import Shown, drafts_of, machine_outputs_of
+from annotation.consensus.reading.progress import task_in_segment
+from annotation.consensus.reading.sealed_drafts import DraftOrOutput, drafts_of, machine_outputs_of
 from annotation.consensus.reading.term_matching import Phrase
 from annotation.consensus.reading.viewers import Viewer
 from annotation.consensus.reading.working_text import OPEN_STAGES, signers, working_text
@@ -131,7 +131,7 @@ class _Reader:
             )
         return segments
 
-    def draft_head(self, shown: Shown) -> Data:
+    def draft_head(self, shown: DraftOrOutput) -> Data:
         return {
             "label": shown.label,
             "by": self.who.get(shown.draft.author_id or 0) if shown.draft else None,

@@ -35,3 +35,11 @@ def has_converged(text: RoundText, creators: set[int]) -> bool:
         and not text.proposals.filter(fate=Fate.OPEN).exists()
         and not text.threads.filter(is_resolved=False).exists()
     )
+
+
+def plain_text(text: RoundText) -> str:
+    """A line per segment. A text that is not published as optimal says so in its file's name."""
+    working = working_text(text)
+    return "".join(
+        " ".join(working[at][1].splitlines()) + "\n" if at in working else "\n" for at in text.positions
+    )

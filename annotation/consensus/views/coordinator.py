@@ -9,6 +9,8 @@ from annotation.common.cleaning import clean_text
 from annotation.common.refusals import showing_refusals, telling_refusals
 from annotation.consensus.actions import publishing
 from annotation.consensus.actions import rounds as service
+from annotation.consensus.actions.machine_output import show_machine_output
+from annotation.consensus.actions.panels import change_panel
 from annotation.consensus.actor import Actor
 from annotation.consensus.forms import PanelChoice, RoundForm
 from annotation.consensus.models import Stage
@@ -63,7 +65,7 @@ def panel(request: HttpRequest, access: Access, round_id: int) -> HttpResponse:
     if request.method == "POST":
         with telling_refusals(request):
             reason = clean_text(request.POST.get("reason", ""))
-            service.change_panel(viewer.round, viewer.as_coordinator(), choice.parts, reason)
+            change_panel(viewer.round, viewer.as_coordinator(), choice.parts, reason)
             messages.success(request, "The panel has been changed, and the change is in the record.")
             return redirect("round", access.project.slug, round_id)
     shown = viewer.round.history.filter(action="machine-shown").values("translation")
@@ -83,7 +85,7 @@ def show_machine(request: HttpRequest, access: Access, round_id: int) -> HttpRes
     known = {str(each.pk): each for each in access.project.translations.all()}
     if translation := known.get(request.POST.get("translation", "")):
         with telling_refusals(request):
-            service.show_machine_output(viewer.round, viewer.as_coordinator(), translation)
+            show_machine_output(viewer.round, viewer.as_coordinator(), translation)
             messages.success(request, f"The panel now sees {translation.name} wherever the drafts are in.")
     return redirect("round", access.project.slug, round_id)
 

@@ -14,14 +14,16 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST
 
 from annotation.common import limits
-from annotation.common.cleaning import as_file_name
+from annotation.common.escaping import as_file_name
 from annotation.consensus import digests
-from annotation.consensus.actions.drafting import DeskSheet, DraftSheet
+from annotation.consensus.actions.desks import DeskSheet
+from annotation.consensus.actions.drafting import DraftSheet
 from annotation.consensus.models import RoundText, Stage
 from annotation.consensus.reading import history
-from annotation.consensus.reading.record import plain_text, record_of
+from annotation.consensus.reading.record import record_of
 from annotation.consensus.reading.state import text_state
 from annotation.consensus.reading.viewers import Viewer, viewer_of
+from annotation.consensus.reading.working_text import plain_text
 from annotation.projects.access import MEMBERS, TRANSLATORS, Access, project_page
 from annotation.projects.save_protocol import sheet_state
 

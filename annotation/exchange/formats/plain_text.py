@@ -10,8 +10,9 @@ from pathlib import PurePosixPath
 from statistics import median
 from typing import IO
 
-from annotation.common.cleaning import as_file_name, clean_name, clean_text
+from annotation.common.cleaning import clean_name, clean_text
 from annotation.common.errors import BadInput, Refused
+from annotation.common.escaping import as_file_name
 from annotation.common.languages import language_name
 from annotation.common.phrasing import counted, listed, quoted
 from annotation.common.sameness import name_key

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from annotation.consensus.models import HistoryEntry, RoundText, Stage
-from annotation.consensus.reading.inbox import progress_of
+from annotation.consensus.reading.progress import progress_of
 from annotation.consensus.reading.provenance import provenance
 from annotation.consensus.reading.sealed_drafts import drafts_of
 from annotation.consensus.reading.working_text import working_text

@@ -11,7 +11,8 @@ from pydantic_core import from_json
 
 from annotation.exchange.tables.registry import Row, Selection, Table
 from annotation.projects.models import Segment, TranslatedSegment
-from annotation.rating.campaigns.progress import standings
+from annotation.rating.campaigns.pay import pay_for
+from annotation.rating.campaigns.progress import work_by_member
 from annotation.rating.models import Assignment, Column, Comment, SegmentRating
 
 ROWS_AT_ONCE = 5000
@@ -177,9 +178,9 @@ def pay(selection: Selection) -> Iterator[Row]:
         "pay",
         "currency",
     ]
-    for each in standings(selection.project):
+    for each in work_by_member(selection.project):
         member = each.member
-        rate, amount = (None if value is None else float(value) for value in (member.rate, each.pay))
+        rate, amount = (None if value is None else float(value) for value in (member.rate, pay_for(each)))
         yield [
             member.name,
             member.email or None,

@@ -11,7 +11,7 @@ from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 from rest_framework.request import Request
 
 from annotation.common.cleaning import clean_name
-from annotation.projects.members.links import hashed
+from annotation.common.token_hashing import hash_token
 from annotation.projects.models import Token, User
 
 NOTE_USE_EVERY = timedelta(minutes=10)
@@ -19,7 +19,7 @@ NOTE_USE_EVERY = timedelta(minutes=10)
 
 def issue_token(user: User, name: str) -> str:
     token = f"ortolan_{secrets.token_hex(32)}"
-    user.tokens.create(name=clean_name(name), token_hash=hashed(token))
+    user.tokens.create(name=clean_name(name), token_hash=hash_token(token))
     return token
 
 
@@ -33,7 +33,7 @@ class TokenOrSession(BaseAuthentication):
             if check.process_view(request._request, None, (), {}) and request._request.session.session_key:  # type: ignore[arg-type]
                 raise PermissionDenied("The CSRF token is missing or wrong.")
             return request._request.user, None
-        token = Token.objects.select_related("user").filter(token_hash=hashed(typed.strip())).first()
+        token = Token.objects.select_related("user").filter(token_hash=hash_token(typed.strip())).first()
         if token is None:
             raise AuthenticationFailed("That token is unknown, or has been revoked.")
         if token.used_at is None or token.used_at < timezone.now() - NOTE_USE_EVERY:

@@ -45,4 +45,4 @@ def claim_membership(member: Member, user: User) -> None:
         raise Refused("Your account is already in this project, and this link is someone else's.") from None
     if not claimed:
         raise Refused("This invitation has been used.")
-    signals.way_in_changed.send(Member, member=member, change="password-set", actor="")
+    signals.sign_in_changed.send(Member, member=member, change="password-set", actor="")

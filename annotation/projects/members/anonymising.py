@@ -11,7 +11,7 @@ from annotation.projects import signals
 from annotation.projects.audit_log import log_event
 from annotation.projects.lifecycle import lock_project
 from annotation.projects.members import inviting
-from annotation.projects.members.links import part_from_account
+from annotation.projects.members.removing_accounts import part_from_account
 from annotation.projects.models import Event, Member, OutsidePostEdit, Project
 
 

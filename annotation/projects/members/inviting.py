@@ -10,11 +10,10 @@ from django.db import transaction
 from annotation.common.cleaning import clean_name
 from annotation.common.errors import Refused
 from annotation.common.phrasing import listed, quoted
-from annotation.projects import signals
 from annotation.projects.audit_log import COMMAND, log_event
 from annotation.projects.lifecycle import lock_project
 from annotation.projects.members.finding import find_member
-from annotation.projects.members.links import new_link_token, revoke_links
+from annotation.projects.members.links import new_link_token
 from annotation.projects.models import Member, PayUnit, Project, Role
 
 
@@ -30,7 +29,7 @@ class Person:
     pay_unit: str = PayUnit.HOUR
 
 
-def _describe(member: Member, person: Person) -> None:
+def store_details(member: Member, person: Person) -> None:
     name = clean_name(person.name)
     if (namesake := find_member(member.project, name)) and namesake.pk != member.pk:
         raise Refused(f"{quoted(name)} is already in this project. Give a namesake a fuller name.")
@@ -55,7 +54,7 @@ def next_pseudonym(project: Project) -> str:
 def add_member(project: Project, person: Person) -> Member:
     lock_project(project)
     member = Member(project=project, pseudonym=next_pseudonym(project))
-    _describe(member, person)
+    store_details(member, person)
     return member
 
 
@@ -66,35 +65,6 @@ def invite(project: Project, people: Sequence[Person], actor: str = COMMAND) -> 
     for member in added:
         log_event(project, actor, f"Invited {member.label} as {listed(member.roles)}.")
     return [(member, new_link_token(member)) for member in added]
-
-
-def _terms(member: Member) -> dict[str, str]:
-    return {
-        "roles": listed(member.roles) or "none",
-        "expertise": member.expertise or "none",
-        "rate": "none" if member.rate is None else f"{member.rate.normalize():f} per {member.pay_unit}",
-    }
-
-
-@transaction.atomic
-def change_member(member: Member, person: Person, actor: str = COMMAND) -> bool:
-    """Returns whether the member's links had to be revoked."""
-    lock_project(member.project)
-    member.refresh_from_db()
-    # Whoever holds the link could claim the new role, and a translator's link may have been passed around.
-    promoted = member.user_id is None and bool(set(person.roles) - set(member.roles) - {Role.TRANSLATOR})
-    before, changes = _terms(member), ["the e-mail address"] * (member.email != person.email)
-    if member.name != clean_name(person.name):
-        member.former_names.append(member.name)
-        changes.append(f"the name from {member.label}")
-    _describe(member, person)
-    changes += [
-        f"the {key} from {before[key]} to {new}" for key, new in _terms(member).items() if new != before[key]
-    ]
-    if changes:
-        log_event(member.project, actor, f"For {member.label}, changed {listed(changes)}.")
-    signals.data_changed.send(Project, project=member.project)
-    return promoted and revoke_links(member, actor) > 0
 
 
 def invitation(member: Member, inviter: str, link: str) -> str:

@@ -7,14 +7,16 @@ from django.template.response import TemplateResponse
 from django.views.decorators.http import require_POST
 
 from annotation.common import mail, site_address
-from annotation.common.cleaning import escape_formula
 from annotation.common.errors import Refused
+from annotation.common.escaping import escape_formula
 from annotation.common.refusals import showing_refusals, telling_refusals
 from annotation.projects.access import COORDINATORS, Access, project_page
 from annotation.projects.members import anonymising, inviting
+from annotation.projects.members.changing import change_member
 from annotation.projects.members.forms import InviteForm, MemberForm, RosterForm
 from annotation.projects.members.inviting import invitation
-from annotation.projects.members.links import issue_link, reset_password, revoke_links
+from annotation.projects.members.links import issue_link, revoke_links
+from annotation.projects.members.removing_accounts import reset_password
 from annotation.projects.models import Link, Member, Role
 
 
@@ -68,7 +70,7 @@ def person(request: HttpRequest, access: Access, member_id: int) -> HttpResponse
         with showing_refusals(form):
             if access.would_lock_out(member) and Role.COORDINATOR not in form.cleaned_data["roles"]:
                 raise Refused("You would lock yourself out. Ask another coordinator to take your role away.")
-            if inviting.change_member(member, form.person(), access.actor):
+            if change_member(member, form.person(), access.actor):
                 messages.warning(
                     request, f"{member.name} needs a new link for the new role; the old one is revoked."
                 )

@@ -1,23 +1,20 @@
-"""How far the work has come, how long it took and what it costs."""
+"""How far the work has come, and how long it took."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
-from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
 from django.db.models import Count, F, OuterRef, Q, Subquery, Sum
 from django.db.models.functions import Coalesce
 
-from annotation.projects.models import Member, PayUnit, Project, Save
+from annotation.projects.models import Member, Project, Save
 from annotation.rating.models import Assignment, AssignmentStatus, Column, SegmentRating
-
-CENT = Decimal("0.01")
 
 
 @dataclass
-class Standing:
+class MemberWork:
     """One person's work. Practice and checks are work too, and time counts whatever became of it."""
 
     member: Member
@@ -34,20 +31,8 @@ class Standing:
     def total(self) -> int:
         return self.assigned + self.started + self.submitted
 
-    @property
-    def pay(self) -> Decimal | None:
-        rate = self.member.rate
-        if rate is None:
-            return None
-        amount = {
-            PayUnit.HOUR: rate * Decimal(f"{self.minutes:.6f}") / 60,
-            PayUnit.DOCUMENT: rate * self.submitted,
-            PayUnit.SEGMENT: rate * self.submitted_segments,
-        }[PayUnit(self.member.pay_unit)]
-        return amount.quantize(CENT, ROUND_HALF_UP)
 
-
-def standings(project: Project) -> list[Standing]:
+def work_by_member(project: Project) -> list[MemberWork]:
     """Those who have or had work."""
     measured = Coalesce(F("active_seconds") / 60, 0.0)
     statuses = (AssignmentStatus.ASSIGNED, AssignmentStatus.STARTED, AssignmentStatus.SUBMITTED)
@@ -71,7 +56,7 @@ def standings(project: Project) -> list[Standing]:
     last_save = Save.objects.filter(member=OuterRef("pk")).order_by("-id").values("saved_at")[:1]
     members = project.members.annotate(last_active=Subquery(last_save))
     return [
-        Standing(each, each.last_active, **by_member[each.pk]) for each in members if each.pk in by_member
+        MemberWork(each, each.last_active, **by_member[each.pk]) for each in members if each.pk in by_member
     ]
 
 
@@ -103,7 +88,7 @@ class DocumentRow:
 
 
 def board(
-    project: Project, documents: Iterable[tuple[int, str, str | None]], people: list[Standing]
+    project: Project, documents: Iterable[tuple[int, str, str | None]], people: list[MemberWork]
 ) -> list[DocumentRow]:
     rows = {key: DocumentRow(name, purpose or "", [[] for _ in people]) for key, name, purpose in documents}
     places = {standing.member.pk: place for place, standing in enumerate(people)}

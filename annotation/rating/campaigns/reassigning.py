@@ -1,7 +1,5 @@
 """What a coordinator does to work that is out: take it back, reassign it, reopen it, delete it."""
 
-from dataclasses import dataclass
-
 from django.db import transaction
 from django.db.models import QuerySet
 
@@ -9,31 +7,15 @@ from annotation.common.errors import Refused
 from annotation.common.phrasing import counted, listed
 from annotation.projects.audit_log import COMMAND, log_event
 from annotation.projects.lifecycle import lock_project
-from annotation.projects.members.links import part_from_account
-from annotation.projects.models import Member, Project, Role, Save
-from annotation.projects.signals import data_changed, member_removing
+from annotation.projects.models import Member, Project, Role
+from annotation.projects.signals import data_changed
+from annotation.rating.campaigns.deleting import delete_with_history, describe_work, locked_assignment
 from annotation.rating.campaigns.new_assignments import AssignmentPlanner, PlannedAssignment
-from annotation.rating.grid.sheet import sheet_name
 from annotation.rating.models import (
     OPEN_STATUSES,
     Assignment,
     AssignmentStatus,
-    Column,
-    Comment,
-    SegmentRating,
 )
-
-
-def _locked(assignment: Assignment) -> Assignment:
-    """As it stands once any save under way has ended."""
-    lock_project(assignment.member.project)
-    if fresh := Assignment.objects.select_for_update().filter(pk=assignment.pk).first():
-        return fresh
-    raise Refused("That assignment no longer exists.")
-
-
-def _described(assignment: Assignment) -> str:
-    return f"the work of {assignment.member.label} on {assignment.document.name}"
 
 
 def _set_status(assignment: Assignment, status: AssignmentStatus) -> None:
@@ -96,7 +78,7 @@ def reassign(assignments: QuerySet[Assignment], successor: Member, actor: str) -
 @transaction.atomic
 def reopen(assignment: Assignment, actor: str) -> None:
     """Lets the rater go on. The work leaves the results until it is submitted again."""
-    assignment = _locked(assignment)
+    assignment = locked_assignment(assignment)
     member = assignment.member
     if Role.TRANSLATOR not in member.roles:
         raise Refused(f"{member.name} is not a translator here, so no one could submit the work again.")
@@ -104,70 +86,5 @@ def reopen(assignment: Assignment, actor: str) -> None:
         raise Refused(f"{member.name} wrote one of these translations.")
     if not assignment.is_open:
         _set_status(assignment, AssignmentStatus.STARTED)
-        log_event(member.project, actor, f"Reopened {_described(assignment)}.")
+        log_event(member.project, actor, f"Reopened {describe_work(assignment)}.")
         data_changed.send(Project, project=member.project, only_ratings=True)
-
-
-@dataclass(frozen=True)
-class Contents:
-    """What some assignments hold, and so what deleting them would take."""
-
-    assignments: int
-    scores: int
-    post_edits: int
-    comments: int
-
-    def __str__(self) -> str:
-        sizes = (self.scores, "score"), (self.post_edits, "post-edit"), (self.comments, "comment")
-        return f"{counted(self.assignments, 'assignment')} with {listed(counted(*size) for size in sizes)}"
-
-
-def contents(assignments: QuerySet[Assignment]) -> Contents:
-    columns = Column.objects.filter(assignment__in=assignments)
-    ratings = SegmentRating.objects.filter(column__in=columns)
-    return Contents(
-        assignments.count(),
-        sum(
-            len(scores)
-            for rows in (columns, ratings)
-            for scores in rows.values_list("scores", flat=True).iterator()
-        ),
-        ratings.exclude(post_edit=None).count(),
-        Comment.objects.filter(assignment__in=assignments).exclude(text="").count(),
-    )
-
-
-def delete_with_history(assignments: QuerySet[Assignment]) -> None:
-    Save.objects.filter(sheet__in=[sheet_name(assignment) for assignment in assignments]).delete()
-    assignments.delete()
-
-
-def delete_confirmed(assignments: QuerySet[Assignment], confirmed: str) -> Contents:
-    """Deletes only if they hold just what the person was told. The caller holds the project's lock."""
-    list(assignments.select_for_update().values_list("pk"))
-    going = contents(assignments)
-    if confirmed != str(going):
-        raise Refused("The work has changed since you were shown this page. Nothing was deleted; look again.")
-    delete_with_history(assignments)
-    return going
-
-
-@transaction.atomic
-def delete_assignment(assignment: Assignment, confirmed: str, actor: str) -> None:
-    assignment = _locked(assignment)
-    project = assignment.member.project
-    going = delete_confirmed(Assignment.objects.filter(pk=assignment.pk), confirmed)
-    log_event(project, actor, f"Deleted {_described(assignment)}: {going}.")
-    data_changed.send(Project, project=project)
-
-
-@transaction.atomic
-def remove_member(member: Member, confirmed: str, actor: str) -> None:
-    project = member.project
-    lock_project(project)
-    member_removing.send(Member, member=member)
-    going = delete_confirmed(member.assignments.all(), confirmed)
-    log_event(project, actor, f"Removed {member.label} and {going}.")
-    part_from_account(member)
-    member.delete()
-    data_changed.send(Project, project=project)

@@ -1,13 +1,8 @@
 """Changing work that is out."""
 
-from collections.abc import Callable
-
 from django.contrib import messages
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.template.response import TemplateResponse
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotation.common.errors import Refused
@@ -71,53 +66,3 @@ def leave_out(request: HttpRequest, access: Access, member_id: int) -> HttpRespo
             request, f"{member.name} {'is left out of' if is_left_out else 'counts in'} the analysis."
         )
     return redirect("member-assignments", access.project.slug, member.pk)
-
-
-def confirm_deletion(
-    request: HttpRequest,
-    what: str,
-    assignments: QuerySet[Assignment],
-    delete: Callable[[str], None],
-    back: str,
-    advice: str = "",
-) -> HttpResponse:
-    """Says what would go, and deletes only that."""
-    if request.method == "POST":
-        with telling_refusals(request):
-            delete(request.POST.get("confirmed", ""))
-            messages.success(request, f"Deleted {what}.")
-            return redirect(back)
-    context = {"what": what, "contents": reassigning.contents(assignments), "back": back, "advice": advice}
-    return TemplateResponse(request, "rating/delete.html", context)
-
-
-@project_page(COORDINATORS)
-def delete_work(request: HttpRequest, access: Access, key: str) -> HttpResponse:
-    assignment = get_object_or_404(Assignment.objects.of(access.project), key=key)
-    return confirm_deletion(
-        request,
-        f"the work of {assignment.member.name} on {assignment.document.name}",
-        Assignment.objects.filter(pk=assignment.pk),
-        lambda confirmed: reassigning.delete_assignment(assignment, confirmed, access.actor),
-        reverse("member-assignments", args=[access.project.slug, assignment.member_id]),
-    )
-
-
-@project_page(COORDINATORS)
-def remove_person(request: HttpRequest, access: Access, member_id: int) -> HttpResponse:
-    member = get_object_or_404(access.project.members, pk=member_id)
-
-    def remove(confirmed: str) -> None:
-        if access.would_lock_out(member):
-            raise Refused("You would lock yourself out. Ask another coordinator to remove you.")
-        reassigning.remove_member(member, confirmed, access.actor)
-
-    back = reverse("people", args=[access.project.slug])
-    return confirm_deletion(
-        request,
-        f"{member.name} from this project",
-        member.assignments.all(),
-        remove,
-        back,
-        "Their name stays in the audit log, unless you anonymise them first.",
-    )

@@ -7,7 +7,7 @@ from annotation.common.errors import Refused
 from annotation.common.phrasing import counted
 from annotation.projects.members.links import issue_link
 from annotation.projects.models import Member, Project, Role
-from annotation.rating.campaigns.progress import standings
+from annotation.rating.campaigns.progress import work_by_member
 
 
 def remind(project: Project, site: str, sender: str) -> mail.Delivery[Member]:
@@ -15,7 +15,7 @@ def remind(project: Project, site: str, sender: str) -> mail.Delivery[Member]:
     if project.halted:
         raise Refused(f"The project is {project.state}, so no one can work in it.")
     letters = {}
-    for standing in standings(project):
+    for standing in work_by_member(project):
         member, left = standing.member, standing.assigned + standing.started
         may_enter = Role.TRANSLATOR in member.roles and (
             member.user_id or member.links.filter(revoked_at=None).exists()

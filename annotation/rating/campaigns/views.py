@@ -13,7 +13,7 @@ from annotation.common import site_address
 from annotation.common.refusals import showing_refusals, telling_refusals
 from annotation.projects.access import COORDINATORS, Access, project_page
 from annotation.projects.members.finding import translators
-from annotation.rating.campaigns import handing_out, progress, reminders
+from annotation.rating.campaigns import handing_out, pay, progress, reminders
 from annotation.rating.campaigns.forms import DesignForm
 from annotation.rating.grid.blind_page import grid_for_coordinator
 from annotation.rating.models import Assignment
@@ -24,19 +24,19 @@ CELLS_PER_PAGE = 1500
 @project_page(COORDINATORS)
 def assignments(request: HttpRequest, access: Access) -> HttpResponse:
     project = access.project
-    people = progress.standings(project)
+    people = progress.work_by_member(project)
     documents = project.documents.filter(Exists(Assignment.objects.filter(document=OuterRef("pk"))))
     per_page = min(100, max(5, CELLS_PER_PAGE // (len(people) or 1)))
     page = Paginator(documents.values_list("pk", "name", "exercise__purpose"), per_page).get_page(
         request.GET.get("page")
     )
-    pays = [standing.pay for standing in people if standing.pay is not None]
     context = {
         "people": people,
+        "people_with_pay": [(work, pay.pay_for(work)) for work in people],
         "page": page,
         "board": progress.board(project, page, people),
-        "total_minutes": sum(standing.minutes for standing in people),
-        "total_pay": sum(pays) if pays else None,
+        "total_minutes": sum(work.minutes for work in people),
+        "total_pay": pay.total_cost(people),
         "can_email": settings.SENDS_EMAIL,
     }
     return TemplateResponse(request, "rating/assignments.html", context)

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.stats import ttest_1samp
 
 from annotation.projects.models import Project
-from annotation.rating.exercises.setting_up import expectations_met
+from annotation.rating.exercises.expectations import expectations_met
 from annotation.rating.models import Assignment, Column, Purpose, SegmentRating
 
 CELL = ["document", "position", "translation"]

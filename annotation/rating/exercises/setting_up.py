@@ -1,7 +1,6 @@
 """Practice documents and attention checks."""
 
 import random
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from django.db import transaction
@@ -12,7 +11,7 @@ from annotation.projects.audit_log import COMMAND, log_event
 from annotation.projects.lifecycle import lock_project
 from annotation.projects.models import Document, Project, TranslatedSegment, Translation
 from annotation.projects.signals import data_changed
-from annotation.rating.campaigns import reassigning
+from annotation.rating.campaigns.deleting import delete_confirmed, delete_with_history
 from annotation.rating.campaigns.handing_out import MOST_COLUMNS
 from annotation.rating.campaigns.new_assignments import AssignmentPlanner
 from annotation.rating.exercises.attention_checks import damaged
@@ -22,7 +21,6 @@ from annotation.rating.models import (
     Exercise,
     Expectation,
     Purpose,
-    SegmentRating,
 )
 
 LONGEST_EXERCISE = 30
@@ -114,7 +112,7 @@ def give_exercise(exercise: Exercise) -> int:
     lock_project(project)
     ordinary = exercise.document.assignments.filter(exercise=None, status=AssignmentStatus.ASSIGNED)
     displaced = list(ordinary.select_for_update())
-    reassigning.delete_with_history(Assignment.objects.filter(pk__in=[each.pk for each in displaced]))
+    delete_with_history(Assignment.objects.filter(pk__in=[each.pk for each in displaced]))
     return sum(each.exercise_id == exercise.pk for each in AssignmentPlanner(project).store())
 
 
@@ -122,34 +120,7 @@ def give_exercise(exercise: Exercise) -> int:
 def delete_exercise(exercise: Exercise, confirmed: str, actor: str) -> None:
     project = exercise.document.project
     lock_project(project)
-    going = reassigning.delete_confirmed(exercise.assignments.all(), confirmed)
+    going = delete_confirmed(exercise.assignments.all(), confirmed)
     log_event(project, actor, f"Deleted {described(exercise)}: {going}.")
     exercise.delete()
     data_changed.send(Project, project=project)
-
-
-def is_met(expectation: Expectation, scores: Mapping[str, float]) -> bool:
-    return all(
-        key in scores and low <= scores[key] <= high for key, (low, high) in expectation.ranges.items()
-    )
-
-
-def expectations_met(project: Project) -> dict[tuple[int, str], list[bool]]:
-    """By member and purpose, whether each expectation in their submitted exercises was met."""
-    found = Expectation.objects.filter(exercise__document__project=project).select_related("exercise")
-    expected = {(each.exercise_id, each.position, each.translation_id): each for each in found if each.ranges}
-    submitted = Assignment.objects.of(project).filter(
-        exercise__isnull=False, status=AssignmentStatus.SUBMITTED
-    )
-    rows = SegmentRating.objects.filter(column__assignment__in=submitted).values_list(
-        "column__assignment__member",
-        "column__assignment__exercise",
-        "position",
-        "column__translation",
-        "scores",
-    )
-    met = defaultdict(list)
-    for member, exercise, position, translation, scores in rows:
-        if expectation := expected.get((exercise, position, translation)):
-            met[member, expectation.exercise.purpose].append(is_met(expectation, scores))
-    return met

@@ -11,7 +11,7 @@ from django.urls import reverse
 from annotation.common.phrasing import counted
 from annotation.common.refusals import showing_refusals, telling_refusals
 from annotation.projects.access import COORDINATORS, Access, project_page
-from annotation.rating.campaigns.reassigning_views import confirm_deletion
+from annotation.rating.campaigns.deleting_views import confirm_deletion
 from annotation.rating.exercises import setting_up as service
 from annotation.rating.exercises.forms import ExerciseForm, ExpectationsForm
 from annotation.rating.models import AssignmentStatus, Exercise

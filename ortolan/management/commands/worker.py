@@ -6,7 +6,7 @@ from django.db import connection
 
 from annotation.common.commands import OrtolanCommand
 from annotation.jobs import sweeping
-from annotation.jobs.child_process import give_way
+from annotation.jobs.child_process import lower_priority
 from annotation.jobs.models import Duty
 from ortolan.celery import app
 from ortolan.file_commands.common import at_least
@@ -23,7 +23,7 @@ class Command(OrtolanCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         require_redis()
-        give_way()
+        lower_priority()
         worker_ready.connect(lambda **_: sweeping.start(Duty.WORKER), weak=False)
         # The pool forks, and its processes must not share this one's connection.
         connection.close()

@@ -98,7 +98,7 @@ def test_a_chunk_that_a_dead_helper_had_claimed_is_done_by_the_jobs_own_worker(
         Chunk.objects.filter(pk=Chunk.objects.earliest("id").pk).update(is_claimed=True)
 
     settings.REDIS_URL = "set"
-    monkeypatch.setattr(queue, "ring", die_with_a_chunk)
+    monkeypatch.setattr(queue, "notify_workers", die_with_a_chunk)
     monkeypatch.setattr(chunks, "SHORTEST_PATIENCE_SECONDS", 0)
     monkeypatch.setitem(chunks.HANDLERS, "remember", f"{__name__}.remember")
     chunks.share(ANALYSES.get(), "remember", "abc", 3, lambda share: None)

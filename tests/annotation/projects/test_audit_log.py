@@ -12,6 +12,7 @@ from annotation.consensus.models import PanelRole
 from annotation.projects.accounts import sign_up
 from annotation.projects.members import inviting
 from annotation.projects.members.anonymising import anonymise
+from annotation.projects.members.changing import change_member
 from annotation.projects.members.leaving_out import set_left_out
 from annotation.projects.members.links import issue_link
 from annotation.projects.models import Event, Role, User
@@ -65,10 +66,10 @@ def test_an_anonymised_person_is_nowhere_in_the_database_and_their_ratings_stay(
     issue_link(namesake)
     set_left_out(member, True, "Sample Erasable was ill.", "Sample")
     set_left_out(member, False, "", "Sample")
-    inviting.change_member(member, inviting.Person("Sample Renamed", Role.values, email=member.email))
+    change_member(member, inviting.Person("Sample Renamed", Role.values, email=member.email))
     token = issue_link(member)
     sign_up.create_account(name="S. Erasable", username="erasable", password="x", member=member)
-    plan = rounds.Plan(
+    plan = rounds.RoundPlan(
         "Joint", list(project.documents.all()), dict.fromkeys([member, namesake], PanelRole.CREATOR)
     )
     rounds.open_round(project, plan, Actor(coordinator="S. Erasable"))

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from statistics import fmean
 from typing import IO
 
-from annotation.common.cleaning import as_file_name, clean_name
+from annotation.common.cleaning import clean_name
 from annotation.common.errors import Refused
+from annotation.common.escaping import as_file_name
 from annotation.common.phrasing import counted, listed, quoted
 from annotation.exchange.formats import plain_text
 from annotation.exchange.formats.bundle import (

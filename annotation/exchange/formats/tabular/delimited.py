@@ -11,8 +11,8 @@ from types import SimpleNamespace
 from typing import Any
 
 from annotation.common import limits
-from annotation.common.cleaning import escape_formula
 from annotation.common.errors import BadInput, Refused
+from annotation.common.escaping import escape_formula
 from annotation.exchange.formats.decoding import HEAD_CHARACTERS, DecodedFile
 
 SEPARATORS = ("\t", ",", ";")

@@ -4,6 +4,7 @@ from django.urls import reverse
 
 from annotation.common.errors import Refused
 from annotation.consensus.actions import drafting, rounds
+from annotation.consensus.actions.panels import change_panel
 from annotation.consensus.actor import Actor
 from annotation.consensus.models import PanelRole, Stage
 from annotation.consensus.reading.sealed_drafts import drafts_of
@@ -31,7 +32,7 @@ def test_no_route_gives_a_draft_away_until_all_are_in(project):
     first, second = panel.creators
     coordinating = account_client(project, Role.COORDINATOR, Role.TRANSLATOR)
     third = Actor(project.members.last())
-    rounds.change_panel(panel.round, COORDINATOR, {third.member: PanelRole.CREATOR})
+    change_panel(panel.round, COORDINATOR, {third.member: PanelRole.CREATOR})
     panel.write_draft(first, "Sealed words {}.")
     drafting.hand_in(panel.text, first)
     panel.write_draft(second, "Sealed too {}.")
@@ -80,7 +81,7 @@ def test_gaps_in_an_existing_translation_are_filled_by_its_author_first(db):
         Panel(project)
     author, other = project.members.all()[:2]
     alpha, beta, _ = project.translations.all()
-    plan = rounds.Plan(
+    plan = rounds.RoundPlan(
         "ORT",
         list(project.documents.all()),
         dict.fromkeys([author, other], PanelRole.CREATOR),
@@ -124,7 +125,7 @@ def test_the_first_condition_is_enforced(db, fault, cause):
     parts = {one: PanelRole.CREATOR, two: PanelRole.ADVISER if fault == "one creator" else PanelRole.CREATOR}
     with pytest.raises(Refused, match=cause):
         rounds.open_round(
-            project, rounds.Plan("ORT", list(project.documents.all()), parts, drafts), COORDINATOR
+            project, rounds.RoundPlan("ORT", list(project.documents.all()), parts, drafts), COORDINATOR
         )
     assert not project.rounds.exists()
 
@@ -137,7 +138,7 @@ def test_the_unfinished_draft_of_someone_who_has_left_stays_sealed(project):
         )
     for actor in panel.creators[:2]:
         drafting.hand_in(panel.text, actor)
-    rounds.change_panel(panel.round, COORDINATOR, {panel.members[2]: PanelRole.NONE}, "Ill.")
+    change_panel(panel.round, COORDINATOR, {panel.members[2]: PanelRole.NONE}, "Ill.")
     assert (panel.text.stage, len(drafts_of(panel.text))) == (Stage.DISCUSSION, 2)
     assert "Abandoned" not in everything_shown_to(account_client(project), panel)
 

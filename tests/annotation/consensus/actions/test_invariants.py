@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from annotation.common.errors import Refused
-from annotation.consensus.actions import proposals, publishing, rounds, threads
+from annotation.consensus.actions import proposals, publishing, threads
+from annotation.consensus.actions.panels import change_panel
 from annotation.consensus.actions.signatures import sign, unsign
 from annotation.consensus.actor import Actor
 from annotation.consensus.models import Adoption, Fate, HistoryEntry, PanelRole, Proposal, Stage
@@ -91,7 +92,7 @@ class Round(RuleBasedStateMachine):
     @rule(who=people, part=st.sampled_from(PanelRole))
     def change_panel(self, who, part):
         with contextlib.suppress(Refused):
-            rounds.change_panel(self.panel.round, COORDINATOR, {self.actors[who].member: part}, "A reason.")
+            change_panel(self.panel.round, COORDINATOR, {self.actors[who].member: part}, "A reason.")
             self.creators = self.creators | {who} if part == PanelRole.CREATOR else self.creators - {who}
             if part != PanelRole.CREATOR:
                 self.signed.pop(who, None)

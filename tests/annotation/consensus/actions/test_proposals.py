@@ -6,12 +6,13 @@ from annotation.common.errors import Refused
 from annotation.common.words import words_of
 from annotation.consensus.actions import proposals, publishing, rounds
 from annotation.consensus.actions import threads as talking
+from annotation.consensus.actions.panels import change_panel
 from annotation.consensus.actions.signatures import sign
 from annotation.consensus.actor import Actor
 from annotation.consensus.models import HistoryEntry, PanelRole, Stage, Thread
 from annotation.consensus.reading.inbox import inbox
-from annotation.consensus.reading.provenance import stretches
-from annotation.consensus.reading.sealed_drafts import Shown
+from annotation.consensus.reading.provenance import trace_parts
+from annotation.consensus.reading.sealed_drafts import DraftOrOutput
 from annotation.consensus.reading.term_matching import Phrase
 from annotation.projects.texts.translations import describe_translation
 from tests.support import studies
@@ -110,15 +111,13 @@ def test_an_open_thread_or_proposal_holds_convergence_back(panel):
 def test_panel_changes_are_recorded_and_a_newcomer_must_sign(panel):
     newcomer = studies.add_translator(panel.project)
     panel.agree().sign()
-    rounds.change_panel(panel.round, COORDINATOR, {newcomer: PanelRole.CREATOR})
+    change_panel(panel.round, COORDINATOR, {newcomer: PanelRole.CREATOR})
     assert panel.text.stage == Stage.EDITING
     with pytest.raises(Refused, match="at least two"):
-        rounds.change_panel(
-            panel.round, COORDINATOR, dict.fromkeys(panel.members, PanelRole.NONE), "Why not."
-        )
+        change_panel(panel.round, COORDINATOR, dict.fromkeys(panel.members, PanelRole.NONE), "Why not.")
     with pytest.raises(Refused, match="Give the reason"):
-        rounds.change_panel(panel.round, COORDINATOR, {panel.members[0]: PanelRole.ADVISER})
-    rounds.change_panel(panel.round, COORDINATOR, {panel.members[0]: PanelRole.NONE}, "Moved away.")
+        change_panel(panel.round, COORDINATOR, {panel.members[0]: PanelRole.ADVISER})
+    change_panel(panel.round, COORDINATOR, {panel.members[0]: PanelRole.NONE}, "Moved away.")
     assert panel.sign(Actor(newcomer)).text.stage == Stage.CONVERGED
     assert "Moved away." in text_of(link_client(newcomer).get(panel.url("round-record")))
     assert link_client(panel.members[0]).get(panel.url("api-round-text")).status_code == 404
@@ -216,10 +215,10 @@ def test_segments_that_depart_from_a_term_are_marked(panel):
 
 def test_provenance_names_the_draft_of_each_part():
     drafts = [
-        Shown("A", {1: "The old ferry sails at dawn."}, draft=True),
-        Shown("B", {1: "A boat will leave the harbour early."}, draft=True),
+        DraftOrOutput("A", {1: "The old ferry sails at dawn."}, draft=True),
+        DraftOrOutput("B", {1: "A boat will leave the harbour early."}, draft=True),
     ]
-    found = stretches("The old ferry will leave the harbour at six.", 1, drafts)
+    found = trace_parts("The old ferry will leave the harbour at six.", 1, drafts)
     assert [(each.text, each.origins) for each in found] == [
         ("The old ferry ", ["A"]),
         ("will leave the harbour ", ["B"]),

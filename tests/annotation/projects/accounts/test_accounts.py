@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from annotation.projects.accounts import sign_up
 from annotation.projects.members import inviting
+from annotation.projects.members.changing import change_member
 from annotation.projects.members.links import find_link, issue_link
 from annotation.projects.models import Link, Member, Role, Token, User
 from ortolan.serving.logs import TokenHidingFormatter
@@ -85,7 +86,7 @@ def test_a_researcher_sets_a_password_through_the_link(client, project):
 def test_promotion_revokes_a_link_that_may_have_been_passed_around(project):
     member = add_translator(project)
     token = issue_link(member)
-    assert inviting.change_member(member, inviting.Person(member.name, Role.values))
+    assert change_member(member, inviting.Person(member.name, Role.values))
     assert find_link(token) is None
 
 

@@ -9,7 +9,8 @@ from django.test import Client
 from django.urls import reverse
 
 from annotation.projects.accounts import sign_in_limits, sign_up
-from annotation.projects.members.links import issue_link, reset_password
+from annotation.projects.members.links import issue_link
+from annotation.projects.members.removing_accounts import reset_password
 from annotation.projects.models import User
 from tests.support.browsing import PASSWORD
 from tests.support.services import eventually

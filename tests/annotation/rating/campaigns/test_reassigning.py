@@ -5,7 +5,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from annotation.projects.models import Save
-from annotation.rating.campaigns.progress import standings
+from annotation.rating.campaigns.pay import pay_for
+from annotation.rating.campaigns.progress import work_by_member
 from annotation.rating.grid import submitting
 from annotation.rating.models import Assignment, AssignmentStatus
 from tests.support import studies
@@ -114,8 +115,8 @@ def test_pay_follows_stated_time_else_measured_time_or_submitted_work(project, u
     enter(done, {"minutes": 30, "active": 600})
     rate(done)
     enter(submitting.next_assignment(done.member), {"active": 720, "comment/1": "Begun."})
-    [standing] = standings(project)
-    assert (standing.minutes, standing.active_minutes, standing.pay) == (42, 22, Decimal(pay))
+    [totals] = work_by_member(project)
+    assert (totals.minutes, totals.active_minutes, pay_for(totals)) == (42, 22, Decimal(pay))
     assert table(project, "pay")[0]["pay"] == float(pay)
 
 

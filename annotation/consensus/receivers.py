@@ -16,7 +16,7 @@ def keep_panel_in_history(member: Member, **_: Any) -> None:
         )
 
 
-def record_way_in(member: Member, change: str, actor: str, **_: Any) -> None:
+def log_sign_in_change(member: Member, change: str, actor: str, **_: Any) -> None:
     """Coordinators see links, so a panel must see each new one. The sender holds the project's lock."""
     by_self = change == "password-set"
     HistoryEntry.objects.bulk_create(

@@ -1,0 +1,62 @@
+"""Who may sit on a panel, and changing it."""
+
+from collections.abc import Mapping
+
+from django.db.models import F
+
+from annotation.common.errors import Conflict, Refused
+from annotation.consensus.actions.acting import acting
+from annotation.consensus.actions.adoption import advance
+from annotation.consensus.actions.drafting import ask_for_drafts, check_enough_drafts, unseal_if_complete
+from annotation.consensus.actor import Actor
+from annotation.consensus.models import Fate, PanelRole, Round, Signature, Stage, Stance
+from annotation.consensus.reading.working_text import OPEN_STAGES
+from annotation.projects.models import Member, Role
+
+
+def check_panel(panel: Mapping[Member, PanelRole]) -> list[Member]:
+    creators = [member for member, part in panel.items() if part == PanelRole.CREATOR]
+    if len(creators) < 2:
+        raise Refused("A panel needs at least two creators.")
+    for member, part in panel.items():
+        if part != PanelRole.NONE and Role.TRANSLATOR not in member.roles:
+            raise Refused(f"{member.name} needs the translator's role to sit on a panel.")
+    return creators
+
+
+def change_panel(round: Round, actor: Actor, changes: Mapping[Member, PanelRole], reason: str = "") -> None:
+    """Those who stop being creators lose their say in what is still open.
+
+    Newcomers must sign like the rest.
+    """
+    with acting(round, actor) as current:
+        before = {seat.member: PanelRole(seat.part) for seat in round.seats.select_related("member")}
+        changes = {
+            member: part for member, part in changes.items() if before.get(member, PanelRole.NONE) != part
+        }
+        if not changes:
+            raise Conflict("That is the panel as it stands.")
+        creators = {member.pk for member in check_panel(before | changes)}
+        leaving = current.creators - creators
+        if leaving and not reason:
+            raise Refused(
+                "Give the reason for taking a creator off. The panel sees it, and it stands in the record."
+            )
+        current.creators = creators
+        for member, part in changes.items():
+            round.seats.update_or_create(member=member, defaults={"part": part})
+            current.log(f"seated-{part}", subject=member, note=reason)
+        live = {"text__round": round, "text__stage__in": OPEN_STAGES}
+        Signature.objects.filter(member__in=leaving, version=F("text__version"), **live).delete()
+        Stance.objects.filter(
+            member__in=leaving, proposal__text__round=round, proposal__fate=Fate.OPEN
+        ).delete()
+        texts = list(round.texts.select_related("document"))
+        drafting = [text for text in texts if text.stage == Stage.DRAFTING]
+        if round.creators_draft:
+            ask_for_drafts(current, drafting)
+        for text in drafting:
+            check_enough_drafts(current, text)
+            unseal_if_complete(current, text)
+        for text in texts:
+            advance(current, text)

@@ -1,0 +1,89 @@
+"""The bodies of requests about rounds. Their names appear in the OpenAPI schema."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from annotation.common.api_bodies import Body, Id
+from annotation.consensus.models import PanelRole
+
+Ids = Annotated[list[Id], Field(min_length=1, max_length=30_000)]
+
+
+class Action(Body):
+    key: Annotated[
+        str, Field(pattern=r"^[0-9A-Za-z_-]{0,64}$", description="Any unique key. A repeat has no effect.")
+    ] = ""
+
+
+class Propose(Action):
+    position: Id
+    wording: str
+    reason: str = ""
+    replaces: Annotated[Id | None, Field(description="The segment's `adopted`, as you last saw it.")] = None
+
+
+class TakeDraft(Action):
+    label: str
+    positions: Ids
+
+
+class Back(Action):
+    proposals: Ids
+
+
+class OnProposal(Action):
+    proposal: Id
+
+
+class Objection(OnProposal):
+    reason: str
+
+
+class OfVersion(Action):
+    version: Id
+
+
+class Publish(OfVersion):
+    optimal: bool = True
+
+
+class NewComment(Action):
+    body: str
+    position: Id | None = None
+    quote: str = ""
+    thread: Id | None = None
+
+
+class Resolve(Action):
+    thread: Id
+    last_comment: Id | None = None
+
+
+class NewTerm(Action):
+    source: str
+    target: str
+
+
+class OnTerm(Action):
+    term: Id
+
+
+class PanelChange(Body):
+    panel: Annotated[dict[str, PanelRole], Field(description="Parts by pseudonym.")]
+    reason: str = ""
+
+
+class NewRound(Body):
+    name: str
+    documents: Annotated[list[str] | None, Field(description="Names. By default all.")] = None
+    panel: Annotated[dict[str, PanelRole], Field(description="Parts by pseudonym.")]
+    drafts: Annotated[
+        dict[str, str | None], Field(description="Translations to start from, each with its creator or null.")
+    ] = {}
+    are_independent: bool = False
+    shows_names: bool = False
+
+
+class MachineOutput(Body):
+    translation: str

@@ -1,0 +1,58 @@
+"""Reading a round text, and saving a draft or a desk, in the REST API."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.common.api import documented, query_number
+from annotation.consensus.actions import drafting
+from annotation.consensus.actions.desks import DeskSheet
+from annotation.consensus.actions.sheets import save_changes
+from annotation.consensus.api.rounds import RoundView
+from annotation.consensus.reading.record import record_of
+from annotation.consensus.reading.state import text_state
+from annotation.consensus.reading.working_text import plain_text
+from annotation.projects.access import TRANSLATORS
+from annotation.projects.save_protocol import SaveBatch, read_batch, sheet_state
+
+
+class StateView(RoundView):
+    @documented(
+        "A text with its drafts, proposals, threads and signatures",
+        query={"since": "Only what changed after this revision."},
+    )
+    def get(self, request: Request, **_: Any) -> Response:
+        return Response(text_state(*self.load(), query_number(request, "since")))
+
+
+class RecordView(RoundView):
+    @documented("A text's record: the three conditions, its history and its provenance")
+    def get(self, request: Request, **_: Any) -> Response:
+        return Response(record_of(*self.load()))
+
+
+class PlainTextView(RoundView):
+    @documented("The working text, a line per segment", media_type="text/plain")
+    def get(self, request: Request, **_: Any) -> HttpResponse:
+        return HttpResponse(plain_text(self.load()[1]), "text/plain; charset=utf-8")
+
+
+def sheet_view(kind: type[drafting.DraftSheet | DeskSheet], what: str) -> Any:
+    class Sheet(RoundView):
+        roles = writers = TRANSLATORS
+
+        @documented(f"Read {what}")
+        def get(self, request: Request, **_: Any) -> Response:
+            viewer, text = self.load()
+            return Response(sheet_state(kind(text, viewer.panellist)))
+
+        @documented(f"Change {what}, by the save protocol", SaveBatch)
+        def post(self, request: Request, **_: Any) -> Response:
+            viewer, text = self.load()
+            return Response(
+                {"answers": save_changes(kind, text, viewer.panellist, read_batch(self.content()))}
+            )
+
+    return Sheet.as_view()

@@ -1,0 +1,41 @@
+"""Changing a member's name, roles, address or rate."""
+
+from django.db import transaction
+
+from annotation.common.cleaning import clean_name
+from annotation.common.phrasing import listed
+from annotation.projects import signals
+from annotation.projects.audit_log import COMMAND, log_event
+from annotation.projects.lifecycle import lock_project
+from annotation.projects.members.inviting import Person, store_details
+from annotation.projects.members.links import revoke_links
+from annotation.projects.models import Member, Project, Role
+
+
+def _terms(member: Member) -> dict[str, str]:
+    return {
+        "roles": listed(member.roles) or "none",
+        "expertise": member.expertise or "none",
+        "rate": "none" if member.rate is None else f"{member.rate.normalize():f} per {member.pay_unit}",
+    }
+
+
+@transaction.atomic
+def change_member(member: Member, person: Person, actor: str = COMMAND) -> bool:
+    """Returns whether the member's links had to be revoked."""
+    lock_project(member.project)
+    member.refresh_from_db()
+    # Whoever holds the link could claim the new role, and a translator's link may have been passed around.
+    promoted = member.user_id is None and bool(set(person.roles) - set(member.roles) - {Role.TRANSLATOR})
+    before, changes = _terms(member), ["the e-mail address"] * (member.email != person.email)
+    if member.name != clean_name(person.name):
+        member.former_names.append(member.name)
+        changes.append(f"the name from {member.label}")
+    store_details(member, person)
+    changes += [
+        f"the {key} from {before[key]} to {new}" for key, new in _terms(member).items() if new != before[key]
+    ]
+    if changes:
+        log_event(member.project, actor, f"For {member.label}, changed {listed(changes)}.")
+    signals.data_changed.send(Project, project=member.project)
+    return promoted and revoke_links(member, actor) > 0

@@ -1,0 +1,64 @@
+"""Documents, translations and segments in the REST API."""
+
+from typing import Any
+
+from django.db.models import Count
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.common.api import documented, query_names
+from annotation.projects.api_access import ProjectView
+from annotation.projects.models import Segment
+
+
+class DocumentsView(ProjectView):
+    @documented("List the documents", paged=True)
+    def get(self, request: Request, **_: Any) -> Response:
+        return self.page(
+            self.access.project.documents.values("id", "name", "position").annotate(length=Count("segments"))
+        )
+
+
+class TranslationsView(ProjectView):
+    @documented("List the translations", paged=True)
+    def get(self, request: Request, **_: Any) -> Response:
+        found = self.access.project.translations.annotate(length=Count("texts")).prefetch_related("authors")
+        return self.page(
+            found,
+            lambda each: {
+                "id": each.pk,
+                "name": each.name,
+                "kind": each.kind,
+                "length": each.length,
+                "edited_from": each.edited_from_id,
+                "authors": [author.pseudonym for author in each.authors.all()],
+            },
+        )
+
+
+class SegmentsView(ProjectView):
+    @documented(
+        "List the segments with their translations",
+        paged=True,
+        query={"document": "By name. May be repeated."},
+    )
+    def get(self, request: Request, **_: Any) -> Response:
+        project = self.access.project
+        found = (
+            Segment.objects.filter(document__project=project)
+            .select_related("document")
+            .prefetch_related("texts")
+        )
+        if documents := query_names(request, "document"):
+            found = found.filter(document__name__in=documents)
+        names = dict(project.translations.values_list("pk", "name"))
+        return self.page(
+            found,
+            lambda each: {
+                "id": each.pk,
+                "document": each.document.name,
+                "segment": each.position,
+                "source": each.source,
+                "texts": {names.get(text.translation_id): text.text for text in each.texts.all()},
+            },
+        )

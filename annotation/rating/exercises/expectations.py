@@ -1,0 +1,34 @@
+"""Whether raters' scores in exercises were as expected."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from annotation.projects.models import Project
+from annotation.rating.models import Assignment, AssignmentStatus, Expectation, SegmentRating
+
+
+def is_met(expectation: Expectation, scores: Mapping[str, float]) -> bool:
+    return all(
+        key in scores and low <= scores[key] <= high for key, (low, high) in expectation.ranges.items()
+    )
+
+
+def expectations_met(project: Project) -> dict[tuple[int, str], list[bool]]:
+    """By member and purpose, whether each expectation in their submitted exercises was met."""
+    found = Expectation.objects.filter(exercise__document__project=project).select_related("exercise")
+    expected = {(each.exercise_id, each.position, each.translation_id): each for each in found if each.ranges}
+    submitted = Assignment.objects.of(project).filter(
+        exercise__isnull=False, status=AssignmentStatus.SUBMITTED
+    )
+    rows = SegmentRating.objects.filter(column__assignment__in=submitted).values_list(
+        "column__assignment__member",
+        "column__assignment__exercise",
+        "position",
+        "column__translation",
+        "scores",
+    )
+    met = defaultdict(list)
+    for member, exercise, position, translation, scores in rows:
+        if expectation := expected.get((exercise, position, translation)):
+            met[member, expectation.exercise.purpose].append(is_met(expectation, scores))
+    return met
