@@ -11,4 +11,5 @@ class Actor:
 
     member: Member | None = None
     coordinator: str = ""
+    # The request's own key, by which a repeat is known.
     key: str = ""

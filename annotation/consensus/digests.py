@@ -34,20 +34,27 @@ def queue_due() -> None:
 
 
 def _letter(member: Member) -> str:
-    lines = [f"- {each.text.document.name}: {'; '.join(tasks)}" for each, tasks in inbox(member) if tasks]
+    """Empty if nothing waits for the member."""
+    lines = [
+        f"- {row.progress.text.document.name}: {'; '.join(row.tasks)}" for row in inbox(member) if row.tasks
+    ]
+    if not lines:
+        return ""
     address = site_address.site_address() + reverse("my-work", args=[member.project.slug])
     closing = f"Your inbox, where you can also stop these e-mails:\n{address}"
-    return "\n".join(["This is waiting for you:", "", *lines, "", closing]) if lines else ""
+    return "\n".join(["This is waiting for you:", "", *lines, "", closing])
 
 
 def send_due(run: JobRun) -> None:
-    project, now = run.job.project, timezone.now()
+    project = run.job.project
+    now = timezone.now()
     due = list(project.members.filter(digest__due_at__lte=now))
     # Moved on first: a letter that is missed does less harm than one that comes every minute.
     Digest.objects.filter(member__in=due).update(due_at=now + EVERY)
-    letters = {
-        member: letter for member in due if Role.TRANSLATOR in member.roles and (letter := _letter(member))
-    }
+    letters = {}
+    for member in due:
+        if Role.TRANSLATOR in member.roles and (letter := _letter(member)):
+            letters[member] = letter
     delivery = mail.send_letters(f"Waiting for you in {project.name}", letters)
     if delivery.failed:
         Digest.objects.filter(member__in=delivery.failed).update(due_at=now + RETRY_AFTER)

@@ -1,4 +1,6 @@
-from typing import Any
+"""The forms that open a round and choose its panel."""
+
+from typing import Any, NamedTuple
 
 from django import forms
 from django.db.models import Count
@@ -7,7 +9,7 @@ from django.http import QueryDict
 from annotation.consensus.actions.rounds import LONGEST_NAME, RoundPlan
 from annotation.consensus.models import PanelRole, Round
 from annotation.projects.members.finding import translators
-from annotation.projects.models import Kind, Member, Project
+from annotation.projects.models import Document, Kind, Member, Project, Translation
 
 
 class PanelChoice:
@@ -17,11 +19,23 @@ class PanelChoice:
         seats = {seat.member: seat.part for seat in round.seats.select_related("member")} if round else {}
         self.parts: dict[Member, PanelRole] = {}
         for member in {**dict.fromkeys(translators(project)), **seats}:
-            typed = data.get(f"part-{member.pk}") if data else None
-            self.parts[member] = PanelRole(
-                typed if typed in PanelRole.values else seats.get(member, PanelRole.NONE)
-            )
+            part = data.get(f"part-{member.pk}") if data else None
+            if part not in PanelRole.values:
+                part = seats.get(member, PanelRole.NONE)
+            self.parts[member] = PanelRole(part)
         self.choices = PanelRole.choices
+
+
+class DocumentOption(NamedTuple):
+    document: Document
+    is_chosen: bool
+
+
+class DraftOption(NamedTuple):
+    translation: Translation
+    is_chosen: bool
+    # A member's id as the form sent it, or empty.
+    author: str
 
 
 class RoundForm(forms.Form):
@@ -45,25 +59,27 @@ class RoundForm(forms.Form):
         self.panel = PanelChoice(data, project)
         documents = project.documents.annotate(length=Count("segments")).order_by("position")
         self.documents = [
-            (each, not self.is_bound or f"document-{each.pk}" in self.data) for each in documents
+            DocumentOption(document, not self.is_bound or f"document-{document.pk}" in self.data)
+            for document in documents
         ]
         existing = project.translations.filter(kind=Kind.HUMAN).annotate(length=Count("texts")).order_by("id")
         self.translations = [
-            (each, f"draft-{each.pk}" in self.data, self.data.get(f"author-{each.pk}", ""))
-            for each in existing.prefetch_related("authors")
+            DraftOption(
+                translation,
+                f"draft-{translation.pk}" in self.data,
+                self.data.get(f"author-{translation.pk}", ""),
+            )
+            for translation in existing.prefetch_related("authors")
         ]
 
     def plan(self) -> RoundPlan:
         members = {str(member.pk): member for member in self.panel.parts}
+        drafts = [option for option in self.translations if option.is_chosen]
         return RoundPlan(
-            self.cleaned_data["name"],
-            [document for document, is_chosen in self.documents if is_chosen],
-            self.panel.parts,
-            {
-                translation: members.get(author)
-                for translation, is_chosen, author in self.translations
-                if is_chosen
-            },
-            self.cleaned_data["are_independent"],
-            self.cleaned_data["shows_names"],
+            name=self.cleaned_data["name"],
+            documents=[option.document for option in self.documents if option.is_chosen],
+            panel=self.panel.parts,
+            drafts={option.translation: members.get(option.author) for option in drafts},
+            are_independent=self.cleaned_data["are_independent"],
+            shows_names=self.cleaned_data["shows_names"],
         )

@@ -1,4 +1,4 @@
-"""What rounds must hear of the rest of the project."""
+"""What rounds do on the signals of annotation.projects. apps.py connects them."""
 
 from collections.abc import Collection
 from typing import Any

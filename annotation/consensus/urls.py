@@ -5,7 +5,7 @@ from annotation.consensus.views import coordinator, panel
 TEXT = "rounds/<int:round_id>/texts/<int:text_id>/"
 
 project_urls = [
-    path("rounds/", coordinator.rounds, name="rounds"),
+    path("rounds/", coordinator.list_rounds, name="rounds"),
     path("rounds/new/", coordinator.new_round, name="new-round"),
     path("rounds/digest/", panel.digest, name="digest"),
     path("rounds/<int:round_id>/", coordinator.board, name="round"),

@@ -1,6 +1,6 @@
 """One action on one text: who takes it, under the lock, and what it writes into the history."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,8 +16,8 @@ from annotation.projects.audit_log import log_event
 from annotation.projects.lifecycle import lock_project
 from annotation.projects.models import Member, ProjectState
 
-# For the project's record. The round's own history has the details.
-DEEDS = {
+# How the project's audit log words a coordinator's action. The round's own history has the details.
+AUDIT_LOG_PHRASES = {
     "opened": "Opened",
     **dict.fromkeys(["seated-creator", "seated-adviser", "seated-none"], "Changed the panel of"),
     "machine-shown": "Showed machine output in",
@@ -32,19 +32,26 @@ NOT_IN_THIS_STAGE: dict[str, str] = {
 
 
 class Repeated(Conflict):
+    """A request with the key of one that has succeeded, as after a double click."""
+
     particulars = {"repeated": True}
 
 
-def required(typed: str, what: str) -> str:
-    if not (cleaned := clean_text(typed)):
+def required(text: str, what: str) -> str:
+    """The cleaned text. `what` names it in the refusal if it is blank."""
+    cleaned = clean_text(text)
+    if not cleaned:
         raise Refused(f"Give {what}.")
     return cleaned
 
 
 @dataclass
 class ActionInProgress:
+    """Gathers the entries that `acting` adds to the history when the action has succeeded."""
+
     round: Round
     actor: Actor
+    # By id.
     creators: set[int]
     entries: list[HistoryEntry] = field(default_factory=list)
 
@@ -55,13 +62,34 @@ class ActionInProgress:
         return self.actor.member
 
     def log(self, action: str, text: RoundText | None = None, **details: Any) -> None:
-        """What the actor did."""
-        self.note(action, text, member=self.actor.member, coordinator=self.actor.coordinator, **details)
+        """Notes what the actor did."""
+        self.log_consequence(
+            action, text, member=self.actor.member, coordinator=self.actor.coordinator, **details
+        )
 
-    def note(self, action: str, text: RoundText | None = None, **details: Any) -> None:
-        """What followed from it."""
+    def log_consequence(self, action: str, text: RoundText | None = None, **details: Any) -> None:
+        """Notes what followed by the rules, and so is no one's doing."""
         details = {"version": text.version if text else None, "key": self.actor.key, **details}
         self.entries.append(HistoryEntry(round=self.round, text=text, action=action, **details))
+
+
+def _check_may_act(action: ActionInProgress, seats: Mapping[int, str], parts: Collection[PanelRole]) -> None:
+    if seats.get(action.member.pk) not in parts:
+        if len(parts) == 1:
+            raise Forbidden("Only the round's creators can do that.")
+        raise Forbidden("You are not on the panel.")
+    project = action.round.project
+    project.refresh_from_db(fields=["state"])
+    if project.state != ProjectState.OPEN:
+        raise Conflict(project.halted)
+
+
+def _write_history(action: ActionInProgress) -> None:
+    HistoryEntry.objects.bulk_create(action.entries, 2000)
+    by_coordinator = [entry for entry in action.entries if entry.coordinator]
+    if by_coordinator and by_coordinator[0].action in AUDIT_LOG_PHRASES:
+        phrase = AUDIT_LOG_PHRASES[by_coordinator[0].action]
+        log_event(action.round.project, action.actor.coordinator, f"{phrase} the round {action.round.name}.")
 
 
 @contextmanager
@@ -76,23 +104,12 @@ def acting(round: Round, actor: Actor, parts: Collection[PanelRole] = ()) -> Ite
         if actor.key and round.history.exclude(key="").filter(key=actor.key, member=actor.member).exists():
             raise Repeated("That has been done already.")
         seats = dict(round.seats.values_list("member", "part"))
-        current = ActionInProgress(
-            round, actor, {member for member, part in seats.items() if part == PanelRole.CREATOR}
-        )
+        creators = {member_id for member_id, part in seats.items() if part == PanelRole.CREATOR}
+        action = ActionInProgress(round, actor, creators)
         if parts:
-            if seats.get(current.member.pk) not in parts:
-                raise Forbidden(
-                    "Only the round's creators can do that."
-                    if len(parts) == 1
-                    else "You are not on the panel."
-                )
-            round.project.refresh_from_db(fields=["state"])
-            if round.project.state != ProjectState.OPEN:
-                raise Conflict(round.project.halted)
-        yield current
-        HistoryEntry.objects.bulk_create(current.entries, 2000)
-        if deed := next((DEEDS.get(each.action) for each in current.entries if each.coordinator), None):
-            log_event(round.project, actor.coordinator, f"{deed} the round {round.name}.")
+            _check_may_act(action, seats, parts)
+        yield action
+        _write_history(action)
 
 
 def check_open(text: RoundText) -> None:

@@ -10,73 +10,80 @@ from annotation.consensus.models import Adoption, Fate, PanelRole, Proposal, Rou
 from annotation.consensus.reading.working_text import OPEN_STAGES, fingerprint, has_converged, signers
 
 
-def _close(sitting: ActionInProgress, text: RoundText, proposals: list[Proposal], fate: Fate) -> None:
+def _close(action: ActionInProgress, text: RoundText, proposals: list[Proposal], fate: Fate) -> None:
     if proposals:
-        Proposal.objects.filter(pk__in=[each.pk for each in proposals]).update(fate=fate)
-    for each in proposals:
-        sitting.note(fate, text, position=each.position, proposal=each)
+        Proposal.objects.filter(pk__in=[proposal.pk for proposal in proposals]).update(fate=fate)
+    for proposal in proposals:
+        action.log_consequence(fate, text, position=proposal.position, proposal=proposal)
 
 
-def _next_version(sitting: ActionInProgress, text: RoundText, adopted: list[Proposal]) -> None:
+def _next_version(action: ActionInProgress, text: RoundText, adopted: list[Proposal]) -> None:
     """All that was proposed in one pass leads to the same next pass, unless someone has signed in between."""
     voided = signers(text)
-    proposed_in = text.pass_number if voided else max(1, *(each.pass_number for each in adopted))
-    for member in sorted(voided):
-        sitting.note("signature-voided", text, subject_id=member)
+    proposed_in = text.pass_number if voided else max(1, *(proposal.pass_number for proposal in adopted))
+    for member_id in sorted(voided):
+        action.log_consequence("signature-voided", text, subject_id=member_id)
     text.version += 1
     if proposed_in == text.pass_number:
         text.pass_number += 1
-        sitting.note("pass", text, note=str(text.pass_number))
+        action.log_consequence("pass", text, note=str(text.pass_number))
 
 
-def _decide(sitting: ActionInProgress, text: RoundText) -> None:
-    proposals = list(text.proposals.filter(fate=Fate.OPEN))
+def _open_proposal_backers(text: RoundText) -> dict[int, set[int]]:
     backers = defaultdict(set)
     backing = Stance.objects.filter(proposal__text=text, proposal__fate=Fate.OPEN, backs=True)
-    for key, member in backing.values_list("proposal", "member"):
-        backers[key].add(member)
+    for proposal_id, member_id in backing.values_list("proposal", "member"):
+        backers[proposal_id].add(member_id)
+    return backers
+
+
+def _decide(action: ActionInProgress, text: RoundText) -> None:
+    """Adopts each segment's first proposal that all back, and closes its rivals and those that none back."""
+    proposals = list(text.proposals.filter(fate=Fate.OPEN))
+    backers = _open_proposal_backers(text)
     winners: dict[int, Proposal] = {}
     for proposal in proposals:
-        if backers[proposal.pk] >= sitting.creators:
+        if backers[proposal.pk] >= action.creators:
             winners.setdefault(proposal.position, proposal)
-    if winners and text.version:
-        _next_version(sitting, text, list(winners.values()))
+    adopted = list(winners.values())
+    superseded = []
+    withdrawn = []
+    for proposal in proposals:
+        winner = winners.get(proposal.position)
+        if winner and winner != proposal:
+            superseded.append(proposal)
+        elif not winner and not backers[proposal.pk]:
+            withdrawn.append(proposal)
+
+    if adopted and text.version:
+        _next_version(action, text, adopted)
     Adoption.objects.bulk_create(
-        Adoption(text=text, proposal=each, version=max(1, text.version)) for each in winners.values()
+        Adoption(text=text, proposal=proposal, version=max(1, text.version)) for proposal in adopted
     )
-    _close(sitting, text, list(winners.values()), Fate.ADOPTED)
-    _close(
-        sitting,
-        text,
-        [each for each in proposals if winners.get(each.position, each) != each],
-        Fate.SUPERSEDED,
-    )
-    _close(
-        sitting,
-        text,
-        [each for each in proposals if each.position not in winners and not backers[each.pk]],
-        Fate.WITHDRAWN,
-    )
+    _close(action, text, adopted, Fate.ADOPTED)
+    _close(action, text, superseded, Fate.SUPERSEDED)
+    _close(action, text, withdrawn, Fate.WITHDRAWN)
 
 
-def advance(sitting: ActionInProgress, text: RoundText) -> None:
+def advance(action: ActionInProgress, text: RoundText) -> None:
     """Only unanimity decides anything here: there is no count of votes, and no clock."""
     if text.stage not in OPEN_STAGES:
         return
-    _decide(sitting, text)
+    _decide(action, text)
     if not text.version and text.adoptions.values("proposal__position").distinct().count() == text.length:
         text.version = text.pass_number = 1
     if text.version:
-        stage = Stage.CONVERGED if has_converged(text, sitting.creators) else Stage.EDITING
+        stage = Stage.CONVERGED if has_converged(text, action.creators) else Stage.EDITING
         if stage != text.stage:
             text.stage = stage
-            sitting.note(stage, text, note=fingerprint(text) if stage == Stage.CONVERGED else "")
+            action.log_consequence(stage, text, note=fingerprint(text) if stage == Stage.CONVERGED else "")
     text.save(update_fields=["stage", "version", "pass_number"])
 
 
 @contextmanager
 def acting_as_creator(text: RoundText, actor: Actor) -> Iterator[ActionInProgress]:
-    with acting(text.round, actor, [PanelRole.CREATOR]) as current:
+    """`acting` for a creator on an open text, which then advances as far as the action lets it."""
+    with acting(text.round, actor, [PanelRole.CREATOR]) as action:
         check_open(text)
-        yield current
-        advance(current, text)
+        yield action
+        advance(action, text)

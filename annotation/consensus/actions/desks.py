@@ -13,18 +13,15 @@ class DeskSheet(RoundTextSheet):
     """It never closes: what someone has typed is theirs to keep, whatever becomes of the text."""
 
     def __init__(self, text: RoundText, member: Member, *, locked: bool = False) -> None:
-        self.desk = (
-            locked_desk(text, member) if locked else text.desks.filter(member=member).first() or Desk()
-        )
+        if locked:
+            self.desk = locked_desk(text, member)
+        else:
+            self.desk = text.desks.filter(member=member).first() or Desk()
         super().__init__(desk_sheet_name(self.desk.pk), text, member, dict(self.desk.unsent))
 
     def read(self, field: str) -> Value:
-        if (
-            field.startswith(UNSENT_PREFIX)
-            and field.isascii()
-            and field.isprintable()
-            and len(self.fields) < MOST_UNSENT
-        ):
+        is_unsent = field.startswith(UNSENT_PREFIX) and field.isascii() and field.isprintable()
+        if is_unsent and len(self.fields) < MOST_UNSENT:
             return self.fields.get(field)
         return super().read(field)
 

@@ -1,7 +1,4 @@
-"""Writing a draft and handing it in, and the notes that wait on a person's desk.
-
-Both are sheets of the save protocol: text/POSITION in a draft, unsent/ANYTHING on a desk, and `active`.
-"""
+"""Asking creators for drafts, writing one, handing it in, and unsealing them all."""
 
 from collections.abc import Sequence
 
@@ -16,12 +13,23 @@ from annotation.consensus.actions.sheets import RoundTextSheet
 from annotation.consensus.actor import Actor
 from annotation.consensus.models import Draft, DraftSegment, PanelRole, RoundText, Stage
 from annotation.consensus.reading.sealed_drafts import differences, drafts_of
-from annotation.consensus.sheet_keys import draft_sheet_name, wording_key
+from annotation.consensus.sheet_keys import draft_sheet_name, position_of, wording_key
 from annotation.projects.models import Member
 from annotation.projects.save_protocol import Value
 
 
+def _why_closed(draft: Draft, text: RoundText, member: Member) -> str:
+    if draft.handed_in_at:
+        return "You have handed this draft in."
+    seat = text.round.seats.filter(member=member, part=PanelRole.CREATOR)
+    if text.stage != Stage.DRAFTING or not seat.exists():
+        return "This draft is no longer needed."
+    return member.project.halted
+
+
 class DraftSheet(RoundTextSheet):
+    """The member's own draft, with a field for each segment."""
+
     def __init__(self, text: RoundText, member: Member, *, locked: bool = False) -> None:
         drafts = text.drafts.select_for_update() if locked else text.drafts.all()
         draft = drafts.filter(author=member).first()
@@ -29,21 +37,10 @@ class DraftSheet(RoundTextSheet):
             raise Http404
         self.draft: Draft = draft
         stored = dict(draft.segments.values_list("position", "wording"))
-        is_wanted = (
-            text.stage == Stage.DRAFTING
-            and text.round.seats.filter(member=member, part=PanelRole.CREATOR).exists()
-        )
-        closed = (
-            "You have handed this draft in."
-            if draft.handed_in_at
-            else ""
-            if is_wanted
-            else "This draft is no longer needed."
-        )
         fields: dict[str, Value] = {
             wording_key(position): stored.get(position) or None for position in text.positions
         }
-        super().__init__(draft_sheet_name(draft.pk), text, member, fields, closed or member.project.halted)
+        super().__init__(draft_sheet_name(draft.pk), text, member, fields, _why_closed(draft, text, member))
 
     def store(self) -> None:
         super().store()
@@ -51,7 +48,7 @@ class DraftSheet(RoundTextSheet):
             [
                 DraftSegment(
                     draft=self.draft,
-                    position=int(field.removeprefix("text/")),
+                    position=position_of(field),
                     wording=str(self.fields[field] or ""),
                 )
                 for field in self.changed
@@ -62,24 +59,21 @@ class DraftSheet(RoundTextSheet):
         )
 
 
-def unseal_if_complete(current: ActionInProgress, text: RoundText) -> None:
+def unseal_if_complete(action: ActionInProgress, text: RoundText) -> None:
     drafts = list(text.drafts.all())
-    is_awaited = any(each.author_id in current.creators and not each.handed_in_at for each in drafts)
-    if (
-        text.stage == Stage.DRAFTING
-        and not is_awaited
-        and sum(bool(each.handed_in_at) for each in drafts) >= 2
-    ):
+    is_awaited = any(draft.author_id in action.creators and not draft.handed_in_at for draft in drafts)
+    handed_in = [draft for draft in drafts if draft.handed_in_at]
+    if text.stage == Stage.DRAFTING and not is_awaited and len(handed_in) >= 2:
         text.stage = Stage.DISCUSSION
         text.differences = differences(text, drafts_of(text))
         text.save(update_fields=["stage", "differences"])
-        current.note(Stage.DISCUSSION, text)
+        action.log_consequence(Stage.DISCUSSION, text)
 
 
 def hand_in(text: RoundText, actor: Actor) -> None:
-    with acting(text.round, actor, [PanelRole.CREATOR]) as current:
+    with acting(text.round, actor, [PanelRole.CREATOR]) as action:
         text.refresh_from_db()
-        sheet = DraftSheet(text, current.member, locked=True)
+        sheet = DraftSheet(text, action.member, locked=True)
         if sheet.closed:
             raise Conflict(sheet.closed)
         cleaned = {field: clean_text(str(value or "")) for field, value in sheet.fields.items()}
@@ -93,21 +87,28 @@ def hand_in(text: RoundText, actor: Actor) -> None:
         sheet.store()
         sheet.draft.handed_in_at = timezone.now()
         sheet.draft.save(update_fields=["handed_in_at"])
-        current.log("handed-in", text)
-        unseal_if_complete(current, text)
+        action.log("handed-in", text)
+        unseal_if_complete(action, text)
 
 
-def ask_for_drafts(current: ActionInProgress, texts: Sequence[RoundText]) -> None:
-    drafts = list(Draft.objects.filter(text__in=texts).values_list("text", "author", "origin__authors"))
-    has_one = {(text, member) for text, *members in drafts for member in members}
+def ask_for_drafts(action: ActionInProgress, texts: Sequence[RoundText]) -> None:
+    """Gives each creator an empty draft of each text of which they have written none."""
+    written = set()
+    drafts = Draft.objects.filter(text__in=texts)
+    for text_id, author_id, origin_author_id in drafts.values_list("text", "author", "origin__authors"):
+        written.add((text_id, author_id))
+        written.add((text_id, origin_author_id))
     Draft.objects.bulk_create(
-        Draft(text=text, author_id=member)
+        Draft(text=text, author_id=creator)
         for text in texts
-        for member in sorted(current.creators)
-        if (text.pk, member) not in has_one
+        for creator in sorted(action.creators)
+        if (text.pk, creator) not in written
     )
 
 
-def check_enough_drafts(current: ActionInProgress, text: RoundText) -> None:
-    if sum(bool(each.handed_in_at) or each.author_id in current.creators for each in text.drafts.all()) < 2:
+def check_enough_drafts(action: ActionInProgress, text: RoundText) -> None:
+    expected = [
+        draft for draft in text.drafts.all() if draft.handed_in_at or draft.author_id in action.creators
+    ]
+    if len(expected) < 2:
         raise Refused(f"{text.document.name} would have fewer than two drafts by different people.")

@@ -6,12 +6,14 @@ from annotation.consensus.actor import Actor
 from annotation.consensus.models import Round
 from annotation.projects.models import Kind, Translation
 
+MACHINE_KINDS = (Kind.MACHINE, Kind.POST_EDITED)
+
 
 def show_machine_output(round: Round, actor: Actor, translation: Translation) -> None:
     """For good: the panel cannot unsee it. A document shows it only once its drafts are in."""
-    with acting(round, actor) as current:
-        if translation.kind not in (Kind.MACHINE, Kind.POST_EDITED):
+    with acting(round, actor) as action:
+        if translation.kind not in MACHINE_KINDS:
             raise Refused(f"{translation.name} is not machine output.")
         if round.history.filter(action="machine-shown", translation=translation).exists():
             raise Conflict(f"The panel is shown {translation.name} already.")
-        current.log("machine-shown", translation=translation)
+        action.log("machine-shown", translation=translation)

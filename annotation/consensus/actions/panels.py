@@ -15,6 +15,7 @@ from annotation.projects.models import Member, Role
 
 
 def check_panel(panel: Mapping[Member, PanelRole]) -> list[Member]:
+    """Returns the panel's creators."""
     creators = [member for member, part in panel.items() if part == PanelRole.CREATOR]
     if len(creators) < 2:
         raise Refused("A panel needs at least two creators.")
@@ -24,12 +25,21 @@ def check_panel(panel: Mapping[Member, PanelRole]) -> list[Member]:
     return creators
 
 
+def _take_away_say(round: Round, member_ids: set[int]) -> None:
+    Signature.objects.filter(
+        member__in=member_ids, version=F("text__version"), text__round=round, text__stage__in=OPEN_STAGES
+    ).delete()
+    Stance.objects.filter(
+        member__in=member_ids, proposal__text__round=round, proposal__fate=Fate.OPEN
+    ).delete()
+
+
 def change_panel(round: Round, actor: Actor, changes: Mapping[Member, PanelRole], reason: str = "") -> None:
     """Those who stop being creators lose their say in what is still open.
 
     Newcomers must sign like the rest.
     """
-    with acting(round, actor) as current:
+    with acting(round, actor) as action:
         before = {seat.member: PanelRole(seat.part) for seat in round.seats.select_related("member")}
         changes = {
             member: part for member, part in changes.items() if before.get(member, PanelRole.NONE) != part
@@ -37,26 +47,22 @@ def change_panel(round: Round, actor: Actor, changes: Mapping[Member, PanelRole]
         if not changes:
             raise Conflict("That is the panel as it stands.")
         creators = {member.pk for member in check_panel(before | changes)}
-        leaving = current.creators - creators
+        leaving = action.creators - creators
         if leaving and not reason:
             raise Refused(
                 "Give the reason for taking a creator off. The panel sees it, and it stands in the record."
             )
-        current.creators = creators
+        action.creators = creators
         for member, part in changes.items():
             round.seats.update_or_create(member=member, defaults={"part": part})
-            current.log(f"seated-{part}", subject=member, note=reason)
-        live = {"text__round": round, "text__stage__in": OPEN_STAGES}
-        Signature.objects.filter(member__in=leaving, version=F("text__version"), **live).delete()
-        Stance.objects.filter(
-            member__in=leaving, proposal__text__round=round, proposal__fate=Fate.OPEN
-        ).delete()
+            action.log(f"seated-{part}", subject=member, note=reason)
+        _take_away_say(round, leaving)
         texts = list(round.texts.select_related("document"))
         drafting = [text for text in texts if text.stage == Stage.DRAFTING]
         if round.creators_draft:
-            ask_for_drafts(current, drafting)
+            ask_for_drafts(action, drafting)
         for text in drafting:
-            check_enough_drafts(current, text)
-            unseal_if_complete(current, text)
+            check_enough_drafts(action, text)
+            unseal_if_complete(action, text)
         for text in texts:
-            advance(current, text)
+            advance(action, text)

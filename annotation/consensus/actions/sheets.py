@@ -13,11 +13,18 @@ from annotation.projects.save_protocol import ACTIVE, SaveBatch, Value, apply_ba
 
 
 class RoundTextSheet:
+    """Its fields hold texts. The seconds worked, in `active`, go to the member's desk."""
+
     def __init__(
         self, name: str, text: RoundText, member: Member, fields: dict[str, Value], closed: str = ""
     ) -> None:
-        self.name, self.text, self.member, self.closed = name, text, member, closed
-        self.fields, self.changed, self.seconds = fields, set[str](), 0.0
+        self.name = name
+        self.text = text
+        self.member = member
+        self.fields = fields
+        self.closed = closed
+        self.changed: set[str] = set()
+        self.seconds = 0.0
 
     def read(self, field: str) -> Value:
         if field != ACTIVE and field not in self.fields:
@@ -49,14 +56,15 @@ class RoundTextSheet:
 
 
 def locked_desk(text: RoundText, member: Member) -> Desk:
-    return Desk.objects.select_for_update().get_or_create(text=text, member=member)[0]
+    desk, _ = Desk.objects.select_for_update().get_or_create(text=text, member=member)
+    return desk
 
 
 @transaction.atomic
 def save_changes(
-    kind: Callable[..., RoundTextSheet], text: RoundText, member: Member, batch: SaveBatch
+    sheet_class: Callable[..., RoundTextSheet], text: RoundText, member: Member, batch: SaveBatch
 ) -> list[dict[str, Any]]:
-    sheet = kind(text, member, locked=True)
+    sheet = sheet_class(text, member, locked=True)
     answers = apply_batch(sheet, member, batch)
     sheet.store()
     return answers

@@ -9,34 +9,33 @@ from annotation.consensus.reading.working_text import fingerprint, signers
 
 
 def sign(text: RoundText, actor: Actor, version: int) -> None:
-    with acting_as_creator(text, actor) as current:
+    with acting_as_creator(text, actor) as action:
         if not text.version:
             raise Conflict("The text can be signed once every segment has been agreed.")
         if version != text.version:
             raise Conflict(
                 f"The text has changed, and is now version {text.version}. Read what is new, then sign."
             )
-        if current.member.pk in signers(text):
+        if action.member.pk in signers(text):
             raise Conflict("You have signed this version already.")
-        if own := text.proposals.filter(
-            fate=Fate.OPEN, stances__member=current.member, stances__backs=True
-        ).first():
+        backed = text.proposals.filter(fate=Fate.OPEN, stances__member=action.member, stances__backs=True)
+        if proposal := backed.first():
             raise Conflict(
-                f"You back an open proposal for segment {own.position}. Settle or retract that first."
+                f"You back an open proposal for segment {proposal.position}. Settle or retract that first."
             )
-        text.signatures.create(member=current.member, version=version)
-        way_in = "password" if current.member.user_id else "link"
-        current.log(f"signed-by-{way_in}", text, note=fingerprint(text))
+        text.signatures.create(member=action.member, version=version)
+        signed_in_by = "password" if action.member.user_id else "link"
+        action.log(f"signed-by-{signed_in_by}", text, note=fingerprint(text))
 
 
 def unsign(text: RoundText, actor: Actor) -> None:
-    with acting_as_creator(text, actor) as current:
-        if not drop_signature(current, text):
+    with acting_as_creator(text, actor) as action:
+        if not drop_signature(action, text):
             raise Conflict("You have not signed this version.")
 
 
-def drop_signature(current: ActionInProgress, text: RoundText) -> bool:
-    dropped, _ = text.signatures.filter(member=current.member, version=text.version).delete()
+def drop_signature(action: ActionInProgress, text: RoundText) -> bool:
+    dropped, _ = text.signatures.filter(member=action.member, version=text.version).delete()
     if dropped:
-        current.log("signature-withdrawn", text)
+        action.log("signature-withdrawn", text)
     return bool(dropped)

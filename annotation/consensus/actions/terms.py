@@ -9,13 +9,13 @@ from annotation.consensus.actor import Actor
 from annotation.consensus.models import PanelRole, Round
 from annotation.consensus.reading.term_matching import Phrase
 
+MOST_TERMS = 500
+
 
 def add_term(round: Round, actor: Actor, source: str, target: str) -> None:
-    with acting(round, actor, [PanelRole.CREATOR]) as current:
-        source, target = (
-            clean_name(required(source, "the term")),
-            clean_name(required(target, "its translation")),
-        )
+    with acting(round, actor, [PanelRole.CREATOR]) as action:
+        source = clean_name(required(source, "the term"))
+        target = clean_name(required(target, "its translation"))
         if not (Phrase(source).forms and Phrase(target).forms):
             raise Refused("Give the term and its translation.")
         known = {name_key(term.source): term for term in round.terms.all()}
@@ -26,16 +26,13 @@ def add_term(round: Round, actor: Actor, source: str, target: str) -> None:
         if len(known) >= MOST_TERMS:
             raise Refused(f"A round has at most {MOST_TERMS} terms.")
         round.terms.create(source=source, target=target)
-        current.log("term-added", note=f"{source} → {target}")
+        action.log("term-added", note=f"{source} → {target}")
 
 
 def remove_term(round: Round, actor: Actor, term: int) -> None:
-    with acting(round, actor, [PanelRole.CREATOR]) as current:
-        found = round.terms.filter(pk=term).first()
-        if found is None:
+    with acting(round, actor, [PanelRole.CREATOR]) as action:
+        listed_term = round.terms.filter(pk=term).first()
+        if listed_term is None:
             raise Conflict("That term is no longer in the list.")
-        current.log("term-removed", note=f"{found.source} → {found.target}")
-        found.delete()
-
-
-MOST_TERMS = 500
+        action.log("term-removed", note=f"{listed_term.source} → {listed_term.target}")
+        listed_term.delete()

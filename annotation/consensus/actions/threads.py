@@ -1,4 +1,4 @@
-"""Threads, and the round's list of terms."""
+"""Commenting in threads, and resolving them."""
 
 from annotation.common.cleaning import clean_text
 from annotation.common.errors import Conflict, Forbidden, Refused
@@ -10,9 +10,9 @@ from annotation.consensus.models import PanelRole, RoundText, Thread
 PANEL = (PanelRole.CREATOR, PanelRole.ADVISER)
 
 
-def _thread(text: RoundText, key: int) -> Thread:
-    if found := text.threads.filter(pk=key).first():
-        return found
+def _thread(text: RoundText, thread_id: int) -> Thread:
+    if thread := text.threads.filter(pk=thread_id).first():
+        return thread
     raise Refused("This text has no such thread.")
 
 
@@ -25,36 +25,35 @@ def comment(
     thread: int | None = None,
 ) -> None:
     """Opens a thread, or adds to one, which opens it again if it was resolved."""
-    with acting(text.round, actor, PANEL) as current:
+    with acting(text.round, actor, PANEL) as action:
         check_open(text)
         body = required(body, "your comment")
         if position is not None:
             check_position(text, position)
         if thread is None:
-            found = Thread(text=text, position=position, quote=clean_text(quote), opener=current.member)
+            discussion = Thread(text=text, position=position, quote=clean_text(quote), opener=action.member)
         else:
-            found = _thread(text, thread)
-        found.last_speaker, found.is_resolved = current.member, False
-        found.save()
-        current.log("commented", text, position=found.position, thread=found, note=body)
-        advance(current, text)
+            discussion = _thread(text, thread)
+        discussion.last_speaker = action.member
+        discussion.is_resolved = False
+        discussion.save()
+        action.log("commented", text, position=discussion.position, thread=discussion, note=body)
+        advance(action, text)
 
 
 def resolve(text: RoundText, actor: Actor, thread: int, last_comment: int | None = None) -> None:
     """With `last_comment`, only if no one has said more since."""
-    with acting(text.round, actor, PANEL) as current:
+    with acting(text.round, actor, PANEL) as action:
         check_open(text)
-        found = _thread(text, thread)
-        if current.member.pk not in {*current.creators, found.opener_id}:
+        discussion = _thread(text, thread)
+        if action.member.pk not in {*action.creators, discussion.opener_id}:
             raise Forbidden("Advisers resolve only their own threads.")
-        if found.is_resolved:
+        if discussion.is_resolved:
             raise Conflict("That thread has been resolved already.")
-        if (
-            last_comment
-            and text.history.filter(thread=found, action="commented", pk__gt=last_comment).exists()
-        ):
+        comments = text.history.filter(thread=discussion, action="commented")
+        if last_comment and comments.filter(pk__gt=last_comment).exists():
             raise Conflict("Someone has just added to that thread. Read it first.")
-        found.is_resolved = True
-        found.save(update_fields=["is_resolved"])
-        current.log("resolved", text, position=found.position, thread=found)
-        advance(current, text)
+        discussion.is_resolved = True
+        discussion.save(update_fields=["is_resolved"])
+        action.log("resolved", text, position=discussion.position, thread=discussion)
+        advance(action, text)

@@ -1,7 +1,7 @@
 """An endpoint for each action on a round text."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -28,38 +28,50 @@ from annotation.consensus.api.rounds import RoundView
 from annotation.projects.access import COORDINATORS, TRANSLATORS
 
 
-def action_view(act: Callable[..., Any], model: type[Action], summary: str) -> Any:
-    by_coordinator = act in (publishing.publish, publishing.reopen)
-    on_round = act in (add_term, remove_term)
+class ActionEndpoint(NamedTuple):
+    # Takes the text, the actor, and the body's fields by name.
+    act: Callable[..., object]
+    body: type[Action]
+    summary: str
+    by_coordinator: bool = False
+    # Whether `act` takes the round in place of the text.
+    on_round: bool = False
 
-    class Acting(RoundView):
-        roles = writers = COORDINATORS if by_coordinator else TRANSLATORS
 
-        @documented(summary, model)
+def action_view(endpoint: ActionEndpoint) -> Any:
+    class ActionView(RoundView):
+        roles = writers = COORDINATORS if endpoint.by_coordinator else TRANSLATORS
+
+        @documented(endpoint.summary, endpoint.body)
         def post(self, request: Request, **_: Any) -> Response:
-            viewer, text = self.load()
-            arguments = dict(self.body(model))
-            actor = (viewer.as_coordinator if by_coordinator else viewer.as_panellist)(arguments.pop("key"))
-            act(viewer.round if on_round else text, actor, **arguments)
+            viewer, text = self.viewer_and_text()
+            arguments = dict(self.body(endpoint.body))
+            key = arguments.pop("key")
+            actor = viewer.as_coordinator(key) if endpoint.by_coordinator else viewer.as_panellist(key)
+            endpoint.act(viewer.round if endpoint.on_round else text, actor, **arguments)
             return Response({"stage": text.stage, "version": text.version})
 
-    return Acting.as_view()
+    return ActionView.as_view()
 
 
-ACTIONS: dict[str, tuple[Callable[..., Any], type[Action], str]] = {
-    "hand-in": (drafting.hand_in, Action, "Hand in your draft"),
-    "propose": (proposals.propose, Propose, "Propose a text for a segment"),
-    "take-draft": (proposals.take_draft, TakeDraft, "Propose or back one draft for a run of segments"),
-    "agree-identical": (proposals.agree_identical, Action, "Propose or back what all drafts have in common"),
-    "back": (proposals.back, Back, "Back proposals"),
-    "object": (proposals.object_to, Objection, "Object to a proposal"),
-    "retract": (proposals.retract, OnProposal, "Take back your backing or objection"),
-    "sign": (sign, OfVersion, "Sign that you have nothing better"),
-    "unsign": (unsign, Action, "Withdraw your signature"),
-    "comment": (threads.comment, NewComment, "Open a thread, or add to one"),
-    "resolve": (threads.resolve, Resolve, "Resolve a thread"),
-    "add-term": (add_term, NewTerm, "Add a term to the round's list"),
-    "remove-term": (remove_term, OnTerm, "Remove a term from the round's list"),
-    "publish": (publishing.publish, Publish, "Publish the text"),
-    "reopen": (publishing.reopen, Action, "Reopen a published text"),
+ACTIONS = {
+    "hand-in": ActionEndpoint(drafting.hand_in, Action, "Hand in your draft"),
+    "propose": ActionEndpoint(proposals.propose, Propose, "Propose a text for a segment"),
+    "take-draft": ActionEndpoint(
+        proposals.take_draft, TakeDraft, "Propose or back one draft for a run of segments"
+    ),
+    "agree-identical": ActionEndpoint(
+        proposals.agree_identical, Action, "Propose or back what all drafts have in common"
+    ),
+    "back": ActionEndpoint(proposals.back, Back, "Back proposals"),
+    "object": ActionEndpoint(proposals.object_to, Objection, "Object to a proposal"),
+    "retract": ActionEndpoint(proposals.retract, OnProposal, "Take back your backing or objection"),
+    "sign": ActionEndpoint(sign, OfVersion, "Sign that you have nothing better"),
+    "unsign": ActionEndpoint(unsign, Action, "Withdraw your signature"),
+    "comment": ActionEndpoint(threads.comment, NewComment, "Open a thread, or add to one"),
+    "resolve": ActionEndpoint(threads.resolve, Resolve, "Resolve a thread"),
+    "add-term": ActionEndpoint(add_term, NewTerm, "Add a term to the round's list", on_round=True),
+    "remove-term": ActionEndpoint(remove_term, OnTerm, "Remove a term from the round's list", on_round=True),
+    "publish": ActionEndpoint(publishing.publish, Publish, "Publish the text", by_coordinator=True),
+    "reopen": ActionEndpoint(publishing.reopen, Action, "Reopen a published text", by_coordinator=True),
 }

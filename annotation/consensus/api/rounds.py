@@ -18,10 +18,32 @@ from annotation.consensus.reading.inbox import inbox
 from annotation.consensus.reading.viewers import Viewer, viewer_of
 from annotation.projects.access import ANALYSTS, COORDINATORS, MEMBERS, TRANSLATORS
 from annotation.projects.api_access import ProjectView
+from annotation.projects.models import Project
+
+
+def _plan(project: Project, body: NewRound) -> rounds.RoundPlan:
+    member_called = by_name(project.members.all(), "member", "pseudonym")
+    translation_called = by_name(project.translations.all(), "translation")
+    documents = list(project.documents.all())
+    if body.documents is not None:
+        document_called = by_name(documents, "document")
+        documents = [document_called(name) for name in body.documents]
+    return rounds.RoundPlan(
+        name=body.name,
+        documents=documents,
+        panel={member_called(pseudonym): part for pseudonym, part in body.panel.items()},
+        drafts={
+            translation_called(name): member_called(author) if author else None
+            for name, author in body.drafts.items()
+        },
+        are_independent=body.are_independent,
+        shows_names=body.shows_names,
+    )
 
 
 class RoundsView(ProjectView):
-    roles, writers = ANALYSTS, COORDINATORS
+    roles = ANALYSTS
+    writers = COORDINATORS
 
     @documented("List the rounds", name="rounds_list", paged=True)
     def get(self, request: Request, **_: Any) -> Response:
@@ -29,20 +51,8 @@ class RoundsView(ProjectView):
 
     @documented("Open a round", NewRound, status=201)
     def post(self, request: Request, **_: Any) -> Response:
-        body, project = self.body(NewRound), self.access.project
-        member = by_name(project.members.all(), "member", "pseudonym")
-        translation, document = (
-            by_name(project.translations.all(), "translation"),
-            by_name(project.documents.all(), "document"),
-        )
-        plan = rounds.RoundPlan(
-            body.name,
-            list(project.documents.all() if body.documents is None else map(document, body.documents)),
-            {member(name): part for name, part in body.panel.items()},
-            {translation(name): member(author) if author else None for name, author in body.drafts.items()},
-            body.are_independent,
-            body.shows_names,
-        )
+        project = self.access.project
+        plan = _plan(project, self.body(NewRound))
         round = rounds.open_round(project, plan, Actor(coordinator=self.access.actor))
         return Response(board_of(viewer_of(self.access, round.pk)), 201)
 
@@ -54,7 +64,7 @@ class RoundView(ProjectView):
     def viewer(self) -> Viewer:
         return viewer_of(self.access, self.kwargs["round_id"])
 
-    def load(self) -> tuple[Viewer, RoundText]:
+    def viewer_and_text(self) -> tuple[Viewer, RoundText]:
         viewer = self.viewer
         return viewer, viewer.text(self.kwargs["text_id"])
 
@@ -72,9 +82,10 @@ class PanelView(RoundView):
 
     @documented("Change the panel", PanelChange)
     def post(self, request: Request, **_: Any) -> Response:
-        viewer, body = self.viewer, self.body(PanelChange)
-        member = by_name(self.access.project.members.all(), "member", "pseudonym")
-        changes = {member(name): part for name, part in body.panel.items()}
+        viewer = self.viewer
+        body = self.body(PanelChange)
+        member_called = by_name(self.access.project.members.all(), "member", "pseudonym")
+        changes = {member_called(pseudonym): part for pseudonym, part in body.panel.items()}
         change_panel(viewer.round, viewer.as_coordinator(), changes, clean_text(body.reason))
         return Response(board_of(self.viewer))
 
@@ -85,9 +96,8 @@ class MachineView(RoundView):
     @documented("Show the panel a machine's output", MachineOutput)
     def post(self, request: Request, **_: Any) -> Response:
         viewer = self.viewer
-        translation = by_name(self.access.project.translations.all(), "translation")(
-            self.body(MachineOutput).translation
-        )
+        translation_called = by_name(self.access.project.translations.all(), "translation")
+        translation = translation_called(self.body(MachineOutput).translation)
         show_machine_output(viewer.round, viewer.as_coordinator(), translation)
         return Response({})
 
@@ -99,12 +109,12 @@ class InboxView(ProjectView):
     def get(self, request: Request, **_: Any) -> Response:
         rows = [
             {
-                "round": each.text.round_id,
-                "text": each.text.pk,
-                "document": each.text.document.name,
-                "stage": each.text.stage,
+                "round": progress.text.round_id,
+                "text": progress.text.pk,
+                "document": progress.text.document.name,
+                "stage": progress.text.stage,
                 "tasks": tasks,
             }
-            for each, tasks in inbox(self.access.rater)
+            for progress, tasks in inbox(self.access.rater)
         ]
         return Response({"results": rows})

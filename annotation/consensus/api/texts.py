@@ -24,35 +24,38 @@ class StateView(RoundView):
         query={"since": "Only what changed after this revision."},
     )
     def get(self, request: Request, **_: Any) -> Response:
-        return Response(text_state(*self.load(), query_number(request, "since")))
+        viewer, text = self.viewer_and_text()
+        return Response(text_state(viewer, text, query_number(request, "since")))
 
 
 class RecordView(RoundView):
     @documented("A text's record: the three conditions, its history and its provenance")
     def get(self, request: Request, **_: Any) -> Response:
-        return Response(record_of(*self.load()))
+        viewer, text = self.viewer_and_text()
+        return Response(record_of(viewer, text))
 
 
 class PlainTextView(RoundView):
     @documented("The working text, a line per segment", media_type="text/plain")
-    def get(self, request: Request, **_: Any) -> HttpResponse:
-        return HttpResponse(plain_text(self.load()[1]), "text/plain; charset=utf-8")
+    def get(self, request: Request, **kwargs: Any) -> HttpResponse:
+        _, text = self.viewer_and_text()
+        return HttpResponse(plain_text(text), "text/plain; charset=utf-8")
 
 
-def sheet_view(kind: type[drafting.DraftSheet | DeskSheet], what: str) -> Any:
-    class Sheet(RoundView):
+def sheet_view(sheet_class: type[drafting.DraftSheet | DeskSheet], what: str) -> Any:
+    class SheetView(RoundView):
         roles = writers = TRANSLATORS
 
         @documented(f"Read {what}")
         def get(self, request: Request, **_: Any) -> Response:
-            viewer, text = self.load()
-            return Response(sheet_state(kind(text, viewer.panellist)))
+            viewer, text = self.viewer_and_text()
+            return Response(sheet_state(sheet_class(text, viewer.panellist)))
 
         @documented(f"Change {what}, by the save protocol", SaveBatch)
         def post(self, request: Request, **_: Any) -> Response:
-            viewer, text = self.load()
-            return Response(
-                {"answers": save_changes(kind, text, viewer.panellist, read_batch(self.content()))}
-            )
+            viewer, text = self.viewer_and_text()
+            panellist = viewer.panellist
+            batch = read_batch(self.content())
+            return Response({"answers": save_changes(sheet_class, text, panellist, batch)})
 
-    return Sheet.as_view()
+    return SheetView.as_view()

@@ -2,8 +2,8 @@
 
 from django.urls import path
 
-from annotation.consensus.actions import drafting
 from annotation.consensus.actions.desks import DeskSheet
+from annotation.consensus.actions.drafting import DraftSheet
 from annotation.consensus.api.actions import ACTIONS, action_view
 from annotation.consensus.api.rounds import BoardView, InboxView, MachineView, PanelView, RoundsView
 from annotation.consensus.api.texts import PlainTextView, RecordView, StateView, sheet_view
@@ -20,7 +20,10 @@ project_urls = [
     path(TEXT, StateView.as_view(), name="api-round-text"),
     path(f"{TEXT}record/", RecordView.as_view(), name="api-round-record"),
     path(f"{TEXT}plain/", PlainTextView.as_view(), name="api-round-plain-text"),
-    path(f"{TEXT}draft/", sheet_view(drafting.DraftSheet, "your draft"), name="api-draft"),
+    path(f"{TEXT}draft/", sheet_view(DraftSheet, "your draft"), name="api-draft"),
     path(f"{TEXT}desk/", sheet_view(DeskSheet, "what you have typed but not sent"), name="api-desk"),
-    *(path(f"{TEXT}{name}/", action_view(*action), name=f"api-{name}") for name, action in ACTIONS.items()),
+    *(
+        path(f"{TEXT}{name}/", action_view(endpoint), name=f"api-{name}")
+        for name, endpoint in ACTIONS.items()
+    ),
 ]

@@ -1,70 +1,133 @@
 """A round as its coordinator sees it."""
 
 from collections import Counter, defaultdict
-from typing import Any
+from typing import TypedDict
 
 from django.db.models import Count
 
-from annotation.consensus.models import Desk, Fate, PanelRole, Proposal, Stage
-from annotation.consensus.reading.progress import progress_of
+from annotation.consensus.models import Desk, Fate, PanelRole, Proposal, Round, Stage
+from annotation.consensus.reading.progress import TextProgress, progress_of
 from annotation.consensus.reading.viewers import Viewer
 
 
-def board_of(viewer: Viewer) -> dict[str, Any]:
-    round = viewer.round
+class AwaitedCreator(TypedDict):
+    # Here and below, a member's id is their pseudonym.
+    id: str
+    name: str
+    tasks: list[str]
+
+
+class BoardDocument(TypedDict):
+    id: int
+    document: str
+    stage: str
+    optimal: bool | None
+    version: int
+    segments: int
+    drafts_in: int
+    drafts_wanted: int
+    agreed: int
+    signed: int
+    creators: int
+    open_proposals: int
+    open_threads: int
+    changes_per_pass: list[int]
+    minutes: float
+    waiting_for: list[AwaitedCreator]
+
+
+class BoardSeat(TypedDict):
+    id: str
+    name: str
+    part: str
+    has_password: bool
+    # How many documents wait for them.
+    holding: int
+    minutes: float
+
+
+class Board(TypedDict):
+    id: int
+    name: str
+    # How many documents are in each stage.
+    stages: dict[str, int]
+    documents: list[BoardDocument]
+    panel: list[BoardSeat]
+
+
+def _changes_per_pass(round: Round) -> dict[int, Counter[int]]:
+    """By text and pass, the number of proposals adopted."""
     changes: dict[int, Counter[int]] = defaultdict(Counter)
     adopted = Proposal.objects.filter(text__round=round, fate=Fate.ADOPTED, pass_number__gt=0)
-    for text, number, count in adopted.values_list("text", "pass_number").annotate(Count("pk")).order_by():
-        changes[text][number] = count
-    by_text, by_member = defaultdict[int, float](float), defaultdict[int, float](float)
-    for text, member, seconds in Desk.objects.filter(text__round=round).values_list(
-        "text", "member", "active_seconds"
-    ):
-        by_text[text] += seconds / 60
-        by_member[member] += seconds / 60
-    documents: list[dict[str, Any]] = [
+    counts = adopted.values_list("text", "pass_number").annotate(Count("pk")).order_by()
+    for text_id, pass_number, count in counts:
+        changes[text_id][pass_number] = count
+    return changes
+
+
+def _document(viewer: Viewer, progress: TextProgress, changes: Counter[int], minutes: float) -> BoardDocument:
+    text = progress.text
+    waiting_for: list[AwaitedCreator] = []
+    for creator in sorted(progress.creators & viewer.names.keys()):
+        if tasks := progress.tasks(creator):
+            waiting_for.append(
+                {"id": viewer.pseudonyms[creator], "name": viewer.names[creator], "tasks": tasks}
+            )
+    return {
+        "id": text.pk,
+        "document": text.document.name,
+        "stage": text.stage,
+        "optimal": text.is_optimal,
+        "version": text.version,
+        "segments": text.length,
+        "drafts_in": progress.handed_in,
+        "drafts_wanted": progress.drafts_wanted,
+        "agreed": len(progress.agreed),
+        "signed": progress.signed,
+        "creators": len(progress.creators),
+        "open_proposals": progress.open_proposals,
+        "open_threads": len(progress.last_speakers),
+        "changes_per_pass": [changes[number] for number in range(1, text.pass_number + 1)],
+        "minutes": minutes,
+        "waiting_for": waiting_for,
+    }
+
+
+def _panel(viewer: Viewer, documents: list[BoardDocument], minutes: dict[int, float]) -> list[BoardSeat]:
+    """Someone who has left the panel is listed if they had spent time in the round."""
+    holding = Counter(creator["id"] for document in documents for creator in document["waiting_for"])
+    return [
         {
-            "id": each.text.pk,
-            "document": each.text.document.name,
-            "stage": each.text.stage,
-            "optimal": each.text.is_optimal,
-            "version": each.text.version,
-            "segments": each.text.length,
-            "drafts_in": each.handed_in,
-            "drafts_wanted": each.drafts_wanted,
-            "agreed": len(each.agreed),
-            "signed": each.signed,
-            "creators": len(each.creators),
-            "open_proposals": each.open_proposals,
-            "open_threads": len(each.last_speakers),
-            "changes_per_pass": [
-                changes[each.text.pk][number] for number in range(1, each.text.pass_number + 1)
-            ],
-            "minutes": by_text[each.text.pk],
-            "waiting_for": [
-                {"id": viewer.pseudonyms[member], "name": viewer.names[member], "tasks": tasks}
-                for member in sorted(each.creators & viewer.names.keys())
-                if (tasks := each.tasks(member))
-            ],
+            "id": seat.member.pseudonym,
+            "name": viewer.names[seat.member_id],
+            "part": seat.part,
+            "has_password": seat.member.user_id is not None,
+            "holding": holding[seat.member.pseudonym],
+            "minutes": minutes[seat.member_id],
         }
-        for each in progress_of(round.texts.all())
+        for seat in viewer.seats
+        if seat.part != PanelRole.NONE or minutes[seat.member_id]
     ]
-    holding = Counter(person["id"] for document in documents for person in document["waiting_for"])
+
+
+def board_of(viewer: Viewer) -> Board:
+    round = viewer.round
+    changes = _changes_per_pass(round)
+    minutes_by_text: dict[int, float] = defaultdict(float)
+    minutes_by_member: dict[int, float] = defaultdict(float)
+    desks = Desk.objects.filter(text__round=round)
+    for text_id, member_id, seconds in desks.values_list("text", "member", "active_seconds"):
+        minutes_by_text[text_id] += seconds / 60
+        minutes_by_member[member_id] += seconds / 60
+    documents = [
+        _document(viewer, progress, changes[progress.text.pk], minutes_by_text[progress.text.pk])
+        for progress in progress_of(round.texts.all())
+    ]
+    in_stage = Counter(document["stage"] for document in documents)
     return {
         "id": round.pk,
         "name": round.name,
-        "stages": {stage: sum(each["stage"] == stage for each in documents) for stage in Stage.values},
+        "stages": {stage: in_stage[stage] for stage in Stage.values},
         "documents": documents,
-        "panel": [
-            {
-                "id": seat.member.pseudonym,
-                "name": viewer.names[seat.member_id],
-                "part": seat.part,
-                "has_password": seat.member.user_id is not None,
-                "holding": holding[seat.member.pseudonym],
-                "minutes": by_member[seat.member_id],
-            }
-            for seat in viewer.seats
-            if seat.part != PanelRole.NONE or by_member[seat.member_id]
-        ],
+        "panel": _panel(viewer, documents, minutes_by_member),
     }

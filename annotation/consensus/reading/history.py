@@ -1,5 +1,7 @@
 """A round's history in words."""
 
+from typing import TypedDict
+
 from annotation.consensus.models import AT_OPENING, HistoryEntry
 from annotation.consensus.reading.viewers import Viewer
 
@@ -50,12 +52,16 @@ NOTICES = (
 WITH_FINGERPRINT = ("signed-by-link", "signed-by-password", "converged", "published", "published-not-optimal")
 
 
+class Notice(TypedDict):
+    at: str
+    text: str
+
+
 def sentence(entry: HistoryEntry, viewer: Viewer) -> str:
     translation = viewer.translation_name(entry.translation)
+    actor = viewer.names[entry.member_id] if entry.member_id else viewer.coordinator_name(entry.coordinator)
     return SENTENCES[entry.action].format(
-        actor=viewer.names[entry.member_id]
-        if entry.member_id
-        else viewer.coordinator_name(entry.coordinator),
+        actor=actor,
         subject=viewer.names.get(entry.subject_id or 0),
         translation=f" ({translation})" if translation else "",
         version=max(1, entry.version or 0),
@@ -64,17 +70,15 @@ def sentence(entry: HistoryEntry, viewer: Viewer) -> str:
 
 
 def remark(entry: HistoryEntry) -> str:
-    """What the actor wrote with it."""
-    if entry.action == "draft-taken":
-        return (
-            "Its author is not recorded; the coordinator confirmed that it is independent."
-            if entry.note
-            else ""
-        )
-    return "" if entry.action in (*WITH_FINGERPRINT, "pass") or entry.note == AT_OPENING else entry.note
+    """What the actor wrote with the action. Some actions keep other things in their note."""
+    if entry.action == "draft-taken" and entry.note:
+        return "Its author is not recorded; the coordinator confirmed that it is independent."
+    if entry.action in (*WITH_FINGERPRINT, "pass") or entry.note == AT_OPENING:
+        return ""
+    return entry.note
 
 
-def notices(viewer: Viewer) -> list[dict[str, str]]:
+def notices(viewer: Viewer) -> list[Notice]:
     """Newest first, and without the seating that the round opened with."""
     entries = (
         viewer.round.history.filter(text=None, action__in=NOTICES).exclude(note=AT_OPENING).order_by("-id")

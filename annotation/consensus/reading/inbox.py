@@ -1,4 +1,6 @@
-"""Who has what to do, for inboxes, the board and digests. The number of queries is constant."""
+"""What waits for one member, in all their rounds."""
+
+from typing import NamedTuple
 
 from annotation.consensus.models import (
     PanelRole,
@@ -8,8 +10,14 @@ from annotation.consensus.reading.progress import TextProgress, progress_of
 from annotation.projects.models import Member
 
 
-def inbox(member: Member) -> list[tuple[TextProgress, list[str]]]:
+class InboxRow(NamedTuple):
+    progress: TextProgress
+    tasks: list[str]
+
+
+def inbox(member: Member) -> list[InboxRow]:
     """Every text of the member's rounds with what it needs from them, those that need something first."""
     rounds = member.seats.exclude(part=PanelRole.NONE).values("round")
-    rows = [(each, each.tasks(member.pk)) for each in progress_of(RoundText.objects.filter(round__in=rounds))]
-    return sorted(rows, key=lambda row: not row[1])
+    texts = RoundText.objects.filter(round__in=rounds)
+    rows = [InboxRow(progress, progress.tasks(member.pk)) for progress in progress_of(texts)]
+    return sorted(rows, key=lambda row: not row.tasks)

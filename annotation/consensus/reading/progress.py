@@ -1,8 +1,9 @@
 """How far each round text has come, and who has what to do in it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from django.db.models import F, QuerySet
 
@@ -40,18 +41,26 @@ def task_in_segment(creator: int, is_agreed: bool, proposals: Collection[Stances
     return "" if is_agreed or any(stances[creator] for stances in proposals) else "propose"
 
 
+class DraftStatus(NamedTuple):
+    author_id: int | None
+    is_handed_in: bool
+
+
 @dataclass
 class TextProgress:
+    """Members are given by id, and segments by position."""
+
     text: RoundText
     agreed: set[int] = field(default_factory=set)
     signers: set[int] = field(default_factory=set)
     creators: set[int] = field(default_factory=set)
+    # The stances on open proposals, by position and proposal.
     proposals: dict[int, dict[int, dict[int, bool]]] = field(
         default_factory=lambda: defaultdict(lambda: defaultdict(dict))
     )
+    # One for each open thread.
     last_speakers: list[int] = field(default_factory=list)
-    # Whether each draft is handed in, by its author.
-    drafts: list[tuple[int | None, bool]] = field(default_factory=list)
+    drafts: list[DraftStatus] = field(default_factory=list)
 
     @property
     def open_proposals(self) -> int:
@@ -63,33 +72,34 @@ class TextProgress:
 
     @property
     def handed_in(self) -> int:
-        return sum(is_in for _, is_in in self.drafts)
+        return sum(draft.is_handed_in for draft in self.drafts)
 
     @property
     def drafts_wanted(self) -> int:
-        return sum(is_in or author in self.creators for author, is_in in self.drafts)
+        return sum(draft.is_handed_in or draft.author_id in self.creators for draft in self.drafts)
 
     def is_to_draft(self, member: int) -> bool:
-        return (
-            self.text.stage == Stage.DRAFTING and member in self.creators and (member, False) in self.drafts
-        )
+        is_awaited = DraftStatus(member, is_handed_in=False) in self.drafts
+        return self.text.stage == Stage.DRAFTING and member in self.creators and is_awaited
+
+    def backs_a_change(self, member: int) -> bool:
+        return any(stances.get(member) for segment in self.proposals.values() for stances in segment.values())
 
     def tasks(self, member: int) -> list[str]:
+        """What the text needs from the member, in words."""
         if self.is_to_draft(member):
             return ["Your draft"]
         if self.text.stage not in OPEN_STAGES:
             return []
         due = Counter({"thread": sum(speaker != member for speaker in self.last_speakers)})
         if member in self.creators:
-            segments = {at: list(each.values()) for at, each in self.proposals.items()}
+            segments = {position: proposals.values() for position, proposals in self.proposals.items()}
             due.update(
-                task_in_segment(member, at in self.agreed, segments.get(at, [])) for at in self.text.positions
+                task_in_segment(member, position in self.agreed, segments.get(position, ()))
+                for position in self.text.positions
             )
         tasks = [counted(due[name], *wording) for name, wording in TASKS.items() if due[name]]
-        backs_a_change = any(
-            each.get(member) for proposals in self.proposals.values() for each in proposals.values()
-        )
-        if self.text.version and member in self.creators - self.signers and not backs_a_change:
+        if self.text.version and member in self.creators - self.signers and not self.backs_a_change(member):
             tasks.append(f"Read pass {self.text.pass_number}, then sign or propose a change")
         if not tasks and member in self.last_speakers and self.signers >= self.creators:
             tasks.append("Everyone has signed, and only a thread of yours is open")
@@ -97,35 +107,39 @@ class TextProgress:
 
 
 def progress_of(texts: QuerySet[RoundText]) -> list[TextProgress]:
-    found = {text.pk: TextProgress(text) for text in texts.select_related("document", "round")}
-    keys = texts.values("pk")
+    """The number of queries is constant. A text that appears between them is passed over."""
+    progress = {text.pk: TextProgress(text) for text in texts.select_related("document", "round")}
+    text_ids = texts.values("pk")
 
-    def known(rows: Iterable[tuple[int, ...]]) -> Iterable[tuple[TextProgress, tuple[int, ...]]]:
-        return ((found[row[0]], row[1:]) for row in rows if row[0] in found)
+    seats = Seat.objects.filter(part=PanelRole.CREATOR, round__texts__in=text_ids)
+    for text_id, member_id in seats.values_list("round__texts", "member"):
+        if text_id in progress:
+            progress[text_id].creators.add(member_id)
 
-    creators = Seat.objects.filter(part=PanelRole.CREATOR, round__texts__in=keys)
-    for each, (member,) in known(creators.values_list("round__texts", "member")):
-        each.creators.add(member)
-    for each, (position,) in known(
-        Adoption.objects.filter(text__in=keys).values_list("text", "proposal__position")
-    ):
-        each.agreed.add(position)
-    for each, (member,) in known(
-        Signature.objects.filter(text__in=keys, version=F("text__version")).values_list("text", "member")
-    ):
-        each.signers.add(member)
-    stances = Stance.objects.filter(proposal__text__in=keys, proposal__fate=Fate.OPEN)
-    for each, (position, proposal, member, backs) in known(
-        stances.values_list("proposal__text", "proposal__position", "proposal", "member", "backs")
-    ):
-        each.proposals[position][proposal][member] = bool(backs)
-    for each, (speaker,) in known(
-        Thread.objects.filter(text__in=keys, is_resolved=False).values_list("text", "last_speaker")
-    ):
-        each.last_speakers.append(speaker)
-    for text, author, handed_in_at in Draft.objects.filter(text__in=keys).values_list(
-        "text", "author", "handed_in_at"
-    ):
-        if text in found:
-            found[text].drafts.append((author, handed_in_at is not None))
-    return list(found.values())
+    adoptions = Adoption.objects.filter(text__in=text_ids)
+    for text_id, position in adoptions.values_list("text", "proposal__position"):
+        if text_id in progress:
+            progress[text_id].agreed.add(position)
+
+    signatures = Signature.objects.filter(text__in=text_ids, version=F("text__version"))
+    for text_id, member_id in signatures.values_list("text", "member"):
+        if text_id in progress:
+            progress[text_id].signers.add(member_id)
+
+    stances = Stance.objects.filter(proposal__text__in=text_ids, proposal__fate=Fate.OPEN)
+    rows = stances.values_list("proposal__text", "proposal__position", "proposal", "member", "backs")
+    for text_id, position, proposal_id, member_id, backs in rows:
+        if text_id in progress:
+            progress[text_id].proposals[position][proposal_id][member_id] = backs
+
+    threads = Thread.objects.filter(text__in=text_ids, is_resolved=False)
+    for text_id, member_id in threads.values_list("text", "last_speaker"):
+        if text_id in progress:
+            progress[text_id].last_speakers.append(member_id)
+
+    drafts = Draft.objects.filter(text__in=text_ids)
+    for text_id, author_id, handed_in_at in drafts.values_list("text", "author", "handed_in_at"):
+        if text_id in progress:
+            progress[text_id].drafts.append(DraftStatus(author_id, handed_in_at is not None))
+
+    return list(progress.values())

@@ -10,14 +10,16 @@ from annotation.consensus.reading.working_text import working_text
 
 @dataclass
 class TracedPart:
+    """A run of words in a final text."""
+
     text: str
-    # The labels of all that have these words in this order. Empty if the panel wrote them.
+    # The labels of all drafts that have these words in this order. Empty if the panel wrote them.
     origins: list[str]
 
 
 def _longest_match(words: list[str], start: int, other: list[str]) -> int:
     longest = 0
-    for offset in (at for at, word in enumerate(other) if word == words[start]):
+    for offset in (index for index, word in enumerate(other) if word == words[start]):
         length = 1
         while (
             start + length < len(words)
@@ -29,37 +31,50 @@ def _longest_match(words: list[str], start: int, other: list[str]) -> int:
     return longest
 
 
-def trace_parts(wording: str, position: int, shown: list[DraftOrOutput]) -> list[TracedPart]:
-    """From the left, each takes the longest run of words that some draft has. Joined, they are the wording.
+def _spaced_words(wording: str) -> list[str]:
+    """Each word or mark with the space that follows it."""
+    spaced: list[str] = []
+    for piece in pieces_of(wording):
+        if piece.isspace() and spaced:
+            spaced[-1] += piece
+        else:
+            spaced.append(piece)
+    return spaced
+
+
+def trace_parts(wording: str, position: int, drafts: list[DraftOrOutput]) -> list[TracedPart]:
+    """From the left, each part is the longest run of words that some draft has. Joined, they are the wording.
 
     Machine output is named only for a run that no draft has.
     """
-    spelt: list[str] = []
-    for piece in pieces_of(wording):
-        if piece.isspace() and spelt:
-            spelt[-1] += piece
-        else:
-            spelt.append(piece)
-    words = ["".join(words_of(each)) for each in spelt]
-    others = [(each, words_of(each.wordings.get(position, ""))) for each in shown]
-    found: list[TracedPart] = []
+    spaced = _spaced_words(wording)
+    words = ["".join(words_of(word)) for word in spaced]
+    words_by_draft = [(draft, words_of(draft.wordings.get(position, ""))) for draft in drafts]
+    parts: list[TracedPart] = []
     start = 0
     while start < len(words):
-        matches = [(each, _longest_match(words, start, other)) for each, other in others]
+        matches = [(draft, _longest_match(words, start, its_words)) for draft, its_words in words_by_draft]
         length = max((match for _, match in matches), default=0)
         # A lone comma or "a" is in every draft, and says nothing of where a text came from.
         is_telling = length > 1 or (length == 1 and (len(words[start]) > 3 or len(words) == 1))
-        best = [each for each, match in matches if is_telling and match == length]
-        origins = [each.label for each in best if each.draft] or [each.label for each in best]
-        text = "".join(spelt[start : start + max(1, length)])
-        if found and (found[-1].origins == origins or not any(map(str.isalnum, text))):
-            found[-1].text += text
+        best = [draft for draft, match in matches if is_telling and match == length]
+        by_people = [origin for origin in best if origin.draft]
+        origins = [origin.label for origin in by_people or best]
+        end = start + max(1, length)
+        text = "".join(spaced[start:end])
+        is_punctuation = not any(map(str.isalnum, text))
+        if parts and (parts[-1].origins == origins or is_punctuation):
+            parts[-1].text += text
         else:
-            found.append(TracedPart(text, origins))
-        start += max(1, length)
-    return found
+            parts.append(TracedPart(text, origins))
+        start = end
+    return parts
 
 
 def provenance(text: RoundText) -> dict[int, list[TracedPart]]:
-    shown = [*drafts_of(text), *machine_outputs_of(text)]
-    return {at: trace_parts(wording, at, shown) for at, (_, wording) in sorted(working_text(text).items())}
+    """By position, for the segments that are agreed."""
+    drafts = [*drafts_of(text), *machine_outputs_of(text)]
+    working = working_text(text)
+    return {
+        position: trace_parts(working[position].wording, position, drafts) for position in sorted(working)
+    }

@@ -26,18 +26,17 @@ class DraftOrOutput:
 
 
 def drafts_of(text: RoundText) -> list[DraftOrOutput]:
-    """None while they are sealed, whoever asks. One that was never handed in stays sealed for good."""
+    """Empty while they are sealed, whoever asks. One that was never handed in stays sealed for good."""
     if text.stage == Stage.DRAFTING:
         return []
     drafts = list(text.drafts.exclude(handed_in_at=None).select_related("origin"))
     wordings: dict[int, dict[int, str]] = defaultdict(dict)
-    for draft, position, wording in DraftSegment.objects.filter(draft__in=drafts).values_list(
-        "draft", "position", "wording"
-    ):
-        wordings[draft][position] = wording
+    segments = DraftSegment.objects.filter(draft__in=drafts)
+    for draft_id, position, wording in segments.values_list("draft", "position", "wording"):
+        wordings[draft_id][position] = wording
     return [
-        DraftOrOutput(f"Draft {number}", wordings[each.pk], each, each.origin)
-        for number, each in enumerate(drafts, 1)
+        DraftOrOutput(f"Draft {number}", wordings[draft.pk], draft, draft.origin)
+        for number, draft in enumerate(drafts, 1)
     ]
 
 
@@ -47,19 +46,20 @@ def machine_outputs_of(text: RoundText) -> list[DraftOrOutput]:
     entries = text.round.history.filter(action="machine-shown").select_related("translation")
     outputs = [entry.translation for entry in entries if entry.translation]
     wordings: dict[int, dict[int, str]] = defaultdict(dict)
-    found = TranslatedSegment.objects.filter(translation__in=outputs, segment__document=text.document_id)
-    for translation, position, wording in found.values_list("translation", "segment__position", "text"):
-        wordings[translation][position] = wording
+    segments = TranslatedSegment.objects.filter(translation__in=outputs, segment__document=text.document_id)
+    for translation_id, position, wording in segments.values_list("translation", "segment__position", "text"):
+        wordings[translation_id][position] = wording
     return [
-        DraftOrOutput(f"Machine output {number}", wordings[each.pk], None, each)
-        for number, each in enumerate(outputs, 1)
+        DraftOrOutput(f"Machine output {number}", wordings[output.pk], None, output)
+        for number, output in enumerate(outputs, 1)
     ]
 
 
 def differences(text: RoundText, drafts: list[DraftOrOutput]) -> list[float]:
     """For each segment, the mean share of words that two drafts do not have in common."""
-    segments = ([words_of(draft.wordings[position]) for draft in drafts] for position in text.positions)
-    return [
-        round(fmean(Indel.normalized_distance(*pair) for pair in combinations(each, 2)), 3)
-        for each in segments
-    ]
+    shares = []
+    for position in text.positions:
+        words = [words_of(draft.wordings[position]) for draft in drafts]
+        distances = [Indel.normalized_distance(first, second) for first, second in combinations(words, 2)]
+        shares.append(round(fmean(distances), 3))
+    return shares

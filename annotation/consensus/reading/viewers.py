@@ -31,29 +31,20 @@ class Viewer:
 
     @property
     def is_borrowing_a_link(self) -> bool:
-        """A coordinator who has opened someone's link stays a coordinator.
-
-        The sample is there to be tried.
-        """
+        """A coordinator who has opened someone's link stays a coordinator, except in the sample project."""
         access = self.access
-        is_own = (
-            access.user is not None
-            and access.translator is not None
-            and access.translator.user_id == access.user.pk
-        )
-        return (
-            access.coordinates
-            and access.translator is not None
-            and not is_own
-            and not access.project.is_sample
-        )
+        if not access.coordinates or access.translator is None or access.project.is_sample:
+            return False
+        return access.user is None or access.translator.user_id != access.user.pk
 
     @property
     def member(self) -> Member | None:
+        """None unless the viewer is on the panel."""
         return None if self.part == PanelRole.NONE else self.access.translator
 
     @property
     def panellist(self) -> Member:
+        """`member`, for what only the panel may do."""
         if self.member is None:
             if self.is_borrowing_a_link:
                 raise Forbidden(
@@ -86,8 +77,8 @@ class Viewer:
         """Empty for those who may be asked to rate it blind."""
         return translation.name if translation and self.access.analyses else ""
 
-    def text(self, key: int) -> RoundText:
-        return get_object_or_404(self.round.texts.select_related("document"), pk=key)
+    def text(self, text_id: int) -> RoundText:
+        return get_object_or_404(self.round.texts.select_related("document"), pk=text_id)
 
 
 def viewer_of(access: Access, round_id: int) -> Viewer:

@@ -2,25 +2,32 @@
 
 import hashlib
 import json
+from typing import NamedTuple
 
 from annotation.consensus.models import Adoption, Fate, RoundText, Stage
 
 OPEN_STAGES = (Stage.DISCUSSION, Stage.EDITING, Stage.CONVERGED)
 
 
-def working_text(text: RoundText, version: int | None = None) -> dict[int, tuple[int, str]]:
-    """By position, the adopted proposal and its wording."""
-    adopted = Adoption.objects.filter(
-        text=text, version__lte=max(1, text.version if version is None else version)
-    )
-    rows = adopted.order_by("id").values_list("proposal__position", "proposal", "proposal__wording")
-    return {position: (proposal, wording) for position, proposal, wording in rows}
+class AdoptedWording(NamedTuple):
+    proposal_id: int
+    wording: str
+
+
+def working_text(text: RoundText, version: int | None = None) -> dict[int, AdoptedWording]:
+    """By position, as of the version or else as it is now. Segments that are not yet agreed are absent."""
+    if version is None:
+        version = text.version
+    # What is adopted before the text is whole belongs to version 1.
+    adoptions = Adoption.objects.filter(text=text, version__lte=max(1, version))
+    rows = adoptions.order_by("id").values_list("proposal__position", "proposal", "proposal__wording")
+    return {position: AdoptedWording(proposal_id, wording) for position, proposal_id, wording in rows}
 
 
 def fingerprint(text: RoundText) -> str:
     """SHA-256 of the working text as a JSON list, by which the record shows that all signed the same."""
     working = working_text(text)
-    wordings = [working[position][1] if position in working else None for position in text.positions]
+    wordings = [working[position].wording if position in working else None for position in text.positions]
     return hashlib.sha256(json.dumps(wordings, ensure_ascii=False).encode()).hexdigest()
 
 
@@ -38,8 +45,10 @@ def has_converged(text: RoundText, creators: set[int]) -> bool:
 
 
 def plain_text(text: RoundText) -> str:
-    """A line per segment. A text that is not published as optimal says so in its file's name."""
+    """A line per segment, which is empty if the segment is not yet agreed."""
     working = working_text(text)
-    return "".join(
-        " ".join(working[at][1].splitlines()) + "\n" if at in working else "\n" for at in text.positions
-    )
+    lines = []
+    for position in text.positions:
+        wording = working[position].wording if position in working else ""
+        lines.append(" ".join(wording.splitlines()) + "\n")
+    return "".join(lines)

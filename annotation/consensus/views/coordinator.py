@@ -1,3 +1,5 @@
+"""The pages on which a coordinator opens, follows and publishes rounds."""
+
 from django.contrib import messages
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
@@ -7,9 +9,8 @@ from django.views.decorators.http import require_POST
 
 from annotation.common.cleaning import clean_text
 from annotation.common.refusals import showing_refusals, telling_refusals
-from annotation.consensus.actions import publishing
-from annotation.consensus.actions import rounds as service
-from annotation.consensus.actions.machine_output import show_machine_output
+from annotation.consensus.actions import publishing, rounds
+from annotation.consensus.actions.machine_output import MACHINE_KINDS, show_machine_output
 from annotation.consensus.actions.panels import change_panel
 from annotation.consensus.actor import Actor
 from annotation.consensus.forms import PanelChoice, RoundForm
@@ -18,16 +19,14 @@ from annotation.consensus.reading import history
 from annotation.consensus.reading.board import board_of
 from annotation.consensus.reading.viewers import viewer_of
 from annotation.projects.access import ANALYSTS, COORDINATORS, Access, project_page
-from annotation.projects.models import Kind
-
-MACHINE_KINDS = (Kind.MACHINE, Kind.POST_EDITED)
 
 
 @project_page(ANALYSTS)
-def rounds(request: HttpRequest, access: Access) -> HttpResponse:
+def list_rounds(request: HttpRequest, access: Access) -> HttpResponse:
     counts = {stage: Count("texts", filter=Q(texts__stage=stage)) for stage in Stage.values}
-    found = access.project.rounds.annotate(**counts).order_by("id")
-    rows = [(each, [(stage.label, getattr(each, stage)) for stage in Stage]) for each in found]
+    rows = []
+    for round in access.project.rounds.annotate(**counts).order_by("id"):
+        rows.append((round, [(stage.label, getattr(round, stage)) for stage in Stage]))
     return TemplateResponse(request, "consensus/rounds.html", {"rounds": rows})
 
 
@@ -36,7 +35,7 @@ def new_round(request: HttpRequest, access: Access) -> HttpResponse:
     form = RoundForm(request.POST or None, access.project)
     if form.is_valid():
         with showing_refusals(form):
-            round = service.open_round(access.project, form.plan(), Actor(coordinator=access.actor))
+            round = rounds.open_round(access.project, form.plan(), Actor(coordinator=access.actor))
             messages.success(request, "The round is open. The panel finds it through their personal links.")
             return redirect("round", access.project.slug, round.pk)
     return TemplateResponse(request, "consensus/new_round.html", {"form": form})
@@ -45,13 +44,15 @@ def new_round(request: HttpRequest, access: Access) -> HttpResponse:
 @project_page(ANALYSTS)
 def board(request: HttpRequest, access: Access, round_id: int) -> HttpResponse:
     viewer = viewer_of(access, round_id)
-    found = board_of(viewer)
+    board = board_of(viewer)
+    columns = []
+    for stage in Stage:
+        documents = [document for document in board["documents"] if document["stage"] == stage]
+        columns.append((stage.label, documents))
     context = {
         "round": viewer.round,
-        "board": found,
-        "columns": [
-            (stage.label, [each for each in found["documents"] if each["stage"] == stage]) for stage in Stage
-        ],
+        "board": board,
+        "columns": columns,
         "notices": history.notices(viewer),
         "editions": viewer.round.editions.select_related("translation"),
     }
@@ -73,7 +74,7 @@ def panel(request: HttpRequest, access: Access, round_id: int) -> HttpResponse:
         "round": viewer.round,
         "panel": choice,
         "machines": access.project.translations.filter(kind__in=MACHINE_KINDS).exclude(pk__in=shown),
-        "is_untouched": service.is_untouched(viewer.round),
+        "is_untouched": rounds.is_untouched(viewer.round),
     }
     return TemplateResponse(request, "consensus/panel.html", context)
 
@@ -82,8 +83,8 @@ def panel(request: HttpRequest, access: Access, round_id: int) -> HttpResponse:
 @require_POST
 def show_machine(request: HttpRequest, access: Access, round_id: int) -> HttpResponse:
     viewer = viewer_of(access, round_id)
-    known = {str(each.pk): each for each in access.project.translations.all()}
-    if translation := known.get(request.POST.get("translation", "")):
+    translations = {str(translation.pk): translation for translation in access.project.translations.all()}
+    if translation := translations.get(request.POST.get("translation", "")):
         with telling_refusals(request):
             show_machine_output(viewer.round, viewer.as_coordinator(), translation)
             messages.success(request, f"The panel now sees {translation.name} wherever the drafts are in.")
@@ -95,7 +96,7 @@ def show_machine(request: HttpRequest, access: Access, round_id: int) -> HttpRes
 def delete_round(request: HttpRequest, access: Access, round_id: int) -> HttpResponse:
     round = viewer_of(access, round_id).round
     with telling_refusals(request):
-        service.delete_untouched(round, access.actor)
+        rounds.delete_untouched(round, access.actor)
         messages.success(request, f"Deleted the round {round.name}.")
     return redirect("rounds", access.project.slug)
 
@@ -104,15 +105,17 @@ def delete_round(request: HttpRequest, access: Access, round_id: int) -> HttpRes
 @require_POST
 def publish(request: HttpRequest, access: Access, round_id: int, text_id: int) -> HttpResponse:
     viewer = viewer_of(access, round_id)
-    text, form = viewer.text(text_id), request.POST
+    text = viewer.text(text_id)
+    form = request.POST
     with telling_refusals(request):
         if "reopen" in form:
             publishing.reopen(text, viewer.as_coordinator())
             messages.success(request, f"Reopened {text.document.name}. What was published stays as it is.")
         else:
+            # No text has version -1, so a page that showed another version is refused.
             version = text.version if form.get("version") == str(text.version) else -1
             translation = publishing.publish(
-                text, viewer.as_coordinator(), version, "not-optimal" not in form
+                text, viewer.as_coordinator(), version, optimal="not-optimal" not in form
             )
             messages.success(
                 request,

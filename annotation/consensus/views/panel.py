@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
@@ -31,6 +30,8 @@ from annotation.projects.save_protocol import sheet_state
 def text_page(
     view: Callable[[HttpRequest, Viewer, RoundText], HttpResponse],
 ) -> Callable[..., HttpResponseBase]:
+    """Gives a view the viewer and the round text in place of the ids in its address."""
+
     @project_page(MEMBERS)
     @ensure_csrf_cookie
     @wraps(view)
@@ -46,7 +47,8 @@ def text_page(
     return loaded
 
 
-def _page_data(viewer: Viewer, text: RoundText) -> dict[str, Any]:
+def _page_data(viewer: Viewer, text: RoundText) -> dict[str, object]:
+    """What the scripts of both pages need."""
     project = viewer.access.project
     return {
         "owner": viewer.member.outbox_key.hex if viewer.member else None,
@@ -60,11 +62,8 @@ def _page_data(viewer: Viewer, text: RoundText) -> dict[str, Any]:
 @text_page
 def text(request: HttpRequest, viewer: Viewer, text: RoundText) -> HttpResponse:
     member = viewer.member
-    if (
-        text.stage == Stage.DRAFTING
-        and member
-        and text.drafts.filter(author=member, handed_in_at=None).exists()
-    ):
+    is_drafting = text.stage == Stage.DRAFTING
+    if is_drafting and member and text.drafts.filter(author=member, handed_in_at=None).exists():
         return redirect("draft", viewer.access.project.slug, viewer.round.pk, text.pk)
     data = {
         **_page_data(viewer, text),
@@ -105,9 +104,12 @@ def record(request: HttpRequest, viewer: Viewer, text: RoundText) -> HttpRespons
 
 @text_page
 def download_text(request: HttpRequest, viewer: Viewer, text: RoundText) -> HttpResponse:
-    label = (
-        "" if text.is_optimal else " (not optimal)" if text.stage == Stage.PUBLISHED else " (not published)"
-    )
+    if text.is_optimal:
+        label = ""
+    elif text.stage == Stage.PUBLISHED:
+        label = " (not optimal)"
+    else:
+        label = " (not published)"
     name = as_file_name(f"{text.document.name} - version {text.version}{label}.txt")
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     return HttpResponse(plain_text(text), "text/plain; charset=utf-8", headers=headers)

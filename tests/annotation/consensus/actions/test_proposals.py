@@ -4,8 +4,7 @@ from django.test.utils import CaptureQueriesContext
 
 from annotation.common.errors import Refused
 from annotation.common.words import words_of
-from annotation.consensus.actions import proposals, publishing, rounds
-from annotation.consensus.actions import threads as talking
+from annotation.consensus.actions import proposals, publishing, rounds, threads
 from annotation.consensus.actions.panels import change_panel
 from annotation.consensus.actions.signatures import sign
 from annotation.consensus.actor import Actor
@@ -96,10 +95,10 @@ def test_changes_per_pass_fall_to_zero(panel):
 
 
 def test_an_open_thread_or_proposal_holds_convergence_back(panel):
-    talking.comment(panel.agree().text, panel.adviser, "Is it right?", 2, "river")
+    threads.comment(panel.agree().text, panel.adviser, "Is it right?", 2, "river")
     assert panel.sign().text.stage == Stage.EDITING
     assert tasks(panel, panel.creators[0]) == ["1 open thread to answer"]
-    talking.resolve(panel.text, panel.creators[0], Thread.objects.get().pk)
+    threads.resolve(panel.text, panel.creators[0], Thread.objects.get().pk)
     assert panel.text.stage == Stage.CONVERGED
     proposal = panel.propose(panel.creators[0], "On second thoughts.")
     with pytest.raises(Refused, match="not converged"):
@@ -244,7 +243,7 @@ def test_pages_need_as_many_queries_for_a_long_busy_text_as_for_a_short_one(db):
         panel = Panel(studies.make_project(studies.sample_rows(1, length)), creators).agree().sign()
         panel.propose(panel.creators[0], "New.")
         text, member = panel.text, panel.members[0]
-        threads = Thread.objects.bulk_create(
+        opened = Thread.objects.bulk_create(
             Thread(text=text, position=at, opener=member, last_speaker=member) for at in text.positions
         )
         HistoryEntry.objects.bulk_create(
@@ -257,7 +256,7 @@ def test_pages_need_as_many_queries_for_a_long_busy_text_as_for_a_short_one(db):
                 action="commented",
                 note="Hm.",
             )
-            for each in (threads * 10)[:comments]
+            for each in (opened * 10)[:comments]
         )
         client, coordinator = link_client(member), account_client(panel.project)
         with CaptureQueriesContext(connection) as queries:
