@@ -2,8 +2,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import IO
 
-from annotation.common.cleaning import as_file_name
 from annotation.common.consistent_reads import consistent_reads
+from annotation.common.escaping import as_file_name
 from annotation.exchange.archives import write_archive
 from annotation.exchange.exports.request import (
     ExportRequest,

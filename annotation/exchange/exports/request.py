@@ -6,7 +6,6 @@ from typing import IO, Any
 
 from annotation.common.api import by_name
 from annotation.common.errors import Refused
-from annotation.common.escaping import as_file_name
 from annotation.common.phrasing import counted, quoted
 from annotation.exchange.formats import plain_text
 from annotation.exchange.formats.bundle import (
