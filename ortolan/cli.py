@@ -7,7 +7,6 @@ import io
 import os
 import sys
 from importlib import import_module
-from types import ModuleType
 
 from annotation.common.errors import Refused
 
@@ -16,12 +15,14 @@ COMMANDS = (
     *("backup", "restore", "status", "account-link", "web", "worker", "scheduler"),
 )
 # These log what happens. The others log only trouble.
-STAYING = ("serve", "web", "worker", "scheduler")
-FILE_COMMANDS = ("score", "terrorcat", "select-input", "oracle")
-
-
-def _file_command(name: str) -> ModuleType:
-    return import_module(f"ortolan.file_commands.{name.replace('-', '_')}")
+SERVER_COMMANDS = ("serve", "web", "worker", "scheduler")
+# Each of these modules has HELP and main().
+FILE_COMMANDS = {
+    "score": "ortolan.file_commands.score",
+    "terrorcat": "ortolan.file_commands.terrorcat.command",
+    "select-input": "ortolan.file_commands.select_input",
+    "oracle": "ortolan.file_commands.oracle.command",
+}
 
 
 def overview() -> str:
@@ -30,9 +31,24 @@ def overview() -> str:
 
     django.setup()
     helps = {name: load_command_class(get_commands()[name], name).help for name in COMMANDS}
-    helps |= {name: _file_command(name).HELP for name in FILE_COMMANDS}
+    helps |= {name: import_module(module).HELP for name, module in FILE_COMMANDS.items()}
     lines = [f"  {name:<14}{text}" for name, text in helps.items()]
     return "\n".join(["usage: ortolan COMMAND ...", "", *lines, "", "`ortolan COMMAND --help` says more."])
+
+
+def _run(arguments: list[str]) -> None:
+    if arguments == ["--version"]:
+        from importlib.metadata import version
+
+        print(version("ortolan"))
+    elif arguments in ([], ["-h"], ["--help"], ["help"]):
+        print(overview())
+    elif arguments[0] in FILE_COMMANDS:
+        import_module(FILE_COMMANDS[arguments[0]]).main(arguments[1:])
+    else:
+        from django.core.management import execute_from_command_line
+
+        execute_from_command_line(["ortolan", *arguments])
 
 
 def main() -> None:
@@ -44,21 +60,10 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     arguments = sys.argv[1:]
-    if arguments[:1] and arguments[0] in STAYING:
+    if arguments[:1] and arguments[0] in SERVER_COMMANDS:
         os.environ.setdefault("ORTOLAN_LOG_LEVEL", "INFO")
     try:
-        if arguments == ["--version"]:
-            from importlib.metadata import version
-
-            print(version("ortolan"))
-        elif arguments in ([], ["-h"], ["--help"], ["help"]):
-            print(overview())
-        elif arguments[0] in FILE_COMMANDS:
-            _file_command(arguments[0]).main(arguments[1:])
-        else:
-            from django.core.management import execute_from_command_line
-
-            execute_from_command_line(["ortolan", *arguments])
+        _run(arguments)
     except Refused as refusal:
         sys.exit(f"Error: {refusal}")
     except KeyboardInterrupt:

@@ -1,21 +1,26 @@
 """`ortolan select-input`: one tuning set from several inputs."""
 
 import argparse
+from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 from annotation.common.errors import Refused
 from annotation.common.phrasing import counted, listed
-from ortolan.file_commands import common
-from ortolan.file_commands.common import SEVERAL, tell
-from scoring.inputs.strategies import (
-    BY_SEGMENT,
-    DEFAULT_ALPHA,
-    DEFAULT_STRATEGY,
-    RANKED_SETS,
-    STRATEGIES,
+from ortolan.file_commands.arguments import SEVERAL, checked_language
+from ortolan.file_commands.printing import Row, print_rows, progress, tell
+from ortolan.file_commands.reading import (
+    read_parallel,
+    refusing,
+    short_names,
 )
+from scoring.inputs.strategies import BY_SEGMENT, DEFAULT_ALPHA, DEFAULT_STRATEGY, RANKED_SETS, STRATEGIES
+
+# These load NumPy, which the help does not need.
+if TYPE_CHECKING:
+    from scoring.inputs.corpus import Choice, Corpus
+    from scoring.inputs.whole_sets import SetRanking
 
 HELP = "Choose the hardest of several tuning inputs, or fuse them, and print the lines."
 
@@ -66,25 +71,28 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _corpus(options: argparse.Namespace) -> Any:
+def _corpus(options: Namespace) -> "Corpus":
     from scoring.inputs.corpus import Corpus
     from scoring.metrics.tokenising import is_mostly_unspaced, word_splitter
 
-    files = common.read_parallel([*options.input, options.anchor, options.reference, *options.outputs])
-    inputs, outputs = ([files[name] for name in each] for each in (options.input, options.outputs))
-    language = options.lang and common.language(options.lang)
+    files = read_parallel([*options.input, options.anchor, options.reference, *options.outputs])
+    inputs = [files[name] for name in options.input]
+    outputs = [files[name] for name in options.outputs]
+    language = checked_language(options.lang)
+    can_find_words = options.tokenise and language
     if (
-        not (options.tokenise and language)
+        not can_find_words
         and is_mostly_unspaced(inputs[0])
-        and not any(" " in each for each in inputs[0][:20])
+        and not any(" " in line for line in inputs[0][:20])
     ):
         raise Refused(
             "The text looks Chinese or Japanese, and has no spaces. Give --tokenise and --lang zh or ja."
         )
-    rows = [outputs[at : at + len(inputs)] for at in range(0, len(outputs), len(inputs))]
-    corpus = Corpus(inputs, files.get(options.anchor), rows, files.get(options.reference))
+    by_tuning_set = [outputs[start : start + len(inputs)] for start in range(0, len(outputs), len(inputs))]
+    corpus = Corpus(inputs, files.get(options.anchor), by_tuning_set, files.get(options.reference))
     if options.tokenise:
-        corpus.split, corpus.split_reference = word_splitter(language), word_splitter("")
+        corpus.split = word_splitter(language)
+        corpus.split_reference = word_splitter("")
     if language and options.strategy == "fusion":
         from scoring.errors.sentences import lemmatiser
 
@@ -92,59 +100,63 @@ def _corpus(options: argparse.Namespace) -> Any:
     return corpus
 
 
+def _tell_ranking(ranking: "SetRanking", names: list[str]) -> None:
+    for name, bleu, length in zip(names, ranking.bleu, ranking.length, strict=True):
+        tell(f"{name}: BLEU {bleu:.2f}, length ratio {length:.3f}")
+    for by in ("bleu", "length"):
+        hardest = names[ranking.pick(by, "hardest")]
+        easiest = names[ranking.pick(by, "easiest")]
+        tell(f"By {by}: hardest {hardest}, easiest {easiest}")
+
+
+def _origin(choice: "Choice", names: list[str]) -> str | None:
+    if choice.input is not None:
+        return names[choice.input]
+    return "fused" if choice.text else None
+
+
+def _tell_choices(choices: list["Choice"], names: list[str]) -> None:
+    origins = Counter(_origin(choice, names) for choice in choices)
+    shares = [f"{count:,} {origin}" for origin, count in origins.items() if origin]
+    tell(f"Chosen: {listed(shares, 30) or 'nothing'}.")
+    if blank := [choice.line + 1 for choice in choices if not choice.text.strip()]:
+        tell(f"{counted(len(blank), 'line is', 'lines are')} blank: {listed(blank)}.")
+
+
+def _row(choice: "Choice", names: list[str]) -> Row:
+    return {
+        "line": choice.line + 1,
+        "input": _origin(choice, names),
+        "text": choice.text,
+        "reason": choice.reason,
+        "scores": choice.scores,
+        "suppliers": [names[index] for index in choice.suppliers],
+    }
+
+
 def main(arguments: Sequence[str]) -> None:
     options = _parser().parse_args(arguments)
-    from scoring.inputs.selection import select
-    from scoring.inputs.whole_sets import rank_sets
+    from scoring.inputs.selection import select_with_ranking
 
-    names, strategy, end = (
-        common.short_names(options.input),
-        options.strategy,
-        "easiest" if options.easiest else "hardest",
-    )
-    is_ranked = strategy in RANKED_SETS
-    if not is_ranked and (options.easiest or options.by != "bleu"):
+    strategy = options.strategy
+    if strategy not in RANKED_SETS and (options.easiest or options.by != "bleu"):
         raise Refused(f"--by and --easiest choose among whole sets, which {strategy} does not.")
-    with common.refusing():
-        corpus = _corpus(options)
-        choices = select(
-            corpus,
+    with refusing():
+        choices, ranking = select_with_ranking(
+            _corpus(options),
             strategy,
             by=options.by,
-            end=end,
+            end="easiest" if options.easiest else "hardest",
             alpha=options.alpha,
-            watch=lambda lines: common.progress(lines, "Fusing"),
+            watch=lambda lines: progress(lines, "Fusing"),
         )
-    if is_ranked:
-        ranking = rank_sets(corpus, strategy)
-        for name, bleu, length in zip(names, ranking.bleu, ranking.length, strict=True):
-            tell(f"{name}: BLEU {bleu:.2f}, length ratio {length:.3f}")
-        for by in ("bleu", "length"):
-            tell(
-                f"By {by}: hardest {names[ranking.pick(by, 'hardest')]}, easiest "
-                f"{names[ranking.pick(by, 'easiest')]}"
-            )
+    names = short_names(options.input)
+    if ranking:
+        _tell_ranking(ranking, names)
     elif strategy in (*BY_SEGMENT, "fusion") and strategy != "min-l" and not options.anchor:
         tell("There is no anchor, so each input is measured against the others.")
-    origins = [
-        names[each.input] if each.input is not None else "fused" if each.text else None for each in choices
-    ]
-    shares = (f"{count:,} {name}" for name, count in Counter(filter(None, origins)).items())
-    tell(f"Chosen: {listed(shares, 30) or 'nothing'}.")
-    if blank := [each.line + 1 for each in choices if not each.text.strip()]:
-        tell(f"{counted(len(blank), 'line is', 'lines are')} blank: {listed(blank)}.")
+    _tell_choices(choices, names)
     if options.format == "text":
-        print(*(each.text for each in choices), sep="\n")
-        return
-    results = (
-        {
-            "line": each.line + 1,
-            "input": origin,
-            "text": each.text,
-            "reason": each.reason,
-            "scores": each.scores,
-            "suppliers": [names[at] for at in each.suppliers],
-        }
-        for each, origin in zip(choices, origins, strict=True)
-    )
-    common.emit(results, "jsonl", 4)
+        print(*(choice.text for choice in choices), sep="\n")
+    else:
+        print_rows((_row(choice, names) for choice in choices), "jsonl", 4)

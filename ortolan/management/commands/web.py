@@ -4,7 +4,7 @@ from typing import Any
 
 from annotation.common.commands import OrtolanCommand
 from annotation.projects.accounts import sign_up
-from ortolan.file_commands.common import at_least
+from ortolan.file_commands.arguments import at_least
 from ortolan.serving import web_server
 from ortolan.serving.processes import add_address_arguments, open_site, require_redis
 

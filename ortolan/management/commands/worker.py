@@ -9,7 +9,7 @@ from annotation.jobs import sweeping
 from annotation.jobs.child_process import lower_priority
 from annotation.jobs.models import Duty
 from ortolan.celery import app
-from ortolan.file_commands.common import at_least
+from ortolan.file_commands.arguments import at_least
 from ortolan.serving.processes import require_redis
 
 

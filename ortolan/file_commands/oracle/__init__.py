@@ -1,0 +1,1 @@
+"""`ortolan oracle`: how close a phrase table could come to a reference."""

@@ -1,0 +1,1 @@
+"""`ortolan terrorcat`: error analysis and the learned metric on plain files."""
