@@ -35,6 +35,7 @@ class Problem(BaseModel):
 
 
 def explain(error: Exception, context: dict[str, Any]) -> Response | None:
+    """The exception handler that the settings give to DRF."""
     if isinstance(error, NotSignedIn):
         headers = {"WWW-Authenticate": "Bearer"}
         return Response(
@@ -57,6 +58,7 @@ def documented(
     paged: bool = False,
     upload: bool = False,
 ) -> Callable[[Method], Method]:
+    """Describes an endpoint in the OpenAPI schema. `query` explains each parameter, by name."""
     answer = answer if media_type == "application/json" else OpenApiTypes.BINARY
     query = {**(query or {}), **(PAGING if paged else {})}
     return extend_schema(
@@ -65,37 +67,37 @@ def documented(
         description="",
         request={"application/octet-stream": OpenApiTypes.BINARY} if upload else body,
         responses={(status, media_type): answer, "4XX": Problem},
-        parameters=[
-            OpenApiParameter(key, str, description=meaning) for key, meaning in (query or {}).items()
-        ],
+        parameters=[OpenApiParameter(key, str, description=meaning) for key, meaning in query.items()],
     )
 
 
 def query_number(request: Request, name: str) -> int | None:
-    typed = request.query_params.get(name)
-    if typed is not None and not (typed.isascii() and typed.isdecimal() and len(typed) < 16):
+    value = request.query_params.get(name)
+    if value is None:
+        return None
+    if not (value.isascii() and value.isdecimal() and len(value) < 16):
         raise Refused(f"{name} must be a whole number.")
-    return None if typed is None else int(typed)
+    return int(value)
 
 
 def query_names(request: Request, name: str) -> list[str]:
-    typed = request.query_params.getlist(name)
-    if len(typed) > 1000 or any(
-        UNSTORABLE.search(each) or len(each) > limits.NAME_CHARACTERS for each in typed
-    ):
+    values = request.query_params.getlist(name)
+    has_bad_name = any(UNSTORABLE.search(value) or len(value) > limits.NAME_CHARACTERS for value in values)
+    if len(values) > 1000 or has_bad_name:
         raise Refused(f"{name} is too long, or holds a character that no name can have.")
-    return typed
+    return values
 
 
 def query_flag(request: Request, name: str) -> bool:
-    typed = request.query_params.get(name, "false").lower()
-    if typed not in ("true", "1", "", "false", "0"):
+    value = request.query_params.get(name, "false").lower()
+    if value not in ("true", "1", "", "false", "0"):
         raise Refused(f"{name} must be true or false.")
-    return typed not in ("false", "0")
+    return value not in ("false", "0")
 
 
 def by_name(objects: Iterable[Named], noun: str, attribute: str = "name") -> Callable[[str], Named]:
-    known = {name_key(getattr(each, attribute)): each for each in objects}
+    """A function that finds one of the objects by its name, or refuses."""
+    known = {name_key(getattr(instance, attribute)): instance for instance in objects}
 
     def find(name: str) -> Named:
         if name_key(name) not in known:
@@ -124,18 +126,18 @@ class ApiView(APIView):
             return model.model_validate_json(self.content() or b"{}")
         except ValidationError as error:
             fault = error.errors()[0]
-            raise Refused(
-                ": ".join(filter(None, [".".join(map(str, fault["loc"])), fault["msg"]])) + "."
-            ) from None
+            field = ".".join(map(str, fault["loc"]))
+            raise Refused(f"{field}: {fault['msg']}." if field else f"{fault['msg']}.") from None
 
     def page(self, rows: QuerySet[Any, Any], shape: Callable[[Any], Any] = lambda row: row) -> Response:
         """Pages go by id, so that rows which arrive meanwhile neither repeat nor hide others."""
         size = min(query_number(self.request, "limit") or DEFAULT_PAGE, LARGEST_PAGE)
-        found = list(rows.filter(pk__gt=query_number(self.request, "after") or 0).order_by("pk")[: size + 1])
-        following = None
-        if len(found) > size:
-            last = found[size - 1]
-            following = replace_query_param(
-                self.request.build_absolute_uri(), "after", last["id"] if isinstance(last, dict) else last.pk
-            )
-        return Response({"results": [shape(row) for row in found[:size]], "next": following})
+        after = query_number(self.request, "after") or 0
+        # One more than fits, to learn whether another page follows.
+        fetched = list(rows.filter(pk__gt=after).order_by("pk")[: size + 1])
+        next_page = None
+        if len(fetched) > size:
+            last = fetched[size - 1]
+            last_id = last["id"] if isinstance(last, dict) else last.pk
+            next_page = replace_query_param(self.request.build_absolute_uri(), "after", last_id)
+        return Response({"results": [shape(row) for row in fetched[:size]], "next": next_page})

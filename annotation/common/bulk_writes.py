@@ -13,14 +13,16 @@ VALUES_AT_ONCE = 10_000
 
 def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> int:
     """Several times quicker than bulk_create. Values must be ones that the database takes as they are."""
-    quote, rows, count = connection.ops.quote_name, iter(rows), 0
-    start = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, columns))}) VALUES "
-    marks = f"({', '.join(['%s'] * len(columns))})"
+    quote = connection.ops.quote_name
+    rows = iter(rows)
+    count = 0
+    statement = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, columns))}) VALUES "
+    placeholders = f"({', '.join(['%s'] * len(columns))})"
     with connection.cursor() as cursor:
         while batch := list(islice(rows, VALUES_AT_ONCE // len(columns))):
             # Copies, since SQLite's driver leaves the UTF-8 of each string attached to it for good.
-            values = ["".join((each, "")) if type(each) is str else each for row in batch for each in row]
-            cursor.execute(start + ", ".join([marks] * len(batch)), values)
+            values = ["".join((value, "")) if type(value) is str else value for row in batch for value in row]
+            cursor.execute(statement + ", ".join([placeholders] * len(batch)), values)
             count += len(batch)
     return count
 

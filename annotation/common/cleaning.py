@@ -1,4 +1,4 @@
-"""What may be stored as a text or a name, and when two are the same."""
+"""What may be stored as a text or a name."""
 
 import re
 
@@ -14,9 +14,9 @@ UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 def check_text(text: str) -> str:
     if len(text) > limits.SEGMENT_CHARACTERS:
         raise Refused(f"A text has {len(text):,} characters, and the limit is {limits.SEGMENT_CHARACTERS:,}.")
-    if found := UNSTORABLE.search(text):
-        what = "a NUL character" if found[0] == "\x00" else "half of a surrogate pair"
-        raise Refused(f"A text holds {what} at character {found.start() + 1}. Remove it.")
+    if match := UNSTORABLE.search(text):
+        what = "a NUL character" if match[0] == "\x00" else "half of a surrogate pair"
+        raise Refused(f"A text holds {what} at character {match.start() + 1}. Remove it.")
     return text
 
 

@@ -18,7 +18,7 @@ MIGRATION_LOCK = int.from_bytes(b"ortolan")
 
 
 @contextmanager
-def _alone() -> Iterator[None]:
+def _migration_lock() -> Iterator[None]:
     """Processes may start at the same moment, and with PostgreSQL on different machines."""
     if connection.vendor != "postgresql":
         with FileLock(settings.DATA_DIR / "migrate.lock"):
@@ -33,7 +33,7 @@ def _alone() -> Iterator[None]:
 
 
 def migrate_if_needed() -> None:
-    with _alone():
+    with _migration_lock():
         executor = MigrationExecutor(connection)
         if executor.loader.applied_migrations.keys() - executor.loader.disk_migrations.keys():
             raise Refused(
@@ -46,8 +46,13 @@ def migrate_if_needed() -> None:
 class OrtolanCommand(BaseCommand):
     requires_system_checks: list[str] = []
     suppressed_base_arguments = {
-        *("--version", "--verbosity", "--settings", "--pythonpath"),
-        *("--traceback", "--no-color", "--force-color"),
+        "--version",
+        "--verbosity",
+        "--settings",
+        "--pythonpath",
+        "--traceback",
+        "--no-color",
+        "--force-color",
     }
 
     def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:

@@ -1,3 +1,5 @@
+"""The refusals that pages, the API and commands all know how to show."""
+
 from collections.abc import Mapping
 
 from annotation.common import limits
@@ -29,6 +31,8 @@ class Conflict(Refused):
 
 
 class Incomplete(Refused):
+    """Work cannot be handed in while these fields are empty."""
+
     status = 422
 
     def __init__(self, message: str, fields: list[str]) -> None:

@@ -20,9 +20,9 @@ def language_names() -> dict[str, str]:
     return dict(sorted(names.items(), key=lambda entry: entry[1]))
 
 
-def clean_language(typed: str) -> str:
+def clean_language(tag_or_name: str) -> str:
     """The BCP 47 tag for a tag or an English name. Any three-letter code passes: CLDR lacks many."""
-    wanted = typed.strip().casefold()
+    wanted = tag_or_name.strip().casefold()
     names = language_names()
     if wanted not in names:
         wanted = next((tag.lower() for tag, name in names.items() if name.casefold() == wanted), wanted)
@@ -33,7 +33,7 @@ def clean_language(typed: str) -> str:
         if language in names or len(language) == 3:
             return "-".join(filter(None, [language, script.title(), region.upper()]))
     raise Refused(
-        f"{quoted(typed)} is no known language. Give its English name or a code such as cs or pt-BR."
+        f"{quoted(tag_or_name)} is no known language. Give its English name or a code such as cs or pt-BR."
     )
 
 

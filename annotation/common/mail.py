@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from smtplib import SMTPDataError, SMTPRecipientsRefused
 from typing import Any, Generic, Protocol, TypeVar
 
+from django.contrib import messages
 from django.core.mail import EmailMessage, get_connection
 
 from annotation.common.phrasing import counted, listed
@@ -26,6 +27,11 @@ class Delivery(Generic[AnyRecipient]):
     sent: list[AnyRecipient] = field(default_factory=list)
     failed: list[AnyRecipient] = field(default_factory=list)
     reason: str = ""
+
+    @property
+    def level(self) -> int:
+        """The level at which a page shows the summary."""
+        return messages.WARNING if self.failed else messages.SUCCESS
 
     @property
     def summary(self) -> str:

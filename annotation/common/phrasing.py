@@ -4,10 +4,14 @@ from collections.abc import Iterable
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    """As in “1 segment” and “1,200 segments”."""
+    if number != 1:
+        noun = plural or f"{noun}s"
+    return f"{number:,} {noun}"
 
 
 def listed(items: Iterable[object], most: int = 8) -> str:
+    """As in “A, B and C”, or “A, B and 7 more”."""
     words = [str(item) for item in items]
     if len(words) > most:
         words = [*words[: most - 1], f"{len(words) - most + 1:,} more"]
@@ -15,5 +19,8 @@ def listed(items: Iterable[object], most: int = 8) -> str:
 
 
 def quoted(text: str, most: int = 60) -> str:
+    """In quotation marks, on one line, and cut short if it is long."""
     line = " ".join(text.split())
-    return f"“{line if len(line) <= most else line[: most - 1] + '…'}”"
+    if len(line) > most:
+        line = line[: most - 1] + "…"
+    return f"“{line}”"

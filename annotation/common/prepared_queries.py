@@ -1,6 +1,6 @@
 """Queries that are put together once. Doing so each time would be 40% of what a save costs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from inspect import signature
 from typing import Any, NamedTuple
 
@@ -11,41 +11,50 @@ from django.db.models.query import ModelIterable, get_related_populators
 
 
 class _Slot(NamedTuple):
+    """Stands for an argument among a compiled query's parameters."""
+
     number: int
+
+
+class _CompiledQuery(NamedTuple):
+    sql: str
+    parameters: Sequence[Any]
+    # Turns the cursor's rows into what the queryset would have given.
+    read_rows: Callable[[list[Any]], list[Any]]
 
 
 class Prepared:
     """Decorates a function that returns models or a `values_list`, and that only compares its arguments.
 
-    They must be values that the database takes as they are.
+    The arguments must be values that the database takes as they are.
     """
 
     def __init__(self, build: Callable[..., QuerySet[Any, Any]]) -> None:
         self.build = build
 
-    def _compile(self, connection: Any) -> tuple[str, Any, Callable[[list[Any]], list[Any]]]:
-        slots = (RawSQL("%s", [_Slot(at)]) for at in range(len(signature(self.build).parameters)))
-        rows = self.build(*slots)
-        compiler: Any = rows.query.get_compiler(connection=connection)
+    def _compile(self, connection: Any) -> _CompiledQuery:
+        slots = (RawSQL("%s", [_Slot(index)]) for index in range(len(signature(self.build).parameters)))
+        queryset = self.build(*slots)
+        compiler: Any = queryset.query.get_compiler(connection=connection)
         sql, parameters = compiler.as_sql()
-        converters = compiler.get_converters([each[0] for each in compiler.select])
+        converters = compiler.get_converters([expression for expression, _, _ in compiler.select])
 
-        def convert(found: list[Any]) -> list[Any]:
-            return list(map(tuple, compiler.apply_converters(found, converters)))
+        def convert(rows: list[Any]) -> list[Any]:
+            return list(map(tuple, compiler.apply_converters(rows, converters)))
 
-        if rows._iterable_class is not ModelIterable:
-            return sql, parameters, convert
-        own = compiler.klass_info["select_fields"]
-        names = [compiler.select[at][0].target.attname for at in own]
+        if queryset._iterable_class is not ModelIterable:
+            return _CompiledQuery(sql, parameters, convert)
+        own_columns = compiler.klass_info["select_fields"]
+        names = [compiler.select[index][0].target.attname for index in own_columns]
         related = get_related_populators(compiler.klass_info, compiler.select, connection.alias)  # type: ignore[call-arg]
 
         def instance(row: tuple[Any, ...]) -> Any:
-            made = rows.model.from_db(connection.alias, names, row[: len(own)])
-            for each in related:
-                each.populate(row, made)
-            return made
+            model = queryset.model.from_db(connection.alias, names, row[: len(own_columns)])
+            for populator in related:
+                populator.populate(row, model)
+            return model
 
-        return sql, parameters, lambda found: list(map(instance, convert(found)))
+        return _CompiledQuery(sql, parameters, lambda rows: list(map(instance, convert(rows))))
 
     def __call__(self, *arguments: int | str) -> list[Any]:
         connection = connections[DEFAULT_DB_ALIAS]
@@ -53,9 +62,10 @@ class Prepared:
         compiled = vars(connection).setdefault("prepared_queries", {})
         if self not in compiled:
             compiled[self] = self._compile(connection)
-        sql, parameters, shape = compiled[self]
+        query: _CompiledQuery = compiled[self]
+        values = [
+            arguments[value.number] if isinstance(value, _Slot) else value for value in query.parameters
+        ]
         with connection.cursor() as cursor:
-            cursor.execute(
-                sql, [arguments[each.number] if isinstance(each, _Slot) else each for each in parameters]
-            )
-            return shape(cursor.fetchall())  # type: ignore[no-any-return]
+            cursor.execute(query.sql, values)
+            return query.read_rows(cursor.fetchall())

@@ -1,4 +1,4 @@
-"""Where links point."""
+"""The server's own address, for the links that it prints and sends."""
 
 from urllib.parse import urlsplit
 

@@ -8,7 +8,7 @@ WINDOW_SECONDS = 15 * 60
 
 
 def is_over(limit: int, *what: object) -> bool:
-    """Counts one more. Each web process counts for itself."""
+    """Counts one more attempt at `what`. Each web process counts for itself."""
     key = hashlib.sha256(repr(what).encode()).hexdigest()
     cache.add(key, 0, WINDOW_SECONDS)
     try:

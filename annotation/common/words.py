@@ -1,4 +1,4 @@
-"""Words as people see them, and whether a text keeps to a term."""
+"""Cutting a text into words as people see them."""
 
 import unicodedata
 

@@ -1,3 +1,5 @@
+"""Jobs in the REST API."""
+
 from typing import Any
 
 from django.urls import path

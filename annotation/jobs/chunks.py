@@ -22,21 +22,22 @@ SHORTEST_PATIENCE_SECONDS = 15
 HANDLERS: dict[str, str] = {}
 
 
-def _do(key: int) -> None:
-    chunk = Chunk.objects.select_related("job__project").filter(pk=key).first()
+def _do_chunk(chunk_id: int) -> None:
+    chunk = Chunk.objects.select_related("job__project").filter(pk=chunk_id).first()
     if chunk is not None:
         store = import_string(HANDLERS[chunk.handler])(chunk.job.project, chunk.payload)
         with transaction.atomic():
-            if Chunk.objects.filter(pk=key).delete()[0]:
+            deleted, _ = Chunk.objects.filter(pk=chunk_id).delete()
+            if deleted:
                 store()
 
 
 def do_next_chunk(job_id: int) -> bool:
     """Returns False if none was waiting."""
     waiting = Chunk.objects.filter(job=job_id, is_claimed=False)
-    while key := waiting.order_by("id").values_list("pk", flat=True).first():
-        if waiting.filter(pk=key).update(is_claimed=True):
-            _do(key)
+    while chunk_id := waiting.order_by("id").values_list("pk", flat=True).first():
+        if waiting.filter(pk=chunk_id).update(is_claimed=True):
+            _do_chunk(chunk_id)
             return True
     return False
 
@@ -63,12 +64,14 @@ def share(
     for _ in range(min(count - 1, MOST_HELPERS)):
         if not queue.notify_workers(job.pk, queue.HELP_TASK):
             break
-    longest, started = 0.0, time.monotonic()
+    longest = 0.0
+    started = time.monotonic()
     while do_next_chunk(job.pk):
-        longest, started = max(longest, time.monotonic() - started), time.monotonic()
+        longest = max(longest, time.monotonic() - started)
+        started = time.monotonic()
         report(1 - job.chunks.count() / count)
     deadline = time.monotonic() + max(SHORTEST_PATIENCE_SECONDS, 3 * longest)
     while job.chunks.exists() and time.monotonic() < deadline:
         time.sleep(0.05)
-    for key in list(job.chunks.values_list("pk", flat=True)):
-        _do(key)
+    for chunk_id in list(job.chunks.values_list("pk", flat=True)):
+        _do_chunk(chunk_id)

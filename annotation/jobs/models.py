@@ -1,3 +1,5 @@
+"""The queue of background jobs, and the processes that serve it."""
+
 from django.db import models
 from django.db.models import Q
 
@@ -24,6 +26,7 @@ class Job(models.Model):
     step = models.CharField(max_length=200, blank=True)
     error = models.TextField(blank=True)
     queued_at = models.DateTimeField(auto_now_add=True)
+    # When the workers were last notified of it. A time in the future holds the job back.
     rung_at = models.DateTimeField(null=True)
     heartbeat_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)

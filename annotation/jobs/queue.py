@@ -63,7 +63,9 @@ def put_back(abandoned: QuerySet[Job], *, pause: timedelta | None = None) -> Non
     """
     for job in abandoned.filter(state=JobState.RUNNING):
         unchanged = abandoned.filter(pk=job.pk, state=JobState.RUNNING, attempt=job.attempt)
-        crashes, now = job.crashes + (pause is None and job.heartbeat_at is not None), timezone.now()
+        has_crashed = pause is None and job.heartbeat_at is not None
+        crashes = job.crashes + 1 if has_crashed else job.crashes
+        now = timezone.now()
         if crashes >= MOST_CRASHES:
             error = f"The worker stopped {crashes} times in this job. It may have run out of memory."
             unchanged.update(state=JobState.FAILED, error=error, finished_at=now)

@@ -46,7 +46,8 @@ class JobRun:
         """Cheap to call often: the next heartbeat carries it to the database."""
         if self.listener and step != self.job.step:
             self.listener(step)
-        self.job.progress, self.job.step = progress, step[:200]
+        self.job.progress = progress
+        self.job.step = step[:200]
 
     def announce(self, progress: float, step: str) -> None:
         """Before a long transaction, which on SQLite holds the heartbeat up."""
@@ -65,7 +66,8 @@ class JobRun:
             yield
 
     @contextmanager
-    def beating(self) -> Iterator[None]:
+    def heartbeat(self) -> Iterator[None]:
+        """Shows from a thread that the job is alive, and how far it has come."""
         stopped = threading.Event()
 
         def beat() -> None:
@@ -86,6 +88,7 @@ class JobRun:
 
 
 def claim(job_id: int) -> Job | None:
+    """Marks a waiting job as running. None if it is not this worker's to run now."""
     try:
         with transaction.atomic():
             waiting = Job.objects.filter(pk=job_id, state=JobState.QUEUED)
@@ -103,9 +106,10 @@ def is_outage(error: Exception) -> bool:
 
 def perform(job: Job, listener: Callable[[str], None] | None = None) -> None:
     """Runs a claimed job to its end: done, or failed with a reason."""
-    run, started = JobRun(job, listener), time.monotonic()
+    run = JobRun(job, listener)
+    started = time.monotonic()
     try:
-        with run.beating():
+        with run.heartbeat():
             import_string(HANDLERS[job.kind])(run)
     except Superseded:
         return

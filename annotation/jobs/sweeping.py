@@ -27,7 +27,7 @@ def present(duty: Duty | str) -> QuerySet[Presence]:
     return Presence.objects.filter(duty=duty, seen_at__gte=timezone.now() - queue.PRESUMED_DEAD_AFTER)
 
 
-def _report(duty: Duty) -> None:
+def _report_presence(duty: Duty) -> None:
     now = timezone.now()
     Presence.objects.filter(seen_at__lt=now - queue.PRESUMED_DEAD_AFTER).delete()
     Presence.objects.update_or_create(
@@ -39,9 +39,8 @@ def sweep() -> None:
     queue.put_back_silent()
     now = timezone.now()
     is_due = Q(rung_at=None) | Q(rung_at__lt=now - queue.NOTIFY_AGAIN_AFTER)
-    for job_id in list(
-        Job.objects.filter(is_due, state=JobState.QUEUED).order_by("id").values_list("pk", flat=True)
-    ):
+    due = Job.objects.filter(is_due, state=JobState.QUEUED).order_by("id")
+    for job_id in list(due.values_list("pk", flat=True)):
         if not queue.notify_workers(job_id):
             return
         Job.objects.filter(pk=job_id).update(rung_at=now)
@@ -52,9 +51,10 @@ def _keep_sweeping(duty: Duty) -> None:
         try:
             close_old_connections()
             if second % REPORT_EVERY_SECONDS == 0:
-                _report(duty)
-            for chore in EVERY_MINUTE if second % 60 == 0 else ():
-                chore()
+                _report_presence(duty)
+            if second % 60 == 0:
+                for chore in EVERY_MINUTE:
+                    chore()
             sweep()
         except Error as error:
             if second % REPORT_EVERY_SECONDS == 0:

@@ -1,3 +1,5 @@
+"""The Celery tasks. Each only names a job, whose state is in the database."""
+
 from celery import shared_task
 from django.db import close_old_connections
 

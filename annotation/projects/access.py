@@ -29,10 +29,10 @@ MEMBERS = tuple(Role)
 
 
 @Prepared
-def _linked_member(link: int) -> QuerySet[Member]:
+def _linked_member(link_id: int) -> QuerySet[Member]:
     """Once someone has a password, no link signs in as them."""
-    found = Member.objects.filter(links=link, links__revoked_at=None, user=None)
-    return found.select_related("project")
+    members = Member.objects.filter(links=link_id, links__revoked_at=None, user=None)
+    return members.select_related("project")
 
 
 @dataclass
@@ -47,7 +47,7 @@ class Access:
 
     @property
     def actor(self) -> str:
-        """Who the record says has acted."""
+        """Who the audit log says has acted."""
         return self.user.name if self.user else self.rater.name
 
     @property
@@ -79,47 +79,51 @@ def account(request: HttpRequest) -> User | None:
 
 def sign_in_by_link(request: HttpRequest, link: Link) -> None:
     request.session.cycle_key()
-    held = request.session.get(LINKS_IN_SESSION, {})
-    request.session[LINKS_IN_SESSION] = {**held, link.member.project.slug: link.pk}
+    links = request.session.get(LINKS_IN_SESSION, {})
+    request.session[LINKS_IN_SESSION] = {**links, link.member.project.slug: link.pk}
 
 
 def _linked_members(request: HttpRequest, slug: str | None) -> list[Member]:
-    held = request.session.get(LINKS_IN_SESSION, {})
-    return [
-        each for project, link in held.items() if slug in (None, project) for each in _linked_member(link)
-    ]
+    links = request.session.get(LINKS_IN_SESSION, {})
+    members = []
+    for project_slug, link_id in links.items():
+        if slug in (None, project_slug):
+            members += _linked_member(link_id)
+    return members
 
 
 def accesses(request: HttpRequest, slug: str | None = None) -> list[Access]:
-    """The visitor's standing in every project, or in the one with this slug."""
-    found: dict[int, Access] = {}
+    """The visitor's access to every project, or in the one with this slug."""
+    by_project: dict[int, Access] = {}
     user = account(request)
     if user:
         projects = Project.objects.filter(slug=slug) if slug else Project.objects.all()
         if user.is_owner:
-            found = {project.pk: Access(project, {Role.COORDINATOR}, user=user) for project in projects}
+            by_project = {project.pk: Access(project, {Role.COORDINATOR}, user=user) for project in projects}
         for member in user.memberships.filter(project__in=projects).select_related("project"):
-            access = found.setdefault(member.project_id, Access(member.project, set(), user=user))
+            access = by_project.setdefault(member.project_id, Access(member.project, set(), user=user))
             access.roles.update(member.roles)
             access.translator = member if Role.TRANSLATOR in member.roles else None
     # A link gives the translator's role alone. The others need a password.
     for member in _linked_members(request, slug):
         if Role.TRANSLATOR in member.roles:
-            access = found.setdefault(member.project_id, Access(member.project, set()))
+            access = by_project.setdefault(member.project_id, Access(member.project, set()))
             access.roles.add(Role.TRANSLATOR)
             access.translator = member
-    if not user and not found and (slug is None or not _linked_members(request, None)):
+    if not user and not by_project and (slug is None or not _linked_members(request, None)):
         raise NotSignedIn
-    return [access for access in found.values() if access.roles]
+    return [access for access in by_project.values() if access.roles]
 
 
 def require(request: HttpRequest, slug: str, roles: tuple[Role, ...]) -> Access:
-    found = accesses(request, slug)
-    if not found:
+    """The visitor's access to the project, in which they must have one of the roles."""
+    matching = accesses(request, slug)
+    if not matching:
         raise Http404
-    if found[0].roles.isdisjoint(roles):
+    access = matching[0]
+    if access.roles.isdisjoint(roles):
         raise PermissionDenied
-    return found[0]
+    return access
 
 
 def may_create_projects(user: User | None) -> bool:
@@ -144,9 +148,8 @@ def project_page(roles: tuple[Role, ...]) -> Callable[[PageView], Callable[..., 
                 return redirect_to_login(request.get_full_path())
             response = view(request, access, **arguments)
             if isinstance(response, TemplateResponse):
-                response.context_data = {"access": access, "project": access.project} | (
-                    response.context_data or {}
-                )
+                context = response.context_data or {}
+                response.context_data = {"access": access, "project": access.project} | context
             return response
 
         return guarded

@@ -1,6 +1,6 @@
 """Projects and their audit log in the REST API, and the addresses of their texts and members."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, TypedDict
 
 from django.core.exceptions import PermissionDenied
 from django.urls import path
@@ -12,11 +12,12 @@ from annotation.common.api import ApiView, documented
 from annotation.common.api_bodies import Body, Name
 from annotation.common.cleaning import check_text
 from annotation.common.errors import NotSignedIn
-from annotation.projects import access, lifecycle
+from annotation.projects import lifecycle
+from annotation.projects.access import COORDINATORS, MEMBERS, accesses, account, may_create_projects
 from annotation.projects.api_access import ProjectView
 from annotation.projects.members.api import MembersView
 from annotation.projects.models import Project
-from annotation.projects.rubric import DEFAULT_GUIDELINES, DEFAULT_RUBRIC, Rubric
+from annotation.projects.rubric import DEFAULT_GUIDELINES, DEFAULT_RUBRIC, Rubric, RubricJson
 from annotation.projects.texts.api import DocumentsView, SegmentsView, TranslationsView
 
 
@@ -30,27 +31,45 @@ class NewProject(Body):
     highest: int = DEFAULT_RUBRIC.highest
 
 
-def _project(project: Project) -> dict[str, Any]:
-    names = ("slug", "name", "source_language", "target_language", "guidelines", "state", "is_sample")
-    return {**{name: getattr(project, name) for name in names}, "rubric": project.rubric.to_json()}
+class ProjectJson(TypedDict):
+    slug: str
+    name: str
+    source_language: str
+    target_language: str
+    guidelines: str
+    state: str
+    is_sample: bool
+    rubric: RubricJson
+
+
+def _project_json(project: Project) -> ProjectJson:
+    return {
+        "slug": project.slug,
+        "name": project.name,
+        "source_language": project.source_language,
+        "target_language": project.target_language,
+        "guidelines": project.guidelines,
+        "state": project.state,
+        "is_sample": project.is_sample,
+        "rubric": project.rubric.to_json(),
+    }
 
 
 class ProjectsView(ApiView):
     @documented("List your projects", name="projects_list")
     def get(self, request: Request) -> Response:
-        found = sorted(access.accesses(request._request), key=lambda each: each.project.pk)
-        return Response(
-            {
-                "results": [{**_project(each.project), "roles": sorted(each.roles)} for each in found],
-                "next": None,
-            }
-        )
+        oldest_first = sorted(accesses(request._request), key=lambda access: access.project.pk)
+        results = [
+            {**_project_json(access.project), "roles": sorted(access.roles)} for access in oldest_first
+        ]
+        return Response({"results": results, "next": None})
 
     @documented("Create a project", NewProject, status=201)
     def post(self, request: Request) -> Response:
-        if (user := access.account(request._request)) is None:
+        user = account(request._request)
+        if user is None:
             raise NotSignedIn
-        if not access.may_create_projects(user):
+        if not may_create_projects(user):
             raise PermissionDenied
         body = self.body(NewProject)
         lines = DEFAULT_RUBRIC.to_lines() if body.categories is None else "\n".join(body.categories)
@@ -58,19 +77,20 @@ class ProjectsView(ApiView):
         details = lifecycle.ProjectDetails(
             body.name, body.source_language, body.target_language, check_text(body.guidelines), rubric
         )
-        return Response(_project(lifecycle.create_project(details, creator=user)), 201)
+        project = lifecycle.create_project(details, creator=user)
+        return Response(_project_json(project), 201)
 
 
 class OneProjectView(ProjectView):
-    roles = access.MEMBERS
+    roles = MEMBERS
 
     @documented("A project", name="project")
     def get(self, request: Request, **_: Any) -> Response:
-        return Response(_project(self.access.project))
+        return Response(_project_json(self.access.project))
 
 
 class AuditLogView(ProjectView):
-    roles = access.COORDINATORS
+    roles = COORDINATORS
 
     @documented("List what has been done to the project, and by whom", paged=True)
     def get(self, request: Request, **_: Any) -> Response:

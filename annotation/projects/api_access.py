@@ -10,6 +10,7 @@ from annotation.projects.models import Role
 
 
 class ProjectView(ApiView):
+    # Who may read, and who may change things.
     roles: tuple[Role, ...] = ANALYSTS
     writers: tuple[Role, ...] = COORDINATORS
     access: Access

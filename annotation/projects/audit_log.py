@@ -1,4 +1,4 @@
-"""The record of what coordinators and operators have done."""
+"""The audit log: what coordinators and commands have done."""
 
 from annotation.projects.models import Event, Project
 

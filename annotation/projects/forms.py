@@ -1,3 +1,5 @@
+"""The form for a project's settings."""
+
 from typing import Any, Self
 
 from django import forms
@@ -49,14 +51,14 @@ class ProjectForm(forms.Form):
 
     @classmethod
     def showing(cls, project: Project) -> Self:
-        def typed(tag: str) -> str:
+        def name_of(tag: str) -> str:
             return languages.language_names().get(tag, tag)
 
         return cls(
             initial={
                 "name": project.name,
-                "source_language": typed(project.source_language),
-                "target_language": typed(project.target_language),
+                "source_language": name_of(project.source_language),
+                "target_language": name_of(project.target_language),
                 "guidelines": project.guidelines,
                 "categories": project.rubric.to_lines(),
                 "lowest": project.rubric.lowest,
@@ -69,12 +71,12 @@ class ProjectForm(forms.Form):
         return list(languages.language_names().values())
 
     def details(self) -> ProjectDetails:
-        typed = self.cleaned_data
+        data = self.cleaned_data
         return ProjectDetails(
-            typed["name"],
-            typed["source_language"],
-            typed["target_language"],
-            typed["guidelines"].replace("\r\n", "\n"),
-            Rubric.from_lines(typed["categories"], typed["lowest"], typed["highest"]),
-            typed["currency"],
+            data["name"],
+            data["source_language"],
+            data["target_language"],
+            data["guidelines"].replace("\r\n", "\n"),
+            Rubric.from_lines(data["categories"], data["lowest"], data["highest"]),
+            data["currency"],
         )

@@ -52,11 +52,12 @@ def lock_project(project: Project) -> None:
     Project.objects.select_for_update(no_key=True).filter(pk=project.pk).values_list("pk").get()
 
 
-def _fill(project: Project, details: ProjectDetails) -> None:
+def _set_details(project: Project, details: ProjectDetails) -> None:
     project.name = clean_name(details.name)
     project.source_language = clean_language(details.source_language)
     project.target_language = clean_language(details.target_language)
-    project.guidelines, project.currency = details.guidelines, details.currency
+    project.guidelines = details.guidelines
+    project.currency = details.currency
     project.stored_rubric = details.rubric.to_json()
     project.rubric = details.rubric
 
@@ -67,7 +68,7 @@ def create_project(details: ProjectDetails, *, creator: User | None = None, slug
     taken = set(Project.objects.filter(slug__startswith=slug).values_list("slug", flat=True))
     candidates = (slug if number == 1 else f"{slug}-{number}" for number in count(1))
     project = Project(slug=next(candidate for candidate in candidates if candidate not in taken))
-    _fill(project, details)
+    _set_details(project, details)
     project.save()
     log_event(project, creator.name if creator else COMMAND, "Created the project.")
     if creator:
@@ -84,7 +85,7 @@ def change_project(project: Project, details: ProjectDetails, actor: str = COMMA
         signals.rubric_changing.send(Project, project=project)
     project.refresh_from_db(fields=["state", "members_ever"])
     before = {name: getattr(project, name) for name in vars(details)}
-    _fill(project, details)
+    _set_details(project, details)
     project.save()
     if changed := [name.replace("_", " ") for name, old in before.items() if getattr(project, name) != old]:
         log_event(project, actor, f"Changed the project's {listed(changed)}.")
@@ -94,7 +95,8 @@ def change_project(project: Project, details: ProjectDetails, actor: str = COMMA
 @transaction.atomic
 def set_state(project: Project, state: ProjectState, actor: str) -> None:
     if Project.objects.filter(pk=project.pk).exclude(state=state).update(state=state):
-        log_event(project, actor, f"{'Reopened' if state == ProjectState.OPEN else state.label} the project.")
+        verb = "Reopened" if state == ProjectState.OPEN else state.label
+        log_event(project, actor, f"{verb} the project.")
     project.state = state
 
 

@@ -2,7 +2,7 @@
 
 import uuid
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
@@ -12,7 +12,7 @@ from django.utils import timezone
 from annotation.common import languages
 from annotation.common.limits import NAME_CHARACTERS
 from annotation.common.sameness import name_key
-from annotation.projects.rubric import DEFAULT_GUIDELINES, DEFAULT_RUBRIC, Rubric
+from annotation.projects.rubric import DEFAULT_GUIDELINES, DEFAULT_RUBRIC, Rubric, RubricJson
 
 
 class UserManager(BaseUserManager["User"]):
@@ -38,6 +38,8 @@ class User(AbstractBaseUser):
 
 
 class Token(models.Model):
+    """An API token."""
+
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     name = models.CharField(max_length=NAME_CHARACTERS)
     token_hash = models.CharField(max_length=64, unique=True)
@@ -45,7 +47,7 @@ class Token(models.Model):
     used_at = models.DateTimeField(null=True)
 
 
-def default_rubric() -> dict[str, Any]:
+def default_rubric() -> RubricJson:
     return DEFAULT_RUBRIC.to_json()
 
 
@@ -127,7 +129,7 @@ class Member(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="members")
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="memberships")
     name = models.CharField(max_length=NAME_CHARACTERS)
-    # The record still has them, so anonymising must know them.
+    # The audit log still has them, so anonymising must know them.
     former_names = models.JSONField(default=list)
     pseudonym = models.CharField(max_length=NAME_CHARACTERS)
     # Once they are anonymised, a digest of what imported files call them.
@@ -163,7 +165,7 @@ class Member(models.Model):
 
 
 class Event(models.Model):
-    """A line of a project's record or, with no project, of the installation's."""
+    """A line of a project's audit log or, with no project, of the installation's."""
 
     project = models.ForeignKey(Project, models.CASCADE, null=True, related_name="events")
     at = models.DateTimeField(default=timezone.now)
@@ -172,6 +174,8 @@ class Event(models.Model):
 
 
 class Link(models.Model):
+    """A personal link, which signs in as its member."""
+
     member = models.ForeignKey(Member, models.CASCADE, related_name="links")
     token_hash = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)

@@ -18,7 +18,7 @@ from annotation.projects.access import Access, require
 from annotation.projects.models import Role
 
 # SQLite has one writer at a time, and makes the others sleep for longer than a save takes.
-_TURN = threading.Lock()
+_SQLITE_WRITE_LOCK = threading.Lock()
 
 Endpoint = Callable[Concatenate[HttpRequest, Access, ...], Any]
 
@@ -51,7 +51,7 @@ def project_endpoint(
         @wraps(view)
         def guarded(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponse:
             takes_turns = request.method == "POST" and connection.vendor == "sqlite"
-            with _TURN if takes_turns else nullcontext():
+            with _SQLITE_WRITE_LOCK if takes_turns else nullcontext():
                 status, data = _answer(view, request, slug, roles, arguments)
             return HttpResponse(
                 to_json(data), "application/json", status, headers={"Cache-Control": "no-store"}

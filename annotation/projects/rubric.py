@@ -1,8 +1,8 @@
 """The categories that a project rates, and their scale."""
 
 import re
-from dataclasses import asdict, dataclass
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Self, TypedDict
 
 from annotation.common.cleaning import clean_name
 from annotation.common.errors import Refused
@@ -15,6 +15,18 @@ RESERVED_KEYS = frozenset(
     {"document", "segment", "translation", "rater", "expertise", "source", "text", "post_edit", "comment"}
     | {"column", "status", "minutes", "active_minutes", "first_segment", "last_segment", "assignment"}
 )
+
+
+class CategoryJson(TypedDict):
+    key: str
+    label: str
+    meaning: str
+
+
+class RubricJson(TypedDict):
+    categories: list[CategoryJson]
+    lowest: int
+    highest: int
 
 
 @dataclass(frozen=True)
@@ -31,13 +43,16 @@ class Rubric:
     highest: int = 6
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> Self:
-        return cls(
-            tuple(Category(**each) for each in stored["categories"]), stored["lowest"], stored["highest"]
-        )
+    def from_json(cls, stored: RubricJson) -> Self:
+        categories = tuple(Category(**category) for category in stored["categories"])
+        return cls(categories, stored["lowest"], stored["highest"])
 
-    def to_json(self) -> dict[str, Any]:
-        return {**asdict(self), "categories": [asdict(category) for category in self.categories]}
+    def to_json(self) -> RubricJson:
+        categories: list[CategoryJson] = [
+            {"key": category.key, "label": category.label, "meaning": category.meaning}
+            for category in self.categories
+        ]
+        return {"categories": categories, "lowest": self.lowest, "highest": self.highest}
 
     @classmethod
     def from_lines(cls, lines: str, lowest: int = 0, highest: int = 6) -> Self:
@@ -46,6 +61,7 @@ class Rubric:
         for line in filter(str.strip, lines.splitlines()):
             label, _, meaning = line.partition(":")
             label = clean_name(label)
+            # Spaces and ASCII punctuation become underscores.
             key = re.sub(r"[\s!-/:-@\[-`{-~]+", "_", label.casefold()).strip("_")
             if not key or len(label) > LONGEST_LABEL:
                 raise Refused(f"Start {quoted(line)} with a short name and a colon.")
@@ -61,7 +77,7 @@ class Rubric:
         return cls(tuple(categories.values()), lowest, highest)
 
     def to_lines(self) -> str:
-        return "\n".join(f"{each.label}: {each.meaning}".rstrip(": ") for each in self.categories)
+        return "\n".join(f"{category.label}: {category.meaning}".rstrip(": ") for category in self.categories)
 
     @property
     def keys(self) -> list[str]:
@@ -70,9 +86,12 @@ class Rubric:
     @property
     def overall(self) -> Category:
         """The category that sums the others up: the one called so, or else the last."""
-        return next((each for each in self.categories if each.key == "overall"), self.categories[-1])
+        return next(
+            (category for category in self.categories if category.key == "overall"), self.categories[-1]
+        )
 
     def measures_like(self, other: Self) -> bool:
+        """Whether scores given under one rubric are valid under the other."""
         return (set(self.keys), self.lowest, self.highest) == (set(other.keys), other.lowest, other.highest)
 
     def clean_score(self, score: object) -> float:

@@ -1,6 +1,6 @@
 """The server's half of the save protocol; static/js/saving/ is the browser's. See docs/architecture.md."""
 
-from typing import Annotated, Any, Protocol
+from typing import Annotated, Any, Literal, Protocol, TypedDict
 
 from django.db.models import QuerySet
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -52,7 +52,41 @@ class Sheet(Protocol):
         """Every field that has a value."""
 
 
-def sheet_state(sheet: Sheet) -> dict[str, Any]:
+class SheetState(TypedDict):
+    closed: str
+    values: dict[str, Value]
+
+
+class RefusedChange(TypedDict):
+    """Stored in `Save.changes`, and sent back as it is."""
+
+    number: int
+    outcome: Literal["refused"]
+    reason: str
+
+
+class ValidChange(TypedDict):
+    """Stored in `Save.changes`. In a conflict the field has kept `old`."""
+
+    number: int
+    field: str
+    old: Value
+    new: Value
+    outcome: Literal["saved", "conflict"]
+
+
+class ValidAnswer(TypedDict):
+    number: int
+    outcome: Literal["saved", "conflict"]
+    # What the field holds now.
+    value: Value
+
+
+StoredChange = ValidChange | RefusedChange
+Answer = ValidAnswer | RefusedChange
+
+
+def sheet_state(sheet: Sheet) -> SheetState:
     return {"closed": sheet.closed, "values": sheet.values()}
 
 
@@ -67,20 +101,22 @@ def read_batch(body: bytes) -> SaveBatch:
         return SaveBatch.model_validate_json(body)
     except ValidationError as error:
         fault = error.errors()[0]
-        raise Refused(f"Not a save: {'.'.join(map(str, fault['loc']))}: {fault['msg']}") from None
+        place = ".".join(map(str, fault["loc"]))
+        raise Refused(f"Not a save: {place}: {fault['msg']}") from None
 
 
-def _apply(sheet: Sheet, change: Change) -> dict[str, Any]:
-    entry = {"number": change.number, "field": change.field}
+def _apply(sheet: Sheet, change: Change) -> StoredChange:
     try:
-        current, new = sheet.read(change.field), sheet.clean(change.field, change.new)
+        old = sheet.read(change.field)
+        new = sheet.clean(change.field, change.new)
     except Refused as refusal:
         # Refusing only this change keeps one bad value from blocking all the work queued behind it.
         return {"number": change.number, "outcome": "refused", "reason": str(refusal)}
-    if change.field == ACTIVE or current in (change.old, new):
+    outcome: Literal["saved", "conflict"] = "conflict"
+    if change.field == ACTIVE or old in (change.old, new):
         sheet.write(change.field, new)
-        return {**entry, "old": current, "new": new, "outcome": "saved"}
-    return {**entry, "old": current, "new": new, "outcome": "conflict"}
+        outcome = "saved"
+    return {"number": change.number, "field": change.field, "old": old, "new": new, "outcome": outcome}
 
 
 @Prepared
@@ -88,13 +124,15 @@ def _saved_since(sheet: str, writer: str, number: int) -> QuerySet[Save, Any]:
     return Save.objects.filter(sheet=sheet, writer=writer, last_number__gte=number).values_list("changes")
 
 
-def apply_batch(sheet: Sheet, member: Member, batch: SaveBatch) -> list[dict[str, Any]]:
+def apply_batch(sheet: Sheet, member: Member, batch: SaveBatch) -> list[Answer]:
     """Applies each change at most once. The caller holds a transaction and a lock on the sheet.
 
     Each answer has the change's outcome, the same on every repeat, and the value that the field has now.
     """
-    earlier = _saved_since(sheet.name, batch.writer, min(each.number for each in batch.changes))
-    entries = {entry["number"]: entry for (save,) in earlier for entry in save}
+    first_number = min(change.number for change in batch.changes)
+    entries: dict[int, StoredChange] = {}
+    for (earlier_changes,) in _saved_since(sheet.name, batch.writer, first_number):
+        entries.update((entry["number"], entry) for entry in earlier_changes)
     fresh = []
     for change in batch.changes:
         if change.number not in entries:
@@ -110,7 +148,7 @@ def apply_batch(sheet: Sheet, member: Member, batch: SaveBatch) -> list[dict[str
     return [_answer(sheet, change, entries[change.number]) for change in batch.changes]
 
 
-def _answer(sheet: Sheet, change: Change, entry: dict[str, Any]) -> dict[str, Any]:
+def _answer(sheet: Sheet, change: Change, entry: StoredChange) -> Answer:
     if entry["outcome"] == "refused":
         return entry
     if entry["field"] != change.field:

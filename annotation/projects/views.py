@@ -1,3 +1,5 @@
+"""The list of projects, and a project's settings and audit log."""
+
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
@@ -26,13 +28,15 @@ from annotation.projects.models import ProjectState
 @never_cache
 def home(request: HttpRequest) -> HttpResponse:
     try:
-        found = sorted(accesses(request), key=lambda access: -access.project.pk)
+        newest_first = sorted(accesses(request), key=lambda access: -access.project.pk)
     except NotSignedIn:
         return redirect("sign-in")
     user = account(request)
-    if user is None and len(found) == 1:
-        return redirect("my-work", found[0].project.slug)
-    return render(request, "projects/home.html", {"accesses": found, "may_create": may_create_projects(user)})
+    if user is None and len(newest_first) == 1:
+        return redirect("my-work", newest_first[0].project.slug)
+    return render(
+        request, "projects/home.html", {"accesses": newest_first, "may_create": may_create_projects(user)}
+    )
 
 
 def new_project(request: HttpRequest) -> HttpResponse:
@@ -44,7 +48,8 @@ def new_project(request: HttpRequest) -> HttpResponse:
     form = ProjectForm(request.POST or None)
     if form.is_valid():
         with showing_refusals(form):
-            return redirect("overview", lifecycle.create_project(form.details(), creator=user).slug)
+            project = lifecycle.create_project(form.details(), creator=user)
+            return redirect("overview", project.slug)
     return render(request, "projects/new.html", {"form": form})
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.urls import path
 from pydantic import Field
 from rest_framework.request import Request
@@ -14,7 +14,7 @@ from annotation.common.errors import Refused
 from annotation.common.phrasing import listed
 from annotation.projects.api_access import ProjectView
 from annotation.projects.members.finding import translators
-from annotation.projects.models import Expertise
+from annotation.projects.models import Expertise, Project
 from annotation.rating.campaigns import handing_out
 from annotation.rating.models import Assignment, Column, SegmentRating
 from annotation.rating.scope import Scope
@@ -33,9 +33,11 @@ def scope_of(request: Request) -> Scope:
     expertise: Any = query_names(request, "expertise")
     if set(expertise) - set(Expertise.values):
         raise Refused(f"expertise must be one of {listed(Expertise.values)}.")
-    raters, documents = query_names(request, "rater"), query_names(request, "document")
     return Scope(
-        expertise=expertise, raters=raters, documents=documents, unfinished=query_flag(request, "unfinished")
+        expertise=expertise,
+        raters=query_names(request, "rater"),
+        documents=query_names(request, "document"),
+        unfinished=query_flag(request, "unfinished"),
     )
 
 
@@ -50,84 +52,91 @@ class NewWork(Body):
     allow_gaps: bool = False
 
 
-class WorkView(ProjectView):
+def _design(project: Project, body: NewWork) -> handing_out.Design:
+    passages = handing_out.whole_documents(project)
+    if body.documents is not None:
+        document_called = by_name(project.documents.filter(exercise=None), "document")
+        chosen = [document_called(name) for name in body.documents]
+        passages = {document.pk: passages[document.pk] for document in chosen}
+    translation_called = by_name(project.translations.all(), "translation")
+    translations = [translation_called(name) for name in body.translations]
+    raters = translators(project)
+    if body.raters is not None:
+        rater_called = by_name(raters, "translator", "pseudonym")
+        raters = list(dict.fromkeys(rater_called(pseudonym) for pseudonym in body.raters))
+    return handing_out.Design(
+        translations=translations,
+        raters=raters,
+        passages={document_id: passage[: body.segments] for document_id, passage in passages.items()},
+        raters_per_document=body.raters_per_document,
+        allow_gaps=body.allow_gaps,
+    )
+
+
+def _assignment_json(assignment: Assignment) -> dict[str, object]:
+    return {
+        "id": assignment.pk,
+        "rater": assignment.member.pseudonym,
+        "document": assignment.document.name,
+        "first_segment": assignment.first_segment,
+        "last_segment": assignment.last_segment,
+        "status": assignment.status,
+        "minutes": assignment.minutes,
+        "active_seconds": assignment.active_seconds,
+        "submitted_at": assignment.submitted_at,
+        "purpose": assignment.exercise.purpose if assignment.exercise else "rating",
+        "columns": [column.translation.name for column in assignment.columns.all()],
+    }
+
+
+class AssignmentsView(ProjectView):
     @documented(
         "List the assignments",
         paged=True,
         query={"rater": FILTERS["rater"], "document": FILTERS["document"], "status": "May be repeated."},
     )
     def get(self, request: Request, **_: Any) -> Response:
-        wanted = {"member__pseudonym__in": "rater", "document__name__in": "document", "status__in": "status"}
-        found = Assignment.objects.of(self.access.project).filter(
-            **{key: names for key, name in wanted.items() if (names := query_names(request, name))}
-        )
-        return self.page(
-            found.select_related("member", "document", "exercise").prefetch_related("columns__translation"),
-            lambda each: {
-                "id": each.pk,
-                "rater": each.member.pseudonym,
-                "document": each.document.name,
-                **{
-                    name: getattr(each, name)
-                    for name in (
-                        "first_segment",
-                        "last_segment",
-                        "status",
-                        "minutes",
-                        "active_seconds",
-                        "submitted_at",
-                    )
-                },
-                "purpose": each.exercise.purpose if each.exercise else "rating",
-                "columns": [column.translation.name for column in each.columns.all()],
-            },
-        )
+        assignments = Assignment.objects.of(self.access.project)
+        if raters := query_names(request, "rater"):
+            assignments = assignments.filter(member__pseudonym__in=raters)
+        if documents := query_names(request, "document"):
+            assignments = assignments.filter(document__name__in=documents)
+        if statuses := query_names(request, "status"):
+            assignments = assignments.filter(status__in=statuses)
+        assignments = assignments.select_related("member", "document", "exercise")
+        return self.page(assignments.prefetch_related("columns__translation"), _assignment_json)
 
     @documented("Hand out work", NewWork, status=201)
     def post(self, request: Request, **_: Any) -> Response:
-        body, project = self.body(NewWork), self.access.project
-        passages, raters = handing_out.whole_documents(project), translators(project)
-        chosen = (
-            passages
-            if body.documents is None
-            else [
-                each.pk
-                for each in map(by_name(project.documents.filter(exercise=None), "document"), body.documents)
-            ]
-        )
-        design = handing_out.Design(
-            list(map(by_name(project.translations.all(), "translation"), body.translations)),
-            raters
-            if body.raters is None
-            else list(dict.fromkeys(map(by_name(raters, "translator", "pseudonym"), body.raters))),
-            {key: passages[key][: body.segments] for key in chosen},
-            body.raters_per_document,
-            body.allow_gaps,
-        )
+        project = self.access.project
+        design = _design(project, self.body(NewWork))
         handout = handing_out.hand_out(project, design, actor=self.access.actor)
         return Response({"created": handout.documents_by_rater.total(), "remarks": handout.remarks}, 201)
 
 
+# The fields that both kinds of rating have, each with its lookup from a Column.
+COLUMN_FIELDS = {
+    "document": "assignment__document__name",
+    "translation": "translation__name",
+    "rater": "assignment__member__pseudonym",
+    "expertise": "assignment__member__expertise",
+    "status": "assignment__status",
+    "column": "number",
+}
+
+
 class RatingsView(ProjectView):
-    def ratings(self, request: Request, rows: Any, column: str, **more: str) -> Response:
-        work = scope_of(request).narrow(
-            Assignment.objects.of(self.access.project), left_out=query_flag(request, "left_out")
-        )
-        rows = rows.filter(**{f"{column}assignment__in": work})
+    def ratings(self, request: Request, rows: QuerySet[Any], to_column: str, **own_fields: str) -> Response:
+        """`to_column` starts a lookup that leads from a row to its Column."""
+        assignments = Assignment.objects.of(self.access.project)
+        in_scope = scope_of(request).narrow(assignments, left_out=query_flag(request, "left_out"))
+        rows = rows.filter(**{f"{to_column}assignment__in": in_scope})
         if names := query_names(request, "translation"):
-            rows = rows.filter(**{f"{column}translation__name__in": names})
-        shared = {
-            "document": "assignment__document__name",
-            "translation": "translation__name",
-            "rater": "assignment__member__pseudonym",
-        }
-        shared |= {
-            "expertise": "assignment__member__expertise",
-            "status": "assignment__status",
-            "column": "number",
-        }
-        fields = {name: f"{column}{path}" for name, path in shared.items()} | {"scores": "scores", **more}
-        chosen = rows.values("id", **{f"as_{name}": F(path) for name, path in fields.items()})
+            rows = rows.filter(**{f"{to_column}translation__name__in": names})
+        lookups = {name: to_column + lookup for name, lookup in COLUMN_FIELDS.items()}
+        lookups |= {"scores": "scores", **own_fields}
+        # Django refuses an alias that is also the name of a field, hence the prefix.
+        chosen = rows.values("id", **{f"as_{name}": F(lookup) for name, lookup in lookups.items()})
         return self.page(chosen, lambda row: {name.removeprefix("as_"): value for name, value in row.items()})
 
 
@@ -139,18 +148,18 @@ class SegmentRatingsView(RatingsView):
     )
     def get(self, request: Request, **_: Any) -> Response:
         return self.ratings(
-            request, SegmentRating.objects, "column__", segment="position", post_edit="post_edit"
+            request, SegmentRating.objects.all(), "column__", segment="position", post_edit="post_edit"
         )
 
 
 class DocumentRatingsView(RatingsView):
     @documented("List the document ratings", paged=True, query=FILTERS | BY_TRANSLATION)
     def get(self, request: Request, **_: Any) -> Response:
-        return self.ratings(request, Column.objects, "", minutes="assignment__minutes")
+        return self.ratings(request, Column.objects.all(), "", minutes="assignment__minutes")
 
 
 project_urls = [
-    path("assignments/", WorkView.as_view(), name="api-assignments"),
+    path("assignments/", AssignmentsView.as_view(), name="api-assignments"),
     path("ratings/segments/", SegmentRatingsView.as_view(), name="api-segment-ratings"),
     path("ratings/documents/", DocumentRatingsView.as_view(), name="api-document-ratings"),
 ]

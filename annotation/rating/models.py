@@ -74,11 +74,9 @@ class Assignments(models.QuerySet["Assignment"]):
 
     def counted(self, *, unfinished: bool = False, left_out: bool = False) -> Self:
         """The work that results and tables are made of."""
-        statuses = (
-            [AssignmentStatus.SUBMITTED, AssignmentStatus.STARTED, AssignmentStatus.WITHDRAWN]
-            if unfinished
-            else [AssignmentStatus.SUBMITTED]
-        )
+        statuses = [AssignmentStatus.SUBMITTED]
+        if unfinished:
+            statuses += [AssignmentStatus.STARTED, AssignmentStatus.WITHDRAWN]
         chosen = self.filter(exercise=None, status__in=statuses)
         return chosen if left_out else chosen.filter(member__is_left_out=False)
 

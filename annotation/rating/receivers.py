@@ -1,11 +1,12 @@
-"""Changes to a project that work already handed out forbids."""
+"""Refusing changes that work already set up forbids. apps.py connects these to signals."""
 
 from collections.abc import Collection
 from typing import Any
 
 from annotation.common.errors import Refused
 from annotation.projects.models import Member, Project, Translation
-from annotation.rating.models import OPEN_STATUSES, Assignment, Exercise
+from annotation.rating.campaigns.eligibility import check_may_become_authors
+from annotation.rating.models import Assignment, Exercise
 
 
 def keep_rubric_in_use(project: Project, **_: Any) -> None:
@@ -17,12 +18,7 @@ def keep_rubric_in_use(project: Project, **_: Any) -> None:
 
 
 def keep_authors_from_own_work(translation: Translation, members: Collection[Member], **_: Any) -> None:
-    held = Assignment.objects.filter(member__in=members, columns__translation=translation)
-    if assignment := held.filter(status__in=OPEN_STATUSES).first():
-        raise Refused(
-            f"{assignment.member.name} has open work with this translation in it. "
-            "Take it back under Assignments, name the author, and hand it out again."
-        )
+    check_may_become_authors(translation, members)
 
 
 def keep_exercise_whole(text: Translation, **_: Any) -> None:

@@ -19,10 +19,10 @@ class Scope(Body):
     unfinished: bool = False
 
     def narrow(self, assignments: Assignments, *, left_out: bool = False) -> Assignments:
-        wanted = {
+        filters = {
             "member__expertise__in": self.expertise,
             "member__pseudonym__in": self.raters,
             "document__name__in": self.documents,
         }
         counted = assignments.counted(unfinished=self.unfinished, left_out=left_out)
-        return counted.filter(**{key: names for key, names in wanted.items() if names})
+        return counted.filter(**{lookup: names for lookup, names in filters.items() if names})

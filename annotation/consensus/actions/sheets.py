@@ -1,7 +1,6 @@
 """What a draft and a desk share as sheets of the save protocol."""
 
 from collections.abc import Callable
-from typing import Any
 
 from django.db import transaction
 
@@ -9,7 +8,7 @@ from annotation.common.cleaning import check_text
 from annotation.common.errors import Refused
 from annotation.consensus.models import Desk, RoundText
 from annotation.projects.models import Member
-from annotation.projects.save_protocol import ACTIVE, SaveBatch, Value, apply_batch, clean_seconds
+from annotation.projects.save_protocol import ACTIVE, Answer, SaveBatch, Value, apply_batch, clean_seconds
 
 
 class RoundTextSheet:
@@ -63,7 +62,7 @@ def locked_desk(text: RoundText, member: Member) -> Desk:
 @transaction.atomic
 def save_changes(
     sheet_class: Callable[..., RoundTextSheet], text: RoundText, member: Member, batch: SaveBatch
-) -> list[dict[str, Any]]:
+) -> list[Answer]:
     sheet = sheet_class(text, member, locked=True)
     answers = apply_batch(sheet, member, batch)
     sheet.store()

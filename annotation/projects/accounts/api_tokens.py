@@ -25,7 +25,7 @@ def issue_token(user: User, name: str) -> str:
 
 class TokenOrSession(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[Any, None]:
-        scheme, _, typed = request.headers.get("Authorization", "").partition(" ")
+        scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
         if scheme.lower() not in ("bearer", "token"):
             # The stock class would skip this check for those who come by link, and have no account.
             check = CSRFCheck(lambda _: None)  # type: ignore[arg-type]
@@ -33,7 +33,7 @@ class TokenOrSession(BaseAuthentication):
             if check.process_view(request._request, None, (), {}) and request._request.session.session_key:  # type: ignore[arg-type]
                 raise PermissionDenied("The CSRF token is missing or wrong.")
             return request._request.user, None
-        token = Token.objects.select_related("user").filter(token_hash=hash_token(typed.strip())).first()
+        token = Token.objects.select_related("user").filter(token_hash=hash_token(secret.strip())).first()
         if token is None:
             raise AuthenticationFailed("That token is unknown, or has been revoked.")
         if token.used_at is None or token.used_at < timezone.now() - NOTE_USE_EVERY:

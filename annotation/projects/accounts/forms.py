@@ -1,3 +1,5 @@
+"""The form that creates an account."""
+
 from django import forms
 from django.contrib.auth.password_validation import validate_password
 

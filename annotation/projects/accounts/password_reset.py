@@ -21,10 +21,9 @@ logger = logging.getLogger(__name__)
 
 def reset_link(user: User) -> str:
     """It works once, for a day. Its host never comes from a request, which anyone can word."""
-    key = urlsafe_base64_encode(str(user.pk).encode())
-    return site_address.site_address() + reverse(
-        "reset", args=[key, default_token_generator.make_token(user)]
-    )
+    encoded_id = urlsafe_base64_encode(str(user.pk).encode())
+    token = default_token_generator.make_token(user)
+    return site_address.site_address() + reverse("reset", args=[encoded_id, token])
 
 
 def _send(address: str, letter: str) -> None:

@@ -20,8 +20,8 @@ DEVICE_SECONDS = 365 * 24 * 3600
 
 def attempted_username(request: HttpRequest, credentials: dict[str, Any] | None = None) -> str:
     """Lets the sign-in limit count every spelling of a user name as one."""
-    typed = (credentials or {}).get("username") or request.POST.get("username", "")
-    return name_key(UNSTORABLE.sub("", typed))
+    username = (credentials or {}).get("username") or request.POST.get("username", "")
+    return name_key(UNSTORABLE.sub("", username))
 
 
 def remember_device(request: HttpRequest, response: HttpResponseBase) -> None:

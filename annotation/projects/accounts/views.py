@@ -14,9 +14,9 @@ from django.views.decorators.cache import never_cache
 from annotation.common.errors import Refused
 from annotation.common.refusals import showing_refusals, telling_refusals
 from annotation.common.throttles import is_over
-from annotation.projects import access
-from annotation.projects.accounts import api_tokens as tokens
+from annotation.projects.access import TRANSLATORS, Access, account, project_page, sign_in_by_link
 from annotation.projects.accounts import sign_in_limits, sign_up
+from annotation.projects.accounts.api_tokens import issue_token
 from annotation.projects.accounts.forms import AccountForm
 from annotation.projects.accounts.sign_up import BACKEND
 from annotation.projects.members.links import find_link
@@ -63,7 +63,8 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         return _wrong_link(request, "errors/personal_link.html")
     if request.method == "POST" and is_over(sign_in_limits.STARTS_OF_A_LINK, link.token_hash):
         return _locked(request)
-    member, user = link.member, access.account(request)
+    member = link.member
+    user = account(request)
     slug = member.project.slug
     if member.needs_account and user is None:
         return _sign_up(request, member)
@@ -82,41 +83,43 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
             messages.error(request, str(refusal))
             return redirect("home")
         return redirect("overview", slug)
-    access.sign_in_by_link(request, link)
+    sign_in_by_link(request, link)
     return redirect("next-work", slug)
 
 
-@access.project_page(access.TRANSLATORS)
-def protect(request: HttpRequest, standing: access.Access) -> HttpResponse:
+@project_page(TRANSLATORS)
+def protect(request: HttpRequest, access: Access) -> HttpResponse:
     """A translator's choice of a password over their link."""
-    member, user = standing.rater, access.account(request)
+    member = access.rater
+    user = account(request)
     form = AccountForm(request.POST or None, initial={"name": member.name, "username": member.email})
     if request.method == "POST" and not member.user_id:
         if user:
             with telling_refusals(request):
-                if standing.coordinates:
+                if access.coordinates:
                     raise Refused("You are signed in as a coordinator, and cannot take over someone’s link.")
                 sign_up.claim_membership(member, user)
         elif form.is_valid():
             with showing_refusals(form):
-                login(request, sign_up.create_account(**form.cleaned_data, member=member), backend=BACKEND)
+                new_user = sign_up.create_account(**form.cleaned_data, member=member)
+                login(request, new_user, backend=BACKEND)
         member.refresh_from_db()
     if member.user_id:
         messages.success(request, "You have a password. No link signs in as you.")
-        return redirect("my-work", standing.project.slug)
+        return redirect("my-work", access.project.slug)
     return TemplateResponse(request, "accounts/protect.html", {"form": form})
 
 
 @never_cache
 @login_required
 def api_tokens(request: HttpRequest) -> HttpResponse:
-    user, token = access.account(request), ""
+    user = account(request)
     assert user is not None
-    if revoked := next(
-        (each for each in user.tokens.all() if str(each.pk) == request.POST.get("revoke")), None
-    ):
+    tokens = {str(token.pk): token for token in user.tokens.all()}
+    new_token = ""
+    if revoked := tokens.get(request.POST.get("revoke", "")):
         revoked.delete()
     elif "name" in request.POST:
         with telling_refusals(request):
-            token = tokens.issue_token(user, request.POST["name"])
-    return render(request, "accounts/tokens.html", {"tokens": user.tokens.order_by("id"), "token": token})
+            new_token = issue_token(user, request.POST["name"])
+    return render(request, "accounts/tokens.html", {"tokens": user.tokens.order_by("id"), "token": new_token})

@@ -28,35 +28,26 @@ class NewMember(Body):
 
 
 class MembersView(ProjectView):
-    def _shape(self, member: Member) -> dict[str, Any]:
-        names = [
-            "id",
-            "pseudonym",
-            "roles",
-            "expertise",
-            "is_left_out",
-            *["name", "email", "rate", "pay_unit"] * self.access.coordinates,
-        ]
-        return {name: getattr(member, name) for name in names}
+    def _member_json(self, member: Member) -> dict[str, object]:
+        fields = ["id", "pseudonym", "roles", "expertise", "is_left_out"]
+        if self.access.coordinates:
+            fields += ["name", "email", "rate", "pay_unit"]
+        return {field: getattr(member, field) for field in fields}
 
     @documented("List the members. Only coordinators get names", paged=True)
     def get(self, request: Request, **_: Any) -> Response:
-        return self.page(self.access.project.members.all(), self._shape)
+        return self.page(self.access.project.members.all(), self._member_json)
 
     @documented("Invite someone, and get their personal link", NewMember, status=201)
     def post(self, request: Request, **_: Any) -> Response:
         body = self.body(NewMember)
         try:
-            validate_email(body.email or "none@example.org")
+            if body.email:
+                validate_email(body.email)
         except ValidationError:
             raise Refused("email: That is not an e-mail address.") from None
         rate = None if body.rate is None else Decimal(f"{body.rate:.4f}")
         person = inviting.Person(body.name, body.roles, body.expertise or "", body.email, rate, body.pay_unit)
         [(member, token)] = inviting.invite(self.access.project, [person], self.access.actor)
-        return Response(
-            {
-                **self._shape(member),
-                "link": site_address.link_address(site_address.site_address(request._request), token),
-            },
-            201,
-        )
+        site = site_address.site_address(request._request)
+        return Response({**self._member_json(member), "link": site_address.link_address(site, token)}, 201)

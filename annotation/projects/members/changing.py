@@ -12,7 +12,7 @@ from annotation.projects.members.links import revoke_links
 from annotation.projects.models import Member, Project, Role
 
 
-def _terms(member: Member) -> dict[str, str]:
+def _details_in_words(member: Member) -> dict[str, str]:
     return {
         "roles": listed(member.roles) or "none",
         "expertise": member.expertise or "none",
@@ -27,14 +27,17 @@ def change_member(member: Member, person: Person, actor: str = COMMAND) -> bool:
     member.refresh_from_db()
     # Whoever holds the link could claim the new role, and a translator's link may have been passed around.
     promoted = member.user_id is None and bool(set(person.roles) - set(member.roles) - {Role.TRANSLATOR})
-    before, changes = _terms(member), ["the e-mail address"] * (member.email != person.email)
+    before = _details_in_words(member)
+    changes = []
+    if member.email != person.email:
+        changes.append("the e-mail address")
     if member.name != clean_name(person.name):
         member.former_names.append(member.name)
         changes.append(f"the name from {member.label}")
     store_details(member, person)
-    changes += [
-        f"the {key} from {before[key]} to {new}" for key, new in _terms(member).items() if new != before[key]
-    ]
+    for detail, new in _details_in_words(member).items():
+        if new != before[detail]:
+            changes.append(f"the {detail} from {before[detail]} to {new}")
     if changes:
         log_event(member.project, actor, f"For {member.label}, changed {listed(changes)}.")
     signals.data_changed.send(Project, project=member.project)

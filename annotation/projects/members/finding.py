@@ -9,10 +9,12 @@ def translators(project: Project) -> list[Member]:
 
 
 def find_member(project: Project, name: str) -> Member | None:
-    return next((each for each in project.members.all() if name_key(each.name) == name_key(name)), None)
+    return next((member for member in project.members.all() if name_key(member.name) == name_key(name)), None)
 
 
 def find_rater(project: Project, name: str) -> Member | None:
     """By name, or else by pseudonym."""
-    by_pseudonym = (each for each in project.members.all() if name_key(each.pseudonym) == name_key(name))
+    by_pseudonym = (
+        member for member in project.members.all() if name_key(member.pseudonym) == name_key(name)
+    )
     return find_member(project, name) or next(by_pseudonym, None)

@@ -1,3 +1,5 @@
+"""The forms that invite people and change a member."""
+
 from decimal import Decimal
 from typing import Any, Self
 
@@ -11,7 +13,7 @@ from annotation.projects.members.roster import read_rate, read_roster
 from annotation.projects.models import Expertise, Member, PayUnit, Role
 
 
-class TermsForm(forms.Form):
+class ExpertiseAndPayForm(forms.Form):
     """What one person and a whole list have in common."""
 
     expertise = forms.ChoiceField(choices=[("", "Not stated"), *Expertise.choices], required=False)
@@ -27,18 +29,18 @@ class TermsForm(forms.Form):
             raise forms.ValidationError(str(refusal)) from None
 
     def person(self) -> Person:
-        typed = self.cleaned_data
+        data = self.cleaned_data
         return Person(
-            typed.get("name", ""),
-            typed.get("roles", [Role.TRANSLATOR]),
-            typed["expertise"],
-            typed.get("email", ""),
-            typed["rate"],
-            typed["pay_unit"] or PayUnit.HOUR,
+            data.get("name", ""),
+            data.get("roles", [Role.TRANSLATOR]),
+            data["expertise"],
+            data.get("email", ""),
+            data["rate"],
+            data["pay_unit"] or PayUnit.HOUR,
         )
 
 
-class MemberForm(TermsForm):
+class MemberForm(ExpertiseAndPayForm):
     name = forms.CharField(max_length=NAME_CHARACTERS, widget=forms.TextInput({"autocomplete": "off"}))
     email = forms.EmailField(label="E-mail (optional)", required=False, max_length=254)
     roles = forms.MultipleChoiceField(
@@ -70,7 +72,7 @@ class InviteForm(MemberForm, SendingForm):
         return list(self.cleaned_data["roles"])
 
 
-class RosterForm(TermsForm, SendingForm):
+class RosterForm(ExpertiseAndPayForm, SendingForm):
     roster = forms.CharField(
         label="One translator per line",
         max_length=200_000,

@@ -1,4 +1,4 @@
-"""Inviting people, and their personal links."""
+"""Adding people to a project, each with a pseudonym and a personal link."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -31,10 +31,14 @@ class Person:
 
 def store_details(member: Member, person: Person) -> None:
     name = clean_name(person.name)
-    if (namesake := find_member(member.project, name)) and namesake.pk != member.pk:
+    namesake = find_member(member.project, name)
+    if namesake and namesake.pk != member.pk:
         raise Refused(f"{quoted(name)} is already in this project. Give a namesake a fuller name.")
-    member.name, member.expertise, member.email = name, person.expertise, person.email
-    member.rate, member.pay_unit = person.rate, person.pay_unit
+    member.name = name
+    member.expertise = person.expertise
+    member.email = person.email
+    member.rate = person.rate
+    member.pay_unit = person.pay_unit
     member.roles = [role for role in Role.values if role in person.roles]
     member.save()
 
@@ -44,7 +48,7 @@ def next_pseudonym(project: Project) -> str:
     project.refresh_from_db(fields=["members_ever"])
     taken = set(project.members.values_list("pseudonym", flat=True))
     project.members_ever = next(
-        each for each in count(project.members_ever + 1) if f"rater-{each:02}" not in taken
+        number for number in count(project.members_ever + 1) if f"rater-{number:02}" not in taken
     )
     project.save(update_fields=["members_ever"])
     return f"rater-{project.members_ever:02}"
@@ -68,6 +72,7 @@ def invite(project: Project, people: Sequence[Person], actor: str = COMMAND) -> 
 
 
 def invitation(member: Member, inviter: str, link: str) -> str:
+    """The text of the e-mail."""
     project = member.project
     return (
         f"{inviter} invites you to {project.name} ({project.language_pair}) in Ortolan. "

@@ -14,11 +14,9 @@ def set_left_out(member: Member, is_left_out: bool, reason: str, actor: str) -> 
     if is_left_out and not reason.strip():
         raise Refused("Give the reason. It goes on the record.")
     if Member.objects.filter(pk=member.pk, is_left_out=not is_left_out).update(is_left_out=is_left_out):
-        who = member.label
-        text = (
-            f"Left {who} out of the analysis: {check_text(reason)}"
-            if is_left_out
-            else f"Counted {who} in again."
-        )
+        if is_left_out:
+            text = f"Left {member.label} out of the analysis: {check_text(reason)}"
+        else:
+            text = f"Counted {member.label} in again."
         log_event(member.project, actor, text)
         signals.data_changed.send(Project, project=member.project)

@@ -12,7 +12,8 @@ from annotation.projects.models import Member
 
 def part_from_account(member: Member) -> None:
     """An account that is left with no project goes, which frees its user name."""
-    user, member.user = member.user, None
+    user = member.user
+    member.user = None
     member.save(update_fields=["user"])
     if user and not user.is_owner and not user.memberships.exists():
         user.delete()

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
@@ -20,32 +20,48 @@ MOST_PEOPLE = 500
 HEADER_WORD = re.compile(r"((full|first|last) ?)?name|surname|e-?mail( address)?|address|expertise|rate|pay")
 # More decimals could as well be thousands.
 RATE = re.compile(r"[0-9]{1,8}([.,][0-9]{1,2}|\.[0-9]{4})?|0[.,][0-9]{1,4}")
+COMMA_OUTSIDE_NUMBER = r",(?!(?<=\d,)\d)"
+# Between two people in `A <a@example.org>, B <b@example.org>`.
 ADDRESSEE_END = re.compile(r">\s*[,;]\s*(?=[^<>\n]*<)")
 
 
-def read_rate(typed: str) -> Decimal:
-    if not RATE.fullmatch(typed):
-        raise Refused(f"{quoted(typed)} is not a rate. Write it as 25 or 12.50, with no thousands mark.")
-    return Decimal(typed.replace(",", "."))
+def read_rate(text: str) -> Decimal:
+    if not RATE.fullmatch(text):
+        raise Refused(f"{quoted(text)} is not a rate. Write it as 25 or 12.50, with no thousands mark.")
+    return Decimal(text.replace(",", "."))
 
 
 def _cells(line: str) -> list[str]:
-    separator = "\t" if "\t" in line else ";" if ";" in line else r",(?!(?<=\d,)\d)"
+    if "\t" in line:
+        separator = "\t"
+    elif ";" in line:
+        separator = ";"
+    else:
+        separator = COMMA_OUTSIDE_NUMBER
     cells = re.split(rf"{separator}|[<>]|\s(?=\S+@)", line)
-    return [stripped for cell in cells if (stripped := cell.strip().strip('"').strip())]
+    unquoted = [cell.strip().strip('"').strip() for cell in cells]
+    return [cell for cell in unquoted if cell]
 
 
-def _detail(cell: str) -> tuple[str, object] | None:
+class _Detail(NamedTuple):
+    # The name of a field of Person.
+    field: str
+    value: str | Decimal
+
+
+def _detail(cell: str) -> _Detail | None:
+    """None if the cell is part of a name."""
     if "@" in cell:
+        address = cell.removeprefix("mailto:")
         try:
-            validate_email(address := cell.removeprefix("mailto:"))
+            validate_email(address)
         except ValidationError:
             raise Refused(f"{quoted(cell)} is not an e-mail address.") from None
-        return "email", address[:254]
+        return _Detail("email", address[:254])
     if cell.lower() in Expertise.values:
-        return "expertise", cell.lower()
+        return _Detail("expertise", cell.lower())
     if cell[0].isdigit():
-        return "rate", read_rate(cell)
+        return _Detail("rate", read_rate(cell))
     if meant := get_close_matches(cell.lower(), Expertise.values, 1, 0.87):
         raise Refused(f"Is {quoted(cell)} meant to be {meant[0]}? Spell it so.")
     return None
@@ -55,25 +71,28 @@ def _person(line: str, defaults: Person) -> Person:
     names: list[str] = []
     details: dict[str, Any] = {}
     for cell in _cells(line):
-        if (detail := _detail(cell)) is None:
+        detail = _detail(cell)
+        if detail is None:
             if names and details:
                 raise Refused(f"{quoted(cell)} is no address, expertise or rate. Give one person per line.")
             names.append(cell)
-        elif detail[0] in details:
-            raise Refused(f"{quoted(cell)} is a second {detail[0]}. Give one person per line.")
+        elif detail.field in details:
+            raise Refused(f"{quoted(cell)} is a second {detail.field}. Give one person per line.")
         else:
-            details[detail[0]] = detail[1]
+            details[detail.field] = detail.value
     if len(names) > 2 or (len(names) == 2 and all(" " in name for name in names)):
         raise Refused("It seems to hold several names. Give one person per line.")
-    name = (" " if "\t" in line else ", ").join(names) or str(details.get("email", ""))
+    # Two cells of a spreadsheet are a first and a last name. Elsewhere they were written “Last, First”.
+    joiner = " " if "\t" in line else ", "
+    name = joiner.join(names) or str(details.get("email", ""))
     return replace(defaults, name=clean_name(name), **details)
 
 
 def read_roster(text: str, defaults: Person) -> list[Person]:
     """A person per line: a name and, in any order, an address, an expertise and a rate."""
     people: dict[str, Person] = {}
-    for number, typed in enumerate(text.splitlines(), 1):
-        for line in ADDRESSEE_END.sub(">\n", typed[:20_000]).split("\n"):
+    for number, pasted_line in enumerate(text.splitlines(), 1):
+        for line in ADDRESSEE_END.sub(">\n", pasted_line[:20_000]).split("\n"):
             if all(HEADER_WORD.fullmatch(cell.lower()) for cell in _cells(line)):
                 continue
             try:

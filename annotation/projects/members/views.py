@@ -1,3 +1,5 @@
+"""The coordinator's pages for inviting and managing people."""
+
 from django.conf import settings
 from django.contrib import messages
 from django.db.models import Exists, OuterRef
@@ -38,7 +40,7 @@ def _show_links(request: HttpRequest, access: Access, tokens: list[tuple[Member,
     if settings.SENDS_EMAIL and "send" in request.POST and any(member.email for member in links):
         letters = {member: invitation(member, access.actor, link) for member, link in links.items()}
         delivery = mail.send_letters(f"Your link for {access.project.name}", letters)
-        (messages.warning if delivery.failed else messages.success)(request, delivery.summary)
+        messages.add_message(request, delivery.level, delivery.summary)
     return _people_page(request, access, InviteForm(), links)
 
 

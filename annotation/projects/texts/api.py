@@ -22,16 +22,18 @@ class DocumentsView(ProjectView):
 class TranslationsView(ProjectView):
     @documented("List the translations", paged=True)
     def get(self, request: Request, **_: Any) -> Response:
-        found = self.access.project.translations.annotate(length=Count("texts")).prefetch_related("authors")
+        translations = self.access.project.translations.annotate(length=Count("texts")).prefetch_related(
+            "authors"
+        )
         return self.page(
-            found,
-            lambda each: {
-                "id": each.pk,
-                "name": each.name,
-                "kind": each.kind,
-                "length": each.length,
-                "edited_from": each.edited_from_id,
-                "authors": [author.pseudonym for author in each.authors.all()],
+            translations,
+            lambda translation: {
+                "id": translation.pk,
+                "name": translation.name,
+                "kind": translation.kind,
+                "length": translation.length,
+                "edited_from": translation.edited_from_id,
+                "authors": [author.pseudonym for author in translation.authors.all()],
             },
         )
 
@@ -44,21 +46,18 @@ class SegmentsView(ProjectView):
     )
     def get(self, request: Request, **_: Any) -> Response:
         project = self.access.project
-        found = (
-            Segment.objects.filter(document__project=project)
-            .select_related("document")
-            .prefetch_related("texts")
-        )
+        segments = Segment.objects.filter(document__project=project)
+        segments = segments.select_related("document").prefetch_related("texts")
         if documents := query_names(request, "document"):
-            found = found.filter(document__name__in=documents)
+            segments = segments.filter(document__name__in=documents)
         names = dict(project.translations.values_list("pk", "name"))
         return self.page(
-            found,
-            lambda each: {
-                "id": each.pk,
-                "document": each.document.name,
-                "segment": each.position,
-                "source": each.source,
-                "texts": {names.get(text.translation_id): text.text for text in each.texts.all()},
+            segments,
+            lambda segment: {
+                "id": segment.pk,
+                "document": segment.document.name,
+                "segment": segment.position,
+                "source": segment.source,
+                "texts": {names.get(text.translation_id): text.text for text in segment.texts.all()},
             },
         )

@@ -1,3 +1,5 @@
+"""The form that describes a translation."""
+
 from typing import Any
 
 from django import forms
@@ -28,14 +30,15 @@ class TranslationForm(forms.Form):
             "name": translation.name,
             "kind": translation.kind,
             "edited_from": translation.edited_from_id,
+            "authors": translation.authors.all(),
         }
-        super().__init__(data, initial={**initial, "authors": translation.authors.all()})
+        super().__init__(data, initial=initial)
         fields: dict[str, Any] = self.fields
         project = translation.project
-        fields["edited_from"].queryset = project.translations.filter(kind=Kind.MACHINE).exclude(
-            pk=translation.pk
-        )
+        systems = project.translations.filter(kind=Kind.MACHINE)
+        fields["edited_from"].queryset = systems.exclude(pk=translation.pk)
         fields["authors"].queryset = project.members.all()
         if translation.is_published:
-            fields["kind"].choices, fields["kind"].disabled = Kind.choices, True
+            fields["kind"].choices = Kind.choices
+            fields["kind"].disabled = True
             del fields["edited_from"]

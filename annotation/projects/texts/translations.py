@@ -44,21 +44,25 @@ def describe_translation(
     project = translation.project
     lock_project(project)
     name = clean_translation_name(name)
-    if any(
-        name_key(other.name) == name_key(name) for other in project.translations.exclude(pk=translation.pk)
-    ):
+    others = project.translations.exclude(pk=translation.pk)
+    if any(name_key(other.name) == name_key(name) for other in others):
         raise Refused(f"Another translation is called {quoted(name)}.")
     if translation.is_published:
-        kind, edited_from = translation.kind, translation.edited_from
+        kind = translation.kind
+        edited_from = translation.edited_from
         authors = {*authors, *translation.authors.all()}
         if kind == Kind.UNCONVERGED and not name.endswith(NOT_OPTIMAL):
             raise Refused(f"It did not converge, so its name must end with {quoted(NOT_OPTIMAL)}.")
     elif edited_from and kind != Kind.POST_EDITED:
         raise Refused("Only post-edited MT is made from a system's output.")
     add_authors(translation, authors)
-    stated = f"{name}, {kind}, by {listed((each.label for each in authors), 100) or 'no member'}"
-    log_event(project, actor, f"Described the translation {translation.name} as {stated}.")
-    translation.name, translation.kind, translation.edited_from = name, kind, edited_from
+    written_by = listed((author.label for author in authors), 100) or "no member"
+    log_event(
+        project, actor, f"Described the translation {translation.name} as {name}, {kind}, by {written_by}."
+    )
+    translation.name = name
+    translation.kind = kind
+    translation.edited_from = edited_from
     translation.save()
     translation.authors.set(authors)
     signals.data_changed.send(Project, project=project)

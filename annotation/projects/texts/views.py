@@ -1,3 +1,5 @@
+"""The coordinator's pages for documents, translations and imported scores."""
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count
@@ -23,13 +25,12 @@ def texts(request: HttpRequest, access: Access) -> HttpResponse:
     starts = Segment.objects.filter(document__in=[document.pk for document in page], position=1)
     openings = dict(starts.values_list("document", "source"))
     translations = project.translations.annotate(length=Count("texts")).order_by("id")
+    judgement_sets = project.judgement_sets.annotate(size=Count("judgements")).order_by("id")
     context = {
         "page": page,
         "documents": [(document, openings.get(document.pk, "")) for document in page],
         "translations": translations.prefetch_related("authors"),
-        "judgement_sets": project.judgement_sets.annotate(size=Count("judgements"))
-        .order_by("id")
-        .prefetch_related("references"),
+        "judgement_sets": judgement_sets.prefetch_related("references"),
         "segment_count": Segment.objects.filter(document__project=project).count(),
     }
     return TemplateResponse(request, "projects/texts.html", context)
@@ -39,10 +40,14 @@ def texts(request: HttpRequest, access: Access) -> HttpResponse:
 def document(request: HttpRequest, access: Access, document_id: int) -> HttpResponse:
     document = get_object_or_404(access.project.documents, pk=document_id)
     page = Paginator(document.segments.order_by("position"), ROWS_PER_PAGE).get_page(request.GET.get("page"))
-    found = TranslatedSegment.objects.filter(segment__in=[segment.pk for segment in page])
-    texts = {(text.segment_id, text.translation_id): text.text for text in found}
-    translations = list(access.project.translations.filter(pk__in={key[1] for key in texts}))
-    rows = [(segment, [texts.get((segment.pk, each.pk)) for each in translations]) for segment in page]
+    on_page = TranslatedSegment.objects.filter(segment__in=[segment.pk for segment in page])
+    texts = {(text.segment_id, text.translation_id): text.text for text in on_page}
+    translation_ids = {translation_id for _, translation_id in texts}
+    translations = list(access.project.translations.filter(pk__in=translation_ids))
+    rows = []
+    for segment in page:
+        cells = [texts.get((segment.pk, translation.pk)) for translation in translations]
+        rows.append((segment, cells))
     context = {"document": document, "page": page, "translations": translations, "rows": rows}
     return TemplateResponse(request, "projects/document.html", context)
 

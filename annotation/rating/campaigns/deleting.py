@@ -17,7 +17,7 @@ from annotation.rating.models import Assignment, Column, Comment, SegmentRating
 
 
 def locked_assignment(assignment: Assignment) -> Assignment:
-    """As it stands once any save under way has ended."""
+    """The assignment as it stands once any save under way has ended."""
     lock_project(assignment.member.project)
     if fresh := Assignment.objects.select_for_update().filter(pk=assignment.pk).first():
         return fresh
@@ -38,22 +38,25 @@ class WorkCounts:
     comments: int
 
     def __str__(self) -> str:
-        sizes = (self.scores, "score"), (self.post_edits, "post-edit"), (self.comments, "comment")
-        return f"{counted(self.assignments, 'assignment')} with {listed(counted(*size) for size in sizes)}"
+        held = [
+            counted(self.scores, "score"),
+            counted(self.post_edits, "post-edit"),
+            counted(self.comments, "comment"),
+        ]
+        return f"{counted(self.assignments, 'assignment')} with {listed(held)}"
 
 
 def count_work(assignments: QuerySet[Assignment]) -> WorkCounts:
     columns = Column.objects.filter(assignment__in=assignments)
     ratings = SegmentRating.objects.filter(column__in=columns)
+    score_count = 0
+    for rows in (columns, ratings):
+        score_count += sum(map(len, rows.values_list("scores", flat=True).iterator()))
     return WorkCounts(
-        assignments.count(),
-        sum(
-            len(scores)
-            for rows in (columns, ratings)
-            for scores in rows.values_list("scores", flat=True).iterator()
-        ),
-        ratings.exclude(post_edit=None).count(),
-        Comment.objects.filter(assignment__in=assignments).exclude(text="").count(),
+        assignments=assignments.count(),
+        scores=score_count,
+        post_edits=ratings.exclude(post_edit=None).count(),
+        comments=Comment.objects.filter(assignment__in=assignments).exclude(text="").count(),
     )
 
 
@@ -63,21 +66,22 @@ def delete_with_history(assignments: QuerySet[Assignment]) -> None:
 
 
 def delete_confirmed(assignments: QuerySet[Assignment], confirmed: str) -> WorkCounts:
-    """Deletes only if they hold just what the person was told. The caller holds the project's lock."""
+    """Deletes the assignments only if they hold just what the person was told. Needs the project's lock."""
+    # Locking the assignments waits for any save that is under way.
     list(assignments.select_for_update().values_list("pk"))
-    going = count_work(assignments)
-    if confirmed != str(going):
+    counts = count_work(assignments)
+    if confirmed != str(counts):
         raise Refused("The work has changed since you were shown this page. Nothing was deleted; look again.")
     delete_with_history(assignments)
-    return going
+    return counts
 
 
 @transaction.atomic
 def delete_assignment(assignment: Assignment, confirmed: str, actor: str) -> None:
     assignment = locked_assignment(assignment)
     project = assignment.member.project
-    going = delete_confirmed(Assignment.objects.filter(pk=assignment.pk), confirmed)
-    log_event(project, actor, f"Deleted {describe_work(assignment)}: {going}.")
+    counts = delete_confirmed(Assignment.objects.filter(pk=assignment.pk), confirmed)
+    log_event(project, actor, f"Deleted {describe_work(assignment)}: {counts}.")
     data_changed.send(Project, project=project)
 
 
@@ -86,8 +90,8 @@ def remove_member(member: Member, confirmed: str, actor: str) -> None:
     project = member.project
     lock_project(project)
     member_removing.send(Member, member=member)
-    going = delete_confirmed(member.assignments.all(), confirmed)
-    log_event(project, actor, f"Removed {member.label} and {going}.")
+    counts = delete_confirmed(member.assignments.all(), confirmed)
+    log_event(project, actor, f"Removed {member.label} and {counts}.")
     part_from_account(member)
     member.delete()
     data_changed.send(Project, project=project)

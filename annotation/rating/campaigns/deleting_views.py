@@ -30,7 +30,7 @@ def confirm_deletion(
             delete(request.POST.get("confirmed", ""))
             messages.success(request, f"Deleted {what}.")
             return redirect(back)
-    context = {"what": what, "contents": count_work(assignments), "back": back, "advice": advice}
+    context = {"what": what, "counts": count_work(assignments), "back": back, "advice": advice}
     return TemplateResponse(request, "rating/delete.html", context)
 
 

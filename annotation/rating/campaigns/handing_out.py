@@ -93,25 +93,31 @@ def _gaps(design: Design) -> dict[int, dict[int, list[int]]]:
     return shown
 
 
-def _deal(dealer: AssignmentPlanner, design: Design, document: int, gaps: dict[int, list[int]]) -> bool:
+def _find_raters(
+    planner: AssignmentPlanner, design: Design, document: int, gaps: dict[int, list[int]]
+) -> bool:
     """Finds the document its new raters. Returns False if there were too few."""
-    candidates = [rater.pk for rater in design.raters if dealer.left_for(rater.pk, document, gaps)]
+    candidates = [
+        rater.pk for rater in design.raters if planner.eligibility.allowed(rater.pk, document, gaps)
+    ]
     wanted = len(candidates)
     if design.raters_per_document is not None:
-        covered = dealer.covered[document].items()
+        covered = planner.covered[document].items()
         served = sum(
-            1 for rater, held in covered if held & gaps.keys() and not dealer.left_for(rater, document, gaps)
+            1
+            for rater, held in covered
+            if held & gaps.keys() and not planner.eligibility.allowed(rater, document, gaps)
         )
         wanted = max(0, design.raters_per_document - served)
-    for rater in dealer.loads.lightest(candidates, wanted, dealer.generator):
-        left = dealer.left_for(rater, document, gaps)
-        dealer.give(
+    for rater in planner.loads.lightest(candidates, wanted, planner.generator):
+        left = planner.eligibility.allowed(rater, document, gaps)
+        planner.give(
             rater, PlannedAssignment(document, design.passages[document], {key: gaps[key] for key in left})
         )
     return wanted <= len(candidates)
 
 
-def _remarks(design: Design, shown: dict[int, dict[int, list[int]]], dealer: AssignmentPlanner) -> list[str]:
+def _remarks(design: Design, shown: dict[int, dict[int, list[int]]], planner: AssignmentPlanner) -> list[str]:
     remarks = []
     for translation in design.translations:
         if absent := sum(translation.pk not in columns for columns in shown.values()):
@@ -119,7 +125,9 @@ def _remarks(design: Design, shown: dict[int, dict[int, list[int]]], dealer: Ass
             remarks.append(
                 f"{translation.name} is left out of {counted(absent, 'document')}, where it {lack}."
             )
-        if authors := [rater.name for rater in design.raters if translation.pk in dealer.written[rater.pk]]:
+        if authors := [
+            rater.name for rater in design.raters if planner.eligibility.wrote(rater.pk, translation.pk)
+        ]:
             remarks.append(f"{listed(authors)} wrote {translation.name} and will not see it.")
     return remarks
 
@@ -136,13 +144,13 @@ def hand_out(
         raise Refused(
             "None of these translations is whole in any passage. Choose shorter passages, or allow gaps."
         )
-    dealer = AssignmentPlanner(project, generator)
-    handout = Handout(remarks=_remarks(design, shown, dealer))
+    planner = AssignmentPlanner(project, generator)
+    handout = Handout(remarks=_remarks(design, shown, planner))
     # Longest first, so that the short documents even out what the long ones leave.
     documents = sorted(filter(shown.get, shown), key=lambda each: -len(design.passages[each]))
-    if short := sum(not _deal(dealer, design, document, shown[document]) for document in documents):
+    if short := sum(not _find_raters(planner, design, document, shown[document]) for document in documents):
         handout.remarks.append(f"Too few raters could be found for {counted(short, 'document')}.")
-    created = dealer.store()
+    created = planner.store()
     handout.documents_by_rater.update(each.member_id for each in created if not each.exercise)
     if exercises := sum(1 for each in created if each.exercise):
         handout.remarks.append(f"Practice and attention checks add {counted(exercises, 'assignment')}.")

@@ -2,12 +2,13 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from annotation.projects.members.finding import translators
-from annotation.projects.models import Project, Translation
+from annotation.projects.models import Project
 from annotation.rating.campaigns.balancing import ColumnOrders, Loads
+from annotation.rating.campaigns.eligibility import Eligibility
 from annotation.rating.models import Assignment, AssignmentStatus, Column, Exercise, Purpose
 
 BATCH = 2000
@@ -39,13 +40,10 @@ class AssignmentPlanner:
         # Unpredictable by default: a known seed would let raters work out their columns.
         self.generator = generator or random.SystemRandom()
         self.project = project
-        self.loads, self.orders = Loads(), ColumnOrders(self.generator)
-        self.written: dict[int, set[int]] = defaultdict(set)
-        authorships = Translation.authors.through.objects.filter(translation__project=project)
-        for member, translation in authorships.values_list("member", "translation"):
-            self.written[member].add(translation)
-        # By document and rater: the translations they have been given, and those they are still to deliver.
-        self.seen: dict[int, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
+        self.loads = Loads()
+        self.orders = ColumnOrders(self.generator)
+        self.eligibility = Eligibility(project)
+        # By document and rater, the translations whose ratings count or will count.
         self.covered: dict[int, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
         self.queues: dict[int, _Queue] = defaultdict(_Queue)
         raters = {member.pk: member for member in translators(project)}
@@ -55,20 +53,16 @@ class AssignmentPlanner:
             rater, document = earlier.member_id, earlier.document_id
             order = [column.translation_id for column in earlier.columns.all()]
             self.queues[rater].held.append(earlier)
-            self.seen[document][rater].update(order)
+            self.eligibility.note_given(rater, document, order)
             if earlier.status != AssignmentStatus.WITHDRAWN and not earlier.exercise_id:
                 self.loads.add(rater, len(earlier.passage))
                 self.orders.record(rater, document, order)
                 if not raters[rater].is_left_out:
                     self.covered[document][rater].update(order)
 
-    def left_for(self, rater: int, document: int, translations: Collection[int]) -> set[int]:
-        """No one rates their own text, or any text twice."""
-        return set(translations) - self.written[rater] - self.seen[document].get(rater, set())
-
     def give(self, rater: int, piece: PlannedAssignment) -> None:
         self.queues[rater].new.append(piece)
-        self.seen[piece.document][rater].update(piece.gaps)
+        self.eligibility.note_given(rater, piece.document, piece.gaps)
         if not piece.exercise:
             self.loads.add(rater, len(piece.passage))
 
@@ -78,8 +72,8 @@ class AssignmentPlanner:
             shown = [translation.pk for translation in exercise.translations.all()]
             for rater, queue in self.queues.items():
                 is_busy = queue.new or any(each.is_open for each in queue.held)
-                left = self.left_for(rater, exercise.document_id, shown)
-                if is_busy and left and rater not in self.seen[exercise.document_id]:
+                left = self.eligibility.allowed(rater, exercise.document_id, shown)
+                if is_busy and left and not self.eligibility.was_given(rater, exercise.document_id):
                     self.give(
                         rater,
                         PlannedAssignment(

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import NamedTuple
 
 from django.db.models import Count, F, OuterRef, Q, Subquery, Sum
 from django.db.models.functions import Coalesce
@@ -35,65 +35,81 @@ class MemberWork:
 def work_by_member(project: Project) -> list[MemberWork]:
     """Those who have or had work."""
     measured = Coalesce(F("active_seconds") / 60, 0.0)
-    statuses = (AssignmentStatus.ASSIGNED, AssignmentStatus.STARTED, AssignmentStatus.SUBMITTED)
-    sums = (
-        Assignment.objects.of(project)
-        .values("member")
-        .annotate(
-            **{status.value: Count("pk", filter=Q(status=status)) for status in statuses},
-            submitted_segments=Sum(
-                F("last_segment") - F("first_segment") + 1,
-                filter=Q(status=AssignmentStatus.SUBMITTED),
-                default=0,
-            ),
-            worked=Sum(Coalesce("minutes", measured)),
-            active_minutes=Sum(measured),
-        )
+    length = F("last_segment") - F("first_segment") + 1
+    is_submitted = Q(status=AssignmentStatus.SUBMITTED)
+    grouped = Assignment.objects.of(project).values("member")
+    rows = grouped.annotate(
+        assigned=Count("pk", filter=Q(status=AssignmentStatus.ASSIGNED)),
+        started=Count("pk", filter=Q(status=AssignmentStatus.STARTED)),
+        submitted=Count("pk", filter=is_submitted),
+        submitted_segments=Sum(length, filter=is_submitted, default=0),
+        total_minutes=Sum(Coalesce("minutes", measured)),
+        active_minutes=Sum(measured),
     )
-    by_member: dict[Any, dict[str, Any]] = {
-        row.pop("member"): {"minutes": row.pop("worked"), **row} for row in map(dict, sums)
-    }
+    sums_by_member = {row["member"]: row for row in rows}
     last_save = Save.objects.filter(member=OuterRef("pk")).order_by("-id").values("saved_at")[:1]
-    members = project.members.annotate(last_active=Subquery(last_save))
-    return [
-        MemberWork(each, each.last_active, **by_member[each.pk]) for each in members if each.pk in by_member
-    ]
+    people = []
+    for member in project.members.annotate(last_active=Subquery(last_save)):
+        if sums := sums_by_member.get(member.pk):
+            work = MemberWork(
+                member=member,
+                last_active=member.last_active,
+                assigned=sums["assigned"],
+                started=sums["started"],
+                submitted=sums["submitted"],
+                submitted_segments=sums["submitted_segments"],
+                minutes=sums["total_minutes"],
+                active_minutes=sums["active_minutes"],
+            )
+            people.append(work)
+    return people
 
 
 def shares_entered(project: Project, assignments: Collection[Assignment]) -> dict[int, float]:
     """For each unfinished assignment, the share of its scores that are there."""
     unfinished = {
-        each.pk: each
-        for each in assignments
-        if each.status in (AssignmentStatus.STARTED, AssignmentStatus.WITHDRAWN)
+        assignment.pk: assignment
+        for assignment in assignments
+        if assignment.status in (AssignmentStatus.STARTED, AssignmentStatus.WITHDRAWN)
     }
-    entered, asked = Counter[int](), Counter[int]()
-    for key, gaps, scores in Column.objects.filter(assignment__in=unfinished).values_list(
-        "assignment", "gaps", "scores"
-    ):
-        entered[key] += len(scores)
-        asked[key] += (len(unfinished[key].passage) - len(gaps) + 1) * len(project.rubric.keys)
+    entered: Counter[int] = Counter()
+    asked: Counter[int] = Counter()
+    columns = Column.objects.filter(assignment__in=unfinished)
+    for assignment_id, gaps, scores in columns.values_list("assignment", "gaps", "scores"):
+        entered[assignment_id] += len(scores)
+        # One for each segment that has a text, and one for the whole passage.
+        ratings_asked = len(unfinished[assignment_id].passage) - len(gaps) + 1
+        asked[assignment_id] += ratings_asked * len(project.rubric.keys)
     ratings = SegmentRating.objects.filter(column__assignment__in=unfinished)
-    for key, scores in ratings.values_list("column__assignment", "scores"):
-        entered[key] += len(scores)
-    return {key: entered[key] / asked[key] for key in asked}
+    for assignment_id, scores in ratings.values_list("column__assignment", "scores"):
+        entered[assignment_id] += len(scores)
+    return {assignment_id: entered[assignment_id] / asked[assignment_id] for assignment_id in asked}
+
+
+class AssignmentMark(NamedTuple):
+    assignment: Assignment
+    percent_entered: int
 
 
 @dataclass
 class DocumentRow:
     name: str
     purpose: str
-    # For each person, their assignments of the document, with the percentage entered.
-    cells: list[list[tuple[Assignment, int]]] = field(default_factory=list)
+    # For each person, their assignments of the document.
+    cells: list[list[AssignmentMark]] = field(default_factory=list)
 
 
-def board(
+def document_rows(
     project: Project, documents: Iterable[tuple[int, str, str | None]], people: list[MemberWork]
 ) -> list[DocumentRow]:
-    rows = {key: DocumentRow(name, purpose or "", [[] for _ in people]) for key, name, purpose in documents}
-    places = {standing.member.pk: place for place, standing in enumerate(people)}
+    """The table of documents by people. Each document is given as its id, name and exercise's purpose."""
+    rows = {}
+    for document_id, name, purpose in documents:
+        rows[document_id] = DocumentRow(name, purpose or "", cells=[[] for _ in people])
+    places = {work.member.pk: place for place, work in enumerate(people)}
     assignments = list(Assignment.objects.filter(document__in=rows, member__in=places).order_by("id"))
     shares = shares_entered(project, assignments)
-    for each in assignments:
-        rows[each.document_id].cells[places[each.member_id]].append((each, int(100 * shares.get(each.pk, 0))))
+    for assignment in assignments:
+        cell = rows[assignment.document_id].cells[places[assignment.member_id]]
+        cell.append(AssignmentMark(assignment, int(100 * shares.get(assignment.pk, 0))))
     return list(rows.values())

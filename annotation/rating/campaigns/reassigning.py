@@ -1,4 +1,6 @@
-"""What a coordinator does to work that is out: take it back, reassign it, reopen it, delete it."""
+"""What a coordinator does to work that is out: take it back, reassign it, reopen it."""
+
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -10,6 +12,7 @@ from annotation.projects.lifecycle import lock_project
 from annotation.projects.models import Member, Project, Role
 from annotation.projects.signals import data_changed
 from annotation.rating.campaigns.deleting import delete_with_history, describe_work, locked_assignment
+from annotation.rating.campaigns.eligibility import check_may_resume
 from annotation.rating.campaigns.new_assignments import AssignmentPlanner, PlannedAssignment
 from annotation.rating.models import (
     OPEN_STATUSES,
@@ -28,7 +31,7 @@ def take_back(member: Member, actor: str = COMMAND) -> int:
     """Removes the member's assignments in which nothing has been entered, and counts them."""
     lock_project(member.project)
     untouched = list(member.assignments.select_for_update().filter(status=AssignmentStatus.ASSIGNED))
-    delete_with_history(member.assignments.filter(pk__in=[each.pk for each in untouched]))
+    delete_with_history(member.assignments.filter(pk__in=[assignment.pk for assignment in untouched]))
     if untouched:
         log_event(
             member.project, actor, f"Took back {counted(len(untouched), 'assignment')} from {member.label}."
@@ -36,15 +39,14 @@ def take_back(member: Member, actor: str = COMMAND) -> int:
     return len(untouched)
 
 
-def _pass_on(assignment: Assignment, successor: Member, dealer: AssignmentPlanner) -> bool:
+def _pass_on(assignment: Assignment, successor: Member, planner: AssignmentPlanner) -> bool:
+    """Returns False if the successor may rate none of the assignment's translations."""
     gaps = {column.translation_id: column.gaps for column in assignment.columns.all()}
-    left = dealer.left_for(successor.pk, assignment.document_id, gaps)
-    if not left:
+    allowed = planner.eligibility.allowed(successor.pk, assignment.document_id, gaps)
+    if not allowed:
         return False
-    dealer.give(
-        successor.pk,
-        PlannedAssignment(assignment.document_id, assignment.passage, {key: gaps[key] for key in left}),
-    )
+    allowed_gaps = {translation: gaps[translation] for translation in allowed}
+    planner.give(successor.pk, PlannedAssignment(assignment.document_id, assignment.passage, allowed_gaps))
     if assignment.status == AssignmentStatus.ASSIGNED:
         delete_with_history(Assignment.objects.filter(pk=assignment.pk))
     else:
@@ -52,12 +54,15 @@ def _pass_on(assignment: Assignment, successor: Member, dealer: AssignmentPlanne
     return True
 
 
-@transaction.atomic
-def reassign(assignments: QuerySet[Assignment], successor: Member, actor: str) -> tuple[int, int]:
-    """Gives the open ones to the successor afresh, since scores never change hands. Begun work is kept.
+class Reassigned(NamedTuple):
+    moved: int
+    # Because the successor wrote the texts, or has them already.
+    stayed: int
 
-    Returns how many moved, and how many could not because the successor wrote or already has the texts.
-    """
+
+@transaction.atomic
+def reassign(assignments: QuerySet[Assignment], successor: Member, actor: str) -> Reassigned:
+    """Gives the open ones to the successor afresh, since scores never change hands. Begun work is kept."""
     project = successor.project
     lock_project(project)
     if Role.TRANSLATOR not in successor.roles:
@@ -65,14 +70,14 @@ def reassign(assignments: QuerySet[Assignment], successor: Member, actor: str) -
     chosen = list(assignments.select_for_update().filter(status__in=OPEN_STATUSES, exercise=None))
     if not chosen:
         raise Refused("Only open work can be reassigned, and practice and checks belong to everyone.")
-    dealer = AssignmentPlanner(project)
-    moved = [assignment for assignment in chosen if _pass_on(assignment, successor, dealer)]
+    planner = AssignmentPlanner(project)
+    moved = [assignment for assignment in chosen if _pass_on(assignment, successor, planner)]
     if not moved:
         raise Refused(f"{successor.name} wrote these translations, or has been given them already.")
-    dealer.store()
+    planner.store()
     documents = listed(assignment.document.name for assignment in moved)
     log_event(project, actor, f"Reassigned {documents} from {moved[0].member.label} to {successor.label}.")
-    return len(moved), len(chosen) - len(moved)
+    return Reassigned(moved=len(moved), stayed=len(chosen) - len(moved))
 
 
 @transaction.atomic
@@ -82,8 +87,7 @@ def reopen(assignment: Assignment, actor: str) -> None:
     member = assignment.member
     if Role.TRANSLATOR not in member.roles:
         raise Refused(f"{member.name} is not a translator here, so no one could submit the work again.")
-    if assignment.columns.filter(translation__authors=member).exists():
-        raise Refused(f"{member.name} wrote one of these translations.")
+    check_may_resume(assignment)
     if not assignment.is_open:
         _set_status(assignment, AssignmentStatus.STARTED)
         log_event(member.project, actor, f"Reopened {describe_work(assignment)}.")

@@ -1,4 +1,4 @@
-"""Changing work that is out."""
+"""Taking back, reassigning and reopening work, and leaving a rater out."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -29,7 +29,9 @@ def take_back(request: HttpRequest, access: Access, member_id: int) -> HttpRespo
 def reassign(request: HttpRequest, access: Access, member_id: int) -> HttpResponse:
     member = get_object_or_404(access.project.members, pk=member_id)
     keys = [key for key in request.POST.getlist("work") if key.isalnum()]
-    successors = {str(each.pk): each for each in translators(access.project) if each != member}
+    successors = {
+        str(translator.pk): translator for translator in translators(access.project) if translator != member
+    }
     with telling_refusals(request):
         successor = successors.get(request.POST.get("successor", ""))
         if not keys or not successor:
@@ -62,7 +64,6 @@ def leave_out(request: HttpRequest, access: Access, member_id: int) -> HttpRespo
     is_left_out = "count" not in request.POST
     with telling_refusals(request):
         set_left_out(member, is_left_out, request.POST.get("reason", ""), access.actor)
-        messages.success(
-            request, f"{member.name} {'is left out of' if is_left_out else 'counts in'} the analysis."
-        )
+        verb = "is left out of" if is_left_out else "counts in"
+        messages.success(request, f"{member.name} {verb} the analysis.")
     return redirect("member-assignments", access.project.slug, member.pk)

@@ -10,23 +10,27 @@ from annotation.projects.models import Member, Project, Role
 from annotation.rating.campaigns.progress import work_by_member
 
 
+def _may_sign_in(member: Member) -> bool:
+    return member.user_id is not None or member.links.filter(revoked_at=None).exists()
+
+
+def _link_to_work(member: Member, site: str, sender: str) -> str:
+    """Someone without a password gets a further personal link, since their first is not kept."""
+    if member.user_id:
+        return site + reverse("next-work", args=[member.project.slug])
+    return site_address.link_address(site, issue_link(member, sender, replace=False))
+
+
 def remind(project: Project, site: str, sender: str) -> mail.Delivery[Member]:
-    """Each letter has a further link, since the first is not kept. A revoked link stays revoked."""
+    """Someone whose link was revoked gets no letter, which would let them in again."""
     if project.halted:
         raise Refused(f"The project is {project.state}, so no one can work in it.")
     letters = {}
-    for standing in work_by_member(project):
-        member, left = standing.member, standing.assigned + standing.started
-        may_enter = Role.TRANSLATOR in member.roles and (
-            member.user_id or member.links.filter(revoked_at=None).exists()
-        )
-        if left and member.email and may_enter:
-            token = None if member.user_id else issue_link(member, sender, replace=False)
-            link = (
-                site_address.link_address(site, token)
-                if token
-                else site + reverse("next-work", args=[project.slug])
-            )
+    for work in work_by_member(project):
+        member = work.member
+        left = work.assigned + work.started
+        if left and member.email and Role.TRANSLATOR in member.roles and _may_sign_in(member):
+            link = _link_to_work(member, site, sender)
             letters[member] = (
                 f"{sender} reminds you of {counted(left, 'document')} left to rate in {project.name}. "
                 f"This link takes you to where you stopped:\n\n{link}"

@@ -27,14 +27,13 @@ def assignments(request: HttpRequest, access: Access) -> HttpResponse:
     people = progress.work_by_member(project)
     documents = project.documents.filter(Exists(Assignment.objects.filter(document=OuterRef("pk"))))
     per_page = min(100, max(5, CELLS_PER_PAGE // (len(people) or 1)))
-    page = Paginator(documents.values_list("pk", "name", "exercise__purpose"), per_page).get_page(
-        request.GET.get("page")
-    )
+    rows = documents.values_list("pk", "name", "exercise__purpose")
+    page = Paginator(rows, per_page).get_page(request.GET.get("page"))
     context = {
         "people": people,
         "people_with_pay": [(work, pay.pay_for(work)) for work in people],
         "page": page,
-        "board": progress.board(project, page, people),
+        "board": progress.document_rows(project, page, people),
         "total_minutes": sum(work.minutes for work in people),
         "total_pay": pay.total_cost(people),
         "can_email": settings.SENDS_EMAIL,
@@ -49,7 +48,7 @@ def member_assignments(request: HttpRequest, access: Access, member_id: int) -> 
     context = {
         "member": member,
         "page": Paginator(queue.order_by("position"), 100).get_page(request.GET.get("page")),
-        "successors": [each for each in translators(access.project) if each != member],
+        "successors": [translator for translator in translators(access.project) if translator != member],
     }
     return TemplateResponse(request, "rating/member_assignments.html", context)
 
@@ -80,5 +79,5 @@ def remind(request: HttpRequest, access: Access) -> HttpResponse:
     if settings.SENDS_EMAIL:
         with telling_refusals(request):
             delivery = reminders.remind(access.project, site_address.site_address(request), access.actor)
-            (messages.warning if delivery.failed else messages.success)(request, delivery.summary)
+            messages.add_message(request, delivery.level, delivery.summary)
     return redirect("assignments", access.project.slug)

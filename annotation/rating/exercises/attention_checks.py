@@ -17,7 +17,8 @@ def damaged(text: str, elsewhere: Sequence[str], generator: random.Random) -> st
     length = max(2, len(units) // 3)
     # The ends stay, so that a glance at capitals and full stops does not find it.
     start = generator.randint(1, len(units) - length - 1)
-    donors = [inner for other in elsewhere if len(inner := split(other)[1:-1]) >= length]
+    middles = [split(other)[1:-1] for other in elsewhere]
+    donors = [middle for middle in middles if len(middle) >= length]
     if donors:
         donor = generator.choice(donors)
         offset = generator.randint(0, len(donor) - length)

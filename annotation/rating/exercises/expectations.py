@@ -9,14 +9,17 @@ from annotation.rating.models import Assignment, AssignmentStatus, Expectation, 
 
 def is_met(expectation: Expectation, scores: Mapping[str, float]) -> bool:
     return all(
-        key in scores and low <= scores[key] <= high for key, (low, high) in expectation.ranges.items()
+        category in scores and low <= scores[category] <= high
+        for category, (low, high) in expectation.ranges.items()
     )
 
 
 def expectations_met(project: Project) -> dict[tuple[int, str], list[bool]]:
     """By member and purpose, whether each expectation in their submitted exercises was met."""
-    found = Expectation.objects.filter(exercise__document__project=project).select_related("exercise")
-    expected = {(each.exercise_id, each.position, each.translation_id): each for each in found if each.ranges}
+    expectations = Expectation.objects.filter(exercise__document__project=project).select_related("exercise")
+    expected = {
+        (row.exercise_id, row.position, row.translation_id): row for row in expectations if row.ranges
+    }
     submitted = Assignment.objects.of(project).filter(
         exercise__isnull=False, status=AssignmentStatus.SUBMITTED
     )

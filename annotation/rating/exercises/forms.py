@@ -1,6 +1,8 @@
+"""The forms that create an exercise and say what is expected in it."""
+
 import re
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
 from django.http import QueryDict
@@ -43,26 +45,37 @@ class ExerciseForm(forms.Form):
         fields["translations"].queryset = project.translations.all()
 
     def create(self, actor: str) -> Exercise:
-        typed = self.cleaned_data
-        end = min(typed["start"] + typed["length"], typed["document"].segments.count() + 1)
+        data = self.cleaned_data
+        end = min(data["start"] + data["length"], data["document"].segments.count() + 1)
         return create_exercise(
-            typed["document"],
-            typed["purpose"],
-            range(typed["start"], end),
-            list(typed["translations"]),
+            data["document"],
+            data["purpose"],
+            range(data["start"], end),
+            list(data["translations"]),
             actor=actor,
         )
 
 
-def read_range(typed: str, rubric: Rubric) -> list[float]:
-    match = RANGE.fullmatch(typed.strip())
+def read_range(text: str, rubric: Rubric) -> list[float]:
+    match = RANGE.fullmatch(text.strip())
     if not match:
-        raise Refused(f"Write {quoted(typed)} as one score or a range, such as 5 or 3-4.5.")
-    return sorted(rubric.clean_score(float((each or match[1]).replace(",", "."))) for each in match.groups())
+        raise Refused(f"Write {quoted(text)} as one score or a range, such as 5 or 3-4.5.")
+    ends = [match[1], match[2] or match[1]]
+    return sorted(rubric.clean_score(float(end.replace(",", "."))) for end in ends)
 
 
 def range_text(low: float, high: float) -> str:
     return f"{low:g}" if low == high else f"{low:g}–{high:g}"
+
+
+def _cell_name(position: int, translation: Translation) -> str:
+    return f"{position}-{translation.pk}"
+
+
+class RangeInput(NamedTuple):
+    category_key: str
+    label: str
+    text: str
 
 
 @dataclass
@@ -74,47 +87,57 @@ class ExpectationCell:
     own_text: str
     text: str
     feedback: str
-    # The category's key and label, and the range.
-    ranges: list[tuple[str, str, str]]
+    ranges: list[RangeInput]
 
     @property
     def name(self) -> str:
-        return f"{self.position}-{self.translation.pk}"
+        return _cell_name(self.position, self.translation)
 
     @property
     def label(self) -> str:
         return f"Segment {self.position}, {self.translation.name}"
 
 
+class ExpectationRow(NamedTuple):
+    position: int
+    source: str
+    cells: list[ExpectationCell]
+
+
 class ExpectationsForm:
+    """A table of segments by translations. It shows what was sent, or else what is stored."""
+
     def __init__(self, data: QueryDict, exercise: Exercise) -> None:
-        self.exercise, self.rubric = exercise, exercise.document.project.rubric
+        self.data = data
+        self.exercise = exercise
+        self.rubric = exercise.document.project.rubric
         self.translations = list(exercise.translations.all())
-        texts = exercise_texts(exercise)
-        stored = {(each.position, each.translation_id): each for each in exercise.expectations.all()}
-        sources = dict(
-            exercise.document.segments.filter(position__in=exercise.passage).values_list("position", "source")
+        self.texts = exercise_texts(exercise)
+        self.stored = {(row.position, row.translation_id): row for row in exercise.expectations.all()}
+        segments = exercise.document.segments.filter(position__in=exercise.passage)
+        sources = dict(segments.values_list("position", "source"))
+        self.rows = []
+        for position in exercise.passage:
+            cells = [self._cell(position, translation) for translation in self.translations]
+            self.rows.append(ExpectationRow(position, sources[position], cells))
+
+    def _cell(self, position: int, translation: Translation) -> ExpectationCell:
+        own_text = self.texts[position, translation.pk]
+        stored = self.stored.get((position, translation.pk), Expectation())
+        name = _cell_name(position, translation)
+        ranges = []
+        for category in self.rubric.categories:
+            limits = stored.ranges.get(category.key)
+            text = self.data.get(f"range-{name}-{category.key}", range_text(*limits) if limits else "")
+            ranges.append(RangeInput(category.key, category.label, text))
+        return ExpectationCell(
+            position=position,
+            translation=translation,
+            own_text=own_text,
+            text=self.data.get(f"text-{name}", stored.planted or own_text),
+            feedback=self.data.get(f"feedback-{name}", stored.feedback),
+            ranges=ranges,
         )
-
-        def cell(position: int, translation: Translation) -> ExpectationCell:
-            key, name = (position, translation.pk), f"{position}-{translation.pk}"
-            known = stored.get(key, Expectation())
-            shown = {category: range_text(*limits) for category, limits in known.ranges.items()}
-            return ExpectationCell(
-                position,
-                translation,
-                texts[key],
-                data.get(f"text-{name}", known.planted or texts[key]),
-                data.get(f"feedback-{name}", known.feedback),
-                [
-                    (each.key, each.label, data.get(f"range-{name}-{each.key}", shown.get(each.key, "")))
-                    for each in self.rubric.categories
-                ],
-            )
-
-        self.rows = [
-            (at, sources[at], [cell(at, each) for each in self.translations]) for at in exercise.passage
-        ]
 
     def _expectation(self, cell: ExpectationCell) -> Expectation:
         try:
@@ -124,7 +147,9 @@ class ExpectationsForm:
                 position=cell.position,
                 translation=cell.translation,
                 ranges={
-                    key: read_range(typed, self.rubric) for key, _, typed in cell.ranges if typed.strip()
+                    field.category_key: read_range(field.text, self.rubric)
+                    for field in cell.ranges
+                    if field.text.strip()
                 },
                 feedback=clean_text(cell.feedback),
                 planted="" if text == cell.own_text else text,
@@ -133,4 +158,4 @@ class ExpectationsForm:
             raise BadInput(cell.label, str(refusal)) from None
 
     def expectations(self) -> list[Expectation]:
-        return [self._expectation(cell) for _, _, cells in self.rows for cell in cells]
+        return [self._expectation(cell) for row in self.rows for cell in row.cells]

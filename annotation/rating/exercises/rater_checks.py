@@ -1,5 +1,7 @@
 """Signs of how carefully each rater works. docs/methods.md defines them. Only workers import this."""
 
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
@@ -15,15 +17,43 @@ FEWEST_TEXTS = 20
 FEWEST_DOCUMENTS = 5
 
 
+@dataclass
+class RaterCheck:
+    """A row of the raters table. A measure is None where there is too little to compute it from."""
+
+    rater: str
+    expertise: str
+    left_out: int
+    documents: int
+    texts: int
+    agreement: float | None
+    agreement_n: int
+    gap: float | None
+    straight_lining: float | None
+    seconds_per_text: float | None
+    position_bias: float | None
+    position_bias_p: float | None
+    checks_passed: int
+    checks: int
+    practice_met: int
+    practice: int
+    flags: str = ""
+
+
 def _ratings(project: Project) -> pd.DataFrame:
     """A row per submitted segment rating, with the mean that other raters who count gave the same text."""
     assignments = Assignment.objects.of(project).counted(left_out=True)
-    about = Column.objects.filter(assignment__in=assignments).values_list(
-        *("pk", "assignment", "assignment__member", "assignment__member__is_left_out"),
-        *("assignment__document", "translation", "number"),
-    )
-    names = ["column", "assignment", "rater", "left_out", "document", "translation", "number"]
-    columns = pd.DataFrame(list(about), columns=names)
+    lookups = {
+        "column": "pk",
+        "assignment": "assignment",
+        "rater": "assignment__member",
+        "left_out": "assignment__member__is_left_out",
+        "document": "assignment__document",
+        "translation": "translation",
+        "number": "number",
+    }
+    column_rows = Column.objects.filter(assignment__in=assignments).values_list(*lookups.values())
+    columns = pd.DataFrame(list(column_rows), columns=list(lookups))
     columns["width"] = columns.groupby("assignment")["number"].transform("max")
     entered = SegmentRating.objects.filter(column__assignment__in=assignments)
     overall = project.rubric.overall.key
@@ -34,22 +64,21 @@ def _ratings(project: Project) -> pd.DataFrame:
     ]
     ratings = pd.DataFrame(rows, columns=["column", "position", "score", "least", "most"]).merge(columns)
     ratings = ratings.astype({"score": float, "left_out": bool})
-    own = ratings.assign(
-        total=ratings["score"] * ~ratings["left_out"], count=(~ratings["left_out"]).astype(int)
-    )
+    is_counted = ~ratings["left_out"]
+    own = ratings.assign(total=ratings["score"].where(is_counted, 0), count=is_counted.astype(int))
     others = own.groupby(CELL)[["total", "count"]].transform("sum") - own[["total", "count"]]
-    return ratings.assign(others=(others["total"] / others["count"].where(others["count"] > 0)).round(10))
+    mean_of_others = others["total"] / others["count"].where(others["count"] > 0)
+    return ratings.assign(others=mean_of_others.round(10))
 
 
-def _agreement(own: pd.DataFrame) -> dict[str, Any]:
-    shared = own.dropna(subset="others")
+def _agreement(shared: pd.DataFrame) -> float | None:
+    """The correlation with other raters, over the texts that they rated too."""
     is_defined = len(shared) >= 3 and shared["score"].nunique() > 1 and shared["others"].nunique() > 1
-    value = float(np.corrcoef(shared["score"], shared["others"])[0, 1]) if is_defined else None
-    return {"agreement": value, "agreement_n": len(shared)}
+    return float(np.corrcoef(shared["score"], shared["others"])[0, 1]) if is_defined else None
 
 
 def _gap(own: pd.DataFrame, means: "pd.Series[float]") -> float | None:
-    """Signed by the project's own ranking, so that noise averages to nothing."""
+    """The rater's lead of the project's best translation over its worst. Noise averages to nothing."""
     ranked = means[means.index.isin(own["translation"])].sort_values(kind="stable")
     if len(ranked) < 2:
         return None
@@ -58,23 +87,22 @@ def _gap(own: pd.DataFrame, means: "pd.Series[float]") -> float | None:
     return float(gaps.mean()) if len(gaps) else None
 
 
-def _position_bias(own: pd.DataFrame, means: "pd.Series[float]") -> dict[str, float | None]:
-    """How much more the first column gets than the last, beyond what its texts deserve."""
+def _first_column_leads(own: pd.DataFrame, means: "pd.Series[float]") -> "pd.Series[float]":
+    """By assignment, how much more the first column gets than the last, beyond what its texts deserve."""
     wide = own[own["width"] > 1]
     surplus = wide["score"] - wide["others"].fillna(wide["translation"].map(means))
-    first, last = (
-        surplus[wide["number"] == end].groupby(wide["assignment"]).mean() for end in (1, wide["width"])
-    )
-    leads = (first - last).dropna().round(10)
-    can_test = len(leads) >= FEWEST_DOCUMENTS
-    p = (
-        None
-        if not can_test
-        else ttest_1samp(leads, 0).pvalue
-        if leads.nunique() > 1
-        else float(leads.iloc[0] == 0)
-    )
-    return {"position_bias": float(leads.mean()) if len(leads) else None, "position_bias_p": p and float(p)}
+    first = surplus[wide["number"] == 1].groupby(wide["assignment"]).mean()
+    last = surplus[wide["number"] == wide["width"]].groupby(wide["assignment"]).mean()
+    return (first - last).dropna().round(10)
+
+
+def _position_bias_p(leads: "pd.Series[float]") -> float | None:
+    if len(leads) < FEWEST_DOCUMENTS:
+        return None
+    if leads.nunique() == 1:
+        # The t-test is undefined without variance.
+        return 1.0 if leads.iloc[0] == 0 else 0.0
+    return float(ttest_1samp(leads, 0).pvalue)
 
 
 def _straight_lining(own: pd.DataFrame) -> float | None:
@@ -85,37 +113,51 @@ def _straight_lining(own: pd.DataFrame) -> float | None:
 def _seconds_per_text(own: pd.DataFrame, assignments: list[Assignment]) -> float | None:
     """Measured time comes first here: stated time is what a hasty rater would overstate."""
     texts = own.groupby("assignment").size()
-    seconds = {each.pk: each.active_seconds or 60 * (each.minutes or 0) for each in assignments}
-    paces = [time / texts[key] for key, time in seconds.items() if time and key in texts]
+    seconds = {
+        assignment.pk: assignment.active_seconds or 60 * (assignment.minutes or 0)
+        for assignment in assignments
+    }
+    paces = [
+        time / texts[assignment_id]
+        for assignment_id, time in seconds.items()
+        if time and assignment_id in texts
+    ]
     return float(np.median(paces)) if paces else None
 
 
-def _flags(row: dict[str, Any], rows: list[dict[str, Any]], span: int) -> list[str]:
-    """Where to look first. They compare with the project's typical rater, and prove nothing."""
+def _is_far_below(value: float | None, everyone: Iterable[float | None], share: float) -> bool:
+    """Whether the value is less than this share of the median rater's."""
+    known = [other for other in everyone if other is not None]
+    if value is None or not known:
+        return False
+    typical = float(np.median(known))
+    return typical > 0 and value < share * typical
 
-    def typical(key: str) -> float:
-        values = [each[key] for each in rows if each[key] is not None]
-        return float(np.median(values)) if values else 0
 
-    def below(key: str, share: float) -> bool:
-        return row[key] is not None and typical(key) > 0 and row[key] < share * typical(key)
-
-    has_enough = row["texts"] >= FEWEST_TEXTS
-    is_biased = row["position_bias_p"] is not None and row["position_bias_p"] < 0.01
-    found = {
-        "agreement": has_enough and below("agreement", 1 / 2),
-        "gap": has_enough and below("gap", 1 / 3),
-        "straight_lining": has_enough and row["straight_lining"] > 0.5,
-        "seconds_per_text": below("seconds_per_text", 1 / 3),
-        "position_bias": is_biased and abs(row["position_bias"]) > span / 20,
-        "checks": row["checks_passed"] < row["checks"],
-    }
-    return [name for name, is_flagged in found.items() if is_flagged]
+def _flags(row: RaterCheck, rows: list[RaterCheck], span: int) -> list[str]:
+    """Where to look first. Flags compare with the project's typical rater, and prove nothing."""
+    flags = []
+    if row.texts >= FEWEST_TEXTS:
+        if _is_far_below(row.agreement, (other.agreement for other in rows), 1 / 2):
+            flags.append("agreement")
+        if _is_far_below(row.gap, (other.gap for other in rows), 1 / 3):
+            flags.append("gap")
+        if (row.straight_lining or 0) > 0.5:
+            flags.append("straight_lining")
+    if _is_far_below(row.seconds_per_text, (other.seconds_per_text for other in rows), 1 / 3):
+        flags.append("seconds_per_text")
+    is_biased = row.position_bias_p is not None and row.position_bias_p < 0.01
+    if is_biased and abs(row.position_bias or 0) > span / 20:
+        flags.append("position_bias")
+    if row.checks_passed < row.checks:
+        flags.append("checks")
+    return flags
 
 
 def rater_checks(project: Project) -> list[dict[str, Any]]:
-    """A row for everyone who has submitted anything, whether or not they are left out."""
-    ratings, met = _ratings(project), expectations_met(project)
+    """A `RaterCheck`, as a table row, for everyone who has submitted anything, even if left out."""
+    ratings = _ratings(project)
+    met = expectations_met(project)
     means = ratings[~ratings["left_out"]].groupby("translation")["score"].mean()
     by_rater = dict(list(ratings.groupby("rater")))
     submitted: dict[int, list[Assignment]] = {}
@@ -123,26 +165,34 @@ def rater_checks(project: Project) -> list[dict[str, Any]]:
         submitted.setdefault(assignment.member_id, []).append(assignment)
     rows = []
     for member in project.members.all():
-        own, assignments = by_rater.get(member.pk, ratings[:0]), submitted.get(member.pk, [])
-        checks, practice = met[member.pk, Purpose.CHECK], met[member.pk, Purpose.PRACTICE]
-        if assignments or checks or practice:
-            rows.append(
-                {
-                    "rater": member.pseudonym,
-                    "expertise": member.expertise,
-                    "left_out": int(member.is_left_out),
-                    "documents": len(assignments),
-                    "texts": len(own),
-                    **_agreement(own),
-                    "gap": _gap(own, means),
-                    "straight_lining": _straight_lining(own),
-                    "seconds_per_text": _seconds_per_text(own, assignments),
-                    **_position_bias(own, means),
-                    "checks_passed": sum(checks),
-                    "checks": len(checks),
-                    "practice_met": sum(practice),
-                    "practice": len(practice),
-                }
-            )
+        own = by_rater.get(member.pk, ratings[:0])
+        assignments = submitted.get(member.pk, [])
+        checks = met[member.pk, Purpose.CHECK]
+        practice = met[member.pk, Purpose.PRACTICE]
+        if not (assignments or checks or practice):
+            continue
+        shared = own.dropna(subset="others")
+        leads = _first_column_leads(own, means)
+        row = RaterCheck(
+            rater=member.pseudonym,
+            expertise=member.expertise,
+            left_out=int(member.is_left_out),
+            documents=len(assignments),
+            texts=len(own),
+            agreement=_agreement(shared),
+            agreement_n=len(shared),
+            gap=_gap(own, means),
+            straight_lining=_straight_lining(own),
+            seconds_per_text=_seconds_per_text(own, assignments),
+            position_bias=float(leads.mean()) if len(leads) else None,
+            position_bias_p=_position_bias_p(leads),
+            checks_passed=sum(checks),
+            checks=len(checks),
+            practice_met=sum(practice),
+            practice=len(practice),
+        )
+        rows.append(row)
     span = project.rubric.highest - project.rubric.lowest
-    return [{**row, "flags": " ".join(_flags(row, rows, span))} for row in rows]
+    for row in rows:
+        row.flags = " ".join(_flags(row, rows, span))
+    return [asdict(row) for row in rows]

@@ -1,4 +1,4 @@
-"""Practice documents and attention checks."""
+"""Creating, giving out and deleting practice documents and attention checks."""
 
 import random
 from collections.abc import Iterable, Mapping, Sequence
@@ -24,31 +24,33 @@ from annotation.rating.models import (
 )
 
 LONGEST_EXERCISE = 30
-MOST_PLANTED = 3
+MOST_FAULTS = 3
 
 
 def exercise_texts(exercise: Exercise) -> dict[tuple[int, int], str]:
     """The translations' own texts, by position and translation."""
-    found = TranslatedSegment.objects.filter(
+    texts = TranslatedSegment.objects.filter(
         translation__in=exercise.translations.all(),
         segment__document=exercise.document_id,
         segment__position__range=(exercise.first_segment, exercise.last_segment),
     )
-    return {row[:2]: row[2] for row in found.values_list("segment__position", "translation", "text")}
+    rows = texts.values_list("segment__position", "translation", "text")
+    return {(position, translation_id): text for position, translation_id, text in rows}
 
 
-def _plant_faults(exercise: Exercise, texts: Mapping[tuple[int, int], str], generator: random.Random) -> None:
+def _add_faults(exercise: Exercise, texts: Mapping[tuple[int, int], str], generator: random.Random) -> None:
+    """Damages a text in each of the longest segments, and expects a lower overall score for it."""
     rubric = exercise.document.project.rubric
     ceiling = round(rubric.lowest + (rubric.highest - rubric.lowest) * 0.75, 2)
-    keys = sorted({key for _, key in texts})
-    longest_first = sorted(exercise.passage, key=lambda position: -len(texts[position, keys[0]]))
-    for position in longest_first[:MOST_PLANTED]:
-        key = generator.choice(keys)
-        elsewhere = [text for (at, _), text in texts.items() if at != position]
-        if planted := damaged(texts[position, key], elsewhere, generator):
+    translation_ids = sorted({translation_id for _, translation_id in texts})
+    longest_first = sorted(exercise.passage, key=lambda position: -len(texts[position, translation_ids[0]]))
+    for position in longest_first[:MOST_FAULTS]:
+        translation_id = generator.choice(translation_ids)
+        elsewhere = [text for (other_position, _), text in texts.items() if other_position != position]
+        if faulty_text := damaged(texts[position, translation_id], elsewhere, generator):
             ranges = {rubric.overall.key: [rubric.lowest, ceiling]}
             exercise.expectations.create(
-                position=position, translation_id=key, ranges=ranges, planted=planted
+                position=position, translation_id=translation_id, ranges=ranges, planted=faulty_text
             )
 
 
@@ -75,52 +77,57 @@ def create_exercise(
     )
     exercise.translations.set(translations)
     texts = exercise_texts(exercise)
-    if lacking := [each for each in translations if any((at, each.pk) not in texts for at in passage)]:
+    lacking = []
+    for translation in translations:
+        if any((position, translation.pk) not in texts for position in passage):
+            lacking.append(translation)
+    if lacking:
         raise Refused(f"Some segments of that passage are missing in {listed(lacking)}.")
     if purpose == Purpose.CHECK:
-        _plant_faults(exercise, texts, generator or random.SystemRandom())
-    log_event(document.project, actor, f"Set up {described(exercise)}.")
+        _add_faults(exercise, texts, generator or random.SystemRandom())
+    log_event(document.project, actor, f"Set up {describe_exercise(exercise)}.")
     return exercise
 
 
-def described(exercise: Exercise) -> str:
+def describe_exercise(exercise: Exercise) -> str:
     return f"the {exercise.get_purpose_display().lower()} on {exercise.document.name}"
+
+
+def _faulty_texts(expectations: Iterable[Expectation]) -> set[tuple[int, int, str]]:
+    return {(row.position, row.translation_id, row.planted) for row in expectations if row.planted}
 
 
 @transaction.atomic
 def set_expectations(exercise: Exercise, expectations: Iterable[Expectation], actor: str = COMMAND) -> None:
     project = exercise.document.project
     lock_project(project)
-    expectations = [each for each in expectations if each.ranges or each.feedback or each.planted]
-
-    def planted(rows: Iterable[Expectation]) -> set[tuple[int, int, str]]:
-        return {(each.position, each.translation_id, each.planted) for each in rows if each.planted}
-
+    expectations = [row for row in expectations if row.ranges or row.feedback or row.planted]
     has_begun = exercise.assignments.exclude(status=AssignmentStatus.ASSIGNED, active_seconds=None).exists()
-    if has_begun and planted(expectations) != planted(exercise.expectations.all()):
+    if has_begun and _faulty_texts(expectations) != _faulty_texts(exercise.expectations.all()):
         raise Refused("Someone has begun this, so its texts cannot change. Ranges and feedback still can.")
     exercise.expectations.all().delete()
     Expectation.objects.bulk_create(expectations)
-    log_event(project, actor, f"Set what is expected in {described(exercise)}.")
+    log_event(project, actor, f"Set what is expected in {describe_exercise(exercise)}.")
     data_changed.send(Project, project=project)
 
 
 @transaction.atomic
 def give_exercise(exercise: Exercise) -> int:
-    """Gives it to those who have work to do, in place of the same document if they have not begun that."""
+    """Gives it to those who have work to do, and counts them. It replaces unstarted work on its document."""
     project = exercise.document.project
     lock_project(project)
     ordinary = exercise.document.assignments.filter(exercise=None, status=AssignmentStatus.ASSIGNED)
     displaced = list(ordinary.select_for_update())
-    delete_with_history(Assignment.objects.filter(pk__in=[each.pk for each in displaced]))
-    return sum(each.exercise_id == exercise.pk for each in AssignmentPlanner(project).store())
+    delete_with_history(Assignment.objects.filter(pk__in=[assignment.pk for assignment in displaced]))
+    created = AssignmentPlanner(project).store()
+    return sum(assignment.exercise_id == exercise.pk for assignment in created)
 
 
 @transaction.atomic
 def delete_exercise(exercise: Exercise, confirmed: str, actor: str) -> None:
     project = exercise.document.project
     lock_project(project)
-    going = delete_confirmed(exercise.assignments.all(), confirmed)
-    log_event(project, actor, f"Deleted {described(exercise)}: {going}.")
+    counts = delete_confirmed(exercise.assignments.all(), confirmed)
+    log_event(project, actor, f"Deleted {describe_exercise(exercise)}: {counts}.")
     exercise.delete()
     data_changed.send(Project, project=project)

@@ -12,7 +12,7 @@ from annotation.common.phrasing import counted
 from annotation.common.refusals import showing_refusals, telling_refusals
 from annotation.projects.access import COORDINATORS, Access, project_page
 from annotation.rating.campaigns.deleting_views import confirm_deletion
-from annotation.rating.exercises import setting_up as service
+from annotation.rating.exercises import setting_up
 from annotation.rating.exercises.forms import ExerciseForm, ExpectationsForm
 from annotation.rating.models import AssignmentStatus, Exercise
 
@@ -23,12 +23,12 @@ def exercises(request: HttpRequest, access: Access) -> HttpResponse:
     if form.is_valid():
         with showing_refusals(form):
             return redirect("exercise", access.project.slug, form.create(access.actor).pk)
-    found = Exercise.objects.filter(document__project=access.project).select_related("document")
+    in_project = Exercise.objects.filter(document__project=access.project).select_related("document")
     counts = {
         "given": Count("assignments"),
         "submitted": Count("assignments", filter=Q(assignments__status=AssignmentStatus.SUBMITTED)),
     }
-    context = {"form": form, "exercises": found.annotate(**counts).order_by("id")}
+    context = {"form": form, "exercises": in_project.annotate(**counts).order_by("id")}
     return TemplateResponse(request, "rating/exercises.html", context)
 
 
@@ -38,8 +38,8 @@ def exercise(request: HttpRequest, access: Access, exercise_id: int) -> HttpResp
     form = ExpectationsForm(request.POST, exercise)
     if request.method == "POST":
         with telling_refusals(request), transaction.atomic():
-            service.set_expectations(exercise, form.expectations(), access.actor)
-            given = counted(service.give_exercise(exercise), "more translator")
+            setting_up.set_expectations(exercise, form.expectations(), access.actor)
+            given = counted(setting_up.give_exercise(exercise), "more translator")
             messages.success(
                 request, f"Saved, and given to {given}. Whoever is handed work later gets it too."
             )
@@ -52,8 +52,8 @@ def delete_exercise(request: HttpRequest, access: Access, exercise_id: int) -> H
     exercise = get_object_or_404(Exercise, document__project=access.project, pk=exercise_id)
     return confirm_deletion(
         request,
-        service.described(exercise),
+        setting_up.describe_exercise(exercise),
         exercise.assignments.all(),
-        lambda confirmed: service.delete_exercise(exercise, confirmed, access.actor),
+        lambda confirmed: setting_up.delete_exercise(exercise, confirmed, access.actor),
         reverse("exercises", args=[access.project.slug]),
     )

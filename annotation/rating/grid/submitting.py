@@ -1,7 +1,6 @@
 """What a rater does with an assignment: save, submit and go on."""
 
 from collections.abc import Collection
-from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -12,7 +11,7 @@ from annotation.common.errors import Conflict, Incomplete
 from annotation.common.phrasing import counted
 from annotation.common.prepared_queries import Prepared
 from annotation.projects.models import Member, Project
-from annotation.projects.save_protocol import SaveBatch, apply_batch
+from annotation.projects.save_protocol import Answer, SaveBatch, apply_batch
 from annotation.projects.signals import data_changed
 from annotation.rating.grid.sheet import RatingSheet
 from annotation.rating.models import Assignment, AssignmentStatus, Column
@@ -38,7 +37,7 @@ def own_sheet(
 
 
 @transaction.atomic
-def save_changes(member: Member, key: str, batch: SaveBatch) -> list[dict[str, Any]]:
+def save_changes(member: Member, key: str, batch: SaveBatch) -> list[Answer]:
     sheet = own_sheet(member, key, [change.field for change in batch.changes], locked=True)
     answers = apply_batch(sheet, member, batch)
     sheet.store()

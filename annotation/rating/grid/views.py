@@ -1,6 +1,6 @@
 """A translator's pages, and the endpoints behind the grid."""
 
-from typing import Any
+from collections.abc import Mapping
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -33,7 +33,7 @@ def grid(request: HttpRequest, access: Access, key: str) -> HttpResponse:
 
 
 @project_endpoint(TRANSLATORS, "GET", "POST")
-def values(request: HttpRequest, access: Access, key: str) -> dict[str, Any]:
+def values(request: HttpRequest, access: Access, key: str) -> Mapping[str, object]:
     if request.method == "GET":
         return sheet_state(submitting.own_sheet(access.rater, key))
     return {"answers": submitting.save_changes(access.rater, key, read_batch(request.body))}

@@ -20,15 +20,18 @@ class Command(OrtolanCommand):
         parser.add_argument("username", nargs="?", metavar="USERNAME", help="default: the owner")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        typed = options["username"]
-        if not typed and (token := sign_up.setup_token()):
+        username = options["username"]
+        if not username and (token := sign_up.setup_token()):
             self.tell("This link creates the owner's account. It works once.")
             self.stdout.write(site_address.site_address() + reverse("setup", args=[token]))
             return
-        user = User.objects.filter(**{"username": name_key(typed)} if typed else {"is_owner": True}).first()
+        if username:
+            user = User.objects.filter(username=name_key(username)).first()
+        else:
+            user = User.objects.filter(is_owner=True).first()
         if user is None:
             known = listed(User.objects.order_by("username").values_list("username", flat=True), 30)
-            raise Refused(f"There is no account {quoted(typed)}. The accounts are: {known or 'none'}.")
+            raise Refused(f"There is no account {quoted(username)}. The accounts are: {known or 'none'}.")
         log_event(None, COMMAND, f"Made a link to reset the password of account {user.pk}.")
         self.tell(f"This link sets a new password for {user.username}. It works once, for a day.")
         self.stdout.write(password_reset.reset_link(user))

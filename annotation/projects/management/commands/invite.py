@@ -27,13 +27,11 @@ class Command(OrtolanCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         project = project_called(options["project"])
         site = site_address.clean_address(options["url"]) if options["url"] else site_address.site_address()
-        roles, expertise = options["role"], options["expertise"]
+        roles = options["role"] or []
+        expertise = options["expertise"]
         if member := find_member(project, options["name"]):
-            if (
-                not member.roles
-                or set(roles or ()) - set(member.roles)
-                or expertise not in ("", member.expertise)
-            ):
+            has_roles = member.roles and set(roles) <= set(member.roles)
+            if not has_roles or expertise not in ("", member.expertise):
                 known_as = listed(filter(None, [*member.roles, member.expertise])) or "a rater"
                 raise Refused(
                     f"{member.name} is already in this project as {known_as}. Change that under People."

@@ -47,7 +47,10 @@ class Command(OrtolanCommand):
         design = Design(
             translations=chosen_translations(project, options["translations"]),
             raters=translators(project),
-            passages={key: whole[: options["segments"]] for key, whole in whole_documents(project).items()},
+            passages={
+                document_id: whole[: options["segments"]]
+                for document_id, whole in whole_documents(project).items()
+            },
             raters_per_document=options["raters_per_document"],
             allow_gaps=options["allow_gaps"],
         )

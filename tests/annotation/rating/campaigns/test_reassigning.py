@@ -91,12 +91,12 @@ def test_only_what_the_confirmation_named_is_deleted(project, coordinator, page)
     assignment = first_work(project)
     enter(assignment, {"score/1/1/style": 3, "edit/1/1": "Better."})
     address = url(page, project, assignment.key if page == "delete-work" else assignment.member_id)
-    shown = str(coordinator.get(address).context["contents"])
+    shown = str(coordinator.get(address).context["counts"])
     assert shown.endswith("with 1 score, 1 post-edit and 0 comments")
     enter(assignment, {"comment/1": "Typed meanwhile."})
     again = coordinator.post(address, {"confirmed": shown})
     assert "Nothing was deleted" in text_of(again)
-    coordinator.post(address, {"confirmed": str(again.context["contents"])})
+    coordinator.post(address, {"confirmed": str(again.context["counts"])})
     assert not Assignment.objects.filter(pk=assignment.pk).exists()
     assert not Save.objects.exists()
     assert "1 comment" in record(project)[0]
@@ -105,7 +105,7 @@ def test_only_what_the_confirmation_named_is_deleted(project, coordinator, page)
 def test_a_removed_persons_pseudonym_is_not_used_again(project, coordinator):
     gone = add_translator(project)
     address = url("remove-person", project, gone.pk)
-    coordinator.post(address, {"confirmed": str(coordinator.get(address).context["contents"])})
+    coordinator.post(address, {"confirmed": str(coordinator.get(address).context["counts"])})
     assert add_translator(project).pseudonym != gone.pseudonym
 
 
