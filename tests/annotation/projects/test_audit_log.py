@@ -21,9 +21,11 @@ from tests.support import studies
 from tests.support.studies import account_client, add_translator, link_client, text_of, url
 
 
-def test_a_coordinators_actions_are_on_the_record_under_their_name(project):
-    client, rater = account_client(project), add_translator(project, "Sample rater")
-    actor, translation = User.objects.get().name, project.translations.first()
+def test_a_coordinators_actions_are_in_the_audit_log_under_their_name(project):
+    client = account_client(project)
+    rater = add_translator(project, "Sample rater")
+    actor = User.objects.get().name
+    translation = project.translations.first()
 
     def recorded(page, *arguments, json=False, **form):
         last = project.events.last().pk
@@ -98,7 +100,8 @@ def test_a_rater_whom_a_file_called_by_name_gets_a_pseudonym(project):
 
 
 def test_anonymising_signs_the_person_out_at_once(project):
-    client = link_client(member := add_translator(project))
+    member = add_translator(project)
+    client = link_client(member)
     anonymise(member, "Sample")
     assert client.get(url("my-work", project)).status_code == 302
 

@@ -89,7 +89,8 @@ def test_texts_that_are_handed_out_stay(project):
 
 
 def test_no_one_becomes_the_author_of_what_they_are_rating(project):
-    member, client = studies.first_work(project).member, account_client(project)
+    member = studies.first_work(project).member
+    client = account_client(project)
     address = url("translation", project, project.translations.first().pk)
     assert "has open work" in text_of(
         client.post(address, {"name": "A", "kind": "human", "authors": [member.pk]})

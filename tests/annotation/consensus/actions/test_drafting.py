@@ -115,7 +115,8 @@ def test_the_first_condition_is_enforced(db, fault, cause):
     project = studies.make_project(
         [rows[0], *([*row[:3], *row[2:4]] for row in rows[1:])] if fault == "copy" else rows
     )
-    one, two = add_translator(project), add_translator(project)
+    one = add_translator(project)
+    two = add_translator(project)
     if fault in ("machine", "post-edited"):
         project.translations.filter(name="Beta").update(kind=fault)
     alpha, beta, _ = project.translations.all()
@@ -145,7 +146,8 @@ def test_the_unfinished_draft_of_someone_who_has_left_stays_sealed(project):
 
 def test_machine_output_is_shown_later_without_its_name_and_is_recorded(project):
     project.translations.filter(name="Gamma").update(kind="machine")
-    panel, gamma = Panel(project, creators=2, drafts=()), project.translations.get(name="Gamma")
+    panel = Panel(project, creators=2, drafts=())
+    gamma = project.translations.get(name="Gamma")
     account_client(project).post(url("round-machine", project, panel.round.pk), {"translation": gamma.pk})
     client = link_client(panel.members[0])
     assert "x2y1" not in everything_shown_to(client, panel)
@@ -161,9 +163,11 @@ def test_machine_output_is_shown_later_without_its_name_and_is_recorded(project)
 
 
 def test_after_a_password_no_link_signs_in_and_every_reissue_is_shown(project):
-    panel, coordinator = Panel(project), account_client(project)
+    panel = Panel(project)
+    coordinator = account_client(project)
     member = panel.members[0]
-    own, borrowed = link_client(member), link_client(member)
+    own = link_client(member)
+    borrowed = link_client(member)
     own.post(url("protect", project), SIGN_UP)
     assert own.get(panel.url("api-round-text")).status_code == 200
     assert borrowed.get(panel.url("api-round-text")).status_code == 401
@@ -184,7 +188,8 @@ def test_after_a_password_no_link_signs_in_and_every_reissue_is_shown(project):
 
 
 def test_a_coordinator_cannot_sign_for_anyone(project):
-    panel, coordinator = Panel(project).agree(), account_client(project)
+    panel = Panel(project).agree()
+    coordinator = account_client(project)
     assert coordinator.post(panel.url("api-sign"), {"version": 1}, "application/json").status_code == 403
     coordinator.post(reverse("join", args=[issue_link(panel.members[0])]))
     assert (

@@ -18,7 +18,9 @@ from annotation.projects.models import Kind, TranslatedSegment
 from tests.support import studies
 from tests.support.panels import COORDINATOR, Panel
 
-people, positions, picks = st.integers(0, 3), st.integers(1, 2), st.integers(0, 5)
+people = st.integers(0, 3)
+positions = st.integers(1, 2)
+picks = st.integers(0, 5)
 wordings = st.sampled_from(["Red.", "Green.", "Blue."])
 reached = Counter()
 
@@ -31,7 +33,9 @@ class Round(RuleBasedStateMachine):
         self.savepoint = transaction.savepoint()
         self.panel = Panel(studies.make_project(studies.sample_rows(1, 2)))
         self.actors = [Actor(member) for member in self.panel.members]
-        self.creators, self.signed, self.past = {0, 1, 2}, {}, [[], [], [], []]
+        self.creators = {0, 1, 2}
+        self.signed = {}
+        self.past = [[], [], [], []]
         if head_start:
             self.panel.agree()
 
@@ -72,7 +76,8 @@ class Round(RuleBasedStateMachine):
     @rule(who=st.lists(people, min_size=1) | st.just([0, 1, 2, 3]), age=st.sampled_from([0, 0, 0, 1]))
     def sign(self, who, age):
         for each in who:
-            version, seen = self.panel.text.version - age, self.panel.wordings()
+            version = self.panel.text.version - age
+            seen = self.panel.wordings()
             if self.attempt(sign, self.actors[each], version):
                 assert (age, each in self.creators) == (0, True)
                 self.signed[each] = (version, seen)

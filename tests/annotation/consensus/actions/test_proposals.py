@@ -123,7 +123,8 @@ def test_panel_changes_are_recorded_and_a_newcomer_must_sign(panel):
 
 
 def test_publishing_and_reopening_leave_ratings_with_their_text(panel):
-    project, first_key = panel.project, panel.key
+    project = panel.project
+    first_key = panel.key
     for key in panel.round.texts.order_by("-id").values_list("pk", flat=True):
         panel.key = key
         first = publishing.publish(panel.agree().sign().text, COORDINATOR, 1)
@@ -242,7 +243,8 @@ def test_pages_need_as_many_queries_for_a_long_busy_text_as_for_a_short_one(db):
     for length, creators, comments in ((2, 2, 1), (200, 5, 2000)):
         panel = Panel(studies.make_project(studies.sample_rows(1, length)), creators).agree().sign()
         panel.propose(panel.creators[0], "New.")
-        text, member = panel.text, panel.members[0]
+        text = panel.text
+        member = panel.members[0]
         opened = Thread.objects.bulk_create(
             Thread(text=text, position=at, opener=member, last_speaker=member) for at in text.positions
         )
@@ -258,7 +260,8 @@ def test_pages_need_as_many_queries_for_a_long_busy_text_as_for_a_short_one(db):
             )
             for each in (opened * 10)[:comments]
         )
-        client, coordinator = link_client(member), account_client(panel.project)
+        client = link_client(member)
+        coordinator = account_client(panel.project)
         with CaptureQueriesContext(connection) as queries:
             assert text_of(client.get(panel.url("round-text"))).count("Hm.") == comments
             client.get(panel.url("round-record"))
@@ -269,7 +272,8 @@ def test_pages_need_as_many_queries_for_a_long_busy_text_as_for_a_short_one(db):
 
 
 def test_a_round_goes_only_while_untouched_or_with_its_project(panel):
-    client, project = account_client(panel.project), panel.project
+    client = account_client(panel.project)
+    project = panel.project
     publishing.publish(panel.agree().sign().text, COORDINATOR, 1)
     client.post(url("delete-round", project, panel.round.pk))
     refusal = client.post(url("remove-person", project, panel.members[0].pk), {"confirmed": ""})
@@ -282,7 +286,8 @@ def test_a_round_goes_only_while_untouched_or_with_its_project(panel):
 
 
 def test_a_round_is_run_through_the_api_alone(project):
-    members, coordinator = [studies.add_translator(project) for _ in range(2)], account_client(project)
+    members = [studies.add_translator(project) for _ in range(2)]
+    coordinator = account_client(project)
     plan = {"name": "ORT", "documents": ["doc2"], "panel": {each.pseudonym: "creator" for each in members}}
     plan["drafts"] = {"Alpha": members[0].pseudonym, "Beta": members[1].pseudonym}
     board = coordinator.post(url("api-rounds", project), plan, "application/json").json()

@@ -62,7 +62,8 @@ def test_publishing_against_a_late_edit(panel, attempt):
 
 def test_two_adoptions_at_once(panel, attempt):
     one, two, three = panel.creators
-    first, second = panel.propose(one, "First."), panel.propose(two, "Second.")
+    first = panel.propose(one, "First.")
+    second = panel.propose(two, "Second.")
     proposals.back(panel.text, three, [first, second])
     answers = at_once(panel, (1, "back", {"proposals": [first]}), (0, "back", {"proposals": [second]}))
     [loser] = [each for each in answers if each.status_code != 200]

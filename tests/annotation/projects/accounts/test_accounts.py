@@ -65,7 +65,8 @@ def test_a_new_link_signs_the_old_one_out(project):
 
 
 def test_a_link_reaches_neither_other_projects_nor_other_roles(project):
-    member, other = add_translator(project, "Sample namesake"), make_project(name="Other")
+    member = add_translator(project, "Sample namesake")
+    other = make_project(name="Other")
     add_translator(other, "Sample namesake")
     client = link_client(member)
     Member.objects.filter(pk=member.pk).update(roles=Role.values)
@@ -107,11 +108,9 @@ def test_logs_hold_no_secret(shape):
 
 
 def test_a_token_acts_as_its_account_until_it_is_revoked(project):
-    browser, script, address = (
-        account_client(project),
-        Client(enforce_csrf_checks=True),
-        url("api-rounds", project),
-    )
+    browser = account_client(project)
+    script = Client(enforce_csrf_checks=True)
+    address = url("api-rounds", project)
     token = browser.post(reverse("tokens"), {"name": "Notebook"}).context["token"]
     headers = {"Authorization": f"Bearer {token}"}
     assert script.get(address).status_code == 401

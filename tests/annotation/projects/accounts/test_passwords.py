@@ -31,7 +31,8 @@ def sign_in(client, username, password=PASSWORD):
 
 def test_the_owner_gets_back_in_without_email_by_a_link_that_works_once(db):
     sign_up.create_account(name="Sample Owner", username="owner", password=PASSWORD, is_owner=True)
-    assert sign_in(stolen := Client(), "owner") == 302
+    stolen = Client()
+    assert sign_in(stolen, "owner") == 302
     call_command("account-link", stdout=(printed := io.StringIO()), stderr=io.StringIO())
     assert "has been changed" in reset_by(printed.getvalue().strip())
     assert "no longer works" in reset_by(printed.getvalue().strip())
@@ -40,7 +41,8 @@ def test_the_owner_gets_back_in_without_email_by_a_link_that_works_once(db):
 
 
 def test_a_letter_goes_only_to_the_address_that_is_the_user_name(project, settings, mailoutbox, client):
-    settings.SENDS_EMAIL, settings.ALLOWED_HOSTS = True, ["*"]
+    settings.SENDS_EMAIL = True
+    settings.ALLOWED_HOSTS = ["*"]
     member = add_translator(project, email="set-by-a-coordinator@example.org")
     sign_up.create_account(name="Sample", username="own@example.org", password=PASSWORD, member=member)
     for typed in (member.email, "unknown@example.org", "\0", *["Own@example.org"] * 5):
@@ -54,16 +56,20 @@ def test_a_letter_goes_only_to_the_address_that_is_the_user_name(project, settin
 
 def test_whoever_had_their_password_removed_can_have_their_user_name_again(project):
     user = account_for(project)
-    reset_password(member := user.memberships.get(), "Sample")
+    member = user.memberships.get()
+    reset_password(member, "Sample")
     sign_up.create_account(name="Sample", username=user.username, password=PASSWORD, member=member)
     assert User.objects.count() == 1
 
 
 def test_wrong_passwords_from_a_shared_address_lock_out_neither_others_nor_a_known_browser(project):
-    victim, other, own_browser = account_for(project), account_for(project), Client()
+    victim = account_for(project)
+    other = account_for(project)
+    own_browser = Client()
     sign_in(own_browser, victim.username)
     own_browser.post(reverse("sign-out"))
-    sign_in(guesser := Client(), other.username)
+    guesser = Client()
+    sign_in(guesser, other.username)
     for _ in range(10):
         sign_in(guesser, victim.username, "wrong")
     assert sign_in(Client(), victim.username) == 429

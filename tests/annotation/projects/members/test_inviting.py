@@ -81,7 +81,9 @@ def mailbox(settings):
 
     server = Controller(Handler(), "127.0.0.1", free_port(), server_hostname="localhost")
     server.start()
-    settings.SENDS_EMAIL, settings.EMAIL_HOST, settings.EMAIL_PORT = True, "127.0.0.1", server.port
+    settings.SENDS_EMAIL = True
+    settings.EMAIL_HOST = "127.0.0.1"
+    settings.EMAIL_PORT = server.port
     settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
     yield letters
     server.stop()

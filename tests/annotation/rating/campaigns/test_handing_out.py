@@ -29,7 +29,8 @@ def spread(counts):
 def test_each_rater_sees_each_translation_about_equally_often_in_each_position(
     width, raters, documents, seed
 ):
-    orders, everyone = ColumnOrders(random.Random(seed)), Counter()
+    orders = ColumnOrders(random.Random(seed))
+    everyone = Counter()
     cells = [(place, key) for place in range(width) for key in range(width)]
     for rater in range(raters):
         own = Counter(
@@ -63,7 +64,8 @@ def test_handing_out_again_adds_only_what_is_new(project):
 
 
 def test_no_one_is_given_what_they_wrote(project):
-    author, other = add_translator(project), add_translator(project)
+    author = add_translator(project)
+    other = add_translator(project)
     project.translations.get(name="Beta").authors.add(author)
     assert "wrote Beta" in assign(project).remarks[0]
     assert set(
@@ -92,7 +94,8 @@ def test_designs_that_cannot_be_met(db):
 
 
 def test_the_form_takes_a_passage_for_each_document(project):
-    rater, client = add_translator(project), account_client(project)
+    rater = add_translator(project)
+    client = account_client(project)
     one, two = project.documents.all()
     typed = {"translations": [project.translations.first().pk], "raters": [rater.pk], "length": 2}
     typed |= {f"document-{one.pk}": "on", f"document-{two.pk}": "on", f"first-{two.pk}": "3"}

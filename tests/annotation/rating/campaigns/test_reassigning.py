@@ -23,7 +23,8 @@ def record(project):
 
 
 def test_reassigning_keeps_begun_work_with_its_rater_and_out_of_the_results(project, coordinator):
-    begun, successor = first_work(project), add_translator(project, "Sample successor")
+    begun = first_work(project)
+    successor = add_translator(project, "Sample successor")
     enter(begun, {"comment/1": "Mine."})
     keys = [each.key for each in begun.member.assignments.all()]
     coordinator.post(url("reassign", project, begun.member_id), {"work": keys, "successor": successor.pk})
@@ -39,7 +40,9 @@ def test_reassigning_keeps_begun_work_with_its_rater_and_out_of_the_results(proj
 
 
 def test_work_does_not_go_to_its_author_or_to_someone_who_has_it(project, coordinator):
-    held, colleague, author = first_work(project), first_work(project).member, add_translator(project)
+    held = first_work(project)
+    colleague = first_work(project).member
+    author = add_translator(project)
     author.authored.set(project.translations.all())
     for successor in (colleague, author):
         typed = {"work": held.key, "successor": successor.pk}
@@ -60,8 +63,9 @@ def test_reopened_work_leaves_the_results_until_it_is_submitted_again(project, c
     assert {row["mean"] for row in table(project, "quality")} == {2}
 
 
-def test_leaving_a_rater_out_is_reversible_and_on_the_record(project, coordinator):
-    careless, careful = first_work(project), first_work(project)
+def test_leaving_a_rater_out_is_reversible_and_in_the_audit_log(project, coordinator):
+    careless = first_work(project)
+    careful = first_work(project)
     rate(careless, lambda *_: 0)
     rate(careful, lambda *_: 4)
     address = url("leave-out", project, careless.member_id)

@@ -36,7 +36,8 @@ def grid(assignment):
 
 
 def test_practice_comes_first_and_gives_its_feedback_only_after_submit(project):
-    early, beta = studies.first_work(project).member, project.translations.get(name="Beta")
+    early = studies.first_work(project).member
+    beta = project.translations.get(name="Beta")
     assert "not between 0 and 6" in set_aside(project, "practice", **{f"range-2-{beta.pk}-style": "4-7"})
     Exercise.objects.all().delete()
     set_aside(

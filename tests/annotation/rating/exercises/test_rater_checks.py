@@ -11,7 +11,8 @@ QUALITY = {"Alpha": 4.5, "Beta": 3, "Gamma": 1.5}
 
 
 def test_each_bad_habit_is_found_and_careful_raters_are_not_marked(db):
-    project, generator = studies.make_project(studies.sample_rows(9, 4)), random.Random(1)
+    project = studies.make_project(studies.sample_rows(9, 4))
+    generator = random.Random(1)
 
     def careful(name, position, number):
         return QUALITY[name] + generator.choice([-0.5, 0, 0.5])
