@@ -57,7 +57,7 @@ class Report(models.Model):
 
 
 class TablePart(models.Model):
-    """Some rows of a report's table, with the columns that scoring/tables.py gives."""
+    """Some rows of a report's table, with the columns that rendering/tables.py gives."""
 
     report = models.ForeignKey(Report, models.CASCADE, related_name="parts", db_index=False)
     table = models.CharField(max_length=40)

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from scoring.models import ReportKind
-from scoring.rendering.pages import downloads, errors, experiments, post_edits, results
+from scoring.rendering.pages import downloads, errors, experiments, methods, post_edits, results
 
 REPORT = "reports/<int:report_id>/"
 
@@ -11,7 +11,7 @@ project_urls = [
     path("results/metrics/", results.references, {"kind": ReportKind.METRICS}, name="more-metrics"),
     path("results/errors/", errors.errors, name="errors"),
     path("results/errors/words/", errors.error_words, name="error-words"),
-    path("results/methods/", errors.methods, name="methods"),
+    path("results/methods/", methods.methods, name="methods"),
     path(f"{REPORT}files/<slug:part>.json", downloads.data, name="report-data"),
     path("results/tuning-set/", experiments.tuning_set, name="tuning-set"),
     path(f"{REPORT}tuning-set.zip", experiments.tuning_files, name="tuning-files"),

@@ -5,6 +5,7 @@ SVG is kept, since pages show it; Matplotlib is loaded only when something must 
 
 import hashlib
 import json
+from collections.abc import Sequence
 from typing import Any
 
 from annotation.projects.models import Project
@@ -17,15 +18,23 @@ def digest(figure: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(figure, sort_keys=True).encode()).hexdigest()
 
 
-def drawn(project: Project, figure: dict[str, Any], file_format: str) -> bytes:
-    kept = project.drawings.filter(digest=digest(figure)).values_list("svg", flat=True)
-    if file_format == "svg" and (found := kept.first()):
-        return bytes(found)
+def _draw_and_keep(project: Project, figure: dict[str, Any], file_format: str) -> bytes:
     from scoring.rendering.figures import render
 
     content = render(figure, file_format)
     if file_format == "svg":
-        Drawing.objects.bulk_create(
-            [Drawing(project=project, digest=digest(figure), svg=content)], ignore_conflicts=True
-        )
+        drawing = Drawing(project=project, digest=digest(figure), svg=content)
+        Drawing.objects.bulk_create([drawing], ignore_conflicts=True)
     return content
+
+
+def as_svgs(project: Project, figures: Sequence[dict[str, Any]]) -> list[bytes]:
+    drawings = project.drawings.filter(digest__in=[digest(figure) for figure in figures])
+    kept = {key: bytes(svg) for key, svg in drawings.values_list("digest", "svg")}
+    return [kept.get(digest(figure)) or _draw_and_keep(project, figure, "svg") for figure in figures]
+
+
+def drawn(project: Project, figure: dict[str, Any], file_format: str) -> bytes:
+    if file_format == "svg":
+        return as_svgs(project, [figure])[0]
+    return _draw_and_keep(project, figure, file_format)

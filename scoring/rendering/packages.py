@@ -30,8 +30,9 @@ def scope_of(report: Report) -> Scope:
 
 def html_file(report: Report) -> str:
     """It loads nothing from anywhere."""
-    for figure in requesting.parts(report, "figures"):
-        figure["inline"] = base64.b64encode(figure_files.drawn(report.project, figure, "svg")).decode()
+    figures = list(requesting.parts(report, "figures"))
+    for figure, svg in zip(figures, figure_files.as_svgs(report.project, figures), strict=True):
+        figure["inline"] = base64.b64encode(svg).decode()
     css = "".join(
         (settings.ASSETS_DIR / f"static/css/{name}.css").read_text(encoding="utf-8") for name in STYLES
     )
@@ -98,8 +99,7 @@ def write_zip(report: Report, file: IO[bytes]) -> None:
             for section in each.sections:
                 for display in section["displays"]:
                     archive.writestr(f"latex/{display['key']}.tex", latex_table(section["title"], display))
-                for figure in section["figures"]:
-                    archive.writestr(
-                        f"figures/{figure['key']}.svg", figure_files.drawn(project, figure, "svg")
-                    )
+            figures = list(requesting.parts(each, "figures"))
+            for figure, svg in zip(figures, figure_files.as_svgs(project, figures), strict=True):
+                archive.writestr(f"figures/{figure['key']}.svg", svg)
             archive.writestr(f"{each.kind}.html", html_file(each))

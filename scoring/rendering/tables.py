@@ -9,6 +9,9 @@ from scoring.models import Report, ReportKind
 from scoring.reports.questions import ERROR_CLASSES
 from scoring.reports.requesting import MAIN_KINDS
 
+# By column, as CATALOGUE names them.
+StoredRow = dict[str, Any]
+
 ESTIMATE = "low high n note resampled"
 ANALYSED = "document segment translation against rater"
 # By report: each table's name, columns and description.
@@ -217,7 +220,7 @@ def _stored(report: Report, name: str, part: int | None = None) -> Iterator[list
     return (row for rows in parts.order_by("id").values_list("rows", flat=True).iterator(10) for row in rows)
 
 
-def records_of(report: Report, name: str, part: int | None = None) -> Iterator[dict[str, Any]]:
+def records_of(report: Report, name: str, part: int | None = None) -> Iterator[StoredRow]:
     return (dict(zip(COLUMNS[name], row, strict=True)) for row in _stored(report, name, part))
 
 

@@ -1,14 +1,15 @@
 """A project's choices for the error analysis and the further metrics."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from importlib.metadata import entry_points
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
 
 from annotation.projects.access import Access
 from annotation.projects.audit_log import COMMAND, log_event
-from annotation.projects.models import Project
+from annotation.projects.models import JudgementSet, Project
 from annotation.rating.models import Assignment
 from scoring.models import Preferences
 from scoring.reports import requesting
@@ -16,10 +17,25 @@ from scoring.reports import requesting
 CONLLU = "conllu"
 
 
+class DataSet(NamedTuple):
+    """What TerrorCat can train on: a project's own ratings, or a set of its imported judgements."""
+
+    project: Project
+    # Empty for the project's own ratings.
+    name: str
+
+    @property
+    def key(self) -> str:
+        return f"{self.project.pk}:{self.name}"
+
+    @property
+    def label(self) -> str:
+        return f"{self.name or 'Ratings'} of {self.project.name} ({self.project.language_pair})"
+
+
 def preferences_of(project: Project) -> Preferences:
-    return Preferences.objects.defer("tagged_sentences").filter(project=project).first() or Preferences(
-        project=project
-    )
+    stored = Preferences.objects.defer("tagged_sentences").filter(project=project).first()
+    return stored or Preferences(project=project)
 
 
 def spacy_models() -> list[str]:
@@ -27,17 +43,17 @@ def spacy_models() -> list[str]:
     return sorted(entry_points(group="spacy_models").names)
 
 
-def data_sets(accesses: Iterable[Access]) -> dict[tuple[int, str], tuple[Project, str]]:
-    """What the visitor may train on, with its project and label. Empty stands for a project's own ratings."""
-    found = {}
-    for project in (access.project for access in accesses if access.analyses):
-        names = [""] * Assignment.objects.of(project).counted().exists()
-        for name in [*names, *project.judgement_sets.filter(is_metric=False).values_list("name", flat=True)]:
-            found[project.pk, name] = (
-                project,
-                f"{name or 'Ratings'} of {project.name} ({project.language_pair})",
-            )
-    return found
+def data_sets(accesses: Iterable[Access]) -> list[DataSet]:
+    """Those of the projects whose results the visitor may read."""
+    projects = [access.project for access in accesses if access.analyses]
+    counted = Assignment.objects.filter(member__project__in=projects).counted()
+    names = defaultdict(list)
+    for project_id in counted.values_list("member__project", flat=True).distinct():
+        names[project_id].append("")
+    imported = JudgementSet.objects.filter(project__in=projects, is_metric=False)
+    for project_id, name in imported.values_list("project", "name"):
+        names[project_id].append(name)
+    return [DataSet(project, name) for project in projects for name in names[project.pk]]
 
 
 @transaction.atomic

@@ -143,3 +143,15 @@ def test_the_dashboard_follows_the_work_without_a_reload(site, grid):
         [each.translation.name for each in grid.work.columns.all()]
     )
     expect(field(page, "score/1/3/overall")).to_have_value("6")
+
+
+def test_a_researcher_sees_post_edits_as_tracked_changes(site):
+    project = studies.make_project([["source", "Alpha"], ["Die Tür ist rot.", "The door is <b>blue</b>."]])
+    work = studies.first_work(project)
+    studies.enter(work, {"edit/1/1": "The door is <b>red</b>."})
+    studies.rate(work)
+    page = site.signed_in(studies.account_for(project, "researcher"))
+    page.goto(studies.url("post-edits", project))
+    expect(page.locator("td del")).to_have_text(["blue"])
+    expect(page.locator("td ins")).to_have_text(["red"])
+    expect(page.locator("td.text")).to_have_text("The door is <b>bluered</b>.")

@@ -1,81 +1,88 @@
-"""The error report, its view of one segment, and the choices behind it."""
+"""The error report, and its view of one segment word by word."""
 
-from typing import Any
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 
-from annotation.common.refusals import showing_refusals
-from annotation.projects.access import ANALYSTS, Access, accesses, project_page
+from annotation.projects.access import ANALYSTS, Access, project_page
 from annotation.projects.models import Segment
-from scoring.models import ReportKind
-from scoring.rendering.pages.methods_form import PreferencesForm
+from scoring.models import Report, ReportKind
+from scoring.rendering.pages.forms import chosen_document
 from scoring.rendering.pages.results import showing
 from scoring.rendering.tables import records_of
 from scoring.reports import requesting
-from scoring.reports.preferences import change_preferences
 from scoring.reports.questions import ERROR_CLASSES
 
-WORDS = "error-words"
+WORDS_TABLE = "error-words"
+WORDS_TEMPLATE = "scoring/error_words.html"
+
+
+class ClassedWord(NamedTuple):
+    word: str
+    error_class: str
+    # None for a correct word.
+    label: str | None
+
+
+@dataclass
+class AnalysedText:
+    translation: str
+    # The references, joined by +.
+    against: str
+    # Whose post-edit it was compared with, or None for the references.
+    rater: str | None
+    words: list[ClassedWord]
+    lacks: str
+
+
+def _analysed_texts(report: Report, segment: Segment, analyser: str) -> list[AnalysedText]:
+    texts = []
+    for row in records_of(report, WORDS_TABLE, segment.pk):
+        words = []
+        if row["tokens"]:
+            for word, error_class in zip(row["tokens"].split(" "), row[analyser].split(" "), strict=True):
+                words.append(ClassedWord(word, error_class, ERROR_CLASSES.get(error_class)))
+        lacks = row[f"{analyser}_lacks"]
+        texts.append(AnalysedText(row["translation"], row["against"], row["rater"], words, lacks))
+    return texts
 
 
 @project_page(ANALYSTS)
 def errors(request: HttpRequest, access: Access) -> HttpResponse:
-    return TemplateResponse(
-        request, "scoring/errors.html", showing(requesting.find(access.project, ReportKind.ERRORS))
-    )
+    report = requesting.find(access.project, ReportKind.ERRORS)
+    return TemplateResponse(request, "scoring/errors.html", showing(report))
 
 
 @project_page(ANALYSTS)
 def error_words(request: HttpRequest, access: Access) -> HttpResponse:
-    project, report = access.project, requesting.find(access.project, ReportKind.ERRORS)
-    analysed = Segment.objects.filter(pk__in=report.parts.filter(table=WORDS).values("number"))
-    documents = list(project.documents.filter(pk__in=analysed.values("document")))
+    report = requesting.find(access.project, ReportKind.ERRORS)
+    segments = Segment.objects.filter(pk__in=report.parts.filter(table=WORDS_TABLE).values("number"))
+    documents = list(access.project.documents.filter(pk__in=segments.values("document")))
+    if not documents:
+        return TemplateResponse(request, WORDS_TEMPLATE)
+
+    document = chosen_document(request, documents)
     analyser = "addicter" if request.GET.get("by") == "addicter" else "hjerson"
-    context: dict[str, Any] = {"documents": documents, "analyser": analyser}
-    if documents:
-        document = next(
-            (each for each in documents if each.name == request.GET.get("document")), documents[0]
-        )
-        page = Paginator(analysed.filter(document=document).order_by("position"), 1).get_page(
-            request.GET.get("page")
-        )
-        rows = list(records_of(report, WORDS, page[0].pk))
-        for row in rows:
-            labelled = (
-                zip(row["tokens"].split(" "), row[analyser].split(" "), strict=True) if row["tokens"] else ()
-            )
-            row["words"], row["lacks"] = (
-                [(word, each, ERROR_CLASSES.get(each)) for word, each in labelled],
-                row[f"{analyser}_lacks"],
-            )
-        used = {each for row in rows for _, each, _ in row["words"]}
-        names = {name for row in rows if not row["rater"] for name in row["against"].split("+")}
-        context |= {
-            "document": document,
-            "page": page,
-            "segment": page[0],
-            "references": page[0]
-            .texts.filter(translation__name__in=names)
-            .values_list("translation__name", "text"),
-            "groups": [
-                ("Against the reference", [row for row in rows if not row["rater"]]),
-                ("What raters fixed", [row for row in rows if row["rater"]]),
-            ],
-            "legend": {key: label for key, label in ERROR_CLASSES.items() if key in used},
-        }
-    return TemplateResponse(request, "scoring/error_words.html", context)
-
-
-@project_page(ANALYSTS)
-def methods(request: HttpRequest, access: Access) -> HttpResponse:
-    form = PreferencesForm(request.POST or None, request.FILES or None, access.project, accesses(request))
-    if form.is_valid():
-        with showing_refusals(form):
-            change_preferences(access.project, access.actor, **form.values())
-            messages.success(request, "Saved. The results are being brought up to date.")
-            return redirect("methods", access.project.slug)
-    return TemplateResponse(request, "scoring/methods.html", {"form": form})
+    in_document = segments.filter(document=document).order_by("position")
+    page = Paginator(in_document, 1).get_page(request.GET.get("page"))
+    segment = page[0]
+    texts = _analysed_texts(report, segment, analyser)
+    against_references = [text for text in texts if not text.rater]
+    against_post_edits = [text for text in texts if text.rater]
+    reference_names = {name for text in against_references for name in text.against.split("+")}
+    references = segment.texts.filter(translation__name__in=reference_names)
+    used_classes = {word.error_class for text in texts for word in text.words}
+    context = {
+        "documents": documents,
+        "document": document,
+        "analyser": analyser,
+        "page": page,
+        "segment": segment,
+        "references": references.values_list("translation__name", "text"),
+        "groups": [("Against the reference", against_references), ("What raters fixed", against_post_edits)],
+        "legend": {name: label for name, label in ERROR_CLASSES.items() if name in used_classes},
+    }
+    return TemplateResponse(request, WORDS_TEMPLATE, context)

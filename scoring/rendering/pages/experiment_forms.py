@@ -1,3 +1,5 @@
+"""The forms that ask for a tuning set and for reachability."""
+
 from typing import Any
 
 from django import forms
@@ -5,7 +7,7 @@ from django import forms
 from annotation.projects.models import Kind, Project
 from scoring.inputs.strategies import DEFAULT_ALPHA, STRATEGIES
 from scoring.oracle import MOST_PARAPHRASES, MOST_TRANSLATIONS, OPERATIONS
-from scoring.rendering.pages.forms import offer, several
+from scoring.rendering.pages.forms import offer, set_choices, several
 from scoring.reports.experiments import requests
 from scoring.reports.experiments.requests import Reachability, TuningSet
 
@@ -14,10 +16,12 @@ class _ExperimentForm(forms.Form):
     documents = several("Documents", help_text="With none ticked, all.")
 
     def __init__(self, data: Any, project: Project, compared: str) -> None:
+        """`compared` is the field in which translations are chosen."""
         kinds = dict(project.translations.values_list("name", "kind"))
-        self.names, self.compared = list(kinds), compared
-        human = [name for name, kind in kinds.items() if kind != Kind.MACHINE]
-        super().__init__(data, initial={compared: human[: requests.MOST_TRANSLATIONS_COMPARED]})
+        self.compared = compared
+        self.translation_names = list(kinds)
+        references = [name for name, kind in kinds.items() if kind != Kind.MACHINE]
+        super().__init__(data, initial={compared: references[: requests.MOST_TRANSLATIONS_COMPARED]})
         offer(self, documents=project.documents.values_list("name", flat=True), **{compared: kinds})
 
     def clean(self) -> None:
@@ -52,10 +56,10 @@ class TuningSetForm(_ExperimentForm):
 
     def __init__(self, data: Any, project: Project) -> None:
         super().__init__(data, project, "inputs")
-        anchors = [("", "None: the other inputs"), *zip(self.names, self.names, strict=True)]
-        self.fields["anchor"].choices = anchors  # type: ignore[attr-defined]
+        anchors = [(name, name) for name in self.translation_names]
+        set_choices(self, "anchor", [("", "None: the other inputs"), *anchors])
 
-    def wish(self) -> TuningSet:
+    def parameters(self) -> TuningSet:
         return TuningSet(**self.given())
 
 
@@ -79,7 +83,7 @@ class ReachabilityForm(_ExperimentForm):
         super().__init__(data, project, "references")
         self.fields["operations"].initial = OPERATIONS
         offer(self, operations=OPERATIONS)
-        self.fields["table"].choices = project.phrase_tables.order_by("-id").values_list("pk", "name")  # type: ignore[attr-defined]
+        set_choices(self, "table", project.phrase_tables.order_by("-id").values_list("pk", "name"))
 
-    def wish(self) -> Reachability:
+    def parameters(self) -> Reachability:
         return Reachability(**self.given())

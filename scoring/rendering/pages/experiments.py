@@ -1,7 +1,7 @@
 """Tuning sets and reachability."""
 
 from collections import defaultdict
-from typing import Any
+from typing import NamedTuple
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -21,7 +21,7 @@ from scoring.oracle.moses_tables import SEPARATOR
 from scoring.rendering import packages
 from scoring.rendering.pages.experiment_forms import ReachabilityForm, TuningSetForm
 from scoring.rendering.pages.results import showing
-from scoring.rendering.tables import records_of
+from scoring.rendering.tables import StoredRow, records_of
 from scoring.reports import requesting
 from scoring.reports.experiments import phrase_tables
 from scoring.reports.experiments.requests import CHOICES_ON_A_PAGE
@@ -30,18 +30,17 @@ from scoring.reports.experiments.requests import CHOICES_ON_A_PAGE
 @project_page(ANALYSTS)
 def tuning_set(request: HttpRequest, access: Access) -> HttpResponse:
     form = TuningSetForm(request.GET or None, access.project)
-    context = showing(requesting.ask(access.project, form.wish())) if form.is_valid() else {}
+    context = showing(requesting.ask(access.project, form.parameters())) if form.is_valid() else {}
     if context.get("sections"):
-        report, inputs = context["report"], defaultdict(list)
+        report = context["report"]
         page = Paginator(range(report.settings["lines"]), CHOICES_ON_A_PAGE).get_page(request.GET.get("page"))
-        for row in records_of(report, "input-scores", page.number - 1):
-            inputs[row["line"]].append(row)
-        context |= {
-            "page": page,
-            "choices": [
-                (row, inputs[row["line"]]) for row in records_of(report, "input-choices", page.number - 1)
-            ],
-        }
+        part = page.number - 1
+        inputs_by_line = defaultdict(list)
+        for row in records_of(report, "input-scores", part):
+            inputs_by_line[row["line"]].append(row)
+        choices = records_of(report, "input-choices", part)
+        context["page"] = page
+        context["choices"] = [(choice, inputs_by_line[choice["line"]]) for choice in choices]
     return TemplateResponse(request, "scoring/tuning_set.html", {**context, "form": form})
 
 
@@ -56,7 +55,7 @@ def tuning_files(request: HttpRequest, access: Access, report_id: int) -> HttpRe
 @project_page(ANALYSTS)
 def reachability(request: HttpRequest, access: Access) -> HttpResponse:
     form = ReachabilityForm(request.GET or None, access.project)
-    context = showing(requesting.ask(access.project, form.wish())) if form.is_valid() else {}
+    context = showing(requesting.ask(access.project, form.parameters())) if form.is_valid() else {}
     tables = access.project.phrase_tables.defer("content").order_by("id")
     return TemplateResponse(
         request,
@@ -69,7 +68,8 @@ def reachability(request: HttpRequest, access: Access) -> HttpResponse:
 @require_POST
 def add_phrase_table(request: HttpRequest, access: Access) -> HttpResponse:
     with telling_refusals(request):
-        if not (files := files_of(request)):
+        files = files_of(request)
+        if not files:
             raise Refused("Choose a file first.")
         table = phrase_tables.add_table(access.project, *files[0], access.actor)
         messages.success(request, f"Added {table.name}.")
@@ -84,39 +84,50 @@ def remove_phrase_table(request: HttpRequest, access: Access, table_id: int) -> 
     return redirect("reachability", access.project.slug)
 
 
-def _biphrases(steps: list[dict[str, Any]]) -> None:
-    """Gives each step its biphrases, and marks those that it changed or moved."""
-    before: list[tuple[str, str, str]] = []
+class ShownBiphrase(NamedTuple):
+    span: str
+    source: str
+    target: str
+
+
+def _biphrases_of(step: StoredRow) -> list[ShownBiphrase]:
+    spans = step["spans"].split()
+    sources = step["source_phrases"].split(SEPARATOR)
+    targets = step["target_phrases"].split(SEPARATOR)
+    return [ShownBiphrase(*parts) for parts in zip(spans, sources, targets, strict=True)]
+
+
+def _moved(before: list[ShownBiphrase], after: list[ShownBiphrase]) -> ShownBiphrase:
+    """The biphrase without which both are in the same order."""
+
+    def without(biphrases: list[ShownBiphrase], left_out: ShownBiphrase) -> list[ShownBiphrase]:
+        return [biphrase for biphrase in biphrases if biphrase != left_out]
+
+    return next(biphrase for biphrase in after if without(after, biphrase) == without(before, biphrase))
+
+
+def _mark_changes(steps: list[StoredRow]) -> None:
+    """Gives each step its biphrases, each with whether the step changed or moved it."""
+    before: list[ShownBiphrase] = []
     for step in steps:
-        now = list(
-            zip(
-                step["spans"].split(),
-                step["source_phrases"].split(SEPARATOR),
-                step["target_phrases"].split(SEPARATOR),
-                strict=True,
-            )
-        )
-        changed = set(now) - set(before) if before else set()
+        after = _biphrases_of(step)
         if step["operation"] == "move":
-            changed = {
-                next(
-                    each
-                    for each in now
-                    if [one for one in now if one != each] == [one for one in before if one != each]
-                )
-            }
-        step["biphrases"], before = [(*each[1:], each in changed) for each in now], now
+            changed = {_moved(before, after)}
+        else:
+            changed = set(after) - set(before) if before else set()
+        step["biphrases"] = [(biphrase.source, biphrase.target, biphrase in changed) for biphrase in after]
+        before = after
 
 
 @project_page(ANALYSTS)
 def oracle_steps(request: HttpRequest, access: Access, report_id: int) -> HttpResponse:
     report = get_object_or_404(access.project.reports.defer("sections"), pk=report_id, kind=ReportKind.ORACLE)
     page = Paginator(range(report.settings.get("lines", 0)), 1).get_page(request.GET.get("page"))
-    results, steps = (
-        list(records_of(report, name, page.number - 1)) for name in ("oracle-segments", "oracle-steps")
-    )
+    part = page.number - 1
+    results = list(records_of(report, "oracle-segments", part))
+    steps = list(records_of(report, "oracle-steps", part))
     for result in results:
-        result["steps"] = [each for each in steps if each["reference"] == result["reference"]]
-        _biphrases(result["steps"])
+        result["steps"] = [step for step in steps if step["reference"] == result["reference"]]
+        _mark_changes(result["steps"])
     context = {"page": page, "results": results, "caveat": UPPER_BOUND}
     return TemplateResponse(request, "scoring/oracle_steps.html", context)

@@ -1,8 +1,12 @@
+"""The forms that filter a report and ask a question, and what the results pages' forms share."""
+
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django import forms
+from django.http import HttpRequest
 
-from annotation.projects.models import Expertise, Kind, Project
+from annotation.projects.models import Document, Expertise, Kind, Project
 from annotation.rating.models import Assignment
 from annotation.rating.scope import Scope
 from scoring.reports.questions import COMBINES, METRIC_LABELS, STATISTICS, Question, group_name
@@ -14,9 +18,19 @@ def several(label: str, *, required: bool = False, help_text: str = "") -> forms
     )
 
 
-def offer(form: forms.Form, **names: Any) -> None:
-    for field, own in names.items():
-        form.fields[field].choices = [(name, name) for name in own]  # type: ignore[attr-defined]
+def set_choices(form: forms.Form, field: str, choices: Iterable[tuple[object, str]]) -> None:
+    form.fields[field].choices = choices  # type: ignore[attr-defined]
+
+
+def offer(form: forms.Form, **names_by_field: Iterable[str]) -> None:
+    for field, names in names_by_field.items():
+        set_choices(form, field, [(name, name) for name in names])
+
+
+def chosen_document(request: HttpRequest, documents: Sequence[Document]) -> Document:
+    """The one that the address names, or else the first."""
+    name = request.GET.get("document")
+    return next((document for document in documents if document.name == name), documents[0])
 
 
 class ScopeForm(forms.Form):
