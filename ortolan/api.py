@@ -36,5 +36,5 @@ def api_urls() -> list[URLPattern | URLResolver]:
         path("", docs, name="api-docs"),
         path("schema.json", SpectacularJSONAPIView.as_view(), name="api-schema"),
         *api.site_urls,
-        path("projects/<project:slug>/", include([each for app in APPS for each in app.project_urls])),
+        path("projects/<project:slug>/", include([url for app in APPS for url in app.project_urls])),
     ]

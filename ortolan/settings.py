@@ -45,7 +45,8 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "ortolan.serving.middleware.Trouble",
+    "ortolan.serving.middleware.LogSlowRequests",
+    "ortolan.serving.middleware.ReportDatabaseOutage",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -99,12 +100,13 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 REDIS_URL = env.str("REDIS_URL", "")
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 # The broker is only a doorbell, so a frozen one must never hold up a request.
-CELERY_BROKER_TRANSPORT_OPTIONS = {
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, float] = {
     "socket_timeout": 1,
     "socket_connect_timeout": 1,
     "max_retries": 0,
-    **({} if REDIS_URL else {"polling_interval": 0.1}),
 }
+if not REDIS_URL:
+    CELERY_BROKER_TRANSPORT_OPTIONS["polling_interval"] = 0.1
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_TASK_PUBLISH_RETRY = False
@@ -130,14 +132,15 @@ AXES_USERNAME_CALLABLE = "annotation.projects.accounts.sign_in_limits.attempted_
 AXES_CLIENT_IP_CALLABLE = "annotation.projects.accounts.sign_in_limits.counted_address"
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
+AXES_LOCKOUT_TEMPLATE = "errors/locked.html"
+PASSWORD_RESET_TIMEOUT = 24 * 3600
+
 CACHES = {
     "default": {
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
         "OPTIONS": {"MAX_ENTRIES": 50_000},
     }
 }
-PASSWORD_RESET_TIMEOUT = 24 * 3600
-AXES_LOCKOUT_TEMPLATE = "errors/locked.html"
 
 # Cookies ignore ports, so the default names would clash with any other Django site on this host.
 SESSION_COOKIE_NAME = "ortolan_session"
@@ -189,6 +192,7 @@ EMAIL_TIMEOUT = 10
 USE_I18N = False
 TIME_ZONE = "UTC"
 
+_log_level = env.str("ORTOLAN_LOG_LEVEL", "WARNING").upper()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -201,10 +205,8 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        **{
-            name: {"level": env.str("ORTOLAN_LOG_LEVEL", "WARNING").upper()}
-            for name in ("ortolan", "annotation")
-        },
+        "ortolan": {"level": _log_level},
+        "annotation": {"level": _log_level},
         "django": {"level": "WARNING"},
         "waitress.queue": {"level": "ERROR"},
         "axes": {"level": "ERROR"},

@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from annotation.projects.models import Project, User
 
+# How many backups are kept, by the occasion on which they were taken.
 KEPT = {"daily": 14, "before-migration": 5, "before-restore": 5}
 
 logger = logging.getLogger(__name__)
@@ -27,20 +28,26 @@ def _taken(occasion: str) -> list[Path]:
     return sorted(_folder().glob(f"{occasion}-????-??-??T??????.??????.zip"))
 
 
+def _since_written(path: Path) -> timedelta:
+    return timedelta(seconds=time.time() - path.stat().st_mtime)
+
+
 def age(occasion: str) -> timedelta:
-    ages = (timedelta(seconds=time.time() - each.stat().st_mtime) for each in _taken(occasion)[-1:])
-    return next(ages, timedelta.max)
+    """Of the newest backup. `timedelta.max` if there is none."""
+    backups = _taken(occasion)
+    return _since_written(backups[-1]) if backups else timedelta.max
 
 
 def take(occasion: str, sparing: Path | None = None) -> Path:
-    """The oldest go only once the new one is whole."""
+    """Old backups, other than `sparing`, go only once the new one is whole."""
     from ortolan.backups.writing import write_backup
 
     _folder().mkdir(mode=0o700, exist_ok=True)
     for left_by_a_kill in _folder().glob(".unfinished-*"):
-        if time.time() - left_by_a_kill.stat().st_mtime > timedelta(days=1).total_seconds():
+        if _since_written(left_by_a_kill) > timedelta(days=1):
             shutil.rmtree(left_by_a_kill)
-    write_backup(path := _folder() / f"{occasion}-{timezone.now():%Y-%m-%dT%H%M%S.%f}.zip")
+    path = _folder() / f"{occasion}-{timezone.now():%Y-%m-%dT%H%M%S.%f}.zip"
+    write_backup(path)
     for old in _taken(occasion)[: -KEPT[occasion]]:
         if not (sparing and old.samefile(sparing)):
             old.unlink()
@@ -50,7 +57,7 @@ def take(occasion: str, sparing: Path | None = None) -> Path:
 
 def has_data() -> bool:
     tables = connection.introspection.table_names()
-    return any(each._meta.db_table in tables and each._base_manager.exists() for each in (Project, User))
+    return any(model._meta.db_table in tables and model._base_manager.exists() for model in (Project, User))
 
 
 def before_migrating(plan: list[Any] | None = None, **_: Any) -> None:

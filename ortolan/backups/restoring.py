@@ -16,32 +16,27 @@ from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import BinaryField, DateTimeField, DecimalField, UUIDField
-from pydantic import BaseModel
 from pydantic_core import from_json
 
 from annotation.common.bulk_writes import insert_rows, refresh_statistics
 from annotation.common.errors import Refused
 from annotation.common.limits import MEGABYTE
-from ortolan.backups.writing import FIRST_LOCKED, FORMAT, MANIFEST, Migration, is_kept, models_after
+from ortolan.backups.writing import (
+    FIRST_LOCKED,
+    FORMAT,
+    MANIFEST,
+    BackupTable,
+    Manifest,
+    is_kept,
+    models_after,
+)
 
 BYTES_AT_ONCE = 4 * MEGABYTE
 STORED_DIFFERENTLY = (BinaryField, DateTimeField, DecimalField, UUIDField)
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, NotImplementedError)
 
+# What a caller does before and after the rows are replaced, in the same transaction.
 Around = AbstractContextManager[None]
-
-
-class BackupTable(BaseModel):
-    columns: list[str]
-    rows: int
-
-
-class Manifest(BaseModel):
-    format: int
-    version: str
-    taken_at: str
-    migrations: set[Migration]
-    tables: dict[str, BackupTable]
 
 
 @contextmanager
@@ -66,12 +61,13 @@ def read_manifest(path: Path) -> Manifest:
 
 
 def _rows(archive: zipfile.ZipFile, model: Any, table: BackupTable) -> Iterator[list[Any]]:
-    fields = {each.column: each for each in model._meta.concrete_fields}
+    """In batches. Raises ValueError if they do not fit the model."""
+    fields = {field.column: field for field in model._meta.concrete_fields}
     if sorted(table.columns) != sorted(fields):
         raise ValueError
     special = [
-        (at, fields[name])
-        for at, name in enumerate(table.columns)
+        (index, fields[name])
+        for index, name in enumerate(table.columns)
         if isinstance(fields[name], STORED_DIFFERENTLY)
     ]
     with archive.open(f"{model._meta.db_table}.jsonl") as entry:
@@ -79,16 +75,19 @@ def _rows(archive: zipfile.ZipFile, model: Any, table: BackupTable) -> Iterator[
             rows = list(map(from_json, lines))
             if set(map(len, rows)) != {len(fields)}:
                 raise ValueError
-            for at, field in special:
+            for index, field in special:
                 for row in rows:
-                    row[at] = field.get_db_prep_save(field.to_python(row[at]), connection)
+                    row[index] = field.get_db_prep_save(field.to_python(row[index]), connection)
             yield rows
 
 
 def _raise_sequences(cursor: Any, models: list[Any]) -> None:
     """Never lower, as Django's own reset would: a rollback does not undo it, and an id must not recur."""
-    for model in (each for each in models if each._meta.auto_field):
-        table, sequence = connection.ops.quote_name(model._meta.db_table), "pg_get_serial_sequence(%s, 'id')"
+    sequence = "pg_get_serial_sequence(%s, 'id')"
+    for model in models:
+        if not model._meta.auto_field:
+            continue
+        table = connection.ops.quote_name(model._meta.db_table)
         cursor.execute(
             f"SELECT setval({sequence}, GREATEST(max(id), nextval({sequence}))) FROM {table}", [table] * 2
         )
@@ -96,11 +95,9 @@ def _raise_sequences(cursor: Any, models: list[Any]) -> None:
 
 def load(path: Path, manifest: Manifest, around: Around) -> None:
     """The database must have had just the backup's migrations. `around` runs while no one else can write."""
-    models, is_postgresql = (
-        models_after(MigrationLoader(None), manifest.migrations),
-        connection.vendor == "postgresql",
-    )
-    names = [each._meta.db_table for each in models]
+    models = models_after(MigrationLoader(None), manifest.migrations)
+    names = [model._meta.db_table for model in models]
+    is_postgresql = connection.vendor == "postgresql"
     with _opened(path) as archive, transaction.atomic(), connection.cursor() as cursor:
         if is_postgresql:
             cursor.execute(f"LOCK TABLE {', '.join(map(connection.ops.quote_name, [FIRST_LOCKED, *names]))}")
@@ -125,10 +122,10 @@ def restore(path: Path, manifest: Manifest, around: Around) -> None:
         return
     with tempfile.TemporaryDirectory() as folder:
         upgraded = Path(folder, "upgraded.zip")
+        isolated = {"ORTOLAN_DATA_DIR": folder, "DATABASE_URL": "", "PYTHONPATH": os.pathsep.join(sys.path)}
         ended = subprocess.run(
             [sys.executable, "-P", "-m", "ortolan.backups.upgrading", path, upgraded],
-            env=os.environ
-            | {"ORTOLAN_DATA_DIR": folder, "DATABASE_URL": "", "PYTHONPATH": os.pathsep.join(sys.path)},
+            env=os.environ | isolated,
             capture_output=True,
             encoding="utf-8",
         )

@@ -21,8 +21,8 @@ def my_work(request: HttpRequest, access: Access) -> HttpResponse:
     rows = inbox(member)
     context = {
         "assignments": assignments,
-        "submitted": sum(each.status == AssignmentStatus.SUBMITTED for each in assignments),
-        "left": sum(each.is_open for each in assignments),
+        "submitted": sum(assignment.status == AssignmentStatus.SUBMITTED for assignment in assignments),
+        "left": sum(assignment.is_open for assignment in assignments),
         "inbox": rows,
         "waiting": sum(bool(tasks) for _, tasks in rows),
         "offers_digest": settings.SENDS_EMAIL and member.email,
@@ -37,6 +37,7 @@ def next_work(request: HttpRequest, access: Access) -> HttpResponse:
     if not access.project.halted:
         if assignment := next_assignment(access.rater):
             return redirect("grid", slug, assignment.key)
-        if text := next((each.text for each, tasks in inbox(access.rater) if tasks), None):
-            return redirect("round-text", slug, text.round_id, text.pk)
+        for state, tasks in inbox(access.rater):
+            if tasks:
+                return redirect("round-text", slug, state.text.round_id, state.text.pk)
     return redirect("my-work", slug)

@@ -1,4 +1,4 @@
-"""Pages that draw on several apps."""
+"""A coordinator's overview of a project, trying the sample, and deleting a project."""
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
@@ -44,11 +44,9 @@ def try_grid(request: HttpRequest, access: Access) -> HttpResponse:
     if not access.project.is_sample:
         raise Http404
     with telling_refusals(request):
-        project = access.project
-        return redirect(
-            "join",
-            creator_token(project, access.actor) if "round" in request.POST else try_out_token(project),
-        )
+        if "round" in request.POST:
+            return redirect("join", creator_token(access.project, access.actor))
+        return redirect("join", try_out_token(access.project))
     return redirect("overview", access.project.slug)
 
 

@@ -15,7 +15,7 @@ from annotation.projects.lifecycle import ProjectDetails, create_project, lock_p
 from annotation.projects.members import inviting
 from annotation.projects.members.finding import find_member
 from annotation.projects.members.links import issue_link
-from annotation.projects.models import Expertise, Kind, Project, Role
+from annotation.projects.models import Expertise, Kind, Member, Project, Role
 from annotation.projects.rubric import DEFAULT_RUBRIC
 from annotation.rating.campaigns.handing_out import MOST_COLUMNS, Design, hand_out, whole_documents
 from annotation.rating.grid.submitting import next_assignment
@@ -33,13 +33,16 @@ STRICTNESS = {Expertise.PROFESSIONAL: 1.15, Expertise.STUDENT: 1.0, Expertise.LA
 def _simulated_column(
     document: FileDocument, name: str, strictness: float, generator: random.Random
 ) -> RatedColumn:
-    rows, edits = [], []
+    rows = []
+    edits = []
     for segment in document.segments:
         # Seeded by the text, so that raters agree on which segments are the bad ones.
         fault = FAULTS[name] * random.Random(segment.texts[name]).uniform(0.6, 1.3) * strictness
         losses = {key: fault * weight + generator.gauss(0, 0.4) for key, weight in CATEGORY_WEIGHTS.items()}
-        rows.append({key: float(min(6, max(0, round(6 - loss)))) for key, loss in losses.items()})
-        edits.append(segment.texts["Agency"] if rows[-1]["overall"] < 5 and FAULTS[name] > 1 else None)
+        scores = {key: float(min(6, max(0, round(6 - loss)))) for key, loss in losses.items()}
+        rows.append(scores)
+        is_edited = scores["overall"] < 5 and FAULTS[name] > 1
+        edits.append(segment.texts["Agency"] if is_edited else None)
     totals = {key: round(sum(row[key] for row in rows) / len(rows), 1) for key in CATEGORY_WEIGHTS}
     return RatedColumn(name, totals, rows, edits)
 
@@ -65,9 +68,8 @@ def ensure_sample() -> Project:
     project = create_project(ProjectDetails("Sample project", "de", "en"), slug=SLUG)
     project.is_sample = True
     project.save(update_fields=["is_sample"])
-    bundle = FileReader().read([File("texts.tsv", files("ortolan.sample").joinpath("texts.tsv").read_bytes)])[
-        0
-    ][1]
+    texts = File("texts.tsv", files("ortolan.sample").joinpath("texts.tsv").read_bytes)
+    [(_, bundle)] = FileReader().read([texts])
     bundle.translations["Word by word"] = Kind.MACHINE
     _add_simulated_ratings(bundle)
     import_bundles(project, [("texts.tsv", bundle)])
@@ -75,25 +77,27 @@ def ensure_sample() -> Project:
     return project
 
 
+def _guest_with_work(project: Project) -> Member | None:
+    for guest in project.members.filter(name__startswith=GUEST):
+        if guest.roles == [Role.TRANSLATOR] and next_assignment(guest):
+            return guest
+    return None
+
+
+def _new_guest(project: Project) -> Member:
+    names = (f"{GUEST} {number}" for number in count(1))
+    free_name = next(name for name in names if not find_member(project, name))
+    guest = inviting.add_member(project, inviting.Person(free_name))
+    translations = list(project.translations.filter(is_published=False)[:MOST_COLUMNS])
+    hand_out(project, Design(translations, [guest], whole_documents(project)))
+    return guest
+
+
 @transaction.atomic
 def try_out_token(project: Project) -> str:
     """A link for a guest of the sample project who has work left to do."""
     lock_project(project)
-    guests = list(project.members.filter(name__startswith=GUEST))
-    guest = next((each for each in guests if each.roles == [Role.TRANSLATOR] and next_assignment(each)), None)
-    if guest is None:
-        names = (f"{GUEST} {number}" for number in count(1))
-        guest = inviting.add_member(
-            project, inviting.Person(next(each for each in names if not find_member(project, each)))
-        )
-        hand_out(
-            project,
-            Design(
-                list(project.translations.filter(is_published=False)[:MOST_COLUMNS]),
-                [guest],
-                whole_documents(project),
-            ),
-        )
+    guest = _guest_with_work(project) or _new_guest(project)
     return issue_link(guest, replace=False)
 
 

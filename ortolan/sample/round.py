@@ -16,9 +16,13 @@ COORDINATOR = Actor(coordinator="Sample coordinator")
 
 
 def _write_draft(text: RoundText, author: Member, like: str, *, segments: int | None = None) -> None:
-    found = TranslatedSegment.objects.filter(translation__name=like, segment__document=text.document_id)
-    wordings = found.order_by("segment__position").values_list("segment__position", "text")[:segments]
-    changes = [Change(number=at, field=wording_key(at), old=None, new=wording) for at, wording in wordings]
+    """A copy of the translation `like`. With `segments`, it is only begun and not handed in."""
+    copied = TranslatedSegment.objects.filter(translation__name=like, segment__document=text.document_id)
+    wordings = copied.order_by("segment__position").values_list("segment__position", "text")[:segments]
+    changes = [
+        Change(number=position, field=wording_key(position), old=None, new=wording)
+        for position, wording in wordings
+    ]
     save_changes(drafting.DraftSheet, text, author, SaveBatch(writer="simulated", changes=changes))
     if segments is None:
         drafting.hand_in(text, Actor(author))

@@ -23,7 +23,7 @@ def start_worker() -> None:
     )
     threading.Thread(target=worker.start, name="celery", daemon=True).start()
     sweeping.start(Duty.WORKER)
-    threading.Thread(target=housekeeping.keep_house, name="housekeeping", daemon=True).start()
+    threading.Thread(target=housekeeping.run_forever, name="housekeeping", daemon=True).start()
 
 
 def stop_worker() -> None:

@@ -29,7 +29,7 @@ from ortolan.backups import automatic
 LONGEST_WAIT = timedelta(minutes=30)
 OLDEST_BACKUP = timedelta(days=2)
 LEAST_SPACE = 500 * MEGABYTE
-SHOWN = 50
+SHOWN_ROWS = 50
 
 
 class HealthCheck(NamedTuple):
@@ -50,8 +50,9 @@ def _broker() -> HealthCheck:
 
 
 def _queue() -> HealthCheck:
-    waiting, running = (Job.objects.filter(state=state) for state in (JobState.QUEUED, JobState.RUNNING))
-    oldest = waiting.aggregate(at=Min("queued_at"))["at"]
+    waiting = Job.objects.filter(state=JobState.QUEUED)
+    running = Job.objects.filter(state=JobState.RUNNING)
+    oldest = waiting.aggregate(oldest=Min("queued_at"))["oldest"]
     detail = f"{running.count()} running and {waiting.count()} waiting"
     if oldest and timezone.now() - oldest > LONGEST_WAIT:
         return HealthCheck("queue", False, f"{detail}, one of them for {timesince(oldest)}.")
@@ -61,7 +62,8 @@ def _queue() -> HealthCheck:
 def service_checks() -> list[HealthCheck]:
     """The database is the first."""
     try:
-        workers, queue = sweeping.present(Duty.WORKER).count(), _queue()
+        workers = sweeping.present(Duty.WORKER).count()
+        queue = _queue()
     except Error:
         unknown = (HealthCheck(name, False, "Not known.") for name in ("workers", "queue"))
         return [HealthCheck("database", False, "It does not answer."), _broker(), *unknown]
@@ -76,7 +78,8 @@ def service_checks() -> list[HealthCheck]:
 
 
 def storage_checks() -> list[HealthCheck]:
-    free, age = shutil.disk_usage(settings.DATA_DIR).free, automatic.age("daily")
+    free = shutil.disk_usage(settings.DATA_DIR).free
+    age = automatic.age("daily")
     disk = HealthCheck("disk", free >= LEAST_SPACE, f"{filesizeformat(free)} free in the data folder.")
     if age == timedelta.max:
         is_due = Project.objects.filter(created_at__lt=timezone.now() - OLDEST_BACKUP).exists()
@@ -89,9 +92,15 @@ def storage_checks() -> list[HealthCheck]:
 def health(request: HttpRequest) -> HttpResponse:
     """People can work as long as the database answers, so only `?strict` fails for anything less."""
     checks = service_checks()
-    state = "down" if not checks[0].is_well else "ok" if all(each.is_well for each in checks) else "degraded"
+    database = checks[0]
+    if all(check.is_well for check in checks):
+        state = "ok"
+    elif database.is_well:
+        state = "degraded"
+    else:
+        state = "down"
     is_passed = state == "ok" or (state == "degraded" and "strict" not in request.GET)
-    parts = {each.name: "ok" if each.is_well else "failing" for each in checks}
+    parts = {check.name: "ok" if check.is_well else "failing" for check in checks}
     return JsonResponse({"status": state, **parts}, status=200 if is_passed else 503)
 
 
@@ -104,7 +113,9 @@ def status_page(request: HttpRequest) -> HttpResponse:
     context = {
         "version": version("ortolan"),
         "checks": service_checks() + storage_checks(),
-        "jobs": Job.objects.exclude(state=JobState.DONE).select_related("project").order_by("-id")[:SHOWN],
-        "events": Event.objects.filter(project=None).order_by("-id")[:SHOWN],
+        "jobs": Job.objects.exclude(state=JobState.DONE)
+        .select_related("project")
+        .order_by("-id")[:SHOWN_ROWS],
+        "events": Event.objects.filter(project=None).order_by("-id")[:SHOWN_ROWS],
     }
     return render(request, "status.html", context)

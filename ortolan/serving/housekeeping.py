@@ -12,7 +12,7 @@ from annotation.jobs.child_process import ChildProcess
 from annotation.projects.models import Project
 from ortolan.backups import automatic
 
-LOOK_EVERY = timedelta(minutes=30)
+CHECK_INTERVAL = timedelta(minutes=30)
 
 logger = logging.getLogger(__name__)
 
@@ -22,7 +22,7 @@ def daily() -> None:
     automatic.take("daily")
 
 
-def keep_house() -> NoReturn:
+def run_forever() -> NoReturn:
     while True:
         try:
             if automatic.age("daily") >= timedelta(days=1) and Project.objects.exists():
@@ -33,4 +33,4 @@ def keep_house() -> NoReturn:
             logger.error("The daily backup failed, and will be tried again: %s", error)
         finally:
             connection.close()
-        time.sleep(LOOK_EVERY.total_seconds())
+        time.sleep(CHECK_INTERVAL.total_seconds())

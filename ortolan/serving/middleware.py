@@ -5,24 +5,28 @@ from collections.abc import Callable
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
+from django.utils.deprecation import MiddlewareMixin
 
 SLOW_SECONDS = 2
 
 logger = logging.getLogger(__name__)
 
 
-class Trouble:
-    """Logs slow requests, and tells a client to try again while the database is away or its disk full."""
-
+class LogSlowRequests:
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         started = time.monotonic()
         response = self.get_response(request)
-        if (took := time.monotonic() - started) > SLOW_SECONDS:
+        took = time.monotonic() - started
+        if took > SLOW_SECONDS:
             logger.info("%s %r took %.1f s", request.method, request.path, took)
         return response
+
+
+class ReportDatabaseOutage(MiddlewareMixin):
+    """Tells a client to try again while the database is away or its disk is full."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, OperationalError | InterfaceError):

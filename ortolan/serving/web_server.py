@@ -63,7 +63,7 @@ def _answer_requests(listener: socket.socket) -> None:
     # Loaded now, and then spared by the garbage collector, whose full rounds would hold up saves.
     reverse("health")
     gc.freeze()
-    proxy = {"trusted_proxy": settings.PROXY, "trusted_proxy_headers": {"x-forwarded-for"}}
+    proxy_options = {"trusted_proxy": settings.PROXY, "trusted_proxy_headers": {"x-forwarded-for"}}
     waitress.create_server(
         application,
         sockets=[listener],
@@ -74,7 +74,7 @@ def _answer_requests(listener: socket.socket) -> None:
         ident="Ortolan",
         # The proxy speaks HTTPS, whether or not it says so.
         url_scheme="https" if settings.SECURE_SSL_REDIRECT else "http",
-        **(proxy if settings.PROXY else {}),
+        **(proxy_options if settings.PROXY else {}),
     ).run()
 
 
@@ -85,6 +85,7 @@ def _answer_in_another_process(listener: socket.socket, public_url: str) -> None
 
 
 def _keep_another_process(listener: socket.socket, stopping: threading.Event) -> None:
+    """Runs one more web process, and starts it again whenever it dies."""
     while not stopping.is_set():
         process = multiprocessing.get_context("spawn").Process(
             target=_answer_in_another_process, args=(listener, settings.PUBLIC_URL)
@@ -116,7 +117,7 @@ def serve(listener: socket.socket, processes: int) -> None:
         keeper.join()
 
 
-def leave() -> NoReturn:
+def exit_at_once() -> NoReturn:
     """A normal exit would wait for the running job. It is in the job table, and is taken up again."""
     sys.stdout.flush()
     os._exit(0)

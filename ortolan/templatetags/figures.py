@@ -31,11 +31,15 @@ def _cell(cell: str | dict[str, Any], is_first: bool) -> str:
     if isinstance(cell, str):
         return f'<th scope="row"><bdi>{escape(cell)}</bdi></th>' if is_first else f"<td>{escape(cell)}</td>"
     interval = f"<small>{escape(cell['range'])}</small>" if cell.get("range") else ""
-    return f'<td class="estimate{" best" * bool(cell.get("best"))}">{escape(cell["text"])}{interval}</td>'
+    classes = "estimate best" if cell.get("best") else "estimate"
+    return f'<td class="{classes}">{escape(cell["text"])}{interval}</td>'
 
 
 @register.filter
 def table_rows(rows: list[list[Any]]) -> SafeString:
     """A report has thousands of cells, for which the template language and format_html are too slow."""
-    cells = ("".join(_cell(cell, at == 0) for at, cell in enumerate(row)) for row in rows)
-    return SafeString("".join(f"<tr>{each}</tr>" for each in cells))
+    html = []
+    for row in rows:
+        cells = "".join(_cell(cell, column == 0) for column, cell in enumerate(row))
+        html.append(f"<tr>{cells}</tr>")
+    return SafeString("".join(html))

@@ -64,22 +64,22 @@ def consistent_spans(pair: AlignedPair, longest: int) -> Iterator[tuple[int, int
     """
     sources_of = _sources_by_target(pair)
     targets_of = _sources_by_target(pair.reversed())
-    for first in range(len(pair.source)):
+    for first in range(len(targets_of)):
         # The first and last target words that the source span is linked to.
-        low = len(pair.target)
+        low = len(sources_of)
         high = -1
-        for last in range(first, min(len(pair.source), first + longest)):
+        for last in range(first, min(len(targets_of), first + longest)):
             low = min([low, *targets_of[last]])
             high = max([high, *targets_of[last]])
             if high - low >= longest:
                 break
-            linked_back = (source for sources in sources_of[low : high + 1] for source in sources)
-            if high < 0 or not all(first <= source <= last for source in linked_back):
+            linked_back = sources_of[low : high + 1]
+            if high < 0 or not all(first <= source <= last for sources in linked_back for source in sources):
                 continue
             for target_first in range(low, max(-1, high - longest), -1):
                 if target_first < low and sources_of[target_first]:
                     break
-                for target_last in range(high, min(len(pair.target), target_first + longest)):
+                for target_last in range(high, min(len(sources_of), target_first + longest)):
                     if target_last > high and sources_of[target_last]:
                         break
                     yield first, last + 1, target_first, target_last + 1

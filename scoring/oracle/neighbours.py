@@ -57,9 +57,10 @@ class Neighbours:
         counts: dict[Look, int] = {}
         kept = []
         for option in sorted(options):
-            count = counts.get(option[LOOK_FIELD], 0)
+            look = option[LOOK_FIELD]
+            count = counts.get(look, 0)
             if count < self.kept_alike:
-                counts[option[LOOK_FIELD]] = count + 1
+                counts[look] = count + 1
                 kept.append(option)
         return kept
 

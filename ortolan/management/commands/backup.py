@@ -35,5 +35,6 @@ class Command(OrtolanCommand):
             if is_taken:
                 raise Refused(f"{doubt} {options['file']} stays as it is.")
             self.tell(doubt)
-        projects = counted(write_backup(path)["tables"][Project._meta.db_table]["rows"], "project")
+        manifest = write_backup(path)
+        projects = counted(manifest.tables[Project._meta.db_table].rows, "project")
         self.tell(f"Backed up {projects} to {options['file']}, {filesizeformat(path.stat().st_size)}.")

@@ -29,22 +29,26 @@ class Command(OrtolanCommand):
         )
 
     @contextmanager
-    def replacing(self, options: dict[str, Any], taken_at: str) -> Iterator[None]:
+    def replacing(self, backup: Path, taken_at: str, *, overwrite: bool) -> Iterator[None]:
         """No save can come between the copy of what is here and its replacement."""
         if automatic.has_data():
-            if not options["overwrite"]:
+            if not overwrite:
                 raise Refused(f"This installation has {_contents()}. To replace them, give --overwrite.")
-            self.tell(f"What was here is kept in {automatic.take('before-restore', sparing=options['file'])}")
+            copy = automatic.take("before-restore", sparing=backup)
+            self.tell(f"What was here is kept in {copy}")
+        # A link that has been revoked since the backup must not work again.
         revoked = dict(Link.objects.exclude(revoked_at=None).values_list("token_hash", "revoked_at"))
         yield
-        for token_hash, at in revoked.items():
-            Link.objects.filter(token_hash=token_hash).update(revoked_at=at)
+        for token_hash, revoked_at in revoked.items():
+            Link.objects.filter(token_hash=token_hash).update(revoked_at=revoked_at)
         Job.objects.update(heartbeat_at=None, rung_at=None, attempt=F("attempt") + 1)
         log_event(None, COMMAND, f"Restored the backup of {taken_at}.")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        manifest = restoring.read_manifest(options["file"])
-        restoring.restore(options["file"], manifest, self.replacing(options, manifest.taken_at))
+        backup = options["file"]
+        manifest = restoring.read_manifest(backup)
+        around = self.replacing(backup, manifest.taken_at, overwrite=options["overwrite"])
+        restoring.restore(backup, manifest, around)
         self.tell(
             f"Restored {_contents()} as of {manifest.taken_at}. Passwords, tokens and roles are "
             "as they were then."

@@ -7,7 +7,7 @@ from annotation.common.commands import OrtolanCommand
 from annotation.jobs import sweeping
 from annotation.jobs.models import Duty
 from ortolan.serving import housekeeping
-from ortolan.serving.processes import require_redis
+from ortolan.serving.starting import require_redis
 
 
 class Command(OrtolanCommand):
@@ -18,4 +18,4 @@ class Command(OrtolanCommand):
         logging.getLogger(__name__).info("The scheduler is ready")
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         sweeping.start(Duty.SCHEDULER)
-        housekeeping.keep_house()
+        housekeeping.run_forever()

@@ -10,7 +10,7 @@ from annotation.common.errors import Refused
 from annotation.projects.accounts import sign_up
 from ortolan.sample import project as sample
 from ortolan.serving import built_in_worker, web_server
-from ortolan.serving.processes import add_address_arguments, open_site
+from ortolan.serving.starting import add_address_arguments, open_site
 
 
 class Command(OrtolanCommand):
@@ -21,26 +21,28 @@ class Command(OrtolanCommand):
         add_address_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        listener, site = open_site(options)
+        listener, site = open_site(options["host"], options["port"], options["url"])
         lines = [f"Ortolan is at {site}/ and keeps its data in {settings.DATA_DIR}"]
-        if token := sign_up.setup_token():
+        setup_token = sign_up.setup_token()
+        if setup_token:
             lines += [
                 "",
                 "Create the owner's account (this link works once):",
-                f"  {site}{reverse('setup', args=[token])}",
+                f"  {site}{reverse('setup', args=[setup_token])}",
             ]
-        if options["demo"] and (token := self.sample_token(first_run=token is not None)):
+        sample_token = self.sample_token(first_run=setup_token is not None) if options["demo"] else None
+        if sample_token:
             lines += [
                 "",
                 "Try the grid as a translator, in the sample project:",
-                f"  {site_address.link_address(site, token)}",
+                f"  {site_address.link_address(site, sample_token)}",
             ]
         built_in_worker.start_worker()
         self.stdout.write("\n".join([*lines, "", "Stop with Ctrl+C."]))
         self.stdout.flush()
         web_server.serve(listener, processes=1)
         built_in_worker.stop_worker()
-        web_server.leave()
+        web_server.exit_at_once()
 
     def sample_token(self, *, first_run: bool) -> str | None:
         """Once there is an owner, a sample that they have deleted stays away."""

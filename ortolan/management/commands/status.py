@@ -24,4 +24,4 @@ class Command(OrtolanCommand):
         checks = health.service_checks() + health.storage_checks()
         for name, is_well, detail in checks:
             self.stdout.write(f"{name:<10}{'ok' if is_well else 'FAILING':<9}{detail}")
-        sys.exit(not all(each.is_well for each in checks))
+        sys.exit(not all(check.is_well for check in checks))

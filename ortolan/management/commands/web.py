@@ -6,7 +6,7 @@ from annotation.common.commands import OrtolanCommand
 from annotation.projects.accounts import sign_up
 from ortolan.file_commands.arguments import at_least
 from ortolan.serving import web_server
-from ortolan.serving.processes import add_address_arguments, open_site, require_redis
+from ortolan.serving.starting import add_address_arguments, open_site, require_redis
 
 logger = logging.getLogger(__name__)
 
@@ -20,7 +20,7 @@ class Command(OrtolanCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         require_redis()
-        listener, site = open_site(options)
+        listener, site = open_site(options["host"], options["port"], options["url"])
         logger.info("Ortolan is at %s/", site)
         if sign_up.setup_token():
             logger.info("There is no owner yet. `ortolan account-link` prints the link that creates one.")

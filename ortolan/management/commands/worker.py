@@ -10,7 +10,7 @@ from annotation.jobs.child_process import lower_priority
 from annotation.jobs.models import Duty
 from ortolan.celery import app
 from ortolan.file_commands.arguments import at_least
-from ortolan.serving.processes import require_redis
+from ortolan.serving.starting import require_redis
 
 
 class Command(OrtolanCommand):

@@ -40,18 +40,21 @@ def tables(path):
 
 
 def test_a_laptop_study_moves_to_postgresql_and_back(install, tmp_path):
-    laptop, other = install("laptop", DATABASE_URL=""), install("other", DATABASE_URL="")
+    laptop = install("laptop", DATABASE_URL="")
+    other = install("other", DATABASE_URL="")
     laptop.run("demo")
     laptop.run("export", "demo", "quality")
     laptop.run(
         "shell", "-c", "Project.objects.get().phrase_tables.create(size=256, content=bytes(range(256)))"
     )
-    laptop.run("backup", first := tmp_path / "first.zip")
+    first = tmp_path / "first.zip"
+    laptop.run("backup", first)
     assert first.stat().st_mode & 0o077 == 0
     with services.PostgreSQL() as database:
         server = install("server", DATABASE_URL=database.url)
         server.run("restore", first)
-        server.run("backup", second := tmp_path / "second.zip")
+        second = tmp_path / "second.zip"
+        server.run("backup", second)
         for table in ("segment-ratings", "consensus-history", "quality"):
             assert server.run("export", "demo", table) == laptop.run("export", "demo", table)
         server.run("import", "later", "texts.csv", *LANGUAGES)
@@ -63,8 +66,10 @@ def test_a_laptop_study_moves_to_postgresql_and_back(install, tmp_path):
         assert server.query("select max(id) from projects_project")[0][0] > later
     assert "is empty" in other.attempt("backup", first, "--overwrite").stderr
     other.run("restore", second)
-    other.run("backup", third := tmp_path / "third.zip")
-    before, after = tables(first), tables(third)
+    third = tmp_path / "third.zip"
+    other.run("backup", third)
+    before = tables(first)
+    after = tables(third)
     assert str(after["projects_event"][-2:]).count("Restored") == 2
     del after["projects_event"][-2:], before["jobs_job"], after["jobs_job"]
     assert after == before
@@ -76,7 +81,8 @@ def test_a_backup_taken_under_saves_is_of_one_moment_and_links_work_after_it(ins
         link = site.run("invite", "study", "Sample rater", "--url", site.url).strip()
         site.run("assign", "study")
         site.serve()
-        rater, done = Rater(link), threading.Event()
+        rater = Rater(link)
+        done = threading.Event()
         rater.save(segment_scores(1, 3))
 
         def keep_saving():
@@ -84,7 +90,8 @@ def test_a_backup_taken_under_saves_is_of_one_moment_and_links_work_after_it(ins
                 rater.save({"active": 1})
 
         (saving := threading.Thread(target=keep_saving)).start()
-        site.run("backup", backup := tmp_path / "backup.zip")
+        backup = tmp_path / "backup.zip"
+        site.run("backup", backup)
         done.set()
         saving.join()
         found = tables(backup)
@@ -131,7 +138,8 @@ def test_nothing_is_overwritten_unasked_and_a_damaged_backup_changes_nothing(ins
 
 
 def test_a_backup_comes_before_a_migration_and_is_upgraded_when_it_is_restored(install):
-    old, new = install("old"), install("new")
+    old = install("old")
+    new = install("new")
     old.run("import", "study", "texts.csv", *LANGUAGES)
     assert not (old.folder / "data/backups").exists()
     old.run("migrate", "scoring", "zero")

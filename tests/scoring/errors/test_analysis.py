@@ -41,10 +41,8 @@ def counts(analysis, of):
 
 
 def test_hjerson_labels_every_public_pair_as_the_original_does(data):
-    coder, pairs = (
-        Coder(lower=False),
-        list(map(json.loads, (data / "ort/expected_hjerson.jsonl").read_text().splitlines())),
-    )
+    coder = Coder(lower=False)
+    pairs = list(map(json.loads, (data / "ort/expected_hjerson.jsonl").read_text().splitlines()))
     assert len(pairs) == 200
     for pair in pairs:
         found = hjerson.label(

@@ -28,10 +28,8 @@ def test_it_learns_what_people_mind_and_survives_as_plain_data():
         json.loads(json.dumps(terrorcat.train([comparisons]).to_json()))
     )
     assert model.influences()[0][0] == "hjerson_missing"
-    rewards, (better, worse) = (
-        model.rewards(features),
-        preferences(-features.values[:, MISSING], features.segments),
-    )
+    rewards = model.rewards(features)
+    better, worse = preferences(-features.values[:, MISSING], features.segments)
     assert (rewards[better] > rewards[worse]).mean() > 0.95
     assert (terrorcat.rescaled(rewards).min(), terrorcat.rescaled(rewards).max()) == pytest.approx((0.1, 1))
     assert terrorcat.rescaled(np.ones(3)).tolist() == [0.55] * 3
@@ -40,7 +38,8 @@ def test_it_learns_what_people_mind_and_survives_as_plain_data():
 
 
 def test_held_out_scores_owe_nothing_to_their_own_judgements_in_any_set():
-    (features, comparisons), (_, contrary) = lesson(), lesson(taste=0)
+    features, comparisons = lesson()
+    _, contrary = lesson(taste=0)
     folds = features.segments % 5
     contrary = contrary.without(features.segments[folds != 0])
     one, other = (
@@ -71,8 +70,9 @@ def test_scopes():
 
 @pytest.fixture(scope="module")
 def wmt(data, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wmt")
     with tarfile.open(data / "wmt12/texts.tar.xz") as archive:
-        archive.extractall(folder := tmp_path_factory.mktemp("wmt"), filter="data")
+        archive.extractall(folder, filter="data")
 
     def arguments(source, target):
         systems = sorted((folder / f"system-outputs/{source}-{target}").iterdir())
@@ -110,7 +110,8 @@ def test_five_folds_on_wmt12(tmp_path, wmt, source, target, least):
 
 
 def test_collect_train_and_score(tmp_path):
-    site, words = Installation(tmp_path), ["one", "two", "three", "four", "five", "six", "seven", "eight"]
+    site = Installation(tmp_path)
+    words = ["one", "two", "three", "four", "five", "six", "seven", "eight"]
     files = {"src": [f"Satz {line}" for line in range(30)], "ref": [" ".join(words)] * 30}
     files |= {f"x.{cut}": [" ".join(words[:-cut])] * 30 for cut in (1, 4)}
     files["da.csv"] = [

@@ -26,7 +26,9 @@ def test_the_check_values():
     corpus = one_line(["the cat sat on mat"], ANCHOR)
     found = [select(corpus, strategy)[0].scores[0] for strategy in ("b1", "b1-bp", "b1-sg")]
     assert found == pytest.approx([0.6511, 0.5331, 0.7635], abs=5e-5)
-    assert smoothed_precision(*corpus.counts[:2]).item() == pytest.approx(0.7953, abs=5e-5)
+    assert smoothed_precision(corpus.counts.matches, corpus.counts.length).item() == pytest.approx(
+        0.7953, abs=5e-5
+    )
     assert sigmoid_penalty(np.array([1, 2, 5]), 5) == pytest.approx([0.96, 0.8403, 0.0758], abs=5e-5)
 
 
@@ -52,15 +54,14 @@ SETS = [
 
 
 def test_whole_sets_are_ranked_by_ordinary_corpus_bleu_and_by_length():
-    judge, corpus = BLEU(tokenize="none"), Corpus(SETS, anchor=SETS[0])
+    judge = BLEU(tokenize="none")
+    corpus = Corpus(SETS, anchor=SETS[0])
     for strategy, references in (
         ("x-vs-all-but-x", lambda own: [each for each in SETS if each is not own]),
         ("backtranslate", lambda own: SETS[:1]),
     ):
-        ranking, scores = (
-            rank_sets(corpus, strategy),
-            [judge.corpus_score(own, references(own)) for own in SETS],
-        )
+        ranking = rank_sets(corpus, strategy)
+        scores = [judge.corpus_score(own, references(own)) for own in SETS]
         assert ranking.bleu == pytest.approx([each.score for each in scores])
         assert ranking.length == pytest.approx([each.ratio for each in scores])
     assert [each.text for each in select(corpus, "backtranslate")] == SETS[2]

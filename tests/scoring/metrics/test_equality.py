@@ -66,15 +66,14 @@ def judge(name, language="", sentence=False):
 
 
 def assert_equal(name, hypotheses, references, language=""):
-    ours, present = (
-        metric(name, language),
-        [[text if text and text.strip() else None for text in each] for each in references],
-    )
+    ours = metric(name, language)
+    present = [[text if text and text.strip() else None for text in texts] for texts in references]
     rows = [
         (hypothesis, [each for each in row if each])
         for hypothesis, *row in zip(hypotheses, *present, strict=True)
     ]
-    by_sentence, whole = judge(name, language, True), judge(name, language)
+    by_sentence = judge(name, language, True)
+    whole = judge(name, language)
     expected = [by_sentence.sentence_score(*row).score if row[1] else math.nan for row in rows]
     assert ours.sentence_scores(hypotheses, references) == pytest.approx(
         expected, abs=1e-9, rel=0, nan_ok=True
@@ -187,7 +186,8 @@ def test_more_references_than_a_block_holds():
 
 
 def test_a_document_is_scored_as_a_small_corpus():
-    hypotheses, references = ["a b c d e", "f g h i", "a b c x e"], ["a b c d e f", "f g h j", "a b c d e"]
+    hypotheses = ["a b c d e", "f g h i", "a b c x e"]
+    references = ["a b c d e f", "f g h j", "a b c d e"]
     scores = metric("chrf").document_scores(hypotheses, [references], ["one", "two", "one"])
     assert scores["one"] == pytest.approx(CHRF().corpus_score(hypotheses[::2], [references[::2]]).score)
 

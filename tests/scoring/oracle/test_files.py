@@ -112,7 +112,8 @@ def test_the_commands_from_a_corpus_to_the_report(data, tmp_path):
         lines = (data / "moses/europarl-10k" / name).read_text().splitlines(keepends=True)
         (tmp_path / name).write_text("".join(lines[:160]))
         (tmp_path / f"test.{name}").write_text("".join(lines[160:163]))
-    corpus, tests = ["--source", "fr", "--target", "en"], ["--source", "test.fr", "-r", "test.en"]
+    corpus = ["--source", "fr", "--target", "en"]
+    tests = ["--source", "test.fr", "-r", "test.en"]
     site.run("oracle", "extract", *corpus, "--alignment", "align.fr-en", "-o", "table.gz")
     pruned = site.run("oracle", "prune", *corpus, "--table", "table.gz").splitlines()
     whole = gzip.decompress((tmp_path / "table.gz").read_bytes()).decode().splitlines()

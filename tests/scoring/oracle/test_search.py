@@ -50,7 +50,8 @@ def test_the_posters_example():
 
 
 def test_rewrite_reaches_what_only_a_paraphrase_has():
-    source, reference = words("auto"), words("vehicle")
+    source = words("auto")
+    reference = words("vehicle")
     table = table_of([("auto", "car", 0.9), ("wagen", "car", 0.5), ("wagen", "vehicle", 0.5)], source)
     assert improve(table, source, [reference], operations=OPERATIONS[:-1])[-1].score < 1
     last = improve(table, source, [reference])[-1]

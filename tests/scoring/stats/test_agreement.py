@@ -31,8 +31,10 @@ def test_alpha_and_its_resamples_equal_the_krippendorff_package_on_uneven_design
 
 def test_icc_equals_the_analysis_of_variance_on_a_complete_design():
     table = np.random.default_rng(1).normal(np.arange(8)[:, None] * 0.4 + np.arange(4) * 0.3)
-    (n, k), centred = table.shape, table - table.mean()
-    units, raters = k * centred.mean(1).var(ddof=1), n * centred.mean(0).var(ddof=1)
+    n, k = table.shape
+    centred = table - table.mean()
+    units = k * centred.mean(1).var(ddof=1)
+    raters = n * centred.mean(0).var(ddof=1)
     error = ((centred**2).sum() - units * (n - 1) - raters * (k - 1)) / ((n - 1) * (k - 1))
     single, count = panel_of(table).icc
     assert single[0] == pytest.approx((units - error) / (units + (k - 1) * error + k * (raters - error) / n))

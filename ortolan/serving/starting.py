@@ -1,8 +1,7 @@
-"""What the commands that stay running share."""
+"""How the commands that stay running start: their options, their socket, and their need of Redis."""
 
 import socket
 from argparse import ArgumentParser
-from typing import Any
 
 from django.conf import settings
 
@@ -22,10 +21,12 @@ def add_address_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--url", metavar="PUBLIC_URL", help="the address that people use, if it is another")
 
 
-def open_site(options: dict[str, Any]) -> tuple[socket.socket, str]:
+def open_site(host: str, port: int, url: str | None) -> tuple[socket.socket, str]:
     """The socket, and the address at which people reach it."""
-    public_url = options["url"] or settings.PUBLIC_URL
-    public_url = public_url and site_address.clean_address(public_url)
-    listener = web_server.listen(options["host"], options["port"])
-    site_address.remember_address(site := web_server.settle_address(listener, public_url))
+    public_url = url or settings.PUBLIC_URL
+    if public_url:
+        public_url = site_address.clean_address(public_url)
+    listener = web_server.listen(host, port)
+    site = web_server.settle_address(listener, public_url)
+    site_address.remember_address(site)
     return listener, site
