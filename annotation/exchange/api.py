@@ -44,12 +44,12 @@ def _wait_until_current(project: Project, table: Table) -> None:
 class TablesView(ProjectView):
     @documented("List the tables", name="tables_list")
     def get(self, request: Request, **_: Any) -> Response:
-        found = tables_for(self.access).values()
+        tables = tables_for(self.access).values()
         return Response(
             {
                 "results": [
-                    {"name": each.name, "description": each.description, "has_filters": each.has_filters}
-                    for each in found
+                    {"name": table.name, "description": table.description, "has_filters": table.has_filters}
+                    for table in tables
                 ],
                 "next": None,
             }
@@ -63,15 +63,16 @@ class OneTableView(ProjectView):
         query={**FILTERS, "stale": "true gives a computed table without waiting."},
     )
     def get(self, request: Request, table: str, extension: str, **_: Any) -> HttpResponseBase:
-        found, project = tables_for(self.access).get(table), self.access.project
-        if found is None or extension not in FORMATS:
+        project = self.access.project
+        wanted = tables_for(self.access).get(table)
+        if wanted is None or extension not in FORMATS:
             raise Http404
         selection = Selection(project, scope_of(request), query_flag(request, "left_out"))
-        if not found.has_filters and selection != Selection(project, Scope()):
+        if not wanted.has_filters and selection != Selection(project, Scope()):
             raise Refused(f"{table} takes no filter. For filtered results, POST a scope to reports/.")
         if not query_flag(request, "stale"):
-            _wait_until_current(project, found)
-        return streamed(found.read(selection), f"{project.slug}-{table}", extension)
+            _wait_until_current(project, wanted)
+        return streamed(wanted.read(selection), f"{project.slug}-{table}", extension)
 
 
 class FilesView(ProjectView):
@@ -86,8 +87,9 @@ class FilesView(ProjectView):
         )
 
 
-def _state(request: Request, upload: Upload) -> Response:
-    if problem := None if upload.wanted else upload.outcome.get("problem"):
+def _upload_response(request: Request, upload: Upload) -> Response:
+    problem = upload.outcome.get("problem")
+    if problem and not upload.wanted:
         offer = {key: upload.outcome[key] for key in (TextIsFixed.KEY, "free_name") if key in upload.outcome}
         return Response({"detail": problem, **offer}, 400)
     address = request.build_absolute_uri(reverse("api-import", args=[upload.project.slug, upload.pk]))
@@ -118,13 +120,16 @@ class ImportsView(ProjectView):
         options: dict[str, Any] = {name: query_names(request, name) for name in PAIRS}
         options |= {name: next(iter(query_names(request, name)), "") for name in ("name", *VALUES)}
         options |= {name: query_flag(request, name) for name in FLAGS}
-        choices, plain = choices_from(options), request._request
-        check_size(size := int(request.META.get("CONTENT_LENGTH") or 0))
-        is_form = request.content_type.startswith("multipart/")
-        files = files_of(plain) if is_form else [(size, File(options["name"] or "upload", plain.read))]
+        choices = choices_from(options)
+        size = int(request.META.get("CONTENT_LENGTH") or 0)
+        check_size(size)
+        if request.content_type.startswith("multipart/"):
+            files = files_of(request._request)
+        else:
+            files = [(size, File(options["name"] or "upload", request._request.read))]
         upload = uploads.receive(self.access.project, files, self.access.actor)
         uploads.ask(upload, UploadStep.PREVIEW if options["dry_run"] else UploadStep.IMPORT, choices)
-        return _state(request, upload)
+        return _upload_response(request, upload)
 
 
 class OneImportView(ProjectView):
@@ -132,7 +137,7 @@ class OneImportView(ProjectView):
 
     @documented("How an import stands. It is kept for a day", name="import_state")
     def get(self, request: Request, upload_id: int, **_: Any) -> Response:
-        return _state(request, get_object_or_404(self.access.project.uploads, pk=upload_id))
+        return _upload_response(request, get_object_or_404(self.access.project.uploads, pk=upload_id))
 
 
 project_urls = [

@@ -1,19 +1,17 @@
+"""The formats in which a project can be exported. Each is one file; tables are in ../tables/."""
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import IO
 
 from annotation.common.consistent_reads import consistent_reads
 from annotation.common.escaping import as_file_name
-from annotation.exchange.archives import write_archive
-from annotation.exchange.exports.request import (
-    ExportRequest,
-    _as_xml,
-    _metrics_eval,
-    _ort_human,
-    _plain,
-    _workbook,
-)
-from annotation.exchange.formats.xml import tmx, wmt_xml, xliff
+from annotation.exchange.archives.writing import write_archive
+from annotation.exchange.exports.ratings import export_ort_human
+from annotation.exchange.exports.request import ExportRequest
+from annotation.exchange.exports.scores import export_mt_metrics_eval
+from annotation.exchange.exports.texts import export_plain_text, export_tmx, export_wmt_xml, export_xliff
+from annotation.exchange.exports.workbook import export_workbook
 from annotation.projects.access import Access
 
 
@@ -25,67 +23,76 @@ class Export:
     description: str
     # Returns what the user should know about the result.
     write: Callable[[ExportRequest, IO[bytes]], list[str]]
+    # Only coordinators may see who is who.
     has_names: bool = False
 
-    def file_name(self, order: ExportRequest) -> str:
-        parts = [order.project.slug, self.name, *([order.rater.pseudonym] if order.rater else [])]
+    def file_name(self, request: ExportRequest) -> str:
+        parts = [request.project.slug, self.name]
+        if request.rater:
+            parts.append(request.rater.pseudonym)
         return as_file_name("-".join(parts) + self.ending)
 
 
 EXPORTS = {
-    each.name: each
-    for each in (
+    export.name: export
+    for export in (
         Export(
-            "text",
-            "Plain text",
-            ".zip",
-            "A file per translation, a line per segment, and a list of documents.",
-            _plain,
+            name="text",
+            title="Plain text",
+            ending=".zip",
+            description="A file per translation, a line per segment, and a list of documents.",
+            write=export_plain_text,
         ),
         Export(
-            "wmt-xml",
-            "WMT XML",
-            ".xml",
-            "Machine output as hypotheses, and the other translations as references.",
-            _as_xml(lambda bundle, project, file: wmt_xml.write_wmt_xml(bundle, project.slug, file)),
+            name="wmt-xml",
+            title="WMT XML",
+            ending=".xml",
+            description="Machine output as hypotheses, and the other translations as references.",
+            write=export_wmt_xml,
         ),
         Export(
-            "tmx",
-            "TMX",
-            ".tmx",
-            "A translation memory.",
-            _as_xml(lambda bundle, _, file: tmx.write_tmx(bundle, file)),
+            name="tmx",
+            title="TMX",
+            ending=".tmx",
+            description="A translation memory.",
+            write=export_tmx,
         ),
         Export(
-            "xliff",
-            "XLIFF 1.2",
-            ".xlf",
-            "For translators' tools, with a file element for each translation of each document.",
-            _as_xml(lambda bundle, _, file: xliff.write_xliff(bundle, file)),
+            name="xliff",
+            title="XLIFF 1.2",
+            ending=".xlf",
+            description="For translators' tools, with a file element for each translation of each document.",
+            write=export_xliff,
         ),
         Export(
-            "mt-metrics-eval",
-            "mt-metrics-eval",
-            ".zip",
-            "Texts, mean ratings and imported scores in its folders.",
-            _metrics_eval,
+            name="mt-metrics-eval",
+            title="mt-metrics-eval",
+            ending=".zip",
+            description="Texts, mean ratings and imported scores in its folders.",
+            write=export_mt_metrics_eval,
         ),
         Export(
-            "ort-human",
-            "ort_human.json",
-            ".json",
-            "The submitted ratings, as the ORT study published its own.",
-            _ort_human,
+            name="ort-human",
+            title="ort_human.json",
+            ending=".json",
+            description="The submitted ratings, as the ORT study published its own.",
+            write=export_ort_human,
         ),
         Export(
-            "workbook", "Rating workbook", ".xlsx", "One rater's open work, blind.", _workbook, has_names=True
+            name="workbook",
+            title="Rating workbook",
+            ending=".xlsx",
+            description="One rater's open work, blind.",
+            write=export_workbook,
+            has_names=True,
         ),
         Export(
-            "archive",
-            "The whole project",
-            ".zip",
-            "To import into a new project on another installation. It has names, but no sealed drafts.",
-            lambda order, file: write_archive(order.project, file),
+            name="archive",
+            title="The whole project",
+            ending=".zip",
+            description="To import into a new project on another installation. It has names, "
+            "but no sealed drafts.",
+            write=lambda request, file: write_archive(request.project, file),
             has_names=True,
         ),
     )
@@ -93,9 +100,9 @@ EXPORTS = {
 
 
 def exports_for(access: Access) -> dict[str, Export]:
-    return {name: each for name, each in EXPORTS.items() if access.coordinates or not each.has_names}
+    return {name: export for name, export in EXPORTS.items() if access.coordinates or not export.has_names}
 
 
-def write_export(export: Export, order: ExportRequest, file: IO[bytes]) -> list[str]:
+def write_export(export: Export, request: ExportRequest, file: IO[bytes]) -> list[str]:
     with consistent_reads():
-        return export.write(order, file)
+        return export.write(request, file)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from zipfile import ZipFile
 
 from annotation.common.errors import BadInput, Refused
+from annotation.rating.grid.field_keys import FieldKind, GridField
 
 
 @dataclass(slots=True)
@@ -59,9 +60,30 @@ class FileRating:
     passage: range | None = None
 
 
-# What a rater enters: its kind (score, edit, comment, total or minutes), then the segment, the column and the
-# category as far as they apply.
-WorkbookField = tuple[str | int, ...]
+class WorkbookField(NamedTuple):
+    """Something that a rater enters. Segments count from 0 within the sheet's passage, and columns from 0."""
+
+    kind: FieldKind
+    segment: int = 0
+    column: int = 0
+    category: str = ""
+
+    @classmethod
+    def from_grid(cls, field: GridField, first_position: int) -> "WorkbookField":
+        segment = field.position - first_position if field.position else 0
+        column = field.column - 1 if field.column else 0
+        return cls(field.kind, segment, column, field.category)
+
+    def grid_key(self, first_position: int, column_numbers: list[int]) -> str:
+        return GridField(
+            self.kind, first_position + self.segment, column_numbers[self.column], self.category
+        ).key
+
+
+class WorkbookEntry(NamedTuple):
+    value: float | str
+    # Such as "C12".
+    cell: str
 
 
 @dataclass
@@ -71,11 +93,10 @@ class FilledSheet:
     name: str
     # The assignment's key, if the workbook is one of ours.
     key: str
-    # Of the passage. Fields count segments from 0 within it, and columns from 0.
+    # Of the passage.
     sources: list[str]
     columns: list[list[str]]
-    # Each value with its cell.
-    entries: dict[WorkbookField, tuple[float | str, str]]
+    entries: dict[WorkbookField, WorkbookEntry]
     # What the sheet held when it was sent out.
     sent: dict[WorkbookField, float | str]
     # Every field of a score, with its cell.
@@ -160,6 +181,8 @@ def in_file(name: str) -> Iterator[None]:
     try:
         yield
     except Refused as refusal:
-        named = Refused(f"{name}{',' if isinstance(refusal, BadInput) else ':'} {refusal}")
+        # The message of a BadInput goes on with a place in the file.
+        separator = "," if isinstance(refusal, BadInput) else ":"
+        named = Refused(f"{name}{separator} {refusal}")
         named.particulars = refusal.particulars
         raise named from None

@@ -5,30 +5,35 @@ from collections.abc import Hashable
 from annotation.common.cleaning import clean_name
 from annotation.common.errors import BadInput, Refused
 from annotation.common.phrasing import quoted
-from annotation.common.sameness import comparable
+from annotation.common.sameness import is_same_text
 from annotation.exchange.formats.bundle import Bundle, FileDocument, FileSegment, at
 
 
 class BundleBuilder:
     def __init__(self, format_name: str) -> None:
         self.bundle = Bundle(format_name, [], {})
-        self._documents: dict[str | None, tuple[FileDocument, dict[Hashable, FileSegment]]] = {}
+        # These three go by names as the file spells them.
+        self._documents: dict[str | None, FileDocument] = {}
+        self._segments: dict[str | None, dict[Hashable, FileSegment]] = {}
         self._names: dict[str, str] = {}
 
     def document(self, place: str, name: str | None) -> FileDocument:
         if name not in self._documents:
             with at(place):
-                self.bundle.documents.append(FileDocument(name and clean_name(name)))
-            self._documents[name] = self.bundle.documents[-1], {}
-        return self._documents[name][0]
+                document = FileDocument(name and clean_name(name))
+            self.bundle.documents.append(document)
+            self._documents[name] = document
+            self._segments[name] = {}
+        return self._documents[name]
 
     def segment(self, place: str, document: str | None, key: Hashable, source: str) -> FileSegment:
         """`key` tells the document's segments apart."""
-        holder, known = self.document(place, document), self._documents[document][1]
+        holder = self.document(place, document)
+        known = self._segments[document]
         if key not in known:
             known[key] = FileSegment(place, source)
             holder.segments.append(known[key])
-        elif source != known[key].source and comparable(source) != comparable(known[key].source):
+        elif not is_same_text(source, known[key].source):
             raise BadInput(place, f"Its source is not the one that this segment has at {known[key].place}.")
         return known[key]
 
@@ -39,12 +44,14 @@ class BundleBuilder:
             self.bundle.translations.setdefault(self._names[name], kind)
         return self._names[name]
 
-    def add(self, place: str, segment: FileSegment, name: str, text: str, kind: str | None = None) -> None:
+    def add_text(
+        self, place: str, segment: FileSegment, name: str, text: str, kind: str | None = None
+    ) -> None:
         if text and segment.texts.setdefault(self.translation(place, name, kind), text) != text:
             raise BadInput(place, f"{quoted(name)} has another text for this segment already.")
 
     def finish(self) -> Bundle:
-        self.bundle.documents = [each for each in self.bundle.documents if each.segments]
+        self.bundle.documents = [document for document in self.bundle.documents if document.segments]
         if not self.bundle.documents:
             raise Refused(" ".join(["It holds no segment to import.", *self.bundle.remarks]))
         return self.bundle

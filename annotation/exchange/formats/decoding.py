@@ -1,3 +1,5 @@
+"""Turning a file's bytes into text, whatever its encoding."""
+
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -97,14 +97,16 @@ def files_in_tar(content: bytes) -> list[File]:
         with unpacking():
             return (archive.extractfile(entry) or io.BytesIO()).read()
 
-    files, size = [], 0
+    files = []
+    size = 0
     try:
         archive = tarfile.open(fileobj=io.BytesIO(content))  # noqa: SIM115  (it is read later, from memory)
     except DAMAGE:
         raise Refused("It is compressed, but is no tar archive that can be read. Unpack it first.") from None
     with unpacking():
         for count, entry in enumerate(archive, 1):
-            _check_unpacked(size := size + entry.size, count)
+            size += entry.size
+            _check_unpacked(size, count)
             if entry.isfile():
                 files.append(File(entry.name, partial(read, entry)))
     return _without_litter(files)

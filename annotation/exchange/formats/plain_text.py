@@ -104,41 +104,45 @@ def _translation_name(name: str) -> str:
     return clean_name(WMT_START.sub("", stem))
 
 
+def _length_ratios(lines: Sequence[str], others: Sequence[str]) -> list[float]:
+    return [math.log((len(line) + 5) / (len(other) + 5)) for line, other in zip(lines, others, strict=False)]
+
+
 def _parting(longer: Sequence[str], shorter: Sequence[str]) -> int:
     """The index from which the lengths of the lines fit better if the longer file is taken to be ahead."""
-    extra = len(longer) - len(shorter)
-    before, after = (
-        [math.log((len(one) + 5) / (len(other) + 5)) for one, other in zip(side, shorter, strict=False)]
-        for side in (longer, longer[extra:])
+    in_step = _length_ratios(longer, shorter)
+    shifted = _length_ratios(longer[len(longer) - len(shorter) :], shorter)
+    usual = median([*in_step, *shifted] or [0])
+    line_costs = (
+        abs(ratio - usual) - abs(shifted_ratio - usual)
+        for ratio, shifted_ratio in zip(in_step, shifted, strict=True)
     )
-    usual = median([*before, *after] or [0])
-    costs = list(
-        accumulate(
-            (abs(one - usual) - abs(other - usual) for one, other in zip(before, after, strict=True)),
-            initial=0,
-        )
-    )
+    costs = list(accumulate(line_costs, initial=0))
     return min(reversed(range(len(costs))), key=costs.__getitem__)
+
+
+def _where_they_part(file: PlainFile, other: PlainFile) -> str:
+    if ColumnRole.DOCUMENT in (file.role, other.role):
+        return ""
+    shorter, longer = sorted((file.lines, other.lines), key=len)
+    index = _parting(longer, shorter)
+
+    def line_in(lines: list[str]) -> str:
+        return quoted(lines[index]) if index < len(lines) else "the end"
+
+    return f" They seem to part at line {index + 1:,}: {line_in(file.lines)} against {line_in(other.lines)}."
 
 
 def line_up(files: Sequence[PlainFile]) -> None:
     """Blank lines at the end are dropped only where that makes the files agree."""
-    size = min(len(file.lines) for file in files)
-    size = next((len(file.lines) for file in files[:1] if file.lines[-1:] != [""]), size)
+    ends_in_blank = files[0].lines[-1:] == [""]
+    size = min(len(file.lines) for file in files) if ends_in_blank else len(files[0].lines)
     for file in files:
         if len(file.lines) < size or any(file.lines[size:]):
-            other = next(each for each in files if len(each.lines) == size)
-            longer, shorter = (file, other) if len(file.lines) > size else (other, file)
-            where = ""
-            if ColumnRole.DOCUMENT not in (longer.role, shorter.role):
-                at_line = _parting(longer.lines, shorter.lines)
-                one, two = (
-                    quoted(each.lines[at_line]) if each.lines[at_line:] else "the end"
-                    for each in (file, other)
-                )
-                where = f" They seem to part at line {at_line + 1:,}: {one} against {two}."
+            other = next(other for other in files if len(other.lines) == size)
             raise Refused(
-                f"{file.name} has {counted(len(file.lines), 'line')}, but {other.name} has {size:,}.{where}"
+                f"{file.name} has {counted(len(file.lines), 'line')}, but {other.name} has {size:,}."
+                + _where_they_part(file, other)
             )
     for file in files:
         del file.lines[size:]
@@ -185,20 +189,20 @@ def documents_by_line(listing: PlainFile) -> list[FileDocument]:
         len(line.split()) == 2 for line in listing.lines if line
     )
     documents: dict[str, FileDocument] = {}
-    found: list[FileDocument] = []
+    by_line: list[FileDocument] = []
     with in_file(listing.name):
         for number, line in enumerate(listing.lines, 1):
-            if found and line in ("", listing.lines[number - 2]):
-                found.append(found[-1])
+            if by_line and line in ("", listing.lines[number - 2]):
+                by_line.append(by_line[-1])
                 continue
             with at(f"line {number}"):
                 *domain, name = line.split(None if by_space and line else "\t")
                 name = clean_name(name)
-                if name in documents and documents[name] is not found[-1]:
+                if name in documents and documents[name] is not by_line[-1]:
                     raise Refused(f"The lines of the document {quoted(name)} do not stand together.")
             notes = {"domain": domain[0]} if domain and domain[0] != "all" else {}
-            found.append(documents.setdefault(name, FileDocument(name, notes=notes)))
-    return found
+            by_line.append(documents.setdefault(name, FileDocument(name, notes=notes)))
+    return by_line
 
 
 def gather(
@@ -219,34 +223,40 @@ def gather(
                 )
             segments.append(None)
             continue
-        segments.append(
-            segment := FileSegment(f"line {index + 1}", source.lines[index] if source else "", texts)
-        )
+        segment = FileSegment(f"line {index + 1}", source.lines[index] if source else "", texts)
+        segments.append(segment)
         if not document.segments:
             bundle.documents.append(document)
         document.segments.append(segment)
-    if None in segments[: max((at for at, each in enumerate(segments) if each), default=0)]:
+    last_filled = max((index for index, kept in enumerate(segments) if kept), default=0)
+    if None in segments[:last_filled]:
         bundle.remarks.append(
             "Lines that are blank in every file are left out, and the others keep their numbers."
         )
-        for number, each in enumerate(segments, 1):
-            if each:
-                each.notes["line"] = str(number)
+        for number, kept in enumerate(segments, 1):
+            if kept:
+                kept.notes["line"] = str(number)
     return segments
 
 
 def _only(files: list[PlainFile], role: ColumnRole) -> PlainFile | None:
-    if len(found := [file for file in files if file.role == role]) > 1:
-        raise Refused(f"Only one file can be the {role}, not {listed(each.name for each in found)}.")
-    return next(iter(found), None)
+    with_role = [file for file in files if file.role == role]
+    if len(with_role) > 1:
+        raise Refused(f"Only one file can be the {role}, not {listed(file.name for file in with_role)}.")
+    return next(iter(with_role), None)
 
 
 def read_plain(files: list[PlainFile], choices: Choices, project: TargetProject) -> Bundle:
     _assign_roles(files, choices, project)
-    source, listing = _only(files, ColumnRole.SOURCE), _only(files, ColumnRole.DOCUMENT)
+    source = _only(files, ColumnRole.SOURCE)
+    listing = _only(files, ColumnRole.DOCUMENT)
     translations: dict[str, PlainFile] = {}
-    for file in (each for each in files if each.role == ColumnRole.TRANSLATION):
-        if (other := translations.setdefault(name := _translation_name(file.name), file)) is not file:
+    for file in files:
+        if file.role != ColumnRole.TRANSLATION:
+            continue
+        name = _translation_name(file.name)
+        other = translations.setdefault(name, file)
+        if other is not file:
             raise Refused(f"{other.name} and {file.name} would both be called {quoted(name)}. Rename one.")
     if not source and not (translations and project.has_sources):
         raise Refused(
@@ -257,16 +267,19 @@ def read_plain(files: list[PlainFile], choices: Choices, project: TargetProject)
     usual = "machine" if "human" in kinds.values() else None
     bundle = Bundle(FORMAT_NAME, [], {name: kind or usual for name, kind in kinds.items()})
     targets = {_language(file.name) for file in translations.values()} - {""}
-    stated = _language(source.name) if source else "", targets.pop() if len(targets) == 1 else ""
+    stated_source = _language(source.name) if source else ""
+    stated_target = targets.pop() if len(targets) == 1 else ""
     bundle.languages = (
-        "" if project.source_language else stated[0],
-        "" if project.target_language else stated[1],
+        "" if project.source_language else stated_source,
+        "" if project.target_language else stated_target,
     )
     bundle.remarks += [
         f"Source: {source.name}." if source else "There is no source, so lines follow the project's."
     ]
-    bundle.remarks += [f"Translations: {listed(translations, 30)}."] * bool(translations)
-    bundle.remarks += [f"Documents are named by {each.name}." for each in filter(None, [listing])]
+    if translations:
+        bundle.remarks.append(f"Translations: {listed(translations, 30)}.")
+    if listing:
+        bundle.remarks.append(f"Documents are named by {listing.name}.")
     gather(bundle, source, listing, translations)
     return bundle
 
@@ -278,23 +291,27 @@ def write_lines(archive: zipfile.ZipFile, path: str, texts: Iterable[str]) -> No
 
 def file_names(names: Iterable[str], make_safe: Callable[[str], str]) -> dict[str, str]:
     """A different one for each, even on a file system that ignores case."""
-    found: dict[str, str] = {}
+    safe_names: dict[str, str] = {}
     taken: set[str] = set()
     for name in names:
-        found[name] = make_safe(name)
-        while found[name].casefold() in taken:
-            found[name] += "_"
-        taken.add(found[name].casefold())
-    return found
+        safe_names[name] = make_safe(name)
+        while safe_names[name].casefold() in taken:
+            safe_names[name] += "_"
+        taken.add(safe_names[name].casefold())
+    return safe_names
 
 
 def write_plain(bundle: Bundle, file: IO[bytes]) -> None:
     segments = bundle.segments
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        write_lines(archive, "source.txt", (each.source for each in segments))
+        write_lines(archive, "source.txt", (segment.source for segment in segments))
         write_lines(
-            archive, "documents.txt", (each.name or "" for each in bundle.documents for _ in each.segments)
+            archive,
+            "documents.txt",
+            (document.name or "" for document in bundle.documents for _ in document.segments),
         )
         for name, safe in file_names(bundle.translations, as_file_name).items():
             folder = "systems" if bundle.translations[name] == "machine" else "translations"
-            write_lines(archive, f"{folder}/{safe}.txt", (each.texts.get(name, "") for each in segments))
+            write_lines(
+                archive, f"{folder}/{safe}.txt", (segment.texts.get(name, "") for segment in segments)
+            )

@@ -16,20 +16,24 @@ MANIFEST = "ortolan-project.json"
 FORMAT = 1
 LONGEST_RECORD = 20 * limits.MEGABYTE
 
+# A JSON object whose keys are the fields of whichever model it is a row of.
+Record = dict[str, Any]
 
-def write_manifest(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> None:
+
+def write_manifest(archive: zipfile.ZipFile, manifest: Record) -> None:
     archive.writestr(MANIFEST, json.dumps({"format": FORMAT, **manifest}, ensure_ascii=False))
 
 
-def write_records(archive: zipfile.ZipFile, name: str, records: Iterable[dict[str, Any]]) -> int:
+def write_records(archive: zipfile.ZipFile, name: str, records: Iterable[Record]) -> int:
     count = 0
     with archive.open(f"{name}.jsonl", "w", force_zip64=True) as entry:
-        for count, record in enumerate(records, 1):  # noqa: B007
+        for record in records:
             entry.write(to_json(record) + b"\n")
+            count += 1
     return count
 
 
-def read_records(archive: zipfile.ZipFile, path: str) -> Iterator[dict[str, Any]]:
+def read_records(archive: zipfile.ZipFile, path: str) -> Iterator[Record]:
     if path not in archive.NameToInfo:
         return
     with unpacking(), archive.open(path) as entry:
@@ -38,12 +42,13 @@ def read_records(archive: zipfile.ZipFile, path: str) -> Iterator[dict[str, Any]
                 record = from_json(line, allow_inf_nan=False)
             except ValueError:
                 record = None
-            if not isinstance(record, dict) or b"\\u0000" in line.replace(b"\\\\", b""):
+            has_nul = b"\\u0000" in line.replace(b"\\\\", b"")
+            if not isinstance(record, dict) or has_nul:
                 raise BadInput(f"{path}, line {number}", "It is damaged.")
             yield record
 
 
-def read_manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
+def read_manifest(archive: zipfile.ZipFile) -> Record:
     manifest = next(read_records(archive, MANIFEST), {})
     if manifest.get("format") != FORMAT:
         raise Refused("It was made by a later version of Ortolan. Upgrade this one first.")

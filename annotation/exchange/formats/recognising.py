@@ -38,7 +38,7 @@ Opened = Bundle | FileTable | PlainFile
 
 @dataclass
 class FileReader:
-    """It fills as the files are read, so that a preview can show how far it got before a refusal."""
+    """Its lists fill as the files are read, so that a preview can show how far it got before a refusal."""
 
     choices: Choices = field(default_factory=Choices)
     project: TargetProject = field(default_factory=TargetProject)
@@ -56,20 +56,21 @@ class FileReader:
             self.tell(f"Reading {file.name}")
             self._take(file, is_alone=len(files) == 1, is_packed=False, given=given)
         if self.plain_files:
-            name = next(
-                (each.name for each in files if not any(each.name == own.name for own in self.plain_files)),
-                "",
-            )
             bundle = plain_text.read_plain(self.plain_files, self.choices, self.project)
-            source = next(
-                (each for each in self.plain_files if each.role == ColumnRole.SOURCE), self.plain_files[0]
-            )
-            self.bundles.append((name if len(files) == 1 and name else source.name, bundle))
+            self.bundles.append((self._name_of_plain_files(files), bundle))
         if not self.bundles:
             raise Refused(" ".join([f"{files[0].name} holds nothing to import.", *self.remarks]))
-        self.bundles.sort(key=lambda each: _turn(each[1]))
-        self.bundles[0][1].remarks += self.remarks
+        self.bundles.sort(key=lambda named: _import_order(named[1]))
+        _, first_bundle = self.bundles[0]
+        first_bundle.remarks += self.remarks
         return self.bundles
+
+    def _name_of_plain_files(self, given: Sequence[File]) -> str:
+        """That of the one archive which they came in, or else that of their source."""
+        if len(given) == 1 and given[0].name and all(file.name != given[0].name for file in self.plain_files):
+            return given[0].name
+        sources = (file for file in self.plain_files if file.role == ColumnRole.SOURCE)
+        return next(sources, self.plain_files[0]).name
 
     def _take(self, file: File, *, is_alone: bool, is_packed: bool, given: set[str]) -> None:
         with in_file(file.name):
@@ -83,9 +84,9 @@ class FileReader:
                     self.bundles.append((file.name, bundle))
 
     def _read_table(self, file: File, table: FileTable, given: set[str]) -> Bundle:
-        if bundle := read_rating_table(table, self.project) or read_judgement_table(
-            file.path.stem, table, self.project
-        ):
+        if bundle := read_rating_table(table, self.project):
+            return bundle
+        if bundle := read_judgement_table(file.path.stem, table, self.project):
             return bundle
         roles = {name: role for name, role in self.choices.roles.items() if name_key(name) not in given}
         choices = replace(
@@ -96,7 +97,8 @@ class FileReader:
         return read_table(table, layout, file.path.stem)
 
     def _open(self, file: File, *, is_alone: bool, is_packed: bool) -> Iterator[Opened | File]:
-        check_size(len(content := file.read()))
+        content = file.read()
+        check_size(len(content))
         if not content or content.isspace():
             raise Refused("The file is empty.")
         if kind := next((kind for start, kind in NOT_READ.items() if content.startswith(start)), None):
@@ -144,8 +146,10 @@ class FileReader:
             return sgml.read_sgml(file.name, DecodedFile(content).whole())
         if root == "dataset":
             return [read_wmt_xml(content, self.project)]
-        if root in ("tmx", "xliff"):
-            return [(read_tmx if root == "tmx" else read_xliff)(file.path.stem, content, self.project)]
+        if root == "tmx":
+            return [read_tmx(file.path.stem, content, self.project)]
+        if root == "xliff":
+            return [read_xliff(file.path.stem, content, self.project)]
         raise Refused(
             f"It is markup that starts with {quoted(root)}. Only TMX, XLIFF and WMT's XML and SGML are read."
         )
@@ -188,20 +192,23 @@ def _open_text(file: File, text: DecodedFile, *, is_alone: bool) -> Opened:
     return PlainFile.of(file.name, text.whole())
 
 
-def _turn(bundle: Bundle) -> tuple[bool, ...]:
+def _import_order(bundle: Bundle) -> tuple[bool, ...]:
     """Whole documents come first, then passages of them, then what has to be found among those."""
-    has_source = any(each.segments[0].source for each in bundle.documents)
-    is_unnamed = any(each.name is None for each in bundle.documents)
+    has_source = any(document.segments[0].source for document in bundle.documents)
+    is_unnamed = any(document.name is None for document in bundle.documents)
     return not bundle.archive, not bundle.documents, not has_source, is_unnamed, bool(bundle.ratings)
 
 
 def described(bundle: Bundle) -> str:
     sizes = [
-        (sum(bool(each.name or each.segments[0].source) for each in bundle.documents), "document"),
+        (
+            sum(bool(document.name or document.segments[0].source) for document in bundle.documents),
+            "document",
+        ),
         (len(bundle.segments), "segment"),
         (len(bundle.translations), "translation"),
         (len(bundle.named_judgements), "score"),
         (len(bundle.sheets), "sheet"),
     ]
-    held = listed(counted(*size) for size in sizes if size[0])
+    held = listed(counted(count, noun) for count, noun in sizes if count)
     return f"{bundle.format_name}, with {held}." if held else f"{bundle.format_name}."

@@ -6,9 +6,9 @@ from annotation.common.languages import base_language, clean_language
 
 def language_in(stated: str | None) -> str:
     """The tag of a language that a file states, or empty if it states none that is known."""
-    for typed in (stated or "", (stated or "").replace("_", "-").partition("-")[0]):
+    for tag in (stated or "", (stated or "").replace("_", "-").partition("-")[0]):
         try:
-            return "" if typed.lower() in ("any", "all") else clean_language(typed)
+            return "" if tag.lower() in ("any", "all") else clean_language(tag)
         except Refused:
             continue
     return ""

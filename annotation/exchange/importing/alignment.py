@@ -8,10 +8,22 @@ from annotation.common.phrasing import listed, quoted
 from annotation.common.sameness import comparable
 from annotation.exchange.formats.bundle import FileSegment
 
+# A document's number in a SourceIndex, and an offset in that document.
+SourcePlace = tuple[int, int]
+
+
+def _run_from(start: SourcePlace, length: int) -> list[SourcePlace]:
+    number, offset = start
+    return [(number, offset + index) for index in range(length)]
+
 
 def _offsets(run: Sequence[str], whole: Sequence[str]) -> list[int]:
     last = len(whole) - len(run)
-    return [at for at in range(last + 1) if whole[at] == run[0] and whole[at : at + len(run)] == run]
+    return [
+        offset
+        for offset in range(last + 1)
+        if whole[offset] == run[0] and whole[offset : offset + len(run)] == run
+    ]
 
 
 def _shared_length(first: Sequence[str], second: Sequence[str]) -> int:
@@ -23,10 +35,8 @@ def _shared_length(first: Sequence[str], second: Sequence[str]) -> int:
 
 def offset_in_document(segments: Sequence[FileSegment], name: str, sources: Sequence[str]) -> int:
     """How many of the document's segments stand before the file's. The file may go on past its end."""
-    run, whole = (
-        [comparable(segment.source) for segment in segments],
-        [comparable(source) for source in sources],
-    )
+    run = [comparable(segment.source) for segment in segments]
+    whole = [comparable(source) for source in sources]
     offsets = _offsets(run, whole)
     if len(offsets) > 1:
         starts = listed(offset + 1 for offset in offsets)
@@ -57,35 +67,38 @@ def offset_in_document(segments: Sequence[FileSegment], name: str, sources: Sequ
 
 
 class SourceIndex:
-    """The places of every source text in some documents. A place is a document's number and an offset."""
+    """The places of every source text in some documents."""
 
     def __init__(self, documents: Sequence[Sequence[str]]) -> None:
         self.documents = [[comparable(source) for source in sources] for sources in documents]
-        self.places: dict[str, list[tuple[int, int]]] = defaultdict(list)
+        self.places: dict[str, list[SourcePlace]] = defaultdict(list)
         for number, sources in enumerate(self.documents):
             for offset, source in enumerate(sources):
                 self.places[source].append((number, offset))
 
-    def _longest_runs(self, run: Sequence[str], start: int) -> tuple[list[tuple[int, int]], int]:
-        places, length = self.places.get(run[start], []), 1
+    def _longest_runs(self, run: Sequence[str], start: int) -> tuple[list[SourcePlace], int]:
+        """Where the most sources of the run, from `start` on, stand together, and how many do."""
+        places = self.places.get(run[start], [])
+        length = 1
         while places and start + length < len(run):
             wanted = [run[start + length]]
             longer = [
-                (doc, at)
-                for doc, at in places
-                if self.documents[doc][at + length : at + length + 1] == wanted
+                (number, offset)
+                for number, offset in places
+                if self.documents[number][offset + length : offset + length + 1] == wanted
             ]
             if not longer:
                 break
-            places, length = longer, length + 1
+            places = longer
+            length += 1
         return places, length
 
-    def starts(self, sources: Sequence[str]) -> list[tuple[int, int]]:
+    def starts(self, sources: Sequence[str]) -> list[SourcePlace]:
         """Every place where these stand together."""
-        found, length = self._longest_runs(list(map(comparable, sources)), 0)
-        return found if length == len(sources) else []
+        places, length = self._longest_runs(list(map(comparable, sources)), 0)
+        return places if length == len(sources) else []
 
-    def whole_run(self, segments: Sequence[FileSegment]) -> list[tuple[int, int]] | None:
+    def whole_run(self, segments: Sequence[FileSegment]) -> list[SourcePlace] | None:
         """The places of segments that stand together, and only once."""
         if not (starts := self.starts([segment.source for segment in segments])):
             return None
@@ -93,9 +106,9 @@ class SourceIndex:
             raise BadInput(
                 segments[0].place, "The passage that starts here is in the project more than once."
             )
-        return [(starts[0][0], starts[0][1] + index) for index in range(len(segments))]
+        return _run_from(starts[0], len(segments))
 
-    def runs(self, segments: Sequence[FileSegment]) -> list[tuple[int, int]] | None:
+    def runs(self, segments: Sequence[FileSegment]) -> list[SourcePlace] | None:
         """The places of segments from several documents in any order, or None if they are a new text.
 
         Sources repeat, so each is placed by the longest run that it starts.
@@ -112,22 +125,22 @@ class SourceIndex:
                 f"The source {quoted(unknown[0].source)} is not in the project, though most of the file is. "
                 "Correct it, or mark the documents so that new text has a place.",
             )
-        found: list[tuple[int, int]] = []
-        taken: set[tuple[int, int]] = set()
-        while len(found) < len(run):
-            segment = segments[len(found)]
-            starts, length = self._longest_runs(run, len(found))
+        placed: list[SourcePlace] = []
+        taken: set[SourcePlace] = set()
+        while len(placed) < len(run):
+            segment = segments[len(placed)]
+            starts, length = self._longest_runs(run, len(placed))
             if len(starts) > 1:
                 raise BadInput(
                     segment.place,
                     f"The source {quoted(segment.source)} stands in {len(starts)} places in the project, and "
                     "its neighbours do not tell which is meant. Give the documents' names.",
                 )
-            places = [(starts[0][0], starts[0][1] + index) for index in range(length)]
+            places = _run_from(starts[0], length)
             if not taken.isdisjoint(places):
                 raise BadInput(
                     segment.place, "The passage that starts here repeats more often than in the project."
                 )
-            found += places
+            placed += places
             taken.update(places)
-        return found
+        return placed

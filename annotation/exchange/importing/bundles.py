@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from django.db import transaction
 
@@ -11,7 +12,8 @@ from annotation.common.errors import Refused
 from annotation.common.languages import language_name
 from annotation.common.phrasing import listed, quoted
 from annotation.common.sameness import name_key
-from annotation.exchange.archives import PARTS, restore_project
+from annotation.exchange.archives.contents import PARTS
+from annotation.exchange.archives.restoring import restore_project
 from annotation.exchange.formats.bundle import Bundle, in_file
 from annotation.exchange.formats.choices import Choices, TargetProject
 from annotation.exchange.formats.recognising import described
@@ -50,14 +52,14 @@ def as_target(project: Project) -> TargetProject:
 def check_languages(project: Project, languages: tuple[str, str]) -> None:
     if not all(map(may_be, languages, (project.source_language, project.target_language))):
         stated = (
-            f"{way} {language_name(each)}"
-            for way, each in zip(("from", "into"), languages, strict=True)
-            if each
+            f"{way} {language_name(language)}"
+            for way, language in zip(("from", "into"), languages, strict=True)
+            if language
         )
         raise Refused(f"It is {' '.join(stated)}, and the project is {project.language_pair}.")
 
 
-def _import(
+def _import_bundle(
     project: Project, file_name: str, bundle: Bundle, choices: Choices, tell: Callable[[str], None]
 ) -> ImportSummary:
     bundle = replace(bundle, remarks=list(bundle.remarks))
@@ -68,12 +70,14 @@ def _import(
         if bundle.archive:
             restore_project(project, bundle.archive, added, bundle.remarks)
         else:
-            context = ImportContext(
-                project, bundle, choices, Placement(project, bundle, file_name, added), added
-            )
+            placement = Placement(project, bundle, file_name, added)
+            context = ImportContext(project, bundle, choices, placement, added)
             tell(f"Storing the contents of {file_name}")
-            for store in (store_texts, store_ratings, store_sheets, store_judgements, store_post_edits):
-                store(context)
+            store_texts(context)
+            store_ratings(context)
+            store_sheets(context)
+            store_judgements(context)
+            store_post_edits(context)
     return ImportSummary(file_name, described(bundle), added, bundle.remarks)
 
 
@@ -93,17 +97,11 @@ def import_bundles(
     known = {name_key(name) for _, bundle in bundles for name in bundle.translations}
     if unknown := [name for name in (*choices.names, *choices.kinds) if name_key(name) not in known]:
         raise Refused(f"The files have no translation called {listed(map(quoted, unknown))}.")
-    summaries: list[ImportSummary] = []
-    for name, bundle in bundles:
-        summaries.append(
-            _import(
-                project,
-                name,
-                bundle,
-                choices,
-                lambda step: progress(0.5 + len(summaries) / len(bundles) / 2, step),
-            )
-        )
+    summaries = []
+    for index, (name, bundle) in enumerate(bundles):
+        # Reading the files was the first half.
+        share_done = 0.5 + index / len(bundles) / 2
+        summaries.append(_import_bundle(project, name, bundle, choices, partial(progress, share_done)))
     if dry_run:
         transaction.set_rollback(True)
     elif any(summary.changes for summary in summaries):
@@ -112,5 +110,5 @@ def import_bundles(
         log_event(project, actor, f"Imported {listed(added, 20)}.")
         data_changed.send(Project, project=project)
         if sum(summary.added.total() for summary in summaries) >= MANY_ROWS:
-            refresh_statistics(Project, *(model for _, model, _ in PARTS))
+            refresh_statistics(Project, *(part.model for part in PARTS))
     return summaries

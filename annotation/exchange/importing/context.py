@@ -1,3 +1,5 @@
+"""What the steps of an import share."""
+
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -7,7 +9,7 @@ from annotation.common.sameness import name_key
 from annotation.exchange.formats.bundle import Bundle
 from annotation.exchange.formats.choices import Choices
 from annotation.exchange.importing.placement import Placement
-from annotation.projects.models import Project, Translation
+from annotation.projects.models import Project, TranslatedSegment, Translation
 
 
 @dataclass
@@ -24,20 +26,26 @@ class ImportContext:
     translations: dict[str, Translation] = field(default_factory=dict)
 
     def translation_called(self, name: str) -> Translation:
-        """The file's own, or else the project's.
-
-        WMT's files end in their system, as in newstest.cs-en.onlineB.
-        """
+        """The file's own translation of this name, or else the project's."""
         if name in self.translations:
             return self.translations[name]
         known = list(self.project.translations.all())
-        found = [each for each in known if name_key(each.name) == name_key(name)] or [
-            each for each in known if name_key(each.name).endswith(f".{name_key(name)}")
-        ]
-        if len(found) != 1:
+        wanted = name_key(name)
+        matches = [translation for translation in known if name_key(translation.name) == wanted]
+        if not matches:
+            # WMT's files end in their system, as in newstest.cs-en.onlineB.
+            matches = [
+                translation for translation in known if name_key(translation.name).endswith(f".{wanted}")
+            ]
+        if len(matches) != 1:
             raise Refused(
                 f"The project has no translation {quoted(name)}, only {listed(known, 20) or 'none'}. "
                 "Import the texts first."
             )
-        self.translations[name] = found[0]
-        return found[0]
+        self.translations[name] = matches[0]
+        return matches[0]
+
+    def existing_texts(self) -> set[tuple[int, int]]:
+        """The translation id and the segment id of every text that the project has by now."""
+        texts = TranslatedSegment.objects.filter(translation__project=self.project)
+        return set(texts.values_list("translation", "segment"))

@@ -15,12 +15,11 @@ from annotation.projects.models import (
     Judgement,
     JudgementSet,
     OutsidePostEdit,
-    TranslatedSegment,
     Translation,
 )
 
 
-class _Placed(NamedTuple):
+class _PlacedJudgement(NamedTuple):
     place: str
     translation: Translation
     segment: int
@@ -28,39 +27,37 @@ class _Placed(NamedTuple):
     ranking: int | None = None
 
 
-def _find_named(context: ImportContext) -> Iterator[tuple[FileJudgementSet, _Placed]]:
+def _place_named(context: ImportContext) -> Iterator[tuple[FileJudgementSet, _PlacedJudgement]]:
     placement = context.placement
     documents = {
-        name_key(name): dict(enumerate(placement.contents[each.pk], 1))
-        for name, each in placement.documents.items()
+        name_key(name): dict(enumerate(placement.contents[document.pk], 1))
+        for name, document in placement.documents.items()
     }
-    present = set(
-        TranslatedSegment.objects.filter(translation__project=context.project).values_list(
-            "translation", "segment"
-        )
-    )
-    for each in context.bundle.named_judgements:
-        with at(each.place):
-            translation = context.translation_called(each.translation)
-            segments = placement.by_line if each.document is None else documents.get(name_key(each.document))
+    existing_texts = context.existing_texts()
+    for named in context.bundle.named_judgements:
+        with at(named.place):
+            translation = context.translation_called(named.translation)
+            segments = (
+                placement.by_line if named.document is None else documents.get(name_key(named.document))
+            )
             if segments is None:
-                raise Refused(f"The project has no document {quoted(each.document or '')}.")
+                raise Refused(f"The project has no document {quoted(named.document or '')}.")
             last = next(reversed(segments), 0)
-            if each.of_lines not in (None, last):
+            if named.of_lines not in (None, last):
                 raise Refused(
-                    f"{each.translation} has {each.of_lines:,} scores, and the project {last:,} segments."
+                    f"{named.translation} has {named.of_lines:,} scores, and the project {last:,} segments."
                 )
-            if each.segment not in segments:
+            if named.segment not in segments:
                 raise Refused(
-                    f"There is no segment {each.segment}. "
-                    f"Those of {each.document or 'the project'} go from 1 to {last:,}."
+                    f"There is no segment {named.segment}. "
+                    f"Those of {named.document or 'the project'} go from 1 to {last:,}."
                 )
-            if (translation.pk, segments[each.segment].pk) not in present:
+            if (translation.pk, segments[named.segment].pk) not in existing_texts:
                 raise Refused(f"{translation.name} has no text for that segment.")
-        score = -each.score if context.choices.lower_is_better and each.ranking is None else each.score
+        score = -named.score if context.choices.lower_is_better and named.ranking is None else named.score
         yield (
-            each.judgement_set,
-            _Placed(each.place, translation, segments[each.segment].pk, score, each.ranking),
+            named.judgement_set,
+            _PlacedJudgement(named.place, translation, segments[named.segment].pk, score, named.ranking),
         )
 
 
@@ -71,82 +68,88 @@ def _references(context: ImportContext, names: tuple[str, ...]) -> list[Translat
         for name in (*context.translations, *context.project.translations.values_list("name", flat=True))
     }
     parts = (part for name in names for part in ([name] if name_key(name) in known else name.split("+")))
-    return sorted(set(map(context.translation_called, parts)), key=lambda each: each.pk)
+    return sorted(set(map(context.translation_called, parts)), key=lambda translation: translation.pk)
 
 
-def _set_for(context: ImportContext, scoring: FileJudgementSet, *, is_ranking: bool) -> JudgementSet:
+def _set_for(context: ImportContext, file_set: FileJudgementSet, *, is_ranking: bool) -> JudgementSet:
     sets = context.project.judgement_sets
-    if scoring.references is None:
-        if name_key(scoring.name) in context.project.rubric.keys:
+    if file_set.references is None:
+        if name_key(file_set.name) in context.project.rubric.keys:
             raise Refused(
-                f"{quoted(scoring.name)} is a category of the rubric. Give the judgements another name."
+                f"{quoted(file_set.name)} is a category of the rubric. Give the judgements another name."
             )
-        return sets.get_or_create(name=scoring.name, is_metric=False, defaults={"is_ranking": is_ranking})[0]
-    references = _references(context, scoring.references)
-    for known in sets.filter(name=scoring.name, is_metric=True):
+        return sets.get_or_create(name=file_set.name, is_metric=False, defaults={"is_ranking": is_ranking})[0]
+    references = _references(context, file_set.references)
+    for known in sets.filter(name=file_set.name, is_metric=True):
         if set(known.references.all()) == set(references):
             return known
-    created = sets.create(name=scoring.name, is_metric=True)
+    created = sets.create(name=file_set.name, is_metric=True)
     created.references.set(references)
     return created
 
 
-def _store_set(context: ImportContext, scoring: FileJudgementSet, judgements: list[_Placed]) -> None:
+def _store_set(
+    context: ImportContext, file_set: FileJudgementSet, judgements: list[_PlacedJudgement]
+) -> None:
     with at(judgements[0].place):
-        judgement_set = _set_for(context, scoring, is_ranking=judgements[0].ranking is not None)
+        judgement_set = _set_for(context, file_set, is_ranking=judgements[0].ranking is not None)
     known = {
-        row[:3]: row[3]
-        for row in judgement_set.judgements.values_list("translation", "segment", "group", "score")
+        (translation, segment, group): score
+        for translation, segment, group, score in judgement_set.judgements.values_list(
+            "translation", "segment", "group", "score"
+        )
     }
-    new, repeats = [], Counter[tuple[int, int]]()
-    for each in judgements:
-        if judgement_set.is_ranking != (each.ranking is not None):
-            raise BadInput(each.place, f"{scoring.name} cannot hold both scores and rankings.")
-        cell = each.translation.pk, each.segment
+    new = []
+    repeats = Counter[tuple[int, int]]()
+    for judgement in judgements:
+        if judgement_set.is_ranking != (judgement.ranking is not None):
+            raise BadInput(judgement.place, f"{file_set.name} cannot hold both scores and rankings.")
+        text = judgement.translation.pk, judgement.segment
         # A metric has one score for a text.
-        repeats[cell] = 1 if judgement_set.is_metric else repeats[cell] + 1
-        key = (*cell, repeats[cell] if each.ranking is None else abs(each.ranking))
+        repeats[text] = 1 if judgement_set.is_metric else repeats[text] + 1
+        group = repeats[text] if judgement.ranking is None else abs(judgement.ranking)
+        key = (*text, group)
         if key not in known:
-            known[key] = each.score
-            new.append((judgement_set.pk, *key, each.score))
-        elif known[key] != each.score:
+            known[key] = judgement.score
+            new.append((judgement_set.pk, *key, judgement.score))
+        elif known[key] != judgement.score:
             raise BadInput(
-                each.place,
-                f"{quoted(each.translation.name)} has the score {each.score} here and {known[key]} in "
-                f"{scoring.name}. "
-                "To keep both, give these scores another name.",
+                judgement.place,
+                f"{quoted(judgement.translation.name)} has the score {judgement.score} here "
+                f"and {known[key]} in {file_set.name}. To keep both, give these scores another name.",
             )
     columns = ["judgement_set_id", "translation_id", "segment_id", "group", "score"]
-    context.added["metric score" if judgement_set.is_metric else "judgement"] += insert_rows(
-        Judgement, columns, new
-    )
+    noun = "metric score" if judgement_set.is_metric else "judgement"
+    context.added[noun] += insert_rows(Judgement, columns, new)
 
 
 def store_judgements(context: ImportContext) -> None:
-    sets, sign = defaultdict(list), -1 if context.choices.lower_is_better else 1
-    for scoring, judgements in context.bundle.judgements.items():
-        for each in judgements:
-            key = context.placement.segment(each.segment).pk
-            sets[scoring].append(
-                _Placed(each.segment.place, context.translations[each.translation], key, sign * each.score)
-            )
-    for scoring, placed in _find_named(context) if context.bundle.named_judgements else ():
-        sets[scoring].append(placed)
-    for scoring, members in sets.items():
-        _store_set(context, scoring, members)
-    if any(members[0].ranking is None for members in sets.values()):
-        context.bundle.remarks.append(
-            "A higher score is taken to be better."
-            if sign > 0
-            else "Lower is better, so the scores are negated."
-        )
+    lower_is_better = context.choices.lower_is_better
+    sets: dict[FileJudgementSet, list[_PlacedJudgement]] = defaultdict(list)
+    for file_set, judgements in context.bundle.judgements.items():
+        for judgement in judgements:
+            segment_id = context.placement.segment(judgement.segment).pk
+            translation = context.translations[judgement.translation]
+            score = -judgement.score if lower_is_better else judgement.score
+            sets[file_set].append(_PlacedJudgement(judgement.segment.place, translation, segment_id, score))
+    if context.bundle.named_judgements:
+        for file_set, placed in _place_named(context):
+            sets[file_set].append(placed)
+    for file_set, in_set in sets.items():
+        _store_set(context, file_set, in_set)
+    has_scores = any(in_set[0].ranking is None for in_set in sets.values())
+    if has_scores and lower_is_better:
+        context.bundle.remarks.append("Lower is better, so the scores are negated.")
+    elif has_scores:
+        context.bundle.remarks.append("A higher score is taken to be better.")
 
 
 def store_post_edits(context: ImportContext) -> None:
     if not context.bundle.post_edits:
         return
     stored = OutsidePostEdit.objects.filter(translation__project=context.project)
-    known = {row[:3]: row[3] for row in stored.values_list("translation", "segment", "editor", "text")}
+    rows = stored.values_list("translation", "segment", "editor", "text")
+    known = {(translation, segment, editor): text for translation, segment, editor, text in rows}
     new = []
     erased = known_as(context.project, {edit.editor for edit in context.bundle.post_edits})
     for edit in context.bundle.post_edits:

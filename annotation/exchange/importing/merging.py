@@ -7,22 +7,25 @@ from django.utils import timezone
 
 from annotation.projects.models import Project, Save
 from annotation.projects.save_protocol import Value
+from annotation.rating.grid.field_keys import FieldKind, parse_key
 from annotation.rating.grid.sheet import RatingSheet
 from annotation.rating.models import Assignment, AssignmentStatus, Column
 
 # In the history, in place of a page's id. It is too short to be one.
 WRITER = "file"
 NOUNS = {
-    "score": "score",
-    "total": "score",
-    "edit": "post-edit",
-    "comment": "comment",
-    "minutes": "stated time",
+    FieldKind.SCORE: "score",
+    FieldKind.TOTAL: "score",
+    FieldKind.EDIT: "post-edit",
+    FieldKind.COMMENT: "comment",
+    FieldKind.MINUTES: "stated time",
 }
 
 
-def is_same(one: Value, other: Value) -> bool:
-    return one.strip() == other.strip() if isinstance(one, str) and isinstance(other, str) else one == other
+def is_same_value(one: Value, other: Value) -> bool:
+    if isinstance(one, str) and isinstance(other, str):
+        return one.strip() == other.strip()
+    return one == other
 
 
 class AssignmentMerge:
@@ -32,25 +35,26 @@ class AssignmentMerge:
         # The same rows as a save locks, so that the two take turns.
         columns = Column.objects.select_related("assignment").select_for_update(of=("assignment", "self"))
         self.sheet = RatingSheet(list(columns.filter(assignment=assignment)), project)
-        self.assignment, self.added = self.sheet.assignment, added
-        self.numbers = {column.translation_id: number for number, column in self.sheet.columns.items()}
+        self.assignment = self.sheet.assignment
+        self.added = added
+        # By translation id.
+        self.column_numbers = {column.translation_id: number for number, column in self.sheet.columns.items()}
         self.changes: list[dict[str, Value]] = []
 
-    def from_files(self) -> set[str]:
+    def fields_set_by_files(self) -> set[str]:
         """The fields that no one has changed in the browser since a file set them."""
         saves = Save.objects.filter(sheet=self.sheet.name).order_by("id").values_list("writer", "changes")
-        last = {
-            each["field"]: writer
-            for writer, changes in saves
-            for each in changes
-            if each["outcome"] == "saved"
-        }
-        return {field for field, writer in last.items() if writer == WRITER}
+        last_writers = {}
+        for writer, changes in saves:
+            for change in changes:
+                if change["outcome"] == "saved":
+                    last_writers[change["field"]] = writer
+        return {field for field, writer in last_writers.items() if writer == WRITER}
 
     def differences(self, incoming: Mapping[str, Value]) -> dict[str, Value]:
         """What the assignment has in the fields where the file has something else."""
         stored = {field: self.sheet.read(field) for field in incoming}
-        return {field: value for field, value in stored.items() if not is_same(value, incoming[field])}
+        return {field: value for field, value in stored.items() if not is_same_value(value, incoming[field])}
 
     def write(self, field: str, value: Value) -> None:
         old = self.sheet.read(field)
@@ -58,7 +62,8 @@ class AssignmentMerge:
         self.changes.append(
             {"number": len(self.changes) + 1, "field": field, "old": old, "new": value, "outcome": "saved"}
         )
-        self.added[("" if old is None else "replaced ") + NOUNS[field.partition("/")[0]]] += 1
+        noun = NOUNS[parse_key(field).kind]
+        self.added[noun if old is None else f"replaced {noun}"] += 1
 
     def store(self, *, submit: bool) -> None:
         self.sheet.store()

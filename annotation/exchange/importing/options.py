@@ -38,7 +38,8 @@ def _by_name(option: str, pairs: list[str], allowed: Collection[str] = ()) -> di
 
 
 def choices_from(options: Mapping[str, Any]) -> Choices:
-    documents, header_row = options["documents"], options["header_row"]
+    documents = options["documents"]
+    header_row = options["header_row"]
     if documents and documents not in list(DocumentMarking):
         raise Refused(f"documents must be one of {listed(DocumentMarking)}.")
     if header_row and not (header_row.isascii() and header_row.isdecimal() and len(header_row) < 10):

@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
@@ -11,7 +12,7 @@ from annotation.common.bulk_writes import insert_rows
 from annotation.common.errors import BadInput, Refused
 from annotation.common.limits import NAME_CHARACTERS
 from annotation.common.phrasing import counted, quoted
-from annotation.common.sameness import comparable
+from annotation.common.sameness import comparable, is_same_text
 from annotation.consensus.models import RoundText
 from annotation.exchange.formats.bundle import Bundle, FileDocument, FileSegment, at
 from annotation.exchange.formats.plain_text import PlainFile, line_up
@@ -36,18 +37,37 @@ class ProjectSegment:
     document: Document | None = None
 
 
+def source_index(documents: Iterable[list[ProjectSegment]]) -> SourceIndex:
+    return SourceIndex([[segment.source for segment in segments] for segments in documents])
+
+
+def _have_same_sources(known: list[ProjectSegment], incoming: list[FileSegment]) -> bool:
+    return len(known) == len(incoming) and all(
+        is_same_text(ours.source, theirs.source) for ours, theirs in zip(known, incoming, strict=True)
+    )
+
+
 class Placement:
+    """Making one places a bundle's segments, and stores the documents and segments that are new."""
+
     def __init__(self, project: Project, bundle: Bundle, file_name: str, added: Counter[str]) -> None:
-        self.project, self.bundle, self.added = project, bundle, added
+        self.project = project
+        self.bundle = bundle
+        self.added = added
         self.documents = {document.name: document for document in project.documents.all()}
         self.next_position = max((document.position for document in self.documents.values()), default=0) + 1
+        # By document id.
         self.contents: dict[int, list[ProjectSegment]] = defaultdict(list)
         stored = Segment.objects.filter(document__project=project).order_by("document", "position")
         for row in stored.values_list("pk", "document", "position", "source", "notes").iterator():
-            self.contents[row[1]].append(ProjectSegment(*row))
+            segment = ProjectSegment(*row)
+            self.contents[segment.document_id].append(segment)
+        # By the id() of the file's segment.
         self.placed: dict[int, ProjectSegment] = {}
         self.new_documents: list[Document] = []
+        # Segments that leave an unnamed document for a named one, by their id.
         self.moved: dict[int, ProjectSegment] = {}
+        # Those whose notes have changed.
         self.noted: list[ProjectSegment | Document] = []
         for document in bundle.documents:
             if not document.segments[0].source:
@@ -65,17 +85,19 @@ class Placement:
 
     @cached_property
     def by_line(self) -> dict[int, ProjectSegment]:
-        """As the lines of parallel files.
+        """The project's segments as the lines of parallel files.
 
-        Those that came with blank lines between them know their numbers.
+        Segments that came with blank lines between them have their line's number as a note.
         """
-        segments = [each for document in self.documents.values() for each in self.contents[document.pk]]
+        segments = [segment for document in self.documents.values() for segment in self.contents[document.pk]]
         stated = {
-            int(line): each
-            for each in segments
-            if re.fullmatch("[0-9]{1,9}", line := each.notes.get("line", ""))
+            int(segment.notes["line"]): segment
+            for segment in segments
+            if re.fullmatch("[0-9]{1,9}", segment.notes.get("line", ""))
         }
-        return dict(sorted(stated.items())) if len(stated) == len(segments) else dict(enumerate(segments, 1))
+        if len(stated) == len(segments):
+            return dict(sorted(stated.items()))
+        return dict(enumerate(segments, 1))
 
     def passage(self, name: str, positions: range | None = None) -> list[ProjectSegment]:
         """A range that stops at 0 goes to the document's end."""
@@ -84,47 +106,51 @@ class Placement:
                 f"The project has no document {quoted(name)}. Import its source first, or along with this."
             )
         known = self.contents[self.documents[name].pk]
-        first, last = (
-            (positions.start, positions.stop - 1 if positions.stop else len(known))
-            if positions is not None
-            else (1, len(known))
-        )
+        first = 1 if positions is None else positions.start
+        last = positions.stop - 1 if positions is not None and positions.stop else len(known)
         if not 1 <= first <= last <= len(known):
             raise Refused(
                 f"It has segments {first} to {last} of {name}, which has {len(known):,} in the project."
             )
         return known[first - 1 : last]
 
+    def _targets_by_line(self, segments: list[FileSegment]) -> list[ProjectSegment | None]:
+        known = self.by_line
+        sources = [
+            known[line].source if line in known else "" for line in range(1, max(known, default=0) + 1)
+        ]
+        texts = [next(iter(segment.texts.values()), "") for segment in segments]
+        try:
+            line_up([PlainFile("the project's source", sources), PlainFile("it", texts)])
+        except Refused as refusal:
+            raise Refused(
+                f"With no source, its lines must be the project's segments, but {refusal}"
+            ) from None
+        return [known.get(line) for line in range(1, len(segments) + 1)]
+
+    def _targets_by_position(self, segments: list[FileSegment], name: str) -> list[ProjectSegment | None]:
+        with at(segments[0].place):
+            passage = self.passage(name)
+            if segments[0].position is None and len(segments) != len(passage):
+                raise Refused(
+                    f"{name} has {counted(len(segments), 'segment')} here, "
+                    f"and {len(passage):,} in the project."
+                )
+        by_position = dict(enumerate(passage, 1))
+        return [by_position.get(segment.position or index) for index, segment in enumerate(segments, 1)]
+
     def _place_without_sources(self, incoming: FileDocument) -> None:
         segments = incoming.segments
         if incoming.name is None:
-            known = self.by_line
-            sources = [
-                known[line].source if line in known else "" for line in range(1, max(known, default=0) + 1)
-            ]
-            texts = [next(iter(each.texts.values()), "") for each in segments]
-            try:
-                line_up([PlainFile("the project's source", sources), PlainFile("it", texts)])
-            except Refused as refusal:
-                raise Refused(
-                    f"With no source, its lines must be the project's segments, but {refusal}"
-                ) from None
-            targets = [known.get(line) for line in range(1, len(segments) + 1)]
+            targets = self._targets_by_line(segments)
         else:
-            with at(segments[0].place):
-                passage = self.passage(incoming.name)
-                if segments[0].position is None and len(segments) != len(passage):
-                    raise Refused(
-                        f"{incoming.name} has {counted(len(segments), 'segment')} here, "
-                        f"and {len(passage):,} in the project."
-                    )
-            by_position = dict(enumerate(passage, 1))
-            targets = [by_position.get(each.position or index) for index, each in enumerate(segments, 1)]
+            targets = self._targets_by_position(segments, incoming.name)
         for segment, target in zip(segments, targets, strict=True):
-            if target is None and (segment.texts or segment.position):
+            if target:
+                self.placed[id(segment)] = target
+            elif segment.texts or segment.position:
                 raise BadInput(segment.place, "The project has no segment for it.")
-        self.placed.update((id(one), other) for one, other in zip(segments, targets, strict=True) if other)
-        incoming.segments = [each for each in segments if id(each) in self.placed]
+        incoming.segments = [segment for segment in segments if id(segment) in self.placed]
 
     def _new_document(self, name: str, *, is_unnamed: bool = False) -> Document:
         position = self.next_position + len(self.new_documents)
@@ -156,41 +182,44 @@ class Placement:
             self._note(document, incoming.notes)
 
     def _place_named(self, incoming: FileDocument, name: str) -> None:
-        if document := self.documents.get(name):
-            known = self.contents[document.pk]
-            # A file that says where its segments stand may leave some out between them.
-            stated = [
-                known[at - 1] for each in incoming.segments if 0 < (at := each.position or 0) <= len(known)
-            ]
-            if [comparable(each.source) for each in stated] == [
-                comparable(each.source) for each in incoming.segments
-            ]:
-                self._pair(incoming, stated, document)
-                return
-            offset = offset_in_document(incoming.segments, name, [segment.source for segment in known])
-            self._pair(incoming, known[offset:], document)
+        if name in self.documents:
+            self._place_in_known_document(incoming, self.documents[name])
+        else:
+            self._place_in_new_document(incoming, self._new_document(name))
+
+    def _place_in_known_document(self, incoming: FileDocument, document: Document) -> None:
+        known = self.contents[document.pk]
+        # A file that says where its segments stand may leave some out between them.
+        positions = (segment.position or 0 for segment in incoming.segments)
+        stated = [known[position - 1] for position in positions if 0 < position <= len(known)]
+        if _have_same_sources(stated, incoming.segments):
+            self._pair(incoming, stated, document)
             return
-        document = self._new_document(name)
-        if (
-            incoming.segments[-1].position not in (None, len(incoming.segments))
-            and RENUMBERED not in self.bundle.remarks
-        ):
+        offset = offset_in_document(incoming.segments, document.name, [segment.source for segment in known])
+        self._pair(incoming, known[offset:], document)
+
+    def _place_in_new_document(self, incoming: FileDocument, document: Document) -> None:
+        is_passage = incoming.segments[-1].position not in (None, len(incoming.segments))
+        if is_passage and RENUMBERED not in self.bundle.remarks:
             self.bundle.remarks.append(RENUMBERED)
-        places = self.loose_index.whole_run(incoming.segments) if self.loose else None
-        known = [self.loose[number][offset] for number, offset in places or ()]
+        places = self.nameable_index.whole_run(incoming.segments) if self.nameable else None
+        known = [self.nameable[number][offset] for number, offset in places or ()]
         if any(segment.pk in self.moved for segment in known):
             known = []
         for position, segment in enumerate(known, 1):
-            segment.document, segment.position = document, position
+            segment.document = document
+            segment.position = position
             self.moved[segment.pk] = segment
         self._pair(incoming, known, document)
 
     @cached_property
-    def loose(self) -> list[list[ProjectSegment]]:
+    def nameable(self) -> list[list[ProjectSegment]]:
         """Text that came without document names and has not been handed out. A later file may name it."""
         named_here = {document.name for document in self.bundle.documents}
         unnamed = [
-            each.pk for each in self.documents.values() if each.is_unnamed and each.name not in named_here
+            document.pk
+            for document in self.documents.values()
+            if document.is_unnamed and document.name not in named_here
         ]
         in_use = set(Assignment.objects.filter(document__in=unnamed).values_list("document", flat=True))
         in_use.update(RoundText.objects.filter(document__in=unnamed).values_list("document", flat=True))
@@ -198,22 +227,24 @@ class Placement:
         return [self.contents[document] for document in unnamed if document not in in_use]
 
     @cached_property
-    def loose_index(self) -> SourceIndex:
-        return SourceIndex([[segment.source for segment in segments] for segments in self.loose])
+    def nameable_index(self) -> SourceIndex:
+        return source_index(self.nameable)
+
+    def _continues(self, incoming: FileDocument, document: Document, index: SourceIndex) -> bool:
+        """Whether it is the document's file again, perhaps longer. Not so if a part has been named since."""
+        known = self.contents[document.pk]
+        if not _have_same_sources(known, incoming.segments[: len(known)]):
+            return False
+        further = incoming.segments[len(known) :]
+        return not further or comparable(further[0].source) not in index.places
 
     def _place_unnamed(self, incoming: FileDocument, name: str) -> None:
         contents = list(self.contents.values())
-        index = SourceIndex([[segment.source for segment in segments] for segments in contents])
-        sources = [comparable(segment.source) for segment in incoming.segments]
+        index = source_index(contents)
         namesake = self.documents.get(name)
-        if namesake and sources[0] == comparable(self.contents[namesake.pk][0].source):
-            # Most likely the same file again, perhaps longer. Not so if a part of it has been named since.
-            extended = [comparable(segment.source) for segment in self.contents[namesake.pk]]
-            if sources[: len(extended)] == extended and not any(
-                map(index.places.get, sources[len(extended) :][:1])
-            ):
-                self._place_named(incoming, name)
-                return
+        if namesake and self._continues(incoming, namesake, index):
+            self._place_in_known_document(incoming, namesake)
+            return
         if contents and (places := index.runs(incoming.segments)):
             self._pair(incoming, [contents[number][offset] for number, offset in places])
             self.bundle.remarks.append(
@@ -231,37 +262,45 @@ class Placement:
     def _store(self) -> None:
         new = [segment for segment in self.placed.values() if not segment.pk]
         self.added["document"] += len(Document.objects.bulk_create(self.new_documents, BATCH))
-        for each in (*new, *self.moved.values()):
-            each.document_id = each.document.pk if each.document else each.document_id
-        rows = ((each.document_id, each.position, each.source, json.dumps(each.notes)) for each in new)
+        for segment in (*new, *self.moved.values()):
+            if segment.document:
+                segment.document_id = segment.document.pk
+        self._store_segments(new)
+        self._store_notes()
+        if self.moved:
+            self._store_moves()
+
+    def _store_segments(self, new: list[ProjectSegment]) -> None:
+        rows = (
+            (segment.document_id, segment.position, segment.source, json.dumps(segment.notes))
+            for segment in new
+        )
         self.added["segment"] += insert_rows(Segment, ["document_id", "position", "source", "notes"], rows)
         # The project is locked, so its newest segments are these.
-        keys = (
-            Segment.objects.filter(document__project=self.project)
-            .order_by("-pk")
-            .values_list("pk", flat=True)
-        )
-        for each, key in zip(reversed(new), keys[: len(new)], strict=True):
-            each.pk = key
-        Document.objects.bulk_update(
-            [each for each in self.noted if isinstance(each, Document)], ["notes"], BATCH
-        )
-        noted = [
-            Segment(pk=each.pk, notes=each.notes) for each in self.noted if isinstance(each, ProjectSegment)
-        ]
-        Segment.objects.bulk_update(noted, ["notes"], BATCH)
-        if self.moved:
-            moved = [
-                Segment(pk=key, document_id=each.document_id, position=each.position)
-                for key, each in self.moved.items()
-            ]
-            Segment.objects.bulk_update(moved, ["document", "position"], BATCH)
-            self._close_up()
-            self.bundle.remarks.append(
-                f"{len(self.moved):,} segments that had no document's name are now named."
-            )
+        newest = Segment.objects.filter(document__project=self.project).order_by("-pk")[: len(new)]
+        for segment, segment_id in zip(reversed(new), newest.values_list("pk", flat=True), strict=True):
+            segment.pk = segment_id
 
-    def _close_up(self) -> None:
+    def _store_notes(self) -> None:
+        documents = [holder for holder in self.noted if isinstance(holder, Document)]
+        Document.objects.bulk_update(documents, ["notes"], BATCH)
+        segments = [
+            Segment(pk=holder.pk, notes=holder.notes)
+            for holder in self.noted
+            if isinstance(holder, ProjectSegment)
+        ]
+        Segment.objects.bulk_update(segments, ["notes"], BATCH)
+
+    def _store_moves(self) -> None:
+        moved = [
+            Segment(pk=segment.pk, document_id=segment.document_id, position=segment.position)
+            for segment in self.moved.values()
+        ]
+        Segment.objects.bulk_update(moved, ["document", "position"], BATCH)
+        self._renumber_remaining()
+        self.bundle.remarks.append(f"{len(self.moved):,} segments that had no document's name are now named.")
+
+    def _renumber_remaining(self) -> None:
         """Renumbers what is left of the unnamed documents, upwards so that no position is taken twice."""
         for document in self.documents.values():
             left = [segment for segment in self.contents[document.pk] if segment.pk not in self.moved]

@@ -1,24 +1,26 @@
 """Storing ratings from a file: as new assignments, or in the gaps of those that the project has."""
 
 import json
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Mapping
+from typing import NamedTuple
 
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 
 from annotation.common.bulk_writes import insert_rows
 from annotation.common.errors import Refused
 from annotation.common.phrasing import listed, quoted
 from annotation.common.sameness import name_key
-from annotation.exchange.formats.bundle import FileRating, at
+from annotation.exchange.formats.bundle import FileRating, RatedColumn, at
 from annotation.exchange.importing.context import ImportContext
 from annotation.exchange.importing.merging import AssignmentMerge
-from annotation.exchange.importing.placement import BATCH
+from annotation.exchange.importing.placement import BATCH, ProjectSegment
 from annotation.projects.members.anonymising import known_as
-from annotation.projects.models import Member, TranslatedSegment
+from annotation.projects.models import Member
 from annotation.projects.rubric import Rubric
-from annotation.projects.save_protocol import Value
+from annotation.projects.save_protocol import ACTIVE, Value
 from annotation.rating.campaigns.handing_out import MOST_COLUMNS
+from annotation.rating.grid.field_keys import MINUTES_KEY, comment_key, edit_key, score_key, total_key
 from annotation.rating.grid.sheet import MOST_MINUTES
 from annotation.rating.models import Assignment, AssignmentStatus, Column, Comment, SegmentRating
 
@@ -29,82 +31,100 @@ def _checked(scores: Mapping[str, float], rubric: Rubric) -> dict[str, float]:
     return {category: rubric.clean_score(score) for category, score in scores.items()}
 
 
-class _Work:
+class _NewRating(NamedTuple):
+    """A SegmentRating without the cost of a model."""
+
+    column: Column
+    position: int
+    scores: dict[str, float]
+    post_edit: str | None
+
+
+def _new_assignment(rating: FileRating, member: Member, passage: list[ProjectSegment]) -> Assignment:
+    if len(rating.columns) > MOST_COLUMNS:
+        raise Refused(
+            f"It has {len(rating.columns)} translations side by side, and the limit is {MOST_COLUMNS}."
+        )
+    if not all(0 <= (minutes or 0) <= MOST_MINUTES for minutes in (rating.minutes, rating.active_minutes)):
+        raise Refused(f"The time must be a number from 0 to {MOST_MINUTES:,}.")
+    return Assignment(
+        member=member,
+        document_id=passage[0].document_id,
+        first_segment=passage[0].position,
+        last_segment=passage[-1].position,
+        status=AssignmentStatus.SUBMITTED if rating.status == "left-out" else rating.status,
+        minutes=rating.minutes,
+        active_seconds=rating.active_minutes and 60 * rating.active_minutes,
+    )
+
+
+class _RaterWork:
     """The unsaved rows of one rater's work on one passage."""
 
     def __init__(
-        self, context: ImportContext, rating: FileRating, member: Member, present: set[tuple[int, int]]
+        self, context: ImportContext, rating: FileRating, member: Member, existing_texts: set[tuple[int, int]]
     ) -> None:
-        segments = [context.placement.segment(each) for each in rating.document.segments]
-        passage = (
-            context.placement.passage(rating.document.name or "", rating.passage)
-            if rating.passage is not None
-            else segments
-        )
-        if len(rating.columns) > MOST_COLUMNS:
-            raise Refused(
-                f"It has {len(rating.columns)} translations side by side, and the limit is {MOST_COLUMNS}."
-            )
-        if not all(0 <= (each or 0) <= MOST_MINUTES for each in (rating.minutes, rating.active_minutes)):
-            raise Refused(f"The time must be a number from 0 to {MOST_MINUTES:,}.")
-        self.assignment = Assignment(
-            member=member,
-            document_id=passage[0].document_id,
-            first_segment=passage[0].position,
-            last_segment=passage[-1].position,
-            status=AssignmentStatus.SUBMITTED if rating.status == "left-out" else rating.status,
-            minutes=rating.minutes,
-            active_seconds=rating.active_minutes and 60 * rating.active_minutes,
-        )
+        self.context = context
+        self.place = rating.place
+        self.segments = [context.placement.segment(segment) for segment in rating.document.segments]
+        self.passage = self.segments
+        if rating.passage is not None:
+            self.passage = context.placement.passage(rating.document.name or "", rating.passage)
+        self.assignment = _new_assignment(rating, member, self.passage)
         self.columns: list[Column] = []
-        self.ratings: list[tuple[Column, int, dict[str, float], str | None]] = []
-        for number, rated in enumerate(rating.columns, 1):
-            translation = context.translation_called(rated.translation)
-            with at(f"{rating.place}, document rating of {rated.translation}"):
-                column = Column(assignment=self.assignment, number=number, translation=translation)
-                column.scores = _checked(rated.scores, context.project.rubric)
-            self.columns.append(column)
-            shown = {each.position for each in passage if (translation.pk, each.pk) in present}
-            for index, (segment, scores, edit) in enumerate(
-                zip(segments, rated.segment_scores, rated.post_edits, strict=True)
-            ):
-                if index in rated.gaps:
-                    shown.discard(segment.position)
-                    continue
-                with at(f"{rating.place}, segment {segment.position} of {rated.translation}"):
-                    if segment.position not in shown:
-                        raise Refused("The project has no such text.")
-                    self.ratings.append(
-                        (column, segment.position, _checked(scores, context.project.rubric), edit)
-                    )
-            column.gaps = [position for position in self.assignment.passage if position not in shown]
+        self.ratings: list[_NewRating] = []
+        for rated in rating.columns:
+            self._add_column(rated, existing_texts)
         if len({column.translation_id for column in self.columns}) < len(self.columns):
             raise Refused("Two of its translations are the same one in the project.")
         self.comments = {
-            each.position: text for each, text in zip(segments, rating.comments, strict=False) if text
+            segment.position: text
+            for segment, text in zip(self.segments, rating.comments, strict=False)
+            if text
         }
 
-    def fields(self, numbers: Mapping[int, int]) -> Iterator[tuple[str, Value]]:
-        """For an assignment whose columns have these numbers, by translation."""
-        yield "minutes", self.assignment.minutes
-        yield from ((f"comment/{position}", text) for position, text in self.comments.items())
+    def _add_column(self, rated: RatedColumn, existing_texts: set[tuple[int, int]]) -> None:
+        rubric = self.context.project.rubric
+        translation = self.context.translation_called(rated.translation)
+        column = Column(assignment=self.assignment, number=len(self.columns) + 1, translation=translation)
+        with at(f"{self.place}, document rating of {rated.translation}"):
+            column.scores = _checked(rated.scores, rubric)
+        self.columns.append(column)
+        shown = {
+            segment.position for segment in self.passage if (translation.pk, segment.pk) in existing_texts
+        }
+        rows = zip(self.segments, rated.segment_scores, rated.post_edits, strict=True)
+        for index, (segment, scores, post_edit) in enumerate(rows):
+            if index in rated.gaps:
+                shown.discard(segment.position)
+                continue
+            with at(f"{self.place}, segment {segment.position} of {rated.translation}"):
+                if segment.position not in shown:
+                    raise Refused("The project has no such text.")
+                self.ratings.append(_NewRating(column, segment.position, _checked(scores, rubric), post_edit))
+        column.gaps = [position for position in self.assignment.passage if position not in shown]
+
+    def values(self, column_numbers: Mapping[int, int]) -> dict[str, Value]:
+        """By field key, for an assignment whose columns have these numbers, by translation id."""
+        values: dict[str, Value] = {MINUTES_KEY: self.assignment.minutes}
+        for position, text in self.comments.items():
+            values[comment_key(position)] = text
         for column in self.columns:
-            yield from (
-                (f"total/{numbers[column.translation_id]}/{key}", each) for key, each in column.scores.items()
-            )
-        for column, position, scores, edit in self.ratings:
-            cell = f"{position}/{numbers[column.translation_id]}"
-            yield f"edit/{cell}", edit
-            yield from ((f"score/{cell}/{key}", score) for key, score in scores.items())
+            for category, score in column.scores.items():
+                values[total_key(column_numbers[column.translation_id], category)] = score
+        for rating in self.ratings:
+            number = column_numbers[rating.column.translation_id]
+            values[edit_key(rating.position, number)] = rating.post_edit
+            for category, score in rating.scores.items():
+                values[score_key(rating.position, number, category)] = score
+        return {key: value for key, value in values.items() if value is not None}
 
 
-def _merge(context: ImportContext, work: _Work, assignment: Assignment) -> None:
+def _merge(context: ImportContext, work: _RaterWork, assignment: Assignment) -> None:
     merge = AssignmentMerge(context.project, assignment, context.added)
     whose = f"{quoted(work.assignment.member.pseudonym)} on {assignment.document.name}"
-    fits = all(column.translation_id in merge.numbers for column in work.columns)
-    incoming = (
-        {field: value for field, value in work.fields(merge.numbers) if value is not None} if fits else {}
-    )
+    fits = all(column.translation_id in merge.column_numbers for column in work.columns)
+    incoming = work.values(merge.column_numbers) if fits else {}
     if not fits or incoming.keys() - merge.sheet.fields.keys():
         raise Refused(f"The project has work by {whose} with other translations or another passage.")
     for field, stored in merge.differences(incoming).items():
@@ -115,7 +135,7 @@ def _merge(context: ImportContext, work: _Work, assignment: Assignment) -> None:
             )
         merge.write(field, incoming[field])
     if assignment.active_seconds is None and work.assignment.active_seconds:
-        merge.sheet.write("active", work.assignment.active_seconds)
+        merge.sheet.write(ACTIVE, work.assignment.active_seconds)
     merge.store(submit=work.assignment.status == AssignmentStatus.SUBMITTED and bool(merge.changes))
 
 
@@ -135,52 +155,63 @@ def _raters(context: ImportContext) -> dict[str, Member]:
     return {rating.rater: members[name_key(rating.rater)] for rating in context.bundle.ratings}
 
 
+def _insert(context: ImportContext, new_work: list[_RaterWork]) -> None:
+    Assignment.objects.bulk_create([work.assignment for work in new_work], BATCH)
+    columns = Column.objects.bulk_create([column for work in new_work for column in work.columns], BATCH)
+    ratings = [rating for work in new_work for rating in work.ratings]
+    rows = (
+        (rating.column.pk, rating.position, json.dumps(rating.scores), rating.post_edit) for rating in ratings
+    )
+    context.added["segment rating"] += insert_rows(
+        SegmentRating, ["column_id", "position", "scores", "post_edit"], rows
+    )
+    comments = (
+        (work.assignment.pk, position, text) for work in new_work for position, text in work.comments.items()
+    )
+    insert_rows(Comment, ["assignment_id", "position", "text"], comments)
+    context.added["document rating"] += sum(bool(column.scores) for column in columns)
+    context.added["score"] += sum(len(rating.scores) for rating in ratings)
+    context.added["score"] += sum(len(column.scores) for column in columns)
+
+
+def _by_rated_translation(assignments: QuerySet[Assignment]) -> dict[tuple[int, int, int], Assignment]:
+    """By the ids of the member, the document and the translation."""
+    return {
+        (assignment.member_id, assignment.document_id, column.translation_id): assignment
+        for assignment in assignments.prefetch_related("columns").select_related("document")
+        for column in assignment.columns.all()
+    }
+
+
 def store_ratings(context: ImportContext) -> None:
     if not context.bundle.ratings:
         return
     members = _raters(context)
     stored = Assignment.objects.filter(member__in=members.values())
     last_positions = Counter(dict(stored.values_list("member").annotate(Max("position"))))
-    earlier: dict[tuple[int, int], dict[int, Assignment]] = defaultdict(dict)
-    assignment: Assignment | None
-    for assignment in stored.prefetch_related("columns").select_related("document"):
-        earlier[assignment.member_id, assignment.document_id].update(
-            (column.translation_id, assignment) for column in assignment.columns.all()
-        )
-    texts = TranslatedSegment.objects.filter(translation__project=context.project)
-    present, new = set(texts.values_list("translation", "segment")), []
+    assignments = _by_rated_translation(stored)
+    existing_texts = context.existing_texts()
+    new_work = []
     for rating in context.bundle.ratings:
+        member = members[rating.rater]
         with at(rating.place):
-            work = _Work(context, rating, member := members[rating.rater], present)
-            known = earlier[member.pk, work.assignment.document_id]
-            assignment = next(
-                (known[each.translation_id] for each in work.columns if each.translation_id in known), None
-            )
-            if assignment and assignment.pk is None:
+            work = _RaterWork(context, rating, member, existing_texts)
+            rated = [
+                (member.pk, work.assignment.document_id, column.translation_id) for column in work.columns
+            ]
+            earlier = next((assignments[key] for key in rated if key in assignments), None)
+            if earlier and earlier.pk is None:
                 raise Refused(
                     f"{quoted(rating.rater)} has rated one of these translations earlier in the file."
                 )
-            if assignment:
-                _merge(context, work, assignment)
+            if earlier:
+                _merge(context, work, earlier)
                 continue
-        known.update((column.translation_id, work.assignment) for column in work.columns)
-        work.assignment.position = last_positions[member.pk] = last_positions[member.pk] + 1
-        new.append(work)
-    if invited := sorted(
-        {str(work.assignment.member.pseudonym) for work in new if work.assignment.member.roles}
-    ):
-        context.bundle.remarks.append(f"The new work goes to this project's own {listed(invited)}.")
-
-    Assignment.objects.bulk_create([work.assignment for work in new], BATCH)
-    columns = Column.objects.bulk_create([column for work in new for column in work.columns], BATCH)
-    ratings = [rating for work in new for rating in work.ratings]
-    rows = ((column.pk, position, json.dumps(scores), edit) for column, position, scores, edit in ratings)
-    context.added["segment rating"] += insert_rows(
-        SegmentRating, ["column_id", "position", "scores", "post_edit"], rows
-    )
-    comments = ((work.assignment.pk, *comment) for work in new for comment in work.comments.items())
-    insert_rows(Comment, ["assignment_id", "position", "text"], comments)
-    context.added["document rating"] += sum(bool(each.scores) for each in columns)
-    context.added["score"] += sum(len(each[2]) for each in ratings) + sum(
-        len(each.scores) for each in columns
-    )
+        assignments.update(dict.fromkeys(rated, work.assignment))
+        last_positions[member.pk] += 1
+        work.assignment.position = last_positions[member.pk]
+        new_work.append(work)
+    invited = {work.assignment.member.pseudonym for work in new_work if work.assignment.member.roles}
+    if invited:
+        context.bundle.remarks.append(f"The new work goes to this project's own {listed(sorted(invited))}.")
+    _insert(context, new_work)

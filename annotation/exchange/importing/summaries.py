@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TypedDict
 
 from annotation.common.phrasing import counted, listed
 
@@ -14,6 +14,13 @@ def in_words(counts: Iterable[Mapping[str, int]]) -> list[str]:
     texts = ["document", "segment", "translation", "translated segment"]
     nouns = dict.fromkeys([*texts, "rater", "segment rating", "document rating", "score", *sorted(total)])
     return [counted(total[noun], noun) for noun in nouns if total[noun]]
+
+
+class SummaryData(TypedDict):
+    file: str
+    holds: str
+    added: dict[str, int]
+    remarks: list[str]
 
 
 @dataclass
@@ -32,5 +39,6 @@ class ImportSummary:
         outcome = f"New: {listed(self.changes, most=20)}." if self.changes else "Nothing is new."
         return [f"{self.file_name}: {self.holds}", *(f"  {line}" for line in [*self.remarks, outcome])]
 
-    def as_data(self) -> dict[str, Any]:
-        return {"file": self.file_name, "holds": self.holds, "added": +self.added, "remarks": self.remarks}
+    def as_data(self) -> SummaryData:
+        added = {noun: count for noun, count in self.added.items() if count > 0}
+        return {"file": self.file_name, "holds": self.holds, "added": added, "remarks": self.remarks}

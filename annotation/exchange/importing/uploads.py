@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from datetime import timedelta
 from functools import partial
-from typing import Any
 
 from django.conf import settings
 from django.db import transaction
@@ -39,7 +38,8 @@ def receive(project: Project, files: Sequence[tuple[int, File]], actor: str = CO
     """Each file comes with its size, so that too much is refused before any of it is read."""
     if not files:
         raise Refused("Choose a file first.")
-    size, name = sum(size for size, _ in files), listed((clean_name(file.name) for _, file in files), 3)[:255]
+    size = sum(size for size, _ in files)
+    name = listed((clean_name(file.name) for _, file in files), 3)[:255]
     with in_file(name):
         check_size(size)
     Upload.objects.filter(uploaded_at__lt=timezone.now() - KEPT_FOR, wanted="").delete()
@@ -54,8 +54,8 @@ def receive(project: Project, files: Sequence[tuple[int, File]], actor: str = CO
 def ask(upload: Upload, step: UploadStep, choices: Choices) -> None:
     """A small upload has its outcome when this returns."""
     with transaction.atomic():
-        open_one = Upload.objects.filter(pk=upload.pk, is_imported=False)
-        open_one.update(
+        not_imported = Upload.objects.filter(pk=upload.pk, is_imported=False)
+        not_imported.update(
             wanted=step, choices=asdict(choices), request_number=F("request_number") + 1, starts=0
         )
         if upload.is_large:
@@ -66,57 +66,58 @@ def ask(upload: Upload, step: UploadStep, choices: Choices) -> None:
         upload.refresh_from_db()
 
 
-def status(upload: Upload) -> dict[str, Any]:
-    """Of one that waits for a worker."""
+def status(upload: Upload) -> dict[str, object]:
+    """How the job stands that a large upload waits for."""
     job = current_job(upload.project, JOB)
     return {name: getattr(job, name, "") for name in ("state", "progress", "step", "error")}
 
 
-def _content(key: int) -> bytes:
-    if (content := UploadedFile.objects.filter(pk=key).values_list("content", flat=True).first()) is None:
+def _content(file_id: int) -> bytes:
+    content = UploadedFile.objects.filter(pk=file_id).values_list("content", flat=True).first()
+    if content is None:
         raise Refused("It has been imported meanwhile.")
     return bytes(content)
 
 
 def _carry_out(upload: Upload, progress: Progress) -> None:
-    choices, is_final = (
-        TypeAdapter(Choices).validate_python(upload.choices),
-        upload.wanted == UploadStep.IMPORT,
-    )
-    reading = FileReader(choices, as_target(upload.project), partial(progress, 0.1))
+    choices = TypeAdapter(Choices).validate_python(upload.choices)
+    is_final = upload.wanted == UploadStep.IMPORT
+    reader = FileReader(choices, as_target(upload.project), partial(progress, 0.1))
     files = [
-        File(name, partial(_content, key))
-        for key, name in upload.files.order_by("id").values_list("pk", "name")
+        File(name, partial(_content, file_id))
+        for file_id, name in upload.files.order_by("id").values_list("pk", "name")
     ]
-    unchanged = Upload.objects.filter(pk=upload.pk, request_number=upload.request_number).exclude(wanted="")
-    outcome: dict[str, Any]
+    still_wanted = Upload.objects.filter(pk=upload.pk, request_number=upload.request_number).exclude(
+        wanted=""
+    )
+    outcome: dict[str, object]
     try:
         if upload.starts >= MOST_CRASHES:
             # Or it would stand in the way of every later upload.
             raise Refused(
                 f"Reading it broke off {upload.starts} times. It may be too large for the server's memory."
             )
-        unchanged.update(starts=F("starts") + 1)
-        bundles = reading.read(files)
+        still_wanted.update(starts=F("starts") + 1)
+        bundles = reader.read(files)
         progress(0.4, "Storing" if is_final else "Trying the import out")
         with transaction.atomic():
             # Whoever clears the request does it, so a repeated job or a double click imports nothing twice.
-            if not unchanged.update(wanted=""):
+            if not still_wanted.update(wanted=""):
                 return
             summaries = import_bundles(
                 upload.project, bundles, choices, dry_run=not is_final, actor=upload.actor, progress=progress
             )
-            outcome = {**preview_of(reading), "summaries": [each.as_data() for each in summaries]}
+            outcome = {**preview_of(reader), "summaries": [summary.as_data() for summary in summaries]}
             Upload.objects.filter(pk=upload.pk).update(outcome=outcome, is_imported=is_final)
             if is_final:
                 upload.files.all().delete()
     except Refused as refusal:
-        outcome = {**preview_of(reading), "problem": str(refusal), **refusal.particulars}
-        unchanged.update(wanted="", outcome=outcome)
+        outcome = {**preview_of(reader), "problem": str(refusal), **refusal.particulars}
+        still_wanted.update(wanted="", outcome=outcome)
     except Exception as error:
         if not is_outage(error):
             problem = f"The server failed on it ({type(error).__name__}), and nothing was imported."
-            unchanged.update(wanted="", outcome={**preview_of(reading), "problem": problem})
+            still_wanted.update(wanted="", outcome={**preview_of(reader), "problem": problem})
         raise
 
 

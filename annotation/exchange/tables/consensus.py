@@ -2,18 +2,25 @@
 
 from collections.abc import Iterator
 
+from django.db.models import QuerySet
+
 from annotation.consensus.models import HistoryEntry, RoundText, Stage
 from annotation.consensus.reading.progress import progress_of
-from annotation.consensus.reading.provenance import provenance
-from annotation.consensus.reading.sealed_drafts import drafts_of
-from annotation.consensus.reading.working_text import working_text
+from annotation.consensus.reading.provenance import trace_parts
 from annotation.exchange.tables.registry import Row, Selection, Table
+from annotation.exchange.tables.round_texts import (
+    MachineOutputReader,
+    SourceReader,
+    UnsealedDraftReader,
+    WorkingTextReader,
+)
+
+OPTIMAL = {None: None, True: "optimal", False: "not optimal"}
 
 
-def _texts(selection: Selection) -> Iterator[RoundText]:
-    return iter(
-        RoundText.objects.filter(round__project=selection.project).select_related("round", "document")
-    )
+def _texts(selection: Selection) -> QuerySet[RoundText]:
+    texts = RoundText.objects.filter(round__project=selection.project)
+    return texts.select_related("round", "document").order_by("id")
 
 
 def consensus_texts(selection: Selection) -> Iterator[Row]:
@@ -29,27 +36,28 @@ def consensus_texts(selection: Selection) -> Iterator[Row]:
         "signed_off",
         "optimal",
     ]
-    for each in progress_of(RoundText.objects.filter(round__project=selection.project)):
-        text, working = each.text, working_text(each.text)
-        creators = len(each.creators)
+    all_progress = progress_of(_texts(selection))
+    sources = SourceReader(selection.project)
+    working_texts = WorkingTextReader(selection.project)
+    for progress in all_progress:
+        text = progress.text
+        wordings = working_texts.of(text)
+        creators = len(progress.creators)
         if text.stage == Stage.PUBLISHED:
             # The panel may have changed since.
             creators = text.creators_at_publication
-        optimal = None if text.is_optimal is None else "optimal" if text.is_optimal else "not optimal"
-        sources = text.document.segments.filter(position__lte=text.length).order_by("position")
-        for position, source in sources.values_list("position", "source"):
-            wording = working.get(position, (None, None))[1]
+        for position, source in sources.of(text).items():
             yield [
                 text.round.name,
                 text.document.name,
                 position,
                 source,
-                wording,
+                wordings.get(position),
                 text.version,
                 text.stage,
                 creators,
-                each.signed,
-                optimal,
+                progress.signed,
+                OPTIMAL[text.is_optimal],
             ]
 
 
@@ -71,33 +79,29 @@ def consensus_history(selection: Selection) -> Iterator[Row]:
         "note",
     ]
     rows = HistoryEntry.objects.filter(round__project=selection.project).values_list(
-        *(
-            "round__name",
-            "text__document__name",
-            "position",
-            "at",
-            "action",
-            "member__pseudonym",
-            "coordinator",
-        ),
-        *(
-            "subject__pseudonym",
-            "version",
-            "proposal",
-            "proposal__wording",
-            "thread",
-            "thread__quote",
-            "translation__name",
-            "note",
-        ),
+        "round__name",
+        "text__document__name",
+        "position",
+        "at",
+        "action",
+        "member__pseudonym",
+        "coordinator",
+        "subject__pseudonym",
+        "version",
+        "proposal",
+        "proposal__wording",
+        "thread",
+        "thread__quote",
+        "translation__name",
+        "note",
     )
-    for round, document, position, at, action, member, coordinator, *rest in rows.iterator():
+    for round_name, document, position, time, action, member, coordinator, *rest in rows.iterator():
         actor = member or ("coordinator" if coordinator else None)
         yield [
-            round,
+            round_name,
             document,
             position,
-            at.isoformat(),
+            time.isoformat(),
             action,
             actor,
             *(None if cell == "" else cell for cell in rest),
@@ -107,36 +111,35 @@ def consensus_history(selection: Selection) -> Iterator[Row]:
 def consensus_drafts(selection: Selection) -> Iterator[Row]:
     yield ["round", "document", "segment", "draft", "author", "translation", "text"]
     pseudonyms = dict(selection.project.members.values_list("pk", "pseudonym"))
+    unsealed_drafts = UnsealedDraftReader(selection.project)
     for text in _texts(selection):
-        drafts = drafts_of(text)
+        drafts = unsealed_drafts.of(text)
         for position in text.positions:
-            for each in drafts:
-                author = pseudonyms.get(each.draft.author_id or 0) if each.draft else None
-                origin = each.translation.name if each.translation else None
+            for shown in drafts:
+                author = pseudonyms.get(shown.draft.author_id or 0) if shown.draft else None
+                origin = shown.translation.name if shown.translation else None
                 yield [
                     text.round.name,
                     text.document.name,
                     position,
-                    each.label,
+                    shown.label,
                     author,
                     origin,
-                    each.wordings[position],
+                    shown.wordings[position],
                 ]
 
 
 def consensus_provenance(selection: Selection) -> Iterator[Row]:
     yield ["round", "document", "segment", "part", "text", "origins"]
+    working_texts = WorkingTextReader(selection.project)
+    unsealed_drafts = UnsealedDraftReader(selection.project)
+    machine_outputs = MachineOutputReader(selection.project)
     for text in _texts(selection):
-        for position, stretches in provenance(text).items():
-            for number, each in enumerate(stretches, 1):
-                yield [
-                    text.round.name,
-                    text.document.name,
-                    position,
-                    number,
-                    each.text,
-                    "+".join(each.origins) or "new",
-                ]
+        shown = [*unsealed_drafts.of(text), *machine_outputs.of(text)]
+        for position, wording in sorted(working_texts.of(text).items()):
+            for number, part in enumerate(trace_parts(wording, position, shown), 1):
+                origins = "+".join(part.origins) or "new"
+                yield [text.round.name, text.document.name, position, number, part.text, origins]
 
 
 CONSENSUS_TABLES = (

@@ -1,112 +1,126 @@
 """Tables of what raters entered. All but the one of pay hold pseudonyms, never names."""
 
-from collections.abc import Iterable, Iterator
-from itertools import groupby
-from operator import attrgetter
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from django.db.models import Case, F, QuerySet, TextField, Value, When
 from django.db.models.functions import Cast
 from pydantic_core import from_json
 
+from annotation.exchange.sorted_rows import SortedRows
 from annotation.exchange.tables.registry import Row, Selection, Table
-from annotation.projects.models import Segment, TranslatedSegment
+from annotation.exchange.tables.texts import document_order
+from annotation.projects.models import Document, Segment, TranslatedSegment
 from annotation.rating.campaigns.pay import pay_for
 from annotation.rating.campaigns.progress import work_by_member
 from annotation.rating.models import Assignment, Column, Comment, SegmentRating
 
-ROWS_AT_ONCE = 5000
+IN_A_DOCUMENT = ("translation_id", "assignment__member_id", "pk")
+
+
+class _ColumnRecord(NamedTuple):
+    """A column with what the tables say of its assignment. It is much lighter than the models."""
+
+    pk: int
+    assignment_id: int
+    translation_id: int
+    number: int
+    document: str
+    translation: str
+    rater: str
+    expertise: str
+    first_segment: int
+    last_segment: int
+    status: str
+    # The assignment's place in the rater's own order.
+    turn: int
+
+
+# Where each field of a _ColumnRecord comes from.
+COLUMN_VALUES: list[Any] = [
+    "pk",
+    "assignment_id",
+    "translation_id",
+    "number",
+    "assignment__document__name",
+    "translation__name",
+    "assignment__member__pseudonym",
+    "assignment__member__expertise",
+    "assignment__first_segment",
+    "assignment__last_segment",
+    Case(When(assignment__member__is_left_out=True, then=Value("left-out")), default=F("assignment__status")),
+    "assignment__position",
+]
 
 
 def _columns(selection: Selection) -> QuerySet[Column]:
     assignments = selection.scope.narrow(
         Assignment.objects.of(selection.project), left_out=selection.include_left_out
     )
-    columns = Column.objects.filter(assignment__in=assignments)
-    return columns.order_by("assignment__document__position", "translation_id", "assignment__member_id", "pk")
+    return Column.objects.filter(assignment__in=assignments)
 
 
-def _batches(columns: Iterable[Any]) -> Iterator[list[list[Any]]]:
-    """Whole documents' columns, enough at a time for the queries to cost little."""
-    batch, rows = [], 0
-    for _, group in groupby(columns, attrgetter("document")):
-        batch.append(list(group))
-        rows += sum(column.last - column.first + 1 for column in batch[-1])
-        if rows >= ROWS_AT_ONCE:
-            yield batch
-            batch, rows = [], 0
-    yield batch
+class _SegmentRatingRows:
+    """The rows of `segment-ratings`, with one document's ratings in memory at a time."""
 
+    def __init__(self, selection: Selection, first_position: int, last_position: int) -> None:
+        self.categories = selection.project.rubric.keys
+        # The columns are read first, and the rest whatever its status, so that work which is submitted or
+        # reopened meanwhile still has all its rows.
+        self.columns = SortedRows(
+            _columns(selection),
+            document_order("assignment__document"),
+            ["gaps", *COLUMN_VALUES],
+            then_by=IN_A_DOCUMENT,
+        )
+        documents = selection.project.documents.filter(position__range=(first_position, last_position))
 
-def _rows_of_documents(batch: list[list[Any]], categories: list[str]) -> Iterator[Row]:
-    documents = [columns[0].document for columns in batch]
-    segments = Segment.objects.filter(document__in=documents)
-    sources = {row[:2]: row[2:] for row in segments.values_list("document", "position", "pk", "source")}
-    translated = TranslatedSegment.objects.filter(
-        segment__in=segments, translation__in={column.translation for columns in batch for column in columns}
-    )
-    texts = {row[:2]: row[2] for row in translated.values_list("translation", "segment", "text")}
-    commented = Comment.objects.filter(assignment__document__in=documents)
-    comments = {row[:2]: row[2] for row in commented.values_list("assignment", "position", "text")}
-    entered = SegmentRating.objects.filter(column__assignment__document__in=documents)
-    # Parsed here, since Django's JSON decoder would take a third of the time.
-    found = entered.values_list("column", "position", Cast("scores", TextField()), "post_edit")
-    ratings = {row[:2]: row[2:] for row in found}
-    for columns in batch:
-        for position in range(min(each.first for each in columns), max(each.last for each in columns) + 1):
-            segment, source = sources[columns[0].document, position]
-            for column in columns:
-                if column.first <= position <= column.last and position not in column.gaps:
-                    scores, post_edit = ratings.get((column.pk, position), ("{}", None))
-                    text = texts[column.translation, segment]
-                    yield [
-                        column.document_name,
-                        position,
-                        column.name,
-                        column.rater,
-                        column.expertise or None,
-                        *map(from_json(scores).get, categories),
-                        source,
-                        text,
-                        text if post_edit is None else post_edit,
-                        comments.get((column.assignment, position)) or None,
-                        column.number,
-                        column.status,
-                        column.turn,
-                    ]
+        def by_document(model: Any, path: str, values: list[Any]) -> SortedRows:
+            return SortedRows(
+                model.objects.filter(**{f"{path}__in": documents}), document_order(path), values
+            )
 
+        self.sources = by_document(Segment, "document", ["position", "source"])
+        self.texts = by_document(
+            TranslatedSegment, "segment__document", ["translation", "segment__position", "text"]
+        )
+        self.comments = by_document(Comment, "assignment__document", ["assignment", "position", "text"])
+        # Parsed here, since Django's JSON decoder would take a third of the time.
+        scores = Cast("scores", TextField())
+        self.ratings = by_document(
+            SegmentRating, "column__assignment__document", ["column", "position", scores, "post_edit"]
+        )
 
-def _described(selection: Selection, *more: str) -> Iterator[Any]:
-    """The selected columns as light records."""
-    described = _columns(selection).annotate(
-        document=F("assignment__document"),
-        document_name=F("assignment__document__name"),
-        name=F("translation__name"),
-        rater=F("assignment__member__pseudonym"),
-        expertise=F("assignment__member__expertise"),
-        first=F("assignment__first_segment"),
-        last=F("assignment__last_segment"),
-        status=Case(
-            When(assignment__member__is_left_out=True, then=Value("left-out")),
-            default=F("assignment__status"),
-        ),
-        turn=F("assignment__position"),
-        minutes=F("assignment__minutes"),
-        active_seconds=F("assignment__active_seconds"),
-    )
-    shared = (
-        "document",
-        "document_name",
-        "name",
-        "rater",
-        "expertise",
-        "first",
-        "last",
-        "status",
-        "number",
-        "turn",
-    )
-    return described.values_list(*shared, *more, named=True).iterator()
+    def of_document(self, *key: int) -> Iterator[Row]:
+        columns = [(_ColumnRecord(*values), gaps) for gaps, *values in self.columns.take(*key)]
+        sources = dict(self.sources.take(*key))
+        texts = {(translation, position): text for translation, position, text in self.texts.take(*key)}
+        comments = {(assignment, position): text for assignment, position, text in self.comments.take(*key)}
+        ratings = {
+            (column, position): (scores, post_edit)
+            for column, position, scores, post_edit in self.ratings.take(*key)
+        }
+        for position, source in sorted(sources.items()):
+            for column, gaps in columns:
+                if not column.first_segment <= position <= column.last_segment or position in gaps:
+                    continue
+                scores, post_edit = ratings.get((column.pk, position), ("{}", None))
+                text = texts[column.translation_id, position]
+                yield [
+                    column.document,
+                    position,
+                    column.translation,
+                    column.rater,
+                    column.expertise or None,
+                    *map(from_json(scores).get, self.categories),
+                    source,
+                    text,
+                    text if post_edit is None else post_edit,
+                    comments.get((column.assignment_id, position)) or None,
+                    column.number,
+                    column.status,
+                    column.turn,
+                ]
 
 
 def segment_ratings(selection: Selection) -> Iterator[Row]:
@@ -126,8 +140,14 @@ def segment_ratings(selection: Selection) -> Iterator[Row]:
         "status",
         "assignment",
     ]
-    for batch in _batches(_described(selection, "pk", "assignment", "translation", "gaps")):
-        yield from _rows_of_documents(batch, categories)
+    rated = Document.objects.filter(pk__in=_columns(selection).values("assignment__document"))
+    documents = list(rated.order_by("position", "id").values_list("position", "id"))
+    if not documents:
+        return
+    positions = [position for position, _ in documents]
+    rows = _SegmentRatingRows(selection, positions[0], positions[-1])
+    for position, document_id in documents:
+        yield from rows.of_document(position, document_id)
 
 
 def document_ratings(selection: Selection) -> Iterator[Row]:
@@ -146,20 +166,23 @@ def document_ratings(selection: Selection) -> Iterator[Row]:
         "last_segment",
         "assignment",
     ]
-    for column in _described(selection, "scores", "minutes", "active_seconds"):
-        active_minutes = None if column.active_seconds is None else round(column.active_seconds / 60, 2)
+    columns = _columns(selection).order_by("assignment__document__position", *IN_A_DOCUMENT)
+    rows = columns.values_list("scores", "assignment__minutes", "assignment__active_seconds", *COLUMN_VALUES)
+    for scores, minutes, active_seconds, *values in rows.iterator():
+        column = _ColumnRecord(*values)
+        active_minutes = None if active_seconds is None else round(active_seconds / 60, 2)
         yield [
-            column.document_name,
-            column.name,
+            column.document,
+            column.translation,
             column.rater,
             column.expertise or None,
-            *map(column.scores.get, categories),
-            column.minutes,
+            *map(scores.get, categories),
+            minutes,
             active_minutes,
             column.status,
             column.number,
-            column.first,
-            column.last,
+            column.first_segment,
+            column.last_segment,
             column.turn,
         ]
 
@@ -178,17 +201,19 @@ def pay(selection: Selection) -> Iterator[Row]:
         "pay",
         "currency",
     ]
-    for each in work_by_member(selection.project):
-        member = each.member
-        rate, amount = (None if value is None else float(value) for value in (member.rate, pay_for(each)))
+    for work in work_by_member(selection.project):
+        member = work.member
+        rate = None if member.rate is None else float(member.rate)
+        owed = pay_for(work)
+        amount = None if owed is None else float(owed)
         yield [
             member.name,
             member.email or None,
             member.pseudonym,
-            each.submitted,
-            each.submitted_segments,
-            round(each.minutes, 2),
-            round(each.active_minutes, 2),
+            work.submitted,
+            work.submitted_segments,
+            round(work.minutes, 2),
+            round(work.active_minutes, 2),
             rate,
             member.pay_unit,
             amount,

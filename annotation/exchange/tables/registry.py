@@ -74,4 +74,6 @@ def unfinished_job(project: Project, table: Table) -> Job | None:
 
 
 def written(rows: Iterator[Row], format_name: str) -> Iterator[bytes]:
-    return FORMATS[format_name].write([str(name) for name in next(rows)], rows)
+    """A table's file, in chunks."""
+    header = [str(name) for name in next(rows)]
+    return FORMATS[format_name].write(header, rows)

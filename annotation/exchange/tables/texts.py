@@ -1,49 +1,64 @@
 """Tables of a project's texts, and of what was judged elsewhere."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
 
 from django.db.models import Case, When
 
+from annotation.exchange.sorted_rows import SortedRows
 from annotation.exchange.tables.registry import Row, Selection, Table
-from annotation.projects.models import Judgement, Kind, OutsidePostEdit, Segment, TranslatedSegment
+from annotation.projects.models import Judgement, Kind, OutsidePostEdit, Project, Segment, TranslatedSegment
 from annotation.rating.models import Assignment, Column
 
 IN_READING_ORDER = ("segment__document__position", "segment__position", "translation_id")
-CELL = ("segment__document__name", "segment__position", "translation__name")
+TEXT_IDENTITY = ("segment__document__name", "segment__position", "translation__name")
+
+
+def document_order(path_to_document: str) -> list[str]:
+    return [f"{path_to_document}__position", f"{path_to_document}__id"]
 
 
 def segments(selection: Selection) -> Iterator[Row]:
     translations = list(selection.project.translations.all())
     yield ["document", "segment", "source", *(translation.name for translation in translations)]
-    ordered = Segment.objects.filter(document__project=selection.project).order_by(
-        "document__position", "position"
+    stored_texts = SortedRows(
+        TranslatedSegment.objects.filter(segment__document__project=selection.project),
+        [*document_order("segment__document"), "segment__position"],
+        ["translation", "text"],
     )
-    rows = ordered.values_list("pk", "document__name", "position", "source").iterator()
-    while chunk := list(islice(rows, 1000)):
-        texts: dict[int, dict[int, str]] = defaultdict(dict)
-        found = TranslatedSegment.objects.filter(segment__in=[row[0] for row in chunk])
-        for segment, translation, text in found.values_list("segment", "translation", "text"):
-            texts[segment][translation] = text
-        for key, *row in chunk:
-            yield [*row, *(texts[key].get(translation.pk) for translation in translations)]
+    order = [*document_order("document"), "position"]
+    ordered = Segment.objects.filter(document__project=selection.project).order_by(*order)
+    rows = ordered.values_list(*order, "document__name", "source")
+    for document_position, document_id, position, document, source in rows.iterator():
+        texts = dict(stored_texts.take(document_position, document_id, position))
+        yield [document, position, source, *(texts.get(translation.pk) for translation in translations)]
+
+
+def _texts_by_name(selection: Selection) -> Iterator[tuple[object, object, object, dict[object, object]]]:
+    """Each segment's document, position and source, and the texts that it has."""
+    rows = segments(selection)
+    _, _, _, *names = next(rows)
+    for document, position, source, *texts in rows:
+        yield (
+            document,
+            position,
+            source,
+            {name: text for name, text in zip(names, texts, strict=True) if text},
+        )
 
 
 def texts(selection: Selection) -> Iterator[Row]:
     yield ["document", "segment", "translation", "source", "text"]
-    rows = segments(selection)
-    names = next(rows)[3:]
-    for document, position, source, *own in rows:
-        present = [(name, text) for name, text in zip(names, own, strict=True) if text]
-        yield from ([document, position, name, source, text] for name, text in present or [(None, None)])
+    for document, position, source, present in _texts_by_name(selection):
+        if not present:
+            yield [document, position, None, source, None]
+        for name, text in present.items():
+            yield [document, position, name, source, text]
 
 
-def metric_pairs(selection: Selection) -> Iterator[Row]:
-    yield ["document", "segment", "translation", "references", "source", "hypothesis", "reference_text"]
-    project = selection.project
-    judged = Judgement.objects.filter(judgement_set__project=project, judgement_set__is_metric=False)
-    wanted = set(judged.values_list(*CELL).distinct())
+def _judged_texts(project: Project) -> set[tuple[object, ...]]:
+    """The document, position and translation of each text that people have judged or rated."""
+    judgements = Judgement.objects.filter(judgement_set__project=project, judgement_set__is_metric=False)
+    judged = set(judgements.values_list(*TEXT_IDENTITY).distinct())
     columns = Column.objects.filter(assignment__in=Assignment.objects.of(project).counted())
     passages = columns.values_list(
         "assignment__document__name",
@@ -51,43 +66,49 @@ def metric_pairs(selection: Selection) -> Iterator[Row]:
         "assignment__last_segment",
         "translation__name",
     )
-    wanted.update(
-        (document, at, name)
-        for document, first, last, name in passages.distinct()
-        for at in range(first, last + 1)
-    )
-    humans = set(project.translations.exclude(kind=Kind.MACHINE).values_list("name", flat=True))
-    rows = segments(selection)
-    names = next(rows)[3:]
-    for document, position, source, *own in rows:
-        present = {name: text for name, text in zip(names, own, strict=True) if text}
+    for document, first, last, name in passages.distinct():
+        judged.update((document, position, name) for position in range(first, last + 1))
+    return judged
+
+
+def metric_pairs(selection: Selection) -> Iterator[Row]:
+    yield ["document", "segment", "translation", "references", "source", "hypothesis", "reference_text"]
+    judged = _judged_texts(selection.project)
+    references = set(selection.project.translations.exclude(kind=Kind.MACHINE).values_list("name", flat=True))
+    for document, position, source, present in _texts_by_name(selection):
         for name, text in present.items():
-            if (document, position, name) in wanted:
-                others = (each for each in present if each in humans and each != name)
-                yield from ([document, position, name, each, source, text, present[each]] for each in others)
+            if (document, position, name) not in judged:
+                continue
+            for reference, reference_text in present.items():
+                if reference in references and reference != name:
+                    yield [document, position, name, reference, source, text, reference_text]
 
 
 def outside_metric_scores(selection: Selection) -> Iterator[Row]:
     yield ["metric", "references", "document", "segment", "translation", "score"]
-    for each in selection.project.judgement_sets.filter(is_metric=True):
-        references = "+".join(reference.name for reference in each.references.all()) or None
-        found = each.judgements.order_by(*IN_READING_ORDER).values_list(*CELL, "score")
-        yield from ([each.name, references, *row] for row in found.iterator())
+    for metric in selection.project.judgement_sets.filter(is_metric=True):
+        references = "+".join(reference.name for reference in metric.references.all()) or None
+        scores = metric.judgements.order_by(*IN_READING_ORDER).values_list(*TEXT_IDENTITY, "score")
+        yield from ([metric.name, references, *row] for row in scores.iterator())
 
 
 def judgements(selection: Selection) -> Iterator[Row]:
     yield ["judgement", "document", "segment", "translation", "score", "ranking"]
-    found = Judgement.objects.filter(judgement_set__project=selection.project, judgement_set__is_metric=False)
-    ordered = found.order_by("judgement_set_id", *IN_READING_ORDER, "group")
+    by_people = Judgement.objects.filter(
+        judgement_set__project=selection.project, judgement_set__is_metric=False
+    )
+    ordered = by_people.order_by("judgement_set_id", *IN_READING_ORDER, "group")
     ranking = Case(When(judgement_set__is_ranking=True, then="group"))
-    yield from ordered.values_list("judgement_set__name", *CELL, "score", ranking).iterator()
+    yield from ordered.values_list("judgement_set__name", *TEXT_IDENTITY, "score", ranking).iterator()
 
 
 def outside_post_edits(selection: Selection) -> Iterator[Row]:
     yield ["document", "segment", "translation", "editor", "expertise", "post_edit"]
-    found = OutsidePostEdit.objects.filter(translation__project=selection.project)
+    post_edits = OutsidePostEdit.objects.filter(translation__project=selection.project)
     yield from (
-        found.order_by(*IN_READING_ORDER, "id").values_list(*CELL, "editor", "expertise", "text").iterator()
+        post_edits.order_by(*IN_READING_ORDER, "id")
+        .values_list(*TEXT_IDENTITY, "editor", "expertise", "text")
+        .iterator()
     )
 
 

@@ -1,3 +1,5 @@
+"""The downloads page, and the tables and exports behind its links."""
+
 import tempfile
 from collections.abc import Iterator
 from itertools import chain
@@ -37,11 +39,12 @@ def streamed(rows: Iterator[Row], name: str, extension: str) -> StreamingHttpRes
 def exported(access: Access, name: str, translations: list[str], raters: list[str]) -> FileResponse:
     if (export := exports_for(access).get(name)) is None:
         raise Http404
-    order = export_request(access.project, translations, raters[0] if raters and export.has_names else "")
+    rater = raters[0] if raters and export.has_names else ""
+    request = export_request(access.project, translations, rater)
     file = tempfile.TemporaryFile()  # noqa: SIM115  (the response closes it)
-    write_export(export, order, file)
+    write_export(export, request, file)
     file.seek(0)
-    return FileResponse(file, as_attachment=True, filename=export.file_name(order))
+    return FileResponse(file, as_attachment=True, filename=export.file_name(request))
 
 
 @project_page(ANALYSTS)
@@ -55,17 +58,19 @@ def export_file(request: HttpRequest, access: Access, export: str) -> HttpRespon
 def downloads(request: HttpRequest, access: Access) -> HttpResponse:
     project = access.project
     tables = [
-        each for each in tables_for(access).values() if not each.is_rare or has_rows(each, Selection(project))
+        table
+        for table in tables_for(access).values()
+        if not table.is_rare or has_rows(table, Selection(project))
     ]
     main = sorted(
-        (each for each in tables if not each.is_detail),
-        key=lambda each: (each.is_rare, bool(each.computed_by)),
+        (table for table in tables if not table.is_detail),
+        key=lambda table: (table.is_rare, bool(table.computed_by)),
     )
     context = {
-        "tables": [(each, unfinished_job(project, each)) for each in main],
-        "details": [each for each in tables if each.is_detail],
+        "tables": [(table, unfinished_job(project, table)) for table in main],
+        "details": [table for table in tables if table.is_detail],
         "formats": FORMATS,
-        "exports": [each for each in exports_for(access).values() if each.name != "workbook"],
+        "exports": [export for export in exports_for(access).values() if export.name != "workbook"],
         "translations": project.translations.all(),
         "left_out": project.members.filter(is_left_out=True),
     }
@@ -74,14 +79,13 @@ def downloads(request: HttpRequest, access: Access) -> HttpResponse:
 
 @project_page(ANALYSTS)
 def download(request: HttpRequest, access: Access, table: str, extension: str) -> HttpResponseBase:
-    found = tables_for(access).get(table)
-    if found is None or extension not in FORMATS:
+    wanted = tables_for(access).get(table)
+    if wanted is None or extension not in FORMATS:
         raise Http404
-    selection = Selection(
-        access.project, Scope(unfinished="unfinished" in request.GET), "left-out" in request.GET
-    )
+    scope = Scope(unfinished="unfinished" in request.GET)
+    selection = Selection(access.project, scope, include_left_out="left-out" in request.GET)
     try:
-        return streamed(found.read(selection), f"{access.project.slug}-{table}", extension)
+        return streamed(wanted.read(selection), f"{access.project.slug}-{table}", extension)
     except Refused as refusal:
         messages.error(request, str(refusal))
         return redirect("downloads", access.project.slug)

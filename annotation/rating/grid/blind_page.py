@@ -1,52 +1,39 @@
 """All that a browser is told about an assignment. Blindness is kept here."""
 
-from typing import Any
+from typing import Any, TypedDict
 
 from django.urls import reverse
 
 from annotation.common import limits
-from annotation.projects.models import Project, TranslatedSegment
+from annotation.projects.models import Project
 from annotation.projects.save_protocol import sheet_state
 from annotation.rating.grid.sheet import MOST_MINUTES, RatingSheet
-from annotation.rating.models import Assignment, AssignmentStatus, Column, Expectation
+from annotation.rating.grid.shown_texts import expectations_of, shown_texts
+from annotation.rating.models import Assignment, AssignmentStatus, Column
 
 
-def _expectations(assignment: Assignment) -> list[Expectation]:
-    return list(Expectation.objects.filter(exercise=assignment.exercise_id or 0))
+class Feedback(TypedDict):
+    """What an exercise expects of one text."""
+
+    position: int
+    column: int
+    ranges: dict[str, list[float]]
+    text: str
 
 
-def shown_texts(assignment: Assignment, columns: list[Column]) -> list[list[str | None]]:
-    """A row per segment of the passage."""
-    expectations = _expectations(assignment)
-    found = TranslatedSegment.objects.filter(
-        translation__in=[column.translation_id for column in columns],
-        segment__document=assignment.document_id,
-        segment__position__range=(assignment.first_segment, assignment.last_segment),
-    )
-    texts = {row[:2]: row[2] for row in found.values_list("translation", "segment__position", "text")}
-    texts.update(
-        ((each.translation_id, each.position), each.planted) for each in expectations if each.planted
-    )
-    return [
-        [None if position in column.gaps else texts[column.translation_id, position] for column in columns]
-        for position in assignment.passage
-    ]
-
-
-def _feedback(columns: list[Column], expectations: list[Expectation]) -> list[dict[str, Any]]:
+def _feedback(assignment: Assignment, columns: list[Column]) -> list[Feedback]:
     numbers = {column.translation_id: column.number for column in columns}
-    shown = [
-        each for each in expectations if each.translation_id in numbers and (each.ranges or each.feedback)
+    feedback = [
+        Feedback(
+            position=expectation.position,
+            column=numbers[expectation.translation_id],
+            ranges=expectation.ranges,
+            text=expectation.feedback,
+        )
+        for expectation in expectations_of(assignment)
+        if expectation.translation_id in numbers and (expectation.ranges or expectation.feedback)
     ]
-    return [
-        {
-            "position": each.position,
-            "column": numbers[each.translation_id],
-            "ranges": each.ranges,
-            "text": each.feedback,
-        }
-        for each in sorted(shown, key=lambda each: (each.position, numbers[each.translation_id]))
-    ]
+    return sorted(feedback, key=lambda note: (note["position"], note["column"]))
 
 
 def _grid_data(project: Project, assignment: Assignment, *, with_feedback: bool) -> dict[str, Any]:
@@ -67,7 +54,7 @@ def _grid_data(project: Project, assignment: Assignment, *, with_feedback: bool)
             {"position": position, "source": sources[position - 1], "texts": texts}
             for position, texts in zip(assignment.passage, shown_texts(assignment, columns), strict=True)
         ],
-        "feedback": _feedback(columns, _expectations(assignment)) if with_feedback else [],
+        "feedback": _feedback(assignment, columns) if with_feedback else [],
         "state": sheet_state(sheet),
     }
 

@@ -1,12 +1,8 @@
-"""An assignment as the named fields of the save protocol. Fields know column numbers, never translations.
-
-score/POSITION/COLUMN/CATEGORY    edit/POSITION/COLUMN    comment/POSITION
-total/COLUMN/CATEGORY             minutes                 active (a counter of seconds)
-"""
+"""An assignment as the named fields of the save protocol. field_keys.py has their names."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
-from typing import Any
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any, cast
 
 from django.db.models import QuerySet
 
@@ -15,25 +11,52 @@ from annotation.common.errors import Refused
 from annotation.common.prepared_queries import Prepared
 from annotation.projects.models import Project
 from annotation.projects.save_protocol import ACTIVE, Value, clean_seconds
+from annotation.rating.grid.field_keys import (
+    MINUTES_KEY,
+    SCORE_KINDS,
+    FieldKind,
+    GridField,
+    comment_key,
+    edit_key,
+    parse_key,
+    score_key,
+    total_key,
+)
 from annotation.rating.models import Assignment, AssignmentStatus, Column, Comment, SegmentRating
 
 MOST_MINUTES = 100_000
+SHEET_PREFIX = "rating/"
 CLOSED_BECAUSE: dict[str, str] = {
     AssignmentStatus.SUBMITTED: "This document has been submitted. Your coordinator can reopen it.",
     AssignmentStatus.WITHDRAWN: "Your coordinator has given this document to someone else.",
 }
+RATING_VALUES = ("position", "column", "scores", "post_edit")
+
+RatingRow = tuple[int, int, dict[str, float], str | None]
 
 
 def sheet_name(assignment: Assignment) -> str:
-    return f"rating/{assignment.key}"
+    return SHEET_PREFIX + assignment.key
 
 
 @Prepared
 def _ratings(assignment: int, first: int, last: int) -> QuerySet[SegmentRating, Any]:
-    found = SegmentRating.objects.filter(
+    ratings = SegmentRating.objects.filter(
         column__assignment=assignment, position__gte=first, position__lte=last
     )
-    return found.values_list("position", "column", "scores", "post_edit")
+    return ratings.values_list(*RATING_VALUES)
+
+
+def _positions_by_kind(keys: Iterable[str]) -> dict[FieldKind, set[int]]:
+    positions: dict[FieldKind, set[int]] = defaultdict(set)
+    for key in keys:
+        try:
+            field = parse_key(key)
+        except ValueError:
+            # It is refused when it is read.
+            continue
+        positions[field.kind].add(field.position)
+    return positions
 
 
 class RatingSheet:
@@ -41,47 +64,48 @@ class RatingSheet:
         self, columns: list[Column], project: Project, fields: Collection[str] | None = None
     ) -> None:
         """Loads the whole assignment of these columns, or only the segments that the given fields lie in."""
-        self.assignment = assignment = columns[0].assignment
-        self.rubric, self.categories = project.rubric, project.rubric.keys
+        assignment = columns[0].assignment
+        self.assignment = assignment
+        self.rubric = project.rubric
+        self.categories = project.rubric.keys
         self.name = sheet_name(assignment)
         self.closed = CLOSED_BECAUSE.get(assignment.status) or project.halted
         self.columns = {column.number: column for column in columns}
         self.changed: set[str] = set()
         # Every field that exists, in reading order: the order of rows in the database must not show through.
-        self.fields: dict[str, Value] = {"minutes": assignment.minutes, ACTIVE: assignment.active_seconds}
-        named: dict[str, set[str]] = defaultdict(set)
-        for field in fields or ():
-            kind, position, *_ = f"{field}/".split("/", 2)
-            named[kind].add(position)
-
-        def positions(*kinds: str) -> list[int]:
-            wanted = set().union(*(named[kind] for kind in kinds))
-            return [each for each in assignment.passage if fields is None or str(each) in wanted]
-
-        self._load_ratings(positions("score", "edit"))
-        self._load_comments(positions("comment"))
+        self.fields: dict[str, Value] = {MINUTES_KEY: assignment.minutes, ACTIVE: assignment.active_seconds}
+        self._load_segments(fields)
         for number, column in self.columns.items():
-            self.fields.update((f"total/{number}/{key}", column.scores.get(key)) for key in self.categories)
+            for category in self.categories:
+                self.fields[total_key(number, category)] = column.scores.get(category)
 
-    def _load_ratings(self, positions: list[int]) -> None:
-        if not positions:
-            return
-        rows = {row[:2]: row[2:] for row in _ratings(self.assignment.pk, positions[0], positions[-1])}
+    def _load_segments(self, fields: Collection[str] | None) -> None:
+        rated = commented = list(self.assignment.passage)
+        if fields is not None:
+            wanted = _positions_by_kind(fields)
+            in_cells = wanted[FieldKind.SCORE] | wanted[FieldKind.EDIT]
+            rated = [position for position in rated if position in in_cells]
+            commented = [position for position in commented if position in wanted[FieldKind.COMMENT]]
+        if rated:
+            self.add_ratings(rated, _ratings(self.assignment.pk, rated[0], rated[-1]))
+        if commented:
+            comments = self.assignment.comments.filter(position__range=(commented[0], commented[-1]))
+            self.add_comments(commented, dict(comments.values_list("position", "text")))
+
+    def add_ratings(self, positions: Sequence[int], rows: Iterable[RatingRow]) -> None:
+        stored = {(position, column): (scores, post_edit) for position, column, scores, post_edit in rows}
         for position in positions:
             for number, column in self.columns.items():
-                if position not in column.gaps:
-                    scores, self.fields[f"edit/{position}/{number}"] = rows.get(
-                        (position, column.pk), ({}, None)
-                    )
-                    self.fields.update(
-                        (f"score/{position}/{number}/{key}", scores.get(key)) for key in self.categories
-                    )
+                if position in column.gaps:
+                    continue
+                scores, post_edit = stored.get((position, column.pk), ({}, None))
+                self.fields[edit_key(position, number)] = post_edit
+                for category in self.categories:
+                    self.fields[score_key(position, number, category)] = scores.get(category)
 
-    def _load_comments(self, positions: list[int]) -> None:
-        if positions:
-            found = self.assignment.comments.filter(position__range=(positions[0], positions[-1]))
-            texts = dict(found.values_list("position", "text"))
-            self.fields.update((f"comment/{position}", texts.get(position) or None) for position in positions)
+    def add_comments(self, positions: Sequence[int], comments: Mapping[int, str]) -> None:
+        for position in positions:
+            self.fields[comment_key(position)] = comments.get(position) or None
 
     def read(self, field: str) -> Value:
         if field not in self.fields:
@@ -89,80 +113,124 @@ class RatingSheet:
         return self.fields[field]
 
     def clean(self, field: str, value: Value) -> Value:
-        kind = field.partition("/")[0]
         if value is None:
             return None
-        if kind in ("score", "total"):
+        kind = parse_key(field).kind
+        if kind in SCORE_KINDS:
             return self.rubric.clean_score(value)
-        if kind in ("edit", "comment"):
+        if kind in (FieldKind.EDIT, FieldKind.COMMENT):
             if not isinstance(value, str):
                 raise Refused("A text is expected.")
-            return check_text(value) if value or kind == "edit" else None
-        if kind == ACTIVE:
+            # An empty post-edit is an edit, but an empty comment is no comment.
+            return check_text(value) if value or kind == FieldKind.EDIT else None
+        if kind == FieldKind.ACTIVE:
             return clean_seconds(value)
         if isinstance(value, str) or not 0 <= value <= MOST_MINUTES:
             raise Refused(f"The time must be a number from 0 to {MOST_MINUTES:,}.")
         return value
 
     def write(self, field: str, value: Value) -> None:
-        self.fields[field] = float(self.fields[field] or 0) + float(value or 0) if field == ACTIVE else value
+        if field == ACTIVE:
+            value = float(self.fields[field] or 0) + float(value or 0)
+        self.fields[field] = value
         self.changed.add(field)
-
-    def _scores(self, prefix: str) -> dict[str, Value]:
-        return {
-            key: score for key in self.categories if (score := self.fields[f"{prefix}/{key}"]) is not None
-        }
 
     def store(self) -> None:
         """Writes what has changed, in one query per table."""
-        fields: dict[str, Any] = self.fields
-        changed = [field.split("/") for field in self.changed]
-        if cells := {(int(parts[1]), int(parts[2])) for parts in changed if parts[0] in ("score", "edit")}:
-            ratings = [
-                SegmentRating(
-                    column_id=self.columns[number].pk,
-                    position=position,
-                    scores=self._scores(f"score/{position}/{number}"),
-                    post_edit=fields[f"edit/{position}/{number}"],
-                )
-                for position, number in cells
-            ]
-            SegmentRating.objects.bulk_create(
-                ratings,
-                update_conflicts=True,
-                unique_fields=["column", "position"],
-                update_fields=["scores", "post_edit"],
+        changed: dict[FieldKind, list[GridField]] = defaultdict(list)
+        for field in map(parse_key, self.changed):
+            changed[field.kind].append(field)
+        in_cells = changed[FieldKind.SCORE] + changed[FieldKind.EDIT]
+        if in_cells:
+            self._store_ratings({(field.position, field.column) for field in in_cells})
+        if changed[FieldKind.COMMENT]:
+            self._store_comments([field.position for field in changed[FieldKind.COMMENT]])
+        if changed[FieldKind.TOTAL]:
+            self._store_totals({field.column for field in changed[FieldKind.TOTAL]})
+        self._store_time_and_status()
+
+    def _text(self, key: str) -> str | None:
+        return cast(str | None, self.fields[key])
+
+    def _scores(self, keys: Iterable[str]) -> dict[str, Value]:
+        """By category, from a key for each. A missing score is absent."""
+        scores = zip(self.categories, (self.fields[key] for key in keys), strict=True)
+        return {category: score for category, score in scores if score is not None}
+
+    def _store_ratings(self, cells: set[tuple[int, int]]) -> None:
+        ratings = [
+            SegmentRating(
+                column_id=self.columns[number].pk,
+                position=position,
+                scores=self._scores(score_key(position, number, category) for category in self.categories),
+                post_edit=self._text(edit_key(position, number)),
             )
-        if positions := [int(parts[1]) for parts in changed if parts[0] == "comment"]:
-            comments = [
-                Comment(assignment=self.assignment, position=at, text=fields[f"comment/{at}"] or "")
-                for at in positions
-            ]
-            Comment.objects.bulk_create(
-                comments,
-                update_conflicts=True,
-                unique_fields=["assignment", "position"],
-                update_fields=["text"],
+            for position, number in cells
+        ]
+        SegmentRating.objects.bulk_create(
+            ratings,
+            update_conflicts=True,
+            unique_fields=["column", "position"],
+            update_fields=["scores", "post_edit"],
+        )
+
+    def _store_comments(self, positions: list[int]) -> None:
+        comments = [
+            Comment(
+                assignment=self.assignment, position=position, text=self._text(comment_key(position)) or ""
             )
-        if columns := {self.columns[int(parts[1])] for parts in changed if parts[0] == "total"}:
-            for column in columns:
-                column.scores = self._scores(f"total/{column.number}")
-            Column.objects.bulk_update(columns, ["scores"])
+            for position in positions
+        ]
+        Comment.objects.bulk_create(
+            comments,
+            update_conflicts=True,
+            unique_fields=["assignment", "position"],
+            update_fields=["text"],
+        )
+
+    def _store_totals(self, numbers: set[int]) -> None:
+        columns = [self.columns[number] for number in numbers]
+        for column in columns:
+            column.scores = self._scores(total_key(column.number, category) for category in self.categories)
+        Column.objects.bulk_update(columns, ["scores"])
+
+    def _store_time_and_status(self) -> None:
         # Time spent reading does not begin the work.
         is_begun = self.assignment.status == AssignmentStatus.ASSIGNED and bool(self.changed - {ACTIVE})
-        if is_begun or not self.changed.isdisjoint(("minutes", ACTIVE)):
+        if is_begun or MINUTES_KEY in self.changed or ACTIVE in self.changed:
             Assignment.objects.filter(pk=self.assignment.pk).update(
-                minutes=fields["minutes"],
-                active_seconds=fields[ACTIVE],
+                minutes=self.fields[MINUTES_KEY],
+                active_seconds=self.fields[ACTIVE],
                 status=AssignmentStatus.STARTED if is_begun else self.assignment.status,
             )
 
     def values(self) -> dict[str, Value]:
         return {field: value for field, value in self.fields.items() if value is not None}
 
+    def score_keys(self) -> list[str]:
+        return [key for key in self.fields if parse_key(key).kind in SCORE_KINDS]
+
     def missing_scores(self) -> Iterator[str]:
         return (
-            field
-            for field, value in self.fields.items()
-            if value is None and field.startswith(("score/", "total/"))
+            key for key, value in self.fields.items() if value is None and parse_key(key).kind in SCORE_KINDS
         )
+
+
+def whole_sheets(assignments: QuerySet[Assignment], project: Project) -> list[RatingSheet]:
+    """The sheets of any number of assignments, in four queries."""
+    ratings: dict[int, list[RatingRow]] = defaultdict(list)
+    stored_ratings = SegmentRating.objects.filter(column__assignment__in=assignments)
+    for assignment_id, position, column_id, scores, post_edit in stored_ratings.values_list(
+        "column__assignment", *RATING_VALUES
+    ):
+        ratings[assignment_id].append((position, column_id, scores, post_edit))
+    comments: dict[int, dict[int, str]] = defaultdict(dict)
+    for comment in Comment.objects.filter(assignment__in=assignments):
+        comments[comment.assignment_id][comment.position] = comment.text
+    sheets = []
+    for assignment in assignments.prefetch_related("columns"):
+        sheet = RatingSheet(list(assignment.columns.all()), project, fields=())
+        sheet.add_ratings(assignment.passage, ratings[assignment.pk])
+        sheet.add_comments(assignment.passage, comments[assignment.pk])
+        sheets.append(sheet)
+    return sheets

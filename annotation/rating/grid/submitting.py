@@ -30,7 +30,7 @@ def _locked_columns(key: str) -> QuerySet[Column]:
 def own_sheet(
     member: Member, key: str, fields: Collection[str] | None = None, *, locked: bool = False
 ) -> RatingSheet:
-    columns = (_locked_columns if locked else _columns)(key)
+    columns = _locked_columns(key) if locked else _columns(key)
     if not columns or columns[0].assignment.member_id != member.pk:
         raise Http404
     return RatingSheet(columns, member.project, fields)
@@ -55,7 +55,8 @@ def submit(member: Member, key: str) -> Assignment:
         raise Conflict(sheet.closed)
     if missing := list(sheet.missing_scores()):
         raise Incomplete(f"{counted(len(missing), 'score is', 'scores are')} still missing.", missing)
-    assignment.status, assignment.submitted_at = AssignmentStatus.SUBMITTED, timezone.now()
+    assignment.status = AssignmentStatus.SUBMITTED
+    assignment.submitted_at = timezone.now()
     assignment.save(update_fields=["status", "submitted_at"])
     data_changed.send(Project, project=member.project, only_ratings=True)
     return assignment

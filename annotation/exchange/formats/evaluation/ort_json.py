@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import IO, Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
@@ -30,10 +30,10 @@ JUDGEMENTS = FileJudgementSet("WMT20")
 POST_EDIT_KEY = re.compile(r"(.+)_pe_(professional|student|layman)_(.+)")
 
 
-def _reporting(clean: Any) -> AfterValidator:
+def _reporting(clean: Callable[[str], str]) -> AfterValidator:
     def validate(text: str) -> str:
         try:
-            return str(clean(text))
+            return clean(text)
         except Refused as refusal:
             raise ValueError(str(refusal)) from None
 
@@ -93,10 +93,10 @@ class _JudgedSegment(_Entry):
     ref: dict[Name, Text]
 
 
-Entry = TypeVar("Entry", bound=_Entry)
+EntryModel = TypeVar("EntryModel", bound=_Entry)
 
 
-def _validated(entries: list[Any], model: type[Entry]) -> list[tuple[str, Entry]]:
+def _validated(entries: list[Any], model: type[EntryModel]) -> list[tuple[str, EntryModel]]:
     validated = []
     for number, entry in enumerate(entries, 1):
         try:
@@ -142,7 +142,7 @@ def _merge(builder: BundleBuilder, entry: _RatedDocument, segments: list[FileSeg
         known = builder.segment(segment.place, entry.doc, position, segment.source)
         known.position = entry.first_segment and position
         for name, text in segment.texts.items():
-            builder.add(segment.place, known, name, text)
+            builder.add_text(segment.place, known, name, text)
         passage.segments.append(known)
     return passage
 
@@ -154,7 +154,8 @@ def _read_ratings(entries: list[tuple[str, _RatedDocument]]) -> Bundle:
     for place, entry in entries:
         document = _merge(builder, entry, _rated_segments(place, entry))
         for key in entry.rating:
-            if (earlier := rated.setdefault((entry.uid, entry.doc, key), place)) != place:
+            earlier = rated.setdefault((entry.uid, entry.doc, key), place)
+            if earlier != place:
                 raise BadInput(place, f"{quoted(entry.uid)} has rated {entry.doc} already, in {earlier}.")
         # The keys stand in the order in which the rater saw the columns.
         columns = [_rated_column(entry, key) for key in entry.rating]
@@ -168,11 +169,13 @@ def _read_ratings(entries: list[tuple[str, _RatedDocument]]) -> Bundle:
         ]
         missing += sum(score is None for row in rows for score in row.values())
     keys = sorted({key for _, entry in entries for key in entry.rating})
-    bundle, (source, target) = builder.finish(), entries[0][1].languages
+    bundle = builder.finish()
+    _, first_entry = entries[0]
+    source, target = first_entry.languages
     bundle.languages = language_in(source), language_in(target)
     bundle.translations = {NAMES.get(key, key): KINDS.get(NAMES.get(key, "")) for key in keys}
     for document in bundle.documents:
-        document.segments.sort(key=lambda each: each.position or 0)
+        document.segments.sort(key=lambda segment: segment.position or 0)
     if missing:
         bundle.remarks.append(f"{counted(missing, 'score was', 'scores were')} left blank and stay missing.")
     return bundle
@@ -185,7 +188,7 @@ def _reference_name(key: str) -> str:
 def _check_zeros(bundle: Bundle, cells: int) -> None:
     """A program that saves the file again may turn the mark for "not judged" into a score."""
     judged = bundle.judgements[JUDGEMENTS]
-    zeros = [each for each in judged if each.score == 0]
+    zeros = [judgement for judgement in judged if judgement.score == 0]
     if len(judged) == cells and len(zeros) >= max(3, cells / 20):
         raise BadInput(
             zeros[0].segment.place,
@@ -197,51 +200,70 @@ def _check_zeros(bundle: Bundle, cells: int) -> None:
         bundle.remarks.append(f"{counted(len(zeros), 'score')} of 0.0 counted as judged.")
 
 
-def _read_judgements(entries: list[tuple[str, _JudgedSegment]]) -> Bundle:
-    references = sorted(
-        {key for _, entry in entries for key in entry.ref if not POST_EDIT_KEY.fullmatch(key)}
-    )
-    systems = sorted({name for _, entry in entries for name in entry.systems})
-    document = FileDocument(None)
-    bundle = Bundle("the ORT study's WMT judgements", [document], {}, LANGUAGES, judgements={JUDGEMENTS: []})
-    bundle.translations = {_reference_name(key): KINDS.get(_reference_name(key)) for key in references}
-    # WMT had its own reference judged among the systems.
-    names = {name: name for name in systems}
-    for name in systems:
-        outputs = [(entry.systems[name].tgt, entry.ref) for _, entry in entries if name in entry.systems]
-        if twin := next(
-            (key for key in references if all(ref.get(key) == text for text, ref in outputs)), None
-        ):
-            names[name] = _reference_name(twin)
-            bundle.remarks.append(f"The system {quoted(name)} is {names[name]} itself.")
-        elif name in bundle.translations:
-            raise Refused(f"A system and a reference are both called {quoted(name)}.")
+def _name_systems(bundle: Bundle, entries: list[_JudgedSegment], references: list[str]) -> dict[str, str]:
+    """Adds the systems to the bundle, and returns the name of each there.
+
+    WMT had its own reference judged among the systems.
+    """
+    names = {}
+    for system in sorted({system for entry in entries for system in entry.systems}):
+        judged = [entry for entry in entries if system in entry.systems]
+        twins = (
+            key
+            for key in references
+            if all(entry.ref.get(key) == entry.systems[system].tgt for entry in judged)
+        )
+        if twin := next(twins, None):
+            names[system] = _reference_name(twin)
+            bundle.remarks.append(f"The system {quoted(system)} is {names[system]} itself.")
+        elif system in bundle.translations:
+            raise Refused(f"A system and a reference are both called {quoted(system)}.")
         else:
-            bundle.translations[name] = "human" if name == "ref" else "machine"
-    cells = 0
+            names[system] = system
+            bundle.translations[system] = "human" if system == "ref" else "machine"
+    return names
+
+
+def _add_references(bundle: Bundle, segment: FileSegment, texts: dict[str, str]) -> None:
+    """The file has post-edits among the references, under keys that name their editor."""
+    for key, text in texts.items():
+        if text and not POST_EDIT_KEY.fullmatch(key):
+            segment.texts[_reference_name(key)] = text
+    for key, text in texts.items():
+        post_edit = POST_EDIT_KEY.fullmatch(key)
+        if text and post_edit:
+            reference, expertise, editor = post_edit.groups()
+            if _reference_name(reference) not in segment.texts:
+                raise BadInput(
+                    segment.place, f"It has the post-edit {quoted(key)} but not the reference {reference}."
+                )
+            bundle.post_edits.append(
+                FilePostEdit(segment, _reference_name(reference), editor, expertise, text)
+            )
+
+
+def _read_judgements(entries: list[tuple[str, _JudgedSegment]]) -> Bundle:
+    keys = {key for _, entry in entries for key in entry.ref}
+    references = sorted(key for key in keys if not POST_EDIT_KEY.fullmatch(key))
+    document = FileDocument(None)
+    judgements: list[FileJudgement] = []
+    bundle = Bundle(
+        "the ORT study's WMT judgements", [document], {}, LANGUAGES, judgements={JUDGEMENTS: judgements}
+    )
+    bundle.translations = {name: KINDS.get(name) for name in map(_reference_name, references)}
+    names = _name_systems(bundle, [entry for _, entry in entries], references)
     for place, entry in entries:
         segment = FileSegment(place, entry.src)
         document.segments.append(segment)
-        for key, text in entry.ref.items():
-            if text and not POST_EDIT_KEY.fullmatch(key):
-                segment.texts[_reference_name(key)] = text
-        for key, text in entry.ref.items():
-            if (edit := POST_EDIT_KEY.fullmatch(key)) and text:
-                if _reference_name(edit[1]) not in segment.texts:
-                    raise BadInput(
-                        place, f"It has the post-edit {quoted(key)} but not the reference {edit[1]}."
-                    )
-                bundle.post_edits.append(
-                    FilePostEdit(segment, _reference_name(edit[1]), edit[3], edit[2], text)
-                )
-        for name, output in entry.systems.items():
-            cells += 1
+        _add_references(bundle, segment, entry.ref)
+        for system, output in entry.systems.items():
             if output.tgt:
-                segment.texts[names[name]] = output.tgt
+                segment.texts[names[system]] = output.tgt
             if output.score is not None and (isinstance(output.score, float) or output.score != 0):
-                bundle.judgements[JUDGEMENTS].append(FileJudgement(segment, names[name], float(output.score)))
+                judgements.append(FileJudgement(segment, names[system], float(output.score)))
+    cells = sum(len(entry.systems) for _, entry in entries)
     _check_zeros(bundle, cells)
-    if unjudged := cells - len(bundle.judgements[JUDGEMENTS]):
+    if unjudged := cells - len(judgements):
         bundle.remarks.append(f"{unjudged:,} of {cells:,} cells were not judged and stay missing.")
     return bundle
 
@@ -256,11 +278,13 @@ def read_ort_json(entries: list[Any]) -> Bundle | None:
     return None
 
 
-def _entry(rating: FileRating, bundle: Bundle, categories: list[str], keys: dict[str, str]) -> dict[str, Any]:
+def _entry(
+    rating: FileRating, bundle: Bundle, categories: list[str], keys: dict[str, str]
+) -> dict[str, object]:
     def scores(present: dict[str, float]) -> dict[str, float | None]:
         return {category: present.get(category) for category in categories}
 
-    def text(column: RatedColumn, index: int) -> dict[str, Any]:
+    def text(column: RatedColumn, index: int) -> dict[str, object]:
         original = "" if index in column.gaps else rating.document.segments[index].texts[column.translation]
         edited = column.post_edits[index]
         return {
@@ -276,12 +300,12 @@ def _entry(rating: FileRating, bundle: Bundle, categories: list[str], keys: dict
         "languages": bundle.languages,
         "first_segment": rating.document.segments[0].position,
         "time": rating.minutes,
-        "rating": {keys[each.translation]: scores(each.scores) for each in rating.columns},
+        "rating": {keys[column.translation]: scores(column.scores) for column in rating.columns},
         "lines": [
             {
                 "source": segment.source,
                 "comment": rating.comments[index] or None,
-                "translations": {keys[each.translation]: text(each, index) for each in rating.columns},
+                "translations": {keys[column.translation]: text(column, index) for column in rating.columns},
             }
             for index, segment in enumerate(rating.document.segments)
         ],
@@ -298,5 +322,6 @@ def write_ort_human(
     file.write(b"[")
     for index, rating in enumerate(ratings):
         entry = json.dumps(_entry(rating, bundle, categories, keys), ensure_ascii=False)
-        file.write(f"{',' * bool(index)}\n{entry}".encode())
+        separator = "," if index else ""
+        file.write(f"{separator}\n{entry}".encode())
     file.write(b"\n]\n")

@@ -48,7 +48,7 @@ def first_rows(text: DecodedFile) -> list[list[str]]:
 def _rows(
     text: DecodedFile, separator: str, twins: Sequence[list[str]] = (), **dialect: Any
 ) -> list[list[str]]:
-    """A row that equals its twin is kept only once."""
+    """`twins` are the rows of an earlier reading. One that reads the same again is shared, to save memory."""
     rows: list[list[str]] = []
     with text.open() as stream:
         if EXCEL_SEPARATOR_LINE.match(text.head):
@@ -111,10 +111,10 @@ def write_csv(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Itera
 
     # A text stands in a row for every rater, and quoting it is most of the work.
     @lru_cache(2048, typed=True)
-    def field(cell: object) -> str:
+    def as_field(cell: object) -> str:
         return "" if cell in (None, "") else str(line_of([escape(cell)]))[:-2]
 
     yield "\ufeff".encode()
     rows = chain([columns], rows)
-    while chunk := [",".join(map(field, row)).encode() for row in islice(rows, 1000)]:
+    while chunk := [",".join(map(as_field, row)).encode() for row in islice(rows, 1000)]:
         yield b"\r\n".join([*chunk, b""])

@@ -34,7 +34,7 @@ def parse_json(text: str, line: int = 1, **options: Any) -> Any:
         raise too_deep from None
     level = [parsed] if isinstance(parsed, dict | list) else []
     for _ in range(limits.NESTING_DEPTH):
-        children = (each.values() if isinstance(each, dict) else each for each in level)
+        children = (parent.values() if isinstance(parent, dict) else parent for parent in level)
         level = [child for group in children for child in group if isinstance(child, dict | list)]
         if not level:
             return parsed
@@ -43,11 +43,11 @@ def parse_json(text: str, line: int = 1, **options: Any) -> Any:
 
 def _cells(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
     if isinstance(value, dict):
-        for key, each in value.items():
-            yield from _cells(each, key if name in ("", *CONTAINERS) else f"{name} {key}")
+        for key, child in value.items():
+            yield from _cells(child, key if name in ("", *CONTAINERS) else f"{name} {key}")
     elif isinstance(value, list):
-        for number, each in enumerate(value, 1):
-            yield from _cells(each, f"{name} {number}")
+        for number, child in enumerate(value, 1):
+            yield from _cells(child, f"{name} {number}")
     else:
         yield name, "" if value is None else str(value)
 
@@ -55,16 +55,19 @@ def _cells(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
 def rows_of_objects(objects: Iterable[Any], unit: str) -> list[list[str]]:
     """The keys, and then a row for each object. None stands for a blank line."""
     columns: dict[str, int] = {}
-    rows, size = [], 0
+    rows = []
+    size = 0
     for number, entry in enumerate(objects, 1):
         if not isinstance(entry, dict | None):
             raise BadInput(f"{unit} {number}", "It is not a JSON object, with a key for each text.")
         cells = [(columns.setdefault(name, len(columns)), text) for name, text in _cells(entry or {})]
         if len(dict(cells)) < len(cells):
             raise BadInput(f"{unit} {number}", "Two of its texts have the same name.")
-        if (size := size + len(columns)) > limits.CELLS:
+        size += len(columns)
+        if size > limits.CELLS:
             raise Refused(f"It has more than the limit of {limits.CELLS:,} cells.")
-        rows.append(row := [""] * len(columns))
+        row = [""] * len(columns)
+        rows.append(row)
         for index, text in cells:
             row[index] = text
     return [list(columns), *rows]

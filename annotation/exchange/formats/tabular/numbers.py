@@ -10,20 +10,21 @@ NOT_JUDGED = {"", "na", "n/a", "#n/a", "nan", "none", "null", "-", "–"}
 
 
 def read_whole_number(text: str, what: str) -> int:
-    if not re.fullmatch(r"-?[0-9]{1,9}([.,]0+)?", text := text.strip().replace("−", "-")):
+    text = text.strip().replace("−", "-")
+    if not re.fullmatch(r"-?[0-9]{1,9}([.,]0+)?", text):
         raise Refused(f"{quoted(text)} is no {what}.")
     return int(re.split("[.,]", text)[0])
 
 
 def read_score(text: str, *, has_points: bool = True) -> float | None:
     """None if it is missing. A comma is a decimal mark only in a file that has no decimal points."""
-    typed = text.strip().replace("−", "-")
-    if typed.lower() in NOT_JUDGED:
+    number = text.strip().replace("−", "-")
+    if number.lower() in NOT_JUDGED:
         return None
     try:
-        score = float(typed if has_points else typed.replace(",", "."))
+        score = float(number if has_points else number.replace(",", "."))
     except ValueError:
         score = math.nan
-    if not math.isfinite(score) or "_" in typed:
+    if not math.isfinite(score) or "_" in number:
         raise Refused(f"{quoted(text)} is no score. Write a plain number, or leave the cell empty.")
     return score

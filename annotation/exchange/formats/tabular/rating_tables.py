@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import dataclass
 
 from annotation.common.cleaning import check_text, clean_name, clean_text
 from annotation.common.errors import BadInput, Refused
 from annotation.common.phrasing import listed, quoted
 from annotation.common.sameness import name_key
-from annotation.exchange.formats.bundle import Bundle, FileDocument, FileRating, RatedColumn, at
+from annotation.exchange.formats.bundle import Bundle, FileDocument, FileRating, FileSegment, RatedColumn, at
 from annotation.exchange.formats.bundle_builder import BundleBuilder
 from annotation.exchange.formats.choices import TargetProject
 from annotation.exchange.formats.tabular import delimited
@@ -20,95 +20,166 @@ from annotation.projects.rubric import RESERVED_KEYS
 STATUSES = ("submitted", "started", "withdrawn", "left-out")
 EXPERTISES = ("", "professional", "student", "layman")
 
-Record = dict[str, Any]
+
+@dataclass(slots=True)
+class _RatingRow:
+    """A number is None where the table does not give it, and so is `post_edit`."""
+
+    place: str
+    document: str
+    translation: str
+    rater: str
+    segment: int | None
+    column: int | None
+    assignment: int | None
+    first_segment: int | None
+    last_segment: int | None
+    scores: dict[str, float]
+    minutes: float | None
+    active_minutes: float | None
+    status: str
+    expertise: str
+    source: str
+    text: str
+    post_edit: str | None
+    comment: str
 
 
-def _records(table: FileTable, start: int, header: list[str], categories: list[str]) -> Iterator[Record]:
+def _optional_number(cells: dict[str, str], name: str) -> int | None:
+    return read_whole_number(cells[name], f"{name} number") if cells.get(name, "").strip() else None
+
+
+def _one_of(cells: dict[str, str], name: str, allowed: tuple[str, ...]) -> str:
+    """An empty cell means the first that is allowed."""
+    value = name_key(cells.get(name, "")) or allowed[0]
+    if value not in allowed:
+        raise Refused(f"The {name} {quoted(value)} is none of {listed(filter(None, allowed))}.")
+    return value
+
+
+def _scores(cells: dict[str, str], categories: list[str]) -> dict[str, float]:
+    scores = {category: read_score(cells[category], has_points=False) for category in categories}
+    return {category: score for category, score in scores.items() if score is not None}
+
+
+def _rating_row(place: str, cells: dict[str, str], categories: list[str]) -> _RatingRow:
+    return _RatingRow(
+        place=place,
+        document=clean_name(cells["document"], "document"),
+        translation=clean_name(cells["translation"], "translation"),
+        rater=clean_name(cells["rater"], "rater"),
+        segment=read_whole_number(cells["segment"], "segment number") if "segment" in cells else None,
+        column=_optional_number(cells, "column"),
+        assignment=_optional_number(cells, "assignment"),
+        first_segment=_optional_number(cells, "first_segment"),
+        last_segment=_optional_number(cells, "last_segment"),
+        scores=_scores(cells, categories),
+        minutes=read_score(cells.get("minutes", ""), has_points=False),
+        active_minutes=read_score(cells.get("active_minutes", ""), has_points=False),
+        status=_one_of(cells, "status", STATUSES),
+        expertise=_one_of(cells, "expertise", EXPERTISES),
+        source=cells.get("source", ""),
+        text=cells.get("text", ""),
+        post_edit=cells.get("post_edit"),
+        comment=cells.get("comment", ""),
+    )
+
+
+def _rating_rows(
+    table: FileTable, start: int, header: list[str], categories: list[str]
+) -> Iterator[_RatingRow]:
     is_escaped = table.sheet is None
     for place, row in table.body(start):
-        cells = {
-            name: delimited.unescape(text) if is_escaped else text
-            for name, text in zip(header, row, strict=False)
-        }
-        record: Record = {name: cells.get(name, "") for name in header}
+        cells = dict.fromkeys(header, "")
+        cells.update(zip(header, map(delimited.unescape, row) if is_escaped else row, strict=False))
         with at(place):
-            for name in ("document", "translation", "rater"):
-                record[name] = clean_name(record[name], name)
-            for name in ("segment", "column", "assignment", "first_segment", "last_segment"):
-                is_given = name in record and (name == "segment" or record[name].strip())
-                record[name] = read_whole_number(record[name], f"{name} number") if is_given else None
-            numbers = {
-                name: read_score(record.get(name, ""), has_points=False)
-                for name in (*categories, "minutes", "active_minutes")
-            }
-            record["scores"] = {name: numbers[name] for name in categories if numbers[name] is not None}
-            for name, allowed in (("status", STATUSES), ("expertise", EXPERTISES)):
-                record[name] = name_key(record.get(name, "")) or allowed[0]
-                if record[name] not in allowed:
-                    raise Refused(
-                        f"The {name} {quoted(record[name])} is none of {listed(filter(None, allowed))}."
-                    )
-        yield record | {
-            "place": place,
-            "minutes": numbers["minutes"],
-            "active_minutes": numbers["active_minutes"],
-        }
+            rating_row = _rating_row(place, cells, categories)
+        yield rating_row
 
 
 def _rating(
-    first: Record, document: FileDocument, columns: dict[str, RatedColumn], comments: list[str]
+    first: _RatingRow, document: FileDocument, columns: dict[str, RatedColumn], comments: list[str]
 ) -> FileRating:
     return FileRating(
-        first["place"],
-        first["rater"],
-        first["expertise"],
+        first.place,
+        first.rater,
+        first.expertise,
         document,
-        first["minutes"],
+        first.minutes,
         list(columns.values()),
         comments,
-        first["status"],
-        first["active_minutes"],
+        first.status,
+        first.active_minutes,
     )
 
 
-def _of_documents(records: list[Record]) -> FileRating:
+def _rating_of_document(rows: list[_RatingRow]) -> FileRating:
     columns: dict[str, RatedColumn] = {}
-    for record in records:
-        if record["translation"] in columns:
-            raise BadInput(record["place"], "This rater has rated this translation in an earlier row.")
-        columns[record["translation"]] = RatedColumn(record["translation"], record["scores"], [], [])
-    rating = _rating(records[0], FileDocument(records[0]["document"]), columns, [])
+    for row in rows:
+        if row.translation in columns:
+            raise BadInput(row.place, "This rater has rated this translation in an earlier row.")
+        columns[row.translation] = RatedColumn(row.translation, row.scores, [], [])
+    first = rows[0]
+    rating = _rating(first, FileDocument(first.document), columns, [])
     # With no end given, it is the whole document.
-    rating.passage = range(records[0]["first_segment"] or 1, (records[0]["last_segment"] or -1) + 1)
+    stop = first.last_segment + 1 if first.last_segment else 0
+    rating.passage = range(first.first_segment or 1, stop)
     return rating
 
 
-def _of_segments(records: list[Record]) -> FileRating:
-    segments = {
-        record["segment"]: record["found"] for record in sorted(records, key=lambda each: each["segment"])
-    }
-    indexes, size = {position: index for index, position in enumerate(segments)}, len(segments)
+def _rating_of_segments(
+    rows: list[_RatingRow], segments: dict[tuple[str, int | None], FileSegment]
+) -> FileRating:
+    first = rows[0]
+    positions = sorted({row.segment or 0 for row in rows})
+    indexes = {position: index for index, position in enumerate(positions)}
+    size = len(positions)
     columns: dict[str, RatedColumn] = {}
-    comments, seen = [""] * size, set()
-    for record in records:
-        name, index = record["translation"], indexes[record["segment"]]
+    comments = [""] * size
+    seen = set()
+    for row in rows:
+        name = row.translation
+        index = indexes[row.segment or 0]
         if (name, index) in seen:
-            raise BadInput(record["place"], "This rater has rated this text in an earlier row.")
+            raise BadInput(row.place, "This rater has rated this text in an earlier row.")
         seen.add((name, index))
         if name not in columns:
             columns[name] = RatedColumn(name, {}, [{}] * size, [None] * size)
-        columns[name].segment_scores[index] = record["scores"]
-        with at(record["place"]):
-            if "post_edit" in record and clean_text(record["post_edit"]) != clean_text(
-                record.get("text", "")
-            ):
-                columns[name].post_edits[index] = check_text(record["post_edit"].replace("\r\n", "\n"))
-            comments[index] = comments[index] or check_text(record.get("comment", "").replace("\r\n", "\n"))
+        columns[name].segment_scores[index] = row.scores
+        with at(row.place):
+            if row.post_edit is not None and clean_text(row.post_edit) != clean_text(row.text):
+                columns[name].post_edits[index] = check_text(row.post_edit.replace("\r\n", "\n"))
+            comments[index] = comments[index] or check_text(row.comment.replace("\r\n", "\n"))
     for name, column in columns.items():
         column.gaps = [index for index in range(size) if (name, index) not in seen]
-    return _rating(
-        records[0], FileDocument(records[0]["document"], list(segments.values())), columns, comments
-    )
+    passage = FileDocument(first.document, [segments[first.document, position] for position in positions])
+    return _rating(first, passage, columns, comments)
+
+
+def _add_segment(builder: BundleBuilder, row: _RatingRow) -> FileSegment:
+    with at(row.place):
+        source = clean_text(row.source)
+        text = clean_text(row.text)
+    segment = builder.segment(row.place, row.document, row.segment, source)
+    segment.position = row.segment
+    builder.add_text(row.place, segment, row.translation, text)
+    return segment
+
+
+def _ignored_columns(table: FileTable, start: int, header: list[str], categories: list[str]) -> list[str]:
+    """A column of numbers would be scores, and since those must not be lost, it is refused."""
+    known = {*RESERVED_KEYS, *categories}
+    others = {index: name for index, name in enumerate(header) if name and name not in known}
+    with_numbers = [
+        name
+        for index, name in others.items()
+        if any(NUMBER.fullmatch(cell(row, index)) for row in table.rows[start:])
+    ]
+    if with_numbers:
+        raise BadInput(
+            table.place(start), f"The project's rubric has no category {listed(map(quoted, with_numbers))}."
+        )
+    return list(others.values())
 
 
 def read_rating_table(table: FileTable, project: TargetProject) -> Bundle | None:
@@ -117,38 +188,29 @@ def read_rating_table(table: FileTable, project: TargetProject) -> Bundle | None
     if not start or ("score" in header and "score" not in project.rubric.keys):
         return None
     categories = [name for name in header if name in project.rubric.keys]
-    others = [
-        (at, name) for at, name in enumerate(header) if name and name not in {*RESERVED_KEYS, *categories}
-    ]
-    # A column of numbers would be scores, and those must not be lost.
-    if unknown := [
-        name for at, name in others if any(NUMBER.fullmatch(cell(row, at)) for row in table.rows[start:])
-    ]:
-        raise BadInput(
-            table.place(start), f"The project's rubric has no category {listed(map(quoted, unknown))}."
-        )
+    ignored = _ignored_columns(table, start, header, categories)
     if "post_edit" in header and "text" not in header:
         raise BadInput(
             table.place(start), "It has post-edits, but not the column `text` that they are edits of."
         )
     by_segment = "segment" in header
     builder = BundleBuilder(f"a table of {'segment' if by_segment else 'document'} ratings")
-    if others:
-        builder.bundle.remarks.append(f"Ignored: {listed(quoted(name) for _, name in others)}.")
-    groups: dict[tuple[object, ...], list[Record]] = defaultdict(list)
-    for record in _records(table, start, header, categories):
-        groups[record["rater"], record["document"], record["assignment"], record["status"]].append(record)
+    bundle = builder.bundle
+    if ignored:
+        bundle.remarks.append(f"Ignored: {listed(map(quoted, ignored))}.")
+    by_assignment: dict[tuple[object, ...], list[_RatingRow]] = defaultdict(list)
+    segments = {}
+    for row in _rating_rows(table, start, header, categories):
+        by_assignment[row.rater, row.document, row.assignment, row.status].append(row)
         if by_segment:
-            with at(place := record["place"]):
-                source, text = (clean_text(record.get(name, "")) for name in ("source", "text"))
-            record["found"] = builder.segment(place, record["document"], record["segment"], source)
-            record["found"].position = record["segment"]
-            builder.add(place, record["found"], record["translation"], text)
-    if not groups:
+            segments[row.document, row.segment] = _add_segment(builder, row)
+    if not by_assignment:
         raise Refused("The table has no ratings below its header.")
-    for document in builder.bundle.documents:
-        document.segments.sort(key=lambda each: each.position or 0)
-    for records in sorted(groups.values(), key=lambda each: each[0]["assignment"] or 0):
-        records.sort(key=lambda each: each["column"] or 0)
-        builder.bundle.ratings.append(_of_segments(records) if by_segment else _of_documents(records))
-    return builder.bundle
+    for document in bundle.documents:
+        document.segments.sort(key=lambda segment: segment.position or 0)
+    for rows in sorted(by_assignment.values(), key=lambda rows: rows[0].assignment or 0):
+        rows.sort(key=lambda row: row.column or 0)
+        bundle.ratings.append(
+            _rating_of_segments(rows, segments) if by_segment else _rating_of_document(rows)
+        )
+    return bundle

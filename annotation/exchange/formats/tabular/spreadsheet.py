@@ -36,24 +36,24 @@ def as_text(cell: object) -> str:
         return cell
     if isinstance(cell, CellError):
         return FormulaError(cell.value)
-    # Excel keeps 15 digits, and has no integers of its own.
-    return (
-        f"{cell:.15g}"
-        if isinstance(cell, float)
-        else str(cell).upper()
-        if isinstance(cell, bool)
-        else str(cell)
-    )
+    if isinstance(cell, float):
+        # Excel keeps 15 digits, and has no integers of its own.
+        return f"{cell:.15g}"
+    return str(cell).upper() if isinstance(cell, bool) else str(cell)
 
 
 def _xlsx_area(sheet: IO[bytes]) -> int:
-    height, letters = 0, {b""}
+    height = 0
+    columns = {b""}
     while chunk := sheet.read(4 * limits.MEGABYTE):
-        found = FILLED_CELL.findall(chunk)
-        letters.update(letter for letter, _ in found)
-        height = max(height, int(found[-1][1]) if found else 0)
-    widest = max(letters, key=lambda each: (len(each), each))
-    return height * sum((code - 64) * 26**power for power, code in enumerate(reversed(widest)))
+        cells = FILLED_CELL.findall(chunk)
+        columns.update(letters for letters, _ in cells)
+        if cells:
+            _, last_row = cells[-1]
+            height = max(height, int(last_row))
+    last_column = max(columns, key=lambda letters: (len(letters), letters))
+    width = sum((code - ord("A") + 1) * 26**power for power, code in enumerate(reversed(last_column)))
+    return height * width
 
 
 def _ods_area(content: IO[bytes]) -> int:
@@ -64,13 +64,16 @@ def _ods_area(content: IO[bytes]) -> int:
     area = rows = height = width = 0
     for element in markup.walk(content, ("table", "table-row")):
         if markup.name_of(element) == "table":
-            area, rows, height, width = area + height * width, 0, 0, 0
+            area += height * width
+            rows = height = width = 0
             continue
-        rows, columns = rows + repeats(element, "rows"), 0
+        rows += repeats(element, "rows")
+        columns = 0
         for cell in element:
             columns += repeats(cell, "columns")
             if len(cell) or any(name.endswith("}value-type") for name in cell.attrib):
-                height, width = rows, max(width, columns)
+                height = rows
+                width = max(width, columns)
     return area
 
 
@@ -104,9 +107,9 @@ class Spreadsheet:
             _check_area(open_zip(content))
         with _opening():
             self.book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = [each for each in self.book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-        self.names = [each.name for each in sheets]
-        self.visible = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
+        sheets = [sheet for sheet in self.book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        self.names = [sheet.name for sheet in sheets]
+        self.visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
 
     def cells(self, name: str) -> list[list[Any]]:
         with _opening():
@@ -127,7 +130,7 @@ class Spreadsheet:
             raise Refused(
                 f"There is no sheet {quoted(wanted)} with anything in it, only {listed(map(quoted, names))}."
             )
-        name = wanted or max(names, key=lambda each: sum(sum(map(len, row)) for row in sheets[each]))
+        name = wanted or max(names, key=lambda sheet: sum(sum(map(len, row)) for row in sheets[sheet]))
         return sheets[name], name, names
 
 
@@ -136,7 +139,8 @@ def write_xlsx(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Iter
 
     with tempfile.TemporaryFile() as file:
         with xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
-            sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
+            sheet = book.add_worksheet()
+            bold = book.add_format({"bold": True})
             sheet.freeze_panes(1, 0)
             sheet.set_column(0, len(columns) - 1, 18)
             for index, name in enumerate(columns):

@@ -9,12 +9,20 @@ from typing import Any
 from annotation.common.cleaning import clean_text
 from annotation.common.errors import Refused
 from annotation.common.phrasing import quoted
-from annotation.common.sameness import comparable, name_key
-from annotation.exchange.formats.bundle import Bundle, FilledSheet, WorkbookField, at
+from annotation.common.sameness import name_key
+from annotation.exchange.formats.bundle import Bundle, FilledSheet, WorkbookEntry, WorkbookField, at
 from annotation.exchange.formats.tabular.layout import column_letter
 from annotation.exchange.formats.tabular.spreadsheet import Spreadsheet, as_text
-from annotation.exchange.formats.workbook.layout import KEY_LABEL, cells_of, header_of, labels_of
+from annotation.exchange.formats.workbook.layout import (
+    KEY_LABEL,
+    Cell,
+    cells_of,
+    header_of,
+    labels_of,
+    passage_in,
+)
 from annotation.projects.rubric import Rubric
+from annotation.rating.grid.field_keys import SCORE_KINDS, FieldKind
 
 GRID_NAME = re.compile(r"\s*edit\s*(\d+)\s*", re.IGNORECASE)
 NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
@@ -26,143 +34,177 @@ MOST_MINUTES = 100_000
 # How many columns from its cell the time may have been put.
 NEARBY = 3
 
-Cells = list[list[Any]]
+Contents = list[list[Any]]
 
 
 def is_rating_workbook(book: Spreadsheet) -> bool:
-    return any(map(GRID_NAME.fullmatch, book.names)) and any(
-        name_key(each).startswith("orig") for each in book.names
-    )
+    has_grid = any(GRID_NAME.fullmatch(name) for name in book.names)
+    return has_grid and any(name_key(name).startswith("orig") for name in book.names)
 
 
-def _align(expected: Sequence[str], found: Sequence[str]) -> dict[int, int]:
+def _align(expected_labels: Sequence[str], actual_labels: Sequence[str]) -> dict[int, int]:
     """Where each expected row or column now stands, after any that were inserted, deleted or moved.
 
     One whose label was typed over is known by its neighbours, if nothing has shifted between them.
     """
-    expected, found = (list(map(name_key, each)) for each in (expected, found))
-    counts, places = (Counter(expected), Counter(found)), {label: index for index, label in enumerate(found)}
-    known = {
-        index: places[label]
+    expected = [name_key(label) for label in expected_labels]
+    actual = [name_key(label) for label in actual_labels]
+    expected_counts = Counter(expected)
+    actual_counts = Counter(actual)
+    actual_indexes = {label: index for index, label in enumerate(actual)}
+    places = {
+        index: actual_indexes[label]
         for index, label in enumerate(expected)
-        if label and counts[0][label] == counts[1][label] == 1
+        if label and expected_counts[label] == actual_counts[label] == 1
     }
-    if 2 * len(known) < sum(count == 1 for count in counts[0].values()) - 2:
+    unique_labels = sum(count == 1 for count in expected_counts.values())
+    if 2 * len(places) < unique_labels - 2:
         return {}
-    anchors, taken = sorted(known), set(known.values())
+    anchors = sorted(places)
+    taken = set(places.values())
     for index, label in enumerate(expected):
-        if index not in known:
-            near = bisect(anchors, index)
-            shifts = {known[each] - each for each in anchors[max(0, near - 1) : near + 1]} or {0}
-            if len(shifts) > 1:
-                shifts = {
-                    each for each in shifts if label and found[index + each : index + each + 1] == [label]
-                }
-            if len(shifts) == 1 and (place := index + shifts.pop()) not in taken and place >= 0:
-                known[index] = place
+        if index in places:
+            continue
+        next_anchor = bisect(anchors, index)
+        neighbours = anchors[max(0, next_anchor - 1) : next_anchor + 1]
+        shifts = {places[neighbour] - neighbour for neighbour in neighbours} or {0}
+        if len(shifts) > 1:
+            shifts = {
+                shift for shift in shifts if label and actual[index + shift : index + shift + 1] == [label]
+            }
+        if len(shifts) == 1:
+            place = index + shifts.pop()
+            if place >= 0 and place not in taken:
+                places[index] = place
                 taken.add(place)
-    return known
+    return places
 
 
-def _is_number(cell: Any) -> bool:
-    return isinstance(cell, int | float) and not isinstance(cell, bool)
+def _is_number(content: Any) -> bool:
+    return isinstance(content, int | float) and not isinstance(content, bool)
 
 
-def _score(cell: Any, rubric: Rubric) -> float:
-    if isinstance(cell, str) and NUMBER.fullmatch(cell.strip()):
-        cell = float(cell.replace(",", "."))
-    if not _is_number(cell):
-        raise Refused(f"{quoted(as_text(cell))} is not a score.")
-    return rubric.clean_score(cell)
+def _score(content: Any, rubric: Rubric) -> float:
+    if isinstance(content, str) and NUMBER.fullmatch(content.strip()):
+        content = float(content.replace(",", "."))
+    if not _is_number(content):
+        raise Refused(f"{quoted(as_text(content))} is not a score.")
+    return rubric.clean_score(content)
 
 
-def _minutes(cell: Any) -> float | None:
-    if (
-        isinstance(cell, str)
-        and len(numbers := NUMBER.findall(cell)) == 1
-        and not OTHER_UNITS.search(cell.lower())
-    ):
+def _minutes(content: Any) -> float | None:
+    if isinstance(content, str):
+        numbers = NUMBER.findall(content)
+        if len(numbers) != 1 or OTHER_UNITS.search(content.lower()):
+            return None
         # Three digits after a mark could be thousands.
-        cell = None if re.search(r"[.,]\d{3}", numbers[0]) else float(numbers[0].replace(",", "."))
-    return float(cell) if _is_number(cell) and 0 <= cell <= MOST_MINUTES else None
+        if re.search(r"[.,]\d{3}", numbers[0]):
+            return None
+        content = float(numbers[0].replace(",", "."))
+    return float(content) if _is_number(content) and 0 <= content <= MOST_MINUTES else None
 
 
-class _Grid:
-    """What one Edit sheet holds. Cells are taken out of `left` as they are understood."""
+class _EditSheet:
+    """What one Edit sheet holds. Cells are taken out of `unread` as they are understood."""
 
-    def __init__(self, cells: Cells, sources: list[str], texts: list[list[str]], rubric: Rubric) -> None:
-        self.entries: dict[WorkbookField, tuple[float | str, str]] = {}
+    def __init__(
+        self, contents: Contents, sources: list[str], texts: list[list[str]], rubric: Rubric
+    ) -> None:
+        self.rubric = rubric
+        self.entries: dict[WorkbookField, WorkbookEntry] = {}
         self.score_cells: dict[WorkbookField, str] = {}
-        self.faults: dict[tuple[int, int], str] = {}
-        self.left = {
-            (row, column): cell
-            for row, own in enumerate(cells)
-            for column, cell in enumerate(own)
-            if cell != "" and not (isinstance(cell, str) and cell.isspace())
+        self.faults: dict[Cell, str] = {}
+        self.unread = {
+            Cell(row, column): content
+            for row, row_contents in enumerate(contents)
+            for column, content in enumerate(row_contents)
+            if content != "" and not (isinstance(content, str) and content.isspace())
         }
-        labels, header = labels_of(sources), header_of(len(texts[0]), rubric)
-        rows = _align(labels, [as_text(row[0]) if row else "" for row in cells])
-        top = rows.get(0, 0)
-        columns = _align(header, list(map(as_text, cells[top])) if cells[top:] else [])
-        if not rows or not columns:
+        labels = labels_of(sources)
+        header = header_of(len(texts[0]), rubric)
+        # Where each row and column of the layout stands in this sheet.
+        self.rows = _align(labels, [as_text(row[0]) if row else "" for row in contents])
+        header_row = self.rows.get(0, 0)
+        actual_header = contents[header_row] if header_row < len(contents) else []
+        self.columns = _align(header, [as_text(content) for content in actual_header])
+        if not self.rows or not self.columns:
             raise Refused("Its rows or its columns are not those of its Orig sheet and the project's rubric.")
-        expected = [((row, columns.get(0, 0)), labels[index]) for index, row in rows.items()]
-        place: tuple[int, int] | None
-        for place, label in [
-            *expected,
-            *(((top, column), header[index]) for index, column in columns.items()),
-        ]:
-            if comparable(as_text(self.left.get(place, ""))).casefold() == name_key(label):
-                self.left.pop(place, None)
-        for field, (row, column) in cells_of(texts, rubric).items():
-            place = (rows[row], columns[column]) if row in rows and column in columns else None
-            if field[0] in ("score", "total"):
-                self.score_cells[field] = _name(place) if place else "a row or column that is gone"
-            if place and field[0] != "minutes":
-                original = texts[row - 1][int(field[2])] if field[0] == "edit" else ""
-                self._take(field, place, original, rubric)
-        self._take_minutes(rows.get(len(labels) - 1), columns.get(1, 1))
+        for index, row in self.rows.items():
+            self._take_label(Cell(row, self.columns.get(0, 0)), labels[index])
+        for index, column in self.columns.items():
+            self._take_label(Cell(header_row, column), header[index])
+        self._take_fields(texts)
+        minutes_row = self.rows.get(len(labels) - 1)
+        if minutes_row is not None:
+            self._take_minutes(Cell(minutes_row, self.columns.get(1, 1)))
 
-    def _take(self, field: WorkbookField, place: tuple[int, int], original: str, rubric: Rubric) -> None:
-        cell = self.left.pop(place, "")
-        try:
-            if field[0] in ("score", "total"):
-                if cell != "":
-                    self.entries[field] = _score(cell, rubric), _name(place)
-            elif (text := clean_text(as_text(cell))).strip() != original.strip():
-                if field[0] == "edit" and type(cell) is not str:
-                    raise Refused(
-                        f"{quoted(text)} stands in place of a translation, and is not taken for an edit."
-                    )
-                self.entries[field] = text, _name(place)
-        except Refused as refusal:
-            self.faults[place] = str(refusal)
+    def _take_label(self, cell: Cell, label: str) -> None:
+        if name_key(as_text(self.unread.get(cell, ""))) == name_key(label):
+            self.unread.pop(cell, None)
 
-    def _take_minutes(self, row: int | None, column: int) -> None:
-        if row is None:
+    def _take_fields(self, texts: list[list[str]]) -> None:
+        for field, (row, column) in cells_of(texts, self.rubric).items():
+            if row not in self.rows or column not in self.columns:
+                if field.kind in SCORE_KINDS:
+                    self.score_cells[field] = "a row or column that is gone"
+                continue
+            cell = Cell(self.rows[row], self.columns[column])
+            try:
+                if field.kind in SCORE_KINDS:
+                    self._take_score(field, cell)
+                elif field.kind == FieldKind.EDIT:
+                    self._take_text(field, cell, original=texts[row - 1][field.column])
+                elif field.kind == FieldKind.COMMENT:
+                    self._take_text(field, cell, original="")
+            except Refused as refusal:
+                self.faults[cell] = str(refusal)
+
+    def _take_score(self, field: WorkbookField, cell: Cell) -> None:
+        self.score_cells[field] = _cell_name(cell)
+        content = self.unread.pop(cell, "")
+        if content != "":
+            self.entries[field] = WorkbookEntry(_score(content, self.rubric), self.score_cells[field])
+
+    def _take_text(self, field: WorkbookField, cell: Cell, original: str) -> None:
+        content = self.unread.pop(cell, "")
+        text = clean_text(as_text(content))
+        if text.strip() == original.strip():
             return
-        near = [(row, column)] if (row, column) in self.left else []
-        near = near or [
-            each for each in self.left if 0 <= each[0] - row <= 1 and abs(each[1] - column) <= NEARBY
-        ]
-        found = {place: minutes for place in near if (minutes := _minutes(self.left[place])) is not None}
-        if len(set(found.values())) == 1:
-            place, minutes = next(iter(found.items()))
-            self.entries["minutes",] = minutes, _name(place)
-            for each in found:
-                if (cell := self.left.pop(each)) != minutes or each != (row, column):
-                    self.faults[each] = f"{quoted(as_text(cell))} is taken as {minutes:g} minutes."
+        if field.kind == FieldKind.EDIT and type(content) is not str:
+            raise Refused(f"{quoted(text)} stands in place of a translation, and is not taken for an edit.")
+        self.entries[field] = WorkbookEntry(text, _cell_name(cell))
+
+    def _take_minutes(self, expected: Cell) -> None:
+        if expected in self.unread:
+            candidates = [expected]
+        else:
+            candidates = [
+                cell
+                for cell in self.unread
+                if 0 <= cell.row - expected.row <= 1 and abs(cell.column - expected.column) <= NEARBY
+            ]
+        times = {cell: minutes for cell in candidates if (minutes := _minutes(self.unread[cell])) is not None}
+        if len(set(times.values())) != 1:
+            return
+        first_cell, minutes = next(iter(times.items()))
+        self.entries[WorkbookField(FieldKind.MINUTES)] = WorkbookEntry(minutes, _cell_name(first_cell))
+        for cell in times:
+            content = self.unread.pop(cell)
+            if content != minutes or cell != expected:
+                self.faults[cell] = f"{quoted(as_text(content))} is taken as {minutes:g} minutes."
 
     def remarks(self) -> list[str]:
-        stray = {place: f"{quoted(as_text(cell), 200)} is not taken." for place, cell in self.left.items()}
-        return [f"{_name(place)}: {text}" for place, text in sorted((stray | self.faults).items())]
+        stray = {
+            cell: f"{quoted(as_text(content), 200)} is not taken." for cell, content in self.unread.items()
+        }
+        return [f"{_cell_name(cell)}: {remark}" for cell, remark in sorted((stray | self.faults).items())]
 
 
-def _name(place: tuple[int, int]) -> str:
-    return f"{column_letter(place[1])}{place[0] + 1}"
+def _cell_name(cell: Cell) -> str:
+    return f"{column_letter(cell.column)}{cell.row + 1}"
 
 
-def _untouched(cells: Cells) -> tuple[str, list[str], list[list[str]]]:
+def _read_orig_sheet(cells: Contents) -> tuple[str, list[str], list[list[str]]]:
     """The key, the sources, and each source's translations."""
     header, *body = [[clean_text(as_text(cell)) for cell in row] for row in cells] or [[]]
     count = sum(bool(re.fullmatch(r"translation \d+", name_key(label))) for label in header)
@@ -175,34 +217,42 @@ def _untouched(cells: Cells) -> tuple[str, list[str], list[list[str]]]:
     return key, [row[0] for row in body], texts
 
 
+def _read_sheet(book: Spreadsheet, name: str, number: str, rubric: Rubric) -> tuple[FilledSheet, list[str]]:
+    """An Edit sheet, read beside its Orig and Sent sheets, and remarks on its cells."""
+    names = {name_key(sheet).replace(" ", ""): sheet for sheet in book.names}
+    if f"orig{number}" not in names:
+        raise Refused(f"There is no sheet Orig{number} to tell which texts it is about.")
+    key, sources, texts = _read_orig_sheet(book.cells(names[f"orig{number}"]))
+    edited = _EditSheet(book.cells(name), sources, texts, rubric)
+    sent = {}
+    if sent_name := names.get(f"sent{number}"):
+        sent_entries = _EditSheet(book.cells(sent_name), sources, texts, rubric).entries
+        sent = {field: entry.value for field, entry in sent_entries.items()}
+    passage = passage_in(texts)
+    columns = [list(column) for column in zip(*texts[passage.start : passage.stop], strict=True)]
+    filled = FilledSheet(
+        name, key, sources[passage.start : passage.stop], columns, edited.entries, sent, edited.score_cells
+    )
+    return filled, edited.remarks()
+
+
 def read_workbook(book: Spreadsheet, rubric: Rubric) -> Bundle:
     bundle = Bundle("a rating workbook", [], {})
-    names = {name_key(name).replace(" ", ""): name for name in book.names}
     problems = []
     for name in book.names:
-        if not (found := GRID_NAME.fullmatch(name)):
+        grid_name = GRID_NAME.fullmatch(name)
+        if not grid_name:
             if not re.fullmatch(r"(orig|sent) ?\d+|guidelines", name_key(name)) and book.cells(name):
                 bundle.remarks.append(f"The sheet {quoted(name)} is not read.")
             continue
         try:
             with at(name):
-                if f"orig{found[1]}" not in names:
-                    raise Refused(f"There is no sheet Orig{found[1]} to tell which texts it is about.")
-                key, sources, texts = _untouched(book.cells(names[f"orig{found[1]}"]))
-                grid = _Grid(book.cells(name), sources, texts, rubric)
-                earlier = names.get(f"sent{found[1]}")
-                sent = _Grid(book.cells(earlier), sources, texts, rubric).entries if earlier else {}
+                sheet, remarks = _read_sheet(book, name, grid_name[1], rubric)
         except Refused as refusal:
             problems.append(f"{refusal} Nothing of it is taken.")
             continue
-        bundle.remarks += [f"{name}, {remark}" for remark in grid.remarks()]
-        rated = [index for index, row in enumerate(texts) if any(row)]
-        passage = slice(rated[0], rated[-1] + 1)
-        columns = [list(each) for each in zip(*texts[passage], strict=True)]
-        values = {field: value for field, (value, _) in sent.items()}
-        bundle.sheets.append(
-            FilledSheet(name, key, sources[passage], columns, grid.entries, values, grid.score_cells)
-        )
+        bundle.remarks += [f"{name}, {remark}" for remark in remarks]
+        bundle.sheets.append(sheet)
     if not bundle.sheets:
         raise Refused(problems[0])
     bundle.remarks += problems

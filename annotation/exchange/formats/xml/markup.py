@@ -28,8 +28,8 @@ def root_name(content: bytes) -> str:
     head = content[:20_000].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
     if not head.startswith(b"<"):
         return ""
-    found = re.search(rb"<(?:\w+:)?([A-Za-z][\w.-]*)", re.sub(rb"(?s)<!--.*?-->", b"", head))
-    name = found[1].decode().lower() if found else "xml"
+    first_tag = re.search(rb"<(?:\w+:)?([A-Za-z][\w.-]*)", re.sub(rb"(?s)<!--.*?-->", b"", head))
+    name = first_tag[1].decode().lower() if first_tag else "xml"
     is_known = name in ("tmx", "xliff", "dataset", "srcset", "refset", "tstset", "mteval", "html")
     return name if is_known or head.startswith((b"<?xml", b"<!")) else ""
 

@@ -11,6 +11,7 @@ from annotation.exchange.formats.bundle_builder import BundleBuilder
 from annotation.exchange.formats.choices import TargetProject
 from annotation.exchange.formats.stated_languages import language_in
 from annotation.exchange.formats.xml import markup
+from annotation.exchange.formats.xml.markup import Element, XmlWriter
 
 
 class _Unit(NamedTuple):
@@ -21,30 +22,36 @@ class _Unit(NamedTuple):
     texts: list[tuple[str, str]]
 
 
+def _normalised(language: str) -> str:
+    return language.lower().replace("_", "-")
+
+
+def _unit(element: Element) -> _Unit:
+    texts = []
+    for variant in element.iterfind("{*}tuv"):
+        language = variant.get(f"{markup.XML}lang") or variant.get("lang") or ""
+        texts.append((_normalised(language), markup.text_of(variant.find("{*}seg"))))
+    properties = {prop.get("type"): markup.text_of(prop) for prop in element.iterfind("{*}prop")}
+    note = "\n".join(map(markup.text_of, element.iterfind("{*}note")))
+    return _Unit(markup.place_of(element), properties, note, texts)
+
+
 def _read_units(content: bytes) -> tuple[list[_Unit], str]:
     """With the source language that the header states."""
-    units, stated = [], ""
+    units = []
+    stated = ""
     for element in markup.walk(content, ("header", "tu")):
         if markup.name_of(element) == "header":
-            stated = element.get("srclang", "").lower().replace("_", "-")
-            continue
-        texts = [
-            (
-                (each.get(f"{markup.XML}lang") or each.get("lang") or "").lower().replace("_", "-"),
-                markup.text_of(each.find("{*}seg")),
-            )
-            for each in element.iterfind("{*}tuv")
-        ]
-        properties = {each.get("type"): markup.text_of(each) for each in element.iterfind("{*}prop")}
-        note = "\n".join(map(markup.text_of, element.iterfind("{*}note")))
-        units.append(_Unit(markup.place_of(element), properties, note, texts))
+            stated = _normalised(element.get("srclang", ""))
+        else:
+            units.append(_unit(element))
     return units, stated
 
 
 def _variants(wanted: str, present: list[str]) -> list[str]:
     base = wanted.partition("-")[0]
-    exact = [each for each in present if each == wanted.lower()]
-    return exact or [each for each in present if language_in(each).partition("-")[0] == base]
+    exact = [language for language in present if language == wanted.lower()]
+    return exact or [language for language in present if language_in(language).partition("-")[0] == base]
 
 
 def _choose_languages(present: list[str], stated: str, project: TargetProject) -> tuple[str, list[str]]:
@@ -58,7 +65,7 @@ def _choose_languages(present: list[str], stated: str, project: TargetProject) -
         raise Refused(
             f"{has} That is {problem} {wanted or 'a stated source language'}; name the source exactly."
         )
-    others = [each for each in present if each != sources[0]]
+    others = [language for language in present if language != sources[0]]
     targets = _variants(project.target_language, others) if project.target_language else others
     if others and not targets:
         raise Refused(f"{has} It has no translation into {project.target_language}.")
@@ -67,40 +74,62 @@ def _choose_languages(present: list[str], stated: str, project: TargetProject) -
     return sources[0], targets
 
 
+def _source_and_translations(
+    texts: list[tuple[str, str]], source_language: str, targets: list[str]
+) -> tuple[str, list[tuple[str, str]]]:
+    """With one language on both sides, the first text is the source."""
+    languages = [language for language, _ in texts]
+    if source_language not in languages:
+        return "", []
+    others = list(texts)
+    _, source = others.pop(languages.index(source_language))
+    wanted = targets or [source_language]
+    return source, [(language, text) for language, text in others if language in wanted and text]
+
+
 def read_tmx(name: str, content: bytes, project: TargetProject) -> Bundle:
     units, stated = _read_units(content)
     present = list(dict.fromkeys(language for unit in units for language, _ in unit.texts))
     if not present:
         raise Refused("It holds no translation unit.")
     source_language, targets = _choose_languages(present, stated, project)
-    builder, skipped = BundleBuilder("a TMX memory"), 0
+    builder = BundleBuilder("a TMX memory")
+    skipped = 0
     for number, (place, properties, note, texts) in enumerate(units):
-        first = next((at for at, (language, _) in enumerate(texts) if language == source_language), None)
-        # With one language on both sides, the first text is the source.
-        wanted = targets or [source_language]
-        translated = [each for at, each in enumerate(texts) if at != first and each[0] in wanted and each[1]]
-        if (
-            first is None
-            or not texts[first][1]
-            or (targets and not translated and "x-segment" not in properties)
-        ):
+        source, translated = _source_and_translations(texts, source_language, targets)
+        if not source or (targets and not translated and "x-segment" not in properties):
             skipped += 1
             continue
         key = properties.get("x-segment", number)
-        segment = builder.segment(place, properties.get("x-document") or None, key, texts[first][1])
-        segment.notes.update({"note": note} if note else {})
+        segment = builder.segment(place, properties.get("x-document") or None, key, source)
+        if note:
+            segment.notes["note"] = note
         seen = Counter[str]()
         for language, text in translated:
             seen[language] += 1
-            called = properties.get("x-translation") or (f"{name} {language}" if targets[1:] else name)
-            called += f" {seen[language]}" * (seen[language] > 1)
-            builder.add(place, segment, called, text, properties.get("x-kind"))
+            translation = properties.get("x-translation") or (
+                f"{name} {language}" if len(targets) > 1 else name
+            )
+            if seen[language] > 1:
+                translation += f" {seen[language]}"
+            builder.add_text(place, segment, translation, text, properties.get("x-kind"))
     remarks = builder.bundle.remarks
     remarks.append(f"The source is {source_language}, and the translation {listed(targets) or 'absent'}.")
     if skipped:
         remarks.append(f"{counted(skipped, 'unit lacks', 'units lack')} one of the two, and stay out.")
     builder.bundle.languages = language_in(source_language), language_in(next(iter(targets), ""))
     return builder.finish()
+
+
+def _write_unit(writer: XmlWriter, properties: dict[str, str | None], texts: list[tuple[str, str]]) -> None:
+    with writer.element("tu"):
+        for name, value in properties.items():
+            if value:
+                writer.text("prop", value, {"type": name})
+        for language, text in texts:
+            if text:
+                with writer.element("tuv", {"xml:lang": language}):
+                    writer.text("seg", text)
 
 
 def write_tmx(bundle: Bundle, file: IO[bytes]) -> None:
@@ -127,11 +156,5 @@ def write_tmx(bundle: Bundle, file: IO[bytes]) -> None:
                             "x-translation": name,
                             "x-kind": bundle.translations.get(name),
                         }
-                        with writer.element("tu"):
-                            for key, value in properties.items():
-                                if value:
-                                    writer.text("prop", value, {"type": key})
-                            for language, own in ((source_language, segment.source), (target_language, text)):
-                                if own:
-                                    with writer.element("tuv", {"xml:lang": language}):
-                                        writer.text("seg", own)
+                        texts = [(source_language, segment.source), (target_language, text)]
+                        _write_unit(writer, properties, texts)

@@ -12,9 +12,10 @@ from annotation.common.errors import Refused
 from annotation.common.phrasing import listed
 from annotation.exchange.exports.registry import EXPORTS, write_export
 from annotation.exchange.exports.request import export_request
-from annotation.exchange.tables.registry import FORMATS, TABLES, Selection, unfinished_job, written
+from annotation.exchange.tables.registry import FORMATS, TABLES, Selection, Table, unfinished_job, written
 from annotation.jobs.running import run_and_wait
 from annotation.projects.lifecycle import project_called
+from annotation.projects.models import Project
 from annotation.rating.scope import Scope
 
 
@@ -50,20 +51,33 @@ class Command(OrtolanCommand):
         unfit = ("format", "include_unfinished", "include_left_out") if is_file else ("translations", "rater")
         if given := next(filter(options.get, unfit), None):
             raise Refused(f"--{given.replace('_', '-')} does not apply to {options['table']}.")
-        (self.write_file if is_file else self.write_table)(options)
+        if is_file:
+            self.write_file(options)
+        else:
+            self.write_table(options)
 
     def write_file(self, options: dict[str, Any]) -> None:
-        export, path = EXPORTS[options["table"]], options["output"]
+        export = EXPORTS[options["table"]]
+        path = options["output"]
         if export.ending in (".zip", ".xlsx") and not path and sys.stdout.isatty():
             raise Refused("It cannot be shown in a terminal. Name a file with -o.")
-        order = export_request(project_called(options["project"]), options["translations"], options["rater"])
+        request = export_request(
+            project_called(options["project"]), options["translations"], options["rater"]
+        )
         with tempfile.TemporaryFile() as complete:
-            for remark in write_export(export, order, complete):
+            for remark in write_export(export, request, complete):
                 self.tell(remark)
             deliver(complete, path)
 
+    def bring_up_to_date(self, project: Project, table: Table) -> None:
+        for kind in table.computed_by:
+            if unfinished_job(project, replace(table, computed_by=[kind])):
+                run_and_wait(project, kind, self.tell)
+
     def write_table(self, options: dict[str, Any]) -> None:
-        project, table, path = project_called(options["project"]), TABLES[options["table"]], options["output"]
+        project = project_called(options["project"])
+        table = TABLES[options["table"]]
+        path = options["output"]
         ending = path.suffix.lower().lstrip(".") if path else ""
         format_name = options["format"] or (ending if ending in FORMATS else "csv")
         if format_name == "xlsx" and not path and sys.stdout.isatty():
@@ -71,9 +85,7 @@ class Command(OrtolanCommand):
         if table.computed_by:
             if options["include_unfinished"] or options["include_left_out"]:
                 raise Refused(f"{table.name} is computed from the submitted work that counts.")
-            for kind in table.computed_by:
-                if unfinished_job(project, replace(table, computed_by=[kind])):
-                    run_and_wait(project, kind, self.tell)
+            self.bring_up_to_date(project, table)
         left_out = project.members.filter(is_left_out=True).values_list("pseudonym", flat=True)
         if table.has_filters and not options["include_left_out"] and left_out:
             self.tell(

@@ -27,19 +27,35 @@ QUIET_BELOW_BYTES = 5_000_000
 def _files(paths: list[Path]) -> list[File]:
     """By their own names, unless two share one. A folder's name may say what a file holds."""
     counts = Counter(path.name for path in paths)
-    return [
-        replace(File.at(path), name=f"{path.parent.name}/{path.name}")
-        if counts[path.name] > 1 or path.parent.name in ("translations", "systems")
-        else File.at(path)
-        for path in paths
-    ]
+    files = []
+    for path in paths:
+        file = File.at(path)
+        if counts[path.name] > 1 or path.parent.name in ("translations", "systems"):
+            file = replace(file, name=f"{path.parent.name}/{path.name}")
+        files.append(file)
+    return files
 
 
-def _new_project(name: str, given: tuple[str, str], bundles: list[tuple[str, Bundle]]) -> Project:
-    source, target = (
-        given[side] or next(filter(None, (bundle.languages[side] for _, bundle in bundles)), "")
-        for side in (0, 1)
+def _target_project(project: Project | None, source: str, target: str) -> TargetProject:
+    """A language that was given goes before the project's own, since it may be more exact."""
+    if project is None:
+        return TargetProject(source, target)
+    with in_file("The language pair given"):
+        check_languages(project, (source, target))
+    known = as_target(project)
+    return replace(
+        known,
+        source_language=source or known.source_language,
+        target_language=target or known.target_language,
     )
+
+
+def _new_project(name: str, source: str, target: str, bundles: list[tuple[str, Bundle]]) -> Project:
+    """A language that was not given is the first that a file states."""
+    for _, bundle in bundles:
+        stated_source, stated_target = bundle.languages
+        source = source or stated_source
+        target = target or stated_target
     if not source or not target:
         raise Refused(f"The project {quoted(name)} is new, so give its --source-lang and --target-lang.")
     return create_project(ProjectDetails(name, source, target))
@@ -62,26 +78,17 @@ class Command(OrtolanCommand):
             add(f"--{name.replace('_', '-')}", action="store_true", help=meaning)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        source, target = (
-            clean_language(options[key]) if options[key] else "" for key in ("source_lang", "target_lang")
-        )
-        choices, project = choices_from(options), find_project(options["project"])
-        setting = TargetProject(source, target)
-        if project:
-            with in_file("The language pair given"):
-                check_languages(project, (source, target))
-            known = as_target(project)
-            setting = replace(
-                known,
-                source_language=source or known.source_language,
-                target_language=target or known.target_language,
-            )
+        source = clean_language(options["source_lang"]) if options["source_lang"] else ""
+        target = clean_language(options["target_lang"]) if options["target_lang"] else ""
+        choices = choices_from(options)
+        project = find_project(options["project"])
+        target_project = _target_project(project, source, target)
         is_large = sum(path.stat().st_size for path in options["files"]) >= QUIET_BELOW_BYTES
         tell = self.tell if is_large else lambda step: None
-        bundles = FileReader(choices, setting, tell).read(_files(options["files"]))
+        bundles = FileReader(choices, target_project, tell).read(_files(options["files"]))
         try:
             with transaction.atomic():
-                project = project or _new_project(options["project"], (source, target), bundles)
+                project = project or _new_project(options["project"], source, target, bundles)
                 summaries = import_bundles(project, bundles, choices, progress=lambda share, step: tell(step))
                 transaction.set_rollback(options["dry_run"])
         except Refused as refusal:

@@ -5,7 +5,7 @@ from django.apps import apps
 
 from annotation.common.errors import Refused
 from annotation.consensus.actions import drafting
-from annotation.exchange.archives import PARTS
+from annotation.exchange.archives.contents import PARTS
 from annotation.exchange.tables.registry import TABLES
 from annotation.projects.models import Project, Save
 from ortolan.sample.project import ensure_sample
@@ -46,7 +46,7 @@ def test_every_kind_of_record_is_in_the_archive_or_known_to_stay_behind():
         for each in apps.get_models(include_auto_created=True)
         if each.__module__.startswith("annotation")
     ]
-    assert {each.__name__ for each in ours} - {model.__name__ for _, model, _ in PARTS} == STAYS_BEHIND
+    assert {each.__name__ for each in ours} - {part.model.__name__ for part in PARTS} == STAYS_BEHIND
 
 
 def test_the_sample_moves_whole_and_can_be_worked_on(db):

@@ -1,0 +1,48 @@
+"""The texts with their ratings and imported scores, for mt-metrics-eval."""
+
+from typing import IO
+
+from annotation.exchange.exports.project_texts import ProjectTexts
+from annotation.exchange.exports.request import ExportRequest
+from annotation.exchange.formats import plain_text
+from annotation.exchange.formats.bundle import FileJudgement, FileJudgementSet
+from annotation.exchange.formats.evaluation import mt_metrics_eval
+from annotation.rating.models import Assignment, SegmentRating
+
+
+def _add_judgements(texts: ProjectTexts) -> None:
+    names = texts.translation_names
+    # Rankings have no place in a file of scores.
+    stored_sets = texts.project.judgement_sets.filter(is_ranking=False)
+    for stored in stored_sets.prefetch_related("references"):
+        reference_ids = [reference.pk for reference in stored.references.all()]
+        if not set(reference_ids) <= names.keys():
+            continue
+        references = tuple(names[reference_id] for reference_id in reference_ids)
+        judgement_set = FileJudgementSet(stored.name, references if stored.is_metric else None)
+        judgements = stored.judgements.filter(translation__in=names).order_by("translation", "id")
+        texts.bundle.judgements[judgement_set] = [
+            FileJudgement(texts.segments[segment_id], names[translation_id], score)
+            for segment_id, translation_id, score in judgements.values_list("segment", "translation", "score")
+        ]
+
+
+def _add_ratings(texts: ProjectTexts) -> None:
+    ratings = SegmentRating.objects.filter(
+        column__assignment__in=Assignment.objects.of(texts.project).counted(),
+        column__translation__in=texts.translation_names,
+    ).order_by("column__translation", "id")
+    rows = ratings.values_list("column__assignment__document", "position", "column__translation", "scores")
+    for document_id, position, translation_id, scores in rows.iterator():
+        segment = texts.documents[document_id].segments[position - 1]
+        for category, score in scores.items():
+            judgements = texts.bundle.judgements.setdefault(FileJudgementSet(f"rated-{category}"), [])
+            judgements.append(FileJudgement(segment, texts.translation_names[translation_id], score))
+
+
+def export_mt_metrics_eval(request: ExportRequest, file: IO[bytes]) -> list[str]:
+    texts = ProjectTexts(request)
+    _add_judgements(texts)
+    _add_ratings(texts)
+    mt_metrics_eval.write_layout(texts.bundle, request.project.slug, file)
+    return texts.remarks_on_replacing(plain_text.LINE_BREAKS, "line breaks")

@@ -1,0 +1,52 @@
+"""A rater's open work, as a workbook to fill in."""
+
+from collections import defaultdict
+from typing import IO
+
+from annotation.common.errors import Refused
+from annotation.exchange.exports.request import ExportRequest
+from annotation.exchange.formats.bundle import WorkbookField
+from annotation.exchange.formats.workbook.writing import BlankSheet, write_workbook
+from annotation.projects.models import Segment
+from annotation.rating.grid.field_keys import FieldKind, parse_key
+from annotation.rating.grid.sheet import RatingSheet, whole_sheets
+from annotation.rating.grid.shown_texts import ShownTexts, shown_texts_by_assignment
+from annotation.rating.models import OPEN_STATUSES
+
+
+def _blank_sheet(sheet: RatingSheet, sources: list[str], shown: ShownTexts) -> BlankSheet:
+    # The rest of the document is there as context, without translations.
+    texts = [[""] * len(sheet.columns) for _ in sources]
+    for position, row in zip(sheet.assignment.passage, shown, strict=True):
+        texts[position - 1] = [text or "" for text in row]
+    first_position = next(position for position, row in enumerate(texts, 1) if any(row))
+    values = {}
+    for key, value in sheet.fields.items():
+        if value is None:
+            continue
+        field = parse_key(key)
+        if field.kind != FieldKind.ACTIVE:
+            values[WorkbookField.from_grid(field, first_position)] = value
+    return BlankSheet(sheet.assignment.key, sources, texts, values)
+
+
+def export_workbook(request: ExportRequest, file: IO[bytes]) -> list[str]:
+    project = request.project
+    if request.rater is None:
+        raise Refused("Say which rater the workbook is for.")
+    assignments = request.rater.assignments.filter(status__in=OPEN_STATUSES).order_by("position")
+    sheets = whole_sheets(assignments, project)
+    if not sheets:
+        raise Refused(f"{request.rater.name} has no open work.")
+    shown = shown_texts_by_assignment(assignments)
+    segments = Segment.objects.filter(document__in=assignments.values("document")).order_by("position")
+    sources = defaultdict(list)
+    for document_id, source in segments.values_list("document", "source"):
+        sources[document_id].append(source)
+    blanks = [
+        _blank_sheet(sheet, sources[sheet.assignment.document_id], shown[sheet.assignment.pk])
+        for sheet in sheets
+    ]
+    directions = (project.source_direction, project.target_direction)
+    write_workbook(file, blanks, project.rubric, project.guidelines, directions)
+    return []
