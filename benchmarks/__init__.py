@@ -1,0 +1,1 @@
+"""docs/performance.md says how to run these, and has the figures. `support` holds what they share."""

@@ -3,10 +3,11 @@
 import tarfile
 from functools import partial
 
-from benchmarks import common
+from benchmarks.support.measuring import report, seconds
 from scoring.errors import addicter, hjerson
 from scoring.errors.analysis import Analyser
 from scoring.errors.sentences import lemmatiser
+from tests.support.services import DATA
 
 
 def analyse_all(language: str, triples: list[tuple[str, str, str]]) -> None:
@@ -16,26 +17,27 @@ def analyse_all(language: str, triples: list[tuple[str, str, str]]) -> None:
 
 
 def main() -> None:
-    with tarfile.open(common.ORT.parent / "wmt12/texts.tar.xz") as archive:
+    with tarfile.open(DATA / "wmt12/texts.tar.xz") as archive:
         files = {
-            each.name: file.read().decode().split("\n")[:-1]
-            for each in archive
-            if (file := archive.extractfile(each))
+            member.name: file.read().decode().split("\n")[:-1]
+            for member in archive
+            if (file := archive.extractfile(member))
         }
     for kernel in (hjerson.LABEL, addicter.LABEL):
         kernel.compile()
     for source, target in (("cs", "en"), ("en", "cs")):
-        shared = files[f"references/newstest2012-ref.{target}"], files[f"sources/newstest2012-src.{source}"]
+        references = files[f"references/newstest2012-ref.{target}"]
+        sources = files[f"sources/newstest2012-src.{source}"]
         triples = [
-            each
+            triple
             for name, lines in files.items()
             if f"/{source}-{target}/" in name
-            for each in zip(lines, *shared, strict=True)
+            for triple in zip(lines, references, sources, strict=True)
         ]
         lemmatiser(target)
         analyse_all(target, triples[:5])
-        took = common.seconds(partial(analyse_all, target, triples))
-        common.report(
+        took = seconds(partial(analyse_all, target, triples))
+        report(
             f"{source}-{target}, {len(triples):,} pairs, tokenising and lemmas included",
             1000 * took / len(triples),
             "ms",

@@ -6,8 +6,9 @@ import urllib.request
 from functools import partial
 from typing import Any
 
-from benchmarks import common
-from benchmarks.common import peak_memory
+from benchmarks.support.measuring import peak_memory, report, seconds
+from benchmarks.support.sites import installation, use_in_this_process
+from benchmarks.support.texts import real_texts
 
 
 def rated_project(site: Any, name: str, documents: int, raters: int) -> Any:
@@ -19,7 +20,7 @@ def rated_project(site: Any, name: str, documents: int, raters: int) -> Any:
     from tests.support import studies
 
     project = studies.make_project(
-        common.real_texts(site.folder / "texts.csv", documents, 20).read_bytes(), name, ("en", "cs")
+        real_texts(site.folder / "texts.csv", documents, 20).read_bytes(), name, ("en", "cs")
     )
     inviting.invite(project, [inviting.Person(f"Sample {number}") for number in range(raters)])
     studies.assign(project)
@@ -40,23 +41,24 @@ def rated_project(site: Any, name: str, documents: int, raters: int) -> Any:
     return project
 
 
-def count_lines(stream: Any, rows: int) -> None:
-    if (found := sum(chunk.count(b"\r") for chunk in iter(partial(stream.read, 1 << 20), b""))) != rows + 1:
-        raise SystemExit(f"{found - 1:,} rows came, not {rows:,}.")
+def download(request: urllib.request.Request, rows: int) -> None:
+    stream = urllib.request.urlopen(request)
+    lines = sum(chunk.count(b"\r") for chunk in iter(partial(stream.read, 1 << 20), b""))
+    if lines != rows + 1:
+        raise SystemExit(f"{lines - 1:,} rows came, not {rows:,}.")
 
 
 def main() -> None:
-    with common.installation() as site:
-        common.use_in_this_process(site)
+    with installation() as site:
+        use_in_this_process(site)
         from annotation.exchange.tables.registry import TABLES, Selection, written
         from annotation.projects.accounts.api_tokens import issue_token
         from tests.support import studies
 
-        small, large = rated_project(site, "small", 50, 5), rated_project(site, "large", 500, 25)
-        work = common.seconds(
-            lambda: list(written(TABLES["segment-ratings"].read(Selection(small)), "csv")), 5
-        )
-        common.report("20,000 rows", work, "s", at_most=0.5)
+        small = rated_project(site, "small", documents=50, raters=5)
+        large = rated_project(site, "large", documents=500, raters=25)
+        work = seconds(lambda: list(written(TABLES["segment-ratings"].read(Selection(small)), "csv")), 5)
+        report("20,000 rows", work, "s", at_most=0.5)
 
         started = time.perf_counter()
         process = subprocess.Popen(
@@ -68,8 +70,8 @@ def main() -> None:
         assert process.stdout
         while process.stdout.read(1 << 22):
             peak = max(peak, peak_memory(process.pid))
-        common.report("A million rows by command", time.perf_counter() - started, "s", at_most=30)
-        common.report("  peak memory", peak, "MB", at_most=300)
+        report("A million rows by command", time.perf_counter() - started, "s", at_most=30)
+        report("  peak memory", peak, "MB", at_most=300)
 
         session = studies.account_client(large).cookies["ortolan_session"].value
         headers = (
@@ -82,9 +84,9 @@ def main() -> None:
             request = urllib.request.Request(
                 site.url + studies.url(page, large, "segment-ratings", "csv"), headers=header
             )
-            took = common.seconds(lambda request=request: count_lines(urllib.request.urlopen(request), 10**6))  # type: ignore[misc]
-            common.report(f"A million rows by {way}", took, "s", at_most=30)
-            common.report("  the server's peak memory", peak_memory(site.server.pid), "MB", at_most=300)
+            took = seconds(partial(download, request, 10**6))
+            report(f"A million rows by {way}", took, "s", at_most=30)
+            report("  the server's peak memory", peak_memory(site.server.pid), "MB", at_most=300)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,9 @@ import statistics
 import time
 from typing import Any
 
-from benchmarks import common
+from benchmarks.support import sites
+from benchmarks.support.measuring import percentile, report
+from benchmarks.support.texts import real_texts
 from tests.support.browsing import saved, start
 
 # A message posted from an animation frame arrives once that frame has been laid out and painted.
@@ -48,34 +50,32 @@ def key_delays(page: Any, keys: list[str]) -> list[float]:
 def main() -> None:
     generator = random.Random(1)
     for segments in (8, 200):
-        with common.installation() as site, common.browser() as browser:
-            [link] = common.study(site, common.real_texts(site.folder / "texts.csv", 1, segments))
+        with sites.installation() as site, sites.browser() as browser:
+            [link] = sites.hand_out_study(site, real_texts(site.folder / "texts.csv", 1, segments))
             site.run("analyze", "study")
             site.serve()
             page = browser.device()
             page.add_init_script(PROBE)
             start(page, link)
-            common.report(f"{segments} segments: usable, empty", usable_after(page), "s", at_most=1)
+            report(f"{segments} segments: usable, empty", usable_after(page), "s", at_most=1)
             scores = key_delays(
                 page, generator.choices(["6", "5", "4", "t", "Space"], [5, 4, 2, 1, 1], k=400)
             )
-            common.report("  key to paint in scores, median", statistics.median(scores), "ms")
-            common.report(
-                "  key to paint in scores, 95th percentile", common.percentile(scores, 95), "ms", at_most=16
-            )
+            report("  key to paint in scores, median", statistics.median(scores), "ms")
+            report("  key to paint in scores, 95th percentile", percentile(scores, 95), "ms", at_most=16)
             page.keyboard.press("Control+Home")
             page.keyboard.press("e")
             edits = key_delays(page, list(" and a few more words that someone types in a post-edit" * 3))
-            common.report(
+            report(
                 "  key to paint in a post-edit, 95th percentile",
-                common.percentile(edits, 95),
+                percentile(edits, 95),
                 "ms",
                 at_most=16,
             )
             page.keyboard.press("Escape")
             page.keyboard.type("t" * 4 * segments)
             saved(page)
-            common.report(f"{segments} segments: usable, all scored", usable_after(page), "s", at_most=1)
+            report(f"{segments} segments: usable, all scored", usable_after(page), "s", at_most=1)
 
 
 if __name__ == "__main__":

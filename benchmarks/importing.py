@@ -13,7 +13,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks import common
+from benchmarks.support.measuring import report, seconds
+from benchmarks.support.sites import installation, use_in_this_process
+from benchmarks.support.texts import ORT, real_texts
 
 LANGUAGES = ("--source-lang", "en", "--target-lang", "cs")
 MEMORY_CAP = 1 << 30
@@ -30,36 +32,37 @@ def measured(site: Any, *arguments: object, cap: int = resource.RLIM_INFINITY) -
         text=True,
         preexec_fn=partial(resource.setrlimit, resource.RLIMIT_AS, (cap, cap)),
     )
-    said = process.stderr.read() if process.stderr else ""
-    peak = os.wait4(process.pid, 0)[2].ru_maxrss / 1024
-    return time.perf_counter() - started, peak, said.strip().rpartition("\n")[2]
+    message = process.stderr.read() if process.stderr else ""
+    _, _, usage = os.wait4(process.pid, 0)
+    peak = usage.ru_maxrss / 1024
+    return time.perf_counter() - started, peak, message.strip().rpartition("\n")[2]
 
 
 def workbook(site: Any) -> None:
-    site.run("import", "study", common.ORT / "translations_raw.csv", *LANGUAGES)
-    common.use_in_this_process(site)
+    site.run("import", "study", ORT / "translations_raw.csv", *LANGUAGES)
+    use_in_this_process(site)
     from annotation.projects.lifecycle import project_called
     from tests.support import studies
 
     for rater in ("ankara", "caracas", "sahara"):
-        content = (common.ORT / f"workbooks/translations_{rater}.xlsx").read_bytes()
+        content = (ORT / f"workbooks/translations_{rater}.xlsx").read_bytes()
         work = partial(studies.import_file, project_called("study"), content, "back.xlsx", rater=rater)
-        common.report(f"The workbook of {rater}", common.seconds(work), "s", at_most=0.7)
+        report(f"The workbook of {rater}", seconds(work), "s", at_most=0.7)
 
 
 def large(site: Any, others: list[str]) -> None:
-    files = {"csv": common.real_texts(site.folder / "texts.csv", 5000, 20)}
+    files = {"csv": real_texts(site.folder / "texts.csv", 5000, 20)}
     for name in ("csv", *others):
         if name != "csv":
             files[name] = site.folder / f"texts.{name}"
             wanted = ["segments"] if name in ("xlsx", "jsonl") else [name]
             took, peak, _ = measured(site, "export", "csv", *wanted, "-o", files[name])
-            common.report(f"100,000 segments out as {name} ({peak:.0f} MB)", took, "s")
-        took, peak, said = measured(site, "import", name, files[name], *LANGUAGES)
-        if not said.startswith("Imported"):
-            raise SystemExit(said)
-        common.report(f"100,000 segments in as {name}", took, "s", at_most=30)
-        common.report("  peak memory", peak, "MB", at_most=500)
+            report(f"100,000 segments out as {name} ({peak:.0f} MB)", took, "s")
+        took, peak, message = measured(site, "import", name, files[name], *LANGUAGES)
+        if not message.startswith("Imported"):
+            raise SystemExit(message)
+        report(f"100,000 segments in as {name}", took, "s", at_most=30)
+        report("  peak memory", peak, "MB", at_most=500)
 
 
 def beyond_the_limits(site: Any) -> None:
@@ -79,14 +82,14 @@ def beyond_the_limits(site: Any) -> None:
     for name, content in contents.items():
         (folder / name).write_bytes(content)
     for name in ("huge.csv", "bomb.zip", *contents):
-        took, _, said = measured(site, "import", "refused", folder / name, *LANGUAGES, cap=MEMORY_CAP)
-        if "limit" not in said:
-            raise SystemExit(f"{name} was not refused with its limit: {said}")
-        common.report(f"{name} refused within 1 GB", took, "s", at_most=5)
+        took, _, message = measured(site, "import", "refused", folder / name, *LANGUAGES, cap=MEMORY_CAP)
+        if "limit" not in message:
+            raise SystemExit(f"{name} was not refused with its limit: {message}")
+        report(f"{name} refused within 1 GB", took, "s", at_most=5)
 
 
 if __name__ == "__main__":
-    with common.installation() as installed:
+    with installation() as installed:
         installed.run("demo")
         large(installed, sys.argv[1:])
         beyond_the_limits(installed)

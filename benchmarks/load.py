@@ -13,52 +13,57 @@ from typing import Any
 import pandas as pd
 import psycopg2
 
-from benchmarks import common
+from benchmarks.support.measuring import percentile, report
+from benchmarks.support.sites import hand_out_study, installation, team
+from benchmarks.support.texts import ORT, TRANSLATIONS, real_texts
 from tests.support import services
 from tests.support.raters import CATEGORIES, Rater, segment_scores
 
-COLUMNS = len(common.TRANSLATIONS)
+COLUMNS = len(TRANSLATIONS)
 
 
 def raters_of(site: Any, count: int, segments: int) -> list[Any]:
-    tokens = common.study(site, common.real_texts(site.folder / "texts.csv", 1, segments), count)
-    return list(map(Rater, tokens))
+    links = hand_out_study(site, real_texts(site.folder / "texts.csv", 1, segments), count)
+    return list(map(Rater, links))
 
 
 def at_once(raters: list[Any], work: Callable[[Any], list[float]]) -> list[float]:
+    """Every rater's waits, in milliseconds."""
     with ThreadPoolExecutor(len(raters)) as pool:
-        return [1000 * wait for own in pool.map(work, raters) for wait in own]
+        return [1000 * wait for waits in pool.map(work, raters) for wait in waits]
 
 
 def count_rows(site: Any, saves: int) -> None:
     rows = pd.read_csv(io.StringIO(site.run("export", "study", "segment-ratings", "--include-unfinished")))
-    common.report("  rows missing", COLUMNS * saves - len(rows.dropna(subset=CATEGORIES)), "", at_most=0)
+    report("  rows missing", COLUMNS * saves - len(rows.dropna(subset=CATEGORIES)), "", at_most=0)
 
 
 def flat_out(segments: int = 200) -> None:
-    with common.installation() as site:
+    with installation() as site:
         site.serve()
         raters = raters_of(site, 20, segments)
         site.run("analyze", "study")
         time.sleep(3)
         started = time.perf_counter()
         waits = at_once(
-            raters, lambda each: [each.save(segment_scores(at + 1, COLUMNS)) for at in range(segments)]
+            raters,
+            lambda rater: [rater.save(segment_scores(index + 1, COLUMNS)) for index in range(segments)],
         )
         rate = len(waits) / (time.perf_counter() - started)
-        common.report("20 clients without pause, SQLite: saves of 28 scores", rate, "/s", at_least=200)
-        common.report("  wait, 95th percentile", common.percentile(waits, 95), "ms")
+        report("20 clients without pause, SQLite: saves of 28 scores", rate, "/s", at_least=200)
+        report("  wait, 95th percentile", percentile(waits, 95), "ms")
         count_rows(site, len(waits))
 
 
 def steady(count: int = 300, turns: int = 30, pause: float = 2) -> None:
-    with common.team() as site, ExitStack() as stack:
-        site.run("import", "analysed", *(common.ORT / each for each in ("ort_human.json", "ort_wmt.json")))
+    with team() as site, ExitStack() as stack:
+        site.run("import", "analysed", *(ORT / name for name in ("ort_human.json", "ort_wmt.json")))
         site.serve(command="web")
         raters = raters_of(site, count, turns)
         stack.enter_context(site.started("worker"))
         watcher = psycopg2.connect(site.environment["DATABASE_URL"])
-        watcher.autocommit, cursor = True, watcher.cursor()
+        watcher.autocommit = True
+        cursor = watcher.cursor()
 
         def is_analysing() -> bool:
             cursor.execute("select 1 from jobs_job where state = 'running'")
@@ -85,17 +90,19 @@ def steady(count: int = 300, turns: int = 30, pause: float = 2) -> None:
 
         services.eventually(is_analysing, 60)
         busy: list[bool] = []
-        done, generator, started = threading.Event(), random.Random(1), time.perf_counter() + 1
-        phases = {each: generator.uniform(0, pause) for each in raters}
+        done = threading.Event()
+        generator = random.Random(1)
+        started = time.perf_counter() + 1
+        phases = {rater: generator.uniform(0, pause) for rater in raters}
         threading.Thread(target=keep_analysing, daemon=True).start()
         waits = at_once(raters, rate)
         done.set()
         print(
             f"{count} raters saving every {pause} s on PostgreSQL: {len(waits):,} saves, none of which failed"
         )
-        common.report("  wait, 95th percentile", common.percentile(waits, 95), "ms", at_most=100)
-        common.report("  median", common.percentile(waits, 50), "ms")
-        common.report("  share of the time in which an analysis ran", 100 * sum(busy) / len(busy), "%")
+        report("  wait, 95th percentile", percentile(waits, 95), "ms", at_most=100)
+        report("  median", percentile(waits, 50), "ms")
+        report("  share of the time in which an analysis ran", 100 * sum(busy) / len(busy), "%")
         count_rows(site, len(waits))
 
 

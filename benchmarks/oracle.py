@@ -1,15 +1,17 @@
-"""The greedy oracle on 500 Europarl sentences, and against scoring each neighbour from scratch."""
+"""The greedy oracle on 500 Europarl sentences, and against scoring case neighbour from scratch."""
 
 import argparse
 import os
 from functools import partial
 from typing import Any
 
-from benchmarks import common
+from benchmarks.support.measuring import report, seconds
+from benchmarks.support.sites import installation
 from scoring.oracle.moses_tables import read_entries
 from scoring.oracle.phrase_table import PhraseTable
 from scoring.oracle.search import improve
 from tests.support import plain_oracle
+from tests.support.services import DATA
 
 TRAINING = 9500
 TESTS = ["--source", "test.fr", "-r", "test.en"]
@@ -22,18 +24,19 @@ def compare(site: Any, every: int) -> None:
     )
     with (site.folder / "table.gz").open("rb") as file:
         table = PhraseTable(partial(read_entries, file), sources)
-    cases = [(table, each, [own], table.decode(each)) for each, own in zip(sources, references, strict=True)]
+    cases = [
+        (table, source, [reference], table.decode(source))
+        for source, reference in zip(sources, references, strict=True)
+    ]
     ours: list[Any] = []
     plain: list[Any] = []
-    took = common.seconds(lambda: [improve(*each) for each in cases])
-    common.report("The search alone, 500 sentences", took, "s", at_most=60)
-    quick = common.seconds(lambda: ours.extend(improve(*each) for each in cases[::every]))
-    slow = common.seconds(lambda: plain.extend(plain_oracle.climb(*each) for each in cases[::every]))
-    common.report(
-        f"Against scoring from scratch, on {len(ours)} ({slow:.0f} s)", slow / quick, "×", at_least=10
-    )
+    took = seconds(lambda: [improve(*case) for case in cases])
+    report("The search alone, 500 sentences", took, "s", at_most=60)
+    quick = seconds(lambda: ours.extend(improve(*case) for case in cases[::every]))
+    slow = seconds(lambda: plain.extend(plain_oracle.climb(*case) for case in cases[::every]))
+    report(f"Against scoring from scratch, on {len(ours)} ({slow:.0f} s)", slow / quick, "×", at_least=10)
     differing = sum(not same for same in map(plain_oracle.same_steps, ours, plain))
-    common.report("  sentences with other steps", differing, "", at_most=0)
+    report("  sentences with other steps", differing, "", at_most=0)
 
 
 def main() -> None:
@@ -43,9 +46,9 @@ def main() -> None:
         "--report", nargs=argparse.REMAINDER, help="print the report's tables, with its options"
     )
     options = parser.parse_args()
-    with common.installation() as site:
+    with installation() as site:
         for name in ("fr", "en", "align.fr-en"):
-            lines = (common.ORT.parent / "moses/europarl-10k" / name).read_text().splitlines(keepends=True)
+            lines = (DATA / "moses/europarl-10k" / name).read_text().splitlines(keepends=True)
             (site.folder / name).write_text("".join(lines[:TRAINING]))
             (site.folder / f"test.{name}").write_text("".join(lines[TRAINING:]))
         if options.report is not None:
@@ -60,8 +63,8 @@ def main() -> None:
             "prune": [*corpus, "--table", "table.gz"],
             "run": [*TESTS, "--table", "table.gz"],
         }.items():
-            took = common.seconds(partial(site.run, "oracle", name, *arguments))
-            common.report(f"oracle {name}, on one core", took, "s", at_most=60 if name == "run" else None)
+            took = seconds(partial(site.run, "oracle", name, *arguments))
+            report(f"oracle {name}, on one core", took, "s", at_most=60 if name == "run" else None)
         compare(site, options.every)
 
 

@@ -6,10 +6,15 @@ import re
 from functools import partial
 from typing import Any
 
-from benchmarks import common
+from benchmarks.support.measuring import page_milliseconds, report, seconds
+from benchmarks.support.sites import hand_out_study, installation, owner_client, use_in_this_process
+from benchmarks.support.texts import real_texts
 from tests.support.raters import CATEGORIES
 
-DOCUMENTS, SEGMENTS, RATERS, RATERS_PER_DOCUMENT = 500, 20, 100, 25
+DOCUMENTS = 500
+SEGMENTS = 20
+RATERS = 100
+RATERS_PER_DOCUMENT = 25
 # They build a file, which takes as long as the file is large.
 DOWNLOADS = ("report-html", "report-zip")
 SLOWEST_SHOWN = 8
@@ -24,17 +29,21 @@ def fill_with_ratings(project: Any) -> None:
     from annotation.rating.models import Assignment, Column, SegmentRating
     from scoring.reports.requesting import note_change
 
-    generator, found = random.Random(1), Column.objects.filter(translation__project=project)
+    generator = random.Random(1)
+    columns = Column.objects.filter(translation__project=project)
 
     def scores() -> dict[str, float]:
         return {key: generator.randint(2, 6) for key in CATEGORIES}
 
     with transaction.atomic():
-        keys = found.values_list("pk", flat=True)
-        rows = ((key, at + 1, json.dumps(scores())) for key in list(keys) for at in range(SEGMENTS))
+        column_ids = list(columns.values_list("pk", flat=True))
+        positions = range(1, SEGMENTS + 1)
+        rows = (
+            (column_id, position, json.dumps(scores())) for column_id in column_ids for position in positions
+        )
         count = insert_rows(SegmentRating, ["column_id", "position", "scores"], rows)
         for turn in range(7):
-            found.alias(turn=F("pk") % 7).filter(turn=turn).update(scores=scores())
+            columns.alias(turn=F("pk") % 7).filter(turn=turn).update(scores=scores())
         work = Assignment.objects.of(project)
         work.update(status="submitted", submitted_at=timezone.now(), minutes=30)
         work.filter(position=1).update(status="started")
@@ -44,25 +53,21 @@ def fill_with_ratings(project: Any) -> None:
 
 
 def time_pages(project: Any, **target: float) -> None:
-    from django.test import Client
     from django.urls import reverse
 
     from annotation.consensus.actions import rounds
     from annotation.consensus.actor import Actor
     from annotation.consensus.models import PanelRole
-    from annotation.projects.accounts import sign_up
     from annotation.projects.members.finding import translators
     from annotation.projects.members.links import issue_link
-    from annotation.projects.models import User
     from tests.support.urls import project_addresses
 
-    rater, other = sorted(translators(project), key=lambda each: -each.assignments.count())[:2]
+    rater, other = sorted(translators(project), key=lambda member: -member.assignments.count())[:2]
     panel = dict.fromkeys([rater, other], PanelRole.CREATOR)
     round = rounds.open_round(
         project, rounds.RoundPlan("Timed", list(project.documents.all()[:50]), panel), Actor()
     )
-    client = Client(headers={"Host": "localhost"})
-    client.force_login(User.objects.get_or_create(username="owner", is_owner=True)[0], sign_up.BACKEND)
+    client = owner_client()
     client.post(reverse("join", args=[issue_link(rater)]))
     known = {
         "key": rater.assignments.all()[0].key,
@@ -77,19 +82,19 @@ def time_pages(project: Any, **target: float) -> None:
         address for name, address in project_addresses(project, known).items() if name not in DOWNLOADS
     ]
     times = {
-        each: 1000 * common.seconds(partial(client.get, each), 3)
-        for each in ["/", "/status/", "/healthz", *addresses]
-        if client.get(each).status_code == 200
+        address: page_milliseconds(client, address, 3)
+        for address in ["/", "/status/", "/healthz", *addresses]
+        if client.get(address).status_code == 200
     }
     print(f"{project.name}: the slowest of {len(times)} addresses")
     for address in sorted(times, key=times.__getitem__, reverse=True)[:SLOWEST_SHOWN]:
-        common.report(f"  {re.sub('[0-9a-f]{16}', 'KEY', address)}", times[address], "ms", **target)
+        report(f"  {re.sub('[0-9a-f]{16}', 'KEY', address)}", times[address], "ms", **target)
 
 
 def main() -> None:
-    with common.installation() as site:
+    with installation() as site:
         site.environment["ORTOLAN_LOG_LEVEL"] = "INFO"
-        common.use_in_this_process(site)
+        use_in_this_process(site)
         import logging
 
         from annotation.projects.lifecycle import project_called
@@ -98,20 +103,19 @@ def main() -> None:
         site.run("demo")
         site.run("analyze", "demo")
         time_pages(project_called("demo"))
-        table = common.real_texts(site.folder / "texts.csv", DOCUMENTS, SEGMENTS)
-        common.study(site, table, RATERS, "--raters-per-document", RATERS_PER_DOCUMENT)
-        fill_with_ratings(project := project_called("study"))
+        table = real_texts(site.folder / "texts.csv", DOCUMENTS, SEGMENTS)
+        hand_out_study(site, table, RATERS, "--raters-per-document", RATERS_PER_DOCUMENT)
+        project = project_called("study")
+        fill_with_ratings(project)
         print(
             *(line for line in site.attempt("analyze", "study").stderr.splitlines() if " took " in line),
             sep="\n",
         )
         time_pages(project, at_most=300)
         for arguments in (["backup", "all.zip"], ["restore", "all.zip", "--overwrite"]):
-            common.report(
-                f"ortolan {' '.join(arguments)}", common.seconds(partial(site.run, *arguments)), "s"
-            )
-        common.report("The database", (site.folder / "data/ortolan.sqlite3").stat().st_size / 2**20, "MB")
-        common.report("Its backup", (site.folder / "all.zip").stat().st_size / 2**20, "MB")
+            report(f"ortolan {' '.join(arguments)}", seconds(partial(site.run, *arguments)), "s")
+        report("The database", (site.folder / "data/ortolan.sqlite3").stat().st_size / 2**20, "MB")
+        report("Its backup", (site.folder / "all.zip").stat().st_size / 2**20, "MB")
 
 
 if __name__ == "__main__":

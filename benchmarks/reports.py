@@ -9,7 +9,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks import common
+from benchmarks.support.measuring import peak_memory, report, seconds
+from benchmarks.support.sites import installation, use_in_this_process
+from benchmarks.support.texts import ORT, TRANSLATIONS
 
 FILES = ("ort_human.json", "ort_wmt.json")
 
@@ -19,16 +21,17 @@ def multiplied(folder: Path, times: int) -> list[Path]:
 
     def marked(value: Any, copy: int, key: str = "") -> Any:
         if isinstance(value, dict):
-            return {name: marked(each, copy, "tgt" if key == "ref" else name) for name, each in value.items()}
+            # The references stand under their own names, and are texts all the same.
+            return {name: marked(part, copy, "tgt" if key == "ref" else name) for name, part in value.items()}
         if isinstance(value, list):
-            return [marked(each, copy) for each in value]
+            return [marked(part, copy) for part in value]
         is_text = key in ("doc", "source", "src", "orig", "done", "tgt") and isinstance(value, str) and value
         return f"{value.strip()} c{copy}" if is_text and copy else value
 
     for name in FILES:
-        entries = json.loads((common.ORT / name).read_bytes())
+        entries = json.loads((ORT / name).read_bytes())
         (folder / name).write_text(
-            json.dumps([each for copy in range(times) for each in marked(entries, copy)])
+            json.dumps([entry for copy in range(times) for entry in marked(entries, copy)])
         )
     return [folder / name for name in FILES]
 
@@ -38,39 +41,38 @@ def as_a_worker(files: list[str]) -> None:
 
     The sample project goes first, as any earlier job would, to load the libraries.
     """
-    with common.installation() as site:
+    with installation() as site:
         site.run("import", "study", *files)
         site.run("demo")
-        common.use_in_this_process(site)
+        use_in_this_process(site)
         from annotation.projects.lifecycle import project_called
         from tests.support import studies
 
         studies.analyse(project_called("demo"))
         project = project_called("study")
-        found = {
-            kind: common.seconds(partial(studies.analyse, project, kind))
-            for kind in ("references", "ratings")
+        figures = {
+            kind: seconds(partial(studies.analyse, project, kind)) for kind in ("references", "ratings")
         }
         member = studies.add_translator(project, expertise="student")
-        studies.assign(project, [member], common.TRANSLATIONS)
+        studies.assign(project, [member], TRANSLATIONS)
         assignment = member.assignments.first()
         studies.enter(
             assignment,
             {
-                f"edit/{at}/{number}": f"Nové znění {at} {number}."
-                for at in range(1, 9)
+                f"edit/{position}/{number}": f"Nové znění {position} {number}."
+                for position in range(1, 9)
                 for number in range(1, 5)
             },
         )
         studies.rate(assignment, lambda name, position, number: number)
-        found["again"] = common.seconds(partial(studies.analyse, project, "references"))
-        found["memory"] = common.peak_memory(os.getpid())
+        figures["again"] = seconds(partial(studies.analyse, project, "references"))
+        figures["memory"] = peak_memory(os.getpid())
         client = studies.account_client(project)
         for page in ("results", "references"):
-            found[f"{page} page"] = common.seconds(
+            figures[f"{page} page"] = seconds(
                 partial(client.get, studies.url(page, project), headers={"Host": "localhost"}), 7
             )
-        print(json.dumps(found))
+        print(json.dumps(figures))
 
 
 def main() -> None:
@@ -80,20 +82,23 @@ def main() -> None:
             json.loads(subprocess.check_output([*program, *multiplied(Path(folder), times)]))
             for times in (1, 10)
         )
-    common.report("Reference report, from a fresh import", once["references"], "s", at_most=20)
-    common.report("  after one more document", once["again"], "s", at_most=3)
-    common.report(
+    report("Reference report, from a fresh import", once["references"], "s", at_most=20)
+    report("  after one more document", once["again"], "s", at_most=3)
+    report(
         f"  ten times the data ({tenfold['references']:.0f} s)",
         tenfold["references"] / once["references"],
         "×",
         at_most=12,
     )
-    common.report("  its peak memory", tenfold["memory"], "MB", at_most=1024)
-    common.report("  its page", 1000 * once["references page"], "ms")
-    common.report("Rating report", once["ratings"], "s", at_most=10)
-    common.report("  ten times the data", tenfold["ratings"], "s")
-    common.report("  its page", 1000 * once["results page"], "ms", at_most=200)
+    report("  its peak memory", tenfold["memory"], "MB", at_most=1024)
+    report("  its page", 1000 * once["references page"], "ms")
+    report("Rating report", once["ratings"], "s", at_most=10)
+    report("  ten times the data", tenfold["ratings"], "s")
+    report("  its page", 1000 * once["results page"], "ms", at_most=200)
 
 
 if __name__ == "__main__":
-    as_a_worker(sys.argv[1:]) if sys.argv[1:] else main()
+    if sys.argv[1:]:
+        as_a_worker(sys.argv[1:])
+    else:
+        main()

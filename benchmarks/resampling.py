@@ -10,7 +10,8 @@ import krippendorff
 import numpy as np
 from scipy import stats
 
-from benchmarks import common
+from benchmarks.support.measuring import report, seconds
+from benchmarks.support.texts import ORT
 from scoring.arrays import Integers
 from scoring.metrics import metric
 from scoring.stats.agreement import RatedUnits
@@ -21,17 +22,15 @@ from scoring.stats.resampling import RESAMPLES, Clusters
 def kendall() -> None:
     cells = [
         (segment, output["tgt"], entry["ref"]["R1"], output["score"])
-        for segment, entry in enumerate(json.loads((common.ORT / "ort_wmt.json").read_bytes()))
+        for segment, entry in enumerate(json.loads((ORT / "ort_wmt.json").read_bytes()))
         for name, output in entry["systems"].items()
         if name != "ref" and isinstance(output["score"], float)
     ]
     segments, hypotheses, references, scores = zip(*cells, strict=True)
-    segment, human, bleu = (
-        np.array(segments),
-        np.array(scores),
-        metric("bleu").sentence_scores(hypotheses, [references]),
-    )
-    theirs = common.seconds(
+    segment = np.array(segments)
+    human = np.array(scores)
+    bleu = metric("bleu").sentence_scores(hypotheses, [references])
+    theirs = seconds(
         lambda: stats.bootstrap(
             (bleu, human),
             lambda x, y: stats.kendalltau(x, y).statistic,
@@ -45,13 +44,13 @@ def kendall() -> None:
 
         def run(of: Integers = clusters) -> object:
             # Not `estimate`, which would remember its answer.
-            judged = JudgedTexts(segment, segment * 0, human, Clusters.choose(of))
+            judged = JudgedTexts(segment, np.zeros_like(segment), human, Clusters.choose(of))
             return judged.summarise(
                 "kendall_b", bleu, judged.samples("kendall_b", bleu, judged.clusters.weights)
             )
 
-        ours = common.seconds(run, 9)
-        common.report(
+        ours = seconds(run, 9)
+        report(
             f"Kendall, by {unit}: {1000 * ours:.1f} ms, scipy.stats.bootstrap {theirs:.2f} s",
             theirs / ours,
             "×",
@@ -60,8 +59,9 @@ def kendall() -> None:
 
 
 def alpha() -> None:
-    entries = json.loads((common.ORT / "ort_human.json").read_bytes())
+    entries = json.loads((ORT / "ort_human.json").read_bytes())
     raters, documents = (sorted({entry[key] for entry in entries}) for key in ("uid", "doc"))
+    # By document, text and rater. A document has four translations of eight segments.
     table = np.full((len(documents), 32, len(raters)), np.nan)
     for entry in entries:
         scores = [line["translations"][key]["rating"]["overall"] for line in entry["lines"] for key in "1234"]
@@ -73,19 +73,21 @@ def alpha() -> None:
         def run(level: str = level) -> object:
             return getattr(RatedUnits.of(unit, rater, table.ravel(), clusters), f"alpha_{level}")()
 
-        found, ours, started = run(), common.seconds(run, 9), time.perf_counter()
+        alphas = run()
+        ours = seconds(run, 9)
+        started = time.perf_counter()
         drawn = (
             np.repeat(table, weights.astype(int), axis=0).reshape(-1, len(raters)).T
             for weights in clusters.weights
         )
-        expected = [krippendorff.alpha(each, level_of_measurement=level) for each in drawn]
+        expected = [krippendorff.alpha(resample, level_of_measurement=level) for resample in drawn]
         theirs = time.perf_counter() - started
-        common.report(
+        report(
             f"α, {level}: {1000 * ours:.1f} ms, krippendorff {theirs:.1f} s", theirs / ours, "×", at_least=100
         )
-        common.report(
+        report(
             "  largest difference, in billionths",
-            1e9 * np.abs(np.array(expected) - np.asarray(found)).max(),
+            1e9 * np.abs(np.array(expected) - np.asarray(alphas)).max(),
             "",
             at_most=1,
         )

@@ -6,7 +6,9 @@ import time
 from typing import Any
 from wsgiref.util import setup_testing_defaults
 
-from benchmarks import common
+from benchmarks.support.measuring import report
+from benchmarks.support.sites import hand_out_study, installation, use_in_this_process
+from benchmarks.support.texts import real_texts
 from tests.support.raters import Rater, segment_scores
 
 SEGMENTS = 200
@@ -20,7 +22,8 @@ def cpu_of_saves(rater: Any) -> list[float]:
     """Through the whole WSGI application: middleware, session, CSRF, validation and a durable commit."""
     from django.core.wsgi import get_wsgi_application
 
-    application, times = get_wsgi_application(), []
+    application = get_wsgi_application()
+    times = []
     for position in range(1, SEGMENTS + 1):
         edits = {f"edit/{position}/{column}": EDIT * 2 for column in "1234"}
         body = rater.batch(segment_scores(position, 4) | edits)
@@ -45,15 +48,15 @@ def cpu_of_saves(rater: Any) -> list[float]:
 
 
 def main() -> None:
-    with common.installation() as site:
-        links = common.study(site, common.real_texts(site.folder / "texts.csv", 1, SEGMENTS), ROUNDS)
+    with installation() as site:
+        links = hand_out_study(site, real_texts(site.folder / "texts.csv", 1, SEGMENTS), ROUNDS)
         site.run("analyze", "study")
         site.serve()
         raters = list(map(Rater, links))
         site.kill()
-        common.use_in_this_process(site)
-        median = statistics.median(each for rater in raters for each in cpu_of_saves(rater))
-        common.report("Server CPU for 28 scores and 4 texts, median", median, "ms", at_most=5)
+        use_in_this_process(site)
+        median = statistics.median(cost for rater in raters for cost in cpu_of_saves(rater))
+        report("Server CPU for 28 scores and 4 texts, median", median, "ms", at_most=5)
 
 
 if __name__ == "__main__":

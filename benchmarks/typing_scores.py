@@ -3,15 +3,23 @@
 import io
 import json
 import sys
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from benchmarks import common
+from benchmarks.support import sites
+from benchmarks.support.measuring import report
+from benchmarks.support.texts import ORT, TRANSLATIONS, write_csv
 from tests.support.browsing import saved, start
 from tests.support.raters import CATEGORIES
 
 TOP = 6
+
+# The scores by document, segment and translation. Segment 0 is the whole document.
+ScoreRows = dict[tuple[str, int, str], list[float | None]]
+# One rater's work on one document, as ort_human.json has it.
+Entry = dict[str, Any]
 
 
 def keys_for(scores: list[float | None], last: float | None) -> list[str]:
@@ -29,9 +37,10 @@ def keys_for(scores: list[float | None], last: float | None) -> list[str]:
     return keys
 
 
-def type_document(page: Any, entry: dict[str, Any], columns: list[str]) -> int:
+def type_document(page: Any, entry: Entry, columns: list[str]) -> int:
     rows = [[line["translations"][key]["rating"] for key in columns] for line in entry["lines"]]
-    count, last = 0, None
+    count = 0
+    last = None
     for ratings in [*rows, [entry["rating"][key] for key in columns]]:
         for rating in ratings:
             scores = [rating[category] for category in CATEGORIES]
@@ -43,72 +52,70 @@ def type_document(page: Any, entry: dict[str, Any], columns: list[str]) -> int:
     return count
 
 
-def expected_rows(entry: dict[str, Any], name: str) -> dict[tuple[str, int, str], list[float | None]]:
+def expected_rows(entry: Entry, name: str) -> ScoreRows:
     ratings = [
         entry["rating"],
         *({key: text["rating"] for key, text in line["translations"].items()} for line in entry["lines"]),
     ]
     return {
-        (name, position, common.TRANSLATIONS[int(key) - 1]): [rating[category] for category in CATEGORIES]
+        (name, position, TRANSLATIONS[int(key) - 1]): [rating[category] for category in CATEGORIES]
         for position, row in enumerate(ratings)
         for key, rating in row.items()
     }
 
 
-def main(every: int) -> None:
-    entries = json.loads((common.ORT / "ort_human.json").read_bytes())[::every]
-    by_name = {f"{entry['uid']} {entry['doc']}": entry for entry in entries}
+def write_texts(path: Path, entries: dict[str, Entry]) -> Path:
     rows = [
         [name, line["source"], *(line["translations"][key]["orig"] for key in "1234")]
-        for name, entry in by_name.items()
+        for name, entry in entries.items()
         for line in entry["lines"]
     ]
-    with common.installation() as site, common.browser() as browser:
-        [link] = common.study(
-            site,
-            common.write_csv(
-                site.folder / "texts.csv", [["document", "source", *common.TRANSLATIONS], *rows]
-            ),
-        )
+    return write_csv(path, [["document", "source", *TRANSLATIONS], *rows])
+
+
+def shown_order(entry: Entry, segments: list[Any]) -> list[str]:
+    """The grid does not name its columns, so each is recognised by its texts."""
+    by_texts = {
+        tuple(line["translations"][key]["orig"].strip() for line in entry["lines"]): key for key in "1234"
+    }
+    return [by_texts[tuple(segment["texts"][column].strip() for segment in segments)] for column in range(4)]
+
+
+def exported_rows(site: Any) -> Any:
+    """In the shape of ScoreRows."""
+    segments, documents = (
+        pd.read_csv(io.StringIO(site.run("export", "study", f"{level}-ratings", "--include-unfinished")))
+        for level in ("segment", "document")
+    )
+    both = pd.concat([segments, documents.assign(segment=0)])
+    scores = both.set_index(["document", "segment", "translation"])[CATEGORIES]
+    return scores.astype(object).where(scores.notna(), None).T.to_dict("list")
+
+
+def main(every: int) -> None:
+    entries = json.loads((ORT / "ort_human.json").read_bytes())[::every]
+    by_name = {f"{entry['uid']} {entry['doc']}": entry for entry in entries}
+    keys = 0
+    expected: ScoreRows = {}
+    with sites.installation() as site, sites.browser() as browser:
+        [link] = sites.hand_out_study(site, write_texts(site.folder / "texts.csv", by_name))
         site.serve()
-        page, keys = start(browser.device(), link), 0
-        expected: dict[tuple[str, int, str], list[float | None]] = {}
+        page = start(browser.device(), link)
         page.get_by_role("link", name="My work").click()
-        for address in page.eval_on_selector_all("tbody a", "links => links.map(each => each.href)"):
+        for address in page.eval_on_selector_all("tbody a", "links => links.map(link => link.href)"):
             page.goto(address)
             shown = json.loads(page.locator("#page-data").text_content())
             entry = by_name[shown["title"]]
-            by_text = {
-                tuple(line["translations"][key]["orig"].strip() for line in entry["lines"]): key
-                for key in "1234"
-            }
-            columns = [
-                by_text[tuple(each["texts"][at].strip() for each in shown["segments"])] for at in range(4)
-            ]
-            keys += type_document(page, entry, columns)
+            keys += type_document(page, entry, shown_order(entry, shown["segments"]))
             expected |= expected_rows(entry, shown["title"])
-        segments, documents = (
-            pd.read_csv(io.StringIO(site.run("export", "study", f"{level}-ratings", "--include-unfinished")))
-            for level in ("segment", "document")
-        )
-    exported = pd.concat([segments, documents.assign(segment=0)]).set_index(
-        ["document", "segment", "translation"]
-    )
-    found = exported[CATEGORIES].astype(object).where(exported[CATEGORIES].notna(), None).T.to_dict("list")
+        exported = exported_rows(site)
     scores = [score for row in expected.values() for score in row if score is not None]
     print(f"{len(entries)} documents, {len(scores):,} scores, {keys:,} keys")
-    common.report("Keys per score", keys / len(scores), "", at_most=1)
-    common.report(
-        "Keys per score in a spreadsheet (the score, then Tab)",
-        sum(len(f"{each:g}") + 1 for each in scores) / len(scores),
-        "",
-    )
-    common.report(
-        "Rows that differ in the export",
-        sum(found.get(key) != row for key, row in expected.items()),
-        "",
-        at_most=0,
-    )
+    report("Keys per score", keys / len(scores), "", at_most=1)
+    spreadsheet_keys = sum(len(f"{score:g}") + 1 for score in scores)
+    report("Keys per score in a spreadsheet (the score, then Tab)", spreadsheet_keys / len(scores), "")
+    differing = sum(exported.get(place) != row for place, row in expected.items())
+    report("Rows that differ in the export", differing, "", at_most=0)
 
 
 if __name__ == "__main__":
