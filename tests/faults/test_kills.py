@@ -102,10 +102,10 @@ def test_an_import_command_is_killed_halfway(either):
 
 UPLOAD_IT = """
 from pathlib import Path
-from annotation.exchange.uploads import *
-from annotation.projects.projects import ProjectDetails, create_project
+from annotation.exchange.importing.uploads import *
+from annotation.projects.lifecycle import ProjectDetails, create_project
 upload = receive(create_project(ProjectDetails("large", "de", "en")), [(10**7, File.at(Path("large.csv")))])
-ask(upload, Step.IMPORT, Choices())
+ask(upload, UploadStep.IMPORT, Choices())
 """
 
 

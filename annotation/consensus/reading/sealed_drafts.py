@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean
 
+from django.db.models import QuerySet
 from rapidfuzz.distance import Indel
 
 from annotation.common.words import words_of
@@ -25,8 +26,13 @@ class DraftOrOutput:
     translation: Translation | None = None
 
 
+def unsealed(drafts: QuerySet[Draft]) -> QuerySet[Draft]:
+    """The seal holds against everyone until all are in. A draft never handed in stays sealed for good."""
+    return drafts.exclude(text__stage=Stage.DRAFTING).exclude(handed_in_at=None)
+
+
 def drafts_of(text: RoundText) -> list[DraftOrOutput]:
-    """Empty while they are sealed, whoever asks. One that was never handed in stays sealed for good."""
+    """As `unsealed`, but by the stage that the text has in memory, which may not be saved yet."""
     if text.stage == Stage.DRAFTING:
         return []
     drafts = list(text.drafts.exclude(handed_in_at=None).select_related("origin"))

@@ -7,6 +7,7 @@ from typing import IO
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.consensus.models import Draft, DraftSegment, Stage
+from annotation.consensus.reading.sealed_drafts import unsealed
 from annotation.consensus.sheet_keys import draft_sheet_name
 from annotation.exchange.archives.contents import PARTS, PROJECT_FIELDS, ArchivePart, remarks_on_sealed_drafts
 from annotation.exchange.formats.project_archive import Record, write_manifest, write_records
@@ -27,9 +28,8 @@ def _sealed_segments(project: Project) -> QuerySet[DraftSegment]:
 
 
 def _unsealed_draft_sheets(project: Project) -> set[str]:
-    handed_in = Draft.objects.filter(text__round__project=project).exclude(handed_in_at=None)
-    unsealed = handed_in.exclude(text__stage=Stage.DRAFTING)
-    return {draft_sheet_name(draft_id) for draft_id in unsealed.values_list("pk", flat=True)}
+    drafts = unsealed(Draft.objects.filter(text__round__project=project))
+    return {draft_sheet_name(draft_id) for draft_id in drafts.values_list("pk", flat=True)}
 
 
 def _records(part: ArchivePart, project: Project, emptied_drafts: set[int]) -> Iterator[Record]:

@@ -5,11 +5,11 @@ from typing import IO
 
 from django.db.models import QuerySet
 
+from annotation.common.sorted_rows import SortedRows
 from annotation.exchange.exports.project_texts import ProjectTexts
 from annotation.exchange.exports.request import ExportRequest
 from annotation.exchange.formats.bundle import FileDocument, FileRating, RatedColumn
 from annotation.exchange.formats.evaluation import ort_json
-from annotation.exchange.sorted_rows import SortedRows
 from annotation.rating.models import Assignment, Column, Comment, SegmentRating
 
 WORK_ORDER = ("member_id", "position", "id")

@@ -2,11 +2,13 @@
 
 from typing import IO
 
+from annotation.common.sorted_rows import SortedRows
 from annotation.exchange.exports.project_texts import ProjectTexts
 from annotation.exchange.exports.request import ExportRequest
 from annotation.exchange.formats import plain_text
 from annotation.exchange.formats.bundle import FileJudgement, FileJudgementSet
 from annotation.exchange.formats.evaluation import mt_metrics_eval
+from annotation.projects.models import Judgement
 from annotation.rating.models import Assignment, SegmentRating
 
 
@@ -14,16 +16,19 @@ def _add_judgements(texts: ProjectTexts) -> None:
     names = texts.translation_names
     # Rankings have no place in a file of scores.
     stored_sets = texts.project.judgement_sets.filter(is_ranking=False)
+    in_chosen = Judgement.objects.filter(judgement_set__in=stored_sets, translation__in=names)
+    rows = SortedRows(
+        in_chosen, ["judgement_set_id"], ["segment", "translation", "score"], ("translation", "id")
+    )
     for stored in stored_sets.prefetch_related("references"):
         reference_ids = [reference.pk for reference in stored.references.all()]
         if not set(reference_ids) <= names.keys():
             continue
         references = tuple(names[reference_id] for reference_id in reference_ids)
         judgement_set = FileJudgementSet(stored.name, references if stored.is_metric else None)
-        judgements = stored.judgements.filter(translation__in=names).order_by("translation", "id")
         texts.bundle.judgements[judgement_set] = [
             FileJudgement(texts.segments[segment_id], names[translation_id], score)
-            for segment_id, translation_id, score in judgements.values_list("segment", "translation", "score")
+            for segment_id, translation_id, score in rows.take(stored.pk)
         ]
 
 

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from django.db.models import QuerySet
 
 from annotation.consensus.models import HistoryEntry, RoundText, Stage
-from annotation.consensus.reading.progress import progress_of
-from annotation.consensus.reading.provenance import trace_parts
-from annotation.exchange.tables.registry import Row, Selection, Table
-from annotation.exchange.tables.round_texts import (
+from annotation.consensus.reading.all_texts import (
     MachineOutputReader,
     SourceReader,
     UnsealedDraftReader,
     WorkingTextReader,
 )
+from annotation.consensus.reading.progress import progress_of
+from annotation.consensus.reading.provenance import trace_parts
+from annotation.exchange.tables.registry import Row, Selection, Table
 
 OPTIMAL = {None: None, True: "optimal", False: "not optimal"}
 

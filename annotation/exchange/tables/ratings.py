@@ -7,7 +7,7 @@ from django.db.models import Case, F, QuerySet, TextField, Value, When
 from django.db.models.functions import Cast
 from pydantic_core import from_json
 
-from annotation.exchange.sorted_rows import SortedRows
+from annotation.common.sorted_rows import SortedRows
 from annotation.exchange.tables.registry import Row, Selection, Table
 from annotation.exchange.tables.texts import document_order
 from annotation.projects.models import Document, Segment, TranslatedSegment

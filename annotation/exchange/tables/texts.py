@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.db.models import Case, When
 
-from annotation.exchange.sorted_rows import SortedRows
+from annotation.common.sorted_rows import SortedRows
 from annotation.exchange.tables.registry import Row, Selection, Table
 from annotation.projects.models import Judgement, Kind, OutsidePostEdit, Project, Segment, TranslatedSegment
 from annotation.rating.models import Assignment, Column

@@ -12,7 +12,7 @@ from annotation.projects.models import Member, Project
 @transaction.atomic
 def set_left_out(member: Member, is_left_out: bool, reason: str, actor: str) -> None:
     if is_left_out and not reason.strip():
-        raise Refused("Give the reason. It goes on the record.")
+        raise Refused("Give the reason. It goes in the audit log.")
     if Member.objects.filter(pk=member.pk, is_left_out=not is_left_out).update(is_left_out=is_left_out):
         if is_left_out:
             text = f"Left {member.label} out of the analysis: {check_text(reason)}"

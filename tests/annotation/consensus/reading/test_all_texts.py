@@ -1,8 +1,8 @@
 from annotation.consensus.actions import drafting
 from annotation.consensus.models import RoundText
+from annotation.consensus.reading import all_texts
 from annotation.consensus.reading.sealed_drafts import drafts_of, machine_outputs_of
 from annotation.consensus.reading.working_text import working_text
-from annotation.exchange.tables import round_texts
 from ortolan.sample.project import ensure_sample
 from tests.support.panels import Panel
 
@@ -11,10 +11,10 @@ def test_all_texts_read_as_each_does_alone(db):
     project = ensure_sample()
     texts = RoundText.objects.filter(round__project=project)
     texts[0].round.history.create(action="machine-shown", translation=project.translations.first())
-    sources = round_texts.SourceReader(project)
-    working_texts = round_texts.WorkingTextReader(project)
-    drafts = round_texts.UnsealedDraftReader(project)
-    machine_outputs = round_texts.MachineOutputReader(project)
+    sources = all_texts.SourceReader(project)
+    working_texts = all_texts.WorkingTextReader(project)
+    drafts = all_texts.UnsealedDraftReader(project)
+    machine_outputs = all_texts.MachineOutputReader(project)
     assert len(texts) > 1
     for text in texts:
         assert sources.of(text) == dict(text.document.segments.values_list("position", "source"))
@@ -30,6 +30,6 @@ def test_drafts_stay_sealed_until_all_are_handed_in(project):
     for creator in panel.creators:
         panel.write_draft(creator, "Sealed words {}.")
     drafting.hand_in(panel.text, panel.creators[0])
-    assert round_texts.UnsealedDraftReader(project).of(panel.text) == []
+    assert all_texts.UnsealedDraftReader(project).of(panel.text) == []
     drafting.hand_in(panel.text, panel.creators[1])
-    assert len(round_texts.UnsealedDraftReader(project).of(panel.text)) == 2
+    assert len(all_texts.UnsealedDraftReader(project).of(panel.text)) == 2

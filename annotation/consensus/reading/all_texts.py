@@ -1,6 +1,6 @@
 """What the tables need of every round text, in a number of queries that does not grow with the texts.
 
-Each reader gives for all of a project's texts what consensus/reading/ gives for one, and a test holds them
+Each reader gives for all of a project's texts what the modules beside it give for one, and a test holds them
 to that. Texts must be asked for in the order of their ids.
 """
 
@@ -9,9 +9,9 @@ from collections import defaultdict
 from django.db.models import F
 from django.db.models.functions import Greatest
 
+from annotation.common.sorted_rows import SortedRows
 from annotation.consensus.models import Adoption, Draft, DraftSegment, HistoryEntry, RoundText, Stage
-from annotation.consensus.reading.sealed_drafts import DraftOrOutput
-from annotation.exchange.sorted_rows import SortedRows
+from annotation.consensus.reading.sealed_drafts import DraftOrOutput, unsealed
 from annotation.projects.models import Project, Segment, TranslatedSegment, Translation
 
 
@@ -55,13 +55,12 @@ class WorkingTextReader:
 
 class UnsealedDraftReader:
     def __init__(self, project: Project) -> None:
-        handed_in = Draft.objects.filter(text__round__project=project).exclude(handed_in_at=None)
-        unsealed = handed_in.exclude(text__stage=Stage.DRAFTING)
+        drafts = unsealed(Draft.objects.filter(text__round__project=project))
         self._drafts: dict[int, list[Draft]] = defaultdict(list)
-        for draft in unsealed.select_related("origin"):
+        for draft in drafts.select_related("origin"):
             self._drafts[draft.text_id].append(draft)
         self._segments = SortedRows(
-            DraftSegment.objects.filter(draft__in=unsealed),
+            DraftSegment.objects.filter(draft__in=drafts),
             ["draft__text_id"],
             ["draft", "position", "wording"],
         )

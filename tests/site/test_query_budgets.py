@@ -1,0 +1,150 @@
+"""No page, list or download makes more queries for a larger project, or more than its budget."""
+
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from annotation.exchange.exports.registry import EXPORTS
+from annotation.exchange.formats.choices import Choices
+from annotation.exchange.formats.files import File
+from annotation.exchange.importing import uploads
+from annotation.exchange.models import UploadStep
+from annotation.exchange.tables.registry import TABLES
+from annotation.projects.accounts import sign_up
+from annotation.projects.accounts.api_tokens import issue_token
+from annotation.projects.models import User
+from annotation.rating.exercises.setting_up import create_exercise
+from tests.support import studies
+from tests.support.panels import Panel
+from tests.support.urls import ALLOWED, OUTSIDE_PROJECTS, project_addresses
+
+USUAL_BUDGET = 20
+BUDGETS = {
+    **dict.fromkeys(["round-text", "api-round-text", "api-reports", "api-report"], 25),
+    # These read many tables, each once.
+    "downloads": 40,
+    "export archive": 45,
+    "report-zip": 110,
+}
+# These need a secret in their address, and read one row.
+BY_TOKEN = {"setup", "join", "reset"}
+
+
+class Study:
+    """A project with `size` times as many of everything that a page could loop over."""
+
+    def __init__(self, size):
+        names = [*studies.NAMES, "Delta", "Epsilon"][: 2 + size]
+        rows = studies.sample_rows(documents=4 * size, segments=2 + size, names=names)
+        self.project = project = studies.make_project(rows, f"Study of size {size}")
+        translations = list(project.translations.all())
+        for document in project.documents.reverse()[:size]:
+            self.exercise = create_exercise(document, "check", range(1, 3), translations)
+        self.raters = [studies.add_translator(project, rate=10) for _ in range(3 * size)]
+        studies.assign(project)
+        self.rate()
+        for number in range(size):
+            self.import_scores(rows, f"scores {number}.csv")
+            self.panel = Panel(project, creators=1 + size, documents=2 * size, name=f"ORT {number}")
+            self.panel.agree().adopt("A better wording.")
+        self.drafting = Panel(project, creators=1 + size, drafts=(), documents=2 * size, name="In drafting")
+        studies.analyse(project)
+        self.upload = uploads.receive(project, [(1, File.of("more.csv", studies.as_csv(rows)))])
+        uploads.ask(self.upload, UploadStep.PREVIEW, Choices())
+
+    def rate(self):
+        """Each rater submits half of their work, and has begun the rest."""
+        for rater in self.raters:
+            for place, assignment in enumerate(rater.assignments.filter(exercise=None).order_by("document")):
+                studies.enter(assignment, {"comment/1": "A remark.", "edit/1/1": "A post-edit."})
+                studies.rate(assignment, lambda name, position, number: number, submit=place % 2 == 0)
+
+    def import_scores(self, rows, file_name):
+        documents = sorted({row[0] for row in rows[1:]})
+        scores = [[document, 1, name, len(name)] for document in documents for name in studies.NAMES]
+        studies.import_file(self.project, [["document", "segment", "system", "score"], *scores], file_name)
+
+    def known(self):
+        project = self.project
+        report = project.reports.get(kind="ratings")
+        report.settings["files"] = {"quality-1": {}}
+        report.save()
+        return {
+            "round_id": self.panel.round.pk,
+            "text_id": self.panel.key,
+            "key": self.raters[0].assignments.filter(exercise=None).earliest("document").key,
+            "member_id": self.raters[0].pk,
+            "document_id": project.documents.first().pk,
+            "translation_id": project.translations.first().pk,
+            "upload_id": self.upload.pk,
+            "set_id": project.judgement_sets.first().pk,
+            "exercise_id": self.exercise.pk,
+            "report_id": report.pk,
+            "table_id": project.phrase_tables.create(name="table", size=0, content=b"").pk,
+            "part": "quality-1",
+            "image": "svg",
+            "table": "quality",
+            "extension": "csv",
+            "export": "tmx",
+        }
+
+    def addresses(self):
+        project = self.project
+        known = self.known()
+        addresses = project_addresses(project, known)
+        for name, kind in (("tuning-files", "inputs"), ("oracle-steps", "oracle")):
+            addresses[name] = studies.url(name, project, project.reports.create(kind=kind, key=kind).pk)
+        for name in ("draft", "api-draft"):
+            addresses[name] = self.drafting.url(name)
+        for name in OUTSIDE_PROJECTS - BY_TOKEN:
+            addresses[name] = reverse(name)
+        for name in TABLES:
+            addresses[f"table {name}"] = studies.url("download", project, name, "csv")
+        for name in EXPORTS:
+            addresses[f"export {name}"] = studies.url("export", project, name)
+        addresses["export workbook"] += f"?rater={self.raters[0].pseudonym}"
+        return addresses
+
+    def clients(self, owner):
+        as_owner = Client()
+        as_owner.force_login(owner, sign_up.BACKEND)
+        return {
+            "owner": as_owner,
+            "rater": studies.link_client(self.raters[0]),
+            "creator": studies.link_client(self.panel.members[0]),
+            "drafter": studies.link_client(self.drafting.members[0]),
+        }
+
+
+def count_queries(study, owner):
+    """By the name of the address and the visitor, for each request that is answered."""
+    counts = {}
+    addresses = study.addresses()
+    for visitor, client in study.clients(owner).items():
+        for name, address in addresses.items():
+            # The first request may fill a cache, such as a report's figures.
+            client.get(address).getvalue()
+            with CaptureQueriesContext(connection) as queries:
+                response = client.get(address)
+                response.getvalue()
+            if response.status_code in (200, 302, 405) and "/sign-in/" not in response.get("Location", ""):
+                counts[name, visitor] = len(queries)
+    return counts
+
+
+def test_queries_stay_within_their_budgets_at_two_sizes(db):
+    owner = User.objects.create(name="Sample Owner", username="owner", is_owner=True)
+    issue_token(owner, "First")
+    small = count_queries(Study(size=1), owner)
+    issue_token(owner, "Second")
+    large = count_queries(Study(size=3), owner)
+
+    answered = {name for name, _ in large}
+    everything = {*ALLOWED, *OUTSIDE_PROJECTS, *(f"table {name}" for name in TABLES)}
+    everything |= {f"export {name}" for name in EXPORTS}
+    grown = {key: (small.get(key), count) for key, count in large.items() if count > small.get(key, 0)}
+    over_budget = {key: count for key, count in small.items() if count > BUDGETS.get(key[0], USUAL_BUDGET)}
+    assert everything - answered == BY_TOKEN
+    assert grown == {}
+    assert over_budget == {}
