@@ -188,6 +188,8 @@ class Document(models.Model):
     position = models.PositiveIntegerField()
     # The file marked no documents, so this one is called after the file.
     is_unnamed = models.BooleanField(default=False)
+    # Such as news or speech. Empty if no file has said.
+    domain = models.CharField(max_length=NAME_CHARACTERS, blank=True)
     notes = models.JSONField(default=dict)
 
     class Meta:
@@ -211,10 +213,11 @@ class Kind(models.TextChoices):
     MACHINE = "machine", "Machine"
     ORT = "ort", "Optimal reference"
     UNCONVERGED = "not-optimal", "Consensus text, not optimal"
+    NOT_STATED = "not-stated", "Not stated"
 
 
-# The kinds that a person can say a translation is. Only a round gives the last.
-STATED_KINDS = Kind.choices[:-1]
+# The kinds that a person can say a translation is. Only a round makes an unconverged one.
+STATED_KINDS = [(kind.value, kind.label) for kind in (Kind.HUMAN, Kind.POST_EDITED, Kind.MACHINE, Kind.ORT)]
 NOT_OPTIMAL = " (not optimal)"
 
 
@@ -223,7 +226,7 @@ class Translation(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="translations")
     name = models.CharField(max_length=NAME_CHARACTERS)
-    kind = models.CharField(max_length=20, choices=Kind, default=Kind.HUMAN)
+    kind = models.CharField(max_length=20, choices=Kind, default=Kind.NOT_STATED)
     authors = models.ManyToManyField(Member, related_name="authored", blank=True)
     # Made by a consensus round, which alone adds to its text.
     is_published = models.BooleanField(default=False)
@@ -239,6 +242,8 @@ class Translation(models.Model):
 
 
 class TranslatedSegment(models.Model):
+    """An empty text is a system's empty output, which is judged and scored. A missing text has no row."""
+
     translation = models.ForeignKey(Translation, models.CASCADE, related_name="texts", db_index=False)
     segment = models.ForeignKey(Segment, models.CASCADE, related_name="texts")
     text = models.TextField()
@@ -255,6 +260,8 @@ class JudgementSet(models.Model):
     # Then a score is minus the rank, and means something only within its group.
     is_ranking = models.BooleanField(default=False)
     is_metric = models.BooleanField(default=False)
+    # Then a score is minus the penalty. Reports turn it back to show it.
+    is_penalty = models.BooleanField(default=False)
     references = models.ManyToManyField(Translation, through="MetricReference", related_name="+")
 
     class Meta:
@@ -278,6 +285,8 @@ class Judgement(models.Model):
     # The ranking that it is part of or, for a score, which of several for its text it is.
     group = models.PositiveIntegerField(default=1)
     score = models.FloatField()
+    # None if the file does not say, or has only the mean of several raters.
+    rater = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="judgements")
 
     class Meta:
         constraints = [
@@ -285,6 +294,24 @@ class Judgement(models.Model):
                 fields=["judgement_set", "translation", "segment", "group"], name="one_judgement"
             )
         ]
+
+
+class Side(models.TextChoices):
+    SOURCE = "source"
+    TRANSLATION = "translation"
+
+
+class ErrorSpan(models.Model):
+    """An error that the rater of a judgement marked."""
+
+    judgement = models.ForeignKey(Judgement, models.CASCADE, related_name="spans")
+    side = models.CharField(max_length=12, choices=Side, default=Side.TRANSLATION)
+    # In code points of the stored text, and the end is exclusive. Both are None if the error has no position.
+    start = models.PositiveIntegerField(null=True)
+    end = models.PositiveIntegerField(null=True)
+    severity = models.CharField(max_length=NAME_CHARACTERS)
+    category = models.CharField(max_length=NAME_CHARACTERS, blank=True)
+    note = models.TextField(blank=True)
 
 
 class OutsidePostEdit(models.Model):

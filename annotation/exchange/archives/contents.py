@@ -64,8 +64,9 @@ PARTS = [
     ),
     ArchivePart("judgement-sets", projects.JudgementSet, "project"),
     ArchivePart("metric-references", projects.MetricReference, "judgement_set__project"),
+    ArchivePart("judgements", projects.Judgement, "judgement_set__project", counted_as="judgement"),
     ArchivePart(
-        "judgements", projects.Judgement, "judgement_set__project", counted_as="judgement", is_plain=True
+        "error-spans", projects.ErrorSpan, "judgement__judgement_set__project", counted_as="error span"
     ),
     ArchivePart("outside-post-edits", projects.OutsidePostEdit, "translation__project"),
     ArchivePart("exercises", rating.Exercise, "document__project"),

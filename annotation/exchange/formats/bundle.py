@@ -16,7 +16,7 @@ class FileSegment:
     place: str
     # Empty if the file has only translations. They are then placed by position.
     source: str
-    # By the file's names for its translations. A missing text is absent.
+    # By the file's names for its translations. A missing text is absent, and an empty output is "".
     texts: dict[str, str] = field(default_factory=dict)
     notes: dict[str, str] = field(default_factory=dict)
     # In its document, if the file says.
@@ -29,6 +29,7 @@ class FileDocument:
     name: str | None
     segments: list[FileSegment] = field(default_factory=list)
     notes: dict[str, str] = field(default_factory=dict)
+    domain: str = ""
 
 
 @dataclass
@@ -108,6 +109,20 @@ class FileJudgementSet(NamedTuple):
 
     name: str
     references: tuple[str, ...] | None = None
+    # Higher is better in every set, so the score of a penalty is minus the penalty.
+    is_penalty: bool = False
+
+
+class FileSpan(NamedTuple):
+    """An error that a rater marked. Offsets count code points of the stored text; the end is exclusive."""
+
+    severity: str
+    # Both are None if the error has no position.
+    start: int | None = None
+    end: int | None = None
+    is_in_source: bool = False
+    category: str = ""
+    note: str = ""
 
 
 @dataclass(slots=True)
@@ -115,6 +130,9 @@ class FileJudgement:
     segment: FileSegment
     translation: str
     score: float
+    # As the file calls them, or empty.
+    rater: str = ""
+    spans: tuple[FileSpan, ...] = ()
 
 
 @dataclass(slots=True)
@@ -132,6 +150,8 @@ class NamedJudgement:
     ranking: int | None = None
     # How many segments the file takes the project to have, if it says.
     of_lines: int | None = None
+    rater: str = ""
+    spans: tuple[FileSpan, ...] = ()
 
 
 @dataclass(slots=True)
