@@ -18,4 +18,5 @@ export default [
       ],
     },
   },
+  { files: ["tests/static/**"], languageOptions: { globals: globals.node } },
 ];

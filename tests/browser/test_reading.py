@@ -104,20 +104,6 @@ def test_japanese_is_typed_with_an_input_method_and_compared_by_character(site):
     assert grid.settled() == {"edit/1/1": "私は猫が好きです", "score/1/1/spelling": 5}
 
 
-def test_changes_always_add_up_to_both_texts(grid):
-    broken = grid.page.evaluate("""async () => {
-        const {changes} = await import("/static/js/text/diff.js");
-        let seed = 1;
-        const next = (below) => (seed = (seed * 48271) % 2147483647) % below;
-        const units = ["a", "b", " ", " ", "\\n", "猫", "😀", "e\\u0301", "."];
-        const text = () => Array.from({length: next(12)}, () => units[next(9)]).join("");
-        const side = (pieces, not) => pieces.map((each) => each.kind === not ? "" : each.text).join("");
-        return Array.from({length: 5000}, () => [text(), text()]).filter(
-            ([a, b]) => side(changes(a, b), "added") !== a || side(changes(a, b), "removed") !== b);
-    }""")
-    assert broken == []
-
-
 def test_practice_ends_with_feedback_and_leads_on(site):
     project = studies.make_project()
     alpha = project.translations.first()
