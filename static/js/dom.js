@@ -1,3 +1,5 @@
+/** Making and finding elements. */
+
 /**
  * Strings among the children become text, never markup.
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -22,15 +24,23 @@ export function button(label, action, className = "small") {
 
 /**
  * An element that the template is known to have.
- * @template {HTMLElement} [Found=HTMLElement]
+ * @template {HTMLElement} [Kind=HTMLElement]
  * @param {string} id
- * @param {new () => Found} [kind]
- * @returns {Found}
+ * @param {new () => Kind} [kind]
+ * @returns {Kind}
  */
 export function byId(id, kind) {
   const element = document.getElementById(id);
   if (!(element instanceof (kind ?? HTMLElement))) throw new Error(`The page has no #${id}.`);
-  return /** @type {Found} */ (element);
+  return /** @type {Kind} */ (element);
+}
+
+/**
+ * The element that an event reached first.
+ * @param {Event} event
+ */
+export function targetOf(event) {
+  return /** @type {HTMLElement} */ (event.target);
 }
 
 /**

@@ -1,4 +1,6 @@
-const PATIENCE_MS = 15_000;
+/** JSON requests to Ortolan. */
+
+const TIMEOUT_MS = 15_000;
 
 /** Read each time: signing in again in another tab replaces it. */
 export function csrfToken() {
@@ -17,11 +19,12 @@ export async function request(url, body, { keepalive = false } = {}) {
       method: body ? "POST" : "GET",
       headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken() },
       body: JSON.stringify(body),
-      signal: keepalive ? null : AbortSignal.timeout(PATIENCE_MS),
+      signal: keepalive ? null : AbortSignal.timeout(TIMEOUT_MS),
       keepalive,
     });
     // A failed CSRF check is the one answer of Ortolan's that is a page.
-    return { status: response.status, data: response.status === 403 ? {} : await response.json() };
+    const data = response.status === 403 ? {} : await response.json();
+    return { status: response.status, data };
   } catch {
     return { status: 0, data: {} };
   }

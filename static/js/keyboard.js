@@ -8,7 +8,8 @@ export function digitOf(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return undefined;
   if (/^\d$/.test(event.key)) return event.key;
   const isPrintable = event.key.length === 1 || event.key === "Dead";
-  return isPrintable && !event.shiftKey ? /^Digit(\d)$/.exec(event.code)?.[1] : undefined;
+  if (!isPrintable || event.shiftKey) return undefined;
+  return /^Digit(\d)$/.exec(event.code)?.[1];
 }
 
 /**
@@ -18,6 +19,6 @@ export function digitOf(event) {
 export function latinKey(event) {
   const isForeign = /^(?!\p{sc=Latin})\p{L}$/u.test(event.key);
   const byPlace = /^Key(.)$/.exec(event.code)?.[1] ?? { Comma: ",", Period: "." }[event.code];
-  const key = (isForeign && byPlace) || event.key;
+  const key = isForeign && byPlace ? byPlace : event.key;
   return key.length === 1 ? key.toLowerCase() : key;
 }

@@ -5,7 +5,8 @@
   document.addEventListener("click", (event) => {
     if (event.target instanceof Element && event.target.closest("[data-switch-theme]")) {
       const preferred = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-      root.dataset.theme = (root.dataset.theme ?? preferred) === "dark" ? "light" : "dark";
+      const shown = root.dataset.theme ?? preferred;
+      root.dataset.theme = shown === "dark" ? "light" : "dark";
       localStorage.setItem(KEY, root.dataset.theme);
     }
   });

@@ -4,33 +4,38 @@ import { byId, counted, make, setText } from "../dom.js";
 import { request } from "../http.js";
 import { openSheet } from "../saving/open.js";
 import { editable, isComposing, showIn, typedText } from "../text/editable.js";
+import { draftKey, positionIn } from "./field-keys.js";
 
-/** @type {import("./room.js").PageData & {next: string, sources: string[], state: import("../saving/outbox.js").SheetState}} */
+/**
+ * @import {SheetState} from "../saving/outbox.js"
+ * @import {PageData} from "./round-text.js"
+ */
+
+/** @type {PageData & {next: string, sources: string[], state: SheetState}} */
 const data = JSON.parse(byId("page-data").textContent ?? "");
-const { sheet, flush } = openSheet(data.owner, { scope: `${data.api}draft/`, title: data.title }, data.state);
+const names = { sheetUrl: `${data.api}draft/`, title: data.title };
+const { sheet, flush } = openSheet(data.owner, names, data.state);
 const remark = byId("remark");
 
-const boxes = new Map(
-  data.sources.map((source, index) => {
-    const field = `text/${index + 1}`;
-    const parts = editable(
-      { name: field, ariaLabel: `Segment ${index + 1}, your translation`, maxLength: data.characters },
-      data.target,
-    );
-    parts.area.addEventListener("input", () => sheet.set(field, typedText(parts.area) || null));
-    const text = make("div", { className: "text", ...data.source }, source);
-    byId("rows").append(
-      make(
-        "div",
-        { className: "draft-row" },
-        make("span", { className: "position" }, `${index + 1}`),
-        text,
-        parts.box,
-      ),
-    );
-    return [field, parts];
-  }),
-);
+/** @type {Map<string, ReturnType<typeof editable>>} By field. */
+const boxes = new Map();
+
+/**
+ * @param {number} position
+ * @param {string} source
+ */
+function addRow(position, source) {
+  const field = draftKey(position);
+  const ariaLabel = `Segment ${position}, your translation`;
+  const parts = editable({ name: field, ariaLabel, maxLength: data.characters }, data.target);
+  parts.area.addEventListener("input", () => sheet.set(field, typedText(parts.area) || null));
+  boxes.set(field, parts);
+  const number = make("span", { className: "position" }, `${position}`);
+  const sourceText = make("div", { className: "text", ...data.source }, source);
+  byId("rows").append(make("div", { className: "draft-row" }, number, sourceText, parts.box));
+}
+
+data.sources.forEach((source, index) => addRow(index + 1, source));
 const areas = [...boxes.values()].map(({ area }) => area);
 const untranslated = () => areas.filter((area) => !area.value.trim());
 
@@ -41,7 +46,8 @@ function show(field) {
   parts.copy.textContent = String(sheet.get(field) ?? "");
   showIn(parts.area, parts.copy.textContent);
   setText(remark, "");
-  setText(byId("progress"), `${areas.length - untranslated().length} of ${counted(areas.length, "segment")}`);
+  const translated = areas.length - untranslated().length;
+  setText(byId("progress"), `${translated} of ${counted(areas.length, "segment")}`);
 }
 
 /** @param {HTMLTextAreaElement | undefined} area */
@@ -57,7 +63,8 @@ async function handIn() {
     return setText(remark, `${counted(missing.length, "segment is", "segments are")} not translated yet.`);
   }
   if (sheet.closed || !confirm("Hand your draft in? It cannot be changed afterwards.")) return;
-  const { status, data: answer } = (await flush())
+  const isSaved = await flush();
+  const { status, data: answer } = isSaved
     ? await request(`${data.api}hand-in/`, {})
     : { status: 0, data: {} };
   if (status === 200) return location.assign(data.next);
@@ -65,20 +72,21 @@ async function handIn() {
     remark,
     answer.detail ?? "Not handed in yet. Your work is kept; try again once this page says “Saved”.",
   );
-  sheet.outbox?.refresh(sheet.names.scope);
+  sheet.outbox?.refresh(names.sheetUrl);
 }
 
 byId("hand-in").addEventListener("click", handIn);
 byId("rows").addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.shiftKey || isComposing(event)) return;
   event.preventDefault();
+  const index = areas.findIndex((area) => area === event.target);
   if (event.ctrlKey || event.metaKey) handIn();
-  else goTo(areas[areas.indexOf(/** @type {HTMLTextAreaElement} */ (event.target)) + 1]);
+  else goTo(areas[index + 1]);
 });
 
 for (const field of boxes.keys()) show(field);
 sheet.showOn({
-  labelOf: (field) => `Segment ${field.split("/")[1]}`,
+  labelOf: (field) => `Segment ${positionIn(field)}`,
   show,
   showClosed() {
     for (const area of areas) area.readOnly = Boolean(sheet.closed);

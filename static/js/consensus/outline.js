@@ -1,16 +1,38 @@
 /** The whole document on the left: a list of segments, or prose beside the source. It holds the selection. */
 
-import { byId, counted, make, setText } from "../dom.js";
+import { byId, counted, make, setText, targetOf } from "../dom.js";
 import { changes } from "../text/diff.js";
 import { separatorAfter, trackedChanges } from "../text/marks.js";
-import { openProposals } from "./room.js";
+import { openProposals, openThreads, WHOLE_DOCUMENT } from "./round-text.js";
 
-/** @import {Room, Segment} from "./room.js" */
+/** @import {RoundText, Segment} from "./round-text.js" */
 
 const SEGMENTS_PER_PARAGRAPH = 4;
 const TASKS = { propose: "Propose", respond: "Answer", objection: "Objection" };
 
-/** Fires "select". Position 0 stands for the whole document. */
+/** @param {string} text */
+function chip(text, tone = "") {
+  return make("span", { className: `chip ${tone}`, lang: "en" }, text);
+}
+
+/**
+ * A paragraph ends after every few segments of the document, and where one is left out.
+ * @param {Segment[]} segments
+ */
+function groupIntoParagraphs(segments) {
+  /** @type {Segment[][]} */
+  const paragraphs = [];
+  for (const segment of segments) {
+    const paragraph = paragraphs.at(-1);
+    const follows = paragraph?.at(-1)?.position === segment.position - 1;
+    const startsParagraph = (segment.position - 1) % SEGMENTS_PER_PARAGRAPH === 0;
+    if (paragraph && follows && !startsParagraph) paragraph.push(segment);
+    else paragraphs.push([segment]);
+  }
+  return paragraphs;
+}
+
+/** Fires "select". */
 export class Outline extends EventTarget {
   position = 1;
   /** The other end of a run. */
@@ -23,31 +45,32 @@ export class Outline extends EventTarget {
   /** @type {WeakMap<Segment, HTMLElement>} Segments that have not changed keep their elements. */
   #items = new WeakMap();
 
-  /** @param {Room} room */
-  constructor(room) {
+  /** @param {RoundText} roundText */
+  constructor(roundText) {
     super();
-    this.room = room;
+    this.roundText = roundText;
     this.#filter.addEventListener("change", () => this.#refilter());
     this.#element.addEventListener("click", (event) => {
-      const item = /** @type {HTMLElement} */ (event.target).closest("[data-position]");
-      if (item instanceof HTMLElement) this.select(Number(item.dataset.position), event.shiftKey);
+      const item = targetOf(event).closest("[data-position]");
+      if (item instanceof HTMLElement) this.select(Number(item.dataset.position), { extend: event.shiftKey });
     });
   }
 
   /** @param {Segment} segment */
-  #waits(segment) {
-    return Boolean(segment.task) || segment.threads.some((thread) => this.room.awaitsMe(thread));
+  #waitsForMe(segment) {
+    return Boolean(segment.task) || segment.threads.some((thread) => this.roundText.awaitsMe(thread));
   }
 
   /** Chooses the view that the stage calls for. */
   begin() {
-    const { segments, version } = this.room.state;
+    const { segments, version } = this.roundText.state;
     this.isProse = version > 0;
     this.#items = new WeakMap();
-    this.#filter.value =
-      this.room.mayDecide && segments.some((each) => each.as_last_signed !== null) ? "changed" : "all";
+    const hasChangedSinceSigning = segments.some((segment) => segment.as_last_signed !== null);
+    this.#filter.value = this.roundText.mayDecide && hasChangedSinceSigning ? "changed" : "all";
     this.draw();
-    this.select((this.shown.find((each) => this.#waits(each)) ?? this.shown[0]).position);
+    const first = this.shown.find((segment) => this.#waitsForMe(segment)) ?? this.shown[0];
+    this.select(first.position);
   }
 
   switchView() {
@@ -57,73 +80,62 @@ export class Outline extends EventTarget {
     this.select(this.position);
   }
 
-  /** @param {string} name */
-  filterBy(name) {
-    this.#filter.value = name;
-    this.#refilter();
-  }
-
   #refilter() {
     this.draw();
     this.select(this.shown[0]?.position ?? this.position);
   }
 
   #filtered() {
-    const { segments } = this.room.state;
-    /** @type {Record<string, (segment: Segment) => unknown>} */
-    const tests = {
-      waiting: (each) => this.#waits(each),
-      open: (each) =>
-        each.text === null || openProposals(each).length || each.threads.some((thread) => !thread.resolved),
-      changed: (each) => each.as_last_signed !== null || this.#waits(each),
-      terms: (each) => each.departs_from.length,
-    };
-    if (this.#filter.value === "different")
-      return segments.toSorted((one, other) => Number(other.difference) - Number(one.difference));
-    return segments.filter(tests[this.#filter.value] ?? Boolean);
+    const { segments } = this.roundText.state;
+    switch (this.#filter.value) {
+      case "waiting":
+        return segments.filter((segment) => this.#waitsForMe(segment));
+      case "open":
+        return segments.filter(
+          (segment) =>
+            segment.text === null || openProposals(segment).length || openThreads(segment.threads).length,
+        );
+      case "changed":
+        return segments.filter((segment) => segment.as_last_signed !== null || this.#waitsForMe(segment));
+      case "terms":
+        return segments.filter((segment) => segment.departs_from.length);
+      case "different":
+        return segments.toSorted((first, second) => Number(second.difference) - Number(first.difference));
+      default:
+        return segments;
+    }
   }
 
   /** @param {Segment} segment */
   #chips(segment) {
-    const [proposals, threads] = [openProposals(segment), segment.threads.filter((each) => !each.resolved)];
-    const chip = (/** @type {string} */ text, tone = "") =>
-      make("span", { className: `chip ${tone}`, lang: "en" }, text);
-    return [
-      segment.task
-        ? chip(TASKS[segment.task], "warning")
-        : proposals.length
-          ? chip(counted(proposals.length, "proposal"))
-          : "",
-      threads.length
-        ? chip(
-            counted(threads.length, "thread"),
-            threads.some((each) => this.room.awaitsMe(each)) ? "warning" : "",
-          )
-        : "",
-      segment.departs_from.length ? chip("Term", "error") : "",
-    ];
+    const proposals = openProposals(segment);
+    const threads = openThreads(segment.threads);
+    const chips = [];
+    if (segment.task) chips.push(chip(TASKS[segment.task], "warning"));
+    else if (proposals.length) chips.push(chip(counted(proposals.length, "proposal")));
+    if (threads.length) {
+      const awaitsMe = threads.some((thread) => this.roundText.awaitsMe(thread));
+      chips.push(chip(counted(threads.length, "thread"), awaitsMe ? "warning" : ""));
+    }
+    if (segment.departs_from.length) chips.push(chip("Term", "error"));
+    return chips;
   }
 
   /** @param {Segment} segment */
-  #listed(segment) {
+  #inList(segment) {
     const difference = make("progress", {
       value: segment.difference ?? 0,
       ariaLabel: "How much the drafts differ",
     });
     const agreed = segment.text === null ? "" : make("span", { className: "chip success" }, "Agreed");
-    return make(
+    const position = make("span", { className: "position" }, `${segment.position}`);
+    const chips = make("div", { className: "chips" }, position, difference, agreed, ...this.#chips(segment));
+    const source = make(
       "div",
-      { className: "item" },
-      make(
-        "div",
-        { className: "chips" },
-        make("span", { className: "position" }, `${segment.position}`),
-        difference,
-        agreed,
-        ...this.#chips(segment),
-      ),
-      make("div", { className: "clipped", ...this.room.page.source }, segment.source.slice(0, 120)),
+      { className: "clipped", ...this.roundText.page.source },
+      segment.source.slice(0, 120),
     );
+    return make("div", { className: "item" }, chips, source);
   }
 
   /** @param {Segment} segment */
@@ -140,101 +152,99 @@ export class Outline extends EventTarget {
   #item(segment) {
     let item = this.#items.get(segment);
     if (!item) {
-      item = this.isProse ? this.#inProse(segment) : this.#listed(segment);
+      item = this.isProse ? this.#inProse(segment) : this.#inList(segment);
       item.dataset.position = `${segment.position}`;
       this.#items.set(segment, item);
     }
     return item;
   }
 
-  #paragraphs() {
-    /** @type {Segment[][]} */
-    const groups = [];
-    for (const segment of this.shown) {
-      const last = groups.at(-1);
-      const follows =
-        last?.at(-1)?.position === segment.position - 1 &&
-        (segment.position - 1) % SEGMENTS_PER_PARAGRAPH > 0;
-      if (last && follows) last.push(segment);
-      else groups.push([segment]);
+  /** @param {Segment[]} segments */
+  #paragraph(segments) {
+    const { source, target } = this.roundText.page;
+    const sources = make("p", { className: "text quiet", ...source });
+    const texts = make("p", { className: "text", ...target });
+    for (const segment of segments) {
+      const sentence = make("span", { className: "sentence" }, segment.source);
+      sentence.dataset.position = `${segment.position}`;
+      sources.append(sentence, separatorAfter(segment.source, source.lang));
+      texts.append(this.#item(segment), separatorAfter(segment.text ?? "", target.lang));
     }
-    const { source, target } = this.room.page;
-    return groups.map((group) => {
-      const sources = group.flatMap((each) => {
-        const sentence = make("span", { className: "sentence" }, each.source);
-        sentence.dataset.position = `${each.position}`;
-        return [sentence, separatorAfter(each.source, source.lang)];
-      });
-      const texts = group.flatMap((each) => [this.#item(each), separatorAfter(each.text ?? "", target.lang)]);
-      return make(
-        "div",
-        { className: "paragraph" },
-        make("p", { className: "text quiet", ...source }, ...sources),
-        make("p", { className: "text", ...target }, ...texts),
-      );
-    });
+    return make("div", { className: "paragraph" }, sources, texts);
   }
 
   draw() {
     this.shown = this.#filtered();
     byId("room").dataset.view = this.isProse ? "prose" : "list";
     setText(byId("switch-view"), this.isProse ? "As a list" : "As prose");
-    const items = this.isProse ? this.#paragraphs() : this.shown.map((each) => this.#item(each));
-    this.#element.replaceChildren(
-      ...items,
-      items.length ? "" : make("p", { className: "quiet item" }, "No such segments."),
-    );
-    this.#mark();
+    const items = this.isProse
+      ? groupIntoParagraphs(this.shown).map((segments) => this.#paragraph(segments))
+      : this.shown.map((segment) => this.#item(segment));
+    if (!items.length) items.push(make("p", { className: "quiet item" }, "No such segments."));
+    this.#element.replaceChildren(...items);
+    this.#markSelected();
+  }
+
+  /**
+   * @param {number} position
+   * @returns {number} -1 if the segment is not shown.
+   */
+  #indexOf(position) {
+    return this.shown.findIndex((segment) => segment.position === position);
+  }
+
+  /** @returns {Segment | undefined} None while the whole document is selected. */
+  get segment() {
+    return this.roundText.state.segments[this.position - 1];
   }
 
   /** The selected segments, in the order shown. */
   get run() {
-    const ends = [this.anchor, this.position].map((position) =>
-      this.shown.findIndex((each) => each.position === position),
-    );
-    if (ends.includes(-1)) return this.room.state.segments.filter((each) => each.position === this.position);
+    const ends = [this.#indexOf(this.anchor), this.#indexOf(this.position)];
+    if (ends.includes(-1)) return this.segment ? [this.segment] : [];
     return this.shown.slice(Math.min(...ends), Math.max(...ends) + 1);
   }
 
-  #mark() {
-    const selected = new Set(this.run.map((each) => `${each.position}`));
+  #markSelected() {
+    const selected = new Set(this.run.map((segment) => `${segment.position}`));
     for (const item of this.#element.querySelectorAll("[data-position]")) {
       item.classList.toggle("selected", selected.has(item.getAttribute("data-position") ?? ""));
     }
   }
 
   /** @param {number} position */
-  select(position, extend = false) {
+  select(position, { extend = false } = {}) {
     this.position = position;
     if (!extend) this.anchor = position;
-    this.#mark();
+    this.#markSelected();
     this.#element.querySelector(`[data-position="${position}"]`)?.scrollIntoView({ block: "nearest" });
     this.dispatchEvent(new Event("select"));
   }
 
   /** @param {number} step */
-  move(step, extend = false) {
-    const index = this.shown.findIndex((each) => each.position === this.position);
-    const next =
-      index < 0
-        ? (this.shown.find((each) => each.position > this.position) ?? this.shown[0])
-        : this.shown[index + step];
-    if (next) this.select(next.position, extend);
+  move(step, { extend = false } = {}) {
+    const index = this.#indexOf(this.position);
+    let next = this.shown[index + step];
+    if (index < 0) next = this.shown.find((segment) => segment.position > this.position) ?? this.shown[0];
+    if (next) this.select(next.position, { extend });
   }
 
   selectAll() {
     this.anchor = this.shown[0]?.position ?? this.position;
-    this.select(this.shown.at(-1)?.position ?? this.position, true);
+    this.select(this.shown.at(-1)?.position ?? this.position, { extend: true });
   }
 
   /** Goes on from the selection in the order shown, then through the rest. Returns whether anything waits. */
   nextWaiting() {
-    const from = this.shown.findIndex((each) => each.position === this.position) + 1;
-    const order = [...this.shown.slice(from), ...this.shown, ...this.room.state.segments];
-    const next = order.find((each) => this.#waits(each) && each.position !== this.position);
-    const position =
-      next?.position ?? (this.room.state.threads.some((each) => this.room.awaitsMe(each)) ? 0 : null);
-    if (position !== null) this.select(position);
-    return position !== null;
+    const from = this.#indexOf(this.position) + 1;
+    const order = [...this.shown.slice(from), ...this.shown, ...this.roundText.state.segments];
+    const next = order.find((segment) => this.#waitsForMe(segment) && segment.position !== this.position);
+    if (next) {
+      this.select(next.position);
+      return true;
+    }
+    const documentWaits = this.roundText.state.threads.some((thread) => this.roundText.awaitsMe(thread));
+    if (documentWaits) this.select(WHOLE_DOCUMENT);
+    return documentWaits;
   }
 }

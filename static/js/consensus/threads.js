@@ -2,10 +2,11 @@
 
 import { counted, make } from "../dom.js";
 import { command, folded } from "./controls.js";
+import { openThreads } from "./round-text.js";
 
-/** @import {Room, Thread} from "./room.js" */
+/** @import {Comment, RoundText, Thread} from "./round-text.js" */
 
-const WHEN = new Intl.DateTimeFormat("en-GB", {
+const TIME_FORMAT = new Intl.DateTimeFormat("en-GB", {
   day: "numeric",
   month: "short",
   hour: "2-digit",
@@ -13,58 +14,48 @@ const WHEN = new Intl.DateTimeFormat("en-GB", {
 });
 
 /**
- * @param {Room} room
- * @param {Thread} thread
+ * @param {RoundText} roundText
+ * @param {Comment} comment
  */
-function threadCard(room, thread) {
-  const comments = thread.comments.map(({ by, at, body }) =>
-    make(
-      "div",
-      {},
-      make(
-        "p",
-        { className: "help" },
-        make("strong", {}, make("bdi", {}, room.nameOf(by))),
-        ` · ${WHEN.format(new Date(at))}`,
-      ),
-      make("p", { className: "text", dir: "auto" }, body),
-    ),
-  );
-  const mayResolve = !thread.resolved && (room.mayDecide || thread.opener === room.state.me.id);
+function commentElement(roundText, comment) {
+  const author = make("strong", {}, make("bdi", {}, roundText.nameOf(comment.by)));
+  const time = TIME_FORMAT.format(new Date(comment.at));
   return make(
     "div",
-    { className: "thread" },
-    thread.quote ? make("blockquote", { dir: "auto" }, thread.quote) : "",
-    ...comments,
-    room.mayTalk
-      ? make(
-          "p",
-          { className: "actions" },
-          command("Reply…", "reply", thread.id),
-          mayResolve ? command("Resolve", "resolve", thread.id) : "",
-        )
-      : "",
+    {},
+    make("p", { className: "help" }, author, ` · ${time}`),
+    make("p", { className: "text", dir: "auto" }, comment.body),
   );
 }
 
 /**
- * @param {Room} room
+ * @param {RoundText} roundText
+ * @param {Thread} thread
+ */
+function threadCard(roundText, thread) {
+  const card = make("div", { className: "thread" });
+  if (thread.quote) card.append(make("blockquote", { dir: "auto" }, thread.quote));
+  for (const comment of thread.comments) card.append(commentElement(roundText, comment));
+  if (roundText.mayComment) {
+    const commands = [command("Reply…", "reply", thread.id)];
+    const mayResolve = roundText.mayDecide || thread.opener === roundText.state.me.id;
+    if (mayResolve && !thread.resolved) commands.push(command("Resolve", "resolve", thread.id));
+    card.append(make("p", { className: "actions" }, ...commands));
+  }
+  return card;
+}
+
+/**
+ * @param {RoundText} roundText
  * @param {Thread[]} threads
  */
-export function threadList(room, threads) {
-  const [open, resolved] = [
-    threads.filter((each) => !each.resolved),
-    threads.filter((each) => each.resolved),
-  ];
+export function threadList(roundText, threads) {
+  const openCards = openThreads(threads).map((thread) => threadCard(roundText, thread));
+  const resolved = threads.filter((thread) => thread.resolved);
+  const resolvedCards = resolved.map((thread) => threadCard(roundText, thread));
   return [
-    open.length ? make("h3", {}, counted(open.length, "open thread")) : "",
-    ...open.map((each) => threadCard(room, each)),
-    resolved.length
-      ? folded(
-          "resolved",
-          counted(resolved.length, "resolved thread"),
-          ...resolved.map((each) => threadCard(room, each)),
-        )
-      : "",
+    openCards.length ? make("h3", {}, counted(openCards.length, "open thread")) : "",
+    ...openCards,
+    resolved.length ? folded("resolved", counted(resolved.length, "resolved thread"), ...resolvedCards) : "",
   ];
 }

@@ -2,7 +2,7 @@
 
 import { byId } from "../dom.js";
 import { markDifferences } from "./differences.js";
-import { commentField } from "./model.js";
+import { commentKey } from "./field-keys.js";
 import { Refusal } from "./numbers.js";
 import { openReader } from "./reader.js";
 
@@ -35,10 +35,10 @@ export function gridActions(entry, editor, submit) {
     area.focus();
     area.setSelectionRange(area.value.length, area.value.length);
   }
-  const version = () => cursor.cell.version;
+  const ratedText = () => cursor.cell.ratedText;
 
   /** @type {Record<string, () => void>} */
-  const looking = {
+  const readingActions = {
     left: () => go(model.cells[cursor.cell.index - 1]),
     right: () => go(model.cells[cursor.cell.index + 1]),
     up: () => go(model.vertical(cursor.cell, -1)),
@@ -50,44 +50,51 @@ export function gridActions(entry, editor, submit) {
     },
     enter: () => go(model.vertical(entry.origin(), 1)),
     enterUp: () => go(model.vertical(entry.origin(), -1)),
-    rowStart: () => go(model.line(version().row).find(Boolean)),
-    rowEnd: () => go(model.line(version().row).findLast(Boolean)),
+    rowStart: () => go(model.line(ratedText().row).find(Boolean)),
+    rowEnd: () => go(model.line(ratedText().row).findLast(Boolean)),
     first: () => go(model.cells[0]),
     last: () => go(model.cells.at(-1)),
     missing: () => go(entry.nextMissing()),
     settle: () => entry.settle(),
-    edit: () => typeIn(version().editField),
+    edit: () => typeIn(ratedText().editField),
     comment() {
-      const { segment } = version();
-      typeIn(segment && commentField(segment));
+      const { segment } = ratedText();
+      typeIn(segment && commentKey(segment.position));
     },
     differences: markDifferences(view),
-    read: () => openReader(model.data, version().column),
+    read: () => openReader(model.data, ratedText().column),
     guidelines: () => byId("guidelines", HTMLDialogElement).showModal(),
     keys: () => byId("keys", HTMLDialogElement).showModal(),
   };
 
   /** @type {Record<string, () => void>} */
-  const changing = {
+  const writingActions = {
     ...Object.fromEntries([..."0123456789"].map((digit) => [digit, () => entry.digit(digit)])),
     point: () => entry.point(),
     repeat: () => entry.repeat(),
     top: () => entry.fill(model.data.rubric.highest),
-    same: () => entry.copyAcross(version()),
+    same: () => entry.copyAcross(ratedText()),
     clear: () => entry.clear(),
     backspace: () => entry.backspace(),
-    undo: () => entry.travel("undo"),
-    redo: () => entry.travel("redo"),
+    undo: () => entry.undoOrRedo("undo"),
+    redo: () => entry.undoOrRedo("redo"),
     reset() {
-      if (version().segment) history.change([[version().editField, null]]);
+      const { editField } = ratedText();
+      if (editField) history.change([[editField, null]]);
       go(cursor.cell);
     },
-    editCell: () => (entry.settle(), editor.open()),
-    submit: () => (entry.settle(), submit()),
+    editCell() {
+      entry.settle();
+      editor.open();
+    },
+    submit() {
+      entry.settle();
+      submit();
+    },
   };
 
   return (action) => {
-    if (action in looking) cursor.attempt(looking[action]);
-    else if (!history.sheet.closed) cursor.attempt(changing[action]);
+    if (action in readingActions) cursor.attempt(readingActions[action]);
+    else if (!history.sheet.closed) cursor.attempt(writingActions[action]);
   };
 }

@@ -1,31 +1,32 @@
 /** Scores that may be slips. They are pointed out at submit, and never block it. */
 
 /**
- * @import {Cell, GridModel, Version} from "./model.js"
+ * @import {GridModel, RatedText} from "./model.js"
  * @import {Sheet} from "../saving/sheet.js"
  */
 
 /**
- * @param {Version} version
+ * @param {RatedText} ratedText
  * @param {GridModel} model
  * @param {Sheet} sheet
  */
-function doubtAbout(version, model, sheet) {
-  const { lowest, highest, overall } = model.data.rubric;
-  const score = (/** @type {Cell} */ cell) => Number(sheet.get(cell.field));
-  const worst = version.cells.reduce((one, other) => (score(other) < score(one) ? other : one));
-  const hasTopOverall = version.cells.some(
-    (cell) => cell.category.key === overall && score(cell) === highest,
-  );
-  const isEdited = sheet.get(version.editField) !== null;
-  const named = `${worst.category.label} is ${score(worst)}`;
-  if (hasTopOverall && score(worst) < highest)
-    return { cell: worst, doubt: `the top score overall, though ${named}.` };
-  if (version.segment && !isEdited && score(worst) <= (lowest + highest) / 2) {
-    return { cell: worst, doubt: `${named}, but the text is not edited.` };
+function doubtAbout(ratedText, model, sheet) {
+  const { categories, lowest, highest, overall } = model.data.rubric;
+  const scores = ratedText.cells.map((cell) => Number(sheet.get(cell.field)));
+  const worstScore = Math.min(...scores);
+  const cell = ratedText.cells[scores.indexOf(worstScore)];
+  const overallScore = scores[categories.findIndex((category) => category.key === overall)];
+  const isEdited = ratedText.editField !== null && sheet.get(ratedText.editField) !== null;
+  const worst = `${cell.category.label} is ${worstScore}`;
+  if (overallScore === highest && worstScore < highest) {
+    return { cell, doubt: `the top score overall, though ${worst}.` };
   }
-  if (isEdited && score(worst) === highest)
-    return { cell: worst, doubt: "edited, though every score is the top one." };
+  if (ratedText.segment && !isEdited && worstScore <= (lowest + highest) / 2) {
+    return { cell, doubt: `${worst}, but the text is not edited.` };
+  }
+  if (isEdited && worstScore === highest) {
+    return { cell, doubt: "edited, though every score is the top one." };
+  }
   return null;
 }
 
@@ -34,5 +35,6 @@ function doubtAbout(version, model, sheet) {
  * @param {Sheet} sheet Has every score.
  */
 export function doubts(model, sheet) {
-  return model.rows.flat().flatMap((version) => (version && doubtAbout(version, model, sheet)) ?? []);
+  const ratedTexts = model.rows.flat().filter((ratedText) => ratedText !== null);
+  return ratedTexts.map((ratedText) => doubtAbout(ratedText, model, sheet)).filter((doubt) => doubt !== null);
 }

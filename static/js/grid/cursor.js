@@ -32,11 +32,13 @@ export class Cursor {
     this.cell = cell;
     const marked = [
       this.view.input(cell),
-      this.view.rows[cell.version.row],
+      this.view.rows[cell.ratedText.row],
       this.view.head(cell),
       this.meanings[cell.place],
     ];
-    for (const element of this.#marked) if (!marked.includes(element)) element.classList.remove("current");
+    for (const element of this.#marked) {
+      if (!marked.includes(element)) element.classList.remove("current");
+    }
     for (const element of marked) element.classList.add("current");
     this.#marked = marked;
   }
@@ -44,7 +46,7 @@ export class Cursor {
   /** @param {Cell} cell */
   goTo(cell) {
     const isNewText =
-      cell.version !== this.cell.version || document.activeElement !== this.view.input(this.cell);
+      cell.ratedText !== this.cell.ratedText || document.activeElement !== this.view.input(this.cell);
     this.place(cell);
     this.view.input(cell).focus({ preventScroll: true });
     if (isNewText || this.view.hasScrolled) this.view.reveal(cell);
@@ -52,12 +54,7 @@ export class Cursor {
 
   /** @param {string} field */
   goToField(field) {
-    const { model } = this.view;
-    const row = model.data.segments.findIndex((segment) => field === `comment/${segment.position}`);
-    const cell =
-      model.cellOf.get(field) ??
-      model.versionOf.get(field)?.cells[0] ??
-      (row < 0 ? null : model.line(row).find(Boolean));
+    const cell = this.view.model.cellNear(field);
     if (cell) this.goTo(cell);
   }
 
@@ -69,11 +66,12 @@ export class Cursor {
   /**
    * Runs an action, and tells the person if it is refused.
    * @param {() => void} action
+   * @param {() => HTMLElement} input Gives the input to mark as invalid.
    */
   attempt(action, input = () => this.view.input(this.cell)) {
     if (this.#remark.textContent) {
       this.say("");
-      for (const each of this.view.sheet.querySelectorAll("[aria-invalid]")) each.ariaInvalid = null;
+      for (const invalid of this.view.element.querySelectorAll("[aria-invalid]")) invalid.ariaInvalid = null;
     }
     try {
       action();

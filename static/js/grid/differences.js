@@ -12,20 +12,24 @@ const PREFERENCE = "ortolan/differences";
  */
 export function markDifferences(view) {
   let isOn = false;
-  const watcher = new IntersectionObserver(
-    (sightings) => {
-      for (const { target } of sightings.filter((each) => each.isIntersecting)) {
-        watcher.unobserve(target);
-        for (const version of view.model.rows[view.rows.indexOf(/** @type {HTMLDivElement} */ (target))]) {
-          const edit = version && view.texts.get(version.editField);
-          if (!(edit instanceof PostEdit)) continue;
-          edit.marksDifferences = isOn;
-          edit.show();
-        }
-      }
-    },
-    { root: view.sheet, rootMargin: "100% 0px" },
-  );
+
+  /** @param {IntersectionObserverEntry} sighting */
+  function markRow({ target, isIntersecting }) {
+    if (!isIntersecting) return;
+    watcher.unobserve(target);
+    const row = view.rows.findIndex((element) => element === target);
+    for (const ratedText of view.model.rows[row]) {
+      if (!ratedText?.editField) continue;
+      const postEdit = view.texts.get(ratedText.editField);
+      if (!(postEdit instanceof PostEdit)) continue;
+      postEdit.marksDifferences = isOn;
+      postEdit.show();
+    }
+  }
+  const watcher = new IntersectionObserver((sightings) => sightings.forEach(markRow), {
+    root: view.element,
+    rootMargin: "100% 0px",
+  });
 
   function toggle() {
     isOn = !isOn;

@@ -3,11 +3,11 @@
 import { readPasted, readScore, Refusal } from "./numbers.js";
 
 /**
- * @import {Cell, GridModel, Version} from "./model.js"
+ * @import {Cell, GridModel, RatedText} from "./model.js"
  * @import {Cursor} from "./cursor.js"
  * @import {Step, UndoHistory} from "./history.js"
  *
- * @typedef {object} Typed The score that was typed last, while more keys may still belong to it.
+ * @typedef {object} TypedScore The score that was typed last, while more keys may still belong to it.
  * @property {Cell} cell
  * @property {string} text
  * @property {boolean} isOpen The cursor has not left it, because another digit could follow.
@@ -20,7 +20,7 @@ import { readPasted, readScore, Refusal } from "./numbers.js";
 const HABIT_MS = 1500;
 
 export class ScoreEntry {
-  /** @type {Typed | null} */
+  /** @type {TypedScore | null} */
   #typed = null;
 
   /**
@@ -105,8 +105,8 @@ export class ScoreEntry {
   /** @param {number} score */
   fill(score) {
     this.settle();
-    const { version, place } = this.cursor.cell;
-    const cells = version.cells.slice(place);
+    const { ratedText, place } = this.cursor.cell;
+    const cells = ratedText.cells.slice(place);
     this.#moveOn(cells[cells.length - 1]);
     this.history.change(cells.map((cell) => [cell.field, score]));
   }
@@ -116,28 +116,30 @@ export class ScoreEntry {
     if (typed?.isRefused) throw new Refusal("Type a score first.");
     const last = typed?.isOpen
       ? typed.cell
-      : this.model.cells.slice(0, this.cursor.cell.index).findLast((cell) => this.#has(cell));
-    if (!last || !this.#has(last)) throw new Refusal("There is no score to repeat yet.");
+      : this.model.cells.slice(0, this.cursor.cell.index).findLast((cell) => this.#isScored(cell));
+    if (!last || !this.#isScored(last)) throw new Refusal("There is no score to repeat yet.");
     this.fill(Number(this.sheet.get(last.field)));
   }
 
   /** @param {Cell} cell */
-  #has(cell) {
+  #isScored(cell) {
     return this.sheet.get(cell.field) !== null;
   }
 
   /**
    * A fully scored translation gives its scores to its twins. Any other takes them from one.
-   * @param {Version} version
+   * @param {RatedText} ratedText
    */
-  copyAcross(version) {
+  copyAcross(ratedText) {
     this.settle();
-    if (!version.twins.length) throw new Refusal("No other translation of this segment has the same text.");
-    const donor = [version, ...version.twins].find((each) => each.cells.every((cell) => this.#has(cell)));
+    if (!ratedText.twins.length) throw new Refusal("No other translation of this segment has the same text.");
+    const donor = [ratedText, ...ratedText.twins].find((candidate) =>
+      candidate.cells.every((cell) => this.#isScored(cell)),
+    );
     if (!donor) throw new Refusal("Score one of the identical translations first.");
-    const cells = (donor === version ? version.twins : [version]).flatMap((each) => each.cells);
+    const cells = (donor === ratedText ? ratedText.twins : [ratedText]).flatMap((receiver) => receiver.cells);
     this.history.change(cells.map((cell) => [cell.field, this.sheet.get(donor.cells[cell.place].field)]));
-    this.#moveOn(version.cells[version.cells.length - 1]);
+    this.#moveOn(ratedText.cells[ratedText.cells.length - 1]);
   }
 
   clear() {
@@ -149,7 +151,9 @@ export class ScoreEntry {
     const typed = this.settle();
     if (typed?.isRefused || typed?.text.endsWith(".")) return;
     const { cell } = this.cursor;
-    this.cursor.goTo(typed?.cell ?? (this.#has(cell) ? cell : (this.model.cells[cell.index - 1] ?? cell)));
+    const previous = this.model.cells[cell.index - 1] ?? cell;
+    const nearest = this.#isScored(cell) ? cell : previous;
+    this.cursor.goTo(typed?.cell ?? nearest);
     this.clear();
   }
 
@@ -159,24 +163,25 @@ export class ScoreEntry {
    */
   paste(text) {
     this.settle();
-    const { version, place } = this.cursor.cell;
-    const start = version.column * version.cells.length + place;
+    const { ratedText, place } = this.cursor.cell;
+    const start = ratedText.column * ratedText.cells.length + place;
     /** @type {[Cell, number | null][]} */
     const placed = [];
     readPasted(text, this.rubric).forEach((scores, down) => {
-      const line = this.model.rows[version.row + down] ? this.model.line(version.row + down) : [];
+      const line = this.model.rows[ratedText.row + down] ? this.model.line(ratedText.row + down) : [];
       scores.forEach((score, across) => {
         const cell = line[start + across];
         if (cell) placed.push([cell, score]);
-        else if (score !== null)
+        else if (score !== null) {
           throw new Refusal("Nothing was pasted: the scores do not fit from this cell on.");
+        }
       });
     });
     this.history.change(placed.map(([cell, score]) => [cell.field, score]));
   }
 
   /** @param {"undo" | "redo"} direction */
-  travel(direction) {
+  undoOrRedo(direction) {
     this.settle();
     const field = this.history[direction]();
     if (field) this.cursor.goToField(field);
@@ -185,6 +190,6 @@ export class ScoreEntry {
   /** Looks on from the cursor, and then from the top. */
   nextMissing(from = this.cursor.cell.index + 1) {
     const { cells } = this.model;
-    return [...cells.slice(from), ...cells.slice(0, from)].find((cell) => !this.#has(cell));
+    return [...cells.slice(from), ...cells.slice(0, from)].find((cell) => !this.#isScored(cell));
   }
 }

@@ -1,6 +1,6 @@
 /** Turns keys, input methods, the clipboard, the mouse and touch into actions. */
 
-import { byId, make } from "../dom.js";
+import { byId, make, targetOf } from "../dom.js";
 import { digitOf } from "../keyboard.js";
 import { isComposing } from "../text/editable.js";
 import { actionOfCharacter, actionOfKey } from "./keys.js";
@@ -21,11 +21,15 @@ const LEAVING_A_CELL = ["tab", "enter", "enterUp", "up", "down", "submit"];
 export function listenToKeys({ cursor }, editor, act) {
   /** @param {KeyboardEvent} event */
   function inEditedCell(event) {
-    const [action, digit] = [actionOfKey(event), digitOf(event)];
+    const action = actionOfKey(event);
+    const digit = digitOf(event);
     if (digit && digit !== event.key) document.execCommand("insertText", false, digit);
     else if (action === "settle") editor.close({ cancel: true });
     else if (!action || !LEAVING_A_CELL.includes(action)) return;
-    else if (editor.read()) (editor.close(), act(action));
+    else if (editor.read()) {
+      editor.close();
+      act(action);
+    }
     event.preventDefault();
   }
 
@@ -39,7 +43,7 @@ export function listenToKeys({ cursor }, editor, act) {
   }
 
   document.addEventListener("keydown", (event) => {
-    const target = /** @type {HTMLElement} */ (event.target);
+    const target = targetOf(event);
     if (target.closest("dialog")) return;
     if (target instanceof HTMLTextAreaElement) return inText(event);
     if (editor.isOpen) return inEditedCell(event);
@@ -80,10 +84,11 @@ export function listenToInput(entry, editor, act) {
    * @param {(event: HTMLElementEventMap[Kind], input: HTMLInputElement) => void} listener
    */
   function onScore(kind, listener) {
-    view.sheet.addEventListener(kind, (event) => {
+    view.element.addEventListener(kind, (event) => {
       const { target } = event;
-      if (target instanceof HTMLInputElement && view.cellAt.has(target) && !editor.isOpen)
+      if (target instanceof HTMLInputElement && view.cellAt.has(target) && !editor.isOpen) {
         listener(event, target);
+      }
     });
   }
 
@@ -103,7 +108,10 @@ export function listenToInput(entry, editor, act) {
     if (!cell || /** @type {InputEvent} */ (event).isComposing) return;
     // Put there by an assistive tool. It must not look saved if it is not.
     const text = input.value;
-    if (text !== `${sheet.get(cell.field) ?? ""}`) (cursor.place(cell), paste(text));
+    if (text !== `${sheet.get(cell.field) ?? ""}`) {
+      cursor.place(cell);
+      paste(text);
+    }
     view.showScore(cell);
   });
   onScore("paste", (event) => {
@@ -119,8 +127,8 @@ export function listenToInput(entry, editor, act) {
     });
   }
   onScore("dblclick", () => act("editCell"));
-  view.sheet.addEventListener("input", () => editor.read());
-  view.sheet.addEventListener("focusout", () => document.hasFocus() && editor.close());
+  view.element.addEventListener("input", () => editor.read());
+  view.element.addEventListener("focusout", () => document.hasFocus() && editor.close());
 }
 
 /**
@@ -132,30 +140,35 @@ export function listenToPointer(entry, editor, act) {
   const { cursor, model } = entry;
   const { view } = cursor;
 
-  view.sheet.addEventListener("pointerdown", () => entry.settle());
-  view.sheet.addEventListener("focusin", ({ target }) => {
+  view.element.addEventListener("pointerdown", () => entry.settle());
+  view.element.addEventListener("focusin", ({ target }) => {
     if (!(target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement)) return;
-    const edited = model.versionOf.get(target.name);
+    const edited = model.ratedTextOf.get(target.name);
     const row = view.rows.indexOf(/** @type {HTMLDivElement} */ (target.closest(".segment")));
-    const isNearby = edited ? edited === cursor.cell.version : row === cursor.cell.version.row;
+    const isNearby = edited ? edited === cursor.cell.ratedText : row === cursor.cell.ratedText.row;
     const cell =
       view.cellAt.get(target) ??
       (isNearby || row < 0 ? null : (edited?.cells[0] ?? model.line(row).find(Boolean)));
-    if (cell && cell !== cursor.cell) (entry.settle(), cursor.place(cell));
+    if (cell && cell !== cursor.cell) {
+      entry.settle();
+      cursor.place(cell);
+    }
   });
 
-  const actionButton = (/** @type {Event} */ event) =>
-    /** @type {HTMLElement} */ (event.target).closest("button[data-action]");
+  const actionButton = (/** @type {Event} */ event) => targetOf(event).closest("button[data-action]");
   // Buttons leave the focus in the grid, so typing can go on.
   document.addEventListener("mousedown", (event) => {
-    if (/** @type {HTMLElement} */ (event.target).closest(".workbench button")) event.preventDefault();
+    if (targetOf(event).closest(".workbench button")) event.preventDefault();
   });
   document.addEventListener("click", (event) => {
     const pressed = actionButton(event);
     if (!(pressed instanceof HTMLElement)) return;
     editor.close();
     const cell = model.cellOf.get(pressed.dataset.cell ?? "");
-    if (cell) (entry.settle(), cursor.goTo(cell));
+    if (cell) {
+      entry.settle();
+      cursor.goTo(cell);
+    }
     act(pressed.dataset.action ?? "");
   });
 

@@ -28,7 +28,8 @@ export class UndoHistory {
     for (const [field, after] of changes) {
       const before = this.sheet.get(field);
       if (before === after || this.sheet.closed) continue;
-      step.set(field, { before: step.has(field) ? (step.get(field)?.before ?? null) : before, after });
+      const earlier = step.get(field);
+      step.set(field, { before: earlier ? earlier.before : before, after });
       this.sheet.set(field, after);
     }
     if (step.size && step !== this.#done.at(-1)) {
@@ -45,7 +46,8 @@ export class UndoHistory {
    * @returns {string | undefined} The first field that changed.
    */
   #move(from, to, side) {
-    const step = this.sheet.closed ? undefined : from.pop();
+    if (this.sheet.closed) return undefined;
+    const step = from.pop();
     if (!step) return undefined;
     to.push(step);
     for (const [field, values] of step) this.sheet.set(field, values[side]);

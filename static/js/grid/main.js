@@ -8,6 +8,7 @@ import { Cursor } from "./cursor.js";
 import { ScoreEntry } from "./entry.js";
 import { listenToInput, listenToKeys, listenToPointer } from "./events.js";
 import { showFeedback } from "./feedback.js";
+import { MINUTES_KEY } from "./field-keys.js";
 import { UndoHistory } from "./history.js";
 import { askForMinutes } from "./minutes.js";
 import { GridModel } from "./model.js";
@@ -17,7 +18,7 @@ import { GridView } from "./view.js";
 /** @type {import("./model.js").GridData} */
 const data = JSON.parse(byId("page-data").textContent ?? "");
 const model = new GridModel(data);
-const { sheet, flush } = openSheet(data.owner, { scope: data.urls.values, title: data.title }, data.state);
+const { sheet, flush } = openSheet(data.owner, { sheetUrl: data.urls.values, title: data.title }, data.state);
 const undoHistory = new UndoHistory(sheet);
 const view = new GridView(model, undoHistory);
 const cursor = new Cursor(view);
@@ -27,7 +28,10 @@ const showMinutes = askForMinutes(cursor, sheet);
 
 sheet.showOn({
   labelOf: (field) => model.labelOf(field),
-  show: (field) => (field === "minutes" ? showMinutes() : view.show(field)),
+  show(field) {
+    if (field === MINUTES_KEY) showMinutes();
+    else view.show(field);
+  },
   showClosed: () => view.showClosed(),
 });
 
@@ -35,6 +39,9 @@ showFeedback(view);
 
 const submission = new Submission(cursor, sheet, flush);
 const act = gridActions(entry, editor, () => submission.start());
-for (const listen of [listenToKeys, listenToInput, listenToPointer]) listen(entry, editor, act);
+listenToKeys(entry, editor, act);
+listenToInput(entry, editor, act);
+listenToPointer(entry, editor, act);
 
-cursor.goTo((!sheet.closed && entry.nextMissing(0)) || model.cells[0]);
+const firstMissing = sheet.closed ? null : entry.nextMissing(0);
+cursor.goTo(firstMissing ?? model.cells[0]);

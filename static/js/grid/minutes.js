@@ -1,6 +1,7 @@
 /** The time that the rater states. */
 
 import { byId } from "../dom.js";
+import { MINUTES_KEY } from "./field-keys.js";
 import { readNumber, Refusal } from "./numbers.js";
 
 /**
@@ -20,19 +21,20 @@ export function askForMinutes(cursor, sheet) {
 
   function read() {
     const minutes = readNumber(input.value);
-    if (minutes !== null && minutes > most)
+    if (minutes !== null && minutes > most) {
       throw new Refusal(`At most ${most.toLocaleString("en")} minutes.`);
-    sheet.set("minutes", minutes);
+    }
+    sheet.set(MINUTES_KEY, minutes);
   }
   input.addEventListener("input", () => {
     isTyping = true;
     // The start of “1:30” is not one minute.
-    if (!cursor.attempt(read, () => input)) sheet.set("minutes", null);
+    if (!cursor.attempt(read, () => input)) sheet.set(MINUTES_KEY, null);
     isTyping = false;
   });
 
   function show() {
-    if (!isTyping) input.value = `${sheet.get("minutes") ?? ""}`;
+    if (!isTyping) input.value = `${sheet.get(MINUTES_KEY) ?? ""}`;
   }
   show();
   return show;

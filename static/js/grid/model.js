@@ -1,4 +1,6 @@
-/** The grid's shape: its cells, their field names, and which lies next to which. */
+/** The grid's shape: its cells, their fields, and which lies next to which. */
+
+import { commentPosition, editKey, MINUTES_KEY, scoreKey, totalKey } from "./field-keys.js";
 
 /**
  * @typedef {{key: string, label: string, meaning: string}} Category
@@ -21,37 +23,42 @@
  * @property {{position: number, column: number, ranges: Record<string, [number, number]>, text: string}[]} feedback
  * @property {import("../saving/outbox.js").SheetState} state
  *
- * @typedef {object} Version One translation of one segment or, with no segment, of the whole passage.
+ * @typedef {object} RatedText One translation of one segment or, with no segment, of the whole passage.
  * @property {Segment | null} segment
  * @property {number} row
  * @property {number} column From 0.
  * @property {string} text
  * @property {string} label
- * @property {string} editField
+ * @property {string | null} editField The whole passage has no post-edit.
  * @property {Cell[]} cells
- * @property {Version[]} twins The others of its row that have the same text.
+ * @property {RatedText[]} twins The others of its row that have the same text.
  *
  * @typedef {object} Cell
  * @property {string} field
- * @property {Version} version
+ * @property {RatedText} ratedText
  * @property {Category} category
- * @property {number} place Among its version's cells.
+ * @property {number} place Among the cells of its text.
  * @property {number} index In reading order.
  */
 
 /** @param {string} text */
 const comparable = (text) => text.normalize("NFC").replace(/\s+/g, " ");
 
-/** @param {Segment} segment */
-export const commentField = (segment) => `comment/${segment.position}`;
+/** @param {RatedText[]} ratedTexts Those of one segment. */
+function linkTwins(ratedTexts) {
+  const texts = ratedTexts.map((ratedText) => comparable(ratedText.text));
+  ratedTexts.forEach((ratedText, index) => {
+    ratedText.twins = ratedTexts.filter((_, other) => other !== index && texts[other] === texts[index]);
+  });
+}
 
 export class GridModel {
   /** @type {Cell[]} */
   cells = [];
-  /** @type {Map<string, Cell>} */
+  /** @type {Map<string, Cell>} By field. */
   cellOf = new Map();
-  /** @type {Map<string, Version>} */
-  versionOf = new Map();
+  /** @type {Map<string, RatedText>} By the field of its post-edit. */
+  ratedTextOf = new Map();
 
   /** @param {GridData} data */
   constructor(data) {
@@ -65,29 +72,42 @@ export class GridModel {
    * @param {number} row
    */
   #row(segment, row) {
-    const versions = this.data.columns.map((name, column) => {
-      const text = segment ? segment.texts[column] : "";
-      if (text === null) return null;
-      const at = segment ? `${segment.position}/${column + 1}` : `${column + 1}`;
-      const label = `${segment ? `Segment ${segment.position}` : "Whole passage"}, ${name}`;
-      /** @type {Version} */
-      const version = { segment, row, column, text, label, editField: `edit/${at}`, cells: [], twins: [] };
-      if (segment) this.versionOf.set(version.editField, version);
-      version.cells = this.data.rubric.categories.map((category, place) => {
-        const field = `${segment ? "score" : "total"}/${at}/${category.key}`;
-        const cell = { field, version, category, place, index: this.cells.length };
-        this.cells.push(cell);
-        this.cellOf.set(field, cell);
-        return cell;
-      });
-      return version;
-    });
-    const present = segment ? versions.filter((version) => version !== null) : [];
-    const texts = present.map((version) => comparable(version.text));
-    present.forEach((version, index) => {
-      version.twins = present.filter((_, other) => other !== index && texts[other] === texts[index]);
-    });
-    return versions;
+    const ratedTexts = this.data.columns.map((_, column) => this.#addRatedText(segment, row, column));
+    if (segment) linkTwins(ratedTexts.filter((ratedText) => ratedText !== null));
+    return ratedTexts;
+  }
+
+  /**
+   * @param {Segment | null} segment
+   * @param {number} row
+   * @param {number} column
+   */
+  #addRatedText(segment, row, column) {
+    const text = segment ? segment.texts[column] : "";
+    if (text === null) return null;
+    const rowLabel = segment ? `Segment ${segment.position}` : "Whole passage";
+    const label = `${rowLabel}, ${this.data.columns[column]}`;
+    const editField = segment ? editKey(segment.position, column + 1) : null;
+    /** @type {RatedText} */
+    const ratedText = { segment, row, column, text, label, editField, cells: [], twins: [] };
+    if (editField) this.ratedTextOf.set(editField, ratedText);
+    for (const category of this.data.rubric.categories) this.#addCell(ratedText, category);
+    return ratedText;
+  }
+
+  /**
+   * @param {RatedText} ratedText
+   * @param {Category} category
+   */
+  #addCell(ratedText, category) {
+    const { segment, column, cells } = ratedText;
+    const field = segment
+      ? scoreKey(segment.position, column + 1, category.key)
+      : totalKey(column + 1, category.key);
+    const cell = { field, ratedText, category, place: cells.length, index: this.cells.length };
+    cells.push(cell);
+    this.cells.push(cell);
+    this.cellOf.set(field, cell);
   }
 
   /**
@@ -95,7 +115,8 @@ export class GridModel {
    * @param {number} row
    */
   line(row) {
-    return this.rows[row].flatMap((version) => version?.cells ?? this.data.rubric.categories.map(() => null));
+    const gap = this.data.rubric.categories.map(() => null);
+    return this.rows[row].flatMap((ratedText) => ratedText?.cells ?? gap);
   }
 
   /**
@@ -104,9 +125,9 @@ export class GridModel {
    * @param {number} step
    */
   vertical(cell, step) {
-    for (let row = cell.version.row + step; this.rows[row]; row += step) {
-      const version = this.rows[row][cell.version.column];
-      if (version) return version.cells[cell.place];
+    for (let row = cell.ratedText.row + step; this.rows[row]; row += step) {
+      const ratedText = this.rows[row][cell.ratedText.column];
+      if (ratedText) return ratedText.cells[cell.place];
     }
     return cell;
   }
@@ -114,9 +135,22 @@ export class GridModel {
   /** @param {string} field */
   labelOf(field) {
     const cell = this.cellOf.get(field);
-    if (cell) return `${cell.version.label}, ${cell.category.label}`;
-    const version = this.versionOf.get(field);
-    if (version) return `${version.label}, post-edit`;
-    return field === "minutes" ? "Minutes spent" : `Segment ${field.split("/")[1]}, comment`;
+    if (cell) return `${cell.ratedText.label}, ${cell.category.label}`;
+    const ratedText = this.ratedTextOf.get(field);
+    if (ratedText) return `${ratedText.label}, post-edit`;
+    if (field === MINUTES_KEY) return "Minutes spent";
+    return `Segment ${commentPosition(field)}, comment`;
+  }
+
+  /**
+   * The field's own cell or, for a post-edit or a comment, the first one beside it.
+   * @param {string} field
+   */
+  cellNear(field) {
+    const cell = this.cellOf.get(field) ?? this.ratedTextOf.get(field)?.cells[0];
+    if (cell) return cell;
+    const position = commentPosition(field);
+    const row = this.data.segments.findIndex((segment) => segment.position === position);
+    return row < 0 ? null : this.line(row).find(Boolean);
   }
 }

@@ -23,8 +23,9 @@ export function readNumber(typed) {
 export function readScore(typed, { lowest, highest }) {
   const score = readNumber(typed);
   if (score === null) return null;
-  if (score < lowest || score > highest)
+  if (score < lowest || score > highest) {
     throw new Refusal(`${score} is not between ${lowest} and ${highest}.`);
+  }
   if (Number(score.toFixed(2)) !== score) throw new Refusal(`${score} has more than two decimals.`);
   return score;
 }
@@ -36,7 +37,9 @@ export function readScore(typed, { lowest, highest }) {
  */
 export function readPasted(text, rubric) {
   const lines = text.replace(/(\r\n|\r|\n)$/, "").split(/\r\n|\r|\n/);
-  const cells = (/** @type {string} */ line) =>
-    text.includes("\t") ? line.split("\t") : line.trim().split(/\s*;\s*|,?\s+/);
-  return lines.map((line) => cells(line).map((cell) => readScore(cell, rubric)));
+  const isFromSpreadsheet = text.includes("\t");
+  return lines.map((line) => {
+    const cells = isFromSpreadsheet ? line.split("\t") : line.trim().split(/\s*;\s*|,?\s+/);
+    return cells.map((cell) => readScore(cell, rubric));
+  });
 }

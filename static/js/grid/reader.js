@@ -9,7 +9,7 @@ import { separatorAfter } from "../text/marks.js";
  * @param {string[]} segments
  * @param {Language} language
  */
-function running(segments, language) {
+function runningText(segments, language) {
   const joined = segments.map((text) => text + separatorAfter(text, language.lang));
   return make("p", { className: "text", ...language }, joined.join(""));
 }
@@ -21,17 +21,10 @@ function running(segments, language) {
 export function openReader(data, column) {
   /** @param {number} chosen */
   function show(chosen) {
-    choices.forEach((choice, index) => (choice.ariaPressed = `${index === chosen}`));
-    byId("reader-texts").replaceChildren(
-      running(
-        data.segments.map((segment) => segment.source),
-        data.source,
-      ),
-      running(
-        data.segments.map((segment) => segment.texts[chosen] ?? "[…]"),
-        data.target,
-      ),
-    );
+    for (const [index, choice] of choices.entries()) choice.ariaPressed = `${index === chosen}`;
+    const sources = data.segments.map((segment) => segment.source);
+    const texts = data.segments.map((segment) => segment.texts[chosen] ?? "[…]");
+    byId("reader-texts").replaceChildren(runningText(sources, data.source), runningText(texts, data.target));
   }
   const choices = data.columns.map((name, index) => button(name, () => show(index), "plain"));
   byId("reader-choice").replaceChildren(...choices);

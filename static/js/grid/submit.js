@@ -8,6 +8,7 @@ import { doubts } from "./checks.js";
  * @import {Cell} from "./model.js"
  * @import {Cursor} from "./cursor.js"
  * @import {Sheet} from "../saving/sheet.js"
+ * @typedef {{cell: Cell, text: string}} Finding
  */
 
 const MOST_LISTED = 50;
@@ -31,31 +32,31 @@ export class Submission {
   start() {
     const missing = this.model.cells.filter((cell) => this.sheet.get(cell.field) === null);
     if (missing.length) return this.#showMissing(missing);
-    const found = doubts(this.model, this.sheet);
-    if (!found.length) return this.#send();
+    const doubtful = doubts(this.model, this.sheet);
+    if (!doubtful.length) return this.#send();
     this.#ask(
       "Worth a second look?",
       "These may be just what you mean. Once submitted, the document cannot be changed.",
-      found.map(({ cell, doubt }) => [cell, `${cell.version.label}: ${doubt}`]),
+      doubtful.map(({ cell, doubt }) => ({ cell, text: `${cell.ratedText.label}: ${doubt}` })),
       [button("Submit anyway", () => this.#send(), "primary"), make("button", {}, "Go back")],
     );
   }
 
   /** @param {Cell[]} missing */
   #showMissing(missing) {
-    this.cursor.view.sheet.classList.add("shows-missing");
+    this.cursor.view.element.classList.add("shows-missing");
     const isMissing = new Set(missing);
-    const versions = [...new Set(missing.map((cell) => cell.version))];
+    const ratedTexts = [...new Set(missing.map((cell) => cell.ratedText))];
+    const findings = ratedTexts.map(({ cells, label }) => {
+      const lacking = cells.filter((cell) => isMissing.has(cell));
+      const categories = lacking.map((cell) => cell.category.label);
+      const which = lacking.length === cells.length ? "all" : categories.join(", ");
+      return { cell: lacking[0], text: `${label}: ${which}` };
+    });
     this.#ask(
       `${counted(missing.length, "score is", "scores are")} still missing`,
       "They are now marked in the grid. All that you have entered is kept.",
-      versions.map(({ cells, label }) => {
-        const lacking = cells.filter((cell) => isMissing.has(cell));
-        return [
-          lacking[0],
-          `${label}: ${lacking.length === cells.length ? "all" : lacking.map((cell) => cell.category.label).join(", ")}`,
-        ];
-      }),
+      findings,
       [button("Go to the first", () => this.#goTo(missing[0]), "primary"), make("button", {}, "Close")],
     );
   }
@@ -69,20 +70,17 @@ export class Submission {
   /**
    * @param {string} title
    * @param {string} explanation
-   * @param {[Cell, string][]} findings
+   * @param {Finding[]} findings
    * @param {HTMLButtonElement[]} buttons
    */
   #ask(title, explanation, findings, buttons) {
-    const items = findings.slice(0, MOST_LISTED).map(([cell, text]) =>
-      make(
-        "li",
-        {},
-        text,
-        button("Show", () => this.#goTo(cell)),
-      ),
-    );
-    if (findings.length > MOST_LISTED)
+    const items = findings.slice(0, MOST_LISTED).map(({ cell, text }) => {
+      const showButton = button("Show", () => this.#goTo(cell));
+      return make("li", {}, text, showButton);
+    });
+    if (findings.length > MOST_LISTED) {
       items.push(make("li", { className: "quiet" }, `And ${findings.length - MOST_LISTED} more.`));
+    }
     byId("submitting-title").textContent = title;
     byId("submitting-body").replaceChildren(
       make("p", { className: "quiet" }, explanation),

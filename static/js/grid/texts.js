@@ -6,7 +6,7 @@ import { editable, showIn, typedText } from "../text/editable.js";
 import { markedDifferences, trackedChanges } from "../text/marks.js";
 
 /**
- * @import {Version} from "./model.js"
+ * @import {RatedText} from "./model.js"
  * @import {Step} from "./history.js"
  * @import {GridView} from "./view.js"
  */
@@ -35,17 +35,20 @@ class TextBox {
     this.area = parts.area;
     this.copy = parts.copy;
     this.box = parts.box;
-    this.area.addEventListener("input", () => this.#typed());
-    this.area.addEventListener("blur", () => (this.#step = null));
+    this.area.addEventListener("input", () => this.#saveTyped());
+    this.area.addEventListener("blur", () => {
+      this.#step = null;
+    });
   }
 
   get text() {
-    return String(this.view.values.get(this.field) ?? this.untouched);
+    return String(this.view.sheet.get(this.field) ?? this.untouched);
   }
 
-  #typed() {
+  #saveTyped() {
     const text = typedText(this.area);
-    this.#step = this.view.history.change([[this.field, text === this.untouched ? null : text]], this.#step);
+    const value = text === this.untouched ? null : text;
+    this.#step = this.view.history.change([[this.field, value]], this.#step);
   }
 }
 
@@ -75,41 +78,45 @@ export class PostEdit extends TextBox {
 
   /**
    * @param {GridView} view
-   * @param {Version} version
+   * @param {string} field
+   * @param {RatedText} ratedText
    * @param {() => HTMLElement} makeResetButton
    */
-  constructor(view, version, makeResetButton) {
-    super(view, version.editField, version.text, view.model.data.target);
-    this.version = version;
+  constructor(view, field, ratedText, makeResetButton) {
+    super(view, field, ratedText.text, view.model.data.target);
+    this.ratedText = ratedText;
     this.makeResetButton = makeResetButton;
     this.element = make("div", {}, this.box);
     this.show();
   }
 
   show() {
-    const { text, version } = this;
-    showIn(this.area, this.text);
+    const { text } = this;
+    showIn(this.area, text);
     this.#tracked?.remove();
-    if (text !== version.text) {
-      const pieces = changes(version.text, text);
-      const present = pieces.filter((piece) => piece.kind !== "removed");
-      this.copy.replaceChildren(
-        ...present.map((piece) => (piece.kind === "added" ? make("ins", {}, piece.text) : piece.text)),
-      );
-      const tracked = make("span", { className: "text" }, ...trackedChanges(pieces));
-      const reset = Object.assign(this.makeResetButton(), { lang: "en" });
-      this.#tracked = make("div", { className: "edits", ...this.view.model.data.target }, reset, tracked);
-      this.element.append(this.#tracked);
-    } else if (this.marksDifferences) {
-      const others = version.segment?.texts.filter((_, column) => column !== version.column) ?? [];
-      this.copy.replaceChildren(
-        ...markedDifferences(
-          text,
-          others.filter((other) => other !== null),
-        ),
-      );
-    } else {
-      this.copy.textContent = text;
-    }
+    if (text !== this.ratedText.text) this.#showEdits();
+    else if (this.marksDifferences) this.#showDifferences();
+    else this.copy.textContent = text;
+  }
+
+  #showEdits() {
+    const pieces = changes(this.ratedText.text, this.text);
+    const present = pieces.filter((piece) => piece.kind !== "removed");
+    const marked = present.map((piece) =>
+      piece.kind === "added" ? make("ins", {}, piece.text) : piece.text,
+    );
+    this.copy.replaceChildren(...marked);
+    const tracked = make("span", { className: "text" }, ...trackedChanges(pieces));
+    const reset = this.makeResetButton();
+    reset.lang = "en";
+    this.#tracked = make("div", { className: "edits", ...this.view.model.data.target }, reset, tracked);
+    this.element.append(this.#tracked);
+  }
+
+  #showDifferences() {
+    const { segment, column } = this.ratedText;
+    const otherColumns = segment?.texts.toSpliced(column, 1) ?? [];
+    const otherTexts = otherColumns.filter((text) => text !== null);
+    this.copy.replaceChildren(...markedDifferences(this.text, otherTexts));
   }
 }

@@ -1,29 +1,48 @@
 /** The grid's rows as elements, kept in step with the sheet. */
 
 import { byId, counted, make, setText } from "../dom.js";
-import { commentField } from "./model.js";
+import { contextAfter, contextBefore } from "./context.js";
+import { commentKey } from "./field-keys.js";
 import { CommentBox, PostEdit } from "./texts.js";
 
 /**
- * @import {Cell, GridModel, Segment, Version} from "./model.js"
+ * @import {Cell, GridModel, Segment, RatedText} from "./model.js"
  * @import {UndoHistory} from "./history.js"
  */
 
-const NEAR_CONTEXT = 3;
 const ROWS_PER_BLOCK = 12;
-// Pixels for one score with the source beside the translations, at the least, and for a column's margins.
-const [ROOMY_SCORE, NARROWEST_SCORE, MARGINS] = [32, 28, 18];
+const SETTLING_FRAMES = 5;
+// Pixels for one score with the source beside the translations, for one at the least, and for a column's margins.
+const ROOMY_SCORE = 32;
+const NARROWEST_SCORE = 28;
+const MARGINS = 18;
+const SOURCE_WIDTH_IN_COLUMNS = 0.9;
 
 /** @param {string} label */
-const abbreviated = (label) => ([...label].length <= 5 ? label : [...label].slice(0, 4).join(""));
+function abbreviated(label) {
+  const characters = [...label];
+  return characters.length <= 5 ? label : characters.slice(0, 4).join("");
+}
 
-const SETTLING_FRAMES = 5;
+/**
+ * A button that acts on one text, wherever the cursor is.
+ * @param {RatedText} ratedText
+ * @param {string} action
+ * @param {string} label
+ * @param {string} className
+ */
+function actionButton(ratedText, action, label, className) {
+  const element = make("button", { type: "button", className, tabIndex: -1 }, label);
+  element.dataset.action = action;
+  element.dataset.cell = ratedText.cells[0].field;
+  return element;
+}
 
 export class GridView {
-  sheet = byId("sheet");
+  element = byId("sheet");
   /** Whether the cursor may have been scrolled out of sight. */
   hasScrolled = false;
-  #settling = 0;
+  #settlingFrame = 0;
   /** @type {Map<EventTarget, Cell>} */
   cellAt = new Map();
   /** @type {Map<string, PostEdit | CommentBox>} */
@@ -32,7 +51,7 @@ export class GridView {
   #inputs = [];
   /** @type {Set<Cell>} */
   #filled = new Set();
-  #across = 1;
+  #columnsPerLine = 1;
 
   /**
    * @param {GridModel} model
@@ -41,75 +60,60 @@ export class GridView {
   constructor(model, history) {
     this.model = model;
     this.history = history;
-    this.values = history.sheet;
+    this.sheet = history.sheet;
     const { data } = model;
     this.heads = data.columns.map(() =>
       data.rubric.categories.map(({ label, meaning }) =>
         make("span", { title: `${label}: ${meaning}` }, abbreviated(label)),
       ),
     );
-    byId("column-heads").append(
-      make("div", { className: "source" }, "Source"),
-      ...data.columns.map((name, column) =>
-        make(
-          "div",
-          { className: "version" },
-          make("bdi", { className: "clipped" }, name),
-          make("div", { className: "scores" }, ...this.heads[column]),
-        ),
-      ),
-    );
-    this.rows = model.rows.map((versions, row) => this.#row(data.segments[row] ?? null, versions));
-    const rows = byId("rows");
-    rows.append(this.#context("Before the passage", data.before, -1));
-    // Each frame costs the browser a little for every row that it skips, so it skips them in blocks.
-    for (let at = 0; at < data.segments.length; at += ROWS_PER_BLOCK) {
-      const block = make(
-        "div",
-        { className: "block" },
-        ...this.rows.slice(at, Math.min(at + ROWS_PER_BLOCK, data.segments.length)),
-      );
-      block.style.setProperty("--rows", `${block.children.length}`);
-      rows.append(block);
-    }
-    rows.append(this.#context("After the passage", data.after, 1), ...this.rows.slice(-1));
+    this.#appendHeads();
+    this.rows = model.rows.map((ratedTexts, row) => this.#row(data.segments[row] ?? null, ratedTexts));
+    this.#appendRows();
     this.#arrange();
     addEventListener("resize", () => this.#arrange());
-    this.sheet.addEventListener("scroll", () => (this.hasScrolled = true), { passive: true });
+    const noteScrolling = () => {
+      this.hasScrolled = true;
+    };
+    this.element.addEventListener("scroll", noteScrolling, { passive: true });
     this.#showProgress();
   }
 
-  /**
-   * @param {string} title
-   * @param {string[]} sources
-   * @param {number} side
-   */
-  #context(title, sources, side) {
-    if (!sources.length) return "";
-    const cut = side < 0 ? Math.max(0, sources.length - NEAR_CONTEXT) : NEAR_CONTEXT;
-    const [near, far] =
-      side < 0 ? [sources.slice(cut), sources.slice(0, cut)] : [sources.slice(0, cut), sources.slice(cut)];
-    const text = (/** @type {string[]} */ part) =>
-      make("p", { className: "text", ...this.model.data.source }, part.join(" "));
-    const more = far.length
-      ? make("details", {}, make("summary", {}, counted(far.length, "more segment")), text(far))
-      : "";
-    return make(
-      "div",
-      { className: "context" },
-      make("h2", {}, `${title}, for context`),
-      ...(side < 0 ? [more, text(near)] : [text(near), more]),
+  #appendHeads() {
+    const columnHeads = this.model.data.columns.map((name, column) =>
+      make(
+        "div",
+        { className: "version" },
+        make("bdi", { className: "clipped" }, name),
+        make("div", { className: "scores" }, ...this.heads[column]),
+      ),
     );
+    byId("column-heads").append(make("div", { className: "source" }, "Source"), ...columnHeads);
+  }
+
+  #appendRows() {
+    const { data } = this.model;
+    const segmentRows = this.rows.slice(0, -1);
+    const wholePassageRow = this.rows[segmentRows.length];
+    const container = byId("rows");
+    container.append(contextBefore(data));
+    // Each frame costs the browser a little for every row that it skips, so it skips them in blocks.
+    for (let start = 0; start < segmentRows.length; start += ROWS_PER_BLOCK) {
+      const block = make("div", { className: "block" }, ...segmentRows.slice(start, start + ROWS_PER_BLOCK));
+      block.style.setProperty("--rows", `${block.children.length}`);
+      container.append(block);
+    }
+    container.append(contextAfter(data), wholePassageRow);
   }
 
   /**
    * @param {Segment | null} segment
-   * @param {(Version | null)[]} versions
+   * @param {(RatedText | null)[]} ratedTexts
    */
-  #row(segment, versions) {
+  #row(segment, ratedTexts) {
     const source = make("div", { className: "source" });
     if (segment) {
-      const comment = new CommentBox(this, commentField(segment));
+      const comment = new CommentBox(this, commentKey(segment.position));
       const text = make("div", { className: "text source-text", ...this.model.data.source }, segment.source);
       source.append(
         make("div", {}, make("span", { className: "position" }, `${segment.position}`), text),
@@ -122,41 +126,37 @@ export class GridView {
         make("p", { className: "help" }, "Rate each translation as one text."),
       );
     }
-    const columns = versions.map((version, column) =>
-      make(
-        "div",
-        { className: "version" },
-        make("bdi", { className: "position version-name" }, this.model.data.columns[column]),
-        ...(version
-          ? this.#version(version)
-          : [make("p", { className: "help" }, "No text for this segment.")]),
-      ),
-    );
+    const columns = ratedTexts.map((ratedText, column) => {
+      const name = make("bdi", { className: "position version-name" }, this.model.data.columns[column]);
+      const content = ratedText
+        ? this.#textAndScores(ratedText)
+        : [make("p", { className: "help" }, "No text for this segment.")];
+      return make("div", { className: "version" }, name, ...content);
+    });
     return make("div", { className: `grid-row ${segment ? "segment" : "whole"}` }, source, ...columns);
   }
 
-  /** @param {Version} version */
-  #version(version) {
-    /** @type {(action: string, label: string, className: string) => HTMLElement} */
-    const actionButton = (action, label, className) => {
-      const element = make("button", { type: "button", className, tabIndex: -1 }, label);
-      Object.assign(element.dataset, { action, cell: version.cells[0].field });
-      return element;
-    };
-    const scores = make("div", { className: "scores" }, ...version.cells.map((cell) => this.#score(cell)));
-    if (!version.segment) return [actionButton("read", "Read as running text", "small"), scores];
-    const edit = new PostEdit(this, version, () => actionButton("reset", "Reset", "small when-open"));
-    this.texts.set(edit.field, edit);
-    const twins = version.twins.map((twin) => twin.column + 1).join(", ");
-    return [
-      edit.element,
-      ...(twins ? [actionButton("same", `Same text as ${twins}`, "small twins")] : []),
-      scores,
-    ];
+  /** @param {RatedText} ratedText */
+  #textAndScores(ratedText) {
+    const scores = make(
+      "div",
+      { className: "scores" },
+      ...ratedText.cells.map((cell) => this.#scoreInput(cell)),
+    );
+    if (!ratedText.editField) {
+      return [actionButton(ratedText, "read", "Read as running text", "small"), scores];
+    }
+    const makeResetButton = () => actionButton(ratedText, "reset", "Reset", "small when-open");
+    const postEdit = new PostEdit(this, ratedText.editField, ratedText, makeResetButton);
+    this.texts.set(postEdit.field, postEdit);
+    if (!ratedText.twins.length) return [postEdit.element, scores];
+    const twinNumbers = ratedText.twins.map((twin) => twin.column + 1).join(", ");
+    const twinsButton = actionButton(ratedText, "same", `Same text as ${twinNumbers}`, "small twins");
+    return [postEdit.element, twinsButton, scores];
   }
 
   /** @param {Cell} cell */
-  #score(cell) {
+  #scoreInput(cell) {
     const input = document.createElement("input");
     input.name = cell.field;
     input.autocomplete = "off";
@@ -166,23 +166,25 @@ export class GridView {
     if (cell.category.key === this.model.data.rubric.overall) input.className = "overall";
     this.#inputs[cell.index] = input;
     this.cellAt.set(input, cell);
-    if (this.values.get(cell.field) !== null) this.showScore(cell);
+    if (this.sheet.get(cell.field) !== null) this.showScore(cell);
     return input;
   }
 
   /** Puts the source beside the translations if there is room, else above them, else wraps them as well. */
   #arrange() {
     const { columns, rubric } = this.model.data;
-    const fitting = (/** @type {number} */ score) =>
-      innerWidth / (rubric.categories.length * score + MARGINS);
-    const lines = Math.ceil(columns.length / Math.max(1, Math.floor(fitting(NARROWEST_SCORE))));
-    this.#across = Math.ceil(columns.length / lines);
-    this.sheet.dataset.layout =
-      lines > 1 ? "wrapped" : fitting(ROOMY_SCORE) >= columns.length + 0.9 ? "beside" : "above";
-    this.sheet.style.setProperty("--across", `${this.#across}`);
-    this.sheet.style.setProperty("--categories", `${rubric.categories.length}`);
+    const narrowColumnsThatFit = innerWidth / (rubric.categories.length * NARROWEST_SCORE + MARGINS);
+    const roomyColumnsThatFit = innerWidth / (rubric.categories.length * ROOMY_SCORE + MARGINS);
+    const mostPerLine = Math.max(1, Math.floor(narrowColumnsThatFit));
+    const lines = Math.ceil(columns.length / mostPerLine);
+    this.#columnsPerLine = Math.ceil(columns.length / lines);
+    const sourceFitsBeside = roomyColumnsThatFit >= columns.length + SOURCE_WIDTH_IN_COLUMNS;
+    if (lines > 1) this.element.dataset.layout = "wrapped";
+    else this.element.dataset.layout = sourceFitsBeside ? "beside" : "above";
+    this.element.style.setProperty("--across", `${this.#columnsPerLine}`);
+    this.element.style.setProperty("--categories", `${rubric.categories.length}`);
     this.heads.forEach(([head], column) =>
-      head.closest(".version")?.classList.toggle("spare", column >= this.#across),
+      head.closest(".version")?.classList.toggle("spare", column >= this.#columnsPerLine),
     );
   }
 
@@ -193,7 +195,7 @@ export class GridView {
 
   /** @param {Cell} cell */
   head(cell) {
-    return this.heads[cell.version.column % this.#across][cell.place];
+    return this.heads[cell.ratedText.column % this.#columnsPerLine][cell.place];
   }
 
   /**
@@ -202,7 +204,8 @@ export class GridView {
    * @param {string} [typed]
    */
   showScore(cell, typed) {
-    const [input, score] = [this.input(cell), this.values.get(cell.field)];
+    const input = this.input(cell);
+    const score = this.sheet.get(cell.field);
     const text = typed ?? `${score ?? ""}`;
     if (input.value !== text && !input.classList.contains("editing")) input.value = text;
     input.classList.toggle("filled", score !== null);
@@ -220,21 +223,14 @@ export class GridView {
   }
 
   #showProgress() {
-    setText(
-      byId("progress"),
-      `${this.#filled.size.toLocaleString("en")} of ${counted(this.model.cells.length, "score")}`,
-    );
+    const filled = this.#filled.size.toLocaleString("en");
+    setText(byId("progress"), `${filled} of ${counted(this.model.cells.length, "score")}`);
   }
 
   showClosed() {
-    const { closed } = this.values;
-    for (const input of [
-      ...this.#inputs,
-      ...this.sheet.querySelectorAll("textarea"),
-      byId("minutes", HTMLInputElement),
-    ]) {
-      input.readOnly = Boolean(closed);
-    }
+    const textAreas = this.element.querySelectorAll("textarea");
+    const inputs = [...this.#inputs, ...textAreas, byId("minutes", HTMLInputElement)];
+    for (const input of inputs) input.readOnly = Boolean(this.sheet.closed);
   }
 
   /**
@@ -243,28 +239,31 @@ export class GridView {
    */
   reveal(cell) {
     this.#scrollTo(cell);
-    // Rows get their true height only as they come near, which can push this one out of sight again.
-    const settle = (/** @type {number} */ height, framesLeft = SETTLING_FRAMES) => {
-      cancelAnimationFrame(this.#settling);
-      if (!framesLeft) return;
-      this.#settling = requestAnimationFrame(() => {
-        const { scrollHeight } = this.sheet;
-        if (scrollHeight === height) return settle(height, framesLeft - 1);
-        this.#scrollTo(cell);
-        settle(scrollHeight, framesLeft - 1);
-      });
-    };
-    settle(this.sheet.scrollHeight);
+    this.#keepInView(cell, this.element.scrollHeight, SETTLING_FRAMES);
+  }
+
+  /**
+   * Rows get their true height only as they come near, which can push the cell out of sight again.
+   * @param {Cell} cell
+   * @param {number} lastHeight
+   * @param {number} framesLeft
+   */
+  #keepInView(cell, lastHeight, framesLeft) {
+    cancelAnimationFrame(this.#settlingFrame);
+    if (!framesLeft) return;
+    this.#settlingFrame = requestAnimationFrame(() => {
+      const { scrollHeight } = this.element;
+      if (scrollHeight !== lastHeight) this.#scrollTo(cell);
+      this.#keepInView(cell, scrollHeight, framesLeft - 1);
+    });
   }
 
   /** @param {Cell} cell */
   #scrollTo(cell) {
-    const row = this.rows[cell.version.row];
+    const row = this.rows[cell.ratedText.row];
     const { top, bottom, height } = row.getBoundingClientRect();
-    const [ceiling, floor] = [
-      byId("column-heads").getBoundingClientRect().bottom,
-      this.sheet.getBoundingClientRect().bottom,
-    ];
+    const ceiling = byId("column-heads").getBoundingClientRect().bottom;
+    const floor = this.element.getBoundingClientRect().bottom;
     if (height > floor - ceiling) this.input(cell).scrollIntoView({ block: "nearest" });
     else if (top < ceiling - 1 || bottom > floor + 1) row.scrollIntoView({ block: "center" });
     this.hasScrolled = false;

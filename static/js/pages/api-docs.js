@@ -1,13 +1,19 @@
+/** Starts Swagger UI, whose classic script has put it on the window. */
+
 import { byId } from "../dom.js";
 import { csrfToken } from "../http.js";
 
-/** @type {any} */ (window).SwaggerUIBundle({
+/** @param {{headers: Record<string, string>}} request */
+function addCsrfToken(request) {
+  request.headers["X-CSRFToken"] = csrfToken();
+  return request;
+}
+
+const { SwaggerUIBundle } = /** @type {any} */ (window);
+SwaggerUIBundle({
   domNode: byId("api"),
   url: byId("api").dataset.schema,
   validatorUrl: null,
   defaultModelsExpandDepth: 0,
-  requestInterceptor: (/** @type {{headers: Record<string, string>}} */ request) => {
-    request.headers["X-CSRFToken"] = csrfToken();
-    return request;
-  },
+  requestInterceptor: addCsrfToken,
 });

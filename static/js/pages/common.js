@@ -1,22 +1,23 @@
 /** Small behaviours that any page asks for by a data attribute. */
 
-import { byId } from "../dom.js";
+import { byId, targetOf } from "../dom.js";
 
 document.addEventListener("submit", (event) => {
-  const question =
-    event.submitter?.dataset.confirm ?? /** @type {HTMLElement} */ (event.target).dataset.confirm;
+  const question = event.submitter?.dataset.confirm ?? targetOf(event).dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
 });
 
 document.addEventListener("click", ({ target }) => {
   if (target instanceof HTMLButtonElement && target.dataset.copy) {
-    /** @type {HTMLInputElement} */ (byId(target.dataset.copy)).select();
+    const field = /** @type {HTMLInputElement} */ (byId(target.dataset.copy));
+    field.select();
     // Unlike navigator.clipboard, this also works on a plain-HTTP server in the office.
     if (document.execCommand("copy")) target.textContent = "Copied";
   }
   if (target instanceof HTMLElement && "print" in target.dataset) print();
   if (target instanceof HTMLInputElement && "checkAll" in target.dataset) {
-    for (const box of target.closest("table")?.querySelectorAll("input") ?? []) box.checked = target.checked;
+    const boxes = target.closest("table")?.querySelectorAll("input") ?? [];
+    for (const box of boxes) box.checked = target.checked;
   }
 });
 

@@ -11,11 +11,14 @@ const EVERY_MS = 2000;
  */
 function update(shown, fresh) {
   if (shown.isEqualNode(fresh)) return;
-  const [old, now] = [[...shown.childNodes], [...fresh.childNodes]];
-  if (old.length !== now.length || !shown.cloneNode().isEqualNode(fresh.cloneNode())) {
+  const shownChildren = [...shown.childNodes];
+  const freshChildren = [...fresh.childNodes];
+  const differsOnlyInside =
+    shownChildren.length === freshChildren.length && shown.cloneNode().isEqualNode(fresh.cloneNode());
+  if (!differsOnlyInside) {
     shown.parentNode?.replaceChild(fresh, shown);
   } else {
-    old.forEach((child, index) => update(child, now[index]));
+    shownChildren.forEach((child, index) => update(child, freshChildren[index]));
   }
 }
 
@@ -24,7 +27,8 @@ async function follow() {
   try {
     // Without the header, this request would use up the messages meant for another tab.
     const response = document.hidden ? null : await fetch(location.href, { headers: { "X-Live": "1" } });
-    const page = new DOMParser().parseFromString((await response?.text()) ?? "", "text/html");
+    const html = response ? await response.text() : "";
+    const page = new DOMParser().parseFromString(html, "text/html");
     const fresh = page.getElementById("live");
     if (fresh) update(byId("live"), fresh);
     else if (response?.ok && "untilGone" in byId("live").dataset) return location.reload();
@@ -32,7 +36,8 @@ async function follow() {
     // The server is away. The next turn tries again.
   }
   // A slow page is asked for less often, so that it never competes with saves.
-  setTimeout(follow, Math.max(EVERY_MS, 20 * (performance.now() - started)));
+  const elapsed = performance.now() - started;
+  setTimeout(follow, Math.max(EVERY_MS, 20 * elapsed));
 }
 
 setTimeout(follow, EVERY_MS);

@@ -17,7 +17,8 @@ async function follow() {
       if (!isBusy) return location.reload();
       byId("newer").hidden = false;
     }
-    setText(byId("job-step"), `Updating. ${data.state === "queued" ? "Waiting for a worker" : data.step}`);
+    const step = data.state === "queued" ? "Waiting for a worker" : data.step;
+    setText(byId("job-step"), `Updating. ${step}`);
     byId("job-progress", HTMLProgressElement).value = data.progress;
   }
   setTimeout(follow, isPending ? 500 : 4000);

@@ -1,10 +1,14 @@
+/** Refuses files that are too large before they are sent. */
+
 import { byId } from "../dom.js";
 
 const input = byId("file", HTMLInputElement);
 const limit = Number(input.dataset.limit);
 
 input.addEventListener("change", () => {
-  const tooLarge = [...(input.files ?? [])].reduce((size, file) => size + file.size, 0) > limit;
+  let size = 0;
+  for (const file of input.files ?? []) size += file.size;
+  const tooLarge = size > limit;
   input.setCustomValidity(tooLarge ? `That is larger than the limit of ${limit / 2 ** 20} MB.` : "");
   input.reportValidity();
 });

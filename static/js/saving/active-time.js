@@ -10,18 +10,23 @@ const REPORT_EVERY_MS = 15_000;
  */
 export function countActiveTime(report) {
   /** @type {number | null} */
-  let last = document.hidden ? null : Date.now();
-  let counted = 0;
+  let lastSignOfLife = document.hidden ? null : Date.now();
+  let unreportedMs = 0;
 
   function flush() {
-    if (counted) report(counted / 1000);
-    counted = 0;
+    if (unreportedMs) report(unreportedMs / 1000);
+    unreportedMs = 0;
   }
   function signOfLife() {
     const now = Date.now();
-    if (last !== null && now > last && now - last < IDLE_AFTER_MS) counted += now - last;
-    last = document.hidden ? null : now;
-    if (counted >= REPORT_EVERY_MS) flush();
+    const gap = lastSignOfLife === null ? 0 : now - lastSignOfLife;
+    if (gap > 0 && gap < IDLE_AFTER_MS) unreportedMs += gap;
+    lastSignOfLife = document.hidden ? null : now;
+    if (unreportedMs >= REPORT_EVERY_MS) flush();
+  }
+  function reportNow() {
+    signOfLife();
+    flush();
   }
 
   for (const kind of ["keydown", "input", "pointerdown", "pointermove", "wheel"]) {
@@ -29,7 +34,7 @@ export function countActiveTime(report) {
   }
   // Capturing on the window runs before the outbox's own listeners, which send on parting.
   for (const kind of ["visibilitychange", "pagehide"]) {
-    addEventListener(kind, () => (signOfLife(), flush()), { capture: true });
+    addEventListener(kind, reportNow, { capture: true });
   }
-  return () => (signOfLife(), flush());
+  return reportNow;
 }

@@ -8,7 +8,7 @@ import { Sheet } from "./sheet.js";
 
 /**
  * @param {string | null} owner Null for someone who only reads.
- * @param {{scope: string, title: string}} names
+ * @param {import("./sheet.js").SheetNames} names
  * @param {import("./outbox.js").SheetState} state
  */
 export function openSheet(owner, names, state) {
@@ -24,7 +24,8 @@ export function openSheet(owner, names, state) {
   async function flush() {
     reportTime();
     await outbox?.send();
-    return !outbox?.entries.some((entry) => entry.scope === names.scope && !entry.isCounter);
+    const unsaved = outbox?.unsaved() ?? [];
+    return !unsaved.some((change) => change.sheetUrl === names.sheetUrl);
   }
   return { sheet, flush };
 }

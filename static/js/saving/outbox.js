@@ -4,8 +4,9 @@ import { request } from "../http.js";
 import { OutboxStorage } from "./storage.js";
 
 /**
- * @import {Change, Entry, Value} from "./storage.js"
+ * @import {Change, PendingChange, Value} from "./storage.js"
  * @typedef {{kind: "conflict", value: Value} | {kind: "refused" | "closed", reason: string}} Hold
+ * @typedef {{outcome: string, value?: Value, reason?: string}} Answer
  * @typedef {{closed: string, values: Record<string, Value>}} SheetState
  */
 
@@ -16,25 +17,43 @@ const ASK_CLOSED_AGAIN_MS = 20_000;
 // A character takes up to six bytes in JSON. A save may have 1 MB, and one that outlives its page 64 kB.
 const BATCH_CHARACTERS = 150_000;
 const PARTING_CHARACTERS = 20_000;
+const OVERHEAD_CHARACTERS = 100;
 const GONE = "This work is no longer yours, or someone else has signed in here.";
+
+/**
+ * @param {PendingChange[]} changes Oldest first.
+ * @returns {PendingChange[]}
+ */
+export function newestOfEachField(changes) {
+  const newest = new Map();
+  for (const change of changes) newest.set(`${change.sheetUrl} ${change.field}`, change);
+  return [...newest.values()];
+}
+
+/** @param {number | null} failedStatus */
+function troubleOf(failedStatus) {
+  if (failedStatus === null) return "";
+  if (failedStatus === 401 || failedStatus === 403) return "signed-out";
+  return "offline";
+}
 
 /** Fires "change" whenever anything below has changed. */
 export class Outbox extends EventTarget {
-  /** @type {Entry[]} Oldest first, starting with what earlier pages left. */
-  entries;
-  /** @type {Map<Entry, Hold>} Those that wait for a person, and are not sent again meanwhile. */
+  /** @type {PendingChange[]} Oldest first, starting with what earlier pages left. */
+  pending;
+  /** @type {Map<PendingChange, Hold>} Those that wait for a person, and are not sent again meanwhile. */
   held = new Map();
   /** @type {"" | "offline" | "signed-out"} */
   trouble = "";
-  /** @type {(scope: string, field: string, value: Value) => void} */
+  /** @type {(sheetUrl: string, field: string, value: Value) => void} */
   onValue = () => {};
-  /** @type {(scope: string, state: {closed: string, values?: Record<string, Value>}) => void} */
+  /** @type {(sheetUrl: string, state: {closed: string, values?: Record<string, Value>}) => void} */
   onState = () => {};
 
   #writer = crypto.getRandomValues(new Uint32Array(3)).join("-").padEnd(8, "0");
-  #number = 0;
-  /** @type {Set<string>} Scopes whose values are to be fetched again. */
-  #stale = new Set();
+  #lastNumber = 0;
+  /** @type {Set<string>} The addresses of sheets whose values are to be fetched again. */
+  #staleSheets = new Set();
   /** @type {Promise<void> | null} */
   #sending = null;
   #timer = 0;
@@ -44,29 +63,32 @@ export class Outbox extends EventTarget {
   constructor(owner) {
     super();
     this.storage = new OutboxStorage(owner);
-    this.entries = this.storage.all();
+    this.pending = this.storage.all();
     addEventListener("online", () => this.send());
     addEventListener("pagehide", () => this.#sendOnParting());
-    document.addEventListener("visibilitychange", () => document.hidden && this.#sendOnParting());
+    document.addEventListener("visibilitychange", () => {
+      if (document.hidden) this.#sendOnParting();
+    });
     addEventListener("beforeunload", (event) => {
-      if (this.storage.hasFailed && this.entries.some((entry) => !entry.isCounter)) event.preventDefault();
+      if (this.storage.hasFailed && this.unsaved().length) event.preventDefault();
     });
   }
 
   /** @param {Change} change */
   add(change) {
-    const last = this.entries.at(-1);
+    const last = this.pending.at(-1);
     // Later than all before it even if the clock is set back, since a later page sends in this order.
     const at = Math.max(Date.now(), (last?.at ?? 0) + 1);
-    const entry = { ...change, writer: this.#writer, number: ++this.#number, at };
-    const earlier = this.ofField(change.scope, change.field).at(-1);
+    this.#lastNumber += 1;
+    const added = { ...change, writer: this.#writer, number: this.#lastNumber, at };
+    const earlier = this.ofField(change.sheetUrl, change.field).at(-1);
     const replaces = earlier?.writer === this.#writer && this.storage.isUnsent(earlier);
     if (replaces) {
-      entry.old = earlier.old;
-      if (change.isCounter) entry.new = Number(earlier.new) + Number(change.new);
+      added.old = earlier.old;
+      if (change.isCounter) added.new = Number(earlier.new) + Number(change.new);
     }
-    this.entries.push(entry);
-    this.storage.put(entry);
+    this.pending.push(added);
+    this.storage.put(added);
     if (replaces) this.#drop([earlier]);
     if (!this.trouble) {
       this.#deadline = Math.min(this.#deadline, performance.now() + LONGEST_WAIT_MS);
@@ -76,57 +98,60 @@ export class Outbox extends EventTarget {
   }
 
   /**
-   * @param {string} scope
+   * @param {string} sheetUrl
    * @param {string} field
    */
-  ofField(scope, field) {
-    return this.entries.filter((entry) => entry.field === field && entry.scope === scope);
+  ofField(sheetUrl, field) {
+    return this.pending.filter((change) => change.field === field && change.sheetUrl === sheetUrl);
   }
 
-  /** The newest held entry of each field. */
+  /** The pending changes that a person would miss. */
+  unsaved() {
+    return this.pending.filter((change) => !change.isCounter);
+  }
+
+  /** The newest held change of each field. */
   problems() {
-    const newest = new Map();
-    for (const entry of this.entries) {
-      if (this.held.has(entry)) newest.set(`${entry.scope} ${entry.field}`, entry);
-    }
-    return [...newest.values()].map((/** @type {Entry} */ entry) => ({
-      entry,
-      hold: /** @type {Hold} */ (this.held.get(entry)),
-    }));
+    const heldChanges = this.pending.filter((change) => this.held.has(change));
+    return newestOfEachField(heldChanges).map((change) => {
+      const hold = /** @type {Hold} */ (this.held.get(change));
+      return { change, hold };
+    });
   }
 
   /**
    * Settles a conflict.
-   * @param {Entry} entry
+   * @param {PendingChange} change
    * @param {Value} saved What the server has.
    * @param {boolean} keepMine
    */
-  choose(entry, saved, keepMine) {
-    const mine = this.ofField(entry.scope, entry.field);
-    const { scope, title, field, label } = entry;
-    for (const each of mine) each.sent = true; // So that the choice is not merged into one of them.
-    if (keepMine) this.add({ scope, title, field, label, old: saved, new: (mine.at(-1) ?? entry).new });
+  choose(change, saved, keepMine) {
+    const mine = this.ofField(change.sheetUrl, change.field);
+    const { sheetUrl, title, field, label } = change;
+    // So that the choice is not merged into one of them.
+    for (const ownChange of mine) ownChange.sent = true;
+    if (keepMine) {
+      const newest = mine.at(-1) ?? change;
+      this.add({ sheetUrl, title, field, label, old: saved, new: newest.new });
+    }
     this.#drop(mine);
-    this.onValue(scope, field, saved);
+    this.onValue(sheetUrl, field, saved);
     this.#announce();
   }
 
-  /** @param {Entry[]} entries */
-  discard(entries) {
-    this.#drop(
-      entries
-        .flatMap((entry) => this.ofField(entry.scope, entry.field))
-        .filter((each) => this.held.has(each)),
-    );
+  /** @param {PendingChange[]} changes */
+  discard(changes) {
+    const ofSameFields = changes.flatMap((change) => this.ofField(change.sheetUrl, change.field));
+    this.#drop(ofSameFields.filter((change) => this.held.has(change)));
     this.#announce();
   }
 
   /**
    * Fetches a sheet's values, in turn with the saves so that an answer is never older than the last one.
-   * @param {string} scope
+   * @param {string} sheetUrl
    */
-  refresh(scope) {
-    this.#stale.add(scope);
+  refresh(sheetUrl) {
+    this.#staleSheets.add(sheetUrl);
     return this.send();
   }
 
@@ -137,7 +162,7 @@ export class Outbox extends EventTarget {
     this.#sending ??= this.#drain().finally(() => {
       this.#sending = null;
       if (this.trouble) this.#sendIn(RETRY_MS);
-      else if (this.#nextBatch().length || this.#stale.size) this.#sendIn(0);
+      else if (this.#nextBatch().length || this.#staleSheets.size) this.#sendIn(0);
       else this.#askClosedLater();
       this.#announce();
     });
@@ -154,65 +179,70 @@ export class Outbox extends EventTarget {
     const closed = [...this.held].filter(([, hold]) => hold.kind === "closed");
     if (!closed.length) return;
     this.#timer = setTimeout(() => {
-      for (const [entry] of closed) this.#stale.add(entry.scope);
+      for (const [change] of closed) this.#staleSheets.add(change.sheetUrl);
       this.send();
     }, ASK_CLOSED_AGAIN_MS);
   }
 
   async #drain() {
-    for (;;) {
+    while (true) {
       const batch = this.#nextBatch();
-      const [stale] = this.#stale;
-      if (!batch.length && !stale) return;
-      const failure = await (batch.length ? this.#save(batch) : this.#fetch(stale));
-      this.trouble = failure === null ? "" : failure === 401 || failure === 403 ? "signed-out" : "offline";
+      const [staleUrl] = this.#staleSheets;
+      if (!batch.length && !staleUrl) return;
+      const failedStatus = batch.length ? await this.#save(batch) : await this.#fetch(staleUrl);
+      this.trouble = troubleOf(failedStatus);
       this.#announce();
       if (this.trouble) return;
     }
   }
 
   /** The oldest changes of one page. After a failure it is the same batch again, so later ones can still merge. */
-  #nextBatch(room = BATCH_CHARACTERS, { pastSent = false } = {}) {
-    const waiting = this.entries.filter((entry) => !this.held.has(entry));
+  #nextBatch(mostCharacters = BATCH_CHARACTERS, { mixSentAndUnsent = false } = {}) {
+    const waiting = this.pending.filter((change) => !this.held.has(change));
     const [first] = waiting;
-    const end = waiting.findIndex((entry, index) => {
-      room -= 100 + String(entry.old).length + String(entry.new).length;
-      const belongs = entry.writer === first.writer && entry.scope === first.scope;
-      return index > 0 && (room < 0 || !belongs || (first.sent && !entry.sent && !pastSent));
-    });
-    return end < 0 ? waiting : waiting.slice(0, end);
+    const batch = [];
+    let characters = 0;
+    for (const change of waiting) {
+      characters += OVERHEAD_CHARACTERS + String(change.old).length + String(change.new).length;
+      if (change.writer !== first.writer || change.sheetUrl !== first.sheetUrl) break;
+      if (first.sent && !change.sent && !mixSentAndUnsent) break;
+      if (characters > mostCharacters && batch.length) break;
+      batch.push(change);
+    }
+    return batch;
   }
 
-  /** @param {Entry[]} batch */
-  #post(batch, keepalive = false) {
-    for (const entry of batch.filter((each) => !each.sent)) {
-      entry.sent = true;
-      this.storage.put(entry);
+  /** @param {PendingChange[]} batch */
+  #post(batch, { keepalive = false } = {}) {
+    for (const change of batch) {
+      if (change.sent) continue;
+      change.sent = true;
+      this.storage.put(change);
     }
     const changes = batch.map(({ number, field, old, new: value }) => ({ number, field, old, new: value }));
-    return request(batch[0].scope, { writer: batch[0].writer, changes }, { keepalive });
+    return request(batch[0].sheetUrl, { writer: batch[0].writer, changes }, { keepalive });
   }
 
-  /** The answer may never be read. The entries stay, and the server takes a repeat for what it is. */
+  /** The answer may never be read. The changes stay, and the server takes a repeat for what it is. */
   #sendOnParting() {
-    const batch = this.#nextBatch(PARTING_CHARACTERS, { pastSent: true });
-    if (batch.length) this.#post(batch, true);
+    const batch = this.#nextBatch(PARTING_CHARACTERS, { mixSentAndUnsent: true });
+    if (batch.length) this.#post(batch, { keepalive: true });
   }
 
   /**
-   * @param {Entry[]} batch
+   * @param {PendingChange[]} batch
    * @returns {Promise<number | null>} The status, if the request has to be made again.
    */
   async #save(batch) {
     const { status, data } = await this.#post(batch);
-    const { scope } = batch[0];
+    const { sheetUrl } = batch[0];
     if (status === 200 && data.answers) {
-      batch.forEach((entry, index) => this.#hear(entry, data.answers[index]));
+      batch.forEach((change, index) => this.#takeAnswer(change, data.answers[index]));
     } else if (status === 404 || status === 409) {
-      this.#close(scope, status === 404 ? GONE : data.detail);
-      if (status === 409) this.#stale.add(scope);
+      this.#close(sheetUrl, status === 404 ? GONE : data.detail);
+      if (status === 409) this.#staleSheets.add(sheetUrl);
     } else if (status === 400 || status === 413) {
-      for (const entry of batch) this.#hear(entry, { outcome: "refused", reason: data.detail });
+      for (const change of batch) this.#takeAnswer(change, { outcome: "refused", reason: data.detail });
     } else {
       return status;
     }
@@ -220,70 +250,75 @@ export class Outbox extends EventTarget {
   }
 
   /**
-   * @param {Entry} entry
-   * @param {{outcome: string, value?: Value, reason?: string}} answer
+   * @param {PendingChange} change
+   * @param {Answer} answer
    */
-  #hear(entry, { outcome, value = null, reason = "" }) {
-    const chain = this.ofField(entry.scope, entry.field);
-    if (!chain.includes(entry)) return;
+  #takeAnswer(change, { outcome, value = null, reason = "" }) {
+    const ofSameField = this.ofField(change.sheetUrl, change.field);
+    if (!ofSameField.includes(change)) return;
     if (outcome === "refused") {
-      if (entry.isCounter) this.#drop([entry]);
-      else this.held.set(entry, { kind: "refused", reason });
-      this.#stale.add(entry.scope);
+      if (change.isCounter) this.#drop([change]);
+      else this.held.set(change, { kind: "refused", reason });
+      this.#staleSheets.add(change.sheetUrl);
       return;
     }
-    if (outcome === "saved" || value === entry.new) this.#drop(chain.slice(0, chain.indexOf(entry) + 1));
-    else this.held.set(entry, { kind: "conflict", value });
-    this.onValue(entry.scope, entry.field, value);
+    if (outcome === "saved" || value === change.new) {
+      const thisAndEarlier = ofSameField.slice(0, ofSameField.indexOf(change) + 1);
+      this.#drop(thisAndEarlier);
+    } else {
+      this.held.set(change, { kind: "conflict", value });
+    }
+    this.onValue(change.sheetUrl, change.field, value);
   }
 
   /**
-   * @param {string} scope
+   * @param {string} sheetUrl
    * @returns {Promise<number | null>} The status, if the request has to be made again.
    */
-  async #fetch(scope) {
-    const { status, data } = await request(scope);
-    if (status === 404) this.#close(scope, GONE);
-    else if (status === 200 && data.values) this.#reconsider(scope, data);
+  async #fetch(sheetUrl) {
+    const { status, data } = await request(sheetUrl);
+    if (status === 404) this.#close(sheetUrl, GONE);
+    else if (status === 200 && data.values) this.#takeState(sheetUrl, data);
     else return status;
-    this.#stale.delete(scope);
+    this.#staleSheets.delete(sheetUrl);
     return null;
   }
 
   /**
-   * @param {string} scope
+   * @param {string} sheetUrl
    * @param {SheetState} state
    */
-  #reconsider(scope, state) {
-    for (const { entry, hold } of this.problems().filter((each) => each.entry.scope === scope)) {
-      const value = state.values[entry.field] ?? null;
-      if (value === entry.new) this.discard([entry]);
+  #takeState(sheetUrl, state) {
+    for (const { change, hold } of this.problems()) {
+      if (change.sheetUrl !== sheetUrl) continue;
+      const value = state.values[change.field] ?? null;
+      if (value === change.new) this.discard([change]);
       else if (hold.kind === "conflict") hold.value = value;
     }
-    for (const [entry, hold] of this.held) {
-      if (entry.scope === scope && hold.kind === "closed" && !state.closed) this.held.delete(entry);
+    for (const [change, hold] of this.held) {
+      if (change.sheetUrl === sheetUrl && hold.kind === "closed" && !state.closed) this.held.delete(change);
     }
-    this.onState(scope, state);
+    this.onState(sheetUrl, state);
   }
 
   /**
-   * @param {string} scope
+   * @param {string} sheetUrl
    * @param {string} reason
    */
-  #close(scope, reason) {
-    const entries = this.entries.filter((entry) => entry.scope === scope);
-    for (const entry of entries) this.held.set(entry, { kind: "closed", reason });
-    this.#drop(entries.filter((entry) => entry.isCounter));
-    this.onState(scope, { closed: reason });
+  #close(sheetUrl, reason) {
+    const changes = this.pending.filter((change) => change.sheetUrl === sheetUrl);
+    for (const change of changes) this.held.set(change, { kind: "closed", reason });
+    this.#drop(changes.filter((change) => change.isCounter));
+    this.onState(sheetUrl, { closed: reason });
   }
 
-  /** @param {Entry[]} entries */
-  #drop(entries) {
-    const dropped = new Set(entries);
-    this.entries = this.entries.filter((entry) => !dropped.has(entry));
-    for (const entry of dropped) {
-      this.held.delete(entry);
-      this.storage.remove(entry);
+  /** @param {PendingChange[]} changes */
+  #drop(changes) {
+    const dropped = new Set(changes);
+    this.pending = this.pending.filter((change) => !dropped.has(change));
+    for (const change of dropped) {
+      this.held.delete(change);
+      this.storage.remove(change);
     }
   }
 

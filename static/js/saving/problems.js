@@ -1,15 +1,20 @@
 /** Says how saving is going, and puts before the person whatever could not be saved. */
 
 import { button, counted, make, setText } from "../dom.js";
+import { newestOfEachField } from "./outbox.js";
 
 /**
  * @import {Outbox} from "./outbox.js"
- * @import {Entry, Value} from "./storage.js"
+ * @import {PendingChange, Value} from "./storage.js"
  */
 
 /** @param {Outbox} outbox */
-function unsaved(outbox) {
-  return outbox.entries.filter((entry) => !entry.isCounter);
+function savingState(outbox) {
+  if (outbox.trouble === "offline") return { text: "Offline", tone: "warning" };
+  if (outbox.trouble === "signed-out") return { text: "Signed out", tone: "error" };
+  if (outbox.held.size) return { text: "Not saved", tone: "error" };
+  if (outbox.unsaved().length) return { text: "Saving…", tone: "" };
+  return { text: "Saved", tone: "success" };
 }
 
 /**
@@ -17,14 +22,8 @@ function unsaved(outbox) {
  * @param {HTMLElement} chip
  */
 export function showSavingState(outbox, chip) {
-  function state() {
-    if (outbox.trouble)
-      return outbox.trouble === "offline" ? ["Offline", "warning"] : ["Signed out", "error"];
-    if (outbox.held.size) return ["Not saved", "error"];
-    return outbox.entries.some((entry) => !entry.isCounter) ? ["Saving…", ""] : ["Saved", "success"];
-  }
   function draw() {
-    const [text, tone] = state();
+    const { text, tone } = savingState(outbox);
     if (chip.textContent === text) return;
     setText(chip, text);
     chip.className = `chip ${tone}`;
@@ -39,9 +38,9 @@ export function showSavingState(outbox, chip) {
  * @param {"dd" | "span"} tag
  * @param {Value} value
  */
-function shown(tag, value) {
-  if (value === null || value === "")
-    return make(tag, { className: "quiet" }, value === null ? "Nothing entered" : "Emptied");
+function valueElement(tag, value) {
+  if (value === null) return make(tag, { className: "quiet" }, "Nothing entered");
+  if (value === "") return make(tag, { className: "quiet" }, "Emptied");
   return make(tag, { className: "text", dir: "auto" }, String(value));
 }
 
@@ -55,34 +54,27 @@ function notice(tone, ...children) {
 
 /**
  * @param {Outbox} outbox
- * @param {Entry} entry
+ * @param {PendingChange} change
  * @param {Value} saved
  */
-function conflict(outbox, entry, saved) {
-  return notice(
-    "warning",
-    make(
-      "strong",
-      {},
-      `${entry.label} was also changed in another tab or on another device (${entry.title}).`,
-    ),
-    make(
-      "div",
-      { className: "versions" },
-      button("Keep what I typed here", () => outbox.choose(entry, saved, true)),
-      shown("span", entry.new),
-      button("Keep the other", () => outbox.choose(entry, saved, false)),
-      shown("span", saved),
-    ),
+function conflictNotice(outbox, change, saved) {
+  const heading = `${change.label} was also changed in another tab or on another device (${change.title}).`;
+  const choices = make(
+    "div",
+    { className: "versions" },
+    button("Keep what I typed here", () => outbox.choose(change, saved, true)),
+    valueElement("span", change.new),
+    button("Keep the other", () => outbox.choose(change, saved, false)),
+    valueElement("span", saved),
   );
+  return notice("warning", make("strong", {}, heading), choices);
 }
 
-/** @param {Entry[]} entries */
-function listing(entries) {
-  const newest = new Map(entries.map((entry) => [`${entry.scope} ${entry.field}`, entry]));
-  const terms = [...newest.values()].flatMap((entry) => [
-    make("dt", {}, `${entry.title}: ${entry.label}`),
-    shown("dd", entry.new),
+/** @param {PendingChange[]} changes */
+function changeList(changes) {
+  const terms = newestOfEachField(changes).flatMap((change) => [
+    make("dt", {}, `${change.title}: ${change.label}`),
+    valueElement("dd", change.new),
   ]);
   return make("dl", { className: "unsent", tabIndex: 0 }, ...terms);
 }
@@ -90,15 +82,16 @@ function listing(entries) {
 /**
  * @param {Outbox} outbox
  * @param {string} reason
- * @param {Entry[]} entries
+ * @param {PendingChange[]} changes
  */
-function unsent(outbox, reason, entries) {
-  const discard = () =>
-    confirm(`Discard ${counted(entries.length, "change")} for good?`) && outbox.discard(entries);
+function notSavedNotice(outbox, reason, changes) {
+  function discard() {
+    if (confirm(`Discard ${counted(changes.length, "change")} for good?`)) outbox.discard(changes);
+  }
   return notice(
     "error",
-    make("strong", {}, `${counted(entries.length, "change")} could not be saved. ${reason}`),
-    listing(entries),
+    make("strong", {}, `${counted(changes.length, "change")} could not be saved. ${reason}`),
+    changeList(changes),
     make(
       "p",
       { className: "actions" },
@@ -109,19 +102,19 @@ function unsent(outbox, reason, entries) {
 }
 
 /** @param {Outbox} outbox */
-function trouble(outbox) {
+function troubleNotice(outbox) {
   const kept = outbox.storage.hasFailed
     ? "This browser cannot keep your changes, so leave this page open."
     : "Your changes are kept in this browser.";
   if (outbox.trouble === "offline") {
     return notice("warning", `The server cannot be reached. ${kept} They are sent as soon as it is back.`);
   }
-  const waiting = unsaved(outbox);
+  const waiting = outbox.unsaved();
   return notice(
     "error",
     `You are signed out. ${kept} Open your personal link again in this browser, and they are sent.`,
     waiting.length
-      ? make("details", {}, make("summary", {}, "Show what is not saved yet"), listing(waiting))
+      ? make("details", {}, make("summary", {}, "Show what is not saved yet"), changeList(waiting))
       : "",
   );
 }
@@ -135,18 +128,23 @@ export function showProblems(outbox, panel) {
   let drawn = "";
   outbox.addEventListener("change", () => {
     const problems = outbox.held.size ? outbox.problems() : [];
-    const waiting = outbox.trouble === "signed-out" && unsaved(outbox).at(-1)?.at;
-    const content = JSON.stringify([outbox.trouble, outbox.storage.hasFailed, problems, waiting]);
+    // Only the notice for someone who is signed out lists changes that are not held.
+    const newestListed = outbox.trouble === "signed-out" ? outbox.unsaved().at(-1) : null;
+    const content = JSON.stringify([outbox.trouble, outbox.storage.hasFailed, problems, newestListed?.at]);
     if (content === drawn) return;
     drawn = content;
-    const notices = outbox.trouble ? [trouble(outbox)] : [];
-    /** @type {Map<string, Entry[]>} */
+    const notices = outbox.trouble ? [troubleNotice(outbox)] : [];
+    /** @type {Map<string, PendingChange[]>} */
     const byReason = new Map();
-    for (const { entry, hold } of problems) {
-      if (hold.kind === "conflict") notices.push(conflict(outbox, entry, hold.value));
-      else byReason.set(hold.reason, [...(byReason.get(hold.reason) ?? []), entry]);
+    for (const { change, hold } of problems) {
+      if (hold.kind === "conflict") {
+        notices.push(conflictNotice(outbox, change, hold.value));
+      } else {
+        const withSameReason = byReason.get(hold.reason) ?? [];
+        byReason.set(hold.reason, [...withSameReason, change]);
+      }
     }
-    for (const [reason, entries] of byReason) notices.push(unsent(outbox, reason, entries));
+    for (const [reason, changes] of byReason) notices.push(notSavedNotice(outbox, reason, changes));
     panel.replaceChildren(...notices);
   });
 }

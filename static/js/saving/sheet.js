@@ -4,7 +4,9 @@ import { byId } from "../dom.js";
 
 /**
  * @import {Outbox, SheetState} from "./outbox.js"
- * @import {Value} from "./storage.js"
+ * @import {PendingChange, Value} from "./storage.js"
+ *
+ * @typedef {{sheetUrl: string, title: string}} SheetNames
  *
  * @typedef {object} Page
  * @property {(field: string) => string} labelOf
@@ -23,7 +25,7 @@ export class Sheet {
 
   /**
    * @param {Outbox | null} outbox None on a page that only shows someone's work.
-   * @param {{scope: string, title: string}} names
+   * @param {SheetNames} names
    * @param {SheetState} state
    */
   constructor(outbox, names, state) {
@@ -43,21 +45,24 @@ export class Sheet {
   }
 
   #showClosed() {
-    Object.assign(byId("closed"), { hidden: !this.closed, textContent: this.closed });
+    const notice = byId("closed");
+    notice.hidden = !this.closed;
+    notice.textContent = this.closed;
     document.body.classList.toggle("is-closed", Boolean(this.closed));
     this.page?.showClosed();
   }
 
   /** @param {Outbox} outbox */
   #follow(outbox) {
-    outbox.onValue = (scope, field, value) => {
-      if (scope !== this.names.scope) return;
+    outbox.onValue = (sheetUrl, field, value) => {
+      if (sheetUrl !== this.names.sheetUrl) return;
       this.#saved.set(field, value);
-      const waiting = outbox.ofField(scope, field).filter((entry) => this.#counts(entry));
-      this.#show(field, waiting.length ? waiting[waiting.length - 1].new : value);
+      const waiting = outbox.ofField(sheetUrl, field).filter((change) => this.#overlays(change));
+      const newest = waiting.at(-1);
+      this.#show(field, newest ? newest.new : value);
     };
-    outbox.onState = (scope, { closed, values }) => {
-      if (scope !== this.names.scope) return;
+    outbox.onState = (sheetUrl, { closed, values }) => {
+      if (sheetUrl !== this.names.sheetUrl) return;
       if (values) this.#saved = new Map(Object.entries(values));
       const hasChanged = closed !== this.closed;
       this.closed = closed;
@@ -65,24 +70,31 @@ export class Sheet {
       if (hasChanged) this.#showClosed();
     };
     // Another tab or device may have gone on meanwhile, or the last page's last save landed after this was drawn.
-    const refresh = () => document.hidden || outbox.refresh(this.names.scope);
+    const refresh = () => {
+      if (!document.hidden) outbox.refresh(this.names.sheetUrl);
+    };
     document.addEventListener("visibilitychange", refresh);
     addEventListener("focus", refresh);
-    outbox.refresh(this.names.scope);
+    outbox.refresh(this.names.sheetUrl);
   }
 
-  /** @param {import("./storage.js").Entry} entry */
-  #counts(entry) {
-    const hold = this.outbox?.held.get(entry);
-    return entry.scope === this.names.scope && !entry.isCounter && (!hold || hold.kind === "conflict");
+  /**
+   * Whether the page shows this change in place of the saved value.
+   * @param {PendingChange} change
+   */
+  #overlays(change) {
+    if (change.sheetUrl !== this.names.sheetUrl || change.isCounter) return false;
+    const hold = this.outbox?.held.get(change);
+    return !hold || hold.kind === "conflict";
   }
 
   #showAll() {
     const values = new Map(this.#saved);
-    for (const entry of this.outbox?.entries ?? [])
-      if (this.#counts(entry)) values.set(entry.field, entry.new);
-    for (const field of new Set([...values.keys(), ...this.#shown.keys()]))
-      this.#show(field, values.get(field) ?? null);
+    for (const change of this.outbox?.pending ?? []) {
+      if (this.#overlays(change)) values.set(change.field, change.new);
+    }
+    const fields = new Set([...values.keys(), ...this.#shown.keys()]);
+    for (const field of fields) this.#show(field, values.get(field) ?? null);
   }
 
   /**
@@ -107,7 +119,8 @@ export class Sheet {
   set(field, value) {
     const old = this.get(field);
     if (this.closed || old === value) return;
-    this.outbox?.add({ ...this.names, field, label: this.page?.labelOf(field) ?? field, old, new: value });
+    const label = this.page?.labelOf(field) ?? field;
+    this.outbox?.add({ ...this.names, field, label, old, new: value });
     this.#show(field, value);
   }
 
@@ -116,7 +129,7 @@ export class Sheet {
    * @param {number} amount
    */
   increase(field, amount) {
-    if (!this.closed)
-      this.outbox?.add({ ...this.names, field, label: field, old: null, new: amount, isCounter: true });
+    if (this.closed) return;
+    this.outbox?.add({ ...this.names, field, label: field, old: null, new: amount, isCounter: true });
   }
 }

@@ -4,7 +4,7 @@
  * @typedef {number | string | null} Value
  *
  * @typedef {object} Change
- * @property {string} scope The address of the sheet's values.
+ * @property {string} sheetUrl The address of the sheet's values.
  * @property {string} title The sheet's name, for people.
  * @property {string} field
  * @property {string} label The field's name, for people.
@@ -12,8 +12,31 @@
  * @property {Value} new
  * @property {boolean} [isCounter] Its value is added to the field, and nobody would miss it.
  *
- * @typedef {Change & {writer: string, number: number, at: number, sent?: boolean}} Entry
+ * @typedef {object} Queueing
+ * @property {string} writer The page on which the change was made.
+ * @property {number} number Among that page's changes.
+ * @property {number} at When it was made, which orders the changes of all pages.
+ * @property {boolean} [sent] It may have reached the server, so it must stay as it is.
+ *
+ * @typedef {Change & Queueing} PendingChange
  */
+
+/**
+ * Browsers hold unsent changes across upgrades, so the sheet's address keeps its stored name, `scope`.
+ * @param {PendingChange} change
+ */
+function toJson({ sheetUrl, ...rest }) {
+  return JSON.stringify({ scope: sheetUrl, ...rest });
+}
+
+/**
+ * @param {string} json
+ * @returns {PendingChange}
+ */
+function fromJson(json) {
+  const { scope, ...rest } = JSON.parse(json);
+  return { sheetUrl: scope, ...rest };
+}
 
 export class OutboxStorage {
   /** Whether the browser has refused to keep something. */
@@ -25,9 +48,9 @@ export class OutboxStorage {
     this.#prefix = `ortolan/outbox/${owner}/`;
   }
 
-  /** @param {Entry} entry */
-  #key(entry) {
-    return `${this.#prefix}${entry.writer}/${entry.number}`;
+  /** @param {PendingChange} change */
+  #key(change) {
+    return `${this.#prefix}${change.writer}/${change.number}`;
   }
 
   /**
@@ -43,31 +66,34 @@ export class OutboxStorage {
     }
   }
 
-  /** @returns {Entry[]} */
+  /** @returns {PendingChange[]} */
   all() {
     const stored = this.#attempt(() => Object.entries(localStorage)) ?? [];
     return stored
       .filter(([key]) => key.startsWith(this.#prefix))
-      .map(([, json]) => JSON.parse(json))
-      .sort((one, other) => one.at - other.at || one.number - other.number);
+      .map(([, json]) => fromJson(json))
+      .sort((first, second) => first.at - second.at || first.number - second.number);
   }
 
   /**
-   * Another tab may have taken the entry over, and then it must stay as it is.
-   * @param {Entry} entry
+   * Another tab may have taken the change over, and then it must stay as it is.
+   * @param {PendingChange} change
    */
-  isUnsent(entry) {
-    const json = this.#attempt(() => localStorage.getItem(this.#key(entry)));
-    return !entry.sent && (json ? !JSON.parse(json).sent : this.hasFailed);
+  isUnsent(change) {
+    const json = this.#attempt(() => localStorage.getItem(this.#key(change)));
+    if (change.sent) return false;
+    if (json) return !fromJson(json).sent;
+    // Either storage never took the change, or another tab has saved and removed it.
+    return this.hasFailed;
   }
 
-  /** @param {Entry} entry */
-  put(entry) {
-    this.#attempt(() => localStorage.setItem(this.#key(entry), JSON.stringify(entry)));
+  /** @param {PendingChange} change */
+  put(change) {
+    this.#attempt(() => localStorage.setItem(this.#key(change), toJson(change)));
   }
 
-  /** @param {Entry} entry */
-  remove(entry) {
-    this.#attempt(() => localStorage.removeItem(this.#key(entry)));
+  /** @param {PendingChange} change */
+  remove(change) {
+    this.#attempt(() => localStorage.removeItem(this.#key(change)));
   }
 }

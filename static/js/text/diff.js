@@ -4,11 +4,13 @@ const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\
 const TOKEN = new RegExp(String.raw`(?:(?![${UNSPACED}])[\p{L}\p{N}]\p{M}*)+|\s+|.\p{M}*`, "gsu");
 // Past this the table would make typing lag, and the middle counts as replaced.
 const MOST_CELLS = 1_000_000;
+// A word outweighs any number of spaces, which would otherwise align at its cost.
+const WORD_WEIGHT = 1000;
 
 /** @typedef {{kind: "same" | "removed" | "added", text: string}} Piece */
 
 /**
- * Joined, the tokens are the text again.
+ * Joined, the tokens are the text again. annotation/common/words.py does the same on the server.
  * @param {string} text
  */
 export function tokenise(text) {
@@ -16,41 +18,60 @@ export function tokenise(text) {
 }
 
 /**
- * For each token of both lists, whether it is in their best common subsequence.
- * @param {string[]} one
- * @param {string[]} other
- * @returns {[boolean[], boolean[]]}
+ * At `row * width + column`, the weight of the best common subsequence of the tokens from there on.
+ * @param {string[]} rowTokens
+ * @param {string[]} columnTokens
  */
-export function shared(one, other) {
-  const inOne = one.map(() => false);
-  const inOther = other.map(() => false);
-  let [start, oneEnd, otherEnd] = [0, one.length, other.length];
-  for (; start < oneEnd && start < otherEnd && one[start] === other[start]; start++)
-    inOne[start] = inOther[start] = true;
-  while (oneEnd > start && otherEnd > start && one[oneEnd - 1] === other[otherEnd - 1]) {
-    inOne[--oneEnd] = inOther[--otherEnd] = true;
-  }
-  const [rows, width] = [oneEnd - start, otherEnd - start + 1];
-  if (rows * width > MOST_CELLS) return [inOne, inOther];
-  const best = new Uint32Array((rows + 1) * width);
-  for (let row = rows - 1; row >= 0; row--) {
-    const token = one[start + row];
-    // A word outweighs any number of spaces, which would otherwise align at its cost.
-    const weight = token.trim() ? 1000 : 1;
-    for (let column = width - 2, at = row * width + column; column >= 0; column--, at--) {
-      best[at] =
-        token === other[start + column]
-          ? best[at + width + 1] + weight
-          : Math.max(best[at + width], best[at + 1]);
+function weightTable(rowTokens, columnTokens) {
+  const width = columnTokens.length + 1;
+  const table = new Uint32Array((rowTokens.length + 1) * width);
+  for (let row = rowTokens.length - 1; row >= 0; row--) {
+    const token = rowTokens[row];
+    const weight = token.trim() ? WORD_WEIGHT : 1;
+    for (let column = columnTokens.length - 1; column >= 0; column--) {
+      const here = row * width + column;
+      const below = here + width;
+      if (token === columnTokens[column]) table[here] = table[below + 1] + weight;
+      else table[here] = Math.max(table[below], table[here + 1]);
     }
   }
-  for (let row = 0, column = 0; row < rows && column < width - 1;) {
-    const at = row * width + column;
-    if (one[start + row] === other[start + column]) inOne[start + row++] = inOther[start + column++] = true;
-    else if (best[at + width] >= best[at + 1]) row++;
-    else column++;
+  return { table, width };
+}
+
+/**
+ * For each token of both lists, whether it is in their best common subsequence.
+ * @param {string[]} left
+ * @param {string[]} right
+ */
+function sharedTokens(left, right) {
+  const shorterLength = Math.min(left.length, right.length);
+  let prefix = 0;
+  while (prefix < shorterLength && left[prefix] === right[prefix]) prefix++;
+  let suffix = 0;
+  while (prefix + suffix < shorterLength && left.at(-1 - suffix) === right.at(-1 - suffix)) suffix++;
+  const inLeft = left.map((_, index) => index < prefix || index >= left.length - suffix);
+  const inRight = right.map((_, index) => index < prefix || index >= right.length - suffix);
+
+  const leftMiddle = left.slice(prefix, left.length - suffix);
+  const rightMiddle = right.slice(prefix, right.length - suffix);
+  if (leftMiddle.length * (rightMiddle.length + 1) > MOST_CELLS) return { inLeft, inRight };
+  const { table, width } = weightTable(leftMiddle, rightMiddle);
+  let row = 0;
+  let column = 0;
+  while (row < leftMiddle.length && column < rightMiddle.length) {
+    const here = row * width + column;
+    if (leftMiddle[row] === rightMiddle[column]) {
+      inLeft[prefix + row] = true;
+      inRight[prefix + column] = true;
+      row++;
+      column++;
+    } else if (table[here + width] >= table[here + 1]) {
+      row++;
+    } else {
+      column++;
+    }
   }
-  return [inOne, inOther];
+  return { inLeft, inRight };
 }
 
 /**
@@ -59,29 +80,37 @@ export function shared(one, other) {
  * @returns {Piece[]}
  */
 export function changes(before, after) {
-  const [old, now] = [tokenise(before), tokenise(after)];
-  const [kept, known] = shared(old, now);
+  const oldTokens = tokenise(before);
+  const newTokens = tokenise(after);
+  const { inLeft: oldIsShared, inRight: newIsShared } = sharedTokens(oldTokens, newTokens);
   /** @type {Piece[]} */
   const pieces = [];
-  let [i, j] = [0, 0];
-  while (i < old.length || j < now.length) {
-    let [same, removed, added] = ["", "", ""];
-    for (; kept[i] && known[j]; i++, j++) same += old[i];
-    for (;;) {
-      while (kept[i] === false) removed += old[i++];
-      while (known[j] === false) added += now[j++];
-      // A lone space between two changes reads better as part of one.
-      if (old[i] !== " " || (kept[i + 1] !== false && known[j + 1] !== false)) break;
-      removed += old[i++];
-      added += now[j++];
+  let oldIndex = 0;
+  let newIndex = 0;
+  while (oldIndex < oldTokens.length || newIndex < newTokens.length) {
+    let same = "";
+    while (oldIsShared[oldIndex] && newIsShared[newIndex]) {
+      same += oldTokens[oldIndex];
+      oldIndex++;
+      newIndex++;
     }
-    pieces.push(
-      { kind: "same", text: same },
-      { kind: "removed", text: removed },
-      { kind: "added", text: added },
-    );
+    let removed = "";
+    let added = "";
+    while (true) {
+      // Past the end of a list these are undefined, and not false.
+      while (oldIsShared[oldIndex] === false) removed += oldTokens[oldIndex++];
+      while (newIsShared[newIndex] === false) added += newTokens[newIndex++];
+      // A lone space between two changes reads better as part of one.
+      const changeFollows = oldIsShared[oldIndex + 1] === false || newIsShared[newIndex + 1] === false;
+      if (oldTokens[oldIndex] !== " " || !changeFollows) break;
+      removed += oldTokens[oldIndex++];
+      added += newTokens[newIndex++];
+    }
+    if (same) pieces.push({ kind: "same", text: same });
+    if (removed) pieces.push({ kind: "removed", text: removed });
+    if (added) pieces.push({ kind: "added", text: added });
   }
-  return pieces.filter((piece) => piece.text);
+  return pieces;
 }
 
 /**
@@ -91,12 +120,16 @@ export function changes(before, after) {
  */
 export function rarity(text, others) {
   const tokens = tokenise(text);
-  const found = others.map((other) => shared(tokens, tokenise(other))[0]);
-  const shares = tokens.map((_, index) => found.filter((each) => !each[index]).length / (others.length || 1));
+  const comparisons = others.map((other) => sharedTokens(tokens, tokenise(other)));
+  const shares = tokens.map((_, index) => {
+    const lacking = comparisons.filter(({ inLeft }) => !inLeft[index]);
+    return lacking.length / (others.length || 1);
+  });
   /** @type {{text: string, share: number}[]} */
   const runs = [];
   tokens.forEach((token, index) => {
-    const share = token.trim() ? shares[index] : Math.min(shares[index - 1] ?? 0, shares[index + 1] ?? 0);
+    const isSpace = !token.trim();
+    const share = isSpace ? Math.min(shares[index - 1] ?? 0, shares[index + 1] ?? 0) : shares[index];
     const last = runs.at(-1);
     if (last?.share === share) last.text += token;
     else runs.push({ text: token, share });

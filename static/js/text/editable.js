@@ -9,7 +9,8 @@ import { make } from "../dom.js";
 export function editable(properties, language) {
   const area = make("textarea", { rows: 1, autocomplete: "off", dir: language.dir, ...properties });
   const copy = make("div", { ariaHidden: "true" });
-  return { area, copy, box: make("div", { className: "editable", ...language }, copy, area) };
+  const box = make("div", { className: "editable", ...language }, copy, area);
+  return { area, copy, box };
 }
 
 /**

@@ -17,9 +17,9 @@ export function trackedChanges(pieces, context = 6) {
     const tokens = tokenise(text);
     const head = index > 0 ? tokens.slice(0, context) : [];
     const tail = index < pieces.length - 1 ? tokens.slice(-context) : [];
-    return tokens.length > head.length + tail.length + 2
-      ? `${head.join("")} … ${tail.join("")}`.replace(/\s+…\s+/, " … ")
-      : text;
+    const isWorthCutting = tokens.length > head.length + tail.length + 2;
+    if (!isWorthCutting) return text;
+    return `${head.join("")} … ${tail.join("")}`.replace(/\s+…\s+/, " … ");
   });
 }
 
@@ -29,9 +29,10 @@ export function trackedChanges(pieces, context = 6) {
  * @param {string[]} others
  */
 export function markedDifferences(text, others) {
-  return rarity(text, others).map((run) =>
-    run.share ? make("mark", { className: run.share === 1 ? "alone" : "" }, run.text) : run.text,
-  );
+  return rarity(text, others).map((run) => {
+    if (!run.share) return run.text;
+    return make("mark", { className: run.share === 1 ? "alone" : "" }, run.text);
+  });
 }
 
 /**

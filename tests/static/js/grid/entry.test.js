@@ -75,10 +75,10 @@ test("Backspace clears the score just typed, and then the one before", () => {
 test("a score with decimals is undone and redone as one step", () => {
   const grid = makeGrid();
   grid.type("35.5");
-  grid.entry.travel("undo");
+  grid.entry.undoOrRedo("undo");
   assert.deepEqual(grid.scores(), [3]);
   assert.equal(grid.cursor.cell.index, 1);
-  grid.entry.travel("redo");
+  grid.entry.undoOrRedo("redo");
   assert.deepEqual(grid.scores(), [3, 5.5]);
 });
 

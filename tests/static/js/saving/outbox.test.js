@@ -16,7 +16,7 @@ beforeEach(() => {
 });
 
 function change(field, old, value, extra = {}) {
-  return { scope: SHEET, title: "doc", field, label: field, old, new: value, ...extra };
+  return { sheetUrl: SHEET, title: "doc", field, label: field, old, new: value, ...extra };
 }
 
 function seconds(amount) {
@@ -50,7 +50,7 @@ test("changes go out together and in order after a pause, and are then forgotten
   assert.deepEqual(sent(), []);
   await wait(1);
   assert.deepEqual(sent(), [["b: null → 1", "a: null → 2"]]);
-  assert.deepEqual(outbox.entries, []);
+  assert.deepEqual(outbox.pending, []);
   assert.deepEqual(Object.keys(localStorage), []);
 });
 
@@ -82,7 +82,7 @@ test("a change that is on its way takes in no later one", async () => {
 
 test("a batch is for one sheet", async () => {
   outbox.add(change("a", null, 1));
-  outbox.add(change("a", null, 2, { scope: "/other/" }));
+  outbox.add(change("a", null, 2, { sheetUrl: "/other/" }));
   await outbox.send();
   const urls = server.saves.map((save) => save.url);
   assert.deepEqual(urls, [SHEET, "/other/"]);
@@ -120,7 +120,7 @@ for (const [status, trouble] of [
     outbox.add(change("a", null, 1));
     await outbox.send();
     assert.equal(outbox.trouble, trouble);
-    assert.equal(outbox.entries.length, 1);
+    assert.equal(outbox.pending.length, 1);
   });
 }
 
@@ -133,7 +133,7 @@ test("a conflict waits for the person", async () => {
 
 test("keeping one's own value sends it on top of the other", async () => {
   await causeConflict();
-  outbox.choose(outbox.entries[0], 9, true);
+  outbox.choose(outbox.pending[0], 9, true);
   await outbox.send();
   assert.deepEqual(sent()[1], ["a: 9 → 1"]);
   assert.deepEqual(holds(), []);
@@ -141,15 +141,15 @@ test("keeping one's own value sends it on top of the other", async () => {
 
 test("keeping the other value drops one's own", async () => {
   await causeConflict();
-  outbox.choose(outbox.entries[0], 9, false);
-  assert.deepEqual(outbox.entries, []);
+  outbox.choose(outbox.pending[0], 9, false);
+  assert.deepEqual(outbox.pending, []);
 });
 
 test("a conflict ends when the server comes to have the same value", async () => {
   await causeConflict();
   server.state.values.a = 1;
   await outbox.refresh(SHEET);
-  assert.deepEqual(outbox.entries, []);
+  assert.deepEqual(outbox.pending, []);
 });
 
 for (const reply of [answer("refused", { reason: "No." }), { status: 413, data: { detail: "No." } }]) {
@@ -158,7 +158,7 @@ for (const reply of [answer("refused", { reason: "No." }), { status: 413, data: 
     outbox.add(change("a", null, 1));
     await outbox.send();
     assert.deepEqual(holds(), [{ kind: "refused", reason: "No." }]);
-    outbox.discard(outbox.entries);
+    outbox.discard(outbox.pending);
     assert.deepEqual(Object.keys(localStorage), []);
   });
 }
@@ -167,7 +167,7 @@ test("a refused counter troubles nobody", async () => {
   server.replies.push(answer("refused", { reason: "No." }));
   outbox.add(seconds(15));
   await outbox.send();
-  assert.deepEqual(outbox.entries, []);
+  assert.deepEqual(outbox.pending, []);
 });
 
 test("changes to a closed sheet are sent when it opens again, without its counters", async () => {
@@ -193,7 +193,7 @@ test("leaving the page sends at once, and keeps the changes for the next page", 
   outbox.add(change("a", null, 1));
   window.dispatchEvent(new Event("pagehide"));
   assert.equal(server.saves[0].keepalive, true);
-  assert.equal(new Outbox("anna").entries.length, 1);
+  assert.equal(new Outbox("anna").pending.length, 1);
 });
 
 test("the next page sends in the order of typing, even if the clock was set back", async (context) => {

@@ -13,7 +13,7 @@ beforeEach(() => {
 
 async function openTab() {
   const state = structuredClone(browser.server.state);
-  const sheet = new Sheet(new Outbox("anna"), { scope: "/sheet/", title: "doc" }, state);
+  const sheet = new Sheet(new Outbox("anna"), { sheetUrl: "/sheet/", title: "doc" }, state);
   await wait();
   return sheet;
 }
@@ -49,7 +49,7 @@ test("one's own value stays in view during a conflict", async () => {
   sheet.set("a", 1);
   await wait(300);
   assert.equal(sheet.get("a"), 1);
-  sheet.outbox.choose(sheet.outbox.entries[0], 9, false);
+  sheet.outbox.choose(sheet.outbox.pending[0], 9, false);
   assert.equal(sheet.get("a"), 9);
 });
 
@@ -69,5 +69,5 @@ test("a sheet that closes says why, and takes no more changes", async () => {
   sheet.set("a", 1);
   sheet.increase("active", 15);
   assert.equal(browser.closedNotice.textContent, "Submitted.");
-  assert.deepEqual(sheet.outbox.entries, []);
+  assert.deepEqual(sheet.outbox.pending, []);
 });

@@ -15,7 +15,7 @@ test("a stored change is read, and written back in the same form", () => {
   localStorage.setItem(KEY, STORED);
   const storage = new OutboxStorage("anna");
   const [change] = storage.all();
-  assert.equal(change.scope, "/sheet/");
+  assert.equal(change.sheetUrl, "/sheet/");
   storage.remove(change);
   assert.deepEqual({ ...localStorage }, {});
   storage.put(change);

@@ -21,7 +21,7 @@ export function makeGrid({ texts = TEXTS, lowest = 0, highest = 6, values = {} }
     rubric: { categories: CATEGORIES, lowest, highest, overall: "overall" },
     segments: texts.map((row, index) => ({ position: index + 1, source: "", texts: row })),
   });
-  const sheet = new Sheet(null, { scope: "/sheet/", title: "doc" }, { closed: "", values });
+  const sheet = new Sheet(null, { sheetUrl: "/sheet/", title: "doc" }, { closed: "", values });
   const history = new UndoHistory(sheet);
   const cursor = {
     cell: model.cells[0],

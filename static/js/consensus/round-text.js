@@ -1,4 +1,4 @@
-/** The text as the server has it, kept current, and the actions that change it. */
+/** The round text as the server has it, kept current, and the actions that change it. */
 
 import { request } from "../http.js";
 
@@ -50,12 +50,25 @@ import { request } from "../http.js";
  */
 
 const POLL_MS = 1000;
+/** The position that stands for no segment, but for the document itself. */
+export const WHOLE_DOCUMENT = 0;
 
 /** @param {Segment} segment */
-export const openProposals = (segment) => segment.proposals.filter((each) => each.fate === "open");
+export const openProposals = (segment) => segment.proposals.filter((proposal) => proposal.fate === "open");
+
+/** @param {Thread[]} threads */
+export const openThreads = (threads) => threads.filter((thread) => !thread.resolved);
+
+/** @param {number} status */
+function troubleOf(status) {
+  if (status === 200) return "";
+  if (status === 404) return "You are no longer on this panel.";
+  if (status === 401 || status === 403) return "You are signed out, so this page is not being updated.";
+  return "The server cannot be reached, so this page may be out of date.";
+}
 
 /** Fires "change" when the state has, and "trouble" when its connection has. */
-export class Room extends EventTarget {
+export class RoundText extends EventTarget {
   trouble = "";
   #refreshing = Promise.resolve();
   /** An action that got no answer keeps its key, so that trying again cannot do it twice. */
@@ -69,15 +82,21 @@ export class Room extends EventTarget {
     super();
     this.page = page;
     this.state = state;
-    const poll = () => setTimeout(async () => (document.hidden || (await this.refresh()), poll()), POLL_MS);
-    poll();
+    this.#pollLater();
+  }
+
+  #pollLater() {
+    setTimeout(async () => {
+      if (!document.hidden) await this.refresh();
+      this.#pollLater();
+    }, POLL_MS);
   }
 
   get isOpen() {
     return !this.state.halted && this.state.stage !== "drafting" && this.state.stage !== "published";
   }
 
-  get mayTalk() {
+  get mayComment() {
     return this.isOpen && this.state.me.part !== "none";
   }
 
@@ -86,25 +105,38 @@ export class Room extends EventTarget {
   }
 
   get creators() {
-    return this.state.panel.filter((each) => each.part === "creator");
+    return this.state.panel.filter((seat) => seat.part === "creator");
   }
 
   /** @param {string | null} id */
   nameOf(id) {
-    return id && id === this.state.me.id
-      ? "You"
-      : (this.state.panel.find((each) => each.id === id)?.name ?? "");
+    if (id && id === this.state.me.id) return "You";
+    return this.state.panel.find((seat) => seat.id === id)?.name ?? "";
   }
 
   /** @param {Thread} thread */
   awaitsMe(thread) {
-    return this.mayTalk && !thread.resolved && thread.comments.at(-1)?.by !== this.state.me.id;
+    return this.mayComment && !thread.resolved && thread.comments.at(-1)?.by !== this.state.me.id;
   }
 
   /** @param {Proposal} proposal */
   hasMyStance(proposal) {
     const { id } = this.state.me;
-    return proposal.backers.some((each) => each === id) || proposal.objections.some((each) => each.by === id);
+    if (id === null) return false;
+    return proposal.backers.includes(id) || proposal.objections.some((objection) => objection.by === id);
+  }
+
+  /**
+   * In a run, a proposal is backed with the rest only if it is its segment's only one.
+   * @param {Segment[]} run
+   */
+  backableIn(run) {
+    const backable = [];
+    for (const segment of run) {
+      const open = openProposals(segment);
+      if (open.length === 1 && !this.hasMyStance(open[0])) backable.push({ segment, proposal: open[0] });
+    }
+    return backable;
   }
 
   /** One at a time, so that an older answer never lands on a newer. */
@@ -115,19 +147,13 @@ export class Room extends EventTarget {
 
   async #fetch() {
     const { status, data } = await request(`${this.page.api}?since=${this.state.revision}`);
-    const trouble =
-      status === 200
-        ? ""
-        : status === 404
-          ? "You are no longer on this panel."
-          : status === 401 || status === 403
-            ? "You are signed out, so this page is not being updated."
-            : "The server cannot be reached, so this page may be out of date.";
+    const trouble = troubleOf(status);
     if (trouble !== this.trouble) {
       this.trouble = trouble;
       this.dispatchEvent(new Event("trouble"));
     }
-    if (trouble || (data.revision === this.state.revision && data.halted === this.state.halted)) return;
+    if (trouble) return;
+    if (data.revision === this.state.revision && data.halted === this.state.halted) return;
     const segments = [...this.state.segments];
     for (const segment of data.segments ?? []) segments[segment.position - 1] = segment;
     this.state = { ...this.state, ...data, segments };
