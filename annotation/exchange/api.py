@@ -68,7 +68,8 @@ class OneTableView(ProjectView):
         if wanted is None or extension not in FORMATS:
             raise Http404
         selection = Selection(project, scope_of(request), query_flag(request, "left_out"))
-        if not wanted.has_filters and selection != Selection(project, Scope()):
+        unfiltered = Selection(project, Scope(), selection.include_left_out and wanted.has_raters)
+        if not wanted.has_filters and selection != unfiltered:
             raise Refused(f"{table} takes no filter. For filtered results, POST a scope to reports/.")
         if not query_flag(request, "stale"):
             _wait_until_current(project, wanted)

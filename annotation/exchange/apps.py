@@ -20,6 +20,8 @@ class ExchangeConfig(AppConfig):
             ratings.PAY,
             *consensus.CONSENSUS_TABLES,
             texts.JUDGEMENTS,
+            texts.ERROR_SPANS,
+            texts.DOCUMENTS,
             texts.OUTSIDE_METRIC_SCORES,
             texts.METRIC_PAIRS,
             texts.OUTSIDE_POST_EDITS,

@@ -124,7 +124,7 @@ class PayUnit(models.TextChoices):
 
 
 class Member(models.Model):
-    """A person in one project. Raters who came with imported ratings have no role."""
+    """A person in one project. Raters who came with an imported file have no role."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="members")
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="memberships")
@@ -132,7 +132,7 @@ class Member(models.Model):
     # The audit log still has them, so anonymising must know them.
     former_names = models.JSONField(default=list)
     pseudonym = models.CharField(max_length=NAME_CHARACTERS)
-    # Once they are anonymised, a digest of what imported files call them.
+    # A digest of what imported files call them, so that they are known again once renamed or anonymised.
     imported_as = models.CharField(max_length=64, blank=True)
     roles = models.JSONField(default=list)
     expertise = models.CharField(max_length=20, choices=Expertise, blank=True)
@@ -252,6 +252,16 @@ class TranslatedSegment(models.Model):
         constraints = [models.UniqueConstraint(fields=["translation", "segment"], name="one_text")]
 
 
+class Blank(models.Model):
+    """A gap where a file had a blank line or cell. It becomes an empty output if that was a system's file."""
+
+    translation = models.ForeignKey(Translation, models.CASCADE, related_name="blanks", db_index=False)
+    segment = models.ForeignKey(Segment, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["translation", "segment"], name="one_blank")]
+
+
 class JudgementSet(models.Model):
     """Scores from elsewhere, by people or by a metric. Higher is better."""
 
@@ -319,6 +329,7 @@ class OutsidePostEdit(models.Model):
 
     translation = models.ForeignKey(Translation, models.RESTRICT, related_name="+", db_index=False)
     segment = models.ForeignKey(Segment, models.RESTRICT, related_name="+")
+    # A member's pseudonym.
     editor = models.CharField(max_length=NAME_CHARACTERS)
     expertise = models.CharField(max_length=20, choices=Expertise, blank=True)
     text = models.TextField()

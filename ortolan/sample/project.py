@@ -70,6 +70,7 @@ def ensure_sample() -> Project:
     project.save(update_fields=["is_sample"])
     texts = File("texts.tsv", files("ortolan.sample").joinpath("texts.tsv").read_bytes)
     [(_, bundle)] = FileReader().read([texts])
+    bundle.translations = dict.fromkeys(bundle.translations, Kind.HUMAN)
     bundle.translations["Word by word"] = Kind.MACHINE
     _add_simulated_ratings(bundle)
     import_bundles(project, [("texts.tsv", bundle)])

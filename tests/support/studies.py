@@ -21,7 +21,7 @@ from annotation.projects.lifecycle import ProjectDetails, create_project
 from annotation.projects.members import inviting
 from annotation.projects.members.finding import translators
 from annotation.projects.members.links import issue_link
-from annotation.projects.models import Role
+from annotation.projects.models import Kind, Role
 from annotation.projects.save_protocol import SaveBatch
 from annotation.rating.campaigns.handing_out import Design, hand_out, whole_documents
 from annotation.rating.grid import submitting
@@ -90,6 +90,7 @@ def make_project(rows=None, name="Study", languages=("de", "en"), **details):
     project = create_project(ProjectDetails(name, *languages, **details))
     if rows != []:
         import_file(project, rows or sample_rows())
+        project.translations.filter(kind=Kind.NOT_STATED).update(kind=Kind.HUMAN)
     return project
 
 

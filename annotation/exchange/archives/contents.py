@@ -38,7 +38,7 @@ class ArchivePart:
     path_to_project: str
     # The noun for a record in an import's summary, if that names them.
     counted_as: str = ""
-    # A large part that nothing refers to, and that has only values which a database takes as they are.
+    # A large part that has only values which a database takes as they are.
     is_plain: bool = False
 
     @cached_property
@@ -62,11 +62,18 @@ PARTS = [
         counted_as="translated segment",
         is_plain=True,
     ),
+    ArchivePart("blanks", projects.Blank, "translation__project", is_plain=True),
     ArchivePart("judgement-sets", projects.JudgementSet, "project"),
     ArchivePart("metric-references", projects.MetricReference, "judgement_set__project"),
-    ArchivePart("judgements", projects.Judgement, "judgement_set__project", counted_as="judgement"),
     ArchivePart(
-        "error-spans", projects.ErrorSpan, "judgement__judgement_set__project", counted_as="error span"
+        "judgements", projects.Judgement, "judgement_set__project", counted_as="judgement", is_plain=True
+    ),
+    ArchivePart(
+        "error-spans",
+        projects.ErrorSpan,
+        "judgement__judgement_set__project",
+        counted_as="error span",
+        is_plain=True,
     ),
     ArchivePart("outside-post-edits", projects.OutsidePostEdit, "translation__project"),
     ArchivePart("exercises", rating.Exercise, "document__project"),

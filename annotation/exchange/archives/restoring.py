@@ -7,19 +7,31 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from django.apps import apps
 from django.core.exceptions import ValidationError
 from django.db import DataError, IntegrityError, transaction
 from django.db.models import JSONField
 
 from annotation.common.bulk_writes import insert_rows
 from annotation.common.errors import BadInput, Refused
+from annotation.common.limits import NAME_CHARACTERS
 from annotation.common.sameness import name_key
 from annotation.consensus.models import Draft
 from annotation.consensus.sheet_keys import draft_sheet_name
 from annotation.exchange.archives.contents import PARTS, ArchivePart, remarks_on_sealed_drafts
 from annotation.exchange.formats.project_archive import MANIFEST, Record, read_manifest, read_records
 from annotation.projects.lifecycle import ProjectDetails, change_project
-from annotation.projects.models import Member, Project, ProjectState, Role, Save, Translation
+from annotation.projects.members.format_1_raters import give_pseudonyms
+from annotation.projects.models import (
+    Document,
+    Judgement,
+    Member,
+    Project,
+    ProjectState,
+    Role,
+    Save,
+    Translation,
+)
 from annotation.projects.rubric import Rubric
 from annotation.rating.grid.sheet import sheet_name
 from annotation.rating.models import Assignment, new_key
@@ -56,6 +68,14 @@ def _take_settings(project: Project, settings: Record) -> None:
         members_ever=max(project.members_ever, settings["members_ever"]),
         is_sample=settings["is_sample"],
     )
+
+
+def _from_format_1(part: ArchivePart, record: Record) -> Record:
+    if part.model is Document:
+        record["domain"] = record["notes"].pop("domain", "")[:NAME_CHARACTERS]
+    if part.model is Judgement:
+        record["rater_id"] = None
+    return record
 
 
 def _insert_plain(part: ArchivePart, rows: list[Record]) -> None:
@@ -114,6 +134,8 @@ class _Restoration:
         old_ids = [row.pop("id") for row in rows]
         if part.is_plain:
             _insert_plain(part, rows)
+            if model is Judgement:
+                self._note_judgement_ids(old_ids, {row["judgement_set_id"] for row in rows})
             return
         owner = {"project": self.project} if hasattr(model, "project_id") else {}
         instances = [model(**row, **owner) for row in rows]
@@ -130,6 +152,14 @@ class _Restoration:
             self.new_ids[model][old_id] = instance.pk
             if model is Draft:
                 self.new_sheet_names[draft_sheet_name(old_id)] = draft_sheet_name(instance.pk)
+
+    def _note_judgement_ids(self, old_ids: list[int], set_ids: set[int]) -> None:
+        """Error spans refer to them. The project is locked, so its newest judgements are the last batch."""
+        new_ids = self.new_ids[Judgement]
+        stored = Judgement.objects.filter(pk__gt=next(reversed(new_ids.values()), 0))
+        rows = stored.order_by("pk").values_list("pk", "judgement_set")
+        ours = [pk for pk, set_id in rows.iterator() if set_id in set_ids]
+        new_ids.update(zip(old_ids, ours, strict=True))
 
     def _store_members(self, old_ids: list[int], members: list[Member]) -> None:
         """Someone who is in the new project already becomes their namesake, or gives up their pseudonym."""
@@ -179,12 +209,17 @@ def restore_project(
             _take_settings(restoration.project, manifest["project"])
             for part in PARTS:
                 path = f"{part.name}.jsonl"
-                count = restoration.store(part, read_records(archive, path))
+                records = read_records(archive, path)
+                if manifest["format"] == 1:
+                    records = (_from_format_1(part, record) for record in records)
+                count = restoration.store(part, records)
                 if count != manifest["counts"].get(part.name, 0):
                     raise BadInput(path, "Some of its records are missing.")
                 if part.counted_as:
                     added[part.counted_as] += count
             restoration.link_edited_translations()
+            if manifest["format"] == 1:
+                give_pseudonyms(apps, project.pk)
     except SIGNS_OF_DAMAGE:
         raise BadInput(path, "It is damaged, or has been edited.") from None
     remarks.append("Passwords and personal links do not move with a project, so give its people new links.")

@@ -42,6 +42,12 @@ class Choices:
     # Whether ratings from a file replace other ones that the project has.
     overwrite: bool = False
     lower_is_better: bool = False
+    # Whether texts that differ from the project's replace them.
+    correct: bool = False
+    # Whether a workbook's sheets are submitted although many of their scores are missing.
+    accept_unfinished: bool = False
+    # Whether a workbook's sheets are kept for work that was withdrawn. They do not count.
+    keep_withdrawn: bool = False
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from annotation.exchange.formats.bundle import Bundle
 from annotation.exchange.formats.files import unpacking
 
 MANIFEST = "ortolan-project.json"
-FORMAT = 1
+FORMAT = 2
 LONGEST_RECORD = 20 * limits.MEGABYTE
 
 # A JSON object whose keys are the fields of whichever model it is a row of.
@@ -50,7 +50,7 @@ def read_records(archive: zipfile.ZipFile, path: str) -> Iterator[Record]:
 
 def read_manifest(archive: zipfile.ZipFile) -> Record:
     manifest = next(read_records(archive, MANIFEST), {})
-    if manifest.get("format") != FORMAT:
+    if manifest.get("format") not in range(1, FORMAT + 1):
         raise Refused("It was made by a later version of Ortolan. Upgrade this one first.")
     if not all(isinstance(manifest.get(key), dict) for key in ("project", "counts")):
         raise BadInput(MANIFEST, "It is damaged.")

@@ -71,7 +71,7 @@ def _import_bundle(
             restore_project(project, bundle.archive, added, bundle.remarks)
         else:
             placement = Placement(project, bundle, file_name, added)
-            context = ImportContext(project, bundle, choices, placement, added)
+            context = ImportContext(project, file_name, bundle, choices, placement, added)
             tell(f"Storing the contents of {file_name}")
             store_texts(context)
             store_ratings(context)

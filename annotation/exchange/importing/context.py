@@ -9,7 +9,8 @@ from annotation.common.sameness import name_key
 from annotation.exchange.formats.bundle import Bundle
 from annotation.exchange.formats.choices import Choices
 from annotation.exchange.importing.placement import Placement
-from annotation.projects.models import Project, TranslatedSegment, Translation
+from annotation.projects.members.imported_raters import add_raters, known_raters
+from annotation.projects.models import Member, Project, TranslatedSegment, Translation
 
 
 @dataclass
@@ -17,6 +18,7 @@ class ImportContext:
     """One bundle on its way into a project."""
 
     project: Project
+    file_name: str
     bundle: Bundle
     choices: Choices
     placement: Placement
@@ -32,6 +34,10 @@ class ImportContext:
         known = list(self.project.translations.all())
         wanted = name_key(name)
         matches = [translation for translation in known if name_key(translation.name) == wanted]
+        if not matches:
+            # A table may name a system by its file, which has an ending that the translation lacks.
+            stem = wanted.removesuffix(".txt").removesuffix(f".{self.project.target_language.lower()}")
+            matches = [translation for translation in known if name_key(translation.name) == stem]
         if not matches:
             # WMT's files end in their system, as in newstest.cs-en.onlineB.
             matches = [
@@ -49,3 +55,17 @@ class ImportContext:
         """The translation id and the segment id of every text that the project has by now."""
         texts = TranslatedSegment.objects.filter(translation__project=self.project)
         return set(texts.values_list("translation", "segment"))
+
+    def raters(self, as_in_file: list[Member]) -> dict[str, Member]:
+        """The member for each of the file's names. Those who are new to the project are stored."""
+        members = known_raters(self.project, [rater.name for rater in as_in_file])
+        if invited := [member.label for member in members.values() if member.roles]:
+            self.bundle.remarks.append(f"Among its raters are this project's own {listed(invited)}.")
+        new: dict[str, Member] = {}
+        for rater in as_in_file:
+            if rater.name not in members:
+                members[rater.name] = new.setdefault(name_key(rater.name), rater)
+        if new:
+            add_raters(self.project, list(new.values()))
+        self.added["rater"] += len(new)
+        return members

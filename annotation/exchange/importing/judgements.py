@@ -1,160 +1,169 @@
-"""Storing what was judged, scored or edited elsewhere."""
+"""Finding the texts and the raters of what was judged, scored or edited elsewhere, and storing it."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cached_property
 
 from annotation.common.bulk_writes import insert_rows
 from annotation.common.errors import BadInput, Refused
-from annotation.common.phrasing import quoted
-from annotation.common.sameness import name_key
-from annotation.exchange.formats.bundle import FileJudgementSet, at
+from annotation.common.phrasing import counted, quoted
+from annotation.exchange.formats.bundle import FileJudgement, FileJudgementSet, FileSpan, NamedJudgement, at
 from annotation.exchange.importing.context import ImportContext
-from annotation.projects.members.anonymising import known_as
-from annotation.projects.models import (
-    Judgement,
-    JudgementSet,
-    OutsidePostEdit,
-    Translation,
-)
+from annotation.exchange.importing.judgement_sets import Verdict, store_set
+from annotation.exchange.importing.placement import ProjectSegment
+from annotation.exchange.importing.spans import ends_past, fitted
+from annotation.projects.models import Blank, Member, OutsidePostEdit, TranslatedSegment, Translation
 
 
-class _PlacedJudgement(NamedTuple):
-    place: str
-    translation: Translation
-    segment: int
-    score: float
-    ranking: int | None = None
+class _Judgements:
+    """A bundle's judgements, gathered into verdicts on the project's texts."""
 
+    def __init__(self, context: ImportContext) -> None:
+        self.context = context
+        bundle = context.bundle
+        rater_names = [judgement.rater for in_set in bundle.judgements.values() for judgement in in_set]
+        rater_names += [named.rater for named in bundle.named_judgements]
+        self.raters = context.raters([Member(name=name) for name in dict.fromkeys(rater_names) if name])
+        self.existing_texts = context.existing_texts()
+        # Within a set, they go by what makes a judgement part of the same verdict.
+        self.verdicts: dict[FileJudgementSet, dict[object, Verdict]] = defaultdict(dict)
+        self.cut_spans = 0
+        # By translation id, and then by segment id.
+        self._texts: dict[int, dict[int, str]] = {}
+        self._segments: dict[str | None, dict[int, ProjectSegment]] = {}
+        for file_set, judgements in bundle.judgements.items():
+            for judgement in judgements:
+                with at(judgement.segment.place):
+                    self._add_with_text(file_set, judgement)
+        for named in bundle.named_judgements:
+            with at(named.place):
+                self._add_named(named)
 
-def _place_named(context: ImportContext) -> Iterator[tuple[FileJudgementSet, _PlacedJudgement]]:
-    placement = context.placement
-    documents = {
-        name_key(name): dict(enumerate(placement.contents[document.pk], 1))
-        for name, document in placement.documents.items()
-    }
-    existing_texts = context.existing_texts()
-    for named in context.bundle.named_judgements:
-        with at(named.place):
-            translation = context.translation_called(named.translation)
-            segments = (
-                placement.by_line if named.document is None else documents.get(name_key(named.document))
-            )
-            if segments is None:
-                raise Refused(f"The project has no document {quoted(named.document or '')}.")
-            last = next(reversed(segments), 0)
-            if named.of_lines not in (None, last):
-                raise Refused(
-                    f"{named.translation} has {named.of_lines:,} scores, and the project {last:,} segments."
-                )
-            if named.segment not in segments:
-                raise Refused(
-                    f"There is no segment {named.segment}. "
-                    f"Those of {named.document or 'the project'} go from 1 to {last:,}."
-                )
-            if (translation.pk, segments[named.segment].pk) not in existing_texts:
-                raise Refused(f"{translation.name} has no text for that segment.")
-        score = -named.score if context.choices.lower_is_better and named.ranking is None else named.score
-        yield (
-            named.judgement_set,
-            _PlacedJudgement(named.place, translation, segments[named.segment].pk, score, named.ranking),
-        )
+    @cached_property
+    def _blanks(self) -> set[tuple[int, int]]:
+        blanks = Blank.objects.filter(translation__project=self.context.project)
+        return set(blanks.values_list("translation", "segment"))
 
+    def _require_text(self, translation: Translation, segment: ProjectSegment) -> None:
+        """A blank line that someone has judged was an empty output, whatever the translation's kind."""
+        if (translation.pk, segment.pk) in self.existing_texts:
+            return
+        if (translation.pk, segment.pk) not in self._blanks:
+            raise Refused(f"{translation.name} has no text for that segment.")
+        translation.blanks.filter(segment=segment.pk).delete()
+        TranslatedSegment.objects.create(translation=translation, segment_id=segment.pk, text="")
+        self.existing_texts.add((translation.pk, segment.pk))
+        self.context.added["empty output"] += 1
 
-def _references(context: ImportContext, names: tuple[str, ...]) -> list[Translation]:
-    """Several may be joined by a plus, unless a translation has that very name."""
-    known = {
-        name_key(name)
-        for name in (*context.translations, *context.project.translations.values_list("name", flat=True))
-    }
-    parts = (part for name in names for part in ([name] if name_key(name) in known else name.split("+")))
-    return sorted(set(map(context.translation_called, parts)), key=lambda translation: translation.pk)
+    def _stored_text(self, translation: Translation, segment: ProjectSegment) -> str:
+        if translation.pk not in self._texts:
+            self._texts[translation.pk] = dict(translation.texts.values_list("segment", "text"))
+        return self._texts[translation.pk].get(segment.pk, "")
 
+    def _fitted_spans(
+        self, judgement: FileJudgement | NamedJudgement, translation: Translation, segment: ProjectSegment
+    ) -> Iterator[FileSpan]:
+        for span in judgement.spans:
+            stored_text = segment.source if span.is_in_source else self._stored_text(translation, segment)
+            marked_text = stored_text
+            if isinstance(judgement, FileJudgement):
+                in_file = judgement.segment
+                own_text = in_file.source if span.is_in_source else in_file.texts.get(judgement.translation)
+                marked_text = own_text or stored_text
+            self.cut_spans += ends_past(span, marked_text)
+            yield fitted(span, marked_text, stored_text)
 
-def _set_for(context: ImportContext, file_set: FileJudgementSet, *, is_ranking: bool) -> JudgementSet:
-    sets = context.project.judgement_sets
-    if file_set.references is None:
-        if name_key(file_set.name) in context.project.rubric.keys:
+    def _add(
+        self,
+        file_set: FileJudgementSet,
+        judgement: FileJudgement | NamedJudgement,
+        segment: ProjectSegment,
+        place: str,
+        ranking: int | None = None,
+    ) -> None:
+        translation = self.context.translation_called(judgement.translation)
+        self._require_text(translation, segment)
+        score = judgement.score
+        if self.context.choices.lower_is_better and ranking is None and not file_set.is_penalty:
+            file_set = file_set._replace(is_penalty=True)
+            score = -score
+        rater_id = self.raters[judgement.rater].pk if judgement.rater else None
+        in_set = self.verdicts[file_set]
+        if in_set and (next(iter(in_set.values())).group is None) != (ranking is None):
+            raise Refused(f"{file_set.name} cannot hold both scores and rankings.")
+        identity: object
+        if ranking is not None:
+            identity = (segment.pk, ranking, rater_id)
+        elif file_set.references is not None:
+            # A metric has one score for a text.
+            identity = (segment.pk, translation.pk)
+        else:
+            identity = len(in_set)
+        verdict = in_set.setdefault(identity, Verdict(segment.pk, rater_id, {}, ranking, place=place))
+        # Adding zero turns the -0.0 of a negated penalty into 0.0.
+        if verdict.scores.setdefault(translation.pk, score + 0.0) != score:
+            raise Refused(f"{quoted(translation.name)} has another score at {verdict.place}.")
+        verdict.spans += tuple(self._fitted_spans(judgement, translation, segment))
+
+    def _add_with_text(self, file_set: FileJudgementSet, judgement: FileJudgement) -> None:
+        segment = self.context.placement.segment(judgement.segment)
+        self._add(file_set, judgement, segment, judgement.segment.place)
+
+    def _numbered_segments(self, document: str | None) -> dict[int, ProjectSegment]:
+        placement = self.context.placement
+        if document is None:
+            return placement.by_line
+        if document not in self._segments:
+            self._segments[document] = dict(enumerate(placement.passage(document), 1))
+        return self._segments[document]
+
+    def _add_named(self, named: NamedJudgement) -> None:
+        self.context.translation_called(named.translation)
+        segments = self._numbered_segments(named.document)
+        last = next(reversed(segments), 0)
+        if named.of_lines not in (None, last):
             raise Refused(
-                f"{quoted(file_set.name)} is a category of the rubric. Give the judgements another name."
+                f"{named.translation} has {named.of_lines:,} scores, and the project {last:,} segments."
             )
-        return sets.get_or_create(name=file_set.name, is_metric=False, defaults={"is_ranking": is_ranking})[0]
-    references = _references(context, file_set.references)
-    for known in sets.filter(name=file_set.name, is_metric=True):
-        if set(known.references.all()) == set(references):
-            return known
-    created = sets.create(name=file_set.name, is_metric=True)
-    created.references.set(references)
-    return created
-
-
-def _store_set(
-    context: ImportContext, file_set: FileJudgementSet, judgements: list[_PlacedJudgement]
-) -> None:
-    with at(judgements[0].place):
-        judgement_set = _set_for(context, file_set, is_ranking=judgements[0].ranking is not None)
-    known = {
-        (translation, segment, group): score
-        for translation, segment, group, score in judgement_set.judgements.values_list(
-            "translation", "segment", "group", "score"
-        )
-    }
-    new = []
-    repeats = Counter[tuple[int, int]]()
-    for judgement in judgements:
-        if judgement_set.is_ranking != (judgement.ranking is not None):
-            raise BadInput(judgement.place, f"{file_set.name} cannot hold both scores and rankings.")
-        text = judgement.translation.pk, judgement.segment
-        # A metric has one score for a text.
-        repeats[text] = 1 if judgement_set.is_metric else repeats[text] + 1
-        group = repeats[text] if judgement.ranking is None else abs(judgement.ranking)
-        key = (*text, group)
-        if key not in known:
-            known[key] = judgement.score
-            new.append((judgement_set.pk, *key, judgement.score))
-        elif known[key] != judgement.score:
-            raise BadInput(
-                judgement.place,
-                f"{quoted(judgement.translation.name)} has the score {judgement.score} here "
-                f"and {known[key]} in {file_set.name}. To keep both, give these scores another name.",
+        if named.segment not in segments:
+            raise Refused(
+                f"There is no segment {named.segment}. "
+                f"Those of {named.document or 'the project'} go from 1 to {last:,}."
             )
-    columns = ["judgement_set_id", "translation_id", "segment_id", "group", "score"]
-    noun = "metric score" if judgement_set.is_metric else "judgement"
-    context.added[noun] += insert_rows(Judgement, columns, new)
+        ranking = None if named.ranking is None else abs(named.ranking)
+        self._add(named.judgement_set, named, segments[named.segment], named.place, ranking)
 
 
 def store_judgements(context: ImportContext) -> None:
-    lower_is_better = context.choices.lower_is_better
-    sets: dict[FileJudgementSet, list[_PlacedJudgement]] = defaultdict(list)
-    for file_set, judgements in context.bundle.judgements.items():
-        for judgement in judgements:
-            segment_id = context.placement.segment(judgement.segment).pk
-            translation = context.translations[judgement.translation]
-            score = -judgement.score if lower_is_better else judgement.score
-            sets[file_set].append(_PlacedJudgement(judgement.segment.place, translation, segment_id, score))
-    if context.bundle.named_judgements:
-        for file_set, placed in _place_named(context):
-            sets[file_set].append(placed)
-    for file_set, in_set in sets.items():
-        _store_set(context, file_set, in_set)
-    has_scores = any(in_set[0].ranking is None for in_set in sets.values())
-    if has_scores and lower_is_better:
-        context.bundle.remarks.append("Lower is better, so the scores are negated.")
-    elif has_scores:
-        context.bundle.remarks.append("A higher score is taken to be better.")
+    if not context.bundle.judgements and not context.bundle.named_judgements:
+        return
+    judgements = _Judgements(context)
+    directions = {}
+    for file_set, in_set in judgements.verdicts.items():
+        verdicts = list(in_set.values())
+        if file_set.is_penalty:
+            directions["The scores are penalties: lower is better."] = True
+        elif verdicts[0].group is None:
+            directions["A higher score is taken to be better."] = True
+        store_set(context, file_set, verdicts)
+    context.bundle.remarks += directions
+    if judgements.cut_spans:
+        spans_end = counted(judgements.cut_spans, "error span ends", "error spans end")
+        context.bundle.remarks.append(f"{spans_end} past the text, and so will end with it.")
 
 
 def store_post_edits(context: ImportContext) -> None:
     if not context.bundle.post_edits:
         return
+    expertise = {edit.editor: edit.expertise for edit in context.bundle.post_edits}
+    editors = context.raters([Member(name=name, expertise=expertise[name]) for name in expertise])
     stored = OutsidePostEdit.objects.filter(translation__project=context.project)
     rows = stored.values_list("translation", "segment", "editor", "text")
     known = {(translation, segment, editor): text for translation, segment, editor, text in rows}
     new = []
-    erased = known_as(context.project, {edit.editor for edit in context.bundle.post_edits})
     for edit in context.bundle.post_edits:
-        editor = erased[edit.editor].pseudonym if edit.editor in erased else edit.editor
-        key = (context.translations[edit.translation].pk, context.placement.segment(edit.segment).pk, editor)
+        translation = context.translations[edit.translation]
+        key = (translation.pk, context.placement.segment(edit.segment).pk, editors[edit.editor].pseudonym)
         if key not in known:
             known[key] = edit.text
             new.append((*key, edit.expertise, edit.text))

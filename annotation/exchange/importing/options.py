@@ -21,7 +21,10 @@ VALUES = {
 }
 FLAGS = {
     "overwrite": "let the file's ratings replace other ones in the project",
-    "lower_is_better": "for scores such as error counts, which are then stored negated",
+    "correct": "let the file's translations replace those of the project that differ",
+    "accept_unfinished": "submit a workbook's sheets although many of their scores are missing",
+    "keep_withdrawn": "keep a workbook's sheets for work that was withdrawn, without counting them",
+    "lower_is_better": "the scores are penalties, such as error counts",
     "dry_run": "check and summarise, but change nothing",
 }
 
@@ -54,5 +57,8 @@ def choices_from(options: Mapping[str, Any]) -> Choices:
         kinds=_by_name("kind", options["kind"], dict(STATED_KINDS)),
         rater=options["rater"] or "",
         overwrite=options["overwrite"],
+        correct=options["correct"],
+        accept_unfinished=options["accept_unfinished"],
+        keep_withdrawn=options["keep_withdrawn"],
         lower_is_better=options["lower_is_better"],
     )

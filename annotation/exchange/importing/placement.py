@@ -11,8 +11,8 @@ from pathlib import PurePath
 from annotation.common.bulk_writes import insert_rows
 from annotation.common.errors import BadInput, Refused
 from annotation.common.limits import NAME_CHARACTERS
-from annotation.common.phrasing import counted, quoted
-from annotation.common.sameness import comparable, is_same_text
+from annotation.common.phrasing import counted, listed, quoted
+from annotation.common.sameness import comparable, is_same_text, name_key
 from annotation.consensus.models import RoundText
 from annotation.exchange.formats.bundle import Bundle, FileDocument, FileSegment, at
 from annotation.exchange.formats.plain_text import PlainFile, line_up
@@ -67,8 +67,9 @@ class Placement:
         self.new_documents: list[Document] = []
         # Segments that leave an unnamed document for a named one, by their id.
         self.moved: dict[int, ProjectSegment] = {}
-        # Those whose notes have changed.
+        # Those whose notes or domain have changed.
         self.noted: list[ProjectSegment | Document] = []
+        self.kept_domains: list[str] = []
         for document in bundle.documents:
             if not document.segments[0].source:
                 self._place_without_sources(document)
@@ -79,6 +80,22 @@ class Placement:
             else:
                 self._place_named(document, document.name)
         self._store()
+        if self.kept_domains:
+            bundle.remarks.append(
+                f"The file gives another domain to {listed(self.kept_domains)}. The project's stays."
+            )
+
+    @cached_property
+    def _documents_by_key(self) -> dict[str, Document]:
+        """A document that the file names exactly is not also the one that it spells another way."""
+        named_here = {document.name for document in self.bundle.documents}
+        return {
+            name_key(name): document for name, document in self.documents.items() if name not in named_here
+        }
+
+    def document_called(self, name: str) -> Document | None:
+        """Names that differ only in case or spacing are the same."""
+        return self.documents.get(name) or self._documents_by_key.get(name_key(name))
 
     def segment(self, segment: FileSegment) -> ProjectSegment:
         return self.placed[id(segment)]
@@ -101,11 +118,12 @@ class Placement:
 
     def passage(self, name: str, positions: range | None = None) -> list[ProjectSegment]:
         """A range that stops at 0 goes to the document's end."""
-        if name not in self.documents:
+        document = self.document_called(name)
+        if document is None:
             raise Refused(
                 f"The project has no document {quoted(name)}. Import its source first, or along with this."
             )
-        known = self.contents[self.documents[name].pk]
+        known = self.contents[document.pk]
         first = 1 if positions is None else positions.start
         last = positions.stop - 1 if positions is not None and positions.stop else len(known)
         if not 1 <= first <= last <= len(known):
@@ -145,6 +163,8 @@ class Placement:
             targets = self._targets_by_line(segments)
         else:
             targets = self._targets_by_position(segments, incoming.name)
+            if document := self.document_called(incoming.name):
+                self._describe(document, incoming)
         for segment, target in zip(segments, targets, strict=True):
             if target:
                 self.placed[id(segment)] = target
@@ -161,10 +181,25 @@ class Placement:
 
     def _note(self, holder: ProjectSegment | Document, notes: dict[str, str]) -> None:
         if changed := notes.items() - holder.notes.items():
+            self.added.update("replaced note" if label in holder.notes else "note" for label, _ in changed)
             holder.notes = {**holder.notes, **notes}
-            self.added["note"] += len(changed)
             if holder.pk:
                 self.noted.append(holder)
+
+    def _describe(self, document: Document, incoming: FileDocument) -> None:
+        notes = dict(incoming.notes)
+        noted_domain = notes.pop("domain", "")
+        self._note(document, notes)
+        domain = comparable(incoming.domain or noted_domain)[:NAME_CHARACTERS]
+        if not domain or name_key(domain) == name_key(document.domain):
+            return
+        if document.domain:
+            self.kept_domains.append(document.name)
+            return
+        document.domain = domain
+        if document.pk:
+            self.noted.append(document)
+            self.added["domain"] += 1
 
     def _pair(
         self, incoming: FileDocument, known: list[ProjectSegment], document: Document | None = None
@@ -179,11 +214,11 @@ class Placement:
             self.placed[id(segment)] = target
             self._note(target, segment.notes)
         if document:
-            self._note(document, incoming.notes)
+            self._describe(document, incoming)
 
     def _place_named(self, incoming: FileDocument, name: str) -> None:
-        if name in self.documents:
-            self._place_in_known_document(incoming, self.documents[name])
+        if document := self.document_called(name):
+            self._place_in_known_document(incoming, document)
         else:
             self._place_in_new_document(incoming, self._new_document(name))
 
@@ -215,11 +250,11 @@ class Placement:
     @cached_property
     def nameable(self) -> list[list[ProjectSegment]]:
         """Text that came without document names and has not been handed out. A later file may name it."""
-        named_here = {document.name for document in self.bundle.documents}
+        named_here = {name_key(document.name or "") for document in self.bundle.documents}
         unnamed = [
             document.pk
             for document in self.documents.values()
-            if document.is_unnamed and document.name not in named_here
+            if document.is_unnamed and name_key(document.name) not in named_here
         ]
         in_use = set(Assignment.objects.filter(document__in=unnamed).values_list("document", flat=True))
         in_use.update(RoundText.objects.filter(document__in=unnamed).values_list("document", flat=True))
@@ -241,7 +276,7 @@ class Placement:
     def _place_unnamed(self, incoming: FileDocument, name: str) -> None:
         contents = list(self.contents.values())
         index = source_index(contents)
-        namesake = self.documents.get(name)
+        namesake = self.document_called(name)
         if namesake and self._continues(incoming, namesake, index):
             self._place_in_known_document(incoming, namesake)
             return
@@ -255,7 +290,7 @@ class Placement:
             copies = (
                 f"{name[: NAME_CHARACTERS - 8]} ({number})" for number in range(2, len(self.documents) + 2)
             )
-            name = next(copy for copy in copies if copy not in self.documents)
+            name = next(copy for copy in copies if not self.document_called(copy))
         self._pair(incoming, [], self._new_document(name, is_unnamed=True))
         self.bundle.remarks.append(f"The file marks no documents, so it is one document, {quoted(name)}.")
 
@@ -283,7 +318,7 @@ class Placement:
 
     def _store_notes(self) -> None:
         documents = [holder for holder in self.noted if isinstance(holder, Document)]
-        Document.objects.bulk_update(documents, ["notes"], BATCH)
+        Document.objects.bulk_update(documents, ["notes", "domain"], BATCH)
         segments = [
             Segment(pk=holder.pk, notes=holder.notes)
             for holder in self.noted

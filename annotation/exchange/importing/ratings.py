@@ -10,12 +10,10 @@ from django.db.models import Max, QuerySet
 from annotation.common.bulk_writes import insert_rows
 from annotation.common.errors import Refused
 from annotation.common.phrasing import listed, quoted
-from annotation.common.sameness import name_key
 from annotation.exchange.formats.bundle import FileRating, RatedColumn, at
 from annotation.exchange.importing.context import ImportContext
 from annotation.exchange.importing.merging import AssignmentMerge
 from annotation.exchange.importing.placement import BATCH, ProjectSegment
-from annotation.projects.members.anonymising import known_as
 from annotation.projects.models import Member
 from annotation.projects.rubric import Rubric
 from annotation.projects.save_protocol import ACTIVE, Value
@@ -122,7 +120,7 @@ class _RaterWork:
 
 def _merge(context: ImportContext, work: _RaterWork, assignment: Assignment) -> None:
     merge = AssignmentMerge(context.project, assignment, context.added)
-    whose = f"{quoted(work.assignment.member.pseudonym)} on {assignment.document.name}"
+    whose = f"{quoted(work.assignment.member.name)} on {assignment.document.name}"
     fits = all(column.translation_id in merge.column_numbers for column in work.columns)
     incoming = work.values(merge.column_numbers) if fits else {}
     if not fits or incoming.keys() - merge.sheet.fields.keys():
@@ -140,19 +138,12 @@ def _merge(context: ImportContext, work: _RaterWork, assignment: Assignment) -> 
 
 
 def _raters(context: ImportContext) -> dict[str, Member]:
-    erased = known_as(context.project, {rating.rater for rating in context.bundle.ratings})
-    members = {name_key(name): member for name, member in erased.items()}
-    members |= {name_key(member.pseudonym): member for member in context.project.members.all()}
-    for rating in context.bundle.ratings:
-        if name_key(rating.rater) not in members:
-            members[name_key(rating.rater)] = context.project.members.create(
-                name=rating.rater,
-                pseudonym=rating.rater,
-                expertise=rating.expertise,
-                is_left_out=rating.status == "left-out",
-            )
-            context.added["rater"] += 1
-    return {rating.rater: members[name_key(rating.rater)] for rating in context.bundle.ratings}
+    return context.raters(
+        [
+            Member(name=rating.rater, expertise=rating.expertise, is_left_out=rating.status == "left-out")
+            for rating in context.bundle.ratings
+        ]
+    )
 
 
 def _insert(context: ImportContext, new_work: list[_RaterWork]) -> None:
@@ -211,7 +202,4 @@ def store_ratings(context: ImportContext) -> None:
         last_positions[member.pk] += 1
         work.assignment.position = last_positions[member.pk]
         new_work.append(work)
-    invited = {work.assignment.member.pseudonym for work in new_work if work.assignment.member.roles}
-    if invited:
-        context.bundle.remarks.append(f"The new work goes to this project's own {listed(sorted(invited))}.")
     _insert(context, new_work)

@@ -11,7 +11,7 @@ from annotation.common.phrasing import counted, listed
 def in_words(counts: Iterable[Mapping[str, int]]) -> list[str]:
     """In an order of their own, since PostgreSQL does not keep that of stored JSON."""
     total = sum(map(Counter, counts), Counter[str]())
-    texts = ["document", "segment", "translation", "translated segment"]
+    texts = ["document", "segment", "translation", "translated segment", "empty output"]
     nouns = dict.fromkeys([*texts, "rater", "segment rating", "document rating", "score", *sorted(total)])
     return [counted(total[noun], noun) for noun in nouns if total[noun]]
 

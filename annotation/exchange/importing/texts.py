@@ -3,17 +3,19 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from itertools import count
+from typing import NamedTuple
 
 from django.db.models import Q
 
 from annotation.common.bulk_writes import insert_rows
 from annotation.common.errors import BadInput, Refused
-from annotation.common.phrasing import listed, quoted
+from annotation.common.phrasing import counted, listed, quoted
 from annotation.common.sameness import is_same_text, is_same_translation, name_key
 from annotation.exchange.importing.context import ImportContext
 from annotation.exchange.importing.placement import BATCH, Placement
 from annotation.projects.models import (
     STATED_KINDS,
+    Blank,
     Judgement,
     Kind,
     OutsidePostEdit,
@@ -21,6 +23,7 @@ from annotation.projects.models import (
     TranslatedSegment,
     Translation,
 )
+from annotation.projects.texts.blanks import set_kind
 from annotation.projects.texts.translations import clean_translation_name
 from annotation.rating.models import Column
 
@@ -33,9 +36,12 @@ class TextIsFixed(BadInput):
 
     KEY = "fixed_translation"
 
-    def __init__(self, place: str, cause: str, name: str, free_name: str) -> None:
-        super().__init__(place, f"{cause} Add the new text under another name.")
-        self.particulars = {self.KEY: name, "free_name": free_name}
+    def __init__(self, place: str, cause: str, name: str, free_name: str, *, may_correct: bool) -> None:
+        advice = "Add the new text under another name."
+        if may_correct:
+            advice = "Say that the file corrects it (--correct), or add the new text under another name."
+        super().__init__(place, f"{cause} {advice}")
+        self.particulars = {self.KEY: name, "free_name": free_name, "may_correct": may_correct}
 
 
 def _match(
@@ -103,27 +109,29 @@ def _free_name(project: Project, name: str) -> str:
 
 
 def _check_changes(context: ImportContext, name: str, texts: Texts, known: Texts, changed: list[int]) -> None:
-    """Refuses to change a text that is fixed, or to add one to what a round has published."""
+    """Refuses to change a text that is fixed or that no one has said to correct, or to add to an edition."""
     translation = context.translations[name]
     if translation.is_published:
         clashes = changed or [segment_id for segment_id in texts if segment_id not in known]
     else:
         fixed = _fixed_segments(translation, context.placement) if changed else set()
         clashes = [segment_id for segment_id in changed if segment_id in fixed]
-    if not clashes:
+    if not clashes and (not changed or context.choices.correct):
         return
-    clash = clashes[0]
+    clash = (clashes or changed)[0]
     place = next(
         segment.place for segment in context.bundle.segments if context.placement.segment(segment).pk == clash
     )
+    reads = f"{quoted(translation.name)} reads {quoted(texts[clash])}"
     if translation.is_published:
         cause = f"{quoted(translation.name)} is what a round has published, and only the round can change it."
+    elif clashes:
+        cause = f"{reads}, but {quoted(known[clash])} has been handed out or judged and cannot change."
     else:
-        cause = (
-            f"{quoted(translation.name)} reads {quoted(texts[clash])}, but {quoted(known[clash])} "
-            "has been handed out or judged and cannot change."
-        )
-    raise TextIsFixed(place, cause, name, _free_name(context.project, translation.name))
+        differ = counted(len(changed), "text differs", "texts differ")
+        cause = f"{reads} here, and {quoted(known[clash])} in the project. In all, {differ}."
+    free_name = _free_name(context.project, translation.name)
+    raise TextIsFixed(place, cause, name, free_name, may_correct=not clashes)
 
 
 def _chosen_names(context: ImportContext) -> dict[str, str]:
@@ -138,12 +146,23 @@ def _chosen_names(context: ImportContext) -> dict[str, str]:
     return names
 
 
-def _incoming_texts(context: ImportContext, chosen_names: dict[str, str]) -> dict[str, dict[int, str]]:
-    incoming: dict[str, dict[int, str]] = {name: {} for name in chosen_names.values()}
+class _IncomingTexts(NamedTuple):
+    """One translation, as the file has it."""
+
+    # By segment id.
+    filled: dict[int, str]
+    blank_segments: list[int]
+
+
+def _incoming_texts(context: ImportContext) -> dict[str, _IncomingTexts]:
+    incoming = {name: _IncomingTexts({}, []) for name in context.bundle.translations}
     for segment in context.bundle.segments:
         segment_id = context.placement.segment(segment).pk
         for name, text in segment.texts.items():
-            incoming[chosen_names[name]][segment_id] = text
+            if text:
+                incoming[name].filled[segment_id] = text
+            else:
+                incoming[name].blank_segments.append(segment_id)
     return incoming
 
 
@@ -155,13 +174,35 @@ def _stored_texts(project: Project) -> dict[int, dict[int, str]]:
     return stored
 
 
-def _create_translation(context: ImportContext, name: str, chosen_name: str) -> Translation:
+def _stated_kind(context: ImportContext, name: str) -> Kind:
     chosen_kinds = {name_key(named): kind for named, kind in context.choices.kinds.items()}
-    kind = chosen_kinds.get(name_key(name)) or context.bundle.translations[name]
-    context.added["translation"] += 1
-    return context.project.translations.create(
-        name=chosen_name, kind=kind if kind in dict(STATED_KINDS) else Kind.HUMAN
-    )
+    kind = chosen_kinds.get(name_key(name)) or context.bundle.translations[name] or ""
+    return Kind(kind) if kind in dict(STATED_KINDS) else Kind.NOT_STATED
+
+
+def _state_kind(context: ImportContext, translation: Translation, kind: Kind) -> None:
+    """A later file may state a kind, but does not change one."""
+    if kind in (Kind.NOT_STATED, translation.kind):
+        return
+    if translation.kind == Kind.NOT_STATED:
+        context.added["empty output"] += set_kind(translation, kind)
+        context.added["stated kind"] += 1
+    else:
+        context.bundle.remarks.append(
+            f"{quoted(translation.name)} is “{kind.label}” here, and stays "
+            f"“{translation.get_kind_display()}”. Change that under Texts."
+        )
+
+
+def _store_blanks(context: ImportContext, translation: Translation, segment_ids: list[int]) -> None:
+    if translation.kind == Kind.MACHINE:
+        texts = ((translation.pk, segment_id, "") for segment_id in segment_ids)
+        columns = ["translation_id", "segment_id", "text"]
+        context.added["empty output"] += insert_rows(TranslatedSegment, columns, texts)
+    elif segment_ids and not translation.is_published:
+        new = set(segment_ids).difference(translation.blanks.values_list("segment", flat=True))
+        rows = ((translation.pk, segment_id) for segment_id in sorted(new))
+        insert_rows(Blank, ["translation_id", "segment_id"], rows)
 
 
 def _store_translation(context: ImportContext, name: str, texts: Texts, known: Texts) -> None:
@@ -185,14 +226,26 @@ def store_texts(context: ImportContext) -> None:
     if not context.bundle.translations:
         return
     chosen_names = _chosen_names(context)
-    incoming = _incoming_texts(context, chosen_names)
+    incoming = _incoming_texts(context)
     stored = _stored_texts(context.project)
-    matched = _match(incoming, list(context.project.translations.all()), stored)
+    filled = {chosen_name: incoming[name].filled for name, chosen_name in chosen_names.items()}
+    matched = _match(filled, list(context.project.translations.all()), stored)
     for name, chosen_name in chosen_names.items():
-        translation = matched.get(chosen_name) or _create_translation(context, name, chosen_name)
+        kind = _stated_kind(context, name)
+        translation = matched.get(chosen_name)
+        if translation is None:
+            translation = context.project.translations.create(name=chosen_name, kind=kind)
+            context.added["translation"] += 1
         context.translations[name] = translation
         if name_key(translation.name) != name_key(chosen_name):
             context.bundle.remarks.append(
                 f"{quoted(chosen_name)} is the project's {quoted(translation.name)}: the texts are identical."
             )
-        _store_translation(context, name, incoming[chosen_name], stored[translation.pk])
+        texts, blank_segments = incoming[name]
+        known = stored[translation.pk]
+        _store_translation(context, name, texts, known)
+        # A table of the project's own has blank cells for a system's gaps too, and says nothing new.
+        is_news = kind == Kind.MACHINE or translation.kind != Kind.MACHINE or texts.keys() - known.keys()
+        if is_news:
+            _store_blanks(context, translation, [pk for pk in blank_segments if pk not in known])
+        _state_kind(context, translation, kind)

@@ -29,6 +29,8 @@ class Table:
     # Yields the column names, then the rows.
     read: Callable[[Selection], Iterator[Row]]
     has_filters: bool = False
+    # Without other filters, it can still include the raters who are left out.
+    has_raters: bool = False
     # The kinds of job that compute the table, if it is not read straight from what people entered.
     computed_by: Sequence[str] = ()
     # Tables that most projects have no rows for are listed only when they have.

@@ -2,11 +2,21 @@
 
 from collections.abc import Iterator
 
-from django.db.models import Case, When
+from django.db.models import Case, Count, F, OuterRef, QuerySet, Subquery, When
 
 from annotation.common.sorted_rows import SortedRows
 from annotation.exchange.tables.registry import Row, Selection, Table
-from annotation.projects.models import Judgement, Kind, OutsidePostEdit, Project, Segment, TranslatedSegment
+from annotation.projects.models import (
+    ErrorSpan,
+    Judgement,
+    Kind,
+    Member,
+    OutsidePostEdit,
+    Project,
+    Segment,
+    Side,
+    TranslatedSegment,
+)
 from annotation.rating.models import Assignment, Column
 
 IN_READING_ORDER = ("segment__document__position", "segment__position", "translation_id")
@@ -42,7 +52,7 @@ def _texts_by_name(selection: Selection) -> Iterator[tuple[object, object, objec
             document,
             position,
             source,
-            {name: text for name, text in zip(names, texts, strict=True) if text},
+            {name: text for name, text in zip(names, texts, strict=True) if text is not None},
         )
 
 
@@ -80,7 +90,7 @@ def metric_pairs(selection: Selection) -> Iterator[Row]:
             if (document, position, name) not in judged:
                 continue
             for reference, reference_text in present.items():
-                if reference in references and reference != name:
+                if reference in references and reference != name and reference_text:
                     yield [document, position, name, reference, source, text, reference_text]
 
 
@@ -92,24 +102,74 @@ def outside_metric_scores(selection: Selection) -> Iterator[Row]:
         yield from ([metric.name, references, *row] for row in scores.iterator())
 
 
+def _left_out_raters(selection: Selection) -> QuerySet[Member]:
+    members = selection.project.members
+    return members.none() if selection.include_left_out else members.filter(is_left_out=True)
+
+
+def _judgements_by_people(selection: Selection) -> QuerySet[Judgement]:
+    sets = selection.project.judgement_sets.filter(is_metric=False)
+    return Judgement.objects.filter(judgement_set__in=sets).exclude(rater__in=_left_out_raters(selection))
+
+
 def judgements(selection: Selection) -> Iterator[Row]:
-    yield ["judgement", "document", "segment", "translation", "score", "ranking"]
-    by_people = Judgement.objects.filter(
-        judgement_set__project=selection.project, judgement_set__is_metric=False
-    )
-    ordered = by_people.order_by("judgement_set_id", *IN_READING_ORDER, "group")
+    yield ["judgement", "document", "segment", "translation", "score", "ranking", "rater", "penalty"]
+    ordered = _judgements_by_people(selection).order_by("judgement_set_id", *IN_READING_ORDER, "group")
     ranking = Case(When(judgement_set__is_ranking=True, then="group"))
-    yield from ordered.values_list("judgement_set__name", *TEXT_IDENTITY, "score", ranking).iterator()
+    penalty = Case(When(judgement_set__is_penalty=True, then=0.0 - F("score")))
+    rows = ordered.values_list(
+        "judgement_set__name", *TEXT_IDENTITY, "score", ranking, "rater__pseudonym", penalty
+    )
+    yield from rows.iterator()
+
+
+def error_spans(selection: Selection) -> Iterator[Row]:
+    yield [
+        "judgement",
+        "document",
+        "segment",
+        "translation",
+        "rater",
+        "side",
+        "start",
+        "end",
+        "text",
+        "severity",
+        "category",
+        "origin",
+        "note",
+    ]
+    translated = TranslatedSegment.objects.filter(
+        translation=OuterRef("judgement__translation"), segment=OuterRef("judgement__segment")
+    )
+    marked_text = Case(
+        When(side=Side.SOURCE, then="judgement__segment__source"), default=Subquery(translated.values("text"))
+    )
+    order = [f"judgement__{name}" for name in ("judgement_set_id", *IN_READING_ORDER, "group")]
+    identity = [f"judgement__{name}" for name in ("judgement_set__name", *TEXT_IDENTITY, "rater__pseudonym")]
+    spans = ErrorSpan.objects.filter(judgement__in=_judgements_by_people(selection)).order_by(*order, "id")
+    rows = spans.values_list(*identity, "side", "start", "end", marked_text, "severity", "category", "note")
+    for *judged, side, start, end, text, severity, category, note in rows.iterator():
+        words = None if start is None else text[start:end]
+        yield [*judged, side, start, end, words, severity, category or None, "rater", note or None]
 
 
 def outside_post_edits(selection: Selection) -> Iterator[Row]:
     yield ["document", "segment", "translation", "editor", "expertise", "post_edit"]
     post_edits = OutsidePostEdit.objects.filter(translation__project=selection.project)
     yield from (
-        post_edits.order_by(*IN_READING_ORDER, "id")
+        post_edits.exclude(editor__in=_left_out_raters(selection).values("pseudonym"))
+        .order_by(*IN_READING_ORDER, "id")
         .values_list(*TEXT_IDENTITY, "editor", "expertise", "text")
         .iterator()
     )
+
+
+def documents(selection: Selection) -> Iterator[Row]:
+    yield ["document", "domain", "segments"]
+    ordered = selection.project.documents.annotate(length=Count("segments")).order_by("position", "id")
+    for name, domain, length in ordered.values_list("name", "domain", "length").iterator():
+        yield [name, domain or None, length]
 
 
 SEGMENTS = Table("segments", "The source and every translation, a row per segment.", segments)
@@ -123,7 +183,21 @@ METRIC_PAIRS = Table(
     metric_pairs,
     is_detail=True,
 )
-JUDGEMENTS = Table("judgements", "Human scores that were collected elsewhere.", judgements, is_rare=True)
-OUTSIDE_POST_EDITS = Table(
-    "outside-post-edits", "Post-edits that came with those judgements.", outside_post_edits, is_rare=True
+JUDGEMENTS = Table(
+    "judgements", "Human scores that were collected elsewhere.", judgements, is_rare=True, has_raters=True
 )
+OUTSIDE_POST_EDITS = Table(
+    "outside-post-edits",
+    "Post-edits that came with those judgements.",
+    outside_post_edits,
+    is_rare=True,
+    has_raters=True,
+)
+ERROR_SPANS = Table(
+    "error-spans",
+    "The errors that raters marked, a row for each.",
+    error_spans,
+    is_rare=True,
+    has_raters=True,
+)
+DOCUMENTS = Table("documents", "Each document's domain and length.", documents, is_detail=True)

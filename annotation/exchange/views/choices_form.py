@@ -66,6 +66,9 @@ def choices_in_form(posted: QueryDict) -> Choices:
         kinds=_kinds(form, "class "),
         rater=form.get("rater", "").strip(),
         overwrite="overwrite" in form,
+        correct="correct" in form,
+        accept_unfinished="accept_unfinished" in form,
+        keep_withdrawn="keep_withdrawn" in form,
         lower_is_better="lower_is_better" in form,
     )
     if "as_new" in form:

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import count
 
 from django.db import transaction
 
@@ -43,21 +42,25 @@ def store_details(member: Member, person: Person) -> None:
     member.save()
 
 
-def next_pseudonym(project: Project) -> str:
+def free_pseudonyms(project: Project, how_many: int, reserved: Collection[str] = ()) -> list[str]:
     """The caller holds the project's lock."""
     project.refresh_from_db(fields=["members_ever"])
-    taken = set(project.members.values_list("pseudonym", flat=True))
-    project.members_ever = next(
-        number for number in count(project.members_ever + 1) if f"rater-{number:02}" not in taken
-    )
+    taken = {*project.members.values_list("pseudonym", flat=True), *reserved}
+    pseudonyms: list[str] = []
+    while len(pseudonyms) < how_many:
+        project.members_ever += 1
+        pseudonym = f"rater-{project.members_ever:02}"
+        if pseudonym not in taken:
+            pseudonyms.append(pseudonym)
     project.save(update_fields=["members_ever"])
-    return f"rater-{project.members_ever:02}"
+    return pseudonyms
 
 
 @transaction.atomic
 def add_member(project: Project, person: Person) -> Member:
     lock_project(project)
-    member = Member(project=project, pseudonym=next_pseudonym(project))
+    [pseudonym] = free_pseudonyms(project, 1)
+    member = Member(project=project, pseudonym=pseudonym)
     store_details(member, person)
     return member
 

@@ -15,7 +15,9 @@ class DocumentsView(ProjectView):
     @documented("List the documents", paged=True)
     def get(self, request: Request, **_: Any) -> Response:
         return self.page(
-            self.access.project.documents.values("id", "name", "position").annotate(length=Count("segments"))
+            self.access.project.documents.values("id", "name", "position", "domain").annotate(
+                length=Count("segments")
+            )
         )
 
 

@@ -13,6 +13,7 @@ from annotation.projects import signals
 from annotation.projects.audit_log import COMMAND, log_event
 from annotation.projects.lifecycle import lock_project
 from annotation.projects.models import NOT_OPTIMAL, Document, JudgementSet, Kind, Member, Project, Translation
+from annotation.projects.texts.blanks import set_kind
 
 # Each translation is a column of the segments table, beside these.
 RESERVED_NAMES = ("document", "segment", "source")
@@ -61,7 +62,7 @@ def describe_translation(
         project, actor, f"Described the translation {translation.name} as {name}, {kind}, by {written_by}."
     )
     translation.name = name
-    translation.kind = kind
+    set_kind(translation, kind)
     translation.edited_from = edited_from
     translation.save()
     translation.authors.set(authors)

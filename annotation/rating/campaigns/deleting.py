@@ -10,7 +10,7 @@ from annotation.common.phrasing import counted, listed
 from annotation.projects.audit_log import log_event
 from annotation.projects.lifecycle import lock_project
 from annotation.projects.members.removing_accounts import part_from_account
-from annotation.projects.models import Member, Project, Save
+from annotation.projects.models import Member, OutsidePostEdit, Project, Save
 from annotation.projects.signals import data_changed, member_removing
 from annotation.rating.grid.sheet import sheet_name
 from annotation.rating.models import Assignment, Column, Comment, SegmentRating
@@ -36,6 +36,9 @@ class WorkCounts:
     scores: int
     post_edits: int
     comments: int
+    # What a member did elsewhere, and came with a file.
+    imported_judgements: int = 0
+    imported_post_edits: int = 0
 
     def __str__(self) -> str:
         held = [
@@ -43,10 +46,22 @@ class WorkCounts:
             counted(self.post_edits, "post-edit"),
             counted(self.comments, "comment"),
         ]
-        return f"{counted(self.assignments, 'assignment')} with {listed(held)}"
+        imported = []
+        if self.imported_judgements:
+            imported.append(counted(self.imported_judgements, "imported judgement"))
+        if self.imported_post_edits:
+            imported.append(counted(self.imported_post_edits, "imported post-edit"))
+        if imported and not self.assignments:
+            return listed(imported)
+        return ", and ".join([f"{counted(self.assignments, 'assignment')} with {listed(held)}", *imported])
 
 
-def count_work(assignments: QuerySet[Assignment]) -> WorkCounts:
+def _outside_post_edits(member: Member) -> QuerySet[OutsidePostEdit]:
+    return OutsidePostEdit.objects.filter(translation__project=member.project_id, editor=member.pseudonym)
+
+
+def count_work(assignments: QuerySet[Assignment], leaving: Member | None = None) -> WorkCounts:
+    """With a member who is leaving, their imported work is counted too."""
     columns = Column.objects.filter(assignment__in=assignments)
     ratings = SegmentRating.objects.filter(column__in=columns)
     score_count = 0
@@ -57,6 +72,8 @@ def count_work(assignments: QuerySet[Assignment]) -> WorkCounts:
         scores=score_count,
         post_edits=ratings.exclude(post_edit=None).count(),
         comments=Comment.objects.filter(assignment__in=assignments).exclude(text="").count(),
+        imported_judgements=leaving.judgements.count() if leaving else 0,
+        imported_post_edits=_outside_post_edits(leaving).count() if leaving else 0,
     )
 
 
@@ -65,11 +82,13 @@ def delete_with_history(assignments: QuerySet[Assignment]) -> None:
     assignments.delete()
 
 
-def delete_confirmed(assignments: QuerySet[Assignment], confirmed: str) -> WorkCounts:
+def delete_confirmed(
+    assignments: QuerySet[Assignment], confirmed: str, leaving: Member | None = None
+) -> WorkCounts:
     """Deletes the assignments only if they hold just what the person was told. Needs the project's lock."""
     # Locking the assignments waits for any save that is under way.
     list(assignments.select_for_update().values_list("pk"))
-    counts = count_work(assignments)
+    counts = count_work(assignments, leaving)
     if confirmed != str(counts):
         raise Refused("The work has changed since you were shown this page. Nothing was deleted; look again.")
     delete_with_history(assignments)
@@ -90,7 +109,9 @@ def remove_member(member: Member, confirmed: str, actor: str) -> None:
     project = member.project
     lock_project(project)
     member_removing.send(Member, member=member)
-    counts = delete_confirmed(member.assignments.all(), confirmed)
+    counts = delete_confirmed(member.assignments.all(), confirmed, member)
+    member.judgements.all().delete()
+    _outside_post_edits(member).delete()
     log_event(project, actor, f"Removed {member.label} and {counts}.")
     part_from_account(member)
     member.delete()

@@ -12,6 +12,7 @@ from django.urls import reverse
 from annotation.common.errors import Refused
 from annotation.common.refusals import telling_refusals
 from annotation.projects.access import COORDINATORS, Access, project_page
+from annotation.projects.models import Member
 from annotation.rating.campaigns.deleting import count_work, delete_assignment, remove_member
 from annotation.rating.models import Assignment
 
@@ -23,6 +24,7 @@ def confirm_deletion(
     delete: Callable[[str], None],
     back: str,
     advice: str = "",
+    leaving: Member | None = None,
 ) -> HttpResponse:
     """Says what would go, and deletes only that."""
     if request.method == "POST":
@@ -30,7 +32,7 @@ def confirm_deletion(
             delete(request.POST.get("confirmed", ""))
             messages.success(request, f"Deleted {what}.")
             return redirect(back)
-    context = {"what": what, "counts": count_work(assignments), "back": back, "advice": advice}
+    context = {"what": what, "counts": count_work(assignments, leaving), "back": back, "advice": advice}
     return TemplateResponse(request, "rating/delete.html", context)
 
 
@@ -63,4 +65,5 @@ def remove_person(request: HttpRequest, access: Access, member_id: int) -> HttpR
         remove,
         back,
         "Their name stays in the audit log, unless you anonymise them first.",
+        leaving=member,
     )

@@ -87,7 +87,7 @@ class Command(OrtolanCommand):
                 raise Refused(f"{table.name} is computed from the submitted work that counts.")
             self.bring_up_to_date(project, table)
         left_out = project.members.filter(is_left_out=True).values_list("pseudonym", flat=True)
-        if table.has_filters and not options["include_left_out"] and left_out:
+        if (table.has_filters or table.has_raters) and not options["include_left_out"] and left_out:
             self.tell(
                 f"Left out by a coordinator: {listed(left_out)}. --include-left-out adds their ratings."
             )

@@ -94,7 +94,7 @@ class Command(OrtolanCommand):
         except Refused as refusal:
             if name := refusal.particulars.get(TextIsFixed.KEY):
                 raise Refused(
-                    f"{refusal} --rename '{name}={refusal.particulars['free_name']}' does that."
+                    f"{refusal} --rename '{name}={refusal.particulars['free_name']}' adds it."
                 ) from None
             raise
         for summary in summaries:

@@ -84,7 +84,7 @@ def test_sealed_drafts_stay_out(project):
 @pytest.mark.parametrize(
     ("name", "change", "cause"),
     [
-        ("ortolan-project.json", lambda text: text.replace('"format": 1', '"format": 99'), "later version"),
+        ("ortolan-project.json", lambda text: text.replace('"format": 2', '"format": 99'), "later version"),
         ("texts.jsonl", lambda text: text.partition("\n")[2], "records are missing"),
         (
             "texts.jsonl",

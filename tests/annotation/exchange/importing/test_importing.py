@@ -47,7 +47,7 @@ def test_a_fault_late_in_a_file_leaves_nothing_of_it(project):
 def test_a_text_can_be_corrected_until_it_is_handed_out(project):
     rows = sample_rows()
     rows[1][2] = "Corrected."
-    assert import_file(project, rows).changes == ["1 replaced text"]
+    assert import_file(project, rows, correct=True).changes == ["1 replaced text"]
     studies.first_work(project)
     with pytest.raises(Refused, match="cannot change"):
         import_file(project, sample_rows())
@@ -62,7 +62,10 @@ def test_upload_preview_and_confirm(db):
     assert not project.documents.exists()
     choices = {"header_row": 1, "shown_header_row": 1, "confirm": "", "role of column E": "ignore"}
     client.post(address, {**choices, "name of column C": "MT", "kind of column C": "machine"})
-    assert list(project.translations.values_list("name", "kind")) == [("MT", "machine"), ("Beta", "human")]
+    assert list(project.translations.values_list("name", "kind")) == [
+        ("MT", "machine"),
+        ("Beta", "not-stated"),
+    ]
     assert "Imported" in text_of(
         client.post(address, {**choices, "role of column E": "translation"}, follow=True)
     )
@@ -134,7 +137,7 @@ def test_imported_scores_fix_their_texts_until_they_are_removed(project):
     with pytest.raises(Refused, match="cannot change"):
         import_file(project, rows)
     account_client(project).post(url("remove-scores", project, project.judgement_sets.get().pk))
-    assert import_file(project, rows).changes == ["1 replaced text"]
+    assert import_file(project, rows, correct=True).changes == ["1 replaced text"]
 
 
 def test_rankings_for_other_language_pairs_stay_out(project):

@@ -51,9 +51,10 @@ def test_the_studys_workbooks_give_what_its_json_has(db, data):
     assert sorted(names.values()) == ["ankara", "caracas", "sahara"]
 
     def rows(of, name):
+        called = dict(of.members.values_list("pseudonym", "name"))
         return {
             (
-                names.get(row["rater"], row["rater"]),
+                called[row["rater"]],
                 row["document"],
                 row.get("segment"),
                 row["translation"],
@@ -62,7 +63,7 @@ def test_the_studys_workbooks_give_what_its_json_has(db, data):
                 for key in (*of.rubric.keys, "post_edit", "comment", "minutes", "column")
             ]
             for row in table(of, name)
-            if of is project or row["rater"] in names.values()
+            if of is project or called[row["rater"]] in names.values()
         }
 
     for name, size in (("segment-ratings", 1920), ("document-ratings", 240)):

@@ -62,7 +62,7 @@ def test_agreement_on_the_public_study_equals_a_direct_computation(db, data):
                 if text["rating"]["overall"] is not None:
                     cells.setdefault((entry["doc"], line, key), {})[entry["uid"]] = text["rating"]["overall"]
     for row in rater_checks(project):
-        own = row["rater"]
+        own = project.members.get(pseudonym=row["rater"]).name
         pairs = [
             (cell[own], (sum(cell.values()) - cell[own]) / (len(cell) - 1))
             for cell in cells.values()
