@@ -11,11 +11,40 @@ class ColumnRole(StrEnum):
     DOCUMENT = "document"
     SOURCE = "source"
     TRANSLATION = "translation"
-    # In a long table: whose translation the row holds, and how people scored it.
+    # Whose translation a row holds or judges.
     SYSTEM = "system"
+    # The text of the row's system, or the text that the row's score is for.
+    OUTPUT = "output"
+    SEGMENT = "segment"
+    DOMAIN = "domain"
     SCORE = "score"
+    PENALTY = "penalty"
+    RANK = "rank"
+    RATER = "rater"
+    SEVERITY = "severity"
+    CATEGORY = "category"
+    # Whether the row judges a real text or a control, such as one that was damaged on purpose.
+    ITEM_TYPE = "item-type"
+    LANGUAGE_PAIR = "language-pair"
+    SOURCE_LANGUAGE = "source-language"
+    TARGET_LANGUAGE = "target-language"
+    # The name of a set of human scores, or of a metric and the references that it used.
+    JUDGEMENT = "judgement"
+    METRIC = "metric"
+    REFERENCES = "references"
+    # The number of the ranking that the row is part of.
+    RANKING = "ranking"
     NOTE = "note"
     IGNORE = "ignore"
+
+
+class Separator(StrEnum):
+    TAB = "tab"
+    COMMA = "comma"
+    SEMICOLON = "semicolon"
+    PIPE = "pipe"
+    # Any run of spaces and tabs.
+    SPACE = "space"
 
 
 class DocumentMarking(StrEnum):
@@ -34,6 +63,10 @@ class Choices:
     header_row: int | None = None
     documents: DocumentMarking | None = None
     sheet: str | None = None
+    encoding: str = ""
+    separator: Separator | None = None
+    # Whether quotation marks around a cell are part of its text.
+    keep_quotes: bool = False
     # By the file's names for its translations.
     names: dict[str, str] = field(default_factory=dict)
     kinds: dict[str, str] = field(default_factory=dict)
@@ -59,3 +92,9 @@ class TargetProject:
     rubric: Rubric = DEFAULT_RUBRIC
     # Whether some texts are among its sources. None if it has no sources yet.
     has_sources: Callable[[Sequence[str]], bool] | None = None
+    document_names: frozenset[str] = frozenset()
+    translation_names: frozenset[str] = frozenset()
+
+    @property
+    def languages(self) -> tuple[str, str]:
+        return self.source_language, self.target_language
