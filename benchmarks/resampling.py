@@ -44,7 +44,7 @@ def kendall() -> None:
 
         def run(of: Integers = clusters) -> object:
             # Not `estimate`, which would remember its answer.
-            judged = JudgedTexts(segment, np.zeros_like(segment), human, Clusters.choose(of))
+            judged = JudgedTexts(segment, np.zeros_like(segment), human, Clusters.by(of))
             return judged.summarise(
                 "kendall_b", bleu, judged.samples("kendall_b", bleu, judged.clusters.weights)
             )
@@ -67,7 +67,7 @@ def alpha() -> None:
         scores = [line["translations"][key]["rating"]["overall"] for line in entry["lines"] for key in "1234"]
         table[documents.index(entry["doc"]), :, raters.index(entry["uid"])] = np.array(scores, float)
     unit, rater = np.divmod(np.arange(table.size), len(raters))
-    clusters = Clusters.choose(unit // 32)
+    clusters = Clusters.by(unit // 32)
     for level in ("interval", "ordinal"):
 
         def run(level: str = level) -> object:

@@ -19,6 +19,8 @@ from annotation.rating.exercises.rater_checks import rater_checks
 from annotation.rating.scope import Scope
 from scoring.models import FIGURES_JOB, Report, ReportKind, TablePart
 from scoring.rendering import figure_files
+from scoring.rendering.ranking import render_ranking
+from scoring.rendering.ratings.report import render_ratings
 from scoring.rendering.tables import COLUMNS
 from scoring.reports import requesting
 from scoring.reports.errors.report import error_report
@@ -28,13 +30,15 @@ from scoring.reports.experiments.tuning_sets import tuning_set
 from scoring.reports.findings import Findings, Row
 from scoring.reports.more_metrics.report import metric_report
 from scoring.reports.questions import Question
-from scoring.reports.ratings.report import rating_report
+from scoring.reports.ranking.report import rank_all
+from scoring.reports.ratings.report import analyse_ratings, count
 from scoring.reports.references.report import answer, reference_report
 from scoring.reports.study import Study
-from scoring.stats.resampling import PERMUTATIONS, RESAMPLES, SEED
+from scoring.stats.resampling import RESAMPLES, SEED
 
 ROWS_IN_A_PART = 2000
 MAIN_REPORTS: dict[str, Callable[[JobRun, Study], Findings]] = {
+    ReportKind.RANKING: lambda run, study: render_ranking(rank_all(study)),
     ReportKind.REFERENCES: reference_report,
     ReportKind.ERRORS: error_report,
     ReportKind.METRICS: metric_report,
@@ -55,7 +59,8 @@ def _findings(run: JobRun, report: Report) -> Findings:
     if report.kind == ReportKind.ORACLE:
         return reachability(run, Reachability(**report.parameters))
     if report.kind == ReportKind.RATINGS:
-        findings = rating_report(run, study := Study(project, Scope(**report.parameters)))
+        study = Study(project, Scope(**report.parameters))
+        findings = render_ratings(count(study), analyse_ratings(run, study))
         findings.tables["raters"] = [] if report.key else rater_checks(project)
     elif report.kind == ReportKind.ANSWER:
         findings = answer(run, study := Study(project, with_outside=True), Question(**report.parameters))
@@ -103,7 +108,6 @@ def _compute(run: JobRun, report: Report) -> Callable[[], object]:
         state["settings"] = {
             "seed": SEED,
             "resamples": RESAMPLES,
-            "permutations": PERMUTATIONS,
             "versions": VERSIONS,
             **findings.settings,
         }

@@ -4,6 +4,7 @@ from annotation.projects.models import Project
 
 
 class ReportKind(models.TextChoices):
+    RANKING = "ranking", "Ranking"
     RATINGS = "ratings", "Rating report"
     REFERENCES = "references", "Reference report"
     ERRORS = "errors", "Error report"

@@ -1,14 +1,17 @@
 from django.urls import path
 
 from scoring.models import ReportKind
-from scoring.rendering.pages import downloads, errors, experiments, methods, post_edits, results
+from scoring.rendering.pages import downloads, errors, experiments, methods, post_edits, results, summary
 
 REPORT = "reports/<int:report_id>/"
 
 project_urls = [
-    path("results/", results.ratings, name="results"),
-    path("results/references/", results.references, name="references"),
-    path("results/metrics/", results.references, {"kind": ReportKind.METRICS}, name="more-metrics"),
+    path("results/", summary.summary, name="results"),
+    path("results/summary.html", summary.client_summary, name="client-summary"),
+    path("results/ranking/", results.by_judgement, {"kind": ReportKind.RANKING}, name="ranking"),
+    path("results/ratings/", results.ratings, name="ratings"),
+    path("results/references/", results.by_judgement, {"kind": ReportKind.REFERENCES}, name="references"),
+    path("results/metrics/", results.by_judgement, {"kind": ReportKind.METRICS}, name="more-metrics"),
     path("results/errors/", errors.errors, name="errors"),
     path("results/errors/words/", errors.error_words, name="error-words"),
     path("results/methods/", methods.methods, name="methods"),

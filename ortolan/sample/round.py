@@ -4,7 +4,7 @@ from annotation.consensus.actions import drafting, proposals, publishing, rounds
 from annotation.consensus.actions.sheets import save_changes
 from annotation.consensus.actions.signatures import sign
 from annotation.consensus.actor import Actor
-from annotation.consensus.models import Fate, PanelRole, RoundText
+from annotation.consensus.models import Fate, PanelRole, RoundText, Stage
 from annotation.consensus.reading.working_text import working_text
 from annotation.consensus.sheet_keys import wording_key
 from annotation.projects.members import inviting
@@ -64,7 +64,9 @@ def add_round(project: Project) -> None:
         for name in (GUEST_CREATOR, "Sample creator B", "Sample adviser")
     )
     panel = {guest: PanelRole.CREATOR, colleague: PanelRole.CREATOR, adviser: PanelRole.ADVISER}
-    plan = rounds.RoundPlan("Sample ORT", list(project.documents.all()), panel, shows_names=True)
+    plan = rounds.RoundPlan(
+        "Sample ORT", list(project.documents.all()[: len(Stage)]), panel, shows_names=True
+    )
     texts = list(rounds.open_round(project, plan, COORDINATOR).texts.all())
     in_discussion, in_editing, converged, published, in_drafting = texts
     for text in texts:

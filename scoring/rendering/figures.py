@@ -12,6 +12,7 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib import font_manager
 from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator
 
@@ -30,6 +31,8 @@ TRANSLATION_COLOURS = [
     "#aa4499",
     "#117733",
 ]
+# Worse, undecided and better.
+VERDICT_COLOURS = ["#f4c9a0", "#eeeeee", "#a6cfe8"]
 NEUTRALS = ["#37474f", "#9aa7ad"]
 FALLBACK_FONTS = [
     "Noto Sans CJK SC",
@@ -149,7 +152,10 @@ def _heat(axes: Axes, panel: Spec, figure: Spec) -> None:
                 size=7.5,
                 color="white" if abs(value) > 0.65 else "black",
             )
-    columns = list(map(_short, panel.get("columns", labels)))
+    _label_cells(axes, labels, list(map(_short, panel.get("columns", labels))))
+
+
+def _label_cells(axes: Axes, labels: list[str], columns: list[str]) -> None:
     axes.set_xticks(np.arange(len(columns)) + 0.5, columns, rotation=35, ha="right")
     axes.set_yticks(np.arange(len(labels)) + 0.5, labels)
     axes.set_ylim(len(labels), 0)
@@ -157,7 +163,19 @@ def _heat(axes: Axes, panel: Spec, figure: Spec) -> None:
     axes.spines[:].set_visible(False)
 
 
-KINDS = {"dots": _dots, "lines": _lines, "bars": _bars, "heat": _heat}
+def _verdicts(axes: Axes, panel: Spec, figure: Spec) -> None:
+    """A cell is 1 where its row is better than its column, -1 where worse, and 0 where undecided."""
+    signs = np.array(panel["values"], float)
+    axes.pcolormesh(signs, cmap=ListedColormap(VERDICT_COLOURS), vmin=-1, vmax=1, edgecolors="white")
+    # As markers, since a text for each of a thousand cells takes seconds.
+    for sign, marker in ((1, "+"), (-1, "_"), (0, ".")):
+        rows, columns = np.nonzero(signs == sign)
+        axes.plot(columns + 0.5, rows + 0.5, marker, color="#222", markersize=6 if sign else 2)
+    labels = [_short(label) for label in panel["labels"]]
+    _label_cells(axes, labels, labels)
+
+
+KINDS = {"verdicts": _verdicts, "dots": _dots, "lines": _lines, "bars": _bars, "heat": _heat}
 
 
 def render(figure: Spec, file_format: str) -> bytes:
@@ -166,6 +184,7 @@ def render(figure: Spec, file_format: str) -> bytes:
     down = math.ceil(len(panels) / across)
     height = {
         "dots": 0.85 + 0.2 * max(len(each.get("dots", ())) for each in panels),
+        "verdicts": 1.3 + 0.22 * len(panels[0].get("labels", ())),
         "heat": 1.1 + 0.3 * len(panels[0].get("labels", ())),
     }.get(kind, 2.5)
     with _one_at_a_time, mpl.rc_context(_style()), warnings.catch_warnings():

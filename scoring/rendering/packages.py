@@ -28,22 +28,26 @@ def scope_of(report: Report) -> Scope:
     return Scope(**report.parameters) if report.kind == ReportKind.RATINGS else Scope()
 
 
+def embedded_styles() -> str:
+    """In Base64, for a file that must load nothing."""
+    css = b"".join((settings.ASSETS_DIR / f"static/css/{name}.css").read_bytes() for name in STYLES)
+    return base64.b64encode(css).decode()
+
+
 def html_file(report: Report) -> str:
     """It loads nothing from anywhere."""
     figures = list(requesting.parts(report, "figures"))
     for figure, svg in zip(figures, figure_files.as_svgs(report.project, figures), strict=True):
         figure["inline"] = base64.b64encode(svg).decode()
-    css = "".join(
-        (settings.ASSETS_DIR / f"static/css/{name}.css").read_text(encoding="utf-8") for name in STYLES
-    )
     context = {
         "project": report.project,
         "report": report,
         "sections": report.sections,
         "scope": scope_of(report),
+        "css": embedded_styles(),
         "is_file": True,
     }
-    return render_to_string("scoring/file.html", context | {"css": base64.b64encode(css.encode()).decode()})
+    return render_to_string("scoring/file.html", context)
 
 
 def tuning_files(report: Report) -> IO[bytes]:

@@ -15,11 +15,26 @@ StoredRow = dict[str, Any]
 ESTIMATE = "low high n note resampled"
 ANALYSED = "document segment translation against rater"
 # By report: each table's name, columns and description.
+RANKED = "translation mean estimate low high rank_from rank_to cluster n lower_is_better note"
+PAIRED = "judgement first second difference low high p p_adjusted n verdict note"
 CATALOGUE = {
+    ReportKind.RANKING: [
+        ("ranking", f"judgement {RANKED}", "The translations by each judgement, best first."),
+        ("ranking-pairs", PAIRED, "The verdict on each pair of translations."),
+        ("ranking-equal-domains", f"judgement {RANKED}", "The ranking with domains weighted equally."),
+        ("ranking-equal-domains-pairs", PAIRED, "Its verdict on each pair."),
+        ("ranking-by-domain", f"judgement domain {RANKED}", "The ranking within each domain."),
+        (
+            "rater-severity",
+            "judgement rater offset low high n note",
+            "How each rater scores beside the others.",
+        ),
+        ("ranking-wmt", "judgement first second p", "WMT's own one-sided test of each pair, for comparison."),
+    ],
     ReportKind.RATINGS: [
         (
             "quality",
-            f"level translation category mean {ESTIMATE}",
+            f"level translation category mean {ESTIMATE} estimate",
             "The mean score of each translation by category and level.",
         ),
         (
@@ -30,8 +45,8 @@ CATALOGUE = {
         ("counts", "name value", "How much was rated."),
         (
             "quality-pairs",
-            f"level category first second difference {ESTIMATE} p p_holm",
-            "Translations compared two at a time, on scores given side by side.",
+            f"level category first second difference {ESTIMATE} p p_holm p_adjusted verdict",
+            "Translations compared two at a time, allowing for segments and raters.",
         ),
         ("distributions", "level category score count share", "How often each score was given."),
         (
@@ -212,7 +227,7 @@ CATALOGUE = {
 # The further metrics add their rows to these.
 SHARED = ("metric-correlations", "reference-pairs")
 COLUMNS = {name: columns.split() for tables in CATALOGUE.values() for name, columns, _ in tables}
-PROMINENT = ("quality", "agreement", "metric-correlations", "errors")
+PROMINENT = ("ranking", "ranking-pairs", "quality", "agreement", "metric-correlations", "errors")
 
 
 def _stored(report: Report, name: str, part: int | None = None) -> Iterator[list[Any]]:

@@ -1,22 +1,14 @@
 """What a report is made of. Workers build these; pages, LaTeX and the HTML file only show them."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from scoring.stats.resampling import LEVEL, Estimate
+from scoring.reports.figures_in_words import finite, written
+from scoring.stats.uncertainty import LEVEL, Estimate
 
 Row = dict[str, Any]
-
-
-def finite(value: Any) -> float | None:
-    return float(value) if value is not None and math.isfinite(value) else None
-
-
-def written(value: float | None, digits: int = 3) -> str:
-    return "–" if value is None or not math.isfinite(value) else f"{value:z,.{digits}f}".replace("-", "−")
 
 
 def number(value: Estimate | float | None, digits: int = 3) -> dict[str, Any]:
@@ -44,7 +36,8 @@ def verdict(first: str, second: str, difference: float | None, p: float | None) 
     return f"{first if difference > 0 else second} leads" if is_significant(p) else "Not significant"
 
 
-def dot(label: str, estimate: Estimate, colour: int | None = None) -> Row:
+def dot(label: str, estimate: Estimate | None, colour: int | None = None) -> Row:
+    estimate = estimate or Estimate(None, None, None, 0)
     return {
         "label": label,
         "value": estimate.value,
@@ -126,4 +119,4 @@ class Findings:
         return self.sections[-1]
 
     def add(self, table: str, estimate: Estimate | None = None, /, **row: Any) -> None:
-        self.tables[table].append({**(vars(estimate) if estimate else {}), **row})
+        self.tables[table].append({"resampled": "documents", **(vars(estimate) if estimate else {}), **row})

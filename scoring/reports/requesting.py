@@ -18,7 +18,13 @@ from scoring.models import EXPERIMENTS, REQUESTS_JOB, DataVersion, Report, Repor
 from scoring.reports.experiments.requests import Reachability, TuningSet
 from scoring.reports.questions import METRIC_LABELS, STATISTICS, Question
 
-MAIN_KINDS = (ReportKind.RATINGS, ReportKind.REFERENCES, ReportKind.ERRORS, ReportKind.METRICS)
+MAIN_KINDS = (
+    ReportKind.RANKING,
+    ReportKind.RATINGS,
+    ReportKind.REFERENCES,
+    ReportKind.ERRORS,
+    ReportKind.METRICS,
+)
 MOST_REQUESTS_KEPT = 50
 
 

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,22 +17,53 @@ from annotation.projects.models import (
     TranslatedSegment,
     Translation,
 )
-from annotation.rating.models import Assignment, Column, SegmentRating
+from annotation.rating.models import Assignment, Assignments, Column, SegmentRating
 from annotation.rating.scope import Scope
 from scoring.arrays import Floats, Integers
 from scoring.stats.resampling import Clusters
+from scoring.stats.units import units_of
 
 SEGMENTS_BEFORE_JUDGING = 5000
-ABOUT_A_COLUMN = {
+# A longer list of documents would cost a query more than it saves.
+MOST_DOCUMENTS_NAMED = 10_000
+# The columns of each frame, and the fields that they are read from.
+GRID_COLUMN_FIELDS = {
+    "column": "pk",
+    "scores": "scores",
     "assignment": "assignment",
     "rater": "assignment__member__pseudonym",
     "expertise": "assignment__member__expertise",
     "document": "assignment__document__position",
+    "first_segment": "assignment__first_segment",
     "translation": "translation",
     "minutes": "assignment__minutes",
     "active_seconds": "assignment__active_seconds",
     "order": "assignment__position",
     "submitted_at": "assignment__submitted_at",
+}
+RATING_FIELDS = {"column": "column", "position": "position", "post_edit": "post_edit", "scores": "scores"}
+JUDGEMENT_FIELDS = {
+    "segment": "segment",
+    "name": "judgement_set__name",
+    "is_ranking": "judgement_set__is_ranking",
+    "is_penalty": "judgement_set__is_penalty",
+    "group": "group",
+    "translation": "translation",
+    "rater": "rater__pseudonym",
+    "score": "score",
+}
+OUTSIDE_EDIT_FIELDS = {
+    "segment": "segment",
+    "translation": "translation",
+    "rater": "editor",
+    "expertise": "expertise",
+    "post_edit": "text",
+}
+SEGMENT_FIELDS = {
+    "id": "pk",
+    "document": "document__position",
+    "position": "position",
+    "is_unnamed": "document__is_unnamed",
 }
 
 
@@ -41,21 +71,20 @@ ABOUT_A_COLUMN = {
 class Ratings:
     """Scores with a column per category and NaN for missing, and what each row is a rating of."""
 
+    # segment or document
     level: str
     of: pd.DataFrame
     scores: Floats
 
     @cached_property
     def clusters(self) -> Clusters:
-        return Clusters.choose(
-            self.of["document"].to_numpy(), self.of["segment"].to_numpy() if self.level == "segment" else None
-        )
+        return Clusters.by(self.of["unit"].to_numpy())
 
     def _numbered(self, *columns: str) -> Integers:
         return np.asarray(self.of.groupby(list(columns)).ngroup(), np.int64)
 
     @cached_property
-    def units(self) -> Integers:
+    def texts(self) -> Integers:
         """Equal for ratings of the same text."""
         return self._numbered(self.level, "translation")
 
@@ -73,92 +102,94 @@ class Ratings:
         """Per rater and category. A rater who gives just one score is all zeros."""
         by_rater = pd.DataFrame(self.scores).groupby(self.of["rater"].to_numpy())
         spread = by_rater.transform("std", ddof=0).to_numpy()
-        return np.asarray(
-            (self.scores - by_rater.transform("mean").to_numpy()) / np.where(spread > 1e-12, spread, np.inf)
-        )
+        deviations = self.scores - by_rater.transform("mean").to_numpy()
+        return np.asarray(deviations / np.where(spread > 1e-12, spread, np.inf))
 
 
-def _scores(rows: Sequence[dict[str, float]], categories: list[str]) -> Floats:
-    return np.array([[*map(row.get, categories)] for row in rows], np.float64).reshape(
-        len(rows), len(categories)
-    )
+def _frame(rows: QuerySet[object], fields: dict[str, str]) -> pd.DataFrame:  # type: ignore[type-var]
+    return pd.DataFrame(list(rows.values_list(*fields.values())), columns=list(fields))
+
+
+def _score_table(rows: Sequence[dict[str, float]], categories: list[str]) -> Floats:
+    table = np.array([[*map(row.get, categories)] for row in rows], np.float64)
+    return table.reshape(len(rows), len(categories))
 
 
 class Study:
-    """Segments are numbered in reading order.
+    """Segments are numbered in reading order, documents known by position, and translations by id.
 
-    Scores are read before the texts that they are about, so an import
-    that lands meanwhile cannot leave one dangling.
+    Every frame has `unit`: the document or, where a file marked none, the run of segments. Intervals and
+    tests take units for independent.
     """
 
     def __init__(self, project: Project, scope: Scope | None = None, *, with_outside: bool = False) -> None:
-        self.project, self.categories = project, project.rubric.keys
+        self.project = project
+        self.categories = project.rubric.keys
         self.overall = self.categories.index(project.rubric.overall.key)
-        assignments = (scope or Scope()).narrow(Assignment.objects.of(project))
-        chosen = Column.objects.filter(assignment__in=assignments).order_by("id")
-        columns = list(chosen.values_list("pk", "scores", *ABOUT_A_COLUMN.values()))
-        about = pd.DataFrame([row[2:] for row in columns], [row[0] for row in columns], list(ABOUT_A_COLUMN))
-        known = set(about.index)
-        entered = SegmentRating.objects.filter(column__assignment__in=assignments).order_by(
-            "column", "position"
-        )
-        ratings = [
-            row
-            for row in entered.values_list("column", "position", "post_edit", "scores").iterator()
-            if row[0] in known
-        ]
-        judged, edited = self._outside() if with_outside else ([], [])
 
+        # Scores are read before the texts that they are about, so an import meanwhile leaves none dangling.
+        assignments: Assignments = (scope or Scope()).narrow(Assignment.objects.of(project))
+        columns = _frame(Column.objects.filter(assignment__in=assignments).order_by("id"), GRID_COLUMN_FIELDS)
+        entered = SegmentRating.objects.filter(column__assignment__in=assignments)
+        ratings = _frame(entered.order_by("column", "position"), RATING_FIELDS)
+        judged = Judgement.objects.filter(judgement_set__project=project, judgement_set__is_metric=False)
+        judged = judged.exclude(rater__is_left_out=True).order_by("judgement_set_id", "id")
+        edited = OutsidePostEdit.objects.filter(translation__project=project).order_by("id")
+        judgements = _frame(judged if with_outside else judged.none(), JUDGEMENT_FIELDS)
+        outside_edits = _frame(edited if with_outside else edited.none(), OUTSIDE_EDIT_FIELDS)
+
+        self._read_structure()
+        self.documents = self._document_ratings(columns)
+        self.ratings = self._segment_ratings(ratings, columns)
+        self.judgements = self._placed(judgements.fillna({"rater": ""}))
+        self.outside_edits = self._placed(outside_edits)
+
+    def _read_structure(self) -> None:
+        project = self.project
         ordered = Segment.objects.filter(document__project=project).order_by("document__position", "position")
-        places = list(ordered.values_list("pk", "document__position", "position"))
-        self.segments = pd.DataFrame(places, columns=["id", "document", "position"], dtype=np.int64)
-        self.document_names = dict(project.documents.values_list("position", "name"))
+        segments = _frame(ordered, SEGMENT_FIELDS).astype(np.int64)
+        units = units_of(segments["document"].to_numpy(), segments["is_unnamed"].to_numpy(bool))
+        self.segments = segments.assign(unit=units)
+        # The id of each segment, and the number of each id.
+        self.keys: list[int] = segments["id"].tolist()
+        self.numbers = {key: number for number, key in enumerate(self.keys)}
+        documents = list(project.documents.values_list("position", "name", "domain"))
+        self.document_names = {position: name for position, name, _ in documents}
+        self.domains = {position: domain for position, _, domain in documents}
         self.translations: list[Translation] = list(project.translations.all())
         self.names = {translation.pk: translation.name for translation in self.translations}
-        self.places, self.keys = places, [row[0] for row in places]
-        self.numbers = {row[0]: number for number, row in enumerate(places)}
 
-        self.documents = Ratings(
-            "document", about.reset_index(drop=True), _scores([row[1] for row in columns], self.categories)
-        )
-        rated = about.loc[
-            [row[0] for row in ratings], ["assignment", "rater", "expertise", "document", "translation"]
-        ]
-        by_place = {row[1:]: number for number, row in enumerate(places)}
-        rated = rated.reset_index(drop=True).assign(
-            post_edit=pd.Series([row[2] for row in ratings], dtype=object)
-        )
-        rated["segment"] = np.array(
-            [by_place[document, row[1]] for document, row in zip(rated["document"], ratings, strict=True)],
-            np.int64,
-        )
-        self.ratings = Ratings("segment", rated, _scores([row[3] for row in ratings], self.categories))
-        self.judgements = self._by_segment(judged, ["name", "is_ranking", "group", "translation", "score"])
-        self.outside_edits = self._by_segment(edited, ["translation", "rater", "expertise", "post_edit"])
+    def _segments_at(self, documents: pd.Series, positions: pd.Series) -> Integers:
+        places = pd.MultiIndex.from_frame(self.segments[["document", "position"]])
+        return places.get_indexer(pd.MultiIndex.from_arrays([documents, positions])).astype(np.int64)
 
-    def _outside(self) -> tuple[list[Any], list[Any]]:
-        judged = Judgement.objects.filter(
-            judgement_set__project=self.project, judgement_set__is_metric=False
-        ).order_by("judgement_set_id", "id")
-        edited = OutsidePostEdit.objects.filter(translation__project=self.project).order_by("id")
-        return (
-            list(
-                judged.values_list(
-                    "segment",
-                    "judgement_set__name",
-                    "judgement_set__is_ranking",
-                    "group",
-                    "translation",
-                    "score",
-                )
-            ),
-            list(edited.values_list("segment", "translation", "editor", "expertise", "text")),
-        )
+    def _document_ratings(self, columns: pd.DataFrame) -> Ratings:
+        starts = self._segments_at(columns["document"], columns["first_segment"])
+        of = columns.drop(columns=["column", "scores"]).assign(unit=self.units[starts])
+        return Ratings("document", of, _score_table(columns["scores"].tolist(), self.categories))
 
-    def _by_segment(self, rows: list[Any], columns: list[str]) -> pd.DataFrame:
-        segments = np.array([self.numbers[row[0]] for row in rows], np.int64)
-        frame = pd.DataFrame([row[1:] for row in rows], columns=columns)
-        return frame.assign(segment=segments, document=self.segments["document"].to_numpy()[segments])
+    def _segment_ratings(self, ratings: pd.DataFrame, columns: pd.DataFrame) -> Ratings:
+        about = columns[["column", "assignment", "rater", "expertise", "document", "translation"]]
+        rated = ratings.astype({"column": np.int64}).merge(about.astype({"column": np.int64}), on="column")
+        segments = self._segments_at(rated["document"], rated["position"])
+        of = rated.drop(columns=["column", "position", "scores"])
+        of = of.assign(segment=segments, unit=self.units[segments])
+        return Ratings("segment", of, _score_table(rated["scores"].tolist(), self.categories))
+
+    def _placed(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """With each segment's number in place of its id, and its document and unit."""
+        segments = frame["segment"].map(self.numbers).to_numpy(np.int64)
+        documents = self.segments["document"].to_numpy()[segments]
+        return frame.assign(segment=segments, document=documents, unit=self.units[segments])
+
+    @cached_property
+    def units(self) -> Integers:
+        """By segment."""
+        return self.segments["unit"].to_numpy(np.int64)
+
+    @property
+    def has_runs(self) -> bool:
+        return self.segments["unit"].nunique() > self.segments["document"].nunique()
 
     @property
     def has_judgements(self) -> bool:
@@ -169,22 +200,22 @@ class Study:
         """The documents in which anything is judged or, before anything is, the first ones."""
         judged = {*self.documents.of["document"], *self.judgements["document"]}
         documents = judged or set(self.segments["document"][:SEGMENTS_BEFORE_JUDGING])
-        found = Segment.objects.filter(document__project=self.project)
-        if len(documents) < min(len(self.document_names), 10_000):
-            found = found.filter(document__position__in=[int(each) for each in documents])
-        return found if judged else found.filter(position__lte=SEGMENTS_BEFORE_JUDGING)
+        segments = Segment.objects.filter(document__project=self.project)
+        if len(documents) < min(len(self.document_names), MOST_DOCUMENTS_NAMED):
+            segments = segments.filter(document__position__in=[int(document) for document in documents])
+        return segments if judged else segments.filter(position__lte=SEGMENTS_BEFORE_JUDGING)
 
     @cached_property
     def sources(self) -> dict[int, str]:
-        found = self._covered.values_list("pk", "source").iterator()
-        return {self.numbers[key]: source for key, source in found if key in self.numbers}
+        rows = self._covered.values_list("pk", "source").iterator()
+        return {self.numbers[key]: source for key, source in rows if key in self.numbers}
 
     @cached_property
     def texts(self) -> dict[int, dict[int, str]]:
-        """By translation, then by segment."""
-        found = TranslatedSegment.objects.filter(segment__in=self._covered)
+        """By translation, then by segment. An empty text is an empty output."""
+        stored = TranslatedSegment.objects.filter(segment__in=self._covered)
         texts: dict[int, dict[int, str]] = defaultdict(dict)
-        for translation, key, text in found.values_list("translation", "segment", "text").iterator():
+        for translation, key, text in stored.values_list("translation", "segment", "text").iterator():
             if key in self.numbers:
                 texts[translation][self.numbers[key]] = text
         return texts
@@ -192,11 +223,21 @@ class Study:
     @property
     def levels(self) -> list[Ratings]:
         """Those that have any score."""
-        return [each for each in (self.ratings, self.documents) if np.isfinite(each.scores).any()]
+        return [ratings for ratings in (self.ratings, self.documents) if np.isfinite(ratings.scores).any()]
+
+    @cached_property
+    def colours(self) -> dict[str, int]:
+        """By name, so that a translation keeps its colour in every figure."""
+        return {name: place for place, name in enumerate(self.names.values())}
 
     def colour(self, translation: int) -> int:
-        return list(self.names).index(translation)
+        return self.colours[self.names[translation]]
+
+    @cached_property
+    def _places(self) -> list[list[int]]:
+        return list(self.segments[["document", "position"]].to_numpy().tolist())
 
     def place(self, segment: int) -> tuple[str, int]:
-        _, document, position = self.places[segment]
+        """The document's name, and the position in it."""
+        document, position = self._places[segment]
         return self.document_names[document], position

@@ -66,7 +66,7 @@ class RatedUnits:
             unit=dense_ranks(unit[rows]),
             rater=dense_ranks(rater[rows]),
             scores=scores[rows] - origin,
-            clusters=Clusters(clusters.of[rows], clusters.count, clusters.unit),
+            clusters=Clusters(clusters.of[rows], clusters.count),
             rows=rows,
         )
 

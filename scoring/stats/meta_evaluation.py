@@ -3,10 +3,9 @@
 Higher is better on both sides.
 """
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -14,14 +13,13 @@ from scoring.arrays import Floats, Integers
 from scoring.stats import systems
 from scoring.stats.correlation import dense_ranks, kendall, pearson, pearson_terms, spearman
 from scoring.stats.pairs import better_and_worse, pairs_within
-from scoring.stats.resampling import Clusters, Estimate, p_value
+from scoring.stats.resampling import Clusters
+from scoring.stats.uncertainty import Estimate
 
 BY_RANK = {"kendall_b": kendall, "spearman": spearman}
 
-# Resampled statistics by a digest of all that they depend on. One more rated document leaves most of a
-# report's inputs as they were, and a worker stays alive between jobs.
-_remembered: dict[bytes, Floats] = {}
-MOST_REMEMBERED = 4096
+# They move in steps as documents come and go, so they need the bootstrap.
+STEPWISE = ("system_spearman", "system_pairwise_accuracy", "system_soft_pairwise_accuracy")
 
 
 def _ratio(sums: Floats) -> Floats:
@@ -141,27 +139,10 @@ class JudgedTexts:
             values[0] = self.systems.exact_soft_accuracy(self.human, scores)
         return values
 
-    @cached_property
-    def _digest(self) -> bytes:
-        parts = self.segment, self.system, self.human, self.clusters.of, *(self.ranked or ())
-        sizes = np.array([self.clusters.count, *map(len, parts)])
-        return hashlib.sha256(b"".join(part.tobytes() for part in (sizes, *parts))).digest()
-
-    def _remembering(self, compute: Callable[..., Floats], statistic: str, *sides: Floats) -> Floats:
-        parts = [self._digest, statistic.encode(), bytes([len(sides)]), *(side.tobytes() for side in sides)]
-        digest = hashlib.sha256(b"".join(parts)).digest()
-        # Taken out and put back, so that the least recently used comes first.
-        samples = _remembered.pop(digest, None)
-        if samples is None:
-            samples = compute(statistic, *sides)
-        _remembered[digest] = samples
-        if len(_remembered) > MOST_REMEMBERED:
-            del _remembered[next(iter(_remembered))]
-        return samples.copy()
-
     def resampled(self, statistic: str, scores: Floats) -> Floats:
-        """The statistic on the data as it is, then on each resample."""
-        return self._remembering(partial(self.samples, weights=self.clusters.weights), statistic, scores)
+        """The statistic on the data as it is, then under each other weighting of the documents."""
+        weights = self.clusters.bootstrap_weights if statistic in STEPWISE else self.clusters.weights
+        return self.samples(statistic, scores, weights)
 
     def _why_undefined(self, statistic: str, scores: Floats) -> str:
         if len(scores) < 3:
@@ -176,45 +157,18 @@ class JudgedTexts:
 
     def summarise(self, statistic: str, scores: Floats, samples: Floats) -> Estimate:
         undefined = "" if np.isfinite(samples[0]) else self._why_undefined(statistic, scores)
-        return self.clusters.estimate(samples, len(scores), undefined)
+        lowest = 0 if statistic.endswith("accuracy") or statistic.startswith("acc") else -1
+        return self.clusters.measure(samples, len(scores)).estimate(undefined, lowest, highest=1)
 
     def estimate(self, statistic: str, scores: Floats) -> Estimate:
         return self.summarise(statistic, scores, self.resampled(statistic, scores))
 
-    def _permuted_differences(self, statistic: str, first: Floats, second: Floats) -> Floats:
-        """The two sides are stacked as twice the clusters, so that a permutation is a row of weights."""
-        swaps = self.clusters.swaps
-        first_weights = np.hstack([1 - swaps, swaps])
-        second_weights = np.hstack([swaps, 1 - swaps])
-        first = _standardised(first)
-        second = _standardised(second)
-        if statistic in BY_RANK:
-            values = BY_RANK[statistic](
-                np.append(first, second),
-                np.tile(self.human_ranks, 2),
-                np.append(self.clusters.of, self.clusters.of + self.clusters.count),
-                np.vstack([first_weights, second_weights]),
-            )
-            return values[: len(swaps)] - values[len(swaps) :]
-        with np.errstate(invalid="ignore", divide="ignore"):
-            first_sums, finish = self._additive(statistic, first)
-            second_sums, _ = self._additive(statistic, second)
-            sums = np.vstack([first_sums, second_sums])
-            return finish(first_weights @ sums) - finish(second_weights @ sums)
-
     def compare(self, statistic: str, first: Floats, second: Floats) -> MetricComparison:
-        """The interval is from paired resamples, and the p-value from swapping the two cluster by cluster."""
         first_samples = self.resampled(statistic, first)
         second_samples = self.resampled(statistic, second)
-        differences = first_samples - second_samples
-        p = None
-        if np.isfinite(differences[0]):
-            p = p_value(self._remembering(self._permuted_differences, statistic, first, second))
+        measured = self.clusters.measure(first_samples - second_samples, len(first))
+        first_estimate = self.summarise(statistic, first, first_samples)
+        second_estimate = self.summarise(statistic, second, second_samples)
         # An undefined difference is explained by the side that is undefined.
-        explaining = second if np.isfinite(first_samples[0]) else first
-        return MetricComparison(
-            first=self.summarise(statistic, first, first_samples),
-            second=self.summarise(statistic, second, second_samples),
-            difference=self.summarise(statistic, explaining, differences),
-            p=p,
-        )
+        difference = measured.estimate(first_estimate.note or second_estimate.note)
+        return MetricComparison(first_estimate, second_estimate, difference, measured.p_against_zero())

@@ -23,6 +23,16 @@ class HumanPreferences(NamedTuple):
     worse: Integers
 
 
+def shares_won(rankings: Integers, scores: Floats) -> Floats:
+    """For each text of each ranking, the share of the others that it beats. A tie counts half."""
+    first, second = pairs_within(rankings)
+    lead = np.sign(scores[first] - scores[second])
+    texts = np.append(first, second)
+    wins = np.bincount(texts, (1 + np.append(lead, -lead)) / 2, len(scores))
+    comparisons = np.bincount(texts, minlength=len(scores))
+    return np.where(comparisons > 0, wins / np.maximum(comparisons, 1), np.nan)
+
+
 def from_rankings(rankings: Integers, cells: Integers, scores: Floats) -> HumanPreferences:
     """A cell's score is the share of its comparisons that it wins. A tie counts half."""
     first, second = pairs_within(rankings)

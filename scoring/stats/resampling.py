@@ -1,40 +1,29 @@
-"""Intervals and tests over whole clusters, since the ratings of one text are not independent.
+"""The uncertainty of any statistic over whole documents, since the ratings in one are not independent.
 
-A resample only repeats clusters, so it is a row of weights, and a statistic takes all rows at once.
-Row 0 is always the data as it is. Draws depend on the number of clusters alone, so comparisons share them.
+A statistic is computed under several weightings of the documents at once. Row 0 of the weights is the data
+as it is, and each further row leaves one document out: the jackknife. Two statistics under the same weights
+can be subtracted row by row, which pairs them.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
 
 from scoring.arrays import Floats, Integers
+from scoring.stats.uncertainty import FEWEST_DOCUMENTS, Estimate, Measured
 
 RESAMPLES = 1000
-# More, so that a p-value can still be below 0.05 after a correction for 100 comparisons.
-PERMUTATIONS = 2000
 SEED = 1
-LEVEL = 0.05
-FEWEST_DOCUMENTS = 10
-MOST_CLUSTERS = 500
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """A value with its 95% interval. What is undefined is None, and the note says why."""
-
-    value: float | None
-    low: float | None
-    high: float | None
-    n: int
-    note: str = ""
+# More documents share clusters in turn. That costs next to no power, and bounds the time.
+MOST_CLUSTERS = 100
 
 
 @lru_cache(8)
-def _weights(count: int) -> Floats:
+def _bootstrap_weights(count: int) -> Floats:
     drawn = np.random.default_rng(SEED).integers(count, size=(RESAMPLES, count))
     # Each resample gets a range of numbers to itself, so that one count serves them all.
     cells = drawn + count * np.arange(RESAMPLES)[:, None]
@@ -42,94 +31,66 @@ def _weights(count: int) -> Floats:
     return np.vstack([np.ones(count), times_drawn])
 
 
-@lru_cache(8)
-def _swaps(count: int) -> Floats:
-    return np.vstack([np.zeros(count), np.random.default_rng(SEED).integers(2, size=(PERMUTATIONS, count))])
-
-
 @dataclass(frozen=True)
 class Clusters:
-    """The cluster of each observation, numbered from 0."""
+    """The cluster of each observation, numbered from 0. A cluster is one document, or several."""
 
     of: Integers
     count: int
-    # What a cluster is, for the reader of a report.
-    unit: str
 
     @classmethod
-    def choose(cls, documents: Integers, segments: Integers | None = None) -> Self:
-        """Whole documents, or whole segments where there are too few documents to draw from."""
-        unit = "documents"
-        labels, of = np.unique(documents, return_inverse=True)
-        if segments is not None and len(labels) < FEWEST_DOCUMENTS:
-            unit = "segments"
-            labels, of = np.unique(segments, return_inverse=True)
-        if len(labels) > MOST_CLUSTERS:
-            return cls(of * MOST_CLUSTERS // len(labels), MOST_CLUSTERS, f"runs of {unit}")
-        return cls(of.astype(np.int64), max(1, len(labels)), unit)
+    def by(cls, documents: Integers) -> Self:
+        labels, numbers = np.unique(documents, return_inverse=True)
+        return cls(numbers.astype(np.int64) % MOST_CLUSTERS, min(max(1, len(labels)), MOST_CLUSTERS))
 
-    @property
+    @cached_property
     def weights(self) -> Floats:
-        """How often each cluster is drawn: a row per resample, and a column per cluster."""
-        return _weights(self.count)
+        """A column per cluster: all of them, and then a row without each."""
+        return np.vstack([np.ones(self.count), 1 - np.eye(self.count)])
 
     @property
-    def swaps(self) -> Floats:
-        """1 where a permutation swaps the two sides of a cluster."""
-        return _swaps(self.count)
+    def bootstrap_weights(self) -> Floats:
+        """For a statistic that moves in steps, such as a rank of systems, on which the jackknife fails."""
+        return _bootstrap_weights(self.count)
 
     def sums(self, terms: Floats | Sequence[Floats | Integers], of: Integers | None = None) -> Floats:
         """A row per cluster and a column per term. `of` is for terms that are not one per observation."""
         clusters = self.of if of is None else of
         return np.stack([np.bincount(clusters, term, self.count) for term in terms], axis=1)
 
-    def estimate(
-        self, samples: Floats, n: int, undefined: str, spread: int | np.intp | None = None
-    ) -> Estimate:
-        """The percentile interval. `undefined` is the note for a statistic that has no value.
+    def measure(self, samples: Floats, n: int, sizes: Floats | None = None) -> Measured:
+        """From the statistic under `weights` or under `bootstrap_weights`.
 
-        `spread` is the number of clusters with data, if not all have some.
+        `sizes` says how much data each cluster has for it, if that is not all of its observations.
         """
         if not np.isfinite(samples[0]):
-            return Estimate(None, None, None, n, undefined)
-        resampled = samples[1:]
-        defined = np.sort(resampled[np.isfinite(resampled)])
-        clusters_with_data = self.count if spread is None else spread
-        if clusters_with_data < 2 or len(defined) < RESAMPLES / 2:
-            return Estimate(float(samples[0]), None, None, n, "Too little data for an interval.")
-        last = len(defined) - 1
-        low, high = np.interp([0.025 * last, 0.975 * last], np.arange(len(defined)), defined)
-        return Estimate(float(samples[0]), float(low), float(high), n)
+            return Measured(None, n)
+        value = float(samples[0])
+        if sizes is None:
+            sizes = np.bincount(self.of, minlength=self.count).astype(float)
+        documents = np.count_nonzero(sizes)
+        others = samples[1:][np.isfinite(samples[1:])]
+        is_jackknife = len(samples) == self.count + 1
+        if documents < FEWEST_DOCUMENTS or len(others) < (self.count if is_jackknife else RESAMPLES / 2):
+            return Measured(value, n)
+        if is_jackknife:
+            variance = ((others - value) ** 2).sum() * (documents - 1) / documents
+        else:
+            variance = ((others - value) ** 2).mean() * documents / (documents - 1)
+        # A few long documents among short ones count as fewer than they are.
+        effective_documents = sizes.sum() ** 2 / (sizes**2).sum()
+        return Measured(value, n, math.sqrt(variance), max(1, float(effective_documents) - 1))
 
-    def mean(self, values: Floats) -> Estimate:
+    def estimate(self, samples: Floats, n: int, undefined: str, sizes: Floats | None = None) -> Estimate:
+        """`undefined` is the note for a statistic that has no value."""
+        return self.measure(samples, n, sizes).estimate(undefined)
+
+    def measure_mean(self, values: Floats) -> Measured:
         """NaN is a missing value."""
         sums = self.sums([np.nan_to_num(values), np.isfinite(values).astype(float)])
-        total, count = (self.weights @ sums).T
-        with np.errstate(invalid="ignore"):
-            return self.estimate(total / count, int(count[0]), "No scores.", np.count_nonzero(sums[:, 1]))
+        totals, counts = (self.weights @ sums).T
+        with np.errstate(invalid="ignore", divide="ignore"):
+            return self.measure(totals / counts, int(counts[0]), sums[:, 1])
 
-    def sign_flip(self, differences: Floats) -> float | None:
-        """The two-sided p-value that paired differences average zero."""
-        if not np.isfinite(differences).any():
-            return None
-        signs = 1 - 2 * self.swaps
-        return p_value(signs @ self.sums([np.nan_to_num(differences)])[:, 0])
-
-
-def p_value(differences: Floats) -> float | None:
-    """Two-sided, with the observed difference in row 0 counted among the permuted ones."""
-    if not np.isfinite(differences[0]):
-        return None
-    defined = differences[np.isfinite(differences)]
-    return float((np.abs(defined) >= abs(differences[0]) - 1e-12).mean())
-
-
-def holm(p_values: Sequence[float | None]) -> list[float | None]:
-    """Holm's correction for many tests. None is a test that was not made."""
-    tested = sorted((p, index) for index, p in enumerate(p_values) if p is not None)
-    adjusted: list[float | None] = [None] * len(p_values)
-    highest = 0.0
-    for rank, (p, index) in enumerate(tested):
-        highest = max(highest, min(1.0, p * (len(tested) - rank)))
-        adjusted[index] = highest
-    return adjusted
+    def mean(self, values: Floats) -> Estimate:
+        return self.measure_mean(values).estimate("No scores.")

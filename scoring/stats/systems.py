@@ -4,13 +4,17 @@
 """
 
 from collections.abc import Callable
+from itertools import combinations
 
 import numpy as np
 from scipy.special import ndtr
 
 from scoring.arrays import Floats, Integers
+from scoring.stats.adjusted_means import AdjustedMeans, ScoreRows
+from scoring.stats.comparison import compare
 from scoring.stats.correlation import pearson, pearson_terms
-from scoring.stats.resampling import LEVEL, RESAMPLES, SEED, Clusters, holm
+from scoring.stats.resampling import RESAMPLES, SEED, Clusters
+from scoring.stats.standings import Standings
 
 SEGMENTS_AT_ONCE = 4096
 
@@ -77,7 +81,7 @@ class Systems:
         self.segment = segment
         self.system = system
         self.clusters = clusters
-        self.by_segment = Clusters(segment_clusters, clusters.count, clusters.unit)
+        self.by_segment = Clusters(segment_clusters, clusters.count)
         self.count = int(system.max(initial=-1)) + 1
 
     def table(self, scores: Floats) -> Floats:
@@ -123,17 +127,11 @@ class Systems:
         return float(1 - np.abs(p_human - p_metric).mean()) if len(p_human) else float("nan")
 
     def ranking(self, scores: Floats) -> list[tuple[int, int]]:
-        """Systems from best to worst, each with its cluster.
-
-        A cluster ends where every system above is significantly better than every one below.
-        """
-        table = self.table(scores)
-        order = np.argsort(-np.nanmean(table, axis=1), kind="stable")
-        p_values = np.ones((self.count, self.count))
-        for high, low in zip(*np.triu_indices(self.count, 1), strict=True):
-            differences = table[order[high]] - table[order[low]]
-            if np.nansum(differences) > 0:
-                p_values[high, low] = self.by_segment.sign_flip(differences) or 1
-        cuts = holm([float(p_values[:cut, cut:].max()) for cut in range(1, self.count)])
-        numbers = np.cumsum([1, *(p is not None and p < LEVEL for p in cuts)])
-        return list(zip(order.tolist(), numbers.tolist(), strict=False))
+        """Systems from best to worst, each with its cluster."""
+        rows = ScoreRows(scores, self.system, self.segment, self.clusters.of, np.zeros_like(self.system))
+        model = AdjustedMeans(rows)
+        order = np.argsort([-(mean.value or 0) for mean in model.means()], kind="stable").tolist()
+        pairs = list(combinations(order, 2))
+        names = [(str(first), str(second)) for first, second in pairs]
+        comparisons = dict(zip(names, compare(model.differences(pairs)), strict=True))
+        return list(zip(order, Standings(list(map(str, order)), comparisons).clusters(), strict=True))

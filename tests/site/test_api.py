@@ -76,6 +76,7 @@ def test_a_study_is_set_up_and_read_by_script(project):
 
     assert {each["kind"] for each in everything(client, url("api-jobs", project), state="queued")} == {
         "ratings",
+        "ranking",
         "references",
         "errors",
         "metrics",

@@ -43,6 +43,7 @@ ALLOWED = {
     **dict.fromkeys(["more-metrics", "errors", "error-words", "methods", "report-data"], ANALYST),
     **dict.fromkeys(["tuning-set", "tuning-files", "reachability", "oracle-steps"], ANALYST),
     **dict.fromkeys(["add-phrase-table", "remove-phrase-table", "api-phrase-tables"], ANALYST),
+    **dict.fromkeys(["ranking", "ratings", "client-summary"], ANALYST),
     "api-project": INSIDERS,
     **dict.fromkeys(["anonymise", "api-record"], COORDINATOR),
     **dict.fromkeys(["api-imports", "api-import", "remove-scores"], COORDINATOR),

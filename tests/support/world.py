@@ -40,6 +40,7 @@ class World:
             studies.rate(assignment, lambda *_: 4.37)
         studies.analyse(project, "ratings")
         project.reports.update(settings=project.reports.get().settings | {"files": {"quality-1": {}}})
+        studies.analyse(project, "ranking")
         panel = dict.fromkeys([self.rater, self.other], PanelRole.CREATOR)
         plan = rounds.RoundPlan("Joint text", list(project.documents.all()), panel)
         self.round = rounds.open_round(project, plan, Actor(coordinator="Sample"))

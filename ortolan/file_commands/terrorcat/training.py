@@ -96,7 +96,7 @@ def evaluate(options: Namespace) -> Iterator[Row]:
         segment=outputs.segments[human.cells],
         system=human.cells % len(outputs.systems),
         human=human.scores,
-        clusters=Clusters.choose(units[human.cells]),
+        clusters=Clusters.by(units[human.cells]),
         ranked=(human.better, human.worse),
     )
     for name, scores in _scores_by_metric(outputs, units, sets).items():

@@ -23,7 +23,7 @@ def _report(access: Access, key: int) -> Report:
     return get_object_or_404(access.project.reports, pk=key)
 
 
-def _file(
+def as_file(
     content: str | bytes, media_type: str, access: Access, name: str, *, is_shown: bool = False
 ) -> HttpResponse:
     disposition = content_disposition_header(not is_shown, f"{access.project.slug}-{name}")
@@ -40,7 +40,7 @@ def figure(request: HttpRequest, access: Access, report_id: int, part: str, imag
     )
     if found is None or image not in figure_files.MEDIA_TYPES:
         raise Http404
-    return _file(
+    return as_file(
         figure_files.drawn(access.project, found, image),
         figure_files.MEDIA_TYPES[image],
         access,
@@ -54,7 +54,7 @@ def latex(request: HttpRequest, access: Access, report_id: int, part: str) -> Ht
     for section in _report(access, report_id).sections:
         for display in section["displays"]:
             if display["key"] == part:
-                return _file(
+                return as_file(
                     latex_table(section["title"], display),
                     "application/x-tex; charset=utf-8",
                     access,
@@ -75,7 +75,7 @@ def table(
 @project_page(ANALYSTS)
 def html(request: HttpRequest, access: Access, report_id: int) -> HttpResponse:
     report = _report(access, report_id)
-    return _file(packages.html_file(report), "text/html; charset=utf-8", access, f"{report.kind}.html")
+    return as_file(packages.html_file(report), "text/html; charset=utf-8", access, f"{report.kind}.html")
 
 
 @project_page(ANALYSTS)
@@ -90,4 +90,4 @@ def archive(request: HttpRequest, access: Access, report_id: int) -> HttpRespons
 def data(request: HttpRequest, access: Access, report_id: int, part: str) -> HttpResponse:
     if (found := _report(access, report_id).settings.get("files", {}).get(part)) is None:
         raise Http404
-    return _file(json.dumps(found, indent=1), "application/json", access, f"{part}.json")
+    return as_file(json.dumps(found, indent=1), "application/json", access, f"{part}.json")

@@ -26,18 +26,18 @@ def ratings(request: HttpRequest, access: Access) -> HttpResponse:
 
 
 @project_page(ANALYSTS)
-def references(
-    request: HttpRequest, access: Access, kind: ReportKind = ReportKind.REFERENCES
-) -> HttpResponse:
+def by_judgement(request: HttpRequest, access: Access, kind: ReportKind) -> HttpResponse:
+    """A report that has a tab for each judgement."""
     context = showing(requesting.find(access.project, kind))
     tabs = list(dict.fromkeys(section["tab"] for section in context["sections"]))
-    tab = request.GET.get("judgement") if request.GET.get("judgement") in tabs else next(iter(tabs), None)
-    context |= {
-        "tabs": tabs,
-        "tab": tab,
-        "sections": [each for each in context["sections"] if each["tab"] == tab],
-    }
-    return TemplateResponse(request, "scoring/references.html", context)
+    tab = request.GET.get("judgement")
+    if tab not in tabs:
+        tab = next(iter(tabs), None)
+    context["tabs"] = tabs
+    context["tab"] = tab
+    context["sections"] = [section for section in context["sections"] if section["tab"] == tab]
+    template = "scoring/ranking.html" if kind == ReportKind.RANKING else "scoring/references.html"
+    return TemplateResponse(request, template, context)
 
 
 @project_page(ANALYSTS)

@@ -15,13 +15,15 @@ from scoring.arrays import Integers
 from scoring.errors import addicter, hjerson
 from scoring.errors.analysis import CLASSES, MOST_WORDS, Analysis
 from scoring.reports.errors.tagging import analyser_for
-from scoring.reports.findings import Findings, Section, dot, number, written
+from scoring.reports.figures_in_words import written
+from scoring.reports.findings import Findings, Section, dot, number
 from scoring.reports.preferences import preferences_of
 from scoring.reports.questions import ERROR_CLASSES
 from scoring.reports.ratings.quality import ranked_translations
 from scoring.reports.ratings.scale import correlation
 from scoring.reports.study import Study
-from scoring.stats.resampling import Clusters, Estimate
+from scoring.stats.resampling import Clusters
+from scoring.stats.uncertainty import Estimate
 
 POST_EDIT = "post-edit"
 ANALYSERS = {"hjerson": "Hjerson", "addicter": "Addicter"}
@@ -150,12 +152,12 @@ def _count(findings: Findings, study: Study, against: str, cases: list[Case]) ->
 
 def _profile(findings: Findings, study: Study, section: Section, found: Counted) -> None:
     segments, keys = np.array([each[:2] for each in found.cases]).T
-    clusters = Clusters.choose(study.segments["document"].to_numpy()[segments], segments)
+    clusters = Clusters.by(study.units[segments])
     rates: dict[int, list[Estimate]] = {}
     for key in (each for each in study.names if each in keys):
         sums = clusters.sums([*(found.counts.T * (keys == key)), *(found.lengths.T * (keys == key))])
         counts, lengths = np.split(clusters.weights @ sums, 2, axis=1)
-        size, spread = int((keys == key).sum()), np.count_nonzero(sums[:, -1])
+        size, spread = int((keys == key).sum()), sums[:, -1]
         rates[key] = [
             clusters.estimate(each, size, "It has no words.", spread) for each in (100 * counts / lengths).T
         ]
@@ -164,7 +166,6 @@ def _profile(findings: Findings, study: Study, section: Section, found: Counted)
                 "translation": study.names[key],
                 "against": found.against,
                 "class": name,
-                "resampled": clusters.unit,
             }
             findings.add("error-profiles", rate, rate=rate.value, **about)
     own = _columns("hjerson")
@@ -222,7 +223,6 @@ def _relate(findings: Findings, study: Study, section: Section, found: Counted) 
                 "against": found.against,
                 "class": name,
                 "category": category,
-                "resampled": ratings.clusters.unit,
             }
             findings.add("error-correlations", each, **about)
     by = "the rater’s own post-edit" if found.against == POST_EDIT else found.against

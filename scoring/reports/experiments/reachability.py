@@ -19,8 +19,10 @@ from scoring.oracle.search import SearchPath, improve
 from scoring.oracle.summary import operation_shares, summarise
 from scoring.reports.experiments.lines import Line, read_lines
 from scoring.reports.experiments.requests import Reachability
-from scoring.reports.findings import Findings, dot, is_significant, number, percent, written
-from scoring.stats.resampling import Clusters, holm
+from scoring.reports.figures_in_words import written
+from scoring.reports.findings import Findings, dot, is_significant, number, percent
+from scoring.stats.multiple_tests import holm
+from scoring.stats.resampling import Clusters
 
 FAR_OUT_OF_REACH = 0.25
 SHOWN = 8
@@ -107,7 +109,7 @@ def _verdict(clusters: Clusters, scores: dict[str, np.ndarray]) -> str:
         )
     # The two ends are picked from all pairs, so the test is corrected for all of them.
     pairs = [(one, other) for at, one in enumerate(order) for other in order[at + 1 :]]
-    p = holm([clusters.sign_flip(scores[one] - scores[other]) for one, other in pairs])[
+    p = holm([clusters.measure_mean(scores[one] - scores[other]).p_against_zero() for one, other in pairs])[
         pairs.index((free, near))
     ]
     return (
@@ -131,9 +133,7 @@ def _overview(
     names: Sequence[str],
 ) -> None:
     section = findings.section("reach", "How reachable each reference is", "reachability", "oracle-segments")
-    clusters = Clusters.choose(
-        np.unique([each.document for each in lines], return_inverse=True)[1], np.arange(len(lines))
-    )
+    clusters = Clusters.by(np.unique([each.document for each in lines], return_inverse=True)[1])
     colours = {
         name: at for at, name in enumerate(run.job.project.translations.values_list("name", flat=True))
     }
@@ -151,7 +151,6 @@ def _overview(
             reference=name,
             upper_bound=mean.value,
             far=far,
-            resampled=clusters.unit,
             **figures._asdict(),
         )
         dots.append(dot(name, mean, colours.get(name)))

@@ -10,7 +10,8 @@ from annotation.jobs.running import JobRun
 from scoring.arrays import Floats, Integers
 from scoring.errors import terrorcat
 from scoring.metrics.scorers import Failed, scorers
-from scoring.reports.findings import Findings, Section, dot, is_significant, number, written
+from scoring.reports.figures_in_words import written
+from scoring.reports.findings import Findings, Section, dot, is_significant, number
 from scoring.reports.more_metrics.outside_scores import imported_scores, stored_scores, triples_of
 from scoring.reports.more_metrics.terrorcat import Lesson, Teacher
 from scoring.reports.preferences import preferences_of
@@ -20,7 +21,7 @@ from scoring.reports.references.human import Human, judgements_of
 from scoring.reports.references.library import Library, Reference, name_of
 from scoring.reports.references.trial import Mask, Trial
 from scoring.reports.study import Study
-from scoring.stats.resampling import Estimate
+from scoring.stats.uncertainty import Estimate
 
 BASELINE = "chrf"
 WITHIN_SEGMENTS = "wmt12_tau"

@@ -1,56 +1,95 @@
-"""The rating report."""
+"""The rating report: what a project's own ratings come to."""
 
-from functools import partial
+from dataclasses import dataclass
 
 import numpy as np
 
 from annotation.jobs.running import JobRun
-from scoring.reports.findings import Findings
-from scoring.reports.ratings import agreement, effort, quality, scale
+from annotation.projects.rubric import Rubric
+from scoring.reports.ratings.agreement import Agreement, Reliability, agreements, reliabilities
+from scoring.reports.ratings.disputes import DisputedText, disputed_texts
+from scoring.reports.ratings.groups import Grouping, groupings
+from scoring.reports.ratings.post_editing import PostEditing, post_editing
+from scoring.reports.ratings.quality import LevelQuality, quality
+from scoring.reports.ratings.scale import (
+    CategoryLinks,
+    ScaleUse,
+    category_links,
+    scale_use,
+    segments_to_documents,
+)
+from scoring.reports.ratings.time_spent import TimeSpent, time_spent
 from scoring.reports.study import Study
+from scoring.stats.uncertainty import Estimate
 
 
-def _counts(findings: Findings, study: Study) -> None:
-    segments, documents = study.ratings, study.documents
-    counts = {
-        "raters": documents.of["rater"].nunique(),
-        "documents": documents.of["document"].nunique(),
-        "segments": segments.of["segment"].nunique(),
-        "rated_documents": documents.of["assignment"].nunique(),
-        "segment_rows": len(segments.of),
-        "document_rows": len(documents.of),
-        "segment_scores": int(np.isfinite(segments.scores).sum()),
-        "document_scores": int(np.isfinite(documents.scores).sum()),
-        "minutes": float(documents.of.drop_duplicates("assignment")["minutes"].astype(float).sum()),
-    }
-    for name, value in counts.items():
-        findings.add("counts", name=name, value=value)
+@dataclass(frozen=True)
+class Counts:
+    raters: int
+    documents: int
+    segments: int
+    rated_documents: int
+    segment_rows: int
+    document_rows: int
+    segment_scores: int
+    document_scores: int
+    minutes: float
 
 
-def rating_report(run: JobRun, study: Study) -> Findings:
-    findings = Findings()
-    _counts(findings, study)
-    parts = [
-        ("quality", "Quality", quality.quality, "quality quality-pairs"),
-        ("distributions", "Distributions", scale.distributions, "distributions whole-numbers"),
-        ("categories", "Categories", scale.categories, "category-correlations category-weights"),
-        ("documents", "From segments to documents", scale.segments_to_documents, "segments-to-documents"),
-        ("discernment", "Who tells translations apart", quality.discernment, "quality-by-group gaps"),
-        (
-            "agreement",
-            "Agreement",
-            agreement.agreement,
-            "agreement agreement-details reliability disputed-segments",
-        ),
-        (
-            "editing",
-            "Post-editing",
-            partial(effort.post_editing, run=run),
-            "post-editing edit-distance-correlations",
-        ),
-        ("time", "Time", effort.time_spent, "time learning-curve"),
-    ]
-    for done, (key, title, fill, tables) in enumerate(parts if study.levels else []):
-        run.report(done / len(parts), title)
-        fill(findings, study, findings.section(key, title, *tables.split()))  # type: ignore[operator]
-    return findings
+@dataclass(frozen=True)
+class RatingResults:
+    """Each list by level has segments first."""
+
+    rubric: Rubric
+    # By translation.
+    colours: dict[str, int]
+    quality: list[LevelQuality]
+    scale_use: list[ScaleUse]
+    category_links: list[CategoryLinks]
+    segments_to_documents: dict[str, dict[str, Estimate]]
+    groupings: list[Grouping]
+    agreements: list[Agreement]
+    reliabilities: list[Reliability]
+    disputed_texts: list[DisputedText]
+    post_editing: PostEditing | None
+    time_spent: TimeSpent
+
+
+def count(study: Study) -> Counts:
+    segments = study.ratings
+    documents = study.documents
+    return Counts(
+        raters=documents.of["rater"].nunique(),
+        documents=documents.of["document"].nunique(),
+        segments=segments.of["segment"].nunique(),
+        rated_documents=documents.of["assignment"].nunique(),
+        segment_rows=len(segments.of),
+        document_rows=len(documents.of),
+        segment_scores=int(np.isfinite(segments.scores).sum()),
+        document_scores=int(np.isfinite(documents.scores).sum()),
+        minutes=float(documents.of.drop_duplicates("assignment")["minutes"].astype(float).sum()),
+    )
+
+
+def analyse_ratings(run: JobRun, study: Study) -> RatingResults | None:
+    """None if there is no score yet."""
+    if not study.levels:
+        return None
+    run.report(0.1, "Quality")
+    by_level = quality(study)
+    ranking = by_level[0].main.ranking
+    run.report(0.4, "Agreement and post-edits")
+    return RatingResults(
+        rubric=study.project.rubric,
+        colours=study.colours,
+        quality=by_level,
+        scale_use=scale_use(study),
+        category_links=category_links(study),
+        segments_to_documents=segments_to_documents(study),
+        groupings=groupings(study, ranking),
+        agreements=agreements(study),
+        reliabilities=reliabilities(study),
+        disputed_texts=disputed_texts(study),
+        post_editing=post_editing(run, study, ranking.standings.names),
+        time_spent=time_spent(study),
+    )

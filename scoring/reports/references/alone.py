@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from annotation.common.phrasing import listed
-from scoring.reports.findings import Findings, Row, Section, dot, is_significant, number, verdict, written
+from scoring.reports.figures_in_words import written
+from scoring.reports.findings import Findings, Row, Section, dot, is_significant, number, verdict
 from scoring.reports.questions import METRIC_LABELS, STATISTICS
 from scoring.reports.references.library import Reference, name_of
 from scoring.reports.references.trial import Trial, rows_of
 from scoring.stats.meta_evaluation import MetricComparison
-from scoring.stats.resampling import Estimate, holm
+from scoring.stats.multiple_tests import holm
+from scoring.stats.uncertainty import Estimate
 
 MOST_FOR_ALL_PAIRS = 6
 
@@ -153,15 +155,11 @@ def references_alone(findings: Findings, trial: Trial, section: Section) -> Refe
         )
     )
     same = trial.core if trial.has_neutral else references
-    section.note = (
-        f"Intervals resample {trial.judged(trial.usable([best])).clusters.unit}, "
-        "and TER is turned round so that higher is better. "
-        + (
-            "Every reference in the first table is tried on the same texts."
-            if trial.has_neutral
-            else "Each reference is also a rated text and is never scored against itself, "
-            "so the rows cover different texts. Only the pairs compare like with like."
-        )
+    section.note = "Intervals are over documents, and TER is turned round so that higher is better. " + (
+        "Every reference in the first table is tried on the same texts."
+        if trial.has_neutral
+        else "Each reference is also a rated text and is never scored against itself, "
+        "so the rows cover different texts. Only the pairs compare like with like."
     )
     panels = [
         {

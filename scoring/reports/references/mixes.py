@@ -7,13 +7,15 @@ from itertools import combinations
 import numpy as np
 
 from scoring.arrays import Floats, Integers
-from scoring.reports.findings import Findings, Section, dot, finite, number, written
+from scoring.reports.figures_in_words import finite, written
+from scoring.reports.findings import Findings, Section, dot, number
 from scoring.reports.questions import COMBINES, METRIC_LABELS, STATISTICS
 from scoring.reports.references.alone import correlations
 from scoring.reports.references.library import Reference, name_of
 from scoring.reports.references.trial import Mask, Trial, rows_of
 from scoring.stats.meta_evaluation import JudgedTexts
-from scoring.stats.resampling import SEED, Clusters, Estimate
+from scoring.stats.resampling import SEED, Clusters
+from scoring.stats.uncertainty import Estimate
 
 LARGEST_MIX = 4
 MOST_DELIVERED = 5
@@ -64,7 +66,7 @@ class MixSearch:
             if (mask := trial.usable(mix) & (covered | (not trial.has_neutral))).any()
         ]
         # One split for every mix, or a mix could be chosen on the documents that another is then reported on.
-        self.clusters = Clusters.choose(trial.document, trial.segment)
+        self.clusters = Clusters.by(trial.study.units[trial.segment])
         self._halved: dict[bytes, JudgedTexts] = {}
 
     def judged(self, mask: Mask, *, halved: bool) -> JudgedTexts:
@@ -72,9 +74,7 @@ class MixSearch:
         if not halved:
             return replace(self.trial.judged(mask), clusters=replace(self.clusters, of=of))
         if mask.tobytes() not in self._halved:
-            self._halved[mask.tobytes()] = replace(
-                self.trial.judged(mask), clusters=Clusters(of % 2, 2, "halves")
-            )
+            self._halved[mask.tobytes()] = replace(self.trial.judged(mask), clusters=Clusters(of % 2, 2))
         return self._halved[mask.tobytes()]
 
     def candidates(self, name: str) -> list[Candidate]:
@@ -176,7 +176,7 @@ def mixes(findings: Findings, trial: Trial, section: Section) -> None:
                 if gain.value is None
                 else (
                     f"For {METRIC_LABELS[name]} the best mix is {overall.label}. "
-                    f"On {search.clusters.unit} that played no part in the choice, a mix chosen "
+                    f"On documents that played no part in the choice, a mix chosen "
                     f"this way reaches {written(mix.value)} and the best single reference "
                     f"{written(single.value)}; the difference is {_certainty(gain)}."
                 )
@@ -206,7 +206,7 @@ def mixes(findings: Findings, trial: Trial, section: Section) -> None:
     section.note = (
         f"Up to {LARGEST_MIX} references, with the post-edits of one expertise counting as one. "
         "The mix is chosen on every other one of the "
-        f"{search.clusters.unit} and measured on the rest, then the other way round, "
+        f"documents and measured on the rest, then the other way round, "
         "and the two are averaged. The figure where it was chosen is inflated."
     )
     section.figure(

@@ -4,7 +4,8 @@ from annotation.common.errors import Refused
 from annotation.common.phrasing import listed, quoted
 from annotation.common.sameness import name_key
 from annotation.jobs.running import JobRun
-from scoring.reports.findings import Findings, Section, dot, is_significant, number, written
+from scoring.reports.figures_in_words import written
+from scoring.reports.findings import Findings, Section, dot, is_significant, number
 from scoring.reports.questions import METRIC_LABELS, STATISTICS, Question
 from scoring.reports.references import alone, mixes, texts
 from scoring.reports.references.human import Human, judgements_of, outside_judgements, own_ratings

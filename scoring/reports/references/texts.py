@@ -4,7 +4,8 @@ import numpy as np
 
 from annotation.common.phrasing import counted, listed
 from annotation.common.words import pieces_of
-from scoring.reports.findings import Findings, Row, Section, dot, number, written
+from scoring.reports.figures_in_words import written
+from scoring.reports.findings import Findings, Row, Section, dot, number
 from scoring.reports.questions import METRIC_LABELS
 from scoring.reports.references.library import Reference, name_of
 from scoring.reports.references.trial import Trial, rows_of

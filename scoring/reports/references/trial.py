@@ -14,7 +14,8 @@ from scoring.metrics.chrf import Chrf
 from scoring.reports.references.human import Human
 from scoring.reports.references.library import Library, Reference, name_of
 from scoring.stats.meta_evaluation import JudgedTexts
-from scoring.stats.resampling import Clusters, Estimate
+from scoring.stats.resampling import Clusters
+from scoring.stats.uncertainty import Estimate
 
 Mask = NDArray[np.bool_]
 
@@ -87,7 +88,7 @@ class Trial:
             if ranked is not None:
                 kept, numbers = mask[ranked[0]] & mask[ranked[1]], mask.cumsum() - 1
                 ranked = numbers[ranked[0][kept]], numbers[ranked[1][kept]]
-            clusters = Clusters.choose(self.document[mask], self.segment[mask])
+            clusters = Clusters.by(self.study.units[self.segment[mask]])
             human = self.human.cells["score"].to_numpy(float)[mask]
             self._judged[mask.tobytes()] = JudgedTexts(
                 self.segment[mask], self.system[mask], human, clusters, ranked
@@ -161,7 +162,6 @@ class Trial:
             "judgement": self.human.name,
             "references": name_of(references),
             "scored": "+".join(self.study.names[each] for each in np.unique(self.system[mask])),
-            "resampled": self.judged(mask).clusters.unit,
         }
 
     def correlate(

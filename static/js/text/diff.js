@@ -1,7 +1,10 @@
 /** Differences between texts, by word, or by character where a script has no spaces. */
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}ー`;
-const TOKEN = new RegExp(String.raw`(?:(?![${UNSPACED}])[\p{L}\p{N}]\p{M}*)+|\s+|.\p{M}*`, "gsu");
+const WORD = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{N}]\p{M}*)+`;
+// What people see as one character: a flag, or a base with its marks, skin tone and joined emoji.
+const CHARACTER = String.raw`\p{RI}\p{RI}|.(?:[\p{M}\p{EMod}\u0e33\u0eb3]|\u200d\p{ExtPict}?)*`;
+const TOKEN = new RegExp(String.raw`${WORD}|\s+|${CHARACTER}`, "gsu");
 // Past this the table would make typing lag, and the middle counts as replaced.
 const MOST_CELLS = 1_000_000;
 // A word outweighs any number of spaces, which would otherwise align at its cost.

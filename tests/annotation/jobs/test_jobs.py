@@ -80,11 +80,11 @@ def test_a_failed_job_shows_its_reason_and_can_be_retried(project, monkeypatch):
         patched.setitem(running.HANDLERS, ANALYSIS, f"{__name__}.refuse")
         with pytest.raises(Refused, match="odd"):
             studies.analyse(project)
-    assert "The &lt;texts&gt; are odd." in text_of(client.get(url("results", project)))
+    assert "The &lt;texts&gt; are odd." in text_of(client.get(url("ratings", project)))
     client.post(url("recompute", project, find(project, ANALYSIS).pk))
     assert client.get(url("report-status", project, find(project, ANALYSIS).pk)).json()["state"] == "queued"
     studies.analyse(project)
-    assert "No results yet" in text_of(client.get(url("results", project)))
+    assert "No results yet" in text_of(client.get(url("ratings", project)))
 
 
 def remember(project, payload):

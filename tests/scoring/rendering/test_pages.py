@@ -10,7 +10,6 @@ import pytest
 from annotation.projects.rubric import Rubric
 from scoring.rendering.figures import render
 from scoring.rendering.latex import latex_table
-from scoring.rendering.pages.post_edits import tracked
 from scoring.reports import requesting
 from tests.support import studies
 from tests.support.studies import account_client, add_translator, text_of, url
@@ -39,7 +38,10 @@ def rated(raters=3, names=studies.NAMES, score=None, submit=True, **details):
         ({"score": lambda *_: 5.7}, "too few or too alike"),
         ({"names": ["Alpha"]}, "It takes two translations to tell apart."),
         ({"rubric": Rubric.from_lines("Adequacy", 1, 100)}, "The rubric has just one category."),
-        ({"rubric": Rubric.from_lines("Plynulost\nVěrnost", 1, 5), "names": ODD_NAMES}, "of 5 in Věrnost"),
+        (
+            {"rubric": Rubric.from_lines("Plynulost\nVěrnost", 1, 5), "names": ODD_NAMES},
+            "Věrnost per segment, from 1 to 5",
+        ),
     ],
     ids=["no ratings", "one rater", "constant", "one translation", "one category", "custom rubric"],
 )
@@ -47,7 +49,7 @@ def rated(raters=3, names=studies.NAMES, score=None, submit=True, **details):
 def test_awkward_studies_get_sensible_pages(db, study, expected):
     project = rated(**study)
     client = account_client(project, "researcher")
-    pages = [text_of(client.get(url(name, project))) for name in ("results", "references", "post-edits")]
+    pages = [text_of(client.get(url(name, project))) for name in ("ratings", "references", "post-edits")]
     assert expected in pages[0]
     assert not re.search(r"\b(nan|None|inf)\b(?! of them)|<b>|<i>", "".join(pages))
     for report in project.reports.all():
@@ -66,16 +68,16 @@ def test_a_filter_is_computed_by_a_worker_and_again_when_the_data_changes(db):
     )
 
     def counts():
-        assert client.get(url("results", project), query).context["status"]["state"] == "queued"
+        assert client.get(url("ratings", project), query).context["status"]["state"] == "queued"
         studies.analyse(project, "requests")
-        report = client.get(url("results", project), query).context["report"]
+        report = client.get(url("ratings", project), query).context["report"]
         rows = csv.reader(
             io.StringIO(text_of(client.get(url("report-table", project, report.pk, "counts", "csv"))))
         )
         return dict(rows)
 
     assert [counts()[key] for key in ("rated_documents",)] == ["2"]
-    assert "No results yet" in text_of(client.get(url("results", project)))
+    assert "No results yet" in text_of(client.get(url("ratings", project)))
     for assignment in studies.first_work(
         project, add_translator(project, expertise="student")
     ).member.assignments.all():
@@ -152,12 +154,3 @@ def test_latex_has_as_many_cells_as_columns():
         "rows": [["[a] & b", {"text": "−1", "best": True}]],
     }
     assert r"{[}a{]} \& b & \textbf{$-$1} \\" in latex_table("Title", display).splitlines()
-
-
-def test_tracked_changes():
-    assert tracked("The old cat sat.", "The young dog sat.") == [
-        ("equal", "The "),
-        ("delete", "old cat"),
-        ("insert", "young dog"),
-        ("equal", " sat."),
-    ]

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 
@@ -62,8 +63,9 @@ def test_the_rating_report(db, data):
     expected = dict(leaves(json.loads((data / "ort/expected_ratings.json").read_text())))
     assert {key: found.get(key) for key in expected} == pytest.approx(expected, abs=1e-4)
     assert round(agreement["segment", "pairwise_pearson_pooled", "overall"], 2) == 0.46
-    assert "Professionals put N1 1.29 points above P3, and laymen 0.25." in str(
-        project.reports.get().sections
+    assert re.search(
+        "Professionals put N1 1.30 points above P3. .* Laymen put N1 0.25 points above P3.",
+        str(project.reports.get().sections),
     )
 
 

@@ -9,7 +9,7 @@ from scoring.stats.resampling import Clusters
 def panel_of(table, clusters=None):
     unit, rater = np.indices(table.shape).reshape(2, -1)
     return RatedUnits.of(
-        unit, rater, table.ravel(), Clusters.choose(unit if clusters is None else clusters[unit])
+        unit, rater, table.ravel(), Clusters.by(unit if clusters is None else clusters[unit])
     )
 
 
@@ -55,5 +55,5 @@ def test_icc_recovers_the_true_variances_when_most_ratings_are_missing():
 def test_order_agreement_passes_over_ties():
     scores = np.array([3, 2, 1, 1, 5, 4, 4, 4, 4.0])
     sheet, translation = np.divmod(np.arange(9), 3)
-    samples, cases = order_agreement(sheet * 0, sheet, translation, scores, Clusters.choose(sheet * 0))
+    samples, cases = order_agreement(sheet * 0, sheet, translation, scores, Clusters.by(sheet * 0))
     assert (samples[0], cases) == (pytest.approx(1 / 3), 3)

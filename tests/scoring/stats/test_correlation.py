@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from scoring.stats.meta_evaluation import JudgedTexts
-from scoring.stats.resampling import Clusters, holm
+from scoring.stats.multiple_tests import holm
+from scoring.stats.resampling import Clusters
 
 JUDGES = {"kendall_b": stats.kendalltau, "pearson": stats.pearsonr, "spearman": stats.spearmanr}
 
@@ -16,18 +17,20 @@ def study(segments=60, systems=4, seed=1):
     generator = np.random.default_rng(seed)
     segment, system = np.divmod(np.arange(segments * systems), systems)
     human = generator.normal(system * 0.5, 1).round(1)
-    return JudgedTexts(segment, system, human, Clusters.choose(segment // 3)), generator
+    return JudgedTexts(segment, system, human, Clusters.by(segment // 3)), generator
 
 
 @pytest.mark.filterwarnings("ignore:An input array is constant")
 @given(st.lists(st.tuples(st.integers(0, 4), st.integers(0, 9), st.integers(0, 30)), min_size=6, max_size=60))
 def test_the_data_and_its_resamples_agree_with_scipy(rows):
     x, y, documents = np.array(rows, float).T
-    clusters = Clusters.choose(documents)
+    clusters = Clusters.by(documents)
     judged = JudgedTexts(np.arange(len(x)), np.zeros(len(x), int), y, clusters)
     for name, judge in JUDGES.items():
         for sample, weights in zip(
-            judged.samples(name, x, clusters.weights[:3]), clusters.weights.astype(int), strict=False
+            judged.samples(name, x, clusters.bootstrap_weights[:3]),
+            clusters.bootstrap_weights.astype(int),
+            strict=False,
         ):
             drawn = [np.repeat(each, weights[clusters.of]) for each in (x, y)]
             if len(drawn[0]) > 2:
@@ -46,7 +49,7 @@ def test_statistics_within_segments_equal_their_definitions(segments):
     segment, system, human, metric = np.array(
         [(at, key, *cell) for at, row in enumerate(segments) for key, cell in enumerate(row)]
     ).T
-    judged = JudgedTexts(segment, system, human.astype(float), Clusters.choose(segment))
+    judged = JudgedTexts(segment, system, human.astype(float), Clusters.by(segment))
     pairs = [
         [(np.sign(a[0] - b[0]), a[1] - b[1]) for a, b in itertools.combinations(row, 2)] for row in segments
     ]
@@ -102,7 +105,7 @@ def test_holm():
 
 
 def test_what_is_undefined_is_missing_and_says_why():
-    found = JudgedTexts(
-        np.arange(5), np.zeros(5, int), np.full(5, 5.7), Clusters.choose(np.arange(5))
-    ).estimate("pearson", np.arange(5.0))
+    found = JudgedTexts(np.arange(5), np.zeros(5, int), np.full(5, 5.7), Clusters.by(np.arange(5))).estimate(
+        "pearson", np.arange(5.0)
+    )
     assert (found.value, found.note) == (None, "The human scores are all the same.")

@@ -1,0 +1,110 @@
+"""What may be said of who leads among some rivals. Every report's sentence on that is made here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from annotation.common.phrasing import listed
+from scoring.reports.figures_in_words import written
+from scoring.stats.comparison import Verdict
+from scoring.stats.standings import Standings
+from scoring.stats.uncertainty import FEWEST_DOCUMENTS
+
+MOST_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Lead:
+    """The first of some rivals that can all be compared, and the verdicts on it."""
+
+    first: str
+    better_than: list[str]
+    # Only where rivals are compared on different texts can the first lose to one of them.
+    worse_than: list[str]
+    undecided: list[str]
+    # Those that share too few documents with the first to say anything, or none.
+    untested: list[str]
+    # How far the first may yet be ahead of an undecided rival, or behind it.
+    largest_possible: float | None
+
+    @property
+    def is_clear(self) -> bool:
+        return bool(self.better_than) and not (self.worse_than or self.undecided or self.untested)
+
+
+def lead_in(standings: Standings) -> Lead:
+    first, *rivals = standings.names
+    comparisons = {rival: standings.between(first, rival) for rival in rivals}
+    untested = [rival for rival in rivals if comparisons[rival].p is None]
+    undecided = [rival for rival in standings.rivals(first, Verdict.UNDECIDED) if rival not in untested]
+    return Lead(
+        first=first,
+        better_than=standings.rivals(first, Verdict.BETTER),
+        worse_than=standings.rivals(first, Verdict.WORSE),
+        undecided=undecided,
+        untested=untested,
+        largest_possible=max((comparisons[rival].largest_possible or 0 for rival in undecided), default=None),
+    )
+
+
+def _named(names: list[str]) -> str:
+    return listed(names, MOST_NAMED)
+
+
+def _lead_in_words(lead: Lead, figures: Mapping[str, str], digits: int) -> list[str]:
+    def with_figure(name: str) -> str:
+        return f"{name} ({figures[name]})" if name in figures else name
+
+    first = with_figure(lead.first)
+    if lead.is_clear and len(lead.better_than) == 1:
+        return [f"{first} is better than {with_figure(lead.better_than[0])}."]
+    if lead.is_clear:
+        return [f"{first} is better than each of the others. The next is {with_figure(lead.better_than[0])}."]
+
+    sentences = []
+    if lead.undecided:
+        sentences.append(
+            f"{first} cannot be told apart from {_named([with_figure(name) for name in lead.undecided])}: "
+            f"a difference of up to {written(lead.largest_possible, digits)} is still possible."
+        )
+    subject = lead.first if sentences else first
+    if lead.better_than:
+        sentences.append(f"{subject} is better than {_named(lead.better_than)}.")
+    if lead.worse_than:
+        sentences.append(f"{subject} is worse than {_named(lead.worse_than)}.")
+    if lead.untested:
+        sentences.append(
+            f"There are too few documents to compare {lead.first} with {_named(lead.untested)}. "
+            f"It takes {FEWEST_DOCUMENTS}."
+        )
+    return sentences
+
+
+def _group_in_words(standings: Standings, figures: Mapping[str, str], digits: int) -> list[str]:
+    if all(comparison.p is None for _, _, comparison in standings.pairs()):
+        return [
+            f"There are too few documents to compare {_named(sorted(standings.names))}. "
+            f"It takes {FEWEST_DOCUMENTS}."
+        ]
+    return _lead_in_words(lead_in(standings), figures, digits)
+
+
+def who_leads(standings: Standings, figures: Mapping[str, str], digits: int, only_rater: str = "") -> str:
+    """`figures` are as the table under the sentence writes them.
+
+    Leave a figure out if it is not the one that was compared. `digits` is for differences.
+    """
+    if len(standings.names) == 1:
+        return f"There is nothing to compare {standings.names[0]} with."
+    groups = standings.linked_groups()
+    sentences = []
+    if len(groups) > 1:
+        described = "; ".join(_named(sorted(group)) for group in groups[:MOST_NAMED])
+        if len(groups) > MOST_NAMED:
+            described += f"; and {len(groups) - MOST_NAMED} more"
+        sentences.append(f"The design does not link these groups, so they cannot be compared: {described}.")
+    for group in [group for group in groups if len(group) > 1][:MOST_NAMED]:
+        in_words = " ".join(_group_in_words(standings.among(group), figures, digits))
+        sentences.append(in_words if len(groups) == 1 else f"Among {_named(sorted(group))}: {in_words}")
+    if only_rater and any(comparison.p is not None for _, _, comparison in standings.pairs()):
+        sentences.append(f"This is the finding of one rater, {only_rater}.")
+    return " ".join(sentences)
