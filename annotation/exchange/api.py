@@ -15,6 +15,7 @@ from annotation.common.api import documented, query_flag, query_names
 from annotation.common.errors import Conflict, Refused
 from annotation.exchange.formats.decoding import check_size
 from annotation.exchange.formats.files import File
+from annotation.exchange.formats.questions import Question
 from annotation.exchange.importing import uploads
 from annotation.exchange.importing.options import FLAGS, PAIRS, VALUES, choices_from
 from annotation.exchange.importing.texts import TextIsFixed
@@ -91,6 +92,10 @@ class FilesView(ProjectView):
 def _upload_response(request: Request, upload: Upload) -> Response:
     problem = upload.outcome.get("problem")
     if problem and not upload.wanted:
+        if question := upload.outcome.get(Question.KEY):
+            answers = " or ".join(f"{answer['option']}={answer['value']}" for answer in question["answers"])
+            asked = problem.rpartition(Question.ADVICE)[0]
+            return Response({"detail": f"{asked}{Question.ADVICE}{answers}.", Question.KEY: question}, 400)
         offer = {key: upload.outcome[key] for key in (TextIsFixed.KEY, "free_name") if key in upload.outcome}
         return Response({"detail": problem, **offer}, 400)
     address = request.build_absolute_uri(reverse("api-import", args=[upload.project.slug, upload.pk]))

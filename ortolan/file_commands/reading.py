@@ -14,17 +14,17 @@ from annotation.exchange.formats.decoding import check_size, decode, split_lines
 from ortolan.file_commands.printing import tell
 
 
-def read_text(name: str) -> str:
-    """A name of - is standard input."""
+def read_text(name: str, languages: Sequence[str] = ()) -> str:
+    """A name of - is standard input. The languages, where known, narrow down the encoding."""
     with in_file(name):
         if name == "-":
-            return decode(sys.stdin.buffer.read())
+            return decode(sys.stdin.buffer.read(), languages)
         check_size(Path(name).stat().st_size)
-        return decode(Path(name).read_bytes())
+        return decode(Path(name).read_bytes(), languages)
 
 
-def read_lines(name: str) -> list[str]:
-    lines = split_lines(read_text(name))
+def read_lines(name: str, languages: Sequence[str] = ()) -> list[str]:
+    lines = split_lines(read_text(name, languages))
     with in_file(name):
         if not lines:
             raise Refused("The file is empty.")
@@ -36,12 +36,14 @@ def read_lines(name: str) -> list[str]:
     return lines
 
 
-def read_parallel(names: Iterable[str | None]) -> dict[str, list[str]]:
+def read_parallel(names: Iterable[str | None], languages: Sequence[str] = ()) -> dict[str, list[str]]:
     """Each file's lines by its name. Files of different lengths are refused."""
-    files = {name: read_lines(name) for name in dict.fromkeys(names) if name}
+    files = {name: read_lines(name, languages) for name in dict.fromkeys(names) if name}
     if len(set(map(len, files.values()))) > 1:
         from annotation.exchange.formats.plain_text import PlainFile, line_up
 
+        for lines in files.values():
+            lines[:] = ["" if line.isspace() else line for line in lines]
         # The importer words the refusal, with the line at which the files part.
         line_up([PlainFile(name, files[name]) for name in sorted(files, key=lambda name: len(files[name]))])
     return files

@@ -119,7 +119,9 @@ def _by_scorer(name: str, texts: ScoreInput, options: Namespace) -> MetricScores
 
 
 def _read_input(systems: list[str], options: Namespace) -> ScoreInput:
-    files = read_parallel([*options.references, *systems, options.source])
+    # The source's language is not known.
+    languages = () if options.source else [checked_language(options.target_lang)]
+    files = read_parallel([*options.references, *systems, options.source], languages)
     references = [files[name] for name in options.references]
     lines_with_a_reference(references)
     line_count = len(references[0])

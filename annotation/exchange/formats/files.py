@@ -1,5 +1,7 @@
 """Files to import, loose or packed in a ZIP or tar archive."""
 
+import bz2
+import gzip
 import io
 import lzma
 import tarfile
@@ -89,6 +91,21 @@ def files_in_zip(archive: zipfile.ZipFile) -> list[File]:
 
 def is_tar(content: bytes) -> bool:
     return content.startswith(COMPRESSED_STARTS) or content[257:263] in (b"ustar\0", b"ustar ")
+
+
+def decompressed(content: bytes) -> bytes | None:
+    """What a file such as scores.tsv.gz holds. None for a tar archive, or a file that is not compressed."""
+    openers: tuple[Callable[[io.BytesIO], io.BufferedIOBase], ...] = (gzip.open, lzma.open, bz2.open)
+    for start, opener in zip(COMPRESSED_STARTS, openers, strict=True):
+        if content.startswith(start):
+            with unpacking(), opener(io.BytesIO(content)) as stream:
+                if is_tar(stream.read(tarfile.BLOCKSIZE)):
+                    return None
+                stream.seek(0)
+                plain = stream.read(limits.UPLOAD_BYTES + 1)
+            check_size(len(plain))
+            return plain
+    return None
 
 
 def files_in_tar(content: bytes) -> list[File]:

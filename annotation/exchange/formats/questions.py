@@ -27,7 +27,9 @@ class Question(Refused):
     """Its message is for the command. The preview and the API word the answers from its particulars."""
 
     KEY = "question"
+    # What stands between the question and its answers in the message.
+    ADVICE = " Answer with "
 
     def __init__(self, text: str, answers: Sequence[Answer]) -> None:
-        super().__init__(f"{text} Answer with {' or '.join(map(_on_command_line, answers))}.")
+        super().__init__(f"{text}{self.ADVICE}{' or '.join(map(_on_command_line, answers))}.")
         self.particulars = {self.KEY: QuestionData(text=text, answers=list(answers))}

@@ -12,14 +12,25 @@ from annotation.exchange.formats.bundle import Bundle, in_file
 from annotation.exchange.formats.choices import Choices, ColumnRole, TargetProject
 from annotation.exchange.formats.decoding import DecodedFile, check_size
 from annotation.exchange.formats.evaluation import mt_metrics_eval, ort_json
-from annotation.exchange.formats.files import ZIP_START, File, files_in_tar, files_in_zip, is_tar, open_zip
+from annotation.exchange.formats.files import (
+    ZIP_START,
+    File,
+    decompressed,
+    files_in_tar,
+    files_in_zip,
+    is_tar,
+    open_zip,
+)
 from annotation.exchange.formats.plain_text import PlainFile
 from annotation.exchange.formats.project_archive import MANIFEST, read_archive
 from annotation.exchange.formats.tabular import delimited, jsonl, spreadsheet
-from annotation.exchange.formats.tabular.judgement_tables import read_judgement_table
-from annotation.exchange.formats.tabular.layout import Layout, role_by_header, work_out_layout
+from annotation.exchange.formats.tabular.columns import column_called
+from annotation.exchange.formats.tabular.headers import role_by_header
+from annotation.exchange.formats.tabular.layout import Layout
 from annotation.exchange.formats.tabular.rating_tables import read_rating_table
-from annotation.exchange.formats.tabular.text_tables import FileTable, read_table
+from annotation.exchange.formats.tabular.reading import read_table
+from annotation.exchange.formats.tabular.shapes import work_out_layout
+from annotation.exchange.formats.tabular.table import FileTable
 from annotation.exchange.formats.workbook.reading import is_rating_workbook, read_workbook
 from annotation.exchange.formats.xml import markup, sgml
 from annotation.exchange.formats.xml.tmx import read_tmx
@@ -32,6 +43,9 @@ NOT_READ = {
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
 }
+
+COMPRESSED_ENDING = re.compile(r"(?i)\.(gz|xz|bz2)$")
+PREVIEWED_ROWS = 200
 
 Opened = Bundle | FileTable | PlainFile
 
@@ -48,13 +62,19 @@ class FileReader:
     # With just their first rows.
     tables: list[tuple[FileTable, Layout]] = field(default_factory=list)
     plain_files: list[PlainFile] = field(default_factory=list)
+    # Archives are not counted, but the files in them are.
+    file_count: int = 0
+    # Of the files that are text.
+    encodings: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
 
     def read(self, files: Sequence[File]) -> list[tuple[str, Bundle]]:
         given = {name_key(file.name) for file in files}
+        self.file_count = len(files)
         for file in files:
             self.tell(f"Reading {file.name}")
             self._take(file, is_alone=len(files) == 1, is_packed=False, given=given)
+        self._check_named_columns(given)
         if self.plain_files:
             bundle = plain_text.read_plain(self.plain_files, self.choices, self.project)
             self.bundles.append((self._name_of_plain_files(files), bundle))
@@ -74,31 +94,65 @@ class FileReader:
 
     def _take(self, file: File, *, is_alone: bool, is_packed: bool, given: set[str]) -> None:
         with in_file(file.name):
+            file = (
+                replace(file, name=COMPRESSED_ENDING.sub("", file.name)) if ".tar." not in file.name else file
+            )
             for opened in list(self._open(file, is_alone=is_alone, is_packed=is_packed)):
                 if isinstance(opened, File):
-                    self._take(opened, is_alone=False, is_packed=True, given=given | {name_key(opened.name)})
+                    given.add(name_key(opened.name))
+                    self._take(opened, is_alone=False, is_packed=True, given=given)
                 elif isinstance(opened, PlainFile):
                     self.plain_files.append(opened)
                 else:
-                    bundle = opened if isinstance(opened, Bundle) else self._read_table(file, opened, given)
+                    bundle = opened if isinstance(opened, Bundle) else self._read_table(file, opened)
                     self.bundles.append((file.name, bundle))
 
-    def _read_table(self, file: File, table: FileTable, given: set[str]) -> Bundle:
+    def _check_named_columns(self, file_names: set[str]) -> None:
+        """A role is for whichever tables have such a column, but one of them must."""
+        layouts = [layout for _, layout in self.tables]
+        for name in self.choices.roles:
+            is_known = any(column_called(layout.columns, name) for layout in layouts)
+            if layouts and not is_known and name_key(name) not in file_names:
+                labels = listed((column.label for layout in layouts for column in layout.columns), most=30)
+                raise Refused(
+                    f"No column is called {quoted(name)}. There are {labels}; a letter names a column too."
+                )
+
+    def _read_table(self, file: File, table: FileTable) -> Bundle:
         if bundle := read_rating_table(table, self.project):
             return bundle
-        if bundle := read_judgement_table(file.path.stem, table, self.project):
-            return bundle
-        roles = {name: role for name, role in self.choices.roles.items() if name_key(name) not in given}
-        choices = replace(
-            self.choices, roles=roles, header_row=self.choices.header_row if table.unit == "row" else 1
+        layout = Layout()
+        first_rows = table.rows[: (self.choices.header_row or 0) + PREVIEWED_ROWS]
+        self.tables.append((replace(table, rows=first_rows), layout))
+        work_out_layout(layout, table, self.choices, self._project_so_far())
+        bundle = read_table(table, layout, file.path.stem, self.project)
+        bundle.remarks += table.remarks
+        return bundle
+
+    def _project_so_far(self) -> TargetProject:
+        """With the names that the files before this one will bring."""
+        bundles = [bundle for _, bundle in self.bundles]
+        documents = {document.name for bundle in bundles for document in bundle.documents if document.name}
+        translations = {name for bundle in bundles for name in bundle.translations}
+        return replace(
+            self.project,
+            document_names=self.project.document_names | documents,
+            translation_names=self.project.translation_names | translations,
         )
-        layout = work_out_layout(table.rows, choices, self.project.source_language)
-        self.tables.append((replace(table, rows=table.rows[: layout.header_row + 200]), layout))
-        return read_table(table, layout, file.path.stem)
+
+    def _decode(self, file: File, content: bytes) -> DecodedFile:
+        # Until the file is read, so that a preview offers other encodings if it cannot be.
+        self.encodings.append("")
+        text = DecodedFile(content, self.project.languages, self.choices.encoding)
+        self.encodings[-1] = text.encoding
+        if text.is_in_code_page:
+            self.remarks.append(f"{file.name} is read in the encoding {text.encoding}.")
+        return text
 
     def _open(self, file: File, *, is_alone: bool, is_packed: bool) -> Iterator[Opened | File]:
         content = file.read()
         check_size(len(content))
+        content = decompressed(content) or content
         if not content or content.isspace():
             raise Refused("The file is empty.")
         if kind := next((kind for start, kind in NOT_READ.items() if content.startswith(start)), None):
@@ -119,7 +173,7 @@ class FileReader:
         elif root := markup.root_name(content):
             yield from self._open_markup(file, content, root)
         else:
-            yield _open_text(file, DecodedFile(content), is_alone=is_alone)
+            yield _open_text(file, self._decode(file, content), self.choices, is_alone=is_alone)
 
     def _unpack(self, content: bytes) -> Iterator[Bundle | File]:
         archive = open_zip(content) if content.startswith(ZIP_START) else None
@@ -139,11 +193,12 @@ class FileReader:
             self.remarks.append(
                 f"Left out, since their names say that they are for other languages: {listed(foreign)}."
             )
+        self.file_count += len(files) - len(foreign) - 1
         yield from (file for file in files if file.name not in foreign)
 
     def _open_markup(self, file: File, content: bytes, root: str) -> list[Bundle]:
         if root in sgml.ROOTS:
-            return sgml.read_sgml(file.name, DecodedFile(content).whole())
+            return sgml.read_sgml(file.name, self._decode(file, content).whole())
         if root == "dataset":
             return [read_wmt_xml(content, self.project)]
         if root == "tmx":
@@ -170,6 +225,8 @@ def _open_json(file: File, text: DecodedFile) -> Bundle | FileTable:
 def _is_table(text: DecodedFile, *, is_alone: bool) -> bool:
     """Among other files, which may be its translations, only a header makes it one."""
     rows = delimited.first_rows(text)
+    if rows and delimited.names_scores(rows[0]):
+        return True
     if any(
         len(row) > 1 and any(role_by_header(cell) == ColumnRole.SOURCE for cell in row) for row in rows[:3]
     ):
@@ -181,14 +238,15 @@ def _is_table(text: DecodedFile, *, is_alone: bool) -> bool:
     )
 
 
-def _open_text(file: File, text: DecodedFile, *, is_alone: bool) -> Opened:
+def _open_text(file: File, text: DecodedFile, choices: Choices, *, is_alone: bool) -> Opened:
     ending = file.path.suffix.lower()
     if ending in (".json", ".jsonl", ".ndjson") or jsonl.looks_like_json(text.head):
         return _open_json(file, text)
     if file.name.endswith(mt_metrics_eval.SEGMENT_SCORES):
         return mt_metrics_eval.read_score_file(PlainFile.of(file.name, text.whole()))
-    if ending in (".csv", ".tsv", ".tab") or (ending != ".docs" and _is_table(text, is_alone=is_alone)):
-        return FileTable(delimited.read_rows(text))
+    is_said_to_be_table = ending in (".csv", ".tsv", ".tab") or (is_alone and choices.separator)
+    if is_said_to_be_table or (ending != ".docs" and _is_table(text, is_alone=is_alone)):
+        return delimited.read_delimited(text, choices.separator, keep_quotes=choices.keep_quotes)
     return PlainFile.of(file.name, text.whole())
 
 

@@ -46,6 +46,8 @@ def as_target(project: Project) -> TargetProject:
         project.target_language,
         project.rubric,
         has_sources if segments.exists() else None,
+        frozenset(project.documents.values_list("name", flat=True)),
+        frozenset(project.translations.values_list("name", flat=True)),
     )
 
 

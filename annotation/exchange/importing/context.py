@@ -1,5 +1,6 @@
 """What the steps of an import share."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -11,6 +12,31 @@ from annotation.exchange.formats.choices import Choices
 from annotation.exchange.importing.placement import Placement
 from annotation.projects.members.imported_raters import add_raters, known_raters
 from annotation.projects.models import Member, Project, TranslatedSegment, Translation
+
+# As in newstest2016.uedin-nmt.4361.cs-en: a test set, the system, its submission's number and the languages.
+WMT_NAME = re.compile(
+    r"(?:[^.]*test[^.]*\.)?(?:[a-z]{2}-[a-z]{2}\.)?(.+?)(?:\.\d{4}|\.0)?(?:\.[a-z]{2}-[a-z]{2})?"
+)
+
+
+def _system_in(name: str) -> str:
+    """Without what WMT puts around a name. Google's files spell one reference ref, refA and ref-A."""
+    system = WMT_NAME.fullmatch(name)
+    return re.sub(r"^ref[-_.]?a?$", "ref", system[1] if system else name)
+
+
+def _translations_meant(name: str, known: list[Translation], language: str) -> list[Translation]:
+    """Those that fit the strictest of the ways in which a table may spell a translation's name."""
+    wanted = name_key(name)
+    # A table may name a system by its file, which has an ending that the translation lacks.
+    stem = wanted.removesuffix(".txt").removesuffix(f".{language.lower()}")
+    names = {translation: name_key(translation.name) for translation in known}
+    return (
+        [translation for translation in known if names[translation] == wanted]
+        or [translation for translation in known if names[translation] == stem]
+        or [translation for translation in known if names[translation].endswith(f".{wanted}")]
+        or [translation for translation in known if _system_in(names[translation]) == _system_in(stem)]
+    )
 
 
 @dataclass
@@ -32,17 +58,7 @@ class ImportContext:
         if name in self.translations:
             return self.translations[name]
         known = list(self.project.translations.all())
-        wanted = name_key(name)
-        matches = [translation for translation in known if name_key(translation.name) == wanted]
-        if not matches:
-            # A table may name a system by its file, which has an ending that the translation lacks.
-            stem = wanted.removesuffix(".txt").removesuffix(f".{self.project.target_language.lower()}")
-            matches = [translation for translation in known if name_key(translation.name) == stem]
-        if not matches:
-            # WMT's files end in their system, as in newstest.cs-en.onlineB.
-            matches = [
-                translation for translation in known if name_key(translation.name).endswith(f".{wanted}")
-            ]
+        matches = _translations_meant(name, known, self.project.target_language)
         if len(matches) != 1:
             raise Refused(
                 f"The project has no translation {quoted(name)}, only {listed(known, 20) or 'none'}. "

@@ -5,7 +5,9 @@ from typing import Any
 
 from annotation.common.errors import Refused
 from annotation.common.phrasing import listed, quoted
-from annotation.exchange.formats.choices import Choices, ColumnRole, DocumentMarking
+from annotation.exchange.formats.choices import Choices, ColumnRole, DocumentMarking, Separator
+from annotation.exchange.formats.decoding import clean_encoding
+from annotation.exchange.formats.tabular.delimited import CHARACTERS
 from annotation.projects.models import STATED_KINDS
 
 PAIRS = {
@@ -17,6 +19,8 @@ VALUES = {
     "documents": ("HOW", f"how a table marks its documents: {', '.join(DocumentMarking)}"),
     "header_row": ("N", "the row of the column names; 0 if there is none"),
     "sheet": ("NAME", "default: the one with the most text"),
+    "encoding": ("NAME", "such as utf-8 or cp1250; default: recognised"),
+    "separator": ("NAME", f"what is between a table's cells: {', '.join(Separator)}; default: recognised"),
     "rater": ("NAME", "whose rating workbook it is; they are added if new"),
 }
 FLAGS = {
@@ -25,6 +29,7 @@ FLAGS = {
     "accept_unfinished": "submit a workbook's sheets although many of their scores are missing",
     "keep_withdrawn": "keep a workbook's sheets for work that was withdrawn, without counting them",
     "lower_is_better": "the scores are penalties, such as error counts",
+    "keep_quotes": "quotation marks around a table's cells are part of their text",
     "dry_run": "check and summarise, but change nothing",
 }
 
@@ -40,6 +45,14 @@ def _by_name(option: str, pairs: list[str], allowed: Collection[str] = ()) -> di
     return settings
 
 
+def _separator(given: str) -> Separator:
+    """By its name, or as the character itself."""
+    for separator, character in CHARACTERS.items():
+        if given.lower() in (separator, character, character.encode("unicode_escape").decode()):
+            return separator
+    raise Refused(f"The separator must be one of {listed(Separator)}.")
+
+
 def choices_from(options: Mapping[str, Any]) -> Choices:
     documents = options["documents"]
     header_row = options["header_row"]
@@ -53,6 +66,9 @@ def choices_from(options: Mapping[str, Any]) -> Choices:
         header_row=int(header_row) if header_row else None,
         documents=DocumentMarking(documents) if documents else None,
         sheet=options["sheet"] or None,
+        encoding=clean_encoding(options["encoding"]) if options["encoding"] else "",
+        separator=_separator(options["separator"]) if options["separator"] else None,
+        keep_quotes=options["keep_quotes"],
         names=_by_name("rename", options["rename"]),
         kinds=_by_name("kind", options["kind"], dict(STATED_KINDS)),
         rater=options["rater"] or "",

@@ -16,6 +16,11 @@ def in_words(counts: Iterable[Mapping[str, int]]) -> list[str]:
     return [counted(total[noun], noun) for noun in nouns if total[noun]]
 
 
+def is_replacement(noun: str) -> bool:
+    """Whether what is counted under this noun takes the place of something that the project had."""
+    return noun.startswith(("replaced ", "cleared "))
+
+
 class SummaryData(TypedDict):
     file: str
     holds: str
@@ -36,8 +41,12 @@ class ImportSummary:
         return in_words([self.added])
 
     def lines(self) -> list[str]:
-        outcome = f"New: {listed(self.changes, most=20)}." if self.changes else "Nothing is new."
-        return [f"{self.file_name}: {self.holds}", *(f"  {line}" for line in [*self.remarks, outcome])]
+        replaced = {noun: count for noun, count in self.added.items() if is_replacement(noun)}
+        new = in_words([self.added - Counter(replaced)])
+        outcome = [f"New: {listed(new, most=20)}." if new else "Nothing is new."]
+        if replacements := in_words([replaced]):
+            outcome.append(f"Changed: {listed(replacements)}.")
+        return [f"{self.file_name}: {self.holds}", *(f"  {line}" for line in [*self.remarks, *outcome])]
 
     def as_data(self) -> SummaryData:
         added = {noun: count for noun, count in self.added.items() if count > 0}

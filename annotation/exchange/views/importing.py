@@ -1,5 +1,7 @@
 """The pages on which files are uploaded, previewed and imported."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -8,15 +10,15 @@ from django.template.response import TemplateResponse
 from annotation.common import limits
 from annotation.common.errors import Refused
 from annotation.common.phrasing import listed
-from annotation.exchange.formats.choices import ColumnRole
+from annotation.exchange.formats.choices import ColumnRole, Separator
 from annotation.exchange.formats.files import File
 from annotation.exchange.importing import uploads
-from annotation.exchange.importing.summaries import in_words
+from annotation.exchange.importing.summaries import in_words, is_replacement
 from annotation.exchange.models import Upload, UploadStep
-from annotation.exchange.views.choices_form import choices_in_form, is_layout_as_shown
+from annotation.exchange.views.choices_form import ENCODINGS, KINDS, choices_in_form, is_layout_as_shown
 from annotation.projects.access import COORDINATORS, Access, project_page
 from annotation.projects.members.finding import translators
-from annotation.projects.models import STATED_KINDS, Project
+from annotation.projects.models import Kind, Project
 
 FILE_ROLES = (ColumnRole.SOURCE, ColumnRole.TRANSLATION, ColumnRole.DOCUMENT, ColumnRole.IGNORE)
 
@@ -42,12 +44,52 @@ def upload(request: HttpRequest, access: Access) -> HttpResponse:
     )
 
 
-def _changes(upload: Upload) -> list[str]:
-    return in_words(summary["added"] for summary in upload.outcome.get("summaries", []))
+def _changes(upload: Upload, *, are_replacements: bool = False) -> list[str]:
+    """What the files add or, apart from that, what they replace."""
+    return in_words(
+        {noun: count for noun, count in summary["added"].items() if is_replacement(noun) == are_replacements}
+        for summary in upload.outcome.get("summaries", [])
+    )
+
+
+def _mark_choices(upload: Upload) -> None:
+    """Adds to the preview what the user has said, which its form must keep apart from guesses."""
+    choices = upload.choices
+    for translation in upload.outcome.get("translations", []):
+        name = translation["name"]
+        translation["called"] = choices["names"].get(name, name)
+        translation["guessed_kind"] = translation["kind"] or Kind.NOT_STATED
+        translation["kind"] = choices["kinds"].get(name, translation["guessed_kind"])
+    for column in _columns(upload):
+        column["is_role_chosen"] = bool({column["key"], column["header"]} & choices["roles"].keys())
+        column["is_kind_chosen"] = column["key"] in choices["column_kinds"]
+        column["kind"] = column["kind"] or Kind.NOT_STATED
+
+
+def _columns(upload: Upload) -> list[dict[str, Any]]:
+    table = upload.outcome.get("table")
+    return list(table["columns"]) if table else []
+
+
+def _unstated(upload: Upload) -> list[str]:
+    """The translations whose kind neither the files, the user nor the project has stated."""
+    columns = [column for column in _columns(upload) if column["role"] == ColumnRole.TRANSLATION]
+    shown = [*columns, *upload.outcome.get("translations", [])]
+    stated = upload.project.translations.exclude(kind=Kind.NOT_STATED).values_list("name", flat=True)
+    names = [entry.get("called", entry["name"]) for entry in shown if entry["kind"] == Kind.NOT_STATED]
+    return [name for name in names if name not in stated]
+
+
+def _roles_without_field(upload: Upload) -> dict[str, str]:
+    """Answers about the columns of several tables, which the form has to carry on."""
+    if upload.outcome.get("table"):
+        return {}
+    files = {file["name"] for file in upload.outcome.get("files", [])}
+    return {name: role for name, role in upload.choices.get("roles", {}).items() if name not in files}
 
 
 def _imported_message(upload: Upload) -> str:
-    changes = listed(_changes(upload), most=20)
+    changes = listed([*_changes(upload), *_changes(upload, are_replacements=True)], most=20)
     outcome = f"Imported from {upload.name}: {changes}." if changes else f"Nothing in {upload.name} was new."
     remarks = [remark for summary in upload.outcome["summaries"] for remark in summary["remarks"]]
     return " ".join([outcome, *remarks])
@@ -75,18 +117,20 @@ def preview(request: HttpRequest, access: Access, upload_id: int) -> HttpRespons
         return redirect("upload", project.slug)
     if request.method == "POST":
         return _preview_or_import(request, project, upload)
-    for translation in upload.outcome.get("translations", []):
-        name = translation["name"]
-        translation["called"] = upload.choices["names"].get(name, name)
-        translation["kind"] = upload.choices["kinds"].get(name, translation["kind"])
+    _mark_choices(upload)
     context = {
         "upload": upload,
         "preview": upload.outcome,
         "changes": _changes(upload),
+        "replacements": _changes(upload, are_replacements=True),
         "status": uploads.status(upload) if upload.wanted and upload.is_large else None,
         "roles": list(ColumnRole),
         "file_roles": FILE_ROLES,
-        "kinds": STATED_KINDS,
+        "kinds": KINDS,
+        "unstated": _unstated(upload),
+        "encodings": ENCODINGS,
+        "separators": list(Separator),
+        "answered_roles": _roles_without_field(upload),
         "raters": translators(project),
     }
     return TemplateResponse(request, "exchange/preview.html", context)

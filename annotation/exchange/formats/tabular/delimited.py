@@ -8,14 +8,25 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain, islice
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 from annotation.common import limits
 from annotation.common.errors import BadInput, Refused
 from annotation.common.escaping import escape_formula
+from annotation.common.phrasing import listed
+from annotation.exchange.formats.choices import ColumnRole, Separator
 from annotation.exchange.formats.decoding import HEAD_CHARACTERS, DecodedFile
+from annotation.exchange.formats.questions import Answer, Question
+from annotation.exchange.formats.tabular.headers import is_header_word, role_by_header
+from annotation.exchange.formats.tabular.table import HEADER_SEARCH_ROWS, FileTable
 
-SEPARATORS = ("\t", ",", ";")
+CHARACTERS = {
+    Separator.TAB: "\t",
+    Separator.COMMA: ",",
+    Separator.SEMICOLON: ";",
+    Separator.PIPE: "|",
+    Separator.SPACE: " ",
+}
 EXCEL_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[^\S\r\n]*(?:\r\n|\r|\n)')
 SAMPLE_ROWS = 50
 
@@ -23,30 +34,80 @@ SAMPLE_ROWS = 50
 csv.field_size_limit(2 * HEAD_CHARACTERS)
 
 
-def _reader(lines: Iterable[str], separator: str, **dialect: Any) -> Iterator[list[str]]:
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, **dialect)
+def _reader(lines: Iterable[str], separator: Separator, **dialect: Any) -> Iterator[list[str]]:
+    if separator == Separator.SPACE:
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    return csv.reader(lines, delimiter=CHARACTERS[separator], skipinitialspace=True, **dialect)
 
 
-def _sample(text: DecodedFile, separator: str) -> list[list[str]]:
+def _sample(text: DecodedFile, separator: Separator) -> list[list[str]]:
     return list(islice(filter(any, _reader(io.StringIO(text.head, newline=""), separator)), SAMPLE_ROWS))
 
 
-def _separator(text: DecodedFile) -> str:
-    """The stated one, or the one that cuts the most rows into the same number of cells."""
+def names_scores(row: Sequence[str]) -> bool:
+    """Whether it is the header of a table of scores or rankings."""
+    roles = {role_by_header(text) for text in row if len(text) <= 80}
+    return len(row) > 2 and {ColumnRole.SYSTEM, ColumnRole.SEGMENT} <= roles
 
-    def fit(separator: str) -> tuple[int, int]:
-        widths = Counter(len(row) for row in _sample(text, separator) if len(row) > 1)
-        return max(widths.values(), default=0), widths.total()
 
-    return stated[1] if (stated := EXCEL_SEPARATOR_LINE.match(text.head)) else max(SEPARATORS, key=fit)
+class _Fit(NamedTuple):
+    """How well a separator cuts a file."""
+
+    # The most names of columns that it finds in one row.
+    header_words: int
+    # The most rows that it cuts into one number of cells.
+    even_rows: int
+    cut_rows: int
+
+    @classmethod
+    def of(cls, text: DecodedFile, separator: Separator) -> "_Fit":
+        rows = [row for row in _sample(text, separator) if len(row) > 1]
+        widths = Counter(map(len, rows))
+        words = [sum(map(is_header_word, row[:SAMPLE_ROWS])) for row in rows[:HEADER_SEARCH_ROWS]]
+        return cls(max(words, default=0), max(widths.values(), default=0), len(rows))
+
+
+def _likely_separators(text: DecodedFile) -> list[Separator]:
+    """More than one, if they fit equally well."""
+    stated = EXCEL_SEPARATOR_LINE.match(text.head)
+    if stated and stated[1] in CHARACTERS.values():
+        return [separator for separator, character in CHARACTERS.items() if character == stated[1]]
+    # WMT and Google set their scores apart with spaces, which in any other file are part of a text.
+    by_spaces = _sample(text, Separator.SPACE)
+    first_line = text.head.lstrip().partition("\n")[0]
+    is_spaced = " " in first_line.strip() and not re.search("[,;|]", first_line)
+    if is_spaced and names_scores(by_spaces[0]) and len(set(map(len, by_spaces))) == 1:
+        return [Separator.SPACE]
+    fits: dict[Separator, _Fit] = {
+        separator: _Fit.of(text, separator) for separator in Separator if separator != Separator.SPACE
+    }
+    most_even = max(fit.even_rows for fit in fits.values())
+    fits = {separator: fit for separator, fit in fits.items() if 2 * fit.even_rows >= most_even}
+    best = [separator for separator, fit in fits.items() if fit == max(fits.values())]
+    # A tab is never punctuation.
+    return [Separator.TAB] if Separator.TAB in best else best
+
+
+def find_separator(text: DecodedFile) -> Separator:
+    first, *others = likely = _likely_separators(text)
+    if others:
+        raise Question(
+            f"Its rows can be split at {listed(f'{separator}s' for separator in likely)} alike. "
+            "Which separates the columns?",
+            [
+                Answer(label=separator.capitalize(), option="separator", value=separator)
+                for separator in likely
+            ],
+        )
+    return first
 
 
 def first_rows(text: DecodedFile) -> list[list[str]]:
-    return _sample(text, _separator(text))
+    return _sample(text, _likely_separators(text)[0])
 
 
 def _rows(
-    text: DecodedFile, separator: str, twins: Sequence[list[str]] = (), **dialect: Any
+    text: DecodedFile, separator: Separator, twins: Sequence[list[str]] = (), **dialect: Any
 ) -> list[list[str]]:
     """`twins` are the rows of an earlier reading. One that reads the same again is shared, to save memory."""
     rows: list[list[str]] = []
@@ -71,30 +132,55 @@ def _rows(
     return rows
 
 
-def _tab_rows(text: DecodedFile) -> list[list[str]]:
+def _has_quoting(literal: list[list[str]], quoted: list[list[str]]) -> bool:
     """Spreadsheets quote cells in TSV. Scripts do not, and then a quotation mark is part of the text."""
-    literal = _rows(text, "\t", quoting=csv.QUOTE_NONE)
-    try:
-        quoted = _rows(text, "\t", literal, strict=True)
-    except BadInput:
-        return literal
     if len(quoted) != len(literal):
         # Either cells hold line breaks, or a speech that runs over several segments has swallowed rows.
         swallowed = any("\t" in cell and re.search("[\r\n]", cell) for row in quoted for cell in row)
-        return literal if swallowed and len({len(row) for row in literal if any(row)}) == 1 else quoted
+        return not (swallowed and len({len(row) for row in literal if any(row)}) == 1)
     cells = [cell for row in literal for cell in row if cell]
-    in_quotes = [cell for cell in cells if cell[0] == '"']
-    needless = any(
-        len(cell) > 1 and cell[-1] == '"' and not re.search('[",;]', cell[1:-1]) for cell in in_quotes
+    if not cells or cells[0].startswith('"'):
+        return True
+    insides = [cell[1:-1] for cell in cells if len(cell) > 1 and cell[0] == cell[-1] == '"']
+    if any(not re.search('[",;]', inside) for inside in insides):
+        return False
+    if not insides or any('""' in inside for inside in insides):
+        return True
+    # Whatever quotes a cell for its comma quotes every such cell.
+    return not any("," in cell or '"' in cell for cell in cells if not cell.startswith('"'))
+
+
+def _tab_table(text: DecodedFile) -> FileTable:
+    literal = _rows(text, Separator.TAB, quoting=csv.QUOTE_NONE)
+    try:
+        quoted = _rows(text, Separator.TAB, literal, strict=True)
+    except BadInput:
+        return FileTable(literal)
+    if quoted == literal or not _has_quoting(literal, quoted):
+        return FileTable(literal)
+    pairs = enumerate(zip(literal, quoted, strict=False), 1)
+    first = next((number for number, (as_written, as_read) in pairs if as_written != as_read), 1)
+    remark = (
+        f"Quotation marks around cells, as in row {first}, are taken as quoting and removed. "
+        "If they are part of the text, keep them (--keep-quotes)."
     )
-    return literal if needless and cells[0][0] != '"' else quoted
+    return FileTable(quoted, remarks=[remark])
 
 
-def read_rows(text: DecodedFile) -> list[list[str]]:
-    separator = _separator(text)
-    if text.content.count(separator.encode()) > limits.CELLS:
+def read_delimited(
+    text: DecodedFile, separator: Separator | None = None, *, keep_quotes: bool = False
+) -> FileTable:
+    separator = separator or find_separator(text)
+    if text.content.count(CHARACTERS[separator].encode()) > limits.CELLS:
         raise Refused(f"It has more than the limit of {limits.CELLS:,} cells.")
-    return _tab_rows(text) if separator == "\t" else _rows(text, separator, strict=True)
+    if keep_quotes:
+        table = FileTable(_rows(text, separator, quoting=csv.QUOTE_NONE))
+    elif separator == Separator.TAB:
+        table = _tab_table(text)
+    else:
+        table = FileTable(_rows(text, separator, strict=True))
+    table.separator = separator
+    return table
 
 
 def escape(cell: object) -> object:

@@ -1,77 +1,180 @@
-"""A table with a row per translation of a segment, brought to a row per segment."""
+"""A table with a row per translation of a segment, or per rater of one, with or without scores."""
 
 import heapq
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from collections.abc import Hashable
 from graphlib import CycleError, TopologicalSorter
 
+from annotation.common.cleaning import clean_name
 from annotation.common.errors import BadInput
-from annotation.common.phrasing import quoted
-from annotation.common.sameness import comparable
-from annotation.exchange.formats.bundle import FileJudgement, FileSegment
+from annotation.common.phrasing import counted, quoted
+from annotation.common.sameness import comparable, is_same_text, name_key
+from annotation.exchange.formats.bundle import Bundle, FileJudgement, FileSegment, at
+from annotation.exchange.formats.choices import ColumnRole
+from annotation.exchange.formats.tabular import headers
+from annotation.exchange.formats.tabular.documents import (
+    SegmentRow,
+    add_note,
+    group_into_documents,
+    segment_rows,
+)
+from annotation.exchange.formats.tabular.layout import OWN_TEXTS, Shape
+from annotation.exchange.formats.tabular.rows import TableReader, TableRow
 
 
-@dataclass(slots=True)
-class Row:
-    number: int
-    document: str
-    segment: FileSegment
-    # Of a long table: whose text it holds, the segment's id, and the text's score.
-    system: str = ""
-    key: str = ""
-    score: float | None = None
+def is_number(segment_id: str) -> bool:
+    return segment_id.isdecimal() and len(segment_id) < 10
 
 
-def _in_reading_order(rows: list[Row], earlier: dict[int, set[int]]) -> list[Row]:
-    """By the segments' numbers, or else in an order that every translation's own rows agree with."""
-    if all(row.key.isdecimal() and len(row.key) < 16 for row in rows):
-        return sorted(rows, key=lambda row: int(row.key))
-    sorter, ready, ordered = TopologicalSorter(earlier), list[int](), []
-    by_number = {row.number: row for row in rows}
-    try:
-        sorter.prepare()
-    except CycleError:
-        raise BadInput(
-            rows[0].segment.place,
-            "The translations of this document have their segments in different orders. "
-            "Add a column `segment`.",
-        ) from None
-    while sorter.is_active():
-        for number in sorter.get_ready():
-            heapq.heappush(ready, number)
-        ordered.append(by_number[number := heapq.heappop(ready)])
-        sorter.done(number)
-    return ordered
+class SegmentMerger:
+    """Brings together the rows that are about one segment."""
+
+    def __init__(self, reader: TableReader, bundle: Bundle) -> None:
+        self.reader = reader
+        self.bundle = bundle
+        self.output = reader.layout.having(ColumnRole.OUTPUT)[0]
+        self.systems = reader.layout.column(ColumnRole.SYSTEM)
+        # The first row of each segment, by its document and then by what tells it apart there.
+        self._first_rows: dict[str, dict[Hashable, SegmentRow]] = defaultdict(dict)
+        # For each of those rows' numbers, the ones that some translation has just before it.
+        self._earlier: dict[int, set[int]] = defaultdict(set)
+        self._latest: dict[Hashable, int] = {}
+        self._repeats = Counter[Hashable]()
+        self._names: dict[str, str] = {}
+
+    def translation(self, row: TableRow) -> str:
+        """Whose text the row holds, by the first spelling of the name. Empty if the row does not say."""
+        name = self.reader.label(row, ColumnRole.SYSTEM) if self.systems else self.output.name
+        return name and self._names.setdefault(name_key(name), name)
+
+    def kind_of(self, name: str) -> str | None:
+        if self.systems is None:
+            return self.output.kind
+        if self.reader.layout.starts_with(OWN_TEXTS):
+            return None
+        names_machines = not self.systems.is_called(headers.NOT_ONLY_MACHINES)
+        return headers.kind_by_name(name) or ("machine" if names_machines else None)
+
+    def segment(self, row: SegmentRow, text: str) -> FileSegment:
+        """With no id, a source that repeats is told apart by how often its translation and rater had it."""
+        source = comparable(row.segment.source)
+        identity: Hashable = self.reader.label(row.row, ColumnRole.SEGMENT)
+        sequence = (
+            row.document,
+            self.translation(row.row),
+            self.reader.label(row.row, ColumnRole.RATER),
+            self.reader.label(row.row, ColumnRole.JUDGEMENT),
+        )
+        # Where no column names systems, one source may come with the outputs of several.
+        content = (source, "" if self.systems else comparable(text))
+        if not identity and self.reader.layout.shape != Shape.ERRORS:
+            self._repeats[sequence, content] += 1
+            identity = self._repeats[sequence, content]
+        first = self._first_rows[row.document].setdefault((content, identity), row)
+        number = first.row.number
+        if self._latest.get(sequence, number) != number:
+            self._earlier[number].add(self._latest[sequence])
+        self._latest[sequence] = number
+        if first is not row:
+            for name, other_text in row.segment.texts.items():
+                self._put(first.segment, name, other_text, row.row.place)
+            for label, note in row.segment.notes.items():
+                add_note(first.segment.notes, label, note)
+        return first.segment
+
+    def _put(self, segment: FileSegment, name: str, text: str, place: str) -> None:
+        if not is_same_text(segment.texts.setdefault(name, text), text):
+            raise BadInput(place, f"{quoted(name)} has another text for this segment already.")
+
+    def add_output(self, segment: FileSegment, row: TableRow, text: str) -> str:
+        """Returns the name of the text's translation."""
+        name = self.translation(row)
+        if not name:
+            raise BadInput(row.place, "It has a text or a score, but does not say whose it is.")
+        if name not in self.bundle.translations:
+            with at(row.place):
+                self.bundle.translations[clean_name(name)] = self.kind_of(name)
+        self._put(segment, name, text, row.place)
+        return name
+
+    def _in_reading_order(self, rows: list[SegmentRow]) -> list[SegmentRow]:
+        """By the segments' numbers, or else in an order that every translation's own rows agree with."""
+        ids = {row.row.number: self.reader.label(row.row, ColumnRole.SEGMENT) for row in rows}
+        if all(map(is_number, ids.values())) and len(set(ids.values())) == len(rows):
+            return sorted(rows, key=lambda row: int(ids[row.row.number]))
+        sorter = TopologicalSorter({number: self._earlier[number] for number in ids})
+        try:
+            sorter.prepare()
+        except CycleError:
+            if self.reader.layout.having(ColumnRole.RATER, ColumnRole.SEGMENT, ColumnRole.SEVERITY):
+                # Raters are given their segments in any order.
+                return rows
+            raise BadInput(
+                rows[0].segment.place,
+                "The translations of this document have their segments in different orders. "
+                "Add a column `segment`.",
+            ) from None
+        by_number = {row.row.number: row for row in rows}
+        ready: list[int] = []
+        ordered = []
+        while sorter.is_active():
+            for number in sorter.get_ready():
+                heapq.heappush(ready, number)
+            earliest = heapq.heappop(ready)
+            ordered.append(by_number[earliest])
+            sorter.done(earliest)
+        return ordered
+
+    def first_rows(self) -> list[SegmentRow]:
+        """A row for each segment, in reading order."""
+        documents = [list(rows.values()) for rows in self._first_rows.values()]
+        return [row for rows in documents for row in self._in_reading_order(rows)]
+
+    def finish(self, rows: list[SegmentRow]) -> None:
+        columns = self.reader.layout.having(ColumnRole.TRANSLATION)
+        of_columns = {column.name: column.kind for column in columns if column.filled}
+        self.bundle.translations = of_columns | self.bundle.translations
+        self.bundle.documents = group_into_documents(self.reader, rows)
 
 
-def widen(rows: list[Row], text_column: str) -> tuple[list[Row], list[FileJudgement]]:
-    """With no id, a source that repeats is told apart by how often its translation has had it."""
-    documents: dict[str, dict[tuple[str, str | int], Row]] = defaultdict(dict)
-    earlier: dict[str, dict[int, set[int]]] = defaultdict(dict)
-    last: dict[tuple[str, str], int] = {}
-    repeats, judgements, document = Counter[tuple[str, str, str]](), [], ""
+def check_unread_columns(reader: TableReader, rows: list[SegmentRow]) -> None:
+    """Rows that only repeat a text stay segments of their own, so a running number is no doubt."""
+    layout = reader.layout
+    documents = {row.row.number: row.document for row in rows}
+    roles = (ColumnRole.SEGMENT, ColumnRole.SOURCE, ColumnRole.SYSTEM, ColumnRole.RATER, ColumnRole.JUDGEMENT)
+
+    def text_judged(row: TableRow) -> Hashable:
+        output = "" if layout.having(ColumnRole.SEGMENT) else reader.text(row, ColumnRole.OUTPUT)
+        return documents.get(row.number), output, *(reader.label(row, role) for role in roles)
+
+    may_merge = layout.having(ColumnRole.SEGMENT, ColumnRole.SCORE, ColumnRole.PENALTY, ColumnRole.RANK)
+    unread = [column for column in layout.having(ColumnRole.IGNORE) if may_merge or not column.is_numeric]
+    reader.check_unread(text_judged, unread)
+
+
+def read_long(reader: TableReader, bundle: Bundle) -> None:
+    rows = segment_rows(reader)
+    check_unread_columns(reader, rows)
+    merger = SegmentMerger(reader, bundle)
+    is_own = reader.layout.starts_with(OWN_TEXTS)
+    empty_outputs = 0
     for row in rows:
-        segment = row.segment
-        row.document = document = comparable(row.document) or document
-        if not segment.source:
+        if not row.segment.source:
             continue
-        if text := segment.texts.pop(text_column, ""):
-            if not row.system:
-                raise BadInput(segment.place, "It has a text, but does not say whose it is.")
-            segment.texts[row.system] = text
-        source = comparable(segment.source)
-        repeats[seen := (document, row.system, source)] += 1
-        first = documents[document].setdefault((source, row.key or repeats[seen]), row)
-        for name, text in segment.texts.items():
-            if first.segment.texts.setdefault(name, text) != text:
-                raise BadInput(segment.place, f"{quoted(name)} has another text for this segment already.")
-        first.segment.notes = segment.notes | first.segment.notes
-        before = earlier[document].setdefault(first.number, set())
-        before.update({last.get((document, row.system), first.number)} - {first.number})
-        last[document, row.system] = first.number
-        if row.score is not None and row.system in first.segment.texts:
-            judgements.append(FileJudgement(first.segment, row.system, row.score))
-    wide = [
-        row for name, own in documents.items() for row in _in_reading_order([*own.values()], earlier[name])
-    ]
-    return wide, judgements
+        text = reader.text(row.row, ColumnRole.OUTPUT)
+        segment = merger.segment(row, text)
+        with at(row.row.place):
+            measures = reader.measures(row.row)
+        name = merger.translation(row.row)
+        # A system that has a row and no text produced nothing. A person's blank was not delivered.
+        is_delivered = merger.systems and name and (is_own or merger.kind_of(name) == "machine")
+        if not (text or measures or is_delivered):
+            continue
+        empty_outputs += not text and name not in segment.texts
+        merger.add_output(segment, row.row, text)
+        rater = reader.label(row.row, ColumnRole.RATER)
+        for judgement_set, score in measures:
+            bundle.judgements.setdefault(judgement_set, []).append(FileJudgement(segment, name, score, rater))
+    if empty_outputs:
+        reader.remarks.append(f"{counted(empty_outputs, 'blank text is', 'blank texts are')} empty output.")
+    merger.finish([*merger.first_rows(), *(row for row in rows if not row.segment.source)])

@@ -10,13 +10,14 @@ from annotation.common.phrasing import listed, quoted
 from annotation.common.sameness import name_key
 from annotation.exchange.formats.bundle import Bundle, FileDocument, FileRating, FileSegment, RatedColumn, at
 from annotation.exchange.formats.bundle_builder import BundleBuilder
-from annotation.exchange.formats.choices import TargetProject
+from annotation.exchange.formats.choices import ColumnRole, TargetProject
 from annotation.exchange.formats.tabular import delimited
-from annotation.exchange.formats.tabular.layout import NUMBER, cell
-from annotation.exchange.formats.tabular.numbers import read_score, read_whole_number
-from annotation.exchange.formats.tabular.text_tables import FileTable
+from annotation.exchange.formats.tabular.headers import role_by_header
+from annotation.exchange.formats.tabular.numbers import NUMBER, read_score, read_whole_number
+from annotation.exchange.formats.tabular.table import FileTable, cell
 from annotation.projects.rubric import RESERVED_KEYS
 
+JUDGING_ROLES = (ColumnRole.SCORE, ColumnRole.PENALTY, ColumnRole.RANK, ColumnRole.SEVERITY)
 STATUSES = ("submitted", "started", "withdrawn", "left-out")
 EXPERTISES = ("", "professional", "student", "layman")
 
@@ -185,9 +186,10 @@ def _ignored_columns(table: FileTable, start: int, header: list[str], categories
 def read_rating_table(table: FileTable, project: TargetProject) -> Bundle | None:
     """None for any other table."""
     start, header = table.header_with(lambda keys: {"document", "translation", "rater"} <= set(keys))
-    if not start or ("score" in header and "score" not in project.rubric.keys):
-        return None
     categories = [name for name in header if name in project.rubric.keys]
+    has_other_scores = any(role_by_header(name) in JUDGING_ROLES for name in header if name not in categories)
+    if not start or (has_other_scores and not categories) or "score" in set(header) - set(categories):
+        return None
     ignored = _ignored_columns(table, start, header, categories)
     if "post_edit" in header and "text" not in header:
         raise BadInput(

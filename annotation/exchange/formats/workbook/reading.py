@@ -11,8 +11,8 @@ from annotation.common.errors import Refused
 from annotation.common.phrasing import quoted
 from annotation.common.sameness import name_key
 from annotation.exchange.formats.bundle import Bundle, FilledSheet, WorkbookEntry, WorkbookField, at
-from annotation.exchange.formats.tabular.layout import column_letter
 from annotation.exchange.formats.tabular.spreadsheet import Spreadsheet, as_text
+from annotation.exchange.formats.tabular.table import column_letter
 from annotation.exchange.formats.workbook.layout import (
     KEY_LABEL,
     Cell,

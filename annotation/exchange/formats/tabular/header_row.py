@@ -1,0 +1,123 @@
+"""Finding the row that names a table's columns, and the rows of totals below its data."""
+
+import re
+from collections.abc import Sequence
+
+from annotation.common.phrasing import listed, quoted
+from annotation.exchange.formats.questions import Answer, Question
+from annotation.exchange.formats.tabular import headers
+from annotation.exchange.formats.tabular.columns import SAMPLE_CELLS, could_be_name, read_columns
+from annotation.exchange.formats.tabular.numbers import NUMBER
+from annotation.exchange.formats.tabular.table import HEADER_SEARCH_ROWS, Rows, cell
+
+# As translations are named: “B”, “P1”, “Agency A”, “DeepL”, “GPT-4o”, “my_model”.
+CODE = re.compile(r"(\S+ )?[A-Z]\d?|[!-~]*([A-Za-z]-?\d|[a-z][A-Z]|[A-Z]{2}|_)[!-~]*")
+ABOUT_TRANSLATIONS = re.compile(r"(?i)text|transl|version|agen|source|original|google|übersetz|překlad")
+TOTAL = re.compile(
+    r"(?i)((grand|sub) ?)?(totals?|sum|average|avg|mean|summe|gesamt|mittelwert|celkem|součet|průměr)\W*"
+)
+
+
+def _filled(row: Sequence[str]) -> list[int]:
+    return [index for index in range(len(row)) if cell(row, index)]
+
+
+def _candidates(rows: Rows) -> list[int]:
+    """Passes over titles and remarks above the table, which are narrower than it."""
+    filled = {number: _filled(row) for number, row in enumerate(rows[:SAMPLE_CELLS], 1)}
+    wide = {number: indexes for number, indexes in filled.items() if len(indexes) > 1}
+    early = [number for number in wide if number <= HEADER_SEARCH_ROWS]
+    if not early:
+        return [number for number, indexes in filled.items() if indexes][:1]
+    usual_reach = sorted(indexes[-1] for indexes in wide.values())[len(wide) // 2]
+    usual_width = sorted(map(len, wide.values()))[len(wide) // 2]
+    reaching = [
+        number for number in early if wide[number][-1] >= usual_reach or len(wide[number]) >= usual_width
+    ]
+    return reaching or early[:1]
+
+
+def _known_words(row: Sequence[str], languages: tuple[str, str]) -> int:
+    return sum(
+        headers.is_header_word(text) or bool(headers.language_by_header(text, languages))
+        for text in row
+        if len(text) <= 80
+    )
+
+
+def _has_sentence(row: Sequence[str]) -> bool:
+    return any(len(text) > 80 or not could_be_name(text) for text in row)
+
+
+def _is_header(rows: Rows, number: int) -> bool | None:
+    """For a row with no known word. None if it could as well be a heading and its translations."""
+    columns = read_columns(rows[number - 1 : number], rows[number : number + SAMPLE_CELLS])
+    columns = [column for column in columns if column.filled]
+    named = [column for column in columns if column.header]
+    if any(column.is_numeric and not NUMBER.fullmatch(column.header) for column in named):
+        return True
+    if _has_sentence(rows[number - 1]) or any(column.header in column.values for column in named):
+        return False
+    over_texts = [column for column in columns if column.is_prose] or columns
+    if over_texts and not over_texts[0].header:
+        return True
+    names = [column.header for column in over_texts if column.header]
+    if len(set(names)) == len(names) and any(map(CODE.fullmatch, names)):
+        return True
+    is_phrase = all(len(name.split()) > 2 and not ABOUT_TRANSLATIONS.search(name) for name in names)
+    return False if is_phrase else None
+
+
+def find_header(rows: Rows, languages: tuple[str, str]) -> int:
+    """The row's number from 1, or 0 if the table has none."""
+    candidates = _candidates(rows)
+    if not candidates:
+        return 0
+    # A title may be as wide as the table, so the search goes on until the first row of sentences.
+    known_words = {}
+    for number in candidates:
+        known_words[number] = _known_words(rows[number - 1], languages)
+        if _has_sentence(rows[number - 1]):
+            break
+    best = max(known_words, key=known_words.__getitem__)
+    first = candidates[0]
+    if known_words[best] and (best == first or not _has_sentence(rows[best - 1])):
+        names_source = any(headers.role_by_header(text) == "source" for text in rows[best - 1])
+        if best == first or names_source or known_words[best] > 1:
+            return best
+    is_header = _is_header(rows, first)
+    if is_header is None:
+        cells = listed((quoted(text, 30) for text in rows[first - 1] if text.strip()), 4)
+        raise Question(
+            f"Does row {first} ({cells}) name the columns, or is it a segment?",
+            [
+                Answer(label="It names the columns", option="header_row", value=str(first)),
+                Answer(label="It is a segment", option="header_row", value="0"),
+            ],
+        )
+    return first if is_header else 0
+
+
+def _is_totals(row: Sequence[str], numeric: set[int]) -> bool:
+    """A word such as “Total” beside numbers, or only numbers below some of the columns of numbers."""
+    texts = {index: row[index].strip() for index in _filled(row)}
+    words = {index: text for index, text in texts.items() if not NUMBER.fullmatch(text)}
+    if not words:
+        return texts.keys() <= numeric
+    named_at = [index for index, text in words.items() if TOTAL.fullmatch(text)]
+    if len(words) == len(texts) or not named_at:
+        return False
+    return len(words) == 1 or named_at[0] in numeric
+
+
+def end_of_data(rows: Rows, header_row: int) -> int:
+    """The number of the last row before any blank rows and rows of totals."""
+    above_last = rows[header_row : header_row + SAMPLE_CELLS][:-1]
+    columns = [column for column in read_columns([], above_last) if column.filled]
+    numeric = {column.index for column in columns if column.has_numbers}
+    if len(numeric) == len(columns):
+        numeric = set()
+    end = len(rows)
+    while end > header_row + 1 and _is_totals(rows[end - 1], numeric):
+        end -= 1
+    return end

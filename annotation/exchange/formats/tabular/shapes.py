@@ -1,0 +1,350 @@
+"""Deciding a table's shape and its columns' roles from headers, cells and the project together.
+
+Each step settles the columns that it is sure of, and raises a question where two readings remain.
+"""
+
+from collections import defaultdict
+
+from annotation.common.errors import Refused
+from annotation.common.phrasing import listed
+from annotation.common.sameness import comparable, name_key
+from annotation.exchange.formats.choices import Choices, ColumnRole, DocumentMarking, TargetProject
+from annotation.exchange.formats.stated_languages import may_be
+from annotation.exchange.formats.tabular import headers
+from annotation.exchange.formats.tabular.columns import (
+    TableColumn,
+    column_called,
+    could_be_name,
+    read_columns,
+)
+from annotation.exchange.formats.tabular.header_row import end_of_data, find_header
+from annotation.exchange.formats.tabular.layout import Layout, Shape
+from annotation.exchange.formats.tabular.roles import (
+    settle_plain_columns,
+    settle_rival_columns,
+    settle_score_columns,
+)
+from annotation.exchange.formats.tabular.table import FileTable, Rows, cell
+
+COMPARED_ROWS = 20_000
+MEASURES = (ColumnRole.SCORE, ColumnRole.PENALTY, ColumnRole.RANK)
+_ANY_SHAPE = {
+    ColumnRole.DOCUMENT,
+    ColumnRole.ITEM_TYPE,
+    ColumnRole.LANGUAGE_PAIR,
+    ColumnRole.SOURCE_LANGUAGE,
+    ColumnRole.TARGET_LANGUAGE,
+}
+_TEXTS = {*_ANY_SHAPE, ColumnRole.SOURCE, ColumnRole.TRANSLATION, ColumnRole.DOMAIN, ColumnRole.NOTE}
+_JUDGED = {*_ANY_SHAPE, ColumnRole.SEGMENT, ColumnRole.SYSTEM, ColumnRole.RATER, ColumnRole.JUDGEMENT}
+# A column of any other role is listed as ignored.
+ROLES_READ = {
+    Shape.WIDE: _TEXTS,
+    Shape.LONG: {*_TEXTS, *_JUDGED, *MEASURES, ColumnRole.OUTPUT},
+    Shape.ERRORS: {*_TEXTS, *_JUDGED, ColumnRole.OUTPUT, ColumnRole.SEVERITY, ColumnRole.CATEGORY},
+    Shape.SCORES: {*_JUDGED, *MEASURES, ColumnRole.METRIC, ColumnRole.REFERENCES, ColumnRole.RANKING},
+    Shape.RANKINGS: {*_JUDGED, ColumnRole.RANK},
+}
+
+
+def _open_texts(layout: Layout) -> list[TableColumn]:
+    return [column for column in layout.having(None) if column.filled and not column.is_numeric]
+
+
+def _names_texts(layout: Layout) -> bool:
+    """Whether the table only names texts that the project has, and brings none."""
+    source = layout.column(ColumnRole.SOURCE)
+    if source and source.is_chosen:
+        return False
+    has_keys = bool(layout.having(ColumnRole.SEGMENT) and layout.having(ColumnRole.SYSTEM))
+    if has_keys and layout.having(ColumnRole.METRIC):
+        return True
+    if source:
+        has_set = bool(layout.having(ColumnRole.JUDGEMENT) and layout.having(*MEASURES))
+        has_text = bool(_open_texts(layout) or layout.having(ColumnRole.OUTPUT))
+        return has_keys and bool(layout.having(*MEASURES)) and (has_set or not has_text)
+    texts = [column for column in _open_texts(layout) if not column.has_labels]
+    if has_keys:
+        return not texts or bool(layout.having(*MEASURES))
+    has_numbers = any(column.is_numeric and column.filled for column in layout.columns)
+    is_a_list = len(_open_texts(layout)) > 1 and not layout.having(ColumnRole.SYSTEM, *MEASURES)
+    return has_numbers and not texts and not is_a_list
+
+
+def _settle_needed(layout: Layout, role: ColumnRole, candidates: list[TableColumn], what: str) -> None:
+    if not candidates:
+        raise Refused(f"The table has no source, so it is read as scores, but no column holds {what}.")
+    raise layout.ask_which(candidates, role, f"The table seems to hold only scores. Which column has {what}?")
+
+
+def _settle_scores_alone(layout: Layout) -> None:
+    systems = layout.having(ColumnRole.SYSTEM)
+    is_ranked = len(systems) > 1 or (layout.having(ColumnRole.RANK) and not layout.having(*MEASURES[:2]))
+    layout.shape = Shape.RANKINGS if is_ranked else Shape.SCORES
+    if layout.having(ColumnRole.METRIC) and not layout.having(ColumnRole.REFERENCES):
+        for column in layout.having(None):
+            if column.is_called(headers.REFERENCE) and not column.is_prose:
+                column.role = ColumnRole.REFERENCES
+    free = [column for column in layout.having(None, ColumnRole.IGNORE) if not column.is_chosen]
+    numeric = [column for column in free if column.filled and column.is_numeric]
+    if not systems:
+        _settle_needed(layout, ColumnRole.SYSTEM, _open_texts(layout), "the translations’ names")
+    if not layout.having(ColumnRole.SEGMENT):
+        whole = [column for column in numeric if not column.has_fractions]
+        _settle_needed(layout, ColumnRole.SEGMENT, whole, "the segments’ numbers")
+    if not is_ranked and not layout.having(*MEASURES):
+        _settle_needed(layout, ColumnRole.SCORE, numeric, "the scores")
+
+
+def _settle_source(layout: Layout, project: TargetProject) -> None:
+    """By the project's languages, then by the project's own text, and only then by position."""
+    texts = _open_texts(layout)
+    languages = {column: headers.language_by_header(column.header, project.languages) for column in texts}
+    named = [column for column in texts if languages[column]]
+    in_source_language = [column for column in named if languages[column] == project.source_language] or [
+        column for column in named if may_be(languages[column], project.source_language)
+    ]
+    if project.source_language and len(in_source_language) > 1:
+        raise layout.ask_which(in_source_language, ColumnRole.SOURCE, "Which column holds the source?")
+    if in_source_language:
+        in_source_language[0].role = ColumnRole.SOURCE
+        for column in named:
+            if column.role is None and not may_be(languages[column], project.target_language):
+                column.role = ColumnRole.IGNORE
+        return
+    candidates = [
+        column
+        for column in texts
+        if not languages[column]
+        and not headers.kind_by_name(column.header)
+        and (not column.is_called(headers.MAY_BE_OUTPUT) or headers.header_words(column.header) == "text")
+    ]
+    if any(column.is_prose for column in candidates):
+        candidates = [column for column in candidates if not column.has_labels]
+    known = [column for column in candidates if project.has_sources and project.has_sources(column.filled)]
+    if candidates:
+        (known or candidates)[0].role = ColumnRole.SOURCE
+    elif texts:
+        raise layout.ask_which(texts, ColumnRole.SOURCE, "No header names the source. Which column holds it?")
+    else:
+        raise Refused("No column holds the source. Say which one does.")
+
+
+def _is_given_by(column: TableColumn, keys: list[TableColumn], body: Rows) -> bool | None:
+    """Whether rows that agree in the keys mostly agree in this column. None if no two rows agree in them."""
+    groups: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for row in body[:COMPARED_ROWS]:
+        text = comparable(cell(row, column.index))
+        if text:
+            groups[tuple(cell(row, key.index) for key in keys)].append(text)
+    agreements = [len(set(texts)) == 1 for texts in groups.values() if len(texts) > 1]
+    return 2 * sum(agreements) > len(agreements) if agreements else None
+
+
+def _belongs_to_segment(column: TableColumn, layout: Layout, body: Rows) -> bool | None:
+    keys = layout.having(ColumnRole.DOCUMENT, ColumnRole.SEGMENT, ColumnRole.SOURCE)
+    return _is_given_by(column, keys, body)
+
+
+def _settle_output(layout: Layout, body: Rows) -> None:
+    """Finds the text that a row's system made, or that its score is for."""
+    chosen = layout.having(ColumnRole.TRANSLATION)
+    texts = _open_texts(layout) or chosen
+    candidates = (
+        [column for column in texts if column.suggested_role == ColumnRole.OUTPUT]
+        or [column for column in [*texts, *chosen] if column.is_called(headers.MAY_BE_OUTPUT)]
+        or [column for column in texts if not column.has_labels and not headers.kind_by_name(column.header)]
+        or chosen
+        or texts
+    )
+    candidates = list(dict.fromkeys(candidates))
+    if not candidates:
+        raise Refused(
+            "A column names or judges each row's text, but none holds the text. Say which one does."
+        )
+    if layout.having(ColumnRole.SYSTEM):
+        # Systems differ from each other, and a reference is the same beside each of them.
+        prose = [column for column in texts if column.is_prose and not headers.kind_by_name(column.header)]
+        varying = [
+            column
+            for column in dict.fromkeys([*candidates, *prose])
+            if _belongs_to_segment(column, layout, body) is False
+        ]
+        likely = [column for column in candidates if column in varying]
+        is_named_output = candidates[0].suggested_role == ColumnRole.OUTPUT
+        candidates = likely or (candidates if is_named_output else [*candidates, *varying])
+    elif candidates[0].suggested_role != ColumnRole.OUTPUT:
+        others = [column for column in texts if column.is_prose and not headers.kind_by_name(column.header)]
+        candidates = list(dict.fromkeys([*candidates, *others]))
+    if len(candidates) > 1:
+        whose = "of the row’s system" if layout.having(ColumnRole.SYSTEM) else "that the scores are for"
+        raise layout.ask_which(candidates, ColumnRole.OUTPUT, f"Which column holds the text {whose}?")
+    candidates[0].role = ColumnRole.OUTPUT
+
+
+def _has_error_rows(layout: Layout, body: Rows) -> bool:
+    severity = layout.column(ColumnRole.SEVERITY)
+    if severity is None:
+        return False
+    has_marks = any("<v>" in text for row in body[:COMPARED_ROWS] for text in row)
+    has_details = bool(layout.having(ColumnRole.CATEGORY, ColumnRole.RATER))
+    return severity.is_chosen or has_marks or (has_details and not layout.having(*MEASURES))
+
+
+def _settle_beside_output(column: TableColumn, layout: Layout, body: Rows) -> None:
+    """A column of a long table that no header explains."""
+    belongs_to_segment = _belongs_to_segment(column, layout, body)
+    if column.is_called(headers.REFERENCE):
+        column.role = ColumnRole.TRANSLATION
+    elif belongs_to_segment is False and layout.having(ColumnRole.SYSTEM):
+        column.role = ColumnRole.IGNORE
+    elif not column.has_labels or column.is_called(headers.MAY_BE_OUTPUT):
+        column.role = ColumnRole.TRANSLATION
+    elif belongs_to_segment and len(column.values) > 1 and not layout.having(ColumnRole.DOCUMENT):
+        roles = (ColumnRole.DOCUMENT, ColumnRole.TRANSLATION, ColumnRole.NOTE, ColumnRole.IGNORE)
+        raise layout.ask_what(column, "A column of labels groups the segments.", *roles)
+    else:
+        column.role = ColumnRole.IGNORE
+
+
+def _settle_long(layout: Layout, body: Rows) -> None:
+    layout.shape = Shape.ERRORS if _has_error_rows(layout, body) else Shape.LONG
+    if not layout.having(ColumnRole.OUTPUT):
+        _settle_output(layout, body)
+    for column in _open_texts(layout):
+        _settle_beside_output(column, layout, body)
+    rater = layout.column(ColumnRole.RATER)
+    if layout.shape == Shape.LONG and rater and not layout.having(*MEASURES):
+        for column in layout.having(None):
+            if column.filled:
+                roles = (ColumnRole.SCORE, ColumnRole.PENALTY, ColumnRole.IGNORE)
+                raise layout.ask_what(column, "The table names raters, but no header names scores.", *roles)
+
+
+def _settle_wide(layout: Layout) -> None:
+    layout.shape = Shape.WIDE
+    has_sentences = any(column.is_prose for column in layout.having(ColumnRole.SOURCE))
+    texts = _open_texts(layout)
+    for column in texts:
+        column.role = ColumnRole.TRANSLATION
+    for column in texts:
+        is_doubtful = column.has_labels and len(column.filled) > 1 and not headers.kind_by_name(column.header)
+        if has_sentences and is_doubtful:
+            roles = [ColumnRole.TRANSLATION, ColumnRole.NOTE, ColumnRole.IGNORE]
+            if not layout.having(ColumnRole.DOCUMENT):
+                roles.insert(0, ColumnRole.DOCUMENT)
+            if len(texts) > 1:
+                roles.insert(0, ColumnRole.SYSTEM)
+            raise layout.ask_what(column, "A column has labels where the source has sentences.", *roles)
+
+
+def _settle_texts(layout: Layout, body: Rows, project: TargetProject) -> None:
+    if not layout.having(ColumnRole.SOURCE):
+        _settle_source(layout, project)
+    system = layout.column(ColumnRole.SYSTEM)
+    has_text = bool(_open_texts(layout) or layout.having(ColumnRole.TRANSLATION, ColumnRole.OUTPUT))
+    if system and not system.is_chosen and not has_text and not layout.starts_with(("document", "segment")):
+        # With no other text, the short cells under `system` are that system's output.
+        system.role = None
+    is_judged = bool(layout.having(*MEASURES)) or _has_error_rows(layout, body)
+    if layout.having(ColumnRole.SYSTEM) and not has_text:
+        for column in layout.having(None):
+            if column.is_called(headers.MAY_BE_OUTPUT):
+                column.role = ColumnRole.OUTPUT
+    if layout.having(ColumnRole.SYSTEM, ColumnRole.OUTPUT) or (is_judged and has_text):
+        _settle_long(layout, body)
+    else:
+        _settle_wide(layout)
+
+
+def _ask_about_restarts(layout: Layout, body: Rows) -> None:
+    """Where no column names documents, segment numbers that recur under other labels may count in them."""
+    if layout.having(ColumnRole.DOCUMENT):
+        return
+    segments = layout.having(ColumnRole.SEGMENT)
+    for column in _open_texts(layout):
+        if column.is_prose or len(column.values) == 1:
+            continue
+        if _is_given_by(column, segments, body) is False:
+            roles = [ColumnRole.DOCUMENT, ColumnRole.IGNORE]
+            if not layout.having(ColumnRole.RATER):
+                roles.insert(1, ColumnRole.RATER)
+            raise layout.ask_what(column, "One segment number stands beside several labels.", *roles)
+
+
+def _document_marking(layout: Layout, body: Rows, chosen: DocumentMarking | None) -> DocumentMarking:
+    if layout.having(ColumnRole.DOCUMENT):
+        return DocumentMarking.COLUMN
+    if chosen == DocumentMarking.COLUMN:
+        raise Refused("No column holds the documents' names. Say which one does.")
+    if chosen:
+        return chosen
+    source = layout.column(ColumnRole.SOURCE)
+    translations = layout.having(ColumnRole.TRANSLATION, ColumnRole.OUTPUT)
+    if source is None or not translations or layout.having(ColumnRole.SYSTEM):
+        return DocumentMarking.SINGLE
+    first = next((row for row in body if cell(row, source.index)), None)
+    if first is None or any(cell(first, column.index) for column in translations + layout.having(*MEASURES)):
+        return DocumentMarking.SINGLE
+    return DocumentMarking.NAME_ROWS if could_be_name(first[source.index]) else DocumentMarking.SINGLE
+
+
+def _take_choices(layout: Layout, choices: Choices) -> None:
+    for name, role in choices.roles.items():
+        column = column_called(layout.columns, name)
+        if column:
+            column.role = role
+            column.is_chosen = True
+    for column in layout.columns:
+        column.name = choices.column_names.get(column.key) or column.header or f"Column {column.letter}"
+        column.kind = choices.column_kinds.get(column.key) or headers.kind_by_name(column.header)
+
+
+def _check(layout: Layout) -> None:
+    if len(layout.columns) == 1 and layout.columns[0].suggested_role != ColumnRole.SOURCE:
+        raise Refused(
+            "Only one column was found. Separate source and translations by tabs, commas or semicolons."
+        )
+    if not any(column.filled for column in layout.columns):
+        raise Refused("The table has no rows below its header." if layout.columns else "The file is empty.")
+
+
+def _check_translation_names(layout: Layout, place: str) -> None:
+    by_name = defaultdict(list)
+    for column in layout.having(ColumnRole.TRANSLATION):
+        by_name[name_key(column.name)].append(column)
+    for first, *others in by_name.values():
+        if others:
+            letters = listed(column.letter for column in (first, *others))
+            raise Refused(f"{place}: Two translations are called {first.label}, in the columns {letters}.")
+
+
+def work_out_layout(layout: Layout, table: FileTable, choices: Choices, project: TargetProject) -> None:
+    """Fills in whatever the choices leave open."""
+    rows = table.rows
+    header_row = choices.header_row if table.unit == "row" else 1
+    if header_row is None:
+        header_row = find_header(rows, project.languages)
+    layout.header_row = header_row
+    if header_row > len(rows):
+        raise Refused(f"The header cannot be in row {header_row}: the table has {len(rows):,} rows.")
+    layout.last_row = end_of_data(rows, header_row)
+    body = rows[header_row : layout.last_row]
+    layout.columns = read_columns(rows[:header_row][-1:], body)
+    _take_choices(layout, choices)
+    _check(layout)
+    table.check_widths(header_row)
+    settle_plain_columns(layout, project)
+    names_texts = _names_texts(layout)
+    settle_rival_columns(layout, names_texts=names_texts)
+    settle_score_columns(layout, body, lower_is_better=choices.lower_is_better)
+    if names_texts:
+        _settle_scores_alone(layout)
+        _ask_about_restarts(layout, body)
+    else:
+        _settle_texts(layout, body, project)
+    for column in layout.columns:
+        if column.role not in ROLES_READ[layout.shape]:
+            column.role = ColumnRole.IGNORE
+    _check_translation_names(layout, table.place(header_row))
+    layout.documents = _document_marking(layout, body, choices.documents)

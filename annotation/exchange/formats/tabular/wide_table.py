@@ -1,0 +1,26 @@
+"""A table with a row per segment and a column per translation."""
+
+from annotation.exchange.formats.bundle import Bundle
+from annotation.exchange.formats.choices import ColumnRole
+from annotation.exchange.formats.tabular.documents import SegmentRow, group_into_documents, segment_rows
+from annotation.exchange.formats.tabular.layout import OWN_SEGMENTS
+from annotation.exchange.formats.tabular.rows import TableReader
+from annotation.exchange.formats.tabular.table import cell
+
+
+def _restore_order(rows: list[SegmentRow]) -> None:
+    """Our own table says where each segment stands, so sorting it in a spreadsheet does no harm."""
+    numbers = {row.row.number: cell(row.row.cells, 1).strip() for row in rows}
+    is_named = all(cell(row.row.cells, 0) for row in rows)
+    if is_named and all(number.isdecimal() and len(number) < 10 for number in numbers.values()):
+        order = {name: index for index, name in enumerate(dict.fromkeys(row.document for row in rows))}
+        rows.sort(key=lambda row: (order[row.document], int(numbers[row.row.number])))
+
+
+def read_wide(reader: TableReader, bundle: Bundle) -> None:
+    rows = segment_rows(reader)
+    if reader.layout.starts_with(OWN_SEGMENTS):
+        _restore_order(rows)
+    columns = reader.layout.having(ColumnRole.TRANSLATION)
+    bundle.translations = {column.name: column.kind for column in columns if column.filled}
+    bundle.documents = group_into_documents(reader, rows)
