@@ -16,8 +16,9 @@ def bundles(files, languages=("", ""), **choices):
 
 
 def read_all(files, languages=("", ""), **choices):
+    """Each segment's document, source and texts. Whether a blank is a gap is settled when it is stored."""
     return [
-        (each.name, segment.source, segment.texts)
+        (each.name, segment.source, {name: text for name, text in segment.texts.items() if text})
         for bundle in bundles(files, languages, **choices)
         for each in bundle.documents
         for segment in each.segments

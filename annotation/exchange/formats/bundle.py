@@ -177,6 +177,8 @@ class Bundle:
     judgements: dict[FileJudgementSet, list[FileJudgement]] = field(default_factory=dict)
     named_judgements: list[NamedJudgement] = field(default_factory=list)
     post_edits: list[FilePostEdit] = field(default_factory=list)
+    # Whether each of its blank texts is an empty output, whatever the kind of its translation.
+    are_blanks_empty_outputs: bool = False
     # How the file was understood, for the summary.
     remarks: list[str] = field(default_factory=list)
 

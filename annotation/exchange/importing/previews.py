@@ -5,13 +5,14 @@ from itertools import islice
 from typing import TypedDict
 
 from annotation.common.cleaning import UNSTORABLE
-from annotation.exchange.formats.bundle import Bundle, FileJudgementSet
-from annotation.exchange.formats.choices import ColumnRole
+from annotation.exchange.formats.bundle import Bundle, FileJudgementSet, FileSegment
+from annotation.exchange.formats.choices import Choices, ColumnRole
 from annotation.exchange.formats.plain_text import PlainFile
 from annotation.exchange.formats.recognising import FileReader
 from annotation.exchange.formats.tabular.columns import TableColumn
 from annotation.exchange.formats.tabular.layout import Layout, Shape
 from annotation.exchange.formats.tabular.table import FileTable, cell
+from annotation.projects.models import Kind
 
 SAMPLE_ROWS = 5
 SAMPLE_DOCUMENTS = 12
@@ -58,7 +59,7 @@ class TranslationPreview(TypedDict):
 class SegmentPreview(TypedDict):
     document: str
     source: str
-    # None for a missing text.
+    # None for a missing text, and "" for an empty output.
     texts: list[str | None]
 
 
@@ -131,18 +132,32 @@ def _table(table: FileTable, layout: Layout) -> TablePreview:
     }
 
 
-def _stored_texts(bundle: Bundle, renamed: dict[str, str]) -> StoredTexts:
+def _stored_texts(bundle: Bundle, choices: Choices) -> StoredTexts:
+    judged = {
+        (id(judgement.segment), judgement.translation)
+        for judgements in bundle.judgements.values()
+        for judgement in judgements
+        if judgement.segment.texts.get(judgement.translation) == ""
+    }
+
+    def as_stored(segment: FileSegment, name: str) -> str | None:
+        text = segment.texts.get(name)
+        is_system = choices.kinds.get(name, bundle.translations[name]) == Kind.MACHINE
+        if text == "" and (is_system or bundle.are_blanks_empty_outputs or (id(segment), name) in judged):
+            return ""
+        return _short(text, 160) if text else None
+
     names = list(bundle.translations)[:SAMPLE_TRANSLATIONS]
     placed = ((document, segment) for document in bundle.documents for segment in document.segments)
     segments = [
         SegmentPreview(
             document=document.name or "",
             source=_short(segment.source, 160),
-            texts=[_short(segment.texts[name], 160) if name in segment.texts else None for name in names],
+            texts=[as_stored(segment, name) for name in names],
         )
         for document, segment in islice(placed, SAMPLE_ROWS)
     ]
-    return {"translations": [renamed.get(name, name) for name in names], "segments": segments}
+    return {"translations": [choices.names.get(name, name) for name in names], "segments": segments}
 
 
 def _worded_score(score: float, judgement_set: FileJudgementSet, *, lower_is_better: bool) -> str:
@@ -193,7 +208,7 @@ def _translations(bundles: list[Bundle]) -> list[TranslationPreview]:
     for bundle in bundles:
         segments = bundle.segments
         for name, kind in list(bundle.translations.items())[:SAMPLE_TRANSLATIONS]:
-            text = next((segment.texts[name] for segment in segments if name in segment.texts), "")
+            text = next((segment.texts[name] for segment in segments if segment.texts.get(name)), "")
             previews.setdefault(name, {"name": name, "kind": kind, "text": _short(text)})
     return list(previews.values())
 
@@ -225,7 +240,7 @@ def preview_of(reader: FileReader) -> Preview:
         "table": table,
         "files": [_plain_file(file) for file in reader.plain_files],
         "translations": [shown for shown in _translations(bundles) if shown["name"] not in in_columns],
-        "stored_texts": [_stored_texts(bundle, reader.choices.names) for bundle in with_texts],
+        "stored_texts": [_stored_texts(bundle, reader.choices) for bundle in with_texts],
         "stored_judgements": judgements,
         "encoding": encoding if encodings else None,
         "has_tables": any(read.separator for read, _ in reader.tables) or not (bundles or reader.tables),

@@ -195,7 +195,7 @@ def _state_kind(context: ImportContext, translation: Translation, kind: Kind) ->
 
 
 def _store_blanks(context: ImportContext, translation: Translation, segment_ids: list[int]) -> None:
-    if translation.kind == Kind.MACHINE:
+    if translation.kind == Kind.MACHINE or context.bundle.are_blanks_empty_outputs:
         texts = ((translation.pk, segment_id, "") for segment_id in segment_ids)
         columns = ["translation_id", "segment_id", "text"]
         context.added["empty output"] += insert_rows(TranslatedSegment, columns, texts)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from annotation.common.phrasing import listed, quoted
+from annotation.exchange.formats.choices import ColumnRole
 from annotation.exchange.formats.questions import Answer, Question
 from annotation.exchange.formats.tabular import headers
 from annotation.exchange.formats.tabular.columns import SAMPLE_CELLS, could_be_name, read_columns
@@ -40,8 +41,8 @@ def _candidates(rows: Rows) -> list[int]:
 def _known_words(row: Sequence[str], languages: tuple[str, str]) -> int:
     return sum(
         headers.is_header_word(text) or bool(headers.language_by_header(text, languages))
-        for text in row
-        if len(text) <= 80
+        for text in set(row)
+        if len(text) <= 80 and not text.rstrip().endswith((".", "!", "?"))
     )
 
 
@@ -74,17 +75,20 @@ def find_header(rows: Rows, languages: tuple[str, str]) -> int:
     if not candidates:
         return 0
     # A title may be as wide as the table, so the search goes on until the first row of sentences.
-    known_words = {}
-    for number in candidates:
-        known_words[number] = _known_words(rows[number - 1], languages)
-        if _has_sentence(rows[number - 1]):
-            break
-    best = max(known_words, key=known_words.__getitem__)
     first = candidates[0]
-    if known_words[best] and (best == first or not _has_sentence(rows[best - 1])):
-        names_source = any(headers.role_by_header(text) == "source" for text in rows[best - 1])
-        if best == first or names_source or known_words[best] > 1:
-            return best
+    for number in candidates:
+        row = rows[number - 1]
+        if _has_sentence(row) and number != first:
+            break
+        names_source = any(
+            headers.role_by_header(text) == ColumnRole.SOURCE for text in row if len(text) <= 80
+        )
+        if names_source or _known_words(row, languages) > 1:
+            return number
+        if _has_sentence(row):
+            break
+    if _known_words(rows[first - 1], languages) and not _has_sentence(rows[first - 1]):
+        return first
     is_header = _is_header(rows, first)
     if is_header is None:
         cells = listed((quoted(text, 30) for text in rows[first - 1] if text.strip()), 4)

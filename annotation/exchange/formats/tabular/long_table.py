@@ -7,7 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from annotation.common.cleaning import clean_name
 from annotation.common.errors import BadInput
-from annotation.common.phrasing import counted, quoted
+from annotation.common.phrasing import quoted
 from annotation.common.sameness import comparable, is_same_text, name_key
 from annotation.exchange.formats.bundle import Bundle, FileJudgement, FileSegment, at
 from annotation.exchange.formats.choices import ColumnRole
@@ -156,8 +156,7 @@ def read_long(reader: TableReader, bundle: Bundle) -> None:
     rows = segment_rows(reader)
     check_unread_columns(reader, rows)
     merger = SegmentMerger(reader, bundle)
-    is_own = reader.layout.starts_with(OWN_TEXTS)
-    empty_outputs = 0
+    bundle.are_blanks_empty_outputs = reader.layout.starts_with(OWN_TEXTS)
     for row in rows:
         if not row.segment.source:
             continue
@@ -166,15 +165,10 @@ def read_long(reader: TableReader, bundle: Bundle) -> None:
         with at(row.row.place):
             measures = reader.measures(row.row)
         name = merger.translation(row.row)
-        # A system that has a row and no text produced nothing. A person's blank was not delivered.
-        is_delivered = merger.systems and name and (is_own or merger.kind_of(name) == "machine")
-        if not (text or measures or is_delivered):
+        if not (text or measures or name):
             continue
-        empty_outputs += not text and name not in segment.texts
         merger.add_output(segment, row.row, text)
         rater = reader.label(row.row, ColumnRole.RATER)
         for judgement_set, score in measures:
             bundle.judgements.setdefault(judgement_set, []).append(FileJudgement(segment, name, score, rater))
-    if empty_outputs:
-        reader.remarks.append(f"{counted(empty_outputs, 'blank text is', 'blank texts are')} empty output.")
     merger.finish([*merger.first_rows(), *(row for row in rows if not row.segment.source)])

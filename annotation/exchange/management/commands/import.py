@@ -1,3 +1,4 @@
+import shlex
 from argparse import ArgumentParser
 from collections import Counter
 from dataclasses import replace
@@ -9,7 +10,7 @@ from django.db import transaction
 from annotation.common.commands import OrtolanCommand, add_project_argument
 from annotation.common.errors import Refused
 from annotation.common.languages import clean_language
-from annotation.common.phrasing import quoted
+from annotation.common.phrasing import listed, quoted
 from annotation.exchange.formats.bundle import Bundle, in_file
 from annotation.exchange.formats.choices import TargetProject
 from annotation.exchange.formats.files import File
@@ -18,7 +19,7 @@ from annotation.exchange.importing.bundles import as_target, check_languages, im
 from annotation.exchange.importing.options import FLAGS, PAIRS, VALUES, choices_from
 from annotation.exchange.importing.texts import TextIsFixed
 from annotation.projects.lifecycle import ProjectDetails, create_project, find_project
-from annotation.projects.models import Project
+from annotation.projects.models import Kind, Project
 
 # Steps are told for files that take long enough for anyone to wonder.
 QUIET_BELOW_BYTES = 5_000_000
@@ -61,6 +62,13 @@ def _new_project(name: str, source: str, target: str, bundles: list[tuple[str, B
     return create_project(ProjectDetails(name, source, target))
 
 
+def _unstated(project: Project, bundles: list[tuple[str, Bundle]]) -> list[str]:
+    """The project's translations whose kind is still not stated, if the files brought any translation."""
+    if not any(bundle.translations for _, bundle in bundles):
+        return []
+    return list(project.translations.filter(kind=Kind.NOT_STATED).values_list("name", flat=True))
+
+
 class Command(OrtolanCommand):
     help = "Add files to a project, creating it if it is new."
 
@@ -90,6 +98,7 @@ class Command(OrtolanCommand):
             with transaction.atomic():
                 project = project or _new_project(options["project"], source, target, bundles)
                 summaries = import_bundles(project, bundles, choices, progress=lambda share, step: tell(step))
+                unstated = _unstated(project, bundles)
                 transaction.set_rollback(options["dry_run"])
         except Refused as refusal:
             if name := refusal.particulars.get(TextIsFixed.KEY):
@@ -99,6 +108,11 @@ class Command(OrtolanCommand):
             raise
         for summary in summaries:
             self.stdout.write("\n".join(summary.lines()))
+        if unstated:
+            self.tell(
+                f"Kind not stated: {listed(map(quoted, unstated), 20)}. Import again with --kind "
+                f"{shlex.quote(f'{unstated[0]}=human')} (or machine, or post-edited), or say it under Texts."
+            )
         self.tell(
             "This was a dry run: nothing was changed."
             if options["dry_run"]
