@@ -25,6 +25,7 @@ def scored(site, *arguments):
     [
         ("utf-8", "\n", ""),
         ("utf-8-sig", "\r\n", "\r\n\r\n"),
+        ("utf-8", "\n", "\n  \t \n"),
         ("utf-16", "\r", "\r"),
         ("cp1250", "\r\n", "\r\n"),
     ],

@@ -146,6 +146,9 @@ def _has_quoting(literal: list[list[str]], quoted: list[list[str]]) -> bool:
         return False
     if not insides or any('""' in inside for inside in insides):
         return True
+    # Google's files of marked errors have no quoting.
+    if any("<v>" in cell for cell in cells):
+        return False
     # Whatever quotes a cell for its comma quotes every such cell.
     return not any("," in cell or '"' in cell for cell in cells if not cell.startswith('"'))
 

@@ -11,10 +11,9 @@ from annotation.common.sameness import name_key
 from annotation.exchange.formats.bundle import Bundle, FileJudgement, FileJudgementSet, FileSpan, at
 from annotation.exchange.formats.choices import ColumnRole
 from annotation.exchange.formats.tabular.documents import SegmentRow, segment_rows
-from annotation.exchange.formats.tabular.long_table import SegmentMerger, is_number
-from annotation.exchange.formats.tabular.rows import TableReader, TableRow
+from annotation.exchange.formats.tabular.long_table import SegmentMerger, check_unread_columns, is_number
+from annotation.exchange.formats.tabular.rows import MARK, TableReader, TableRow
 
-MARK = re.compile("</?v>")
 # Freitag and others (2021), who have no critical errors.
 PENALTIES = {"critical": 10.0, "major": 5.0, "minor": 1.0, "neutral": 0.0}
 MINOR_PUNCTUATION = 0.1
@@ -110,6 +109,9 @@ def _without_attention_checks(reader: TableReader) -> list[TableRow]:
 def read_errors(reader: TableReader, bundle: Bundle) -> None:
     reader.rows = _without_attention_checks(reader)
     rows = [row for row in segment_rows(reader) if row.segment.source]
+    # Each error has details of its own, so an unread column is in doubt only where a key is lacking.
+    if not reader.layout.having(ColumnRole.RATER) or not reader.layout.having(ColumnRole.DOCUMENT):
+        check_unread_columns(reader, rows)
     merger = SegmentMerger(reader, bundle)
     judgements: dict[Hashable, FileJudgement] = {}
     source_issues = []

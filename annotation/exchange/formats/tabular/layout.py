@@ -17,6 +17,7 @@ OWN_HEADERS = (
     ("metric",),
     ("document", "segment", "translation", "references"),
 )
+MEASURES = (ColumnRole.SCORE, ColumnRole.PENALTY, ColumnRole.RANK)
 ANSWER_LABELS = {
     ColumnRole.DOCUMENT: "The documents’ names",
     ColumnRole.SOURCE: "The source",
@@ -28,6 +29,7 @@ ANSWER_LABELS = {
     ColumnRole.SCORE: "Scores: higher is better",
     ColumnRole.PENALTY: "Penalties: lower is better",
     ColumnRole.RATER: "The raters",
+    ColumnRole.JUDGEMENT: "Names of separate sets of scores",
     ColumnRole.SEVERITY: "The severity of an error",
     ColumnRole.NOTE: "Notes",
     ColumnRole.IGNORE: "Nothing to import",

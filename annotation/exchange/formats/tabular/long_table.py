@@ -18,8 +18,8 @@ from annotation.exchange.formats.tabular.documents import (
     group_into_documents,
     segment_rows,
 )
-from annotation.exchange.formats.tabular.layout import OWN_TEXTS, Shape
-from annotation.exchange.formats.tabular.rows import TableReader, TableRow
+from annotation.exchange.formats.tabular.layout import MEASURES, OWN_TEXTS, Shape
+from annotation.exchange.formats.tabular.rows import MARK, TableReader, TableRow
 
 
 def is_number(segment_id: str) -> bool:
@@ -145,9 +145,10 @@ def check_unread_columns(reader: TableReader, rows: list[SegmentRow]) -> None:
 
     def text_judged(row: TableRow) -> Hashable:
         output = "" if layout.having(ColumnRole.SEGMENT) else reader.text(row, ColumnRole.OUTPUT)
-        return documents.get(row.number), output, *(reader.label(row, role) for role in roles)
+        keys = [output, *(reader.label(row, role) for role in roles)]
+        return documents.get(row.number), *(MARK.sub("", key) for key in keys)
 
-    may_merge = layout.having(ColumnRole.SEGMENT, ColumnRole.SCORE, ColumnRole.PENALTY, ColumnRole.RANK)
+    may_merge = layout.having(ColumnRole.SEGMENT, ColumnRole.SEVERITY, *MEASURES)
     unread = [column for column in layout.having(ColumnRole.IGNORE) if may_merge or not column.is_numeric]
     reader.check_unread(text_judged, unread)
 

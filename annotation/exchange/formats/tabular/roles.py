@@ -7,7 +7,7 @@ from annotation.exchange.formats.choices import ColumnRole, TargetProject
 from annotation.exchange.formats.questions import Question
 from annotation.exchange.formats.tabular import headers
 from annotation.exchange.formats.tabular.columns import TableColumn, role_answer
-from annotation.exchange.formats.tabular.layout import ANSWER_LABELS, Layout
+from annotation.exchange.formats.tabular.layout import ANSWER_LABELS, MEASURES, Layout
 from annotation.exchange.formats.tabular.numbers import NUMBER, read_score
 from annotation.exchange.formats.tabular.table import Rows, cell
 
@@ -74,7 +74,7 @@ def _names_translations(column: TableColumn, layout: Layout) -> bool:
     if has_text_column and layout.having(ColumnRole.SOURCE):
         return True
     has_numbers = any(other.is_numeric and other.filled for other in layout.columns)
-    is_scored = layout.having(ColumnRole.SCORE, ColumnRole.PENALTY, ColumnRole.RANK)
+    is_scored = layout.having(*MEASURES)
     if layout.having(ColumnRole.SOURCE):
         return bool(layout.having(ColumnRole.METRIC, ColumnRole.JUDGEMENT))
     return has_numbers and bool(is_scored or (layout.having(ColumnRole.SEGMENT) and column.has_labels))

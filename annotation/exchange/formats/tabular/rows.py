@@ -16,13 +16,15 @@ from annotation.exchange.formats.choices import ColumnRole, TargetProject
 from annotation.exchange.formats.stated_languages import language_in, may_be
 from annotation.exchange.formats.tabular import delimited
 from annotation.exchange.formats.tabular.columns import TableColumn
-from annotation.exchange.formats.tabular.layout import Layout
+from annotation.exchange.formats.tabular.layout import MEASURES, Layout
 from annotation.exchange.formats.tabular.numbers import read_score
 from annotation.exchange.formats.tabular.roles import CONTROL_ITEMS, REAL_ITEMS, numbers_in
 from annotation.exchange.formats.tabular.spreadsheet import FormulaError
-from annotation.exchange.formats.tabular.table import FileTable, cell
+from annotation.exchange.formats.tabular.table import FileTable, Rows, cell
 
 MAY_SHOW_ERRORS = (ColumnRole.SCORE, ColumnRole.PENALTY, ColumnRole.NOTE, ColumnRole.IGNORE)
+# What stands around the words of an error.
+MARK = re.compile("</?v>")
 PAIR = re.compile(r"([a-zA-Z]{2,3}(?:_\w+)?)\s*(?:-|–|>|->|→|2)\s*([a-zA-Z]{2,3}(?:[_-]\w+)?)")
 
 
@@ -59,17 +61,23 @@ class TableReader:
         self._columns = {role: layout.column(role) for role in ColumnRole}
         self._is_escaped = table.sheet is None and layout.is_our_own
         self._language_in = cache(language_in)
-        self._measures = layout.having(ColumnRole.SCORE, ColumnRole.PENALTY, ColumnRole.RANK)
+        self._measures = layout.having(*MEASURES)
         self.rows = self._of_our_languages(self._without_controls(self._filled_rows()))
         cells = [row.cells for row in self.rows]
         self._with_points = {
             column for column in self._measures if any("." in cell(row, column.index) for row in cells)
         }
-        self._negated = {
-            column
-            for column in layout.having(ColumnRole.PENALTY)
-            if not self._columns[ColumnRole.JUDGEMENT] and max(numbers_in(column, cells), default=0) <= 0
-        }
+        self._negated = self._negated_penalties(cells)
+
+    def _negated_penalties(self, cells: Rows) -> set[TableColumn]:
+        """Google's files give minus the penalty. Our own, which name their sets, never do."""
+        negated = set()
+        for column in self.layout.having(ColumnRole.PENALTY):
+            numbers = numbers_in(column, cells)
+            if numbers and min(numbers) < 0 and max(numbers) <= 0 and not self.layout.is_our_own:
+                negated.add(column)
+                self.remarks.append(f"No number in {column.label} is above 0, so each is minus the penalty.")
+        return negated
 
     def unescaped(self, text: str) -> str:
         return delimited.unescape(text) if self._is_escaped else text
@@ -203,6 +211,10 @@ class TableReader:
 
     def _roles_open_to(self, column: TableColumn) -> list[ColumnRole]:
         roles = [ColumnRole.DOCUMENT, ColumnRole.RATER, ColumnRole.SYSTEM, ColumnRole.SEGMENT]
+        if self._measures:
+            roles.append(ColumnRole.JUDGEMENT)
+        elif column.is_numeric:
+            roles += [ColumnRole.SCORE, ColumnRole.PENALTY]
         if column.suggested_role == ColumnRole.SEVERITY and self._columns[ColumnRole.SOURCE]:
             roles = [ColumnRole.SEVERITY]
         return [*(role for role in roles if not self._columns[role]), ColumnRole.IGNORE]

@@ -51,6 +51,13 @@ def _identity(reader: TableReader, row: TableRow) -> tuple[str, ...]:
     return tuple(reader.label(row, role) for role in IDENTITY)
 
 
+def _check_unread_columns(reader: TableReader) -> None:
+    reader.check_unread(
+        lambda row: (_identity(reader, row), reader.label(row, ColumnRole.SYSTEM)),
+        reader.layout.having(ColumnRole.IGNORE),
+    )
+
+
 def _metric_set(reader: TableReader, row: TableRow, *, is_penalty: bool) -> FileJudgementSet:
     # Names may hold a plus themselves, so the references are told apart among the project's.
     references = reader.text(row, ColumnRole.REFERENCES)
@@ -59,10 +66,7 @@ def _metric_set(reader: TableReader, row: TableRow, *, is_penalty: bool) -> File
 
 
 def read_scores(reader: TableReader, bundle: Bundle) -> None:
-    reader.check_unread(
-        lambda row: (_identity(reader, row), reader.label(row, ColumnRole.SYSTEM)),
-        reader.layout.having(ColumnRole.IGNORE),
-    )
+    _check_unread_columns(reader)
     is_metric = bool(reader.layout.having(ColumnRole.METRIC))
     bundle.format_name = f"a table of {'metric' if is_metric else 'human'} scores"
     unscored = 0
@@ -117,6 +121,8 @@ def read_rankings(reader: TableReader, bundle: Bundle) -> None:
     is_better_and_worse = [headers.header_words(column.header) for column in systems] == ["better", "worse"]
     if len(ranks) != len(systems) and not is_better_and_worse:
         raise Refused(f"It has {counted(len(systems), 'column')} of systems, and {len(ranks)} of ranks.")
+    if len(systems) == 1:
+        _check_unread_columns(reader)
     # A row is a whole ranking, or else the rows about one segment by one rater are.
     rankings: dict[Hashable, list[NamedJudgement]] = defaultdict(list)
     rows: dict[Hashable, list[TableRow]] = defaultdict(list)

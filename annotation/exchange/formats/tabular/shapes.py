@@ -18,7 +18,7 @@ from annotation.exchange.formats.tabular.columns import (
     read_columns,
 )
 from annotation.exchange.formats.tabular.header_row import end_of_data, find_header
-from annotation.exchange.formats.tabular.layout import Layout, Shape
+from annotation.exchange.formats.tabular.layout import MEASURES, Layout, Shape
 from annotation.exchange.formats.tabular.roles import (
     settle_plain_columns,
     settle_rival_columns,
@@ -27,7 +27,6 @@ from annotation.exchange.formats.tabular.roles import (
 from annotation.exchange.formats.tabular.table import FileTable, Rows, cell
 
 COMPARED_ROWS = 20_000
-MEASURES = (ColumnRole.SCORE, ColumnRole.PENALTY, ColumnRole.RANK)
 _ANY_SHAPE = {
     ColumnRole.DOCUMENT,
     ColumnRole.ITEM_TYPE,
@@ -51,6 +50,13 @@ def _open_texts(layout: Layout) -> list[TableColumn]:
     return [column for column in layout.having(None) if column.filled and not column.is_numeric]
 
 
+def _could_be_source(column: TableColumn) -> bool:
+    """Whether its header leaves that open. A bare `text` does."""
+    if headers.kind_by_name(column.header):
+        return False
+    return not column.is_called(headers.MAY_BE_OUTPUT) or headers.header_words(column.header) == "text"
+
+
 def _names_texts(layout: Layout) -> bool:
     """Whether the table only names texts that the project has, and brings none."""
     source = layout.column(ColumnRole.SOURCE)
@@ -65,7 +71,8 @@ def _names_texts(layout: Layout) -> bool:
         return has_keys and bool(layout.having(*MEASURES)) and (has_set or not has_text)
     texts = [column for column in _open_texts(layout) if not column.has_labels]
     if has_keys:
-        return not texts or bool(layout.having(*MEASURES))
+        brings_texts = len(texts) > 1 and any(map(_could_be_source, texts))
+        return not texts or (bool(layout.having(*MEASURES)) and not brings_texts)
     has_numbers = any(column.is_numeric and column.filled for column in layout.columns)
     is_a_list = len(_open_texts(layout)) > 1 and not layout.having(ColumnRole.SYSTEM, *MEASURES)
     return has_numbers and not texts and not is_a_list
@@ -79,7 +86,8 @@ def _settle_needed(layout: Layout, role: ColumnRole, candidates: list[TableColum
 
 def _settle_scores_alone(layout: Layout) -> None:
     systems = layout.having(ColumnRole.SYSTEM)
-    is_ranked = len(systems) > 1 or (layout.having(ColumnRole.RANK) and not layout.having(*MEASURES[:2]))
+    has_scores = bool(layout.having(ColumnRole.SCORE, ColumnRole.PENALTY))
+    is_ranked = len(systems) > 1 or (layout.having(ColumnRole.RANK) and not has_scores)
     layout.shape = Shape.RANKINGS if is_ranked else Shape.SCORES
     if layout.having(ColumnRole.METRIC) and not layout.having(ColumnRole.REFERENCES):
         for column in layout.having(None):
@@ -112,13 +120,7 @@ def _settle_source(layout: Layout, project: TargetProject) -> None:
             if column.role is None and not may_be(languages[column], project.target_language):
                 column.role = ColumnRole.IGNORE
         return
-    candidates = [
-        column
-        for column in texts
-        if not languages[column]
-        and not headers.kind_by_name(column.header)
-        and (not column.is_called(headers.MAY_BE_OUTPUT) or headers.header_words(column.header) == "text")
-    ]
+    candidates = [column for column in texts if not languages[column] and _could_be_source(column)]
     if any(column.is_prose for column in candidates):
         candidates = [column for column in candidates if not column.has_labels]
     known = [column for column in candidates if project.has_sources and project.has_sources(column.filled)]

@@ -8,3 +8,16 @@ def test_too_many_lines_are_refused():
     files = {"a.csv": "source,A" + "\n" * 2_000_001}
     with pytest.raises(Refused, match="limit of 2,000,000 lines"):
         read_all(files)
+
+
+def test_one_bad_byte_does_not_turn_utf8_into_something_else():
+    content = "source,A\nSchön groß.,Nice.\n".encode() + b"Caf\xe9.,Coffee.\nJa.,Yes.\n"
+    with pytest.raises(Refused, match="line 3: It cannot be read as UTF-8"):
+        read_all({"a.csv": content}, ("de", "en"))
+
+
+def test_an_encoding_can_be_given():
+    content = "source,A\nPrší.,Rain.\n".encode("cp852")
+    assert read_all({"a.csv": content}, encoding="cp852") == [(None, "Prší.", {"A": "Rain."})]
+    with pytest.raises(Refused, match="“rot13” is no known encoding"):
+        read_all({"a.csv": content}, encoding="rot13")
