@@ -47,7 +47,9 @@ def _sample(text: DecodedFile, separator: Separator) -> list[list[str]]:
 def names_scores(row: Sequence[str]) -> bool:
     """Whether it is the header of a table of scores or rankings."""
     roles = {role_by_header(text) for text in row if len(text) <= 80}
-    return len(row) > 2 and {ColumnRole.SYSTEM, ColumnRole.SEGMENT} <= roles
+    # A sentence may have such words too, among many others.
+    is_header = len(row) > 2 and 3 * sum(map(is_header_word, row)) >= 2 * len(row)
+    return is_header and {ColumnRole.SYSTEM, ColumnRole.SEGMENT} <= roles
 
 
 class _Fit(NamedTuple):
@@ -67,16 +69,20 @@ class _Fit(NamedTuple):
         return cls(max(words, default=0), max(widths.values(), default=0), len(rows))
 
 
+def _has_spaced_scores(text: DecodedFile) -> bool:
+    """WMT and Google set their scores apart with spaces, which in any other file are part of a text."""
+    for line in re.split("[\r\n]+", text.head, maxsplit=HEADER_SEARCH_ROWS)[:HEADER_SEARCH_ROWS]:
+        if len(line) < 1000 and names_scores(line.replace('"', "").split()):
+            return not any(names_scores(line.split(character)) for character in "\t,;|")
+    return False
+
+
 def _likely_separators(text: DecodedFile) -> list[Separator]:
     """More than one, if they fit equally well."""
     stated = EXCEL_SEPARATOR_LINE.match(text.head)
     if stated and stated[1] in CHARACTERS.values():
         return [separator for separator, character in CHARACTERS.items() if character == stated[1]]
-    # WMT and Google set their scores apart with spaces, which in any other file are part of a text.
-    by_spaces = _sample(text, Separator.SPACE)
-    first_line = text.head.lstrip().partition("\n")[0]
-    is_spaced = " " in first_line.strip() and not re.search("[,;|]", first_line)
-    if is_spaced and names_scores(by_spaces[0]) and len(set(map(len, by_spaces))) == 1:
+    if _has_spaced_scores(text):
         return [Separator.SPACE]
     fits: dict[Separator, _Fit] = {
         separator: _Fit.of(text, separator) for separator in Separator if separator != Separator.SPACE

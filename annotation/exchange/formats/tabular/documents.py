@@ -1,5 +1,6 @@
 """Turning the rows of a table of texts into segments, and grouping those into documents."""
 
+import unicodedata
 from dataclasses import dataclass
 
 from annotation.common.cleaning import clean_name
@@ -49,8 +50,9 @@ def _names_from_rows(reader: TableReader, rows: list[SegmentRow]) -> None:
 
 
 def _spellings(reader: TableReader, rows: list[SegmentRow]) -> dict[str, str]:
-    """Names that differ only in case are one document, unless each has a first segment of its own."""
-    numbers = next((column for column in reader.layout.columns if column.suggested_role == "segment"), None)
+    """Names that differ in case, width or a full stop are one document, unless each has a segment 1."""
+    numbered = (column for column in reader.layout.columns if column.suggested_role == ColumnRole.SEGMENT)
+    numbers = next(numbered, None)
     spellings: dict[str, str] = {}
     first_by_key: dict[str, str] = {}
     first_sources: dict[str, str] = {}
@@ -58,7 +60,7 @@ def _spellings(reader: TableReader, rows: list[SegmentRow]) -> dict[str, str]:
         if numbers and reader.text_in(row.row, numbers) == "1":
             first_sources.setdefault(row.document, row.segment.source)
     for name in dict.fromkeys(row.document for row in rows):
-        first = first_by_key.setdefault(name_key(name), name)
+        first = first_by_key.setdefault(name_key(unicodedata.normalize("NFKC", name)).rstrip("."), name)
         is_apart = {name, first} <= first_sources.keys() and first_sources[name] != first_sources[first]
         spellings[name] = name if is_apart else first
         if spellings[name] != name:

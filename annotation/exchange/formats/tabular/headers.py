@@ -27,6 +27,7 @@ MAY_BE_OUTPUT = _any_of(f"(text|target|tgt|trg|translation|translated|übersetzu
 MQM = _any_of(f"{_MEAN}mqm {_MEAN}(scores?)?")
 PLAIN_SCORE = _any_of("(human )?score", "raw( (scr|score))?")
 STANDARDISED_SCORE = _any_of("z( (scr|score|mean))?")
+LANGUAGE = _any_of("(lang(uage)?|locale)( (id|code))?")
 POSITION_IN_DOCUMENT = _any_of("doc seg id")
 WEAK_DOCUMENT = _any_of(f"(title|story|talk|chapter|text id|passage){_ID}")
 # These name people or our own translations as readily as machines.

@@ -9,6 +9,7 @@ from annotation.common import limits
 from annotation.common.errors import BadInput, Refused
 from annotation.exchange.formats.bundle import at
 from annotation.exchange.formats.decoding import DecodedFile
+from annotation.exchange.formats.tabular.table import Null
 
 # JSON allows these inside a string, but many readers would end the line there.
 UNUSUAL_LINE_ENDS = ("\x85", "\u2028", "\u2029")
@@ -49,7 +50,7 @@ def _cells(value: Any, name: str = "") -> Iterator[tuple[str, str]]:
         for number, child in enumerate(value, 1):
             yield from _cells(child, f"{name} {number}")
     else:
-        yield name, "" if value is None else str(value)
+        yield name, Null() if value is None else str(value)
 
 
 def rows_of_objects(objects: Iterable[Any], unit: str) -> list[list[str]]:
@@ -66,7 +67,7 @@ def rows_of_objects(objects: Iterable[Any], unit: str) -> list[list[str]]:
         size += len(columns)
         if size > limits.CELLS:
             raise Refused(f"It has more than the limit of {limits.CELLS:,} cells.")
-        row = [""] * len(columns)
+        row: list[str] = [Null()] * len(columns)
         rows.append(row)
         for index, text in cells:
             row[index] = text

@@ -166,7 +166,8 @@ def read_long(reader: TableReader, bundle: Bundle) -> None:
         with at(row.row.place):
             measures = reader.measures(row.row)
         name = merger.translation(row.row)
-        if not (text or measures or name):
+        is_blank = bool(name) and not reader.is_null(row.row, merger.output)
+        if not (text or measures or is_blank):
             continue
         merger.add_output(segment, row.row, text)
         rater = reader.label(row.row, ColumnRole.RATER)

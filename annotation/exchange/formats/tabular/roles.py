@@ -80,13 +80,30 @@ def _names_translations(column: TableColumn, layout: Layout) -> bool:
     return has_numbers and bool(is_scored or (layout.having(ColumnRole.SEGMENT) and column.has_labels))
 
 
+def _could_be_short_translations(column: TableColumn, layout: Layout) -> bool:
+    """In a plain list of terms, a column headed `Model` or `Reviewer` is a translation like any other."""
+    if column.suggested_role not in (ColumnRole.SYSTEM, ColumnRole.RATER):
+        return False
+    suggested = {other.suggested_role for other in layout.columns}
+    names_text = any(other.is_called(headers.MAY_BE_OUTPUT) for other in layout.columns)
+    if names_text or suggested & {*MEASURES, ColumnRole.OUTPUT, ColumnRole.SEVERITY}:
+        return False
+    if ColumnRole.SEGMENT in suggested and ColumnRole.SOURCE not in suggested:
+        return False
+    return not (column.has_labels and any(other.is_prose for other in layout.columns))
+
+
 def settle_plain_columns(layout: Layout, project: TargetProject) -> None:
     """Leaves open the columns of text, other than a source that its header names."""
     for column in layout.having(None):
-        if column.suggested_role and _fits(column, column.suggested_role):
-            column.role = column.suggested_role
+        role = column.suggested_role
+        if column.is_called(headers.LANGUAGE) and len(column.values) == 1:
+            # It may be either side's.
+            column.role = ColumnRole.IGNORE
+        elif role and _fits(column, role) and not _could_be_short_translations(column, layout):
+            column.role = role
     for column in layout.having(None):
-        if column.suggested_role == ColumnRole.SYSTEM and _names_translations(column, layout):
+        if headers.header_words(column.header) == "translation" and _names_translations(column, layout):
             column.role = ColumnRole.SYSTEM
     for column in layout.having(None):
         role = _role_by_cells(column, project)

@@ -20,7 +20,7 @@ from annotation.exchange.formats.tabular.layout import MEASURES, Layout
 from annotation.exchange.formats.tabular.numbers import read_score
 from annotation.exchange.formats.tabular.roles import CONTROL_ITEMS, REAL_ITEMS, numbers_in
 from annotation.exchange.formats.tabular.spreadsheet import FormulaError
-from annotation.exchange.formats.tabular.table import FileTable, Rows, cell
+from annotation.exchange.formats.tabular.table import FileTable, Null, Rows, cell
 
 MAY_SHOW_ERRORS = (ColumnRole.SCORE, ColumnRole.PENALTY, ColumnRole.NOTE, ColumnRole.IGNORE)
 # What stands around the words of an error.
@@ -95,6 +95,12 @@ class TableReader:
         """Empty if no column has the role."""
         column = self._columns[role]
         return self.text_in(row, column) if column else ""
+
+    def is_null(self, row: TableRow, column: TableColumn) -> bool:
+        """Whether JSON has null there, or no such key. That is a missing text, where "" is a blank one."""
+        if self.table.unit == "row":
+            return False
+        return column.index >= len(row.cells) or type(row.cells[column.index]) is Null
 
     def label(self, row: TableRow, role: ColumnRole) -> str:
         return comparable(self.text(row, role))
@@ -174,14 +180,16 @@ class TableReader:
         pairs = [self._stated_languages(row) for row in rows]
         stated = [pair for pair in dict.fromkeys(pairs) if any(pair)]
         possible = [pair for pair in stated if all(map(may_be, pair, self.project.languages))]
-        ours = [pair for pair in possible if pair[1] == self.project.target_language] or possible
+        complete = [pair for pair in possible if all(pair)] or possible
+        ours = [pair for pair in complete if pair[1] == self.project.target_language] or complete
         if stated and len(ours) != 1:
             names = listed("-".join(filter(None, pair)) for pair in stated)
             how_many = "several" if ours else "none"
             doubt = f"It has rows for {names}, and {how_many} of those could be the project's."
             raise self.layout.ask_what(columns[-1], doubt, ColumnRole.IGNORE)
         self.languages = next(iter(ours), ("", ""))
-        kept = (self.languages, ("", ""))
+        source, target = self.languages
+        kept = {(source, target), (source, ""), ("", target), ("", "")}
         others = [row for row, pair in zip(rows, pairs, strict=True) if pair not in kept]
         self.leave_out(others, "for other language pairs")
         return [row for row, pair in zip(rows, pairs, strict=True) if pair in kept]

@@ -231,7 +231,7 @@ def _settle_wide(layout: Layout) -> None:
         column.role = ColumnRole.TRANSLATION
     for column in texts:
         is_doubtful = column.has_labels and len(column.filled) > 1 and not headers.kind_by_name(column.header)
-        if has_sentences and is_doubtful:
+        if has_sentences and is_doubtful and not layout.is_our_own:
             roles = [ColumnRole.TRANSLATION, ColumnRole.NOTE, ColumnRole.IGNORE]
             if not layout.having(ColumnRole.DOCUMENT):
                 roles.insert(0, ColumnRole.DOCUMENT)
@@ -243,11 +243,7 @@ def _settle_wide(layout: Layout) -> None:
 def _settle_texts(layout: Layout, body: Rows, project: TargetProject) -> None:
     if not layout.having(ColumnRole.SOURCE):
         _settle_source(layout, project)
-    system = layout.column(ColumnRole.SYSTEM)
     has_text = bool(_open_texts(layout) or layout.having(ColumnRole.TRANSLATION, ColumnRole.OUTPUT))
-    if system and not system.is_chosen and not has_text and not layout.starts_with(("document", "segment")):
-        # With no other text, the short cells under `system` are that system's output.
-        system.role = None
     is_judged = bool(layout.having(*MEASURES)) or _has_error_rows(layout, body)
     if layout.having(ColumnRole.SYSTEM) and not has_text:
         for column in layout.having(None):

@@ -13,6 +13,10 @@ Rows = Sequence[Sequence[str]]
 HEADER_SEARCH_ROWS = 20
 
 
+class Null(str):
+    """The empty cell that stands for JSON's null, or for a key that an object lacks."""
+
+
 def column_letter(index: int) -> str:
     return (column_letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 

@@ -1,6 +1,6 @@
 """A table with a row per segment and a column per translation."""
 
-from annotation.exchange.formats.bundle import Bundle, FileDocument
+from annotation.exchange.formats.bundle import Bundle
 from annotation.exchange.formats.choices import ColumnRole
 from annotation.exchange.formats.tabular.documents import SegmentRow, group_into_documents, segment_rows
 from annotation.exchange.formats.tabular.layout import OWN_SEGMENTS
@@ -17,12 +17,13 @@ def _restore_order(rows: list[SegmentRow]) -> None:
         rows.sort(key=lambda row: (order[row.document], int(numbers[row.row.number])))
 
 
-def _mark_blanks(document: FileDocument) -> None:
+def _mark_blanks(reader: TableReader, rows: list[SegmentRow]) -> None:
     """A blank cell may be a system's empty output, but not in a document that the system lacks altogether."""
-    names = {name: None for segment in document.segments for name in segment.texts}
-    for segment in document.segments:
-        if len(segment.texts) < len(names):
-            segment.texts = {name: segment.texts.get(name, "") for name in names}
+    translated = {(row.document, name) for row in rows for name in row.segment.texts}
+    for column in reader.layout.having(ColumnRole.TRANSLATION):
+        for row in rows:
+            if (row.document, column.name) in translated and not reader.is_null(row.row, column):
+                row.segment.texts.setdefault(column.name, "")
 
 
 def read_wide(reader: TableReader, bundle: Bundle) -> None:
@@ -31,8 +32,5 @@ def read_wide(reader: TableReader, bundle: Bundle) -> None:
         _restore_order(rows)
     columns = reader.layout.having(ColumnRole.TRANSLATION)
     bundle.translations = {column.name: column.kind for column in columns if column.filled}
+    _mark_blanks(reader, rows)
     bundle.documents = group_into_documents(reader, rows)
-    # JSON has null for a missing text.
-    if reader.table.unit == "row":
-        for document in bundle.documents:
-            _mark_blanks(document)

@@ -263,3 +263,23 @@ def test_a_blank_cell_is_an_empty_output_only_for_a_system_that_has_the_document
     rows = "d1,Er kam.,He came.,He come.\nd1,Sie kam.,,\nd2,Es kam.,,It come.\n"
     import_file(project, "document,source,mt,ref\n" + rows)
     assert columns(project, "segments", "mt", "ref")[1:] == [("", None), (None, "It come.")]
+
+
+def test_json_tells_an_empty_output_from_a_missing_text():
+    project = make_project([])
+    outputs = {"Er kam.": '"He came."', "Sie kam.": '""', "Es kam.": "null"}
+    lines = [f'{{"source": "{source}", "mt": {output}}}' for source, output in outputs.items()]
+    import_file(project, "\n".join(lines), "texts.jsonl")
+    assert columns(project, "segments", "mt") == [("He came.",), ("",), (None,)]
+
+
+def test_a_list_of_terms_is_wide_whatever_its_translations_are_called():
+    project = make_project([])
+    import_file(project, "lang,source,Agency,Reviewer,Model\nde,Haus,house,home,hut\nde,Tür,door,gate,port\n")
+    assert columns(project, "segments", "Agency", "Reviewer", "Model")[1] == ("door", "gate", "port")
+
+
+def test_a_damaged_file_of_spaced_scores_never_becomes_a_document():
+    project = make_project([])
+    with pytest.raises(Refused, match="row 3: It has 4 cells"):
+        import_file(project, "system mqm_avg_score seg_id\nA\t-1.0 1\nA B\t-2.0 2\n", "scores.tsv")
