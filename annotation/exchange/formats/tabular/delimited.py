@@ -73,7 +73,7 @@ def _has_spaced_scores(text: DecodedFile) -> bool:
     """WMT and Google set their scores apart with spaces, which in any other file are part of a text."""
     for line in re.split("[\r\n]+", text.head, maxsplit=HEADER_SEARCH_ROWS)[:HEADER_SEARCH_ROWS]:
         if len(line) < 1000 and names_scores(line.replace('"', "").split()):
-            return not any(names_scores(line.split(character)) for character in "\t,;|")
+            return all(line.strip().count(character) < 2 for character in "\t,;|")
     return False
 
 
