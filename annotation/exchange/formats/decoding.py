@@ -78,6 +78,9 @@ class DecodedFile:
             no_match_encoding="utf-8",
         )
         self.encoding = clean_encoding(detected["encoding"] or "utf-8")
+        if self.encoding == "cp1252" and content.isascii():
+            # chardet's name for plain ASCII would puzzle whoever saved the file as UTF-8.
+            self.encoding = "utf-8"
         if self.is_in_code_page and _is_damaged_utf8(content):
             raise self._fault("utf-8")
 

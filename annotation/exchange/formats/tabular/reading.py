@@ -51,7 +51,7 @@ def _describe(table: FileTable, layout: Layout, bundle: Bundle) -> Iterator[str]
     elif layout.documents == DocumentMarking.NAME_ROWS:
         yield "Documents start at the rows that hold only a name."
     untranslated = [segment.place for segment in bundle.segments if not any(segment.texts.values())]
-    if bundle.translations and untranslated:
+    if layout.shape == Shape.WIDE and bundle.translations and untranslated:
         how_many = counted(len(untranslated), "segment has", "segments have")
         yield f"{how_many} no translation: {listed(untranslated)}."
 
