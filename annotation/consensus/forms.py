@@ -49,8 +49,9 @@ class RoundForm(forms.Form):
         label="The panel sees each other’s names", required=False, help_text="Otherwise they see pseudonyms."
     )
     are_independent = forms.BooleanField(
-        label="Where no author is named, "
-        "I confirm that different people made these translations independently",
+        label="I confirm that different people made these translations independently, "
+        "without machine translation",
+        help_text="Needed where no author is named, or the kind is not stated. That kind then becomes human.",
         required=False,
     )
 
@@ -62,7 +63,8 @@ class RoundForm(forms.Form):
             DocumentOption(document, not self.is_bound or f"document-{document.pk}" in self.data)
             for document in documents
         ]
-        existing = project.translations.filter(kind=Kind.HUMAN).annotate(length=Count("texts")).order_by("id")
+        existing = project.translations.filter(kind__in=(Kind.HUMAN, Kind.NOT_STATED))
+        existing = existing.annotate(length=Count("texts")).order_by("id")
         self.translations = [
             DraftOption(
                 translation,

@@ -12,7 +12,7 @@ from annotation.common.languages import clean_language
 from annotation.common.phrasing import listed, quoted
 from annotation.projects import signals
 from annotation.projects.audit_log import COMMAND, log_event
-from annotation.projects.models import Member, Project, ProjectState, Role, User
+from annotation.projects.models import Member, OutsidePostEdit, Project, ProjectState, Role, User
 from annotation.projects.rubric import DEFAULT_GUIDELINES, DEFAULT_RUBRIC, Rubric
 
 
@@ -105,4 +105,6 @@ def delete_project(project: Project, typed_name: str, actor: str = COMMAND) -> N
     if typed_name.strip() != project.name:
         raise Refused("That is not the project's name, so nothing was deleted.")
     log_event(None, actor, f"Deleted the project {project.name}.")
+    # Nothing else takes these along, and they would hold their texts back.
+    OutsidePostEdit.objects.filter(translation__project=project).delete()
     project.delete()

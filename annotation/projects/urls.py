@@ -27,6 +27,7 @@ project_urls = [
     path("state/", project_views.set_state, name="set-state"),
     path("record/", project_views.audit_log, name="record"),
     path("texts/", text_views.texts, name="texts"),
+    path("texts/kinds/", text_views.state_kinds, name="state-kinds"),
     path("documents/<int:document_id>/", text_views.document, name="document"),
     path("documents/<int:document_id>/remove/", text_views.remove_document, name="remove-document"),
     path("translations/<int:translation_id>/", text_views.translation, name="translation"),

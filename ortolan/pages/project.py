@@ -11,7 +11,7 @@ from annotation.common.refusals import telling_refusals
 from annotation.projects import lifecycle
 from annotation.projects.access import COORDINATORS, MEMBERS, Access, project_page
 from annotation.projects.members.finding import translators
-from annotation.projects.models import Judgement, Project, Segment
+from annotation.projects.models import Judgement, Kind, Project, Segment
 from annotation.rating.models import Assignment, AssignmentStatus, SegmentRating
 from ortolan.sample.project import creator_token, try_out_token
 
@@ -35,7 +35,9 @@ def _sizes(project: Project) -> dict[str, int]:
 def overview(request: HttpRequest, access: Access) -> HttpResponse:
     if not access.coordinates:
         return redirect("results" if access.analyses else "my-work", access.project.slug)
-    return TemplateResponse(request, "projects/overview.html", {"sizes": _sizes(access.project)})
+    unstated = access.project.translations.filter(kind=Kind.NOT_STATED).count()
+    context = {"sizes": _sizes(access.project), "unstated": unstated}
+    return TemplateResponse(request, "projects/overview.html", context)
 
 
 @project_page(COORDINATORS)

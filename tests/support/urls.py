@@ -46,7 +46,7 @@ ALLOWED = {
     **dict.fromkeys(["ranking", "ratings", "client-summary"], ANALYST),
     "api-project": INSIDERS,
     **dict.fromkeys(["anonymise", "api-record"], COORDINATOR),
-    **dict.fromkeys(["api-imports", "api-import", "remove-scores"], COORDINATOR),
+    **dict.fromkeys(["api-imports", "api-import", "remove-scores", "state-kinds"], COORDINATOR),
     **dict.fromkeys(["export", "api-file"], ANALYST),
 }
 OUTSIDE_PROJECTS = {

@@ -28,7 +28,12 @@ def draft_authors(named_authors: DraftAuthors, creators: list[Member], are_indep
     writers = {}
     authors = {}
     for translation, named in named_authors.items():
-        if translation.kind != Kind.HUMAN:
+        if translation.kind == Kind.NOT_STATED and not are_independent:
+            raise Refused(
+                f"No one has stated how {translation.name} was made. Confirm that the drafts are the "
+                "independent work of people, or state its kind under Texts."
+            )
+        if translation.kind not in (Kind.HUMAN, Kind.NOT_STATED):
             raise Refused(
                 f"{translation.name} is {translation.get_kind_display().lower()}. "
                 "A draft is one person's own work."

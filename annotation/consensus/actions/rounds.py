@@ -26,12 +26,13 @@ from annotation.projects.audit_log import COMMAND, log_event
 from annotation.projects.lifecycle import lock_project
 from annotation.projects.models import (
     Document,
+    Kind,
     Member,
     Project,
     Save,
 )
 from annotation.projects.save_protocol import ACTIVE
-from annotation.projects.texts.translations import clean_translation_name
+from annotation.projects.texts.translations import clean_translation_name, state_kind
 
 LONGEST_NAME = 150
 
@@ -77,6 +78,8 @@ def open_round(project: Project, plan: RoundPlan, actor: Actor) -> Round:
         raise Refused("Choose at least one document.")
     creators = check_panel(plan.panel)
     authors = draft_authors(plan.drafts, creators, plan.are_independent)
+    if vouched_for := [translation for translation in authors if translation.kind == Kind.NOT_STATED]:
+        state_kind(project, vouched_for, Kind.HUMAN, actor.coordinator or COMMAND)
     round = project.rounds.create(name=name, shows_names=plan.shows_names, creators_draft=len(authors) < 2)
     for member, part in plan.panel.items():
         if part != PanelRole.NONE:

@@ -2,7 +2,7 @@
 
 from django.conf import settings
 from django.contrib import messages
-from django.db.models import Exists, OuterRef
+from django.db.models import Count, Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
@@ -26,10 +26,17 @@ def _people_page(
     request: HttpRequest, access: Access, form: InviteForm, links: dict[Member, str] | None = None
 ) -> HttpResponse:
     live_links = Link.objects.filter(member=OuterRef("pk"), revoked_at=None)
-    people = access.project.members.annotate(has_link=Exists(live_links)).prefetch_related("authored")
+    members = access.project.members.annotate(has_link=Exists(live_links), judged=Count("judgements"))
+    members = members.order_by("id").prefetch_related("authored")
     rows = [(member.name, member.email, link) for member, link in (links or {}).items()]
     all_links = "\n".join("\t".join(map(escape_formula, row)) for row in rows)
-    context = {"form": form, "people": people, "links": links, "all_links": all_links}
+    context = {
+        "form": form,
+        "people": [member for member in members if member.roles],
+        "without_role": [member for member in members if not member.roles],
+        "links": links,
+        "all_links": all_links,
+    }
     return TemplateResponse(request, "projects/people.html", context)
 
 

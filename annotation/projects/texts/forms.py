@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.db.models import Q
 
 from annotation.common.limits import NAME_CHARACTERS
 from annotation.projects.models import STATED_KINDS, Kind, Member, Translation
@@ -37,7 +38,11 @@ class TranslationForm(forms.Form):
         project = translation.project
         systems = project.translations.filter(kind=Kind.MACHINE)
         fields["edited_from"].queryset = systems.exclude(pk=translation.pk)
-        fields["authors"].queryset = project.members.all()
+        fields["authors"].queryset = project.members.exclude(
+            Q(roles=[]) & ~Q(pk__in=translation.authors.all())
+        )
+        if translation.kind == Kind.NOT_STATED:
+            fields["kind"].choices = [(Kind.NOT_STATED.value, Kind.NOT_STATED.label), *STATED_KINDS]
         if translation.is_published:
             fields["kind"].choices = Kind.choices
             fields["kind"].disabled = True

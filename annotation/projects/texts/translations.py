@@ -12,7 +12,16 @@ from annotation.common.sameness import name_key
 from annotation.projects import signals
 from annotation.projects.audit_log import COMMAND, log_event
 from annotation.projects.lifecycle import lock_project
-from annotation.projects.models import NOT_OPTIMAL, Document, JudgementSet, Kind, Member, Project, Translation
+from annotation.projects.models import (
+    NOT_OPTIMAL,
+    STATED_KINDS,
+    Document,
+    JudgementSet,
+    Kind,
+    Member,
+    Project,
+    Translation,
+)
 from annotation.projects.texts.blanks import set_kind
 
 # Each translation is a column of the segments table, beside these.
@@ -67,6 +76,24 @@ def describe_translation(
     translation.save()
     translation.authors.set(authors)
     signals.data_changed.send(Project, project=project)
+
+
+@transaction.atomic
+def state_kind(
+    project: Project, translations: Collection[Translation], kind: str, actor: str = COMMAND
+) -> int:
+    """Says how translations of no stated kind were made. Returns how many gaps have become empty outputs."""
+    lock_project(project)
+    if kind not in dict(STATED_KINDS):
+        raise Refused(f"A kind is one of {listed(dict(STATED_KINDS))}.")
+    chosen = [translation.pk for translation in translations]
+    unstated = list(project.translations.filter(pk__in=chosen, kind=Kind.NOT_STATED))
+    if not unstated:
+        raise Refused("Tick a translation whose kind is not stated.")
+    empty_outputs = sum(set_kind(translation, kind) for translation in unstated)
+    log_event(project, actor, f"Stated the kind of {listed(unstated, 100)} as {kind}.")
+    signals.data_changed.send(Project, project=project)
+    return empty_outputs
 
 
 @transaction.atomic

@@ -2,17 +2,26 @@
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.views.decorators.http import require_POST
 
+from annotation.common.phrasing import counted
 from annotation.common.refusals import showing_refusals, telling_refusals
 from annotation.projects.access import COORDINATORS, Access, project_page
-from annotation.projects.models import Document, JudgementSet, Segment, TranslatedSegment, Translation
+from annotation.projects.models import (
+    STATED_KINDS,
+    Document,
+    JudgementSet,
+    Kind,
+    Segment,
+    TranslatedSegment,
+    Translation,
+)
 from annotation.projects.texts.forms import TranslationForm
-from annotation.projects.texts.translations import describe_translation, remove_text
+from annotation.projects.texts.translations import describe_translation, remove_text, state_kind
 
 ROWS_PER_PAGE = 100
 
@@ -24,12 +33,22 @@ def texts(request: HttpRequest, access: Access) -> HttpResponse:
     page = Paginator(documents, ROWS_PER_PAGE).get_page(request.GET.get("page"))
     starts = Segment.objects.filter(document__in=[document.pk for document in page], position=1)
     openings = dict(starts.values_list("document", "source"))
-    translations = project.translations.annotate(length=Count("texts")).order_by("id")
-    judgement_sets = project.judgement_sets.annotate(size=Count("judgements")).order_by("id")
+    translations = project.translations.annotate(
+        length=Count("texts"), empty_outputs=Count("texts", filter=Q(texts__text=""))
+    )
+    translations = translations.order_by("id").prefetch_related("authors")
+    judgement_sets = project.judgement_sets.annotate(
+        size=Count("judgements", distinct=True),
+        rater_count=Count("judgements__rater", distinct=True),
+        span_count=Count("judgements__spans"),
+    ).order_by("id")
     context = {
         "page": page,
         "documents": [(document, openings.get(document.pk, "")) for document in page],
-        "translations": translations.prefetch_related("authors"),
+        "translations": translations,
+        "unstated": [translation for translation in translations if translation.kind == Kind.NOT_STATED],
+        "kinds": STATED_KINDS,
+        "has_domains": any(document.domain for document in page),
         "judgement_sets": judgement_sets.prefetch_related("references"),
         "segment_count": Segment.objects.filter(document__project=project).count(),
     }
@@ -62,6 +81,26 @@ def translation(request: HttpRequest, access: Access, translation_id: int) -> Ht
             messages.success(request, f"Saved {translation.name}.")
             return redirect("texts", access.project.slug)
     return TemplateResponse(request, "projects/translation.html", {"form": form, "translation": translation})
+
+
+@project_page(COORDINATORS)
+@require_POST
+def state_kinds(request: HttpRequest, access: Access) -> HttpResponse:
+    project = access.project
+    ticked = request.POST.getlist("translation")
+    translations = [
+        translation for translation in project.translations.all() if str(translation.pk) in ticked
+    ]
+    with telling_refusals(request):
+        empty_outputs = state_kind(project, translations, request.POST.get("kind", ""), access.actor)
+        message = f"Saved the kind of {counted(len(translations), 'translation')}."
+        if empty_outputs:
+            blanks_are = counted(
+                empty_outputs, "blank line is an empty output", "blank lines are empty outputs"
+            )
+            message += f" {blanks_are} now."
+        messages.success(request, message)
+    return redirect("texts", project.slug)
 
 
 def _remove(

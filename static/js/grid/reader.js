@@ -23,7 +23,9 @@ export function openReader(data, column) {
   function show(chosen) {
     for (const [index, choice] of choices.entries()) choice.ariaPressed = `${index === chosen}`;
     const sources = data.segments.map((segment) => segment.source);
-    const texts = data.segments.map((segment) => segment.texts[chosen] ?? "[…]");
+    const texts = data.segments
+      .map((segment) => segment.texts[chosen] ?? "[…]")
+      .map((text) => text || "[empty output]");
     byId("reader-texts").replaceChildren(runningText(sources, data.source), runningText(texts, data.target));
   }
   const choices = data.columns.map((name, index) => button(name, () => show(index), "plain"));

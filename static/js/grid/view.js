@@ -149,6 +149,9 @@ export class GridView {
     const makeResetButton = () => actionButton(ratedText, "reset", "Reset", "small when-open");
     const postEdit = new PostEdit(this, ratedText.editField, ratedText, makeResetButton);
     this.texts.set(postEdit.field, postEdit);
+    if (ratedText.text === "") {
+      postEdit.element.prepend(make("span", { className: "chip warning", lang: "en" }, "Empty output"));
+    }
     if (!ratedText.twins.length) return [postEdit.element, scores];
     const twinNumbers = ratedText.twins.map((twin) => twin.column + 1).join(", ");
     const twinsButton = actionButton(ratedText, "same", `Same text as ${twinNumbers}`, "small twins");
