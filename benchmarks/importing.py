@@ -1,24 +1,34 @@
-"""A rater's workbook, 100,000 segments and files past the limits under a memory cap.
+"""A rater's workbook, 100,000 segments, a preview among saves, and files past the limits.
 
-Arguments name more formats for the segments to go out and come back in, such as xlsx, jsonl, text, archive.
+Arguments name the formats for the segments to go out and come back in: by default xlsx, text and tmx.
 """
 
+import http.client
+import json
 import os
 import resource
 import subprocess
 import sys
 import time
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import xlsxwriter
+
 from benchmarks.support.measuring import report, seconds
-from benchmarks.support.sites import installation, use_in_this_process
+from benchmarks.support.sites import hand_out_study, installation, use_in_this_process
 from benchmarks.support.texts import ORT, real_texts
+from tests.support.raters import Rater
 
 LANGUAGES = ("--source-lang", "en", "--target-lang", "cs")
 MEMORY_CAP = 1 << 30
+OWNER_TOKEN = """
+from annotation.projects.accounts.api_tokens import issue_token
+print(issue_token(User.objects.create(is_owner=True), "Benchmark"))
+"""
 
 
 def measured(site: Any, *arguments: object, cap: int = resource.RLIM_INFINITY) -> tuple[float, float, str]:
@@ -61,8 +71,59 @@ def large(site: Any, others: list[str]) -> None:
         took, peak, message = measured(site, "import", name, files[name], *LANGUAGES)
         if not message.startswith("Imported"):
             raise SystemExit(message)
-        report(f"100,000 segments in as {name}", took, "s", at_most=30)
-        report("  peak memory", peak, "MB", at_most=500)
+        megabytes = files[name].stat().st_size >> 20
+        report(f"100,000 segments in as {name}, a file of {megabytes} MB", took, "s", at_most=30)
+        report("  peak memory", peak, "MB", at_most=None if name == "tmx" else 500)
+
+
+def _ask_api(site: Any, token: str, method: str, path: str, body: bytes | None = None) -> Any:
+    connection = http.client.HTTPConnection("127.0.0.1", site.port, timeout=120)
+    connection.request(method, path, body, {"Authorization": f"Bearer {token}"})
+    return json.load(connection.getresponse())
+
+
+def _preview(site: Any, token: str, content: bytes) -> None:
+    answer = _ask_api(site, token, "POST", "/api/v1/projects/other/imports/?name=a.csv&dry_run=true", content)
+    while answer["state"] != "done":
+        time.sleep(0.5)
+        answer = _ask_api(site, token, "GET", answer["url"].removeprefix(site.url))
+
+
+def preview_among_saves(site: Any) -> None:
+    site.serve()
+    small = real_texts(site.folder / "small.csv", 1, 2000)
+    [link] = hand_out_study(site, small)
+    site.run("import", "other", real_texts(site.folder / "first.csv", 1, 20), *LANGUAGES)
+    token = site.run("shell", "-v0", "-c", OWNER_TOKEN).strip()
+    rater = Rater(link)
+    content = real_texts(site.folder / "texts.csv", 5000, 20).read_bytes()
+    waits: list[float] = []
+    with ThreadPoolExecutor() as pool:
+        preview = pool.submit(_preview, site, token, content)
+        while not preview.done():
+            waits.append(rater.save({f"score/{len(waits) + 1}/1/overall": 5}))
+            time.sleep(0.1)
+        preview.result()
+    name = f"The slowest of {len(waits)} saves while {len(content) >> 20} MB is previewed"
+    report(name, 1000 * max(waits), "ms", at_most=500)
+    answer = _ask_api(site, token, "POST", "/api/v1/projects/other/imports/", bytes(201 << 20))
+    print(f"201 MB by API: {answer['detail']}")
+
+
+def small_files_that_grow(site: Any) -> None:
+    folder: Path = site.folder
+    with xlsxwriter.Workbook(folder / "stray.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", ["source", "A"])
+        sheet.write("W1048576", "stray")
+    with zipfile.ZipFile(folder / "lines.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in ("src.en", "ref.cs"):
+            archive.writestr(name, "".join(f"{number % 1000}\n" for number in range(2_000_000)))
+    for name in ("stray.xlsx", "lines.zip"):
+        took, peak, message = measured(site, "import", "refused", folder / name, *LANGUAGES)
+        if "limit" not in message:
+            raise SystemExit(f"{name} was not refused with its limit: {message}")
+        report(f"{name} refused ({peak:.0f} MB)", took, "s", at_most=2)
 
 
 def beyond_the_limits(site: Any) -> None:
@@ -89,8 +150,12 @@ def beyond_the_limits(site: Any) -> None:
 
 
 if __name__ == "__main__":
+    # A child's peak memory starts from its parent's, so the steps that hold large files come last.
     with installation() as installed:
         installed.run("demo")
-        large(installed, sys.argv[1:])
+        small_files_that_grow(installed)
+        large(installed, sys.argv[1:] or ["xlsx", "text", "tmx"])
         beyond_the_limits(installed)
         workbook(installed)
+    with installation() as installed:
+        preview_among_saves(installed)

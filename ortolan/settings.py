@@ -158,7 +158,8 @@ CONTENT_SECURITY_POLICY = {
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 # The form that hands out work has three fields per document.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 100_000
-MAX_REQUEST_BYTES = limits.UPLOAD_BYTES + limits.MEGABYTE
+# Well over an upload's limit: a client hears why it is refused only if its body has been taken in.
+MAX_REQUEST_BYTES = limits.UNPACKED_BYTES
 
 LARGEST_IMPORT_IN_A_REQUEST = 2 * limits.MEGABYTE
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000

@@ -5,7 +5,7 @@ import re
 from annotation.common import limits
 from annotation.common.errors import Refused
 from annotation.common.phrasing import quoted
-from annotation.common.sameness import comparable
+from annotation.common.sameness import CONTROLS, comparable
 
 # PostgreSQL rejects NUL and UTF-8 cannot hold a lone surrogate, so either would break a later export.
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -28,7 +28,7 @@ def clean_text(text: str) -> str:
 
 
 def clean_name(name: str, of: str = "") -> str:
-    name = comparable(check_text(name))
+    name = comparable(CONTROLS.sub(" ", check_text(name)))
     if not name:
         raise Refused(f"It names no {of}." if of else "A name is empty.")
     if len(name) > limits.NAME_CHARACTERS:

@@ -1,11 +1,14 @@
 """When two texts, two names or two translations are the same."""
 
+import re
 import unicodedata
 from collections.abc import Hashable, Mapping
 from typing import TypeVar
 
 # Independent translations can agree on fewer segments than this by chance.
 SEGMENTS_BEYOND_CHANCE = 3
+# These have no place in a name, and XML or LaTeX cannot hold them.
+CONTROLS = re.compile("[\x01-\x1f\x7f-\x9f\ufffe\uffff]")
 
 SegmentKey = TypeVar("SegmentKey", bound=Hashable)
 
@@ -16,7 +19,7 @@ def comparable(text: str) -> str:
 
 
 def name_key(name: str) -> str:
-    return comparable(name).casefold()
+    return comparable(CONTROLS.sub(" ", name)).casefold()
 
 
 def is_same_text(one: str, other: str) -> bool:

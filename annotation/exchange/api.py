@@ -13,7 +13,6 @@ from rest_framework.response import Response
 
 from annotation.common.api import documented, query_flag, query_names
 from annotation.common.errors import Conflict, Refused
-from annotation.exchange.formats.decoding import check_size
 from annotation.exchange.formats.files import File
 from annotation.exchange.formats.questions import Question
 from annotation.exchange.importing import uploads
@@ -128,7 +127,7 @@ class ImportsView(ProjectView):
         options |= {name: query_flag(request, name) for name in FLAGS}
         choices = choices_from(options)
         size = int(request.META.get("CONTENT_LENGTH") or 0)
-        check_size(size)
+        uploads.check_upload_size(size)
         if request.content_type.startswith("multipart/"):
             files = files_of(request._request)
         else:

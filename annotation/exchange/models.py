@@ -29,6 +29,9 @@ class Upload(models.Model):
 
 
 class UploadedFile(models.Model):
+    """A file, or a piece of a large one. Its pieces share its number, and are in the order of their ids."""
+
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="files")
+    number = models.PositiveBigIntegerField(default=0)
     name = models.CharField(max_length=255)
     content = models.BinaryField()

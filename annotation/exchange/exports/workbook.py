@@ -6,6 +6,7 @@ from typing import IO
 from annotation.common.errors import Refused
 from annotation.exchange.exports.request import ExportRequest
 from annotation.exchange.formats.bundle import WorkbookField
+from annotation.exchange.formats.workbook.layout import as_cell_text
 from annotation.exchange.formats.workbook.writing import BlankSheet, write_workbook
 from annotation.projects.models import Segment
 from annotation.rating.grid.field_keys import FieldKind, parse_key
@@ -18,7 +19,7 @@ def _blank_sheet(sheet: RatingSheet, sources: list[str], shown: ShownTexts) -> B
     # The rest of the document is there as context, without translations.
     texts = [[""] * len(sheet.columns) for _ in sources]
     for position, row in zip(sheet.assignment.passage, shown, strict=True):
-        texts[position - 1] = [text or "" for text in row]
+        texts[position - 1] = list(map(as_cell_text, row))
     first_position = next(position for position, row in enumerate(texts, 1) if any(row))
     values = {}
     for key, value in sheet.fields.items():

@@ -102,6 +102,8 @@ class FilledSheet:
     sent: dict[WorkbookField, float | str]
     # Every field of a score, with its cell.
     score_cells: dict[WorkbookField, str]
+    # The fields whose cells are blank or hold the unedited text, with those cells.
+    untouched: dict[WorkbookField, str]
 
 
 class FileJudgementSet(NamedTuple):

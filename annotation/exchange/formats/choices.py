@@ -53,6 +53,11 @@ class DocumentMarking(StrEnum):
     SINGLE = "single"
 
 
+class WithdrawnWork(StrEnum):
+    COUNT = "count"
+    SKIP = "skip"
+
+
 @dataclass(frozen=True)
 class Choices:
     # Columns go by header or by spreadsheet letter, and plain-text files by name.
@@ -79,8 +84,8 @@ class Choices:
     correct: bool = False
     # Whether a workbook's sheets are submitted although many of their scores are missing.
     accept_unfinished: bool = False
-    # Whether a workbook's sheets are kept for work that was withdrawn. They do not count.
-    keep_withdrawn: bool = False
+    # For a workbook's sheets whose work has been reassigned or taken back since. None is asked.
+    withdrawn: WithdrawnWork | None = None
 
 
 @dataclass(frozen=True)

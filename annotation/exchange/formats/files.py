@@ -8,7 +8,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -19,8 +19,21 @@ from annotation.common.errors import Refused
 from annotation.exchange.formats.decoding import check_size
 
 ZIP_START = b"PK\x03\x04"
-COMPRESSED_STARTS = (b"\x1f\x8b", b"\xfd7zXZ", b"BZh9")
+GZIP_START = b"\x1f\x8b"
+COMPRESSED_STARTS = (GZIP_START, b"\xfd7zXZ", b"BZh9")
 DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, RuntimeError, OSError)
+XML_ENDINGS = (".tmx", ".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".xml")
+# About as far as text is compressed.
+USUAL_COMPRESSION = 10
+
+
+def check_file_size(name: str, size: int) -> None:
+    """XML may be larger than an upload: it is mostly markup, and is read a piece at a time."""
+    if name.lower().endswith(XML_ENDINGS):
+        if size > limits.UNPACKED_BYTES:
+            raise Refused("The file is larger than the limit of 1 GB.")
+    else:
+        check_size(size)
 
 
 @dataclass(frozen=True)
@@ -37,7 +50,7 @@ class File:
     @classmethod
     def at(cls, path: Path) -> Self:
         def read() -> bytes:
-            check_size(path.stat().st_size)
+            check_file_size(path.name, path.stat().st_size)
             return path.read_bytes()
 
         return cls(path.name, read)
@@ -70,6 +83,31 @@ def open_zip(content: bytes) -> zipfile.ZipFile:
     return archive
 
 
+def likely_unpacked_size(content: bytes) -> int:
+    if content.startswith(COMPRESSED_STARTS):
+        # Gzip ends with its true size, and the others do not say.
+        stated = int.from_bytes(content[-4:], "little") if content.startswith(GZIP_START) else 0
+        return max(stated, USUAL_COMPRESSION * len(content))
+    if content.startswith(ZIP_START):
+        with suppress(*DAMAGE):
+            return sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist())
+    return len(content)
+
+
+def _within_line_limit(files: list[File]) -> list[File]:
+    """A small archive can hold millions of short lines, and each takes far more memory than its bytes."""
+    lines = 0
+    for file in files:
+        if not file.name.lower().endswith((*XML_ENDINGS, ".score", ".json")):
+            content = file.read()
+            lines += max(content.count(b"\n"), content.count(b"\r"))
+        if lines > limits.ROWS:
+            raise Refused(
+                f"Its files have more than the limit of {limits.ROWS:,} lines in all. Import a few at a time."
+            )
+    return files
+
+
 def _without_litter(files: Iterable[File]) -> list[File]:
     return [
         file
@@ -81,12 +119,13 @@ def _without_litter(files: Iterable[File]) -> list[File]:
 
 def files_in_zip(archive: zipfile.ZipFile) -> list[File]:
     def read(entry: zipfile.ZipInfo) -> bytes:
-        check_size(entry.file_size)
+        check_file_size(entry.filename, entry.file_size)
         with unpacking():
             return archive.read(entry)
 
     entries = (entry for entry in archive.infolist() if not entry.is_dir())
-    return _without_litter(File(entry.filename, partial(read, entry)) for entry in entries)
+    files = _without_litter(File(entry.filename, partial(read, entry)) for entry in entries)
+    return _within_line_limit(files)
 
 
 def is_tar(content: bytes) -> bool:
@@ -110,7 +149,7 @@ def decompressed(content: bytes) -> bytes | None:
 
 def files_in_tar(content: bytes) -> list[File]:
     def read(entry: tarfile.TarInfo) -> bytes:
-        check_size(entry.size)
+        check_file_size(entry.name, entry.size)
         with unpacking():
             return (archive.extractfile(entry) or io.BytesIO()).read()
 
@@ -126,4 +165,4 @@ def files_in_tar(content: bytes) -> list[File]:
             _check_unpacked(size, count)
             if entry.isfile():
                 files.append(File(entry.name, partial(read, entry)))
-    return _without_litter(files)
+    return _within_line_limit(_without_litter(files))

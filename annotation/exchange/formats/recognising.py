@@ -10,11 +10,12 @@ from annotation.common.sameness import name_key
 from annotation.exchange.formats import plain_text
 from annotation.exchange.formats.bundle import Bundle, in_file
 from annotation.exchange.formats.choices import Choices, ColumnRole, TargetProject
-from annotation.exchange.formats.decoding import DecodedFile, check_size
+from annotation.exchange.formats.decoding import DecodedFile
 from annotation.exchange.formats.evaluation import mt_metrics_eval, ort_json
 from annotation.exchange.formats.files import (
     ZIP_START,
     File,
+    check_file_size,
     decompressed,
     files_in_tar,
     files_in_zip,
@@ -151,7 +152,7 @@ class FileReader:
 
     def _open(self, file: File, *, is_alone: bool, is_packed: bool) -> Iterator[Opened | File]:
         content = file.read()
-        check_size(len(content))
+        check_file_size(file.name, len(content))
         content = decompressed(content) or content
         if not content or content.isspace():
             raise Refused("The file is empty.")
@@ -166,6 +167,7 @@ class FileReader:
                 yield read_workbook(book, self.project.rubric)
             else:
                 yield FileTable(*book.fullest(self.choices.sheet))
+            self.remarks += book.remarks
         elif content.startswith(ZIP_START) or is_tar(content):
             if is_packed:
                 raise Refused("It is an archive inside an archive. Unpack it first.")

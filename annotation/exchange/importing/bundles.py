@@ -1,7 +1,8 @@
 """The one way in which files change a project."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 
@@ -12,6 +13,7 @@ from annotation.common.errors import Refused
 from annotation.common.languages import language_name
 from annotation.common.phrasing import listed, quoted
 from annotation.common.sameness import name_key
+from annotation.common.scratch_database import scratch_database
 from annotation.exchange.archives.contents import PARTS
 from annotation.exchange.archives.restoring import restore_project
 from annotation.exchange.formats.bundle import Bundle, in_file
@@ -32,6 +34,8 @@ from annotation.projects.signals import data_changed
 
 SAMPLED_LINES = 50
 MANY_ROWS = 1000
+# Storing so many takes about a tenth of a second.
+ROWS_THAT_STALL = 5000
 
 
 def as_target(project: Project) -> TargetProject:
@@ -83,7 +87,30 @@ def _import_bundle(
     return ImportSummary(file_name, described(bundle), added, bundle.remarks)
 
 
-@transaction.atomic
+def _announce(project: Project, summaries: list[ImportSummary], actor: str) -> None:
+    added = in_words(summary.added for summary in summaries)
+    # No file's name, since a workbook's is its rater's.
+    log_event(project, actor, f"Imported {listed(added, 20)}.")
+    data_changed.send(Project, project=project)
+    if sum(summary.added.total() for summary in summaries) >= MANY_ROWS:
+        refresh_statistics(Project, *(part.model for part in PARTS))
+
+
+def _is_large(bundle: Bundle) -> bool:
+    judgements = sum(map(len, bundle.judgements.values())) + len(bundle.named_judgements)
+    texts = len(bundle.segments) * (1 + len(bundle.translations))
+    return bundle.archive is not None or judgements + texts + 100 * len(bundle.ratings) >= ROWS_THAT_STALL
+
+
+@contextmanager
+def all_or_nothing(bundles: Sequence[tuple[str, Bundle]], *, dry_run: bool) -> Iterator[None]:
+    """A dry run is the same import, rolled back. A large one is kept out of the way of people's saves."""
+    needs_scratch = dry_run and any(_is_large(bundle) for _, bundle in bundles)
+    with scratch_database() if needs_scratch else nullcontext(), transaction.atomic():
+        yield
+        transaction.set_rollback(dry_run)
+
+
 def import_bundles(
     project: Project,
     bundles: Sequence[tuple[str, Bundle]],
@@ -93,24 +120,18 @@ def import_bundles(
     actor: str = COMMAND,
     progress: Callable[[float, str], None] = lambda share, step: None,
 ) -> list[ImportSummary]:
-    """Adds all that the files hold, or nothing. A dry run is the same import, rolled back."""
-    lock_project(project)
+    """Adds all that the files hold, or nothing."""
     choices = choices or Choices()
     known = {name_key(name) for _, bundle in bundles for name in bundle.translations}
     if unknown := [name for name in (*choices.names, *choices.kinds) if name_key(name) not in known]:
         raise Refused(f"The files have no translation called {listed(map(quoted, unknown))}.")
     summaries = []
-    for index, (name, bundle) in enumerate(bundles):
-        # Reading the files was the first half.
-        share_done = 0.5 + index / len(bundles) / 2
-        summaries.append(_import_bundle(project, name, bundle, choices, partial(progress, share_done)))
-    if dry_run:
-        transaction.set_rollback(True)
-    elif any(summary.changes for summary in summaries):
-        added = in_words(summary.added for summary in summaries)
-        # No file's name, since a workbook's is its rater's.
-        log_event(project, actor, f"Imported {listed(added, 20)}.")
-        data_changed.send(Project, project=project)
-        if sum(summary.added.total() for summary in summaries) >= MANY_ROWS:
-            refresh_statistics(Project, *(part.model for part in PARTS))
+    with all_or_nothing(bundles, dry_run=dry_run):
+        lock_project(project)
+        for index, (name, bundle) in enumerate(bundles):
+            # Reading the files was the first half.
+            share_done = 0.5 + index / len(bundles) / 2
+            summaries.append(_import_bundle(project, name, bundle, choices, partial(progress, share_done)))
+        if not dry_run and any(summary.changes for summary in summaries):
+            _announce(project, summaries, actor)
     return summaries

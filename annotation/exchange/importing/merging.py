@@ -63,7 +63,11 @@ class AssignmentMerge:
             {"number": len(self.changes) + 1, "field": field, "old": old, "new": value, "outcome": "saved"}
         )
         noun = NOUNS[parse_key(field).kind]
-        self.added[noun if old is None else f"replaced {noun}"] += 1
+        if value is None:
+            noun = f"removed {noun}"
+        elif old is not None:
+            noun = f"replaced {noun}"
+        self.added[noun] += 1
 
     def store(self, *, submit: bool) -> None:
         self.sheet.store()

@@ -5,7 +5,7 @@ from typing import Any
 
 from annotation.common.errors import Refused
 from annotation.common.phrasing import listed, quoted
-from annotation.exchange.formats.choices import Choices, ColumnRole, DocumentMarking, Separator
+from annotation.exchange.formats.choices import Choices, ColumnRole, DocumentMarking, Separator, WithdrawnWork
 from annotation.exchange.formats.decoding import clean_encoding
 from annotation.exchange.formats.tabular.delimited import CHARACTERS
 from annotation.projects.models import STATED_KINDS
@@ -22,12 +22,12 @@ VALUES = {
     "encoding": ("NAME", "such as utf-8 or cp1250; default: recognised"),
     "separator": ("NAME", f"what is between a table's cells: {', '.join(Separator)}; default: recognised"),
     "rater": ("NAME", "whose rating workbook it is; they are added if new"),
+    "withdrawn": ("WHAT", "count or skip a workbook's sheets whose work was reassigned or taken back"),
 }
 FLAGS = {
     "overwrite": "let the file's ratings replace other ones in the project",
     "correct": "let the file's translations replace those of the project that differ",
     "accept_unfinished": "submit a workbook's sheets although many of their scores are missing",
-    "keep_withdrawn": "keep a workbook's sheets for work that was withdrawn, without counting them",
     "lower_is_better": "the scores are penalties, such as error counts",
     "keep_quotes": "quotation marks around a table's cells are part of their text",
     "dry_run": "check and summarise, but change nothing",
@@ -60,6 +60,8 @@ def choices_from(options: Mapping[str, Any]) -> Choices:
         raise Refused(f"documents must be one of {listed(DocumentMarking)}.")
     if header_row and not (header_row.isascii() and header_row.isdecimal() and len(header_row) < 10):
         raise Refused("The header row must be a whole number.")
+    if options["withdrawn"] and options["withdrawn"] not in list(WithdrawnWork):
+        raise Refused(f"withdrawn must be one of {listed(WithdrawnWork)}.")
     roles = _by_name("column", options["column"], list(ColumnRole))
     return Choices(
         roles={name: ColumnRole(role) for name, role in roles.items()},
@@ -75,6 +77,6 @@ def choices_from(options: Mapping[str, Any]) -> Choices:
         overwrite=options["overwrite"],
         correct=options["correct"],
         accept_unfinished=options["accept_unfinished"],
-        keep_withdrawn=options["keep_withdrawn"],
+        withdrawn=WithdrawnWork(options["withdrawn"]) if options["withdrawn"] else None,
         lower_is_better=options["lower_is_better"],
     )

@@ -12,7 +12,7 @@ from annotation.common.bulk_writes import insert_rows
 from annotation.common.errors import BadInput, Refused
 from annotation.common.limits import NAME_CHARACTERS
 from annotation.common.phrasing import counted, listed, quoted
-from annotation.common.sameness import comparable, is_same_text, name_key
+from annotation.common.sameness import CONTROLS, comparable, is_same_text, name_key
 from annotation.consensus.models import RoundText
 from annotation.exchange.formats.bundle import Bundle, FileDocument, FileSegment, at
 from annotation.exchange.formats.plain_text import PlainFile, line_up
@@ -39,6 +39,10 @@ class ProjectSegment:
 
 def source_index(documents: Iterable[list[ProjectSegment]]) -> SourceIndex:
     return SourceIndex([[segment.source for segment in segments] for segments in documents])
+
+
+def _as_name(text: str) -> str:
+    return comparable(CONTROLS.sub(" ", text))[:NAME_CHARACTERS]
 
 
 def _have_same_sources(known: list[ProjectSegment], incoming: list[FileSegment]) -> bool:
@@ -74,9 +78,7 @@ class Placement:
             if not document.segments[0].source:
                 self._place_without_sources(document)
             elif document.name is None:
-                self._place_unnamed(
-                    document, comparable(PurePath(file_name).stem)[:NAME_CHARACTERS] or "text"
-                )
+                self._place_unnamed(document, _as_name(PurePath(file_name).stem) or "text")
             else:
                 self._place_named(document, document.name)
         self._store()
@@ -190,7 +192,7 @@ class Placement:
         notes = dict(incoming.notes)
         noted_domain = notes.pop("domain", "")
         self._note(document, notes)
-        domain = comparable(incoming.domain or noted_domain)[:NAME_CHARACTERS]
+        domain = _as_name(incoming.domain or noted_domain)
         if not domain or name_key(domain) == name_key(document.domain):
             return
         if document.domain:

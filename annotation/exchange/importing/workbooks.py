@@ -1,227 +1,237 @@
-"""Taking a rater's workbook back.
+"""Taking a rater's workbook back, by the rules of the grid.
 
 Newer work from the browser stays, unless the coordinator says otherwise.
 """
 
 from collections import defaultdict
-from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Max
+from django.db import transaction
 
-from annotation.common.cleaning import clean_name
 from annotation.common.errors import Refused
 from annotation.common.phrasing import counted, listed, quoted
-from annotation.common.sameness import is_same_text
-from annotation.exchange.formats.bundle import FilledSheet, WorkbookField
-from annotation.exchange.importing.alignment import SourceIndex
+from annotation.exchange.formats.bundle import FilledSheet
+from annotation.exchange.formats.choices import WithdrawnWork
+from annotation.exchange.formats.questions import Answer, Question
 from annotation.exchange.importing.context import ImportContext
-from annotation.exchange.importing.merging import AssignmentMerge, is_same_value
-from annotation.exchange.importing.placement import ProjectSegment, source_index
-from annotation.projects.members import inviting
-from annotation.projects.members.finding import find_rater
-from annotation.projects.models import Member, TranslatedSegment
+from annotation.exchange.importing.merging import NOUNS, AssignmentMerge, is_same_value
+from annotation.exchange.importing.workbook_matching import SheetMatch, SheetMatcher
+from annotation.projects.models import Member, Project, ProjectState
 from annotation.projects.save_protocol import Value
-from annotation.rating.grid.shown_texts import shown_texts
-from annotation.rating.models import Assignment, Column
+from annotation.rating.campaigns.eligibility import check_may_resume
+from annotation.rating.grid.field_keys import SCORE_KINDS, parse_key
+from annotation.rating.models import Assignment, AssignmentStatus
+
+# Raters miss a cell here and there, and cannot be asked for it as the grid would. Of a sheet's scores:
+STRAY_SHARE = 0.1
+MOST_STRAYS = 20
 
 
-class _SheetMatch(NamedTuple):
-    """The work that a sheet is about."""
+class _SheetValue(NamedTuple):
+    """What a cell says of a field. None is a blank cell, or an unedited text."""
 
-    assignment: Assignment
-    first_position: int
-    # For each of the sheet's columns.
-    translation_ids: list[int]
-
-
-def _reads_as(texts: list[str], others: list[str | None]) -> bool:
-    """Wherever the sheet has a text."""
-    return len(texts) == len(others) and all(
-        not one or is_same_text(one, other or "") for one, other in zip(texts, others, strict=True)
-    )
-
-
-class _WorkbookImport:
-    def __init__(self, context: ImportContext) -> None:
-        self.context = context
-        self.project = context.project
-        self.remarks = context.bundle.remarks
-        keys = [sheet.key for sheet in context.bundle.sheets if sheet.key.isalnum()]
-        assignments = Assignment.objects.of(self.project).filter(key__in=keys).select_related("member")
-        self.sent_out = {assignment.key: assignment for assignment in assignments}
-        owners = {assignment.member for assignment in self.sent_out.values()}
-        stated_rater = context.choices.rater
-        self.known_rater = (
-            find_rater(self.project, stated_rater) if stated_rater else next(iter(owners), None)
-        )
-        if others := owners - {self.known_rater}:
-            raise Refused(f"It was made for {listed(others)}, not for {stated_rater or self.known_rater}.")
-        if not self.known_rater and not stated_rater:
-            raise Refused("It is a rating workbook. Say which rater filled it in.")
-
-    @cached_property
-    def rater(self) -> Member:
-        """A new rater is added only once there is work of theirs to store."""
-        if self.known_rater:
-            return self.known_rater
-        self.context.added["rater"] += 1
-        return inviting.add_member(self.project, inviting.Person(clean_name(self.context.choices.rater)))
-
-    @cached_property
-    def index(self) -> SourceIndex:
-        return source_index(self.context.placement.contents.values())
-
-    def _by_key(self, sheet: FilledSheet) -> _SheetMatch | None:
-        if not (assignment := self.sent_out.get(sheet.key)):
-            return None
-        columns = list(assignment.columns.all())
-        rows = shown_texts(assignment, columns)
-        start = next((index for index, row in enumerate(rows) if any(row)), 0)
-        shown = [list(column) for column in zip(*rows[start : start + len(sheet.sources)], strict=True)]
-        if len(shown) != len(sheet.columns) or not all(map(_reads_as, sheet.columns, shown)):
-            raise Refused("Its Orig sheet has been changed, so it is not certain which text a score is for.")
-        translation_ids = [column.translation_id for column in columns]
-        return _SheetMatch(assignment, assignment.first_segment + start, translation_ids)
-
-    def _candidates(self, sheet: FilledSheet, passage: list[ProjectSegment]) -> list[list[int]]:
-        """For each of the sheet's columns, the ids of the translations that read as it does."""
-        segment_ids = [segment.pk for segment in passage]
-        stored = TranslatedSegment.objects.filter(segment__in=segment_ids)
-        texts: dict[int, dict[int, str]] = defaultdict(dict)
-        for translation_id, segment_id, text in stored.values_list("translation", "segment", "text"):
-            texts[translation_id][segment_id] = text
-        in_order = {
-            translation_id: list(map(by_segment.get, segment_ids))
-            for translation_id, by_segment in texts.items()
-        }
-        return [
-            [translation_id for translation_id in in_order if _reads_as(column, in_order[translation_id])]
-            for column in sheet.columns
-        ]
-
-    def _by_texts(self, sheet: FilledSheet) -> _SheetMatch:
-        documents = list(self.context.placement.contents.values())
-        passages = [
-            documents[number][offset : offset + len(sheet.sources)]
-            for number, offset in self.index.starts(sheet.sources)
-        ]
-        if not passages:
-            raise Refused(
-                f"The project has no passage like its own, which starts {quoted(sheet.sources[0])}."
-            )
-        tried = [(passage, self._candidates(sheet, passage)) for passage in passages]
-        fitting = [(passage, candidates) for passage, candidates in tried if all(candidates)]
-        if not fitting:
-            _, candidates = tried[0]
-            raise Refused(
-                f"Translation {candidates.index([]) + 1} of its Orig sheet is none of the project's."
-            )
-        if len(fitting) > 1:
-            raise Refused("Its passage is in the project more than once.")
-        [(passage, candidates)] = fitting
-        for number, for_column in enumerate(candidates, 1):
-            if len(for_column) > 1 or candidates.count(for_column) > 1:
-                raise Refused(
-                    f"Translation {number} reads the same as another, so it is not certain which it is."
-                )
-        translation_ids = [translation_id for [translation_id] in candidates]
-        earlier = self.rater.assignments.filter(
-            document=passage[0].document_id, columns__translation__in=translation_ids
-        )
-        assignment = earlier.first() or self._assign(sheet, passage, translation_ids)
-        return _SheetMatch(assignment, passage[0].position, translation_ids)
-
-    def _assign(
-        self, sheet: FilledSheet, passage: list[ProjectSegment], translations: list[int]
-    ) -> Assignment:
-        if self.rater.authored.filter(pk__in=translations).exists():
-            raise Refused(f"{self.rater.name} wrote one of its translations.")
-        assignment = self.rater.assignments.create(
-            document_id=passage[0].document_id,
-            first_segment=passage[0].position,
-            last_segment=passage[-1].position,
-            position=(self.rater.assignments.aggregate(last=Max("position"))["last"] or 0) + 1,
-        )
-        Column.objects.bulk_create(
-            Column(
-                assignment=assignment,
-                number=number,
-                translation_id=translation_id,
-                gaps=[segment.position for segment, text in zip(passage, texts, strict=True) if not text],
-            )
-            for number, (translation_id, texts) in enumerate(zip(translations, sheet.columns, strict=True), 1)
-        )
-        return assignment
-
-    def take(self, sheet: FilledSheet) -> None:
-        match = self._by_key(sheet) or self._by_texts(sheet)
-        merge = AssignmentMerge(self.project, match.assignment, self.context.added)
-        numbers = [merge.column_numbers.get(translation_id, 0) for translation_id in match.translation_ids]
-        keys = {
-            field: field.grid_key(match.first_position, numbers)
-            for field in (*sheet.entries, *sheet.score_cells)
-        }
-        if any(keys[field] not in merge.sheet.fields for field in sheet.entries):
-            raise Refused("The rater's work on this document has other translations or another passage.")
-        self._take_entries(sheet, keys, merge, is_open=match.assignment.is_open)
-        missing = list(merge.sheet.missing_scores())
-        # Raters miss a cell here and there, and cannot be asked for it as the grid would.
-        is_finished = 2 * len(missing) < len(merge.sheet.score_keys())
-        if merge.changes and missing:
-            cells = {keys[field]: cell for field, cell in sheet.score_cells.items()}
-            self.remarks.append(f"{sheet.name}: {_missing_remark(missing, cells, is_finished=is_finished)}")
-        merge.store(submit=is_finished and bool(merge.changes))
-
-    def _take_entries(
-        self, sheet: FilledSheet, keys: dict[WorkbookField, str], merge: AssignmentMerge, *, is_open: bool
-    ) -> None:
-        differences = merge.differences({keys[field]: entry.value for field, entry in sheet.entries.items()})
-        would_replace = any(stored is not None for stored in differences.values())
-        set_by_files = merge.fields_set_by_files() if would_replace else set()
-        for field, (value, cell) in sheet.entries.items():
-            key = keys[field]
-            sent = sheet.sent.get(field)
-            if key not in differences or is_same_value(value, sent):
-                continue
-            stored = differences[key]
-            is_as_sent = is_same_value(stored, sent) and (sent is None or is_open)
-            if is_as_sent or key in set_by_files or self.context.choices.overwrite:
-                merge.write(key, value)
-                if value == "":
-                    self.remarks.append(f"{sheet.name}, {cell}: The text was emptied.")
-            else:
-                self.remarks.append(
-                    f"{sheet.name}, {cell}: {quoted(_shown(value))} is not taken, since the project has "
-                    f"{quoted(_shown(stored))}. Overwriting would replace it."
-                )
-
-
-def _missing_remark(missing: list[str], cells: dict[str, str], *, is_finished: bool) -> str:
-    remark = f"{counted(len(missing), 'score is', 'scores are')} missing"
-    if not is_finished:
-        return f"{remark}, so it stays unfinished."
-    where = listed(dict.fromkeys(cells[key] for key in missing if key in cells), 30)
-    return f"{remark}: {where}." if where else f"{remark}."
+    cell: str
+    value: Value
+    # What it held when the workbook was sent out.
+    sent: Value
 
 
 def _shown(value: Value) -> str:
-    return f"{value:g}" if isinstance(value, float | int) else value or ""
+    if value is None:
+        return "nothing"
+    return quoted(f"{value:g}" if isinstance(value, float | int) else value)
+
+
+class _SheetImport:
+    """One sheet on its way into its assignment."""
+
+    def __init__(self, context: ImportContext, sheet: FilledSheet, match: SheetMatch) -> None:
+        self.context = context
+        self.sheet = sheet
+        self.merge = AssignmentMerge(context.project, match.assignment, context.added)
+        self.assignment = self.merge.assignment
+        numbers = [self.merge.column_numbers.get(translation, 0) for translation in match.translation_ids]
+        self.keys = {
+            field: field.grid_key(match.first_position, numbers)
+            for field in (*sheet.entries, *sheet.score_cells, *sheet.untouched)
+        }
+        if any(self.keys[field] not in self.merge.sheet.fields for field in sheet.entries):
+            raise Refused("The rater's work on this document has other translations or another passage.")
+        self.most_strays = min(MOST_STRAYS, STRAY_SHARE * len(self.merge.sheet.score_keys()))
+
+    def _remark(self, remark: str, cell: str = "") -> None:
+        place = f"{self.sheet.name}, {cell}" if cell else self.sheet.name
+        self.context.bundle.remarks.append(f"{place}: {remark}")
+
+    def _differing_values(self) -> dict[str, _SheetValue]:
+        """By field key, where the assignment has something else."""
+        sheet = self.sheet
+        values = {
+            self.keys[field]: _SheetValue(cell, None, sheet.sent.get(field))
+            for field, cell in sheet.untouched.items()
+        }
+        for field, entry in sheet.entries.items():
+            values[self.keys[field]] = _SheetValue(entry.cell, entry.value, sheet.sent.get(field))
+        stored = self.merge.sheet.fields
+        return {
+            key: in_sheet
+            for key, in_sheet in values.items()
+            if key in stored and not is_same_value(in_sheet.value, stored[key])
+        }
+
+    def _changes(self, set_by_files: set[str]) -> dict[str, _SheetValue]:
+        """A cell that is as it was sent out says nothing about what was done in the browser since."""
+        changes = {
+            key: in_sheet
+            for key, in_sheet in self._differing_values().items()
+            if key in set_by_files or not is_same_value(in_sheet.value, in_sheet.sent)
+        }
+        cleared = [
+            key for key in changes if changes[key].value is None and parse_key(key).kind in SCORE_KINDS
+        ]
+        if len(cleared) <= self.most_strays or self.context.choices.overwrite:
+            return changes
+        # It is more likely an older copy of the workbook than a change of mind.
+        self._remark(
+            f"{counted(len(cleared), 'score')} that the project has are blank here, and stay: "
+            f"{listed((changes[key].cell for key in cleared), 30)}. Overwriting would remove them."
+        )
+        return {key: in_sheet for key, in_sheet in changes.items() if key not in cleared}
+
+    def _take_values(self) -> None:
+        set_by_files = self.merge.fields_set_by_files()
+        # What was submitted in the browser is closed. What a workbook has submitted, it may correct.
+        is_open = self.assignment.is_open or bool(set_by_files)
+        for key, (cell, value, sent) in self._changes(set_by_files).items():
+            stored = self.merge.sheet.read(key)
+            is_as_sent = is_same_value(stored, sent)
+            if (is_as_sent and is_open) or key in set_by_files or self.context.choices.overwrite:
+                self.merge.write(key, value)
+                if value is None:
+                    self._remark(f"The {NOUNS[parse_key(key).kind]} {_shown(stored)} is removed.", cell)
+                elif value == "":
+                    self._remark("The text was emptied.", cell)
+                continue
+            change = "Clearing it" if value is None else _shown(value)
+            cause = "the work has been submitted" if is_as_sent else f"the project has {_shown(stored)}"
+            self._remark(f"{change} is not taken, since {cause}. Overwriting would replace it.", cell)
+
+    def _remark_on_missing(self, missing: list[str], *, is_finished: bool) -> None:
+        remark = f"{counted(len(missing), 'score is', 'scores are')} missing"
+        cells = {self.keys[field]: cell for field, cell in self.sheet.score_cells.items()}
+        where = listed(dict.fromkeys(cells[key] for key in missing if key in cells), 30)
+        if not is_finished:
+            self._remark(
+                f"{remark}, so it is unfinished unless you accept it as it is (--accept-unfinished)."
+            )
+        else:
+            self._remark(f"{remark}: {where}." if where else f"{remark}.")
+
+    def store(self) -> Assignment:
+        self._take_values()
+        merge = self.merge
+        missing = list(merge.sheet.missing_scores())
+        has_scores = len(missing) < len(merge.sheet.score_keys())
+        is_accepted = self.context.choices.accept_unfinished and has_scores
+        is_finished = len(missing) <= self.most_strays or is_accepted
+        if missing and (merge.changes or self.assignment.is_open):
+            self._remark_on_missing(missing, is_finished=is_finished)
+        merge.store(submit=is_accepted or (is_finished and bool(merge.changes)))
+        has_lost_scores = any(change["field"] in missing for change in merge.changes)
+        if has_lost_scores and not is_finished:
+            _resume(self.assignment)
+        return Assignment.objects.select_related("document", "member").get(pk=self.assignment.pk)
+
+
+def _resume(assignment: Assignment) -> None:
+    check_may_resume(assignment)
+    Assignment.objects.filter(pk=assignment.pk).update(status=AssignmentStatus.STARTED, submitted_at=None)
+
+
+def _withdrawal(sheet: FilledSheet, match: SheetMatch) -> str:
+    """The sheet, and who else has its work."""
+    assignment = match.assignment
+    others = Member.objects.filter(
+        assignments__in=Assignment.objects.filter(
+            document=assignment.document_id, columns__translation__in=match.translation_ids
+        ).exclude(status=AssignmentStatus.WITHDRAWN)
+    ).exclude(pk=assignment.member_id)
+    holders = listed(others.distinct(), 4)
+    whose = f"now with {holders}" if holders else "now with no one"
+    return f"{sheet.name} ({assignment.document.name}, {whose})"
+
+
+def _ask_about_withdrawn(rater: Member, withdrawals: list[str]) -> Question:
+    question = Question(
+        f"Since it was sent out, work was taken from {rater.name}: {listed(withdrawals, 20)}. "
+        "Should those sheets count all the same?",
+        [
+            Answer(label="Skip those sheets", option="withdrawn", value=WithdrawnWork.SKIP),
+            Answer(label="Count them too", option="withdrawn", value=WithdrawnWork.COUNT),
+        ],
+    )
+    question.particulars = {**question.particulars, "has_withdrawn_work": True}
+    return question
+
+
+def _whose_work_counts(assignments: list[Assignment]) -> str:
+    rater = assignments[0].member
+    documents = defaultdict(list)
+    for assignment in assignments:
+        if assignment.exercise_id:
+            outcome = "Practice or a check, which is in no result"
+        elif assignment.is_open:
+            outcome = "In progress, and neither counted nor paid yet"
+        elif rater.is_left_out:
+            outcome = "Submitted, but not counted while they are left out"
+        else:
+            outcome = "Submitted, and counted"
+        documents[outcome].append(assignment.document.name)
+    outcomes = (f"{outcome}: {listed(names, 20)}." for outcome, names in documents.items())
+    return " ".join([f"It is the work of {rater.label}.", *outcomes])
+
+
+def _check_is_open(project: Project) -> None:
+    state = Project.objects.values_list("state", flat=True).get(pk=project.pk)
+    if state != ProjectState.OPEN:
+        raise Refused(f"The project is {state}, so it takes no rater's work. Reopen it under Settings first.")
 
 
 def store_sheets(context: ImportContext) -> None:
     if not context.bundle.sheets:
         return
-    workbook = _WorkbookImport(context)
+    _check_is_open(context.project)
+    matcher = SheetMatcher(context)
+    remarks = context.bundle.remarks
+    filled = [sheet for sheet in context.bundle.sheets if sheet.entries or sheet.sent]
     problems = []
-    filled = [sheet for sheet in context.bundle.sheets if sheet.entries]
+    withdrawals = []
+    taken = []
     for sheet in filled:
         try:
-            workbook.take(sheet)
+            # Matching a sheet may add an assignment, which must go if the sheet is not taken.
+            with transaction.atomic():
+                match = matcher.match(sheet)
+                if match.is_withdrawn and context.choices.withdrawn != WithdrawnWork.COUNT:
+                    withdrawals.append(_withdrawal(sheet, match))
+                    transaction.set_rollback(True)
+                    continue
+                if match.is_withdrawn:
+                    _resume(match.assignment)
+                taken.append(_SheetImport(context, sheet, match).store())
+                context.added["restored assignment"] += match.is_withdrawn
         except Refused as refusal:
             problems.append(f"{sheet.name}: {refusal}")
     if problems and len(problems) == len(filled):
         raise Refused(problems[0])
-    context.bundle.remarks += [f"{problem} Nothing of it is taken." for problem in problems]
+    if withdrawals and context.choices.withdrawn is None:
+        raise _ask_about_withdrawn(matcher.rater(), withdrawals)
+    if taken:
+        remarks.insert(0, _whose_work_counts(taken))
+    if withdrawals:
+        remarks.insert(0, f"Skipped, since the work was taken back or reassigned: {listed(withdrawals, 20)}.")
+    remarks += [f"{problem} Nothing of it is taken." for problem in problems]
     if empty := len(context.bundle.sheets) - len(filled):
-        context.bundle.remarks.append(f"{counted(empty, 'sheet has', 'sheets have')} nothing filled in.")
+        remarks.append(f"{counted(empty, 'sheet has', 'sheets have')} nothing filled in.")
+    if taken and matcher.is_new_rater:
+        context.added["rater"] += 1

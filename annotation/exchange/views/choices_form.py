@@ -6,7 +6,7 @@ from dataclasses import replace
 from django.http import QueryDict
 
 from annotation.common.cleaning import UNSTORABLE
-from annotation.exchange.formats.choices import Choices, ColumnRole, DocumentMarking, Separator
+from annotation.exchange.formats.choices import Choices, ColumnRole, DocumentMarking, Separator, WithdrawnWork
 from annotation.projects.models import STATED_KINDS, Kind
 
 KINDS = [(Kind.NOT_STATED.value, Kind.NOT_STATED.label), *STATED_KINDS]
@@ -123,7 +123,7 @@ def choices_in_form(posted: QueryDict) -> Choices:
         overwrite="overwrite" in form,
         correct="correct" in form,
         accept_unfinished="accept_unfinished" in form,
-        keep_withdrawn="keep_withdrawn" in form,
+        withdrawn=WithdrawnWork(form["withdrawn"]) if form.get("withdrawn") in list(WithdrawnWork) else None,
         lower_is_better="lower_is_better" in form,
     )
     if "as_new" in form:

@@ -12,6 +12,7 @@ from django.template.response import TemplateResponse
 from django.utils.http import content_disposition_header
 
 from annotation.common.errors import Refused
+from annotation.common.escaping import as_file_name
 from annotation.common.refusals import telling_refusals
 from annotation.exchange.exports.registry import exports_for, write_export
 from annotation.exchange.exports.request import export_request
@@ -32,7 +33,7 @@ def streamed(rows: Iterator[Row], name: str, extension: str) -> StreamingHttpRes
     chunks = written(rows, extension)
     # A refusal comes before the first bytes, and must not arrive as a broken download.
     first = next(chunks, b"")
-    headers = {"Content-Disposition": content_disposition_header(True, f"{name}.{extension}")}
+    headers = {"Content-Disposition": content_disposition_header(True, as_file_name(f"{name}.{extension}"))}
     return StreamingHttpResponse(chain([first], chunks), FORMATS[extension].media_type, headers=headers)
 
 

@@ -9,6 +9,9 @@ input.addEventListener("change", () => {
   let size = 0;
   for (const file of input.files ?? []) size += file.size;
   const tooLarge = size > limit;
-  input.setCustomValidity(tooLarge ? `That is larger than the limit of ${limit / 2 ** 20} MB.` : "");
+  const advice = "A TMX or XLIFF file of up to 1 GB can be uploaded in a ZIP.";
+  input.setCustomValidity(
+    tooLarge ? `That is larger than the limit of ${limit / 2 ** 20} MB. ${advice}` : "",
+  );
   input.reportValidity();
 });

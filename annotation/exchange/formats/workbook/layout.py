@@ -4,22 +4,16 @@ EditN is the grid and OrigN has the untouched texts. Ours add a hidden SentN whe
 along, so that what the rater changed in Excel can be told from what they changed in the browser since.
 """
 
-from typing import NamedTuple
-
 from annotation.exchange.formats.bundle import WorkbookField
+from annotation.exchange.formats.tabular.cell_looks import Cell
 from annotation.projects.rubric import Rubric
 from annotation.rating.grid.field_keys import FieldKind
 
 TOTAL_LABEL = "Document rating"
 MINUTES_LABEL = "Document time (minutes)"
 KEY_LABEL = "Ortolan "
-
-
-class Cell(NamedTuple):
-    """Both count from 0."""
-
-    row: int
-    column: int
+# Stands for a system's empty output, which is to be rated. A blank cell is a gap.
+EMPTY_OUTPUT = "[empty output]"
 
 
 def block_width(rubric: Rubric) -> int:
@@ -67,3 +61,8 @@ def cells_of(texts: list[list[str]], rubric: Rubric) -> dict[WorkbookField, Cell
                 total_row, score_column
             )
     return cells
+
+
+def as_cell_text(text: str | None) -> str:
+    """For a translation's text, or for None where it has a gap."""
+    return EMPTY_OUTPUT if text == "" else text or ""

@@ -11,11 +11,11 @@ from annotation.common.errors import Refused
 from annotation.common.phrasing import quoted
 from annotation.common.sameness import name_key
 from annotation.exchange.formats.bundle import Bundle, FilledSheet, WorkbookEntry, WorkbookField, at
+from annotation.exchange.formats.tabular.cell_looks import Cell
 from annotation.exchange.formats.tabular.spreadsheet import Spreadsheet, as_text
-from annotation.exchange.formats.tabular.table import column_letter
 from annotation.exchange.formats.workbook.layout import (
+    EMPTY_OUTPUT,
     KEY_LABEL,
-    Cell,
     cells_of,
     header_of,
     labels_of,
@@ -113,6 +113,7 @@ class _EditSheet:
         self.rubric = rubric
         self.entries: dict[WorkbookField, WorkbookEntry] = {}
         self.score_cells: dict[WorkbookField, str] = {}
+        self.untouched: dict[WorkbookField, str] = {}
         self.faults: dict[Cell, str] = {}
         self.unread = {
             Cell(row, column): content
@@ -160,19 +161,22 @@ class _EditSheet:
                 self.faults[cell] = str(refusal)
 
     def _take_score(self, field: WorkbookField, cell: Cell) -> None:
-        self.score_cells[field] = _cell_name(cell)
+        self.score_cells[field] = cell.name
         content = self.unread.pop(cell, "")
-        if content != "":
+        if content == "":
+            self.untouched[field] = cell.name
+        else:
             self.entries[field] = WorkbookEntry(_score(content, self.rubric), self.score_cells[field])
 
     def _take_text(self, field: WorkbookField, cell: Cell, original: str) -> None:
         content = self.unread.pop(cell, "")
         text = clean_text(as_text(content))
-        if text.strip() == original.strip():
+        if text.strip() == original.strip() or (original == EMPTY_OUTPUT and not text):
+            self.untouched[field] = cell.name
             return
         if field.kind == FieldKind.EDIT and type(content) is not str:
             raise Refused(f"{quoted(text)} stands in place of a translation, and is not taken for an edit.")
-        self.entries[field] = WorkbookEntry(text, _cell_name(cell))
+        self.entries[field] = WorkbookEntry(text, cell.name)
 
     def _take_minutes(self, expected: Cell) -> None:
         if expected in self.unread:
@@ -183,11 +187,13 @@ class _EditSheet:
                 for cell in self.unread
                 if 0 <= cell.row - expected.row <= 1 and abs(cell.column - expected.column) <= NEARBY
             ]
+        if not candidates:
+            self.untouched[WorkbookField(FieldKind.MINUTES)] = expected.name
         times = {cell: minutes for cell in candidates if (minutes := _minutes(self.unread[cell])) is not None}
         if len(set(times.values())) != 1:
             return
         first_cell, minutes = next(iter(times.items()))
-        self.entries[WorkbookField(FieldKind.MINUTES)] = WorkbookEntry(minutes, _cell_name(first_cell))
+        self.entries[WorkbookField(FieldKind.MINUTES)] = WorkbookEntry(minutes, first_cell.name)
         for cell in times:
             content = self.unread.pop(cell)
             if content != minutes or cell != expected:
@@ -197,11 +203,7 @@ class _EditSheet:
         stray = {
             cell: f"{quoted(as_text(content), 200)} is not taken." for cell, content in self.unread.items()
         }
-        return [f"{_cell_name(cell)}: {remark}" for cell, remark in sorted((stray | self.faults).items())]
-
-
-def _cell_name(cell: Cell) -> str:
-    return f"{column_letter(cell.column)}{cell.row + 1}"
+        return [f"{cell.name}: {remark}" for cell, remark in sorted((stray | self.faults).items())]
 
 
 def _read_orig_sheet(cells: Contents) -> tuple[str, list[str], list[list[str]]]:
@@ -231,7 +233,14 @@ def _read_sheet(book: Spreadsheet, name: str, number: str, rubric: Rubric) -> tu
     passage = passage_in(texts)
     columns = [list(column) for column in zip(*texts[passage.start : passage.stop], strict=True)]
     filled = FilledSheet(
-        name, key, sources[passage.start : passage.stop], columns, edited.entries, sent, edited.score_cells
+        name,
+        key,
+        sources[passage.start : passage.stop],
+        columns,
+        edited.entries,
+        sent,
+        edited.score_cells,
+        edited.untouched,
     )
     return filled, edited.remarks()
 

@@ -6,6 +6,7 @@ from typing import IO, Any
 
 from annotation.exchange.formats.bundle import WorkbookField
 from annotation.exchange.formats.workbook.layout import (
+    EMPTY_OUTPUT,
     KEY_LABEL,
     MINUTES_LABEL,
     TOTAL_LABEL,
@@ -121,6 +122,7 @@ def _write_guidelines(sheet: Any, rubric: Rubric, guidelines: str, styles: _Styl
     instructions = (
         f"Fill in each Edit sheet: scores from {rubric.lowest} (worst) to {rubric.highest} (best), "
         "your edits over the translations, the rating of the whole and the minutes. "
+        f"Where a text reads {EMPTY_OUTPUT}, the translation is empty: score it as such. "
         "Leave the Orig sheets as they are."
     )
     lines = [instructions, "", *rubric.to_lines().split("\n"), "", *guidelines.split("\n")]

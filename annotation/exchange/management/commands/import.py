@@ -5,8 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from django.db import transaction
-
 from annotation.common.commands import OrtolanCommand, add_project_argument
 from annotation.common.errors import Refused
 from annotation.common.languages import clean_language
@@ -15,7 +13,7 @@ from annotation.exchange.formats.bundle import Bundle, in_file
 from annotation.exchange.formats.choices import TargetProject
 from annotation.exchange.formats.files import File
 from annotation.exchange.formats.recognising import FileReader
-from annotation.exchange.importing.bundles import as_target, check_languages, import_bundles
+from annotation.exchange.importing.bundles import all_or_nothing, as_target, check_languages, import_bundles
 from annotation.exchange.importing.options import FLAGS, PAIRS, VALUES, choices_from
 from annotation.exchange.importing.texts import TextIsFixed
 from annotation.projects.lifecycle import ProjectDetails, create_project, find_project
@@ -95,11 +93,10 @@ class Command(OrtolanCommand):
         tell = self.tell if is_large else lambda step: None
         bundles = FileReader(choices, target_project, tell).read(_files(options["files"]))
         try:
-            with transaction.atomic():
+            with all_or_nothing(bundles, dry_run=options["dry_run"]):
                 project = project or _new_project(options["project"], source, target, bundles)
                 summaries = import_bundles(project, bundles, choices, progress=lambda share, step: tell(step))
                 unstated = _unstated(project, bundles)
-                transaction.set_rollback(options["dry_run"])
         except Refused as refusal:
             if name := refusal.particulars.get(TextIsFixed.KEY):
                 raise Refused(

@@ -1,8 +1,11 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from annotation.common import limits
 from annotation.common.errors import Refused
+from annotation.exchange.importing import uploads
 from tests.support import studies
+from tests.support.files import unzipped, zipped
 from tests.support.studies import account_client, import_file, make_project, sample_rows, table, text_of, url
 
 
@@ -145,3 +148,70 @@ def test_rankings_for_other_language_pairs_stay_out(project):
     import_file(project, header + "German,English,4,Alpha,Beta,2,1\nCzech,English,1,Other,Beta,1,2\n")
     found = [(row["document"], row["translation"], row["score"]) for row in table(project, "judgements")]
     assert found == [("doc2", "Alpha", -2), ("doc2", "Beta", -1)]
+
+
+def test_a_second_file_of_one_name_replaces_nothing_until_it_is_said_to_correct(db):
+    project = make_project([["source", "Deepl"], ["Eins.", "One."], ["Zwei.", "Two."]])
+    client = account_client(project)
+    file = SimpleUploadedFile("deepl.txt", b"One.\nBoth.\n")
+    address = client.post(url("upload", project), {"file": file}).url
+    page = text_of(client.get(address))
+    assert "reads “Both.” here, and “Two.” in the project" in page
+    assert 'name="correct"' in page
+    client.post(address, {"confirm": ""})
+    assert table(project, "segments")[1]["Deepl"] == "Two."
+    client.post(address, {"confirm": "", "correct": "on"})
+    assert table(project, "segments")[1]["Deepl"] == "Both."
+
+
+def test_a_document_is_known_whatever_the_case_of_its_name(project):
+    rows = [[document.upper(), source, "New " + source] for document, source, *_ in sample_rows()]
+    rows[0] = ["document", "source", "Delta"]
+    assert import_file(project, rows).changes == ["1 translation", "6 translated segments"]
+
+
+def test_names_lose_their_control_characters_and_fit_a_file_system(db):
+    long_name = "é" * 158
+    rows = [["document", "source", "A\x01B", long_name, long_name + "!"], ["x\x1by", "Eins.", "1", "2", "3"]]
+    project = make_project([])
+    import_file(project, [*rows, ["x\x1by", "Zwei.", "Two.", "Both.", "A pair."]])
+    assert (project.documents.get().name, project.translations.first().name) == ("x y", "A B")
+    for export in ("text", "mt-metrics-eval"):
+        entries = unzipped(studies.export(project, export))
+        assert max(len(part.encode()) for path in entries for part in path.split("/")) <= 255
+        assert len({path.rpartition("/")[2] for path in entries if "éé" in path}) >= 2
+
+
+def test_an_upload_past_the_limit_is_told_the_limit(project, monkeypatch):
+    monkeypatch.setattr(limits, "UPLOAD_BYTES", limits.MEGABYTE)
+    client = account_client(project)
+    content = b"a" * (limits.MEGABYTE + 1)
+    by_page = client.post(url("upload", project), {"file": SimpleUploadedFile("a.txt", content)})
+    by_api = client.post(url("api-imports", project), content, "text/plain")
+    assert all("larger than the limit of 1 MB" in text_of(answer) for answer in (by_page, by_api))
+
+
+def test_our_tmx_comes_back_in_a_zip_when_it_is_too_large_to_upload(project, monkeypatch):
+    tmx = studies.export(project, "tmx")
+    monkeypatch.setattr(limits, "UPLOAD_BYTES", len(tmx) - 1)
+    copy = make_project([])
+    account_client(copy).post(url("api-imports", copy), zipped({"all.tmx": tmx}), "application/zip")
+    assert table(copy, "segments") == table(project, "segments")
+
+
+def test_files_that_are_stored_in_pieces_are_read_whole(db, monkeypatch):
+    monkeypatch.setattr(uploads, "PIECE_BYTES", 7)
+    project = make_project([])
+    contents = {"src.de": "Grüße.\nZwei.\n", "ref.en": "Greetings.\nTwo.\n"}
+    files = [SimpleUploadedFile(name, text.encode()) for name, text in contents.items()]
+    account_client(project).post(url("api-imports", project), {"file": files})
+    assert [row["source"] for row in table(project, "segments")] == ["Grüße.", "Zwei."]
+
+
+def test_a_small_zip_of_millions_of_lines_goes_to_a_worker_and_is_refused(project):
+    content = zipped({f"{name}.txt": "a\n" * 1_000_000 for name in ("src", "A", "B", "C")})
+    client = account_client(project)
+    answer = client.post(url("api-imports", project), content, "application/zip")
+    assert answer.status_code == 202
+    studies.analyse(project, "imports")
+    assert "limit of 2,000,000 lines in all" in text_of(client.get(answer["Location"]))

@@ -5,6 +5,10 @@ import openpyxl
 import pytest
 
 from annotation.common.errors import Refused
+from annotation.exchange.formats.choices import WithdrawnWork
+from annotation.projects.lifecycle import set_state
+from annotation.projects.models import ProjectState, TranslatedSegment
+from annotation.rating.campaigns.reassigning import reassign
 from annotation.rating.exercises.setting_up import create_exercise
 from tests.support import studies
 from tests.support.files import unzipped
@@ -176,3 +180,119 @@ def test_an_attention_check_travels_like_other_work(project):
     for name in ("Edit1", "Edit2"):
         fill(book[name])
     assert send_back(work, book).changes == ["168 scores", "2 submitted documents"]
+
+
+def test_the_summary_says_whose_work_counts(work):
+    book = sent(work)
+    fill(book["Edit1"])
+    book["Edit2"]["C2"] = 3
+    first, second = (assignment.document.name for assignment in work.member.assignments.order_by("position"))
+    assert send_back(work, book, dry_run=True).remarks[0] == (
+        f"It is the work of {work.member.label}. Submitted, and counted: {first}. "
+        f"In progress, and neither counted nor paid yet: {second}."
+    )
+
+
+def test_what_is_cleared_in_a_workbook_that_comes_again_is_removed_and_listed(work):
+    book = sent(work)
+    sheet = book["Edit1"]
+    fill(sheet)
+    original = sheet["B2"].value
+    sheet["B2"] = "Better."
+    sheet["Z2"] = "Hard."
+    send_back(work, book)
+    sheet["B2"] = original
+    sheet["C2"] = sheet["Z2"] = None
+    summary = send_back(work, book)
+    assert summary.changes == ["1 removed comment", "1 removed post-edit", "1 removed score"]
+    assert "Edit1, Z2: The comment “Hard.” is removed." in summary.remarks
+    assert not values_of(work).keys() & {"edit/1/1", "comment/1", "score/1/1/spelling"}
+
+
+def test_an_older_copy_does_not_wipe_scores_unless_it_overwrites(work):
+    older = sent(work)
+    older["Edit1"]["C2"] = 5
+    book = sent(work)
+    fill(book["Edit1"])
+    send_back(work, book)
+    assert "83 scores that the project has are blank here, and stay" in " ".join(
+        send_back(work, older).remarks
+    )
+    assert (len(values_of(work)), work.status) == (84, "submitted")
+    send_back(work, older, overwrite=True)
+    assert (len(values_of(work)), work.status) == (1, "started")
+
+
+def test_clearing_a_cell_does_not_undo_newer_work_from_the_browser(work):
+    spelling, terminology = (f"score/1/1/{key}" for key in work.member.project.rubric.keys[:2])
+    enter(work, {spelling: 1, terminology: 1})
+    book = sent(work)
+    enter(work, {terminology: 2, "comment/1": "Since then."})
+    book["Edit1"]["C2"] = book["Edit1"]["D2"] = None
+    assert "Edit1, D2: Clearing it is not taken" in " ".join(send_back(work, book).remarks)
+    assert values_of(work) == {terminology: 2, "comment/1": "Since then."}
+
+
+def test_work_submitted_in_the_browser_is_closed_to_a_workbook(work):
+    book = sent(work)
+    studies.rate(work)
+    book["Edit1"]["B2"] = "Late edit."
+    summary = send_back(work, book)
+    assert summary.changes == []
+    assert "since the work has been submitted" in " ".join(summary.remarks)
+
+
+def test_a_sheet_with_a_quarter_missing_stays_in_progress_until_it_is_accepted(work):
+    book = sent(work)
+    fill(book["Edit1"])
+    for column in SCORE_COLUMNS:
+        book["Edit1"].cell(4, column).value = None
+    send_back(work, book)
+    assert (len(values_of(work)), work.status) == (63, "started")
+    assert send_back(work, book, accept_unfinished=True).changes == ["1 submitted document"]
+
+
+@pytest.mark.parametrize("is_begun", [True, False])
+def test_reassigned_work_is_asked_about_before_it_counts(work, is_begun):
+    project = work.member.project
+    book = sent(work)
+    fill(book["Edit1"])
+    if is_begun:
+        enter(work, {"comment/1": "Begun."})
+    reassign(work.member.assignments.filter(pk=work.pk), studies.add_translator(project, "Sample heir"), "")
+    with pytest.raises(Refused, match=r"Edit1 \(doc\d, now with Sample heir\).* --withdrawn skip or"):
+        send_back(work, book)
+    skipped = send_back(work, book, withdrawn=WithdrawnWork.SKIP)
+    assert (skipped.changes, skipped.remarks[0][:7]) == ([], "Skipped")
+    assert work.member.assignments.count() == 1 + is_begun
+    send_back(work, book, withdrawn=WithdrawnWork.COUNT)
+    assert {row["rater"] for row in table(project, "segment-ratings")} == {work.member.pseudonym}
+    assert send_back(work, book).changes == []
+
+
+@pytest.mark.parametrize("state", [ProjectState.PAUSED, ProjectState.CLOSED])
+def test_a_project_that_is_not_open_takes_no_workbook(work, state):
+    book = sent(work)
+    fill(book["Edit1"])
+    set_state(work.member.project, state, "")
+    with pytest.raises(Refused, match=f"The project is {state}"):
+        send_back(work, book)
+
+
+def test_an_empty_output_is_shown_and_rated(project):
+    TranslatedSegment.objects.filter(segment__position=1).update(text="")
+    work = studies.first_work(project)
+    book = sent(work)
+    sheet = book["Edit1"]
+    assert sheet["B2"].value == "[empty output]"
+    fill(sheet)
+    sheet["B2"] = "Translated by the rater."
+    sheet["J2"] = None
+    send_back(work, book)
+    values = values_of(work)
+    assert (values["score/1/3/overall"], work.status) == (5, "submitted")
+    assert [values.get(f"edit/1/{number}") for number in (1, 2, 3)] == [
+        "Translated by the rater.",
+        None,
+        None,
+    ]
