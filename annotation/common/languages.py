@@ -20,6 +20,19 @@ def language_names() -> dict[str, str]:
     return dict(sorted(names.items(), key=lambda entry: entry[1]))
 
 
+def _is_region_of(language: str, region: str, *, is_written_as_region: bool) -> bool:
+    """The `de` of `en-de` is Germany's code too, but means German. The `br` of `pt-br` means Brazil."""
+    if region not in Locale("en").territories:
+        return False
+    if region.lower() == language or region.lower() not in language_names():
+        return True
+    spoken = get_global("territory_languages").get(region, {})
+    usage = [use for tag, use in spoken.items() if tag.partition("_")[0] == language]
+    is_official = any(use.get("official_status") for use in usage)
+    is_home = get_global("likely_subtags").get(language, "").endswith(f"_{region}")
+    return is_official or is_home or (bool(usage) and is_written_as_region)
+
+
 def clean_language(tag_or_name: str) -> str:
     """The BCP 47 tag for a tag or an English name. Any three-letter code passes: CLDR lacks many."""
     wanted = tag_or_name.strip().casefold()
@@ -30,7 +43,14 @@ def clean_language(tag_or_name: str) -> str:
         language, script, region = match.groups("")
         if language not in names:
             language = get_global("language_aliases").get(language, language).partition("_")[0]
-        if language in names or len(language) == 3:
+        is_written_as_region = tag_or_name.strip()[0].islower() and region.upper() in tag_or_name
+        if region and not _is_region_of(language, region.upper(), is_written_as_region=is_written_as_region):
+            raise Refused(
+                f"{quoted(tag_or_name)} is no language with its region. If it is a pair of languages, "
+                "give each by itself, as a code such as cs or pt-BR."
+            )
+        is_script = not script or script.title() in Locale("en").scripts
+        if is_script and (language in names or len(language) == 3):
             return "-".join(filter(None, [language, script.title(), region.upper()]))
     raise Refused(
         f"{quoted(tag_or_name)} is no known language. Give its English name or a code such as cs or pt-BR."

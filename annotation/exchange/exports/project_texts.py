@@ -6,7 +6,9 @@ from annotation.common.errors import Refused
 from annotation.common.phrasing import counted
 from annotation.exchange.exports.request import ExportRequest
 from annotation.exchange.formats.bundle import Bundle, FileDocument, FileSegment
-from annotation.projects.models import Segment, TranslatedSegment
+from annotation.exchange.formats.plain_manifest import PLAIN_MANIFEST
+from annotation.exchange.formats.plain_text import LINE_BREAKS
+from annotation.projects.models import Kind, Segment, TranslatedSegment
 
 
 class ProjectTexts:
@@ -18,7 +20,7 @@ class ProjectTexts:
         translations = request.translations or project.translations.all()
         self.translation_names = {translation.pk: translation.name for translation in translations}
         self.documents = {
-            document.pk: FileDocument(document.name, notes=document.notes)
+            document.pk: FileDocument(document.name, notes=document.notes, domain=document.domain)
             for document in project.documents.all()
         }
         self.segments: dict[int, FileSegment] = {}
@@ -48,6 +50,18 @@ class ProjectTexts:
         rows = texts.values_list("translation", "segment", "text")
         for translation_id, segment_id, text in rows.iterator():
             self.segments[segment_id].texts[self.translation_names[translation_id]] = text
+
+    def remarks_on_lines(self) -> list[str]:
+        """For a format with a line for each segment."""
+        remarks = self.remarks_on_replacing(LINE_BREAKS, "line breaks")
+        systems = [name for name, kind in self.bundle.translations.items() if kind == Kind.MACHINE]
+        gaps = sum(system not in segment.texts for segment in self.segments.values() for system in systems)
+        if gaps:
+            remarks.append(
+                f"A blank line stands for {counted(gaps, 'missing text')} of systems, "
+                f"which only {PLAIN_MANIFEST} tells from an empty output."
+            )
+        return remarks
 
     def remarks_on_replacing(self, pattern: re.Pattern[str], what: str) -> list[str]:
         """For a format that writes a space wherever the pattern matches."""

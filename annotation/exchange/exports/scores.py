@@ -5,9 +5,8 @@ from typing import IO
 from annotation.common.sorted_rows import SortedRows
 from annotation.exchange.exports.project_texts import ProjectTexts
 from annotation.exchange.exports.request import ExportRequest
-from annotation.exchange.formats import plain_text
 from annotation.exchange.formats.bundle import FileJudgement, FileJudgementSet
-from annotation.exchange.formats.evaluation import mt_metrics_eval
+from annotation.exchange.formats.evaluation.mt_metrics_eval.writing import write_layout
 from annotation.projects.models import Judgement
 from annotation.rating.models import Assignment, SegmentRating
 
@@ -49,5 +48,5 @@ def export_mt_metrics_eval(request: ExportRequest, file: IO[bytes]) -> list[str]
     texts = ProjectTexts(request)
     _add_judgements(texts)
     _add_ratings(texts)
-    mt_metrics_eval.write_layout(texts.bundle, request.project.slug, file)
-    return texts.remarks_on_replacing(plain_text.LINE_BREAKS, "line breaks")
+    remarks = write_layout(texts.bundle, request.project.slug, file)
+    return remarks + texts.remarks_on_lines()

@@ -178,6 +178,8 @@ class Bundle:
     archive: ZipFile | None = None
     judgements: dict[FileJudgementSet, list[FileJudgement]] = field(default_factory=dict)
     named_judgements: list[NamedJudgement] = field(default_factory=list)
+    # Then a named judgement's segment is an item number, and its spans count UTF-16 units.
+    is_from_appraise: bool = False
     post_edits: list[FilePostEdit] = field(default_factory=list)
     # Whether each of its blank texts is an empty output, whatever the kind of its translation.
     are_blanks_empty_outputs: bool = False

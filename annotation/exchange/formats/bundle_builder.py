@@ -50,6 +50,14 @@ class BundleBuilder:
         if text and segment.texts.setdefault(self.translation(place, name, kind), text) != text:
             raise BadInput(place, f"{quoted(name)} has another text for this segment already.")
 
+    def add_delivered(
+        self, place: str, segment: FileSegment, name: str, text: str, kind: str | None = None
+    ) -> None:
+        """As `add_text`, for a format in which a system's empty text is an empty output and not a gap."""
+        if not text and kind == "machine":
+            segment.texts.setdefault(self.translation(place, name, kind), "")
+        self.add_text(place, segment, name, text, kind)
+
     def finish(self) -> Bundle:
         self.bundle.documents = [document for document in self.bundle.documents if document.segments]
         if not self.bundle.documents:

@@ -80,6 +80,8 @@ class Choices:
     # Whether ratings from a file replace other ones that the project has.
     overwrite: bool = False
     lower_is_better: bool = False
+    # Whether Appraise's items count from 0 or from 1.
+    first_item: int | None = None
     # Whether texts that differ from the project's replace them.
     correct: bool = False
     # Whether a workbook's sheets are submitted although many of their scores are missing.
@@ -99,6 +101,7 @@ class TargetProject:
     has_sources: Callable[[Sequence[str]], bool] | None = None
     document_names: frozenset[str] = frozenset()
     translation_names: frozenset[str] = frozenset()
+    segment_count: int = 0
 
     @property
     def languages(self) -> tuple[str, str]:

@@ -42,6 +42,8 @@ class File:
     name: str
     # Called when the content is needed, so that a large file is not held while its texts are stored.
     read: Callable[[], bytes]
+    # What is in it, if it is a folder. It is then read like an archive.
+    members: tuple["File", ...] = ()
 
     @classmethod
     def of(cls, name: str, content: bytes) -> Self:
@@ -49,6 +51,9 @@ class File:
 
     @classmethod
     def at(cls, path: Path) -> Self:
+        if path.is_dir():
+            return cls(path.resolve().name, bytes, tuple(_files_in_folder(path)))
+
         def read() -> bytes:
             check_file_size(path.name, path.stat().st_size)
             return path.read_bytes()
@@ -117,6 +122,15 @@ def _without_litter(files: Iterable[File]) -> list[File]:
     ]
 
 
+def _files_in_folder(folder: Path) -> list[File]:
+    paths = sorted(path for path in folder.rglob("*") if path.is_file())
+    files = _without_litter(File(path.relative_to(folder).as_posix(), File.at(path).read) for path in paths)
+    _check_unpacked(sum((folder / file.name).stat().st_size for file in files), len(files))
+    if not files:
+        raise Refused(f"The folder {folder.name} holds no file.")
+    return files
+
+
 def files_in_zip(archive: zipfile.ZipFile) -> list[File]:
     def read(entry: zipfile.ZipInfo) -> bytes:
         check_file_size(entry.filename, entry.file_size)
@@ -126,6 +140,17 @@ def files_in_zip(archive: zipfile.ZipFile) -> list[File]:
     entries = (entry for entry in archive.infolist() if not entry.is_dir())
     files = _without_litter(File(entry.filename, partial(read, entry)) for entry in entries)
     return _within_line_limit(files)
+
+
+def memoq_document(content: bytes) -> bytes | None:
+    """The XLIFF in an `.mqxlz`, which is a ZIP of that and the original's skeleton."""
+    if not content.startswith(ZIP_START):
+        return None
+    archive = open_zip(content)
+    if "document.mqxliff" not in archive.NameToInfo:
+        return None
+    with unpacking():
+        return archive.read("document.mqxliff")
 
 
 def is_tar(content: bytes) -> bool:

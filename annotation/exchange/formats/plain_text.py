@@ -4,8 +4,8 @@ import math
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from itertools import accumulate
+from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
 from pathlib import PurePosixPath
 from statistics import median
 from typing import IO
@@ -13,21 +13,27 @@ from typing import IO
 from annotation.common.cleaning import clean_name, clean_text
 from annotation.common.errors import BadInput, Refused
 from annotation.common.escaping import as_file_name
-from annotation.common.languages import language_name
 from annotation.common.phrasing import counted, listed, quoted
 from annotation.common.sameness import name_key
+from annotation.exchange.formats import plain_names
 from annotation.exchange.formats.bundle import Bundle, FileDocument, FileSegment, at, in_file
+from annotation.exchange.formats.canary import CANARY, TRANSLATED_CANARY
 from annotation.exchange.formats.choices import Choices, ColumnRole, TargetProject
 from annotation.exchange.formats.decoding import split_lines
-from annotation.exchange.formats.stated_languages import language_in, may_be
+from annotation.exchange.formats.plain_manifest import FileFacts, write_manifest
+from annotation.exchange.formats.questions import Answer, Question
+from annotation.exchange.formats.stated_languages import may_be
 
 FORMAT_NAME = "parallel text"
 # All that any reader might take for the end of a line.
 LINE_BREAKS = re.compile("\r\n|[\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
-PAIR = re.compile(r"(?<![a-z0-9])([a-z]{2})-([a-z]{2})(?![a-z0-9])")
-WMT_START = re.compile(r"^[^.]+\.[a-z]{2}-[a-z]{2}\.(?=.)")
-# Endings that are language codes too, but rarely mean one.
-NO_LANGUAGES = ("mt", "ht", "tk", "pe", "id")
+CANARY_REMARK = "Left out: the canary line, which is no text to rate. The other lines keep their numbers."
+# What mt-metrics-eval writes for an empty output.
+NO_TRANSLATION = "[No translation supplied]"
+SENTENCE_END = re.compile(r"[.!?…。！？؟।][\"'”“»)]?$")
+# The files of our own export, beside its folders of translations.
+SOURCE_FILE = "source.txt"
+DOCUMENTS_FILE = "documents.txt"
 
 
 @dataclass
@@ -35,73 +41,31 @@ class PlainFile:
     name: str
     lines: list[str]
     role: ColumnRole | None = None
+    # By index, the lines in which cleaning has moved the words. Error spans count in these.
+    as_written: dict[int, str] = field(default_factory=dict)
+    # If it is from one of our exports.
+    facts: FileFacts | None = None
 
     @classmethod
     def of(cls, name: str, text: str) -> "PlainFile":
-        lines = split_lines(text)
-        for number, line in enumerate(lines):
+        return cls.of_lines(name, split_lines(text))
+
+    def is_missing(self, index: int) -> bool:
+        """Whether the line is a gap. Any other blank line of a system is an empty output."""
+        return self.facts is not None and not self.lines[index] and index + 1 in self.facts.missing_lines
+
+    @classmethod
+    def of_lines(cls, name: str, lines: list[str]) -> "PlainFile":
+        file = cls(name, lines)
+        for index, line in enumerate(lines):
             try:
-                lines[number] = clean_text(line)
+                cleaned = clean_text(line)
             except Refused as refusal:
-                raise BadInput(f"line {number + 1}", str(refusal)) from None
-        return cls(name, lines)
-
-
-def _words(name: str) -> set[str]:
-    return set(re.split(r"[\W_]+", name.lower()))
-
-
-def _stem(name: str) -> PurePosixPath:
-    return PurePosixPath(re.sub(r"(?i)\.txt$", "", PurePosixPath(name).name) or name)
-
-
-def _language(name: str) -> str:
-    ending = str(_stem(name)).rpartition(".")[2]
-    return language_in(ending) if re.fullmatch("[a-z]{2}", ending) and ending not in NO_LANGUAGES else ""
-
-
-def _role_by_name(name: str) -> ColumnRole | None:
-    folder = PurePosixPath(name).parent.name.lower()
-    if folder in ("references", "translations", "systems", "system-outputs"):
-        return ColumnRole.TRANSLATION
-    words = _words(PurePosixPath(name).name) | {folder}
-    if words & {"docs", "documents", "docids"}:
-        return ColumnRole.DOCUMENT
-    return ColumnRole.SOURCE if words & {"src", "source", "sources"} else None
-
-
-def foreign_to(name: str, project: TargetProject) -> str:
-    """Why the file's name shows that it is for another language pair, or empty."""
-    ours = project.source_language, project.target_language
-    for pair in PAIR.findall(name):
-        found = [language_in(each) for each in pair]
-        if all(found) and not all(map(may_be, found, ours)) and not _language(name):
-            return f"its name says {' to '.join(map(language_name, found))}"
-    is_source = _role_by_name(name) == ColumnRole.SOURCE
-    wanted = ours[:1] if is_source else ours[1:] if _kind(name) else ours
-    if not any(may_be(_language(name), each) for each in wanted):
-        return f"its name says {language_name(_language(name))}"
-    return ""
-
-
-def _kind(name: str) -> str | None:
-    words = _words(name)
-    if PurePosixPath(name).parent.name == "translations":
-        return "human"
-    if words & {"outputs", "systems"}:
-        return "machine"
-    if any(re.fullmatch(r"ref(erence)?s?\w?", word) for word in words):
-        return "human"
-    is_from_wmt = "test" in name and WMT_START.match(PurePosixPath(name).name)
-    return "machine" if is_from_wmt or words & {"hyp", "mt", "out", "output", "sys", "system"} else None
-
-
-def _translation_name(name: str) -> str:
-    """Without the ending, and without the test set and languages that WMT puts before a system's name."""
-    if PurePosixPath(name).parent.name in ("translations", "systems"):
-        return clean_name(str(_stem(name)))
-    stem = _stem(name).stem if _language(name) else str(_stem(name))
-    return clean_name(WMT_START.sub("", stem))
+                raise BadInput(f"line {index + 1}", str(refusal)) from None
+            if not line.startswith(cleaned):
+                file.as_written[index] = line
+            lines[index] = "" if cleaned == NO_TRANSLATION else cleaned
+        return file
 
 
 def _length_ratios(lines: Sequence[str], others: Sequence[str]) -> list[float]:
@@ -148,39 +112,118 @@ def line_up(files: Sequence[PlainFile]) -> None:
         del file.lines[size:]
 
 
+def _role_question(text: str, *readings: tuple[PlainFile, ColumnRole]) -> Question:
+    labels = {
+        ColumnRole.SOURCE: "is the source",
+        ColumnRole.DOCUMENT: "names the documents",
+        ColumnRole.TRANSLATION: "is a translation",
+    }
+    answers = [
+        Answer(label=f"{file.name} {labels[role]}", option="column", value=f"{file.name}={role}")
+        for file, role in readings
+    ]
+    return Question(text, answers)
+
+
+def _lists_documents(file: PlainFile) -> bool:
+    """Of a file whose name hints at it. Names repeat from line to line, and are no sentences."""
+    lines = list(filter(None, file.lines))
+    repeats = sum(line == before for before, line in pairwise(lines))
+    sentences = sum(bool(SENTENCE_END.search(line)) or line.count(" ") > 3 for line in lines)
+    if 2 * sentences > len(lines) and 4 * repeats < len(lines):
+        return False
+    are_identifiers = all(re.fullmatch(r"(\S+\t)?\S*[\d_]\S*", line) for line in lines)
+    if not sentences and (repeats or are_identifiers):
+        return True
+    raise _role_question(
+        f"{file.name} may name each line's document, or be a translation.",
+        (file, ColumnRole.DOCUMENT),
+        (file, ColumnRole.TRANSLATION),
+    )
+
+
+def _in_source_language(files: list[PlainFile], project: TargetProject) -> list[PlainFile]:
+    source_language, target_language = project.languages
+    if not source_language or (target_language and may_be(source_language, target_language)):
+        return []
+    languages = [plain_names.language_of(file.name) for file in files]
+    return [
+        file
+        for file, language in zip(files, languages, strict=True)
+        if language and may_be(language, source_language)
+    ]
+
+
+def _hinted_sources(files: list[PlainFile]) -> list[PlainFile]:
+    return [file for file in files if plain_names.hinted_role(file.name) == ColumnRole.SOURCE]
+
+
+def _source_for_new_project(files: list[PlainFile]) -> PlainFile | None:
+    """The first that does not call itself a translation, unless another one's name claims the role."""
+    candidates = [file for file in files if not plain_names.stated_kind(file.name)]
+    named = [file for file in candidates if plain_names.is_language_pair(file.name)]
+    if len(named) == 1:
+        return named[0]
+    hinted = _hinted_sources(files)
+    first = next(iter(candidates or hinted), None)
+    rivals = [file for file in hinted if file is not first]
+    if first and rivals:
+        readings = [(file, ColumnRole.SOURCE) for file in (first, *rivals)]
+        raise _role_question("The files' names leave open which is the source.", *readings)
+    return first
+
+
+def _source_for_known_project(
+    files: list[PlainFile], project: TargetProject, *, has_listing: bool
+) -> PlainFile | None:
+    """None if all of them translate the project's own text."""
+    for file in files:
+        if project.has_sources and project.has_sources(file.lines):
+            return file
+    for file in _hinted_sources(files):
+        filled_lines = sum(map(bool, file.lines))
+        could_translate = filled_lines - 1 <= project.segment_count <= len(file.lines)
+        if not could_translate and not has_listing:
+            return file
+        raise _role_question(
+            f"{file.name} may be a new source, or a translation of the project's.",
+            (file, ColumnRole.SOURCE),
+            (file, ColumnRole.TRANSLATION),
+        )
+    return None
+
+
 def _assign_roles(files: list[PlainFile], choices: Choices, project: TargetProject) -> None:
     chosen = {name_key(name): role for name, role in choices.roles.items()}
+    taken = {chosen.get(name_key(file.name)) for file in files}
     for file in files:
         file.role = chosen.get(name_key(file.name))
         if file.role is None:
-            if reason := foreign_to(file.name, project):
+            if reason := plain_names.foreign_to(file.name, project):
                 raise Refused(f"{file.name} is not for this project: {reason}. If it is, say what it holds.")
-            file.role = _role_by_name(file.name)
-            if file.role == ColumnRole.SOURCE and ColumnRole.SOURCE in chosen.values():
-                file.role = ColumnRole.TRANSLATION
+            stated = plain_names.stated_role(file.name)
+            file.role = ColumnRole.TRANSLATION if stated and stated in taken else stated
     undecided = [file for file in files if file.role is None]
     for file in undecided:
         file.role = ColumnRole.TRANSLATION
-    if any(file.role == ColumnRole.SOURCE for file in files):
+    for file in undecided:
+        is_hinted = plain_names.hinted_role(file.name) == ColumnRole.DOCUMENT
+        if is_hinted and not _only(files, ColumnRole.DOCUMENT) and _lists_documents(file):
+            file.role = ColumnRole.DOCUMENT
+    if _only(files, ColumnRole.SOURCE):
         return
-    languages = [(file, _language(file.name)) for file in undecided]
-    likely = [
-        file
-        for file, own in languages
-        if own and project.source_language and may_be(own, project.source_language)
-    ]
-    likely = (
-        likely
-        if len(likely) == 1 and not may_be(project.source_language, project.target_language or "-")
-        else []
-    )
-    if project.has_sources:
-        # Otherwise they are all translations of the project's text, and must be as long as it is.
-        likely = likely or [file for file in undecided if project.has_sources(file.lines)]
-    elif not likely:
-        likely = [file for file in undecided if not _kind(file.name)]
-    for file in likely[:1]:
-        file.role = ColumnRole.SOURCE
+    undecided = [file for file in undecided if file.role == ColumnRole.TRANSLATION]
+    by_language = _in_source_language(undecided, project)
+    source: PlainFile | None
+    if len(by_language) == 1:
+        source = by_language[0]
+    elif project.has_sources:
+        has_listing = _only(files, ColumnRole.DOCUMENT) is not None
+        source = _source_for_known_project(undecided, project, has_listing=has_listing)
+    else:
+        source = _source_for_new_project(undecided)
+    if source:
+        source.role = ColumnRole.SOURCE
 
 
 def documents_by_line(listing: PlainFile) -> list[FileDocument]:
@@ -196,30 +239,50 @@ def documents_by_line(listing: PlainFile) -> list[FileDocument]:
                 by_line.append(by_line[-1])
                 continue
             with at(f"line {number}"):
-                *domain, name = line.split(None if by_space and line else "\t")
+                *domains, name = line.split(None if by_space and line else "\t")
                 name = clean_name(name)
                 if name in documents and documents[name] is not by_line[-1]:
                     raise Refused(f"The lines of the document {quoted(name)} do not stand together.")
-            notes = {"domain": domain[0]} if domain and domain[0] != "all" else {}
-            by_line.append(documents.setdefault(name, FileDocument(name, notes=notes)))
+                domain = clean_name(domains[0]) if domains and domains[0] not in ("", "all") else ""
+            by_line.append(documents.setdefault(name, FileDocument(name, domain=domain)))
     return by_line
+
+
+def _starts_with_canary(source: PlainFile | None, translations: Iterable[PlainFile]) -> bool:
+    if source:
+        return any(CANARY.match(line) for line in source.lines[:1])
+    return any(TRANSLATED_CANARY.match(line) for file in translations for line in file.lines[:1])
+
+
+def _number_lines(segments: list[FileSegment | None]) -> None:
+    for number, segment in enumerate(segments, 1):
+        if segment:
+            segment.notes["line"] = str(number)
 
 
 def gather(
     bundle: Bundle, source: PlainFile | None, listing: PlainFile | None, translations: dict[str, PlainFile]
 ) -> list[FileSegment | None]:
-    """Fills the bundle's documents. Returns the segment of each line, or None for one blank in every file."""
+    """Fills the bundle's documents. Returns the segment of each line, or None for one that has none."""
     line_up([*filter(None, [source, *translations.values(), listing])])
     size = len((source or next(iter(translations.values()))).lines)
     holders = documents_by_line(listing) if listing else [FileDocument(None)] * size
+    has_canary = _starts_with_canary(source, translations.values())
     segments: list[FileSegment | None] = []
     for index, document in enumerate(holders):
-        texts = {name: file.lines[index] for name, file in translations.items() if file.lines[index]}
+        texts = {name: file.lines[index] for name, file in translations.items() if not file.is_missing(index)}
+        if has_canary and index == 0:
+            bundle.remarks.append(CANARY_REMARK)
+            if source or listing:
+                segments.append(None)
+                continue
+            # With nothing but its lines to place a file by, this one has to hold its place.
+            texts = {}
         if source and not source.lines[index]:
-            if texts:
-                other = translations[next(iter(texts))].name
+            if filled := [file.name for file in translations.values() if file.lines[index]]:
                 raise Refused(
-                    f"The files part at line {index + 1:,}: it is blank in {source.name}, but not in {other}."
+                    f"The files part at line {index + 1:,}: "
+                    f"it is blank in {source.name}, but not in {filled[0]}."
                 )
             segments.append(None)
             continue
@@ -228,14 +291,16 @@ def gather(
         if not document.segments:
             bundle.documents.append(document)
         document.segments.append(segment)
-    last_filled = max((index for index, kept in enumerate(segments) if kept), default=0)
-    if None in segments[:last_filled]:
+    last_filled = max((index for index, segment in enumerate(segments) if segment), default=0)
+    first_text = 1 if has_canary else 0
+    if None in segments[first_text:last_filled]:
         bundle.remarks.append(
             "Lines that are blank in every file are left out, and the others keep their numbers."
         )
-        for number, kept in enumerate(segments, 1):
-            if kept:
-                kept.notes["line"] = str(number)
+    if None in segments[:last_filled]:
+        _number_lines(segments)
+    if not bundle.documents:
+        raise Refused("The files hold no text to import.")
     return segments
 
 
@@ -246,6 +311,21 @@ def _only(files: list[PlainFile], role: ColumnRole) -> PlainFile | None:
     return next(iter(with_role), None)
 
 
+def _kinds(translations: dict[str, PlainFile], files: list[PlainFile]) -> dict[str, str | None]:
+    is_own_export = {SOURCE_FILE, DOCUMENTS_FILE} <= {PurePosixPath(file.name).name for file in files}
+    kinds = {name: plain_names.stated_kind(file.name) for name, file in translations.items()}
+    has_reference = "human" in kinds.values()
+    for name, file in translations.items():
+        if file.facts:
+            kinds[name] = file.facts.kind
+        elif is_own_export and plain_names.folder_of(file.name) == "translations":
+            kinds[name] = "human"
+        elif has_reference:
+            # A reference is there to have systems compared with it.
+            kinds[name] = kinds[name] or "machine"
+    return kinds
+
+
 def read_plain(files: list[PlainFile], choices: Choices, project: TargetProject) -> Bundle:
     _assign_roles(files, choices, project)
     source = _only(files, ColumnRole.SOURCE)
@@ -254,7 +334,7 @@ def read_plain(files: list[PlainFile], choices: Choices, project: TargetProject)
     for file in files:
         if file.role != ColumnRole.TRANSLATION:
             continue
-        name = _translation_name(file.name)
+        name = plain_names.translation_name(file.name)
         other = translations.setdefault(name, file)
         if other is not file:
             raise Refused(f"{other.name} and {file.name} would both be called {quoted(name)}. Rename one.")
@@ -262,12 +342,9 @@ def read_plain(files: list[PlainFile], choices: Choices, project: TargetProject)
         raise Refused(
             f"None of {listed(file.name for file in files)} is the source, and the project has none yet."
         )
-    kinds = {name: _kind(file.name) for name, file in translations.items()}
-    # Beside a file that calls itself a reference, the others are systems.
-    usual = "machine" if "human" in kinds.values() else None
-    bundle = Bundle(FORMAT_NAME, [], {name: kind or usual for name, kind in kinds.items()})
-    targets = {_language(file.name) for file in translations.values()} - {""}
-    stated_source = _language(source.name) if source else ""
+    bundle = Bundle(FORMAT_NAME, [], _kinds(translations, files))
+    targets = {plain_names.language_of(file.name) for file in translations.values()} - {""}
+    stated_source = plain_names.language_of(source.name) if source else ""
     stated_target = targets.pop() if len(targets) == 1 else ""
     bundle.languages = (
         "" if project.source_language else stated_source,
@@ -278,6 +355,8 @@ def read_plain(files: list[PlainFile], choices: Choices, project: TargetProject)
     ]
     if translations:
         bundle.remarks.append(f"Translations: {listed(translations, 30)}.")
+    if systems := [name for name, kind in bundle.translations.items() if kind == "machine"]:
+        bundle.remarks.append(f"By the files' names, this is machine output: {listed(systems, 30)}.")
     if listing:
         bundle.remarks.append(f"Documents are named by {listing.name}.")
     gather(bundle, source, listing, translations)
@@ -301,17 +380,22 @@ def file_names(names: Iterable[str], make_safe: Callable[[str], str]) -> dict[st
     return safe_names
 
 
+def _document_line(document: FileDocument) -> str:
+    return "\t".join(filter(None, [document.domain, document.name]))
+
+
 def write_plain(bundle: Bundle, file: IO[bytes]) -> None:
     segments = bundle.segments
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        write_lines(archive, "source.txt", (segment.source for segment in segments))
+        write_lines(archive, SOURCE_FILE, (segment.source for segment in segments))
         write_lines(
             archive,
-            "documents.txt",
-            (document.name or "" for document in bundle.documents for _ in document.segments),
+            DOCUMENTS_FILE,
+            (_document_line(document) for document in bundle.documents for _ in document.segments),
         )
+        paths = {}
         for name, safe in file_names(bundle.translations, as_file_name).items():
             folder = "systems" if bundle.translations[name] == "machine" else "translations"
-            write_lines(
-                archive, f"{folder}/{safe}.txt", (segment.texts.get(name, "") for segment in segments)
-            )
+            paths[name] = f"{folder}/{safe}.txt"
+            write_lines(archive, paths[name], (segment.texts.get(name, "") for segment in segments))
+        write_manifest(archive, bundle, paths)

@@ -3,15 +3,26 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import filterfalse
 
 from annotation.common.errors import Refused
 from annotation.common.phrasing import counted, listed, quoted
 from annotation.common.sameness import name_key
-from annotation.exchange.formats import plain_text
+from annotation.exchange.formats import plain_names, plain_text
 from annotation.exchange.formats.bundle import Bundle, in_file
 from annotation.exchange.formats.choices import Choices, ColumnRole, TargetProject
-from annotation.exchange.formats.decoding import DecodedFile
-from annotation.exchange.formats.evaluation import mt_metrics_eval, ort_json
+from annotation.exchange.formats.decoding import DecodedFile, check_size
+from annotation.exchange.formats.evaluation import ort_json
+from annotation.exchange.formats.evaluation.mt_metrics_eval import reading as mt_metrics_eval
+from annotation.exchange.formats.evaluation.mt_metrics_eval.score_files import (
+    RATINGS,
+    SCORES,
+    ScoreFile,
+    loose_score_file,
+    read_score_files,
+)
+from annotation.exchange.formats.evaluation.mt_metrics_eval.writing import COMPLETE
+from annotation.exchange.formats.evaluation.named_formats import read_named_format
 from annotation.exchange.formats.files import (
     ZIP_START,
     File,
@@ -20,8 +31,10 @@ from annotation.exchange.formats.files import (
     files_in_tar,
     files_in_zip,
     is_tar,
+    memoq_document,
     open_zip,
 )
+from annotation.exchange.formats.plain_manifest import PLAIN_MANIFEST, Manifest, facts_of, read_manifest
 from annotation.exchange.formats.plain_text import PlainFile
 from annotation.exchange.formats.project_archive import MANIFEST, read_archive
 from annotation.exchange.formats.tabular import delimited, jsonl, spreadsheet
@@ -63,6 +76,8 @@ class FileReader:
     # With just their first rows.
     tables: list[tuple[FileTable, Layout]] = field(default_factory=list)
     plain_files: list[PlainFile] = field(default_factory=list)
+    manifest: Manifest = field(default_factory=dict)
+    score_files: list[ScoreFile] = field(default_factory=list)
     # Archives are not counted, but the files in them are.
     file_count: int = 0
     # Of the files that are text.
@@ -76,9 +91,13 @@ class FileReader:
             self.tell(f"Reading {file.name}")
             self._take(file, is_alone=len(files) == 1, is_packed=False, given=given)
         self._check_named_columns(given)
+        for plain_file in self.plain_files:
+            plain_file.facts = facts_of(plain_file.name, self.manifest)
         if self.plain_files:
             bundle = plain_text.read_plain(self.plain_files, self.choices, self.project)
             self.bundles.append((self._name_of_plain_files(files), bundle))
+        if self.score_files:
+            self.bundles.append((self.score_files[0].name, read_score_files(self.score_files)))
         if not self.bundles:
             raise Refused(" ".join([f"{files[0].name} holds nothing to import.", *self.remarks]))
         self.bundles.sort(key=lambda named: _import_order(named[1]))
@@ -101,7 +120,7 @@ class FileReader:
             for opened in list(self._open(file, is_alone=is_alone, is_packed=is_packed)):
                 if isinstance(opened, File):
                     given.add(name_key(opened.name))
-                    self._take(opened, is_alone=False, is_packed=True, given=given)
+                    self._take(opened, is_alone=False, is_packed=not file.members, given=given)
                 elif isinstance(opened, PlainFile):
                     self.plain_files.append(opened)
                 else:
@@ -151,6 +170,9 @@ class FileReader:
         return text
 
     def _open(self, file: File, *, is_alone: bool, is_packed: bool) -> Iterator[Opened | File]:
+        if file.members:
+            yield from self._open_members(list(file.members))
+            return
         content = file.read()
         check_file_size(file.name, len(content))
         content = decompressed(content) or content
@@ -161,7 +183,9 @@ class FileReader:
                 f"It is {kind}, which has no segments to read. "
                 "Save its text as a table or a line per segment."
             )
-        if spreadsheet.is_spreadsheet(content):
+        if file.path.name == PLAIN_MANIFEST:
+            self.manifest = read_manifest(content)
+        elif spreadsheet.is_spreadsheet(content):
             book = spreadsheet.Spreadsheet(content)
             if is_rating_workbook(book) and not self.choices.sheet:
                 yield read_workbook(book, self.project.rubric)
@@ -169,13 +193,22 @@ class FileReader:
                 yield FileTable(*book.fullest(self.choices.sheet))
             self.remarks += book.remarks
         elif content.startswith(ZIP_START) or is_tar(content):
+            if document := memoq_document(content):
+                yield read_xliff(file.path.stem, document, self.project)
+                return
             if is_packed:
                 raise Refused("It is an archive inside an archive. Unpack it first.")
             yield from self._unpack(content)
         elif root := markup.root_name(content):
             yield from self._open_markup(file, content, root)
         else:
-            yield _open_text(file, self._decode(file, content), self.choices, is_alone=is_alone)
+            text = self._decode(file, content)
+            if file.name.endswith((SCORES, RATINGS)):
+                self.score_files.append(loose_score_file(file.name, text.whole(), self.project))
+            elif bundle := read_named_format(file.path.stem, text, self.project):
+                yield bundle
+            else:
+                yield _open_text(file, text, self.choices, is_alone=is_alone)
 
     def _unpack(self, content: bytes) -> Iterator[Bundle | File]:
         archive = open_zip(content) if content.startswith(ZIP_START) else None
@@ -186,11 +219,39 @@ class FileReader:
             raise Refused(
                 "It is an Office document, but no workbook. Save its text as a table or a line per segment."
             )
-        files = files_in_zip(archive) if archive else files_in_tar(content)
+        yield from self._open_members(files_in_zip(archive) if archive else files_in_tar(content))
+
+    def _open_layout(self, files: list[File]) -> Iterator[Bundle]:
+        """Beside the layout's folders, only the files of evaluation tools are read."""
+        if complete := next((file for file in files if file.path.name == COMPLETE), None):
+            files = files_in_zip(open_zip(complete.read()))
+        in_layout = list(filter(mt_metrics_eval.is_in_layout, files))
+        layout = mt_metrics_eval.read_layout(in_layout, self.project, self.choices.encoding)
+        # A new project gets the layout's languages, so these choose among those of the other files.
+        self.project = replace(
+            self.project,
+            source_language=self.project.source_language or layout.languages[0],
+            target_language=self.project.target_language or layout.languages[1],
+        )
+        yield layout
+        unread = []
+        for file in filterfalse(mt_metrics_eval.is_in_layout, files):
+            bundle = None
+            if file.path.suffix.lower() in (".csv", ".tsv", ".json", ".jsonl"):
+                with in_file(file.name):
+                    bundle = read_named_format(file.path.stem, self._decode(file, file.read()), self.project)
+            if bundle:
+                self.bundles.append((file.name, bundle))
+            else:
+                unread.append(file.name)
+        if unread:
+            self.remarks.append(f"Left out, as no part of the layout: {listed(unread)}.")
+
+    def _open_members(self, files: list[File]) -> Iterator[Bundle | File]:
         if mt_metrics_eval.is_layout(files):
-            yield mt_metrics_eval.read_layout(files, self.project)
+            yield from self._open_layout(files)
             return
-        foreign = [file.name for file in files if plain_text.foreign_to(file.name, self.project)]
+        foreign = [file.name for file in files if plain_names.foreign_to(file.name, self.project)]
         if foreign:
             self.remarks.append(
                 f"Left out, since their names say that they are for other languages: {listed(foreign)}."
@@ -244,8 +305,6 @@ def _open_text(file: File, text: DecodedFile, choices: Choices, *, is_alone: boo
     ending = file.path.suffix.lower()
     if ending in (".json", ".jsonl", ".ndjson") or jsonl.looks_like_json(text.head):
         return _open_json(file, text)
-    if file.name.endswith(mt_metrics_eval.SEGMENT_SCORES):
-        return mt_metrics_eval.read_score_file(PlainFile.of(file.name, text.whole()))
     is_said_to_be_table = ending in (".csv", ".tsv", ".tab") or (is_alone and choices.separator)
     if is_said_to_be_table or (ending != ".docs" and _is_table(text, is_alone=is_alone)):
         return delimited.read_delimited(text, choices.separator, keep_quotes=choices.keep_quotes)

@@ -52,6 +52,7 @@ def as_target(project: Project) -> TargetProject:
         has_sources if segments.exists() else None,
         frozenset(project.documents.values_list("name", flat=True)),
         frozenset(project.translations.values_list("name", flat=True)),
+        segment_count=segments.count(),
     )
 
 

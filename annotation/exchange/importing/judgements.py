@@ -8,6 +8,7 @@ from annotation.common.bulk_writes import insert_rows
 from annotation.common.errors import BadInput, Refused
 from annotation.common.phrasing import counted, quoted
 from annotation.exchange.formats.bundle import FileJudgement, FileJudgementSet, FileSpan, NamedJudgement, at
+from annotation.exchange.importing.appraise_items import placed_items
 from annotation.exchange.importing.context import ImportContext
 from annotation.exchange.importing.judgement_sets import Verdict, store_set
 from annotation.exchange.importing.placement import ProjectSegment
@@ -35,7 +36,7 @@ class _Judgements:
             for judgement in judgements:
                 with at(judgement.segment.place):
                     self._add_with_text(file_set, judgement)
-        for named in bundle.named_judgements:
+        for named in placed_items(context) if bundle.is_from_appraise else bundle.named_judgements:
             with at(named.place):
                 self._add_named(named)
 

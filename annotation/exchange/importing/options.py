@@ -21,6 +21,7 @@ VALUES = {
     "sheet": ("NAME", "default: the one with the most text"),
     "encoding": ("NAME", "such as utf-8 or cp1250; default: recognised"),
     "separator": ("NAME", f"what is between a table's cells: {', '.join(Separator)}; default: recognised"),
+    "first_item": ("N", "whether the items of Appraise's scores count from 0 or from 1"),
     "rater": ("NAME", "whose rating workbook it is; they are added if new"),
     "withdrawn": ("WHAT", "count or skip a workbook's sheets whose work was reassigned or taken back"),
 }
@@ -62,6 +63,9 @@ def choices_from(options: Mapping[str, Any]) -> Choices:
         raise Refused("The header row must be a whole number.")
     if options["withdrawn"] and options["withdrawn"] not in list(WithdrawnWork):
         raise Refused(f"withdrawn must be one of {listed(WithdrawnWork)}.")
+    first_item = options["first_item"]
+    if first_item and first_item not in ("0", "1"):
+        raise Refused("The first item must be 0 or 1.")
     roles = _by_name("column", options["column"], list(ColumnRole))
     return Choices(
         roles={name: ColumnRole(role) for name, role in roles.items()},
@@ -73,6 +77,7 @@ def choices_from(options: Mapping[str, Any]) -> Choices:
         keep_quotes=options["keep_quotes"],
         names=_by_name("rename", options["rename"]),
         kinds=_by_name("kind", options["kind"], dict(STATED_KINDS)),
+        first_item=int(first_item) if first_item else None,
         rater=options["rater"] or "",
         overwrite=options["overwrite"],
         correct=options["correct"],

@@ -136,10 +136,13 @@ class Placement:
 
     def _targets_by_line(self, segments: list[FileSegment]) -> list[ProjectSegment | None]:
         known = self.by_line
+        if len(segments) == len(known) and any(segments[0].texts.values()):
+            # It lacks the canary and the blank lines of the first files, as our own export does.
+            return list(known.values())
         sources = [
             known[line].source if line in known else "" for line in range(1, max(known, default=0) + 1)
         ]
-        texts = [next(iter(segment.texts.values()), "") for segment in segments]
+        texts = [max(segment.texts.values(), default="") for segment in segments]
         try:
             line_up([PlainFile("the project's source", sources), PlainFile("it", texts)])
         except Refused as refusal:
@@ -170,7 +173,7 @@ class Placement:
         for segment, target in zip(segments, targets, strict=True):
             if target:
                 self.placed[id(segment)] = target
-            elif segment.texts or segment.position:
+            elif any(segment.texts.values()) or segment.position:
                 raise BadInput(segment.place, "The project has no segment for it.")
         incoming.segments = [segment for segment in segments if id(segment) in self.placed]
 

@@ -86,7 +86,7 @@ def _said_in(posted: QueryDict) -> dict[str, str]:
     if option == "column":
         column, _, role = answer.rpartition("=")
         said[f"role of {column}"] = role
-    elif option in LAYOUT_FIELDS:
+    elif option in (*LAYOUT_FIELDS, "first_item"):
         said[option] = answer
     return said
 
@@ -119,6 +119,7 @@ def choices_in_form(posted: QueryDict) -> Choices:
         documents=_document_marking(form),
         names={name: new for name, new in _by_name(form, "call ").items() if new != name},
         kinds=_kinds(form, "class "),
+        first_item={"0": 0, "1": 1}.get(form.get("first_item", "")),
         rater=form.get("rater", "").strip(),
         overwrite="overwrite" in form,
         correct="correct" in form,

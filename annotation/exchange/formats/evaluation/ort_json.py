@@ -2,12 +2,11 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable
-from typing import IO, Annotated, Any, Literal, TypeVar
+from collections.abc import Iterable
+from typing import IO, Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import Field
 
-from annotation.common.cleaning import clean_name, clean_text
 from annotation.common.errors import BadInput, Refused
 from annotation.common.phrasing import counted, quoted
 from annotation.exchange.formats.bundle import (
@@ -21,6 +20,14 @@ from annotation.exchange.formats.bundle import (
     RatedColumn,
 )
 from annotation.exchange.formats.bundle_builder import BundleBuilder
+from annotation.exchange.formats.evaluation.json_entries import (
+    Entry,
+    EntryModel,
+    Name,
+    Number,
+    Text,
+    validated,
+)
 from annotation.exchange.formats.stated_languages import language_in
 
 LANGUAGES = ("en", "cs")
@@ -30,46 +37,23 @@ JUDGEMENTS = FileJudgementSet("WMT20")
 POST_EDIT_KEY = re.compile(r"(.+)_pe_(professional|student|layman)_(.+)")
 
 
-def _reporting(clean: Callable[[str], str]) -> AfterValidator:
-    def validate(text: str) -> str:
-        try:
-            return clean(text)
-        except Refused as refusal:
-            raise ValueError(str(refusal)) from None
-
-    return AfterValidator(validate)
-
-
-def _no_boolean(value: object) -> object:
-    if isinstance(value, bool):
-        raise ValueError("A number is expected.")
-    return value
-
-
-Text = Annotated[str, _reporting(clean_text)]
-Name = Annotated[str, _reporting(clean_name)]
-Number = Annotated[float, BeforeValidator(_no_boolean)]
 Scores = dict[Name, Number | None]
 
 
-class _Entry(BaseModel):
-    model_config = ConfigDict(allow_inf_nan=False)
-
-
-class _RatedText(_Entry):
+class _RatedText(Entry):
     # Empty where the translation lacks the segment.
     orig: Text
     done: Text | None
     rating: Scores
 
 
-class _RatedLine(_Entry):
+class _RatedLine(Entry):
     source: Annotated[Text, Field(min_length=1)]
     comment: Text | None = None
     translations: dict[Name, _RatedText]
 
 
-class _RatedDocument(_Entry):
+class _RatedDocument(Entry):
     uid: Name
     expertise: Literal["professional", "student", "layman"] | None = None
     doc: Name
@@ -81,34 +65,21 @@ class _RatedDocument(_Entry):
     lines: Annotated[list[_RatedLine], Field(min_length=1)]
 
 
-class _Output(_Entry):
+class _Output(Entry):
     tgt: Text
     # The integer 0 means "not judged" and 0.0 is a score, so the two types are kept apart.
     score: Annotated[int, Field(strict=True)] | Number | None
 
 
-class _JudgedSegment(_Entry):
+class _JudgedSegment(Entry):
     src: Annotated[Text, Field(min_length=1)]
     systems: dict[Name, _Output]
     ref: dict[Name, Text]
 
 
-EntryModel = TypeVar("EntryModel", bound=_Entry)
-
-
 def _validated(entries: list[Any], model: type[EntryModel]) -> list[tuple[str, EntryModel]]:
-    validated = []
-    for number, entry in enumerate(entries, 1):
-        try:
-            validated.append((f"entry {number}", model.model_validate(entry)))
-        except ValidationError as error:
-            fault = error.errors()[-1]
-            steps = [str(step + 1) if isinstance(step, int) else step for step in fault["loc"]]
-            path = " > ".join(step for step in steps if not step.startswith("function-"))
-            cause = "An object is expected" if fault["type"] == "model_type" else fault["msg"]
-            place = f"entry {number}, {path}" if path else f"entry {number}"
-            raise BadInput(place, cause.removeprefix("Value error, ").rstrip(".") + ".") from None
-    return validated
+    by_place = {f"entry {number}": entry for number, entry in enumerate(entries, 1)}
+    return [(place, validated(place, entry, model)) for place, entry in by_place.items()]
 
 
 def _present(scores: dict[str, float | None]) -> dict[str, float]:

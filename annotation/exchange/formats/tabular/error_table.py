@@ -57,7 +57,7 @@ class MarkedText(NamedTuple):
         return start, start + len(words)
 
 
-def _penalty(severity: str, category: str) -> float:
+def error_penalty(severity: str, category: str) -> float:
     category = name_key(category)
     if "non-translation" in (severity.rstrip("!"), category.rstrip("!")):
         return NON_TRANSLATION
@@ -77,7 +77,7 @@ def _add_error(
     else:
         start, end = output.offsets_in(judgement.segment.texts[judgement.translation])
     # Tenths do not add up exactly.
-    judgement.score = round(judgement.score - _penalty(severity, category), 6)
+    judgement.score = round(judgement.score - error_penalty(severity, category), 6)
     judgement.spans += (
         FileSpan(severity, start, end, is_in_source, category and clean_name(category), note),
     )

@@ -16,8 +16,6 @@ from annotation.exchange.formats.bundle import at
 XML = "{http://www.w3.org/XML/1998/namespace}"
 # XML 1.0 has no way to write these.
 UNWRITABLE = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-# Inline tags that hold the original format's codes, and no text of the segment.
-CODES = frozenset({"bpt", "ept", "ph", "it", "ut"})
 TOO_DEEP = f"The XML is nested deeper than the limit of {limits.NESTING_DEPTH} levels."
 
 Element = Any
@@ -80,30 +78,19 @@ def inherited(element: Element, attribute: str) -> str:
     return "" if element is None else str(element.get(attribute))
 
 
-def _pieces(element: Element) -> Iterator[str]:
-    yield element.text or ""
-    for child in element:
-        if child.tag is etree.Entity:
-            raise BadInput(place_of(element), f"The entity {child.text} is not read. Write its text out.")
-        if name_of(child) == "cp" and re.fullmatch(
-            "(0?[0-9a-f]|10)?[0-9a-f]{1,4}", child.get("hex", "").lower()
-        ):
-            yield chr(int(child.get("hex"), 16))
-        elif child.get("ctype", child.get("type")) == "lb" or child.get("subType") == "xlf:lb":
-            yield "\n"
-        elif name_of(child) in CODES or not (child.text or len(child)):
-            yield child.get("equiv-text") or child.get("equiv") or ""
-        else:
-            yield from _pieces(child)
-        yield child.tail or ""
+def refuse_entity(node: Element) -> None:
+    if node.tag is etree.Entity:
+        raise BadInput(place_of(node.getparent()), f"The entity {node.text} is not read. Write its text out.")
 
 
 def text_of(element: Element | None) -> str:
-    """With inline tags reduced to their text."""
+    """With any tags inside it reduced to their text."""
     if element is None:
         return ""
+    for node in element.iterdescendants():
+        refuse_entity(node)
     with at(place_of(element)):
-        return clean_text("".join(_pieces(element)) if len(element) else element.text or "")
+        return clean_text("".join(element.itertext()) if len(element) else element.text or "")
 
 
 class XmlWriter:

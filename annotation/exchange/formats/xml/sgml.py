@@ -103,13 +103,15 @@ def _add(builder: BundleBuilder, read: _SgmlSegment, position: int) -> None:
     if read.translation:
         segment = builder.segment(read.place, document, position, "")
         kind = "machine" if read.set_name == "tstset" else "human"
-        builder.add_text(read.place, segment, read.translation, read.text, kind)
+        builder.add_delivered(read.place, segment, read.translation, read.text, kind)
         return
     builder.segment(read.place, document, position, read.text)
     if not read.text:
         raise BadInput(read.place, "The source segment is empty.")
     notes = {name: attributes[name] for name in ("genre", "origlang") if attributes.get(name)}
-    builder.document(read.place, document).notes = notes
+    holder = builder.document(read.place, document)
+    holder.notes = notes
+    holder.domain = attributes.get("genre", "")
 
 
 def read_sgml(file_name: str, text: str) -> list[Bundle]:

@@ -5,13 +5,17 @@ from importlib.metadata import version
 from typing import IO, NamedTuple
 
 from annotation.common.errors import Refused
-from annotation.common.phrasing import counted, listed
+from annotation.common.phrasing import listed
 from annotation.exchange.formats.bundle import Bundle
 from annotation.exchange.formats.bundle_builder import BundleBuilder
 from annotation.exchange.formats.choices import TargetProject
-from annotation.exchange.formats.stated_languages import language_in
+from annotation.exchange.formats.left_out import LeftOut
+from annotation.exchange.formats.stated_languages import language_in, may_be
 from annotation.exchange.formats.xml import markup
+from annotation.exchange.formats.xml.inline_codes import InlineReader
 from annotation.exchange.formats.xml.markup import Element, XmlWriter
+
+ANY_LANGUAGE = "*all*"
 
 
 class _Unit(NamedTuple):
@@ -26,17 +30,17 @@ def _normalised(language: str) -> str:
     return language.lower().replace("_", "-")
 
 
-def _unit(element: Element) -> _Unit:
+def _unit(element: Element, inline: InlineReader) -> _Unit:
     texts = []
     for variant in element.iterfind("{*}tuv"):
         language = variant.get(f"{markup.XML}lang") or variant.get("lang") or ""
-        texts.append((_normalised(language), markup.text_of(variant.find("{*}seg"))))
+        texts.append((_normalised(language), inline.text(variant.find("{*}seg"))))
     properties = {prop.get("type"): markup.text_of(prop) for prop in element.iterfind("{*}prop")}
-    note = "\n".join(map(markup.text_of, element.iterfind("{*}note")))
+    note = "\n".join(map(markup.text_of, element.iter("{*}note")))
     return _Unit(markup.place_of(element), properties, note, texts)
 
 
-def _read_units(content: bytes) -> tuple[list[_Unit], str]:
+def _read_units(content: bytes, inline: InlineReader) -> tuple[list[_Unit], str]:
     """With the source language that the header states."""
     units = []
     stated = ""
@@ -44,27 +48,44 @@ def _read_units(content: bytes) -> tuple[list[_Unit], str]:
         if markup.name_of(element) == "header":
             stated = _normalised(element.get("srclang", ""))
         else:
-            units.append(_unit(element))
+            units.append(_unit(element, inline))
     return units, stated
 
 
 def _variants(wanted: str, present: list[str]) -> list[str]:
-    base = wanted.partition("-")[0]
-    exact = [language for language in present if language == wanted.lower()]
-    return exact or [language for language in present if language_in(language).partition("-")[0] == base]
+    """The exact language if it is there. Otherwise `en` covers `en-US`, and `no` covers `nb`."""
+    if wanted.lower() in present:
+        return [wanted.lower()]
+    tag = language_in(wanted)
+    return [
+        language
+        for language in present
+        if tag and language_in(language) and may_be(language_in(language), tag)
+    ]
+
+
+def _source_languages(present: list[str], stated: str, project: TargetProject) -> list[str]:
+    if project.source_language:
+        sources = _variants(project.source_language, present)
+        return [stated] if stated in sources else sources
+    if stated not in ("", ANY_LANGUAGE):
+        # A header that names one variant does not mean another.
+        variants = _variants(stated, present)
+        return [language for language in variants if language == stated or "-" not in stated]
+    targets = _variants(project.target_language, present)
+    others = [language for language in present if language not in targets]
+    return others[:1] if len(present) <= 2 else others
 
 
 def _choose_languages(present: list[str], stated: str, project: TargetProject) -> tuple[str, list[str]]:
     has = f"It has {listed(present, 20)}."
-    sources = _variants(project.source_language, present) if project.source_language else [stated]
-    if stated in sources:
-        sources = [stated]
-    if len(sources) != 1 or sources[0] not in present:
+    sources = _source_languages(present, stated, project)
+    if len(sources) != 1:
         wanted = project.source_language or stated
-        problem = "several kinds of" if len(sources) > 1 else "no text in"
-        raise Refused(
-            f"{has} That is {problem} {wanted or 'a stated source language'}; name the source exactly."
-        )
+        if wanted in ("", ANY_LANGUAGE):
+            raise Refused(f"{has} Give the project's languages, to say which is the source.")
+        problem = "several kinds of" if sources else "no text in"
+        raise Refused(f"{has} That is {problem} {wanted}; name the source exactly.")
     others = [language for language in present if language != sources[0]]
     targets = _variants(project.target_language, others) if project.target_language else others
     if others and not targets:
@@ -84,24 +105,28 @@ def _source_and_translations(
     others = list(texts)
     _, source = others.pop(languages.index(source_language))
     wanted = targets or [source_language]
-    return source, [(language, text) for language, text in others if language in wanted and text]
+    return source, [(language, text) for language, text in others if language in wanted]
 
 
 def read_tmx(name: str, content: bytes, project: TargetProject) -> Bundle:
-    units, stated = _read_units(content)
+    left_out = LeftOut()
+    inline = InlineReader(left_out)
+    units, stated = _read_units(content, inline)
     present = list(dict.fromkeys(language for unit in units for language, _ in unit.texts))
     if not present:
         raise Refused("It holds no translation unit.")
     source_language, targets = _choose_languages(present, stated, project)
     builder = BundleBuilder("a TMX memory")
-    skipped = 0
     for number, (place, properties, note, texts) in enumerate(units):
         source, translated = _source_and_translations(texts, source_language, targets)
-        if not source or (targets and not translated and "x-segment" not in properties):
-            skipped += 1
+        is_translated = any(text for _, text in translated)
+        if not source or (targets and not is_translated and "x-segment" not in properties):
+            left_out.add("unit", "without a text in both languages")
             continue
         key = properties.get("x-segment", number)
         segment = builder.segment(place, properties.get("x-document") or None, key, source)
+        if "x-document" in properties and (domain := properties.get("x-domain")):
+            builder.document(place, properties["x-document"] or None).domain = domain
         if note:
             segment.notes["note"] = note
         seen = Counter[str]()
@@ -112,11 +137,12 @@ def read_tmx(name: str, content: bytes, project: TargetProject) -> Bundle:
             )
             if seen[language] > 1:
                 translation += f" {seen[language]}"
-            builder.add_text(place, segment, translation, text, properties.get("x-kind"))
+            builder.add_delivered(place, segment, translation, text, properties.get("x-kind"))
     remarks = builder.bundle.remarks
     remarks.append(f"The source is {source_language}, and the translation {listed(targets) or 'absent'}.")
-    if skipped:
-        remarks.append(f"{counted(skipped, 'unit lacks', 'units lack')} one of the two, and stay out.")
+    if foreign := [language for language in present if language not in (source_language, *targets)]:
+        remarks.append(f"Left out: the texts in {listed(foreign, 20)}.")
+    remarks += left_out.remarks() + inline.remarks()
     builder.bundle.languages = language_in(source_language), language_in(next(iter(targets), ""))
     return builder.finish()
 
@@ -127,9 +153,8 @@ def _write_unit(writer: XmlWriter, properties: dict[str, str | None], texts: lis
             if value:
                 writer.text("prop", value, {"type": name})
         for language, text in texts:
-            if text:
-                with writer.element("tuv", {"xml:lang": language}):
-                    writer.text("seg", text)
+            with writer.element("tuv", {"xml:lang": language}):
+                writer.text("seg", text)
 
 
 def write_tmx(bundle: Bundle, file: IO[bytes]) -> None:
@@ -152,9 +177,12 @@ def write_tmx(bundle: Bundle, file: IO[bytes]) -> None:
                     for name, text in segment.texts.items() or [("", "")]:
                         properties = {
                             "x-document": document.name,
+                            "x-domain": document.domain,
                             "x-segment": str(position),
                             "x-translation": name,
                             "x-kind": bundle.translations.get(name),
                         }
-                        texts = [(source_language, segment.source), (target_language, text)]
+                        texts = [(source_language, segment.source)]
+                        if name:
+                            texts.append((target_language, text))
                         _write_unit(writer, properties, texts)

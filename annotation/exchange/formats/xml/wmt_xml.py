@@ -1,18 +1,20 @@
 """The XML of WMT's test sets since 2021."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import IO
 
 from annotation.common.errors import BadInput, Refused
 from annotation.common.phrasing import counted, listed
-from annotation.exchange.formats.bundle import Bundle, FileSegment
+from annotation.exchange.formats.bundle import Bundle, FileDocument, FileSegment
 from annotation.exchange.formats.bundle_builder import BundleBuilder
+from annotation.exchange.formats.canary import CANARY
 from annotation.exchange.formats.choices import TargetProject
 from annotation.exchange.formats.stated_languages import language_in, may_be
 from annotation.exchange.formats.xml import markup
 from annotation.exchange.formats.xml.markup import Element
 
-KEPT_NOTES = ["domain", "origlang", "testsuite"]
+KEPT_NOTES = ["origlang", "testsuite"]
 
 
 def _segments(side: Element) -> dict[str, Element]:
@@ -34,7 +36,9 @@ def _language(side: Element) -> str:
 def _add_source(builder: BundleBuilder, document: Element, name: str) -> dict[str, FileSegment]:
     """Returns the document's segments by their ids."""
     notes = {key: document.get(key) for key in KEPT_NOTES if document.get(key)}
-    builder.document(markup.place_of(document), name or " ").notes = notes
+    holder = builder.document(markup.place_of(document), name or " ")
+    holder.notes = notes
+    holder.domain = document.get("domain", "")
     segments = {}
     for segment_id, element in _segments(document.find("src")).items():
         if text := markup.text_of(element):
@@ -42,17 +46,29 @@ def _add_source(builder: BundleBuilder, document: Element, name: str) -> dict[st
     return segments
 
 
+def _translation_name(side: Element, source: Element) -> str:
+    """In a document first written in the target language, the reference is the original.
+
+    Its translator made the source, and is named there.
+    """
+    if side.tag == "hyp":
+        return str(side.get("system") or side.get("translator") or side.tag)
+    return str(side.get("translator") or side.get("system") or source.get("translator") or side.tag)
+
+
 def _add_translation(
-    builder: BundleBuilder, side: Element, name: str, segments: dict[str, FileSegment]
+    builder: BundleBuilder, side: Element, name: str, segments: dict[str, FileSegment], source: Element
 ) -> None:
-    translation = side.get("translator") or side.get("system") or side.tag
-    kind = "machine" if side.tag == "hyp" else "human"
+    translation = _translation_name(side, source)
+    kind = side.get("kind") or ("machine" if side.tag == "hyp" else "human")
     for segment_id, element in _segments(side).items():
-        if text := markup.text_of(element):
-            place = markup.place_of(element)
-            if segment_id not in segments:
+        place = markup.place_of(element)
+        text = markup.text_of(element)
+        if segment_id not in segments:
+            if text:
                 raise BadInput(place, f"The source of {name} has no segment {segment_id}.")
-            builder.add_text(place, segments[segment_id], translation, text, kind)
+        elif text or not element.get("missing"):
+            builder.add_delivered(place, segments[segment_id], translation, text, kind)
 
 
 def read_wmt_xml(content: bytes, project: TargetProject) -> Bundle:
@@ -69,6 +85,9 @@ def read_wmt_xml(content: bytes, project: TargetProject) -> Bundle:
         if not may_be(_language(source), project.source_language):
             foreign[f"from {_language(source)}"] += 1
             continue
+        if CANARY.match(markup.text_of(source)):
+            builder.bundle.remarks.append("Left out: the canary, which is no text to rate.")
+            continue
         if name in names:
             raise BadInput(markup.place_of(document), f"There are two documents with the id {name}.")
         names.add(name)
@@ -77,7 +96,7 @@ def read_wmt_xml(content: bytes, project: TargetProject) -> Bundle:
         for side in document.iterchildren("ref", "hyp"):
             if may_be(_language(side), project.target_language):
                 targets.add(_language(side))
-                _add_translation(builder, side, name, segments)
+                _add_translation(builder, side, name, segments, source)
             else:
                 foreign[f"into {_language(side)}"] += 1
     if len(sources - {""}) > 1 or len(targets - {""}) > 1:
@@ -89,30 +108,44 @@ def read_wmt_xml(content: bytes, project: TargetProject) -> Bundle:
     return builder.finish()
 
 
-def _write_side(writer: markup.XmlWriter, tag: str, attributes: dict[str, str], texts: list[str]) -> None:
+def _write_side(
+    writer: markup.XmlWriter, tag: str, attributes: dict[str, str], texts: Sequence[str | None]
+) -> None:
     # WMT's own tools count on every segment being there, so a missing one is empty.
     with writer.element(tag, attributes), writer.element("p"):
         for position, text in enumerate(texts, 1):
-            writer.text("seg", text, {"id": str(position)})
+            segment_attributes = {"id": str(position)}
+            if text is None and tag == "hyp":
+                segment_attributes["missing"] = "true"
+            writer.text("seg", text or "", segment_attributes)
+
+
+def _write_translation(writer: markup.XmlWriter, bundle: Bundle, document: FileDocument, name: str) -> None:
+    texts = [segment.texts.get(name) for segment in document.segments]
+    if all(text is None for text in texts):
+        return
+    _, language = bundle.languages
+    kind = bundle.translations[name] or "not-stated"
+    if kind == "machine":
+        _write_side(writer, "hyp", {"lang": language, "system": name}, texts)
+        return
+    attributes = {"lang": language, "translator": name}
+    if kind != "human":
+        attributes["kind"] = kind
+    _write_side(writer, "ref", attributes, texts)
 
 
 def write_wmt_xml(bundle: Bundle, name: str, file: IO[bytes]) -> None:
-    source_language, target_language = bundle.languages
+    source_language, _ = bundle.languages
     kinds = bundle.translations
     systems_last = sorted(kinds, key=lambda translation: kinds[translation] == "machine")
     with markup.writing(file, "dataset", {"id": name}) as writer:
         for document in bundle.documents:
             notes = {key: note for key, note in document.notes.items() if key in KEPT_NOTES}
+            if document.domain:
+                notes["domain"] = document.domain
             with writer.element("doc", {"id": document.name or name, "origlang": source_language, **notes}):
                 sources = [segment.source for segment in document.segments]
                 _write_side(writer, "src", {"lang": source_language}, sources)
                 for translation in systems_last:
-                    texts = [segment.texts.get(translation, "") for segment in document.segments]
-                    if not any(texts):
-                        continue
-                    if kinds[translation] == "machine":
-                        _write_side(writer, "hyp", {"lang": target_language, "system": translation}, texts)
-                    else:
-                        _write_side(
-                            writer, "ref", {"lang": target_language, "translator": translation}, texts
-                        )
+                    _write_translation(writer, bundle, document, translation)

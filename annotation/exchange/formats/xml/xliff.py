@@ -2,118 +2,175 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from typing import IO
+from collections.abc import Iterator, Mapping
+from sys import intern
+from typing import IO, NamedTuple
 
-from annotation.common.errors import Refused
-from annotation.common.phrasing import counted
+from annotation.common.limits import NAME_CHARACTERS
 from annotation.exchange.formats.bundle import Bundle, FileDocument
 from annotation.exchange.formats.bundle_builder import BundleBuilder
 from annotation.exchange.formats.choices import TargetProject
-from annotation.exchange.formats.stated_languages import language_in, may_be
+from annotation.exchange.formats.left_out import LeftOut
+from annotation.exchange.formats.stated_languages import LanguagePair, language_in, project_pairs
 from annotation.exchange.formats.xml import markup
+from annotation.exchange.formats.xml.inline_codes import InlineReader
 from annotation.exchange.formats.xml.markup import Element
 
 NAMESPACE = "urn:oasis:names:tc:xliff:document:1.2"
 PREFIX = f"{{{NAMESPACE}}}"
 OWN = "urn:ortolan"
+TRADOS = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
 # Tools copy the source into a target that is in one of these states.
 UNTRANSLATED = ("needs-translation", "new", "initial")
 INDENTATION = re.compile(r"[ \t]*\n[ \t]+")
 
 
-def _text(element: Element | None) -> str:
-    text = markup.text_of(element)
-    is_preserved = "\n" not in text or markup.inherited(element, f"{markup.XML}space") == "preserve"
-    return text if is_preserved else INDENTATION.sub(" ", text)
+class _Segment(NamedTuple):
+    place: str
+    languages: LanguagePair
+    document: str | None
+    translation: str
+    kind: str | None
+    source: str
+    # None if it is not translated.
+    target: str | None
+    note: str
 
 
-def _pairs(unit: Element) -> Iterator[tuple[Element, Element | None]]:
+def _source_and_target(unit: Element) -> Iterator[tuple[Element, Element | None]]:
+    """Of each of the unit's segments."""
     if markup.name_of(unit) == "unit":
         yield from ((part.find("{*}source"), part.find("{*}target")) for part in unit.iterfind("{*}segment"))
-    elif marked := unit.findall("{*}seg-source//{*}mrk[@mtype='seg']"):
+        return
+    marked = unit.findall("{*}seg-source//{*}mrk[@mtype='seg']")
+    if marked:
         targets = {part.get("mid"): part for part in unit.iterfind("{*}target//{*}mrk[@mtype='seg']")}
         if targets or not markup.text_of(unit.find("{*}target")):
             yield from ((part, targets.get(part.get("mid"))) for part in marked)
-        else:
-            yield unit.find("{*}source"), unit.find("{*}target")
-    else:
-        yield unit.find("{*}source"), unit.find("{*}target")
+            return
+    yield unit.find("{*}source"), unit.find("{*}target")
 
 
-def _languages(unit: Element) -> tuple[str, str]:
-    """As versions 1.2 or 2 state them."""
-    source = markup.inherited(unit, "source-language") or markup.inherited(unit, "srcLang")
-    target = markup.inherited(unit, "target-language") or markup.inherited(unit, "trgLang")
-    return source, target
+def _language(side: Element | None, of_file: str) -> str:
+    """A source's or target's own goes before that of its file, unless it is only less exact."""
+    own = ""
+    while side is not None and not own and markup.name_of(side) not in ("trans-unit", "unit"):
+        own = language_in(side.get(f"{markup.XML}lang"))
+        side = side.getparent()
+    stated = language_in(of_file)
+    return stated if not own or stated.startswith(f"{own}-") else own
+
+
+def _notes(unit: Element) -> str:
+    notes = [*unit.iterfind("{*}note"), *unit.iterfind("{*}notes/{*}note"), *unit.iter("{MQXliff}comment")]
+    return "\n".join(map(markup.text_of, notes))
+
+
+def _awaits_translation(target: Element) -> bool:
+    return markup.inherited(target, "state") in UNTRANSLATED or (
+        markup.inherited(target, "{MQXliff}status") == "NotStarted"
+    )
 
 
 class _XliffReader:
-    def __init__(self, name: str, project: TargetProject) -> None:
+    def __init__(self, name: str) -> None:
         self.name = name
-        self.project = project
-        self.builder = BundleBuilder("an XLIFF file")
-        self.language_pairs: set[tuple[str, str]] = set()
-        # How many segments each document of each translation has so far.
-        self.lengths = Counter[tuple[str | None, str]]()
-        # By the reason.
-        self.left_out = Counter[str]()
-        self.copied_sources = 0
+        self.segments: list[_Segment] = []
+        self.left_out = LeftOut()
+        self.inline = InlineReader(self.left_out)
+        # What Trados keeps apart from the segments, by id: the original tags, locked texts and comments.
+        self.originals: dict[str, str] = {}
+        self.comments: dict[str, str] = {}
+        # Every translation repeats the sources, which are kept once.
+        self.sources: dict[str, str] = {}
 
-    def take(self, unit: Element) -> None:
-        file = next(unit.iterancestors("{*}file"), unit)
-        source, target = _languages(unit)
-        self.language_pairs.add((source, target))
-        if not may_be(language_in(target), self.project.target_language) and file.get("target-language"):
-            self.left_out["in another language"] += 1
-        elif markup.inherited(unit, "translate") == "no":
-            self.left_out["marked as not to be translated"] += 1
+    def take(self, element: Element) -> None:
+        name = markup.name_of(element)
+        element_id = element.get("id", "")
+        if name == "tag":
+            self.originals[element_id] = element.findtext("{*}ph") or ""
+        elif name == "cmt-def":
+            self.comments[element_id] = "\n".join(map(markup.text_of, element.iter("{*}Comment")))
+        elif element_id.startswith("lockTU_"):
+            self.originals[element_id] = markup.text_of(element.find("{*}source"))
+        elif markup.inherited(element, "translate") == "no":
+            self.left_out.add("unit", "marked as not to be translated")
         else:
-            self.builder.bundle.languages = language_in(source), language_in(target)
-            self._take_segments(unit, file)
+            self._take_unit(element)
 
-    def _take_segments(self, unit: Element, file: Element) -> None:
-        document = file.get("original", "").strip()[-200:] or None
-        translation = file.get(f"{{{OWN}}}translation", self.name)
-        kind = file.get(f"{{{OWN}}}kind")
-        notes = [*unit.iterfind("{*}note"), *unit.iterfind("{*}notes/{*}note")]
-        for source, target in _pairs(unit):
-            source_text = _text(source)
+    def _text(self, element: Element | None, originals: Mapping[str, str]) -> str:
+        text = self.inline.text(element, originals)
+        is_preserved = "\n" not in text or markup.inherited(element, f"{markup.XML}space") == "preserve"
+        return text if is_preserved else INDENTATION.sub(" ", text)
+
+    def _comments_in(self, element: Element | None) -> list[str]:
+        if element is None or not self.comments:
+            return []
+        return [self.comments.get(mark.get(f"{TRADOS}cid"), "") for mark in element.iter("{*}mrk")]
+
+    def _take_unit(self, unit: Element) -> None:
+        file = next(unit.iterancestors("{*}file"), unit)
+        # As versions 1.2 or 2 state them.
+        source_language = file.get("source-language") or markup.inherited(file, "srcLang")
+        target_language = file.get("target-language") or markup.inherited(file, "trgLang")
+        own_data = {data.get("id"): data.text or "" for data in unit.iterfind("{*}originalData/{*}data")}
+        originals = own_data or self.originals
+        note = _notes(unit)
+        self.left_out.add("alternative translation", "(alt-trans)", len(unit.findall("{*}alt-trans")))
+        for source, target in _source_and_target(unit):
+            source_text = self._text(source, originals)
             if not source_text:
-                self.left_out["without text"] += 1
+                self.left_out.add("unit", "without a source text")
                 continue
-            self.lengths[document, translation] += 1
-            position = self.lengths[document, translation]
-            segment = self.builder.segment(markup.place_of(source), document, position, source_text)
-            if notes:
-                segment.notes["note"] = "\n".join(map(markup.text_of, notes))
-            text = _text(target)
-            if text == source_text and markup.inherited(target, "state") in UNTRANSLATED:
-                self.copied_sources += 1
-            else:
-                self.builder.add_text(segment.place, segment, translation, text, kind)
+            text = None if target is None else self._text(target, originals)
+            if text == source_text and _awaits_translation(target):
+                self.left_out.add("target", "awaiting translation, with only a copy of the source")
+                text = None
+            notes = [note, *self._comments_in(source), *self._comments_in(target)]
+            segment = _Segment(
+                place=markup.place_of(source),
+                languages=LanguagePair(
+                    _language(source, source_language), _language(target, target_language)
+                ),
+                document=intern(file.get("original", "").strip()[-NAME_CHARACTERS:]) or None,
+                translation=intern(file.get(f"{{{OWN}}}translation", self.name)),
+                kind=intern(file.get(f"{{{OWN}}}kind", "")) or None,
+                source=self.sources.setdefault(source_text, source_text),
+                target=text,
+                note="\n".join(filter(None, notes)),
+            )
+            self.segments.append(segment)
 
-    def finish(self) -> Bundle:
-        wanted = self.project.target_language
-        pairs = {(language_in(source), language_in(target)) for source, target in self.language_pairs}
-        if len(pairs) > 1 and not wanted:
-            raise Refused("It has several language pairs. Give the project's languages.")
-        remarks = self.builder.bundle.remarks
-        if self.copied_sources:
-            copies = counted(self.copied_sources, "target")
-            remarks.append(f"{copies} only repeat the source and await translation, so they stay missing.")
-        remarks += [f"Left out: {counted(count, 'unit')} {why}." for why, count in self.left_out.items()]
-        if "in another language" in self.left_out and not self.lengths:
-            targets = ", ".join(sorted({target for _, target in self.language_pairs}))
-            raise Refused(f"Its translations are into {targets}, not into {wanted}.")
-        return self.builder.finish()
+    def finish(self, project: TargetProject) -> Bundle:
+        builder = BundleBuilder("an XLIFF file")
+        # An untranslated unit may not state the target's language, so it cannot show that the file fits.
+        stated = [segment.languages for segment in self.segments]
+        project_pairs([pair for pair in stated if pair.target], project)
+        pairs = project_pairs(stated, project)
+        # How many segments each document of each translation has so far.
+        lengths = Counter[tuple[str | None, str]]()
+        for read in self.segments:
+            if read.languages not in pairs:
+                self.left_out.add("unit", f"for {read.languages}")
+                continue
+            lengths[read.document, read.translation] += 1
+            position = lengths[read.document, read.translation]
+            segment = builder.segment(read.place, read.document, position, read.source)
+            if read.note:
+                segment.notes["note"] = read.note
+            if read.target is not None:
+                builder.add_delivered(read.place, segment, read.translation, read.target, read.kind)
+        builder.bundle.remarks += self.left_out.remarks() + self.inline.remarks()
+        if pairs:
+            builder.bundle.languages = pairs[0]
+        return builder.finish()
 
 
 def read_xliff(name: str, content: bytes, project: TargetProject) -> Bundle:
-    reader = _XliffReader(name, project)
-    for unit in markup.walk(content, ("trans-unit", "unit")):
-        reader.take(unit)
-    return reader.finish()
+    reader = _XliffReader(name)
+    for element in markup.walk(content, ("trans-unit", "unit", "tag", "cmt-def")):
+        reader.take(element)
+    return reader.finish(project)
 
 
 def _write_file(writer: markup.XmlWriter, bundle: Bundle, document: FileDocument, translation: str) -> None:

@@ -36,7 +36,7 @@ def test_lines_keep_their_numbers_when_blank_ones_are_left_out(db):
     import_files(
         project, {"Y.txt": "1\n\n3\n", "de-en.mqm.seg.score": "Y None\nY None\nY -5\n"}, lower_is_better=True
     )
-    assert [(row["segment"], row["score"]) for row in table(project, "judgements")] == [(2, 5)]
+    assert [(row["segment"], row["score"]) for row in table(project, "judgements")] == [(2, -5)]
     assert table(project, "segments")[1]["Y"] == "3"
 
 

@@ -1,0 +1,228 @@
+"""Writing the folders of mt-metrics-eval, so that the toolkit loads them and correlates what we do.
+
+The toolkit wants a metric's score for every line of every system, and reads an unscored system as all zeros.
+It passes over the lines that have no human score. So whatever a metric lacks is taken out of its sight.
+"""
+
+import io
+import re
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from statistics import fmean
+from typing import IO
+
+from annotation.common.escaping import as_file_name
+from annotation.common.phrasing import counted, listed
+from annotation.exchange.formats import plain_text
+from annotation.exchange.formats.bundle import Bundle, FileJudgement, FileJudgementSet
+from annotation.exchange.formats.plain_manifest import write_manifest
+
+# The whole study, in an export that had to be cut down for the toolkit. An import reads this instead.
+COMPLETE = "complete.zip"
+
+# A translation's name, and the index of a line.
+TextKey = tuple[str, int]
+# By translation, and then by the index of the line.
+Scores = dict[str, dict[int, float]]
+
+
+@dataclass
+class _Selection:
+    """What goes into the folders of systems and scores."""
+
+    systems: list[str]
+    scores: dict[FileJudgementSet, Scores]
+
+
+def _mean_scores(judgements: list[FileJudgement], line_indexes: dict[int, int]) -> Scores:
+    given: dict[TextKey, list[float]] = defaultdict(list)
+    for judgement in judgements:
+        given[judgement.translation, line_indexes[id(judgement.segment)]].append(judgement.score)
+    means: Scores = defaultdict(dict)
+    for (translation, index), scores in given.items():
+        means[translation][index] = fmean(scores)
+    return dict(means)
+
+
+def _judged_texts(selection: _Selection) -> set[TextKey]:
+    return {
+        (translation, index)
+        for judgement_set, scores in selection.scores.items()
+        if judgement_set.references is None
+        for translation, by_line in scores.items()
+        for index in by_line
+    }
+
+
+def _without(scores: Scores, systems: list[str], hidden: frozenset[TextKey]) -> Scores:
+    kept = {
+        system: {index: score for index, score in scores[system].items() if (system, index) not in hidden}
+        for system in scores
+        if system in systems
+    }
+    return {system: by_line for system, by_line in kept.items() if by_line}
+
+
+@dataclass(frozen=True)
+class _Lack:
+    """What a metric has not scored. It need not score its own references."""
+
+    judged_texts: frozenset[TextKey]
+    systems: frozenset[str]
+
+
+def _lack(metric: FileJudgementSet, whole: _Selection, judged: set[TextKey]) -> _Lack:
+    scores = whole.scores[metric]
+    due = set(whole.systems).difference(metric.references or ())
+    texts = (text for text in judged if text[0] in due and text[1] not in scores.get(text[0], ()))
+    return _Lack(frozenset(texts), frozenset(due - scores.keys()))
+
+
+def _for_toolkit(whole: _Selection, remarks: list[str]) -> _Selection:
+    """With the metrics that have scored most of what people judged, and just the texts that these scored."""
+    judged = _judged_texts(whole)
+    lacks = {metric: _lack(metric, whole, judged) for metric in whole.scores if metric.references is not None}
+    if not lacks:
+        return whole
+    hidden = min((lack.judged_texts for lack in lacks.values()), key=len)
+    metrics = [metric for metric, lack in lacks.items() if lack.judged_texts == hidden]
+    unscored = {system for metric in metrics for system in lacks[metric].systems}
+    systems = [system for system in whole.systems if system not in unscored]
+    scores = {
+        judgement_set: _without(in_set, systems, frozenset() if judgement_set in lacks else hidden)
+        for judgement_set, in_set in whole.scores.items()
+        if judgement_set in metrics or judgement_set not in lacks
+    }
+    if unscored:
+        remarks.append(
+            f"Not among the system outputs, for lack of metric scores: {listed(sorted(unscored))}."
+        )
+    if hidden:
+        remarks.append(
+            f"Left out, for lack of metric scores: people's scores of {counted(len(hidden), 'text')}."
+        )
+    if others := [metric.name for metric in lacks if metric not in metrics]:
+        remarks.append(
+            f"Left out, since they lack scores that other metrics have: {listed(others)}. "
+            "To have them, export just the translations that they scored."
+        )
+    return _Selection(systems, {judgement_set: kept for judgement_set, kept in scores.items() if kept})
+
+
+def _layout_name(name: str, *, is_strict: bool = False) -> str:
+    """The layout's names can hold no space. A reference's can hold no dot or dash, and two are reserved."""
+    word = as_file_name(name).replace(" ", "_")
+    return re.sub(r"[.-]|(?<=^all)$|(?<=^src)$", "_", word) if is_strict else word
+
+
+class _LayoutWriter:
+    def __init__(self, bundle: Bundle, default_document: str) -> None:
+        self.bundle = bundle
+        self.default_document = default_document
+        self.segments = bundle.segments
+        self.pair = "-".join(language.replace("-", "_") for language in bundle.languages)
+        used = {name for judgement_set in bundle.judgements for name in judgement_set.references or ()}
+        self.references = [
+            name
+            for name, kind in bundle.translations.items()
+            if name in used or kind not in ("machine", "not-stated")
+        ]
+        self.safe_names = plain_text.file_names(
+            bundle.translations, lambda name: _layout_name(name, is_strict=name in self.references)
+        )
+
+    def _document_lines(self) -> Iterator[str]:
+        """For each segment, its domain and its document."""
+        names = [document.name or self.default_document for document in self.bundle.documents]
+        safe_names = plain_text.file_names(names, lambda name: name.replace(" ", "_"))
+        for name, document in zip(names, self.bundle.documents, strict=True):
+            domain = "_".join(document.domain.split()) or "all"
+            for _ in document.segments:
+                yield f"{domain}\t{safe_names[name]}"
+
+    def _texts(self, translation: str) -> Iterator[str]:
+        return (segment.texts.get(translation, "") for segment in self.segments)
+
+    def _score_stem(self, judgement_set: FileJudgementSet, taken: list[str]) -> str:
+        name = _layout_name(judgement_set.name)
+        references = ".".join(self.safe_names[reference] for reference in judgement_set.references or ())
+        while True:
+            if judgement_set.references is None:
+                stem = f"human-scores/{self.pair}.{name.replace('.', '_')}"
+            else:
+                stem = f"metric-scores/{self.pair}/{name}-{references or 'src'}"
+            if f"{stem}.seg.score" not in taken:
+                return stem
+            name += "_"
+
+    def _segment_lines(self, scores: Scores, *, fill_gaps: bool) -> Iterator[str]:
+        for system, by_line in scores.items():
+            filler = fmean(by_line.values()) if fill_gaps else None
+            for index in range(len(self.segments)):
+                yield f"{self.safe_names[system]}\t{by_line.get(index, filler)}"
+
+    def _system_lines(self, scores: Scores, judged: set[TextKey]) -> Iterator[str]:
+        """A metric's mean is over the texts that people judged, as theirs is."""
+        for system, by_line in scores.items():
+            compared = [score for index, score in by_line.items() if (system, index) in judged]
+            yield f"{self.safe_names[system]}\t{fmean(compared or by_line.values())}"
+
+    def write(self, archive: zipfile.ZipFile, selection: _Selection, *, is_for_toolkit: bool) -> None:
+        write_lines = plain_text.write_lines
+        write_lines(archive, f"sources/{self.pair}.txt", (segment.source for segment in self.segments))
+        write_lines(archive, f"documents/{self.pair}.docs", self._document_lines())
+        references = {name: f"references/{self.pair}.{self.safe_names[name]}.txt" for name in self.references}
+        systems = {
+            name: f"system-outputs/{self.pair}/{self.safe_names[name]}.txt" for name in selection.systems
+        }
+        for name, path in (*references.items(), *systems.items()):
+            write_lines(archive, path, self._texts(name))
+        write_manifest(archive, self.bundle, references | systems)
+        judged = _judged_texts(selection)
+        for judgement_set, scores in selection.scores.items():
+            stem = self._score_stem(judgement_set, archive.namelist())
+            fill_gaps = is_for_toolkit and judgement_set.references is not None
+            write_lines(archive, f"{stem}.seg.score", self._segment_lines(scores, fill_gaps=fill_gaps))
+            if is_for_toolkit:
+                write_lines(archive, f"{stem}.sys.score", self._system_lines(scores, judged))
+
+
+def _metric_gaps(selection: _Selection, line_count: int) -> int:
+    return sum(
+        line_count - len(by_line)
+        for judgement_set, scores in selection.scores.items()
+        if judgement_set.references is not None
+        for by_line in scores.values()
+    )
+
+
+def write_layout(bundle: Bundle, name: str, file: IO[bytes]) -> list[str]:
+    """Returns what had to be changed for the toolkit."""
+    writer = _LayoutWriter(bundle, name)
+    line_indexes = {id(segment): index for index, segment in enumerate(writer.segments)}
+    scores = {
+        judgement_set: _mean_scores(judgements, line_indexes)
+        for judgement_set, judgements in bundle.judgements.items()
+        if judgements
+    }
+    whole = _Selection(list(bundle.translations), scores)
+    remarks: list[str] = []
+    selection = _for_toolkit(whole, remarks)
+    if gaps := _metric_gaps(selection, len(writer.segments)):
+        remarks.append(
+            f"The toolkit allows no gap in a metric's scores, so the system's mean "
+            f"fills {counted(gaps, 'gap')}. It enters no correlation, for lack of a human score."
+        )
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        writer.write(archive, selection, is_for_toolkit=True)
+        if remarks:
+            complete = io.BytesIO()
+            with zipfile.ZipFile(complete, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as inner:
+                writer.write(inner, whole, is_for_toolkit=False)
+            archive.writestr(COMPLETE, complete.getvalue())
+            remarks.append(f"{COMPLETE} in the export has everything unchanged.")
+    if unstated := [name for name in whole.systems if bundle.translations[name] == "not-stated"]:
+        remarks.append(f"State the kind of {listed(unstated)}: only people's translations become references.")
+    return remarks
