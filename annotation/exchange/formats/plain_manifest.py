@@ -1,4 +1,4 @@
-"""What lines of text cannot say: that a blank one is a gap, and any kind but human or machine.
+"""What lines of text cannot say: that a blank one is a gap, kinds but human and machine, and penalties.
 
 Our exports have this file only if they need it. Other tools pass over it.
 """
@@ -10,13 +10,15 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from annotation.common.errors import Refused
 from annotation.exchange.formats.bundle import Bundle
 
-PLAIN_MANIFEST = "kinds-and-gaps.json"
+PLAIN_MANIFEST = "ortolan-facts.json"
 
 
 class FileFacts(BaseModel):
-    kind: str
+    kind: str | None = None
     # From 1.
     missing_lines: set[int] = set()
+    # Of a file of scores.
+    is_penalty: bool | None = None
 
 
 # By a file's path in the export.
@@ -36,7 +38,7 @@ def facts_of(name: str, manifest: Manifest) -> FileFacts | None:
     return next((facts for path, facts in manifest.items() if f"/{name}".endswith(f"/{path}")), None)
 
 
-def write_manifest(archive: zipfile.ZipFile, bundle: Bundle, paths: dict[str, str]) -> None:
+def manifest_of_texts(bundle: Bundle, paths: dict[str, str]) -> Manifest:
     """`paths` has the file of each translation."""
     manifest = {}
     segments = bundle.segments
@@ -45,5 +47,9 @@ def write_manifest(archive: zipfile.ZipFile, bundle: Bundle, paths: dict[str, st
         missing = {line for line, segment in enumerate(segments, 1) if name not in segment.texts}
         if kind != "human" and (missing or kind != "machine"):
             manifest[path] = FileFacts(kind=kind, missing_lines=missing)
+    return manifest
+
+
+def write_manifest(archive: zipfile.ZipFile, manifest: Manifest) -> None:
     if manifest:
-        archive.writestr(PLAIN_MANIFEST, _ADAPTER.dump_json(manifest))
+        archive.writestr(PLAIN_MANIFEST, _ADAPTER.dump_json(manifest, exclude_defaults=True))

@@ -20,7 +20,7 @@ from annotation.exchange.formats.bundle import Bundle, FileDocument, FileSegment
 from annotation.exchange.formats.canary import CANARY, TRANSLATED_CANARY
 from annotation.exchange.formats.choices import Choices, ColumnRole, TargetProject
 from annotation.exchange.formats.decoding import split_lines
-from annotation.exchange.formats.plain_manifest import FileFacts, write_manifest
+from annotation.exchange.formats.plain_manifest import FileFacts, manifest_of_texts, write_manifest
 from annotation.exchange.formats.questions import Answer, Question
 from annotation.exchange.formats.stated_languages import may_be
 
@@ -398,4 +398,4 @@ def write_plain(bundle: Bundle, file: IO[bytes]) -> None:
             folder = "systems" if bundle.translations[name] == "machine" else "translations"
             paths[name] = f"{folder}/{safe}.txt"
             write_lines(archive, paths[name], (segment.texts.get(name, "") for segment in segments))
-        write_manifest(archive, bundle, paths)
+        write_manifest(archive, manifest_of_texts(bundle, paths))

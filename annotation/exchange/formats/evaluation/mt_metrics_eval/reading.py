@@ -125,7 +125,11 @@ class _LayoutReader:
         files += [
             ScoreFile(*file, is_metric=True) for file in self._take(f"metric-scores/{self.pair}/", SCORES)
         ]
-        return files
+        return [file._replace(is_penalty=self._stated_penalty(file)) for file in files]
+
+    def _stated_penalty(self, file: ScoreFile) -> bool | None:
+        facts = facts_of(file.name, self.manifest)
+        return facts.is_penalty if facts else None
 
     def _span_in_stored_text(self, span: FileSpan, judgement: NamedJudgement) -> FileSpan:
         file = self.source if span.is_in_source else self.translations[judgement.translation]

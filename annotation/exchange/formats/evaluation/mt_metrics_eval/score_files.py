@@ -64,6 +64,8 @@ class ScoreFile(NamedTuple):
     stem: str
     text: str
     is_metric: bool
+    # Only our own exports state it. Their penalties are negated, as the toolkit's are.
+    is_penalty: bool | None = None
 
 
 @dataclass(slots=True)
@@ -86,6 +88,10 @@ def _metric(stem: str, references: Sequence[str]) -> FileJudgementSet:
     return FileJudgementSet(clean_name(name), tuple(references if used == "all" else used.split(".")))
 
 
+def is_named_as_penalty(judgement_set: FileJudgementSet) -> bool:
+    return judgement_set.references is None and "mqm" in re.split(r"[\W_]", judgement_set.name.lower())
+
+
 class _SetReader:
     """Puts the files of one set together: the raters' mean, each rater's scores, and their errors."""
 
@@ -95,9 +101,11 @@ class _SetReader:
         # By system and line, from 1.
         self.texts: dict[tuple[str, int], _JudgedText] = {}
         self.line_counts: dict[str, int] = {}
+        self.is_penalty: bool | None = None
 
     def take(self, file: ScoreFile, rater: str) -> None:
         line_counts: dict[str, int] = defaultdict(int)
+        self.is_penalty = file.is_penalty
         has_ratings = file.name.endswith(RATINGS)
         for number, line in enumerate(split_lines(file.text), 1):
             if not line.strip():
@@ -127,10 +135,12 @@ class _SetReader:
 
     def _penalty_sign(self) -> int:
         """What turns a score into minus a penalty, or 0 if the scores are no penalties."""
+        if self.is_penalty is not None:
+            return int(self.is_penalty)
         if self.judgement_set.references is not None:
             return 0
         scores = [score for text in self.texts.values() for score in text.scores.values()]
-        if scores and "mqm" not in re.split(r"[\W_]", self.judgement_set.name.lower()):
+        if scores and not is_named_as_penalty(self.judgement_set):
             return 0
         if all(score <= 0 for score in scores):
             return 1

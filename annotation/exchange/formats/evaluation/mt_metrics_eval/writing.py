@@ -17,7 +17,8 @@ from annotation.common.escaping import as_file_name
 from annotation.common.phrasing import counted, listed
 from annotation.exchange.formats import plain_text
 from annotation.exchange.formats.bundle import Bundle, FileJudgement, FileJudgementSet
-from annotation.exchange.formats.plain_manifest import write_manifest
+from annotation.exchange.formats.evaluation.mt_metrics_eval.score_files import is_named_as_penalty
+from annotation.exchange.formats.plain_manifest import FileFacts, manifest_of_texts, write_manifest
 
 # The whole study, in an export that had to be cut down for the toolkit. An import reads this instead.
 COMPLETE = "complete.zip"
@@ -179,7 +180,7 @@ class _LayoutWriter:
         }
         for name, path in (*references.items(), *systems.items()):
             write_lines(archive, path, self._texts(name))
-        write_manifest(archive, self.bundle, references | systems)
+        manifest = manifest_of_texts(self.bundle, references | systems)
         judged = _judged_texts(selection)
         for judgement_set, scores in selection.scores.items():
             stem = self._score_stem(judgement_set, archive.namelist())
@@ -187,6 +188,9 @@ class _LayoutWriter:
             write_lines(archive, f"{stem}.seg.score", self._segment_lines(scores, fill_gaps=fill_gaps))
             if is_for_toolkit:
                 write_lines(archive, f"{stem}.sys.score", self._system_lines(scores, judged))
+            if judgement_set.is_penalty or is_named_as_penalty(judgement_set):
+                manifest[f"{stem}.seg.score"] = FileFacts(is_penalty=judgement_set.is_penalty)
+        write_manifest(archive, manifest)
 
 
 def _metric_gaps(selection: _Selection, line_count: int) -> int:
