@@ -11,7 +11,7 @@ from annotation.common.sameness import name_key
 from annotation.exchange.formats import plain_names, plain_text
 from annotation.exchange.formats.bundle import Bundle, in_file
 from annotation.exchange.formats.choices import Choices, ColumnRole, TargetProject
-from annotation.exchange.formats.decoding import DecodedFile, check_size
+from annotation.exchange.formats.decoding import DecodedFile
 from annotation.exchange.formats.evaluation import ort_json
 from annotation.exchange.formats.evaluation.mt_metrics_eval import reading as mt_metrics_eval
 from annotation.exchange.formats.evaluation.mt_metrics_eval.score_files import (

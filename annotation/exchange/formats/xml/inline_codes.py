@@ -26,7 +26,8 @@ FORMATTING = {
 }
 ORIGINAL_TAG = re.compile(r"<(/?)(?:\w+:)?([A-Za-z][\w-]*)(.*)>", re.DOTALL)
 MEMOQ_VALUE = re.compile(r'<mq:(?:ch|rxt(?:-req)?)\b.*?\bval="([^"]*)"', re.DOTALL)
-RTF_CODE = re.compile(r"\{?\\|\{?\}$")
+# RTF, or a tag that does not close.
+OTHER_MARKUP = re.compile(r"\{?\\|\{?\}$|<\S")
 LONGEST_SHOWN = 40
 
 
@@ -52,7 +53,7 @@ def _shown(original: str) -> str | None:
     if tag := ORIGINAL_TAG.fullmatch(original.strip()):
         shown = _by_name(tag[2])
         return "" if shown is None and tag[1] else shown
-    if not original or RTF_CODE.match(original) or len(original) > LONGEST_SHOWN:
+    if not original or OTHER_MARKUP.match(original) or len(original) > LONGEST_SHOWN:
         return None
     return html.unescape(original).replace("\t", " ")
 
