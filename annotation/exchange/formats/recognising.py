@@ -58,7 +58,7 @@ NOT_READ = {
     b"\xff\xd8\xff": "a picture",
 }
 
-COMPRESSED_ENDING = re.compile(r"(?i)\.(gz|xz|bz2)$")
+COMPRESSED_ENDING = re.compile(r"(?i)(?<!\.tar)\.(gz|xz|bz2)$")
 PREVIEWED_ROWS = 200
 
 Opened = Bundle | FileTable | PlainFile
@@ -114,9 +114,7 @@ class FileReader:
 
     def _take(self, file: File, *, is_alone: bool, is_packed: bool, given: set[str]) -> None:
         with in_file(file.name):
-            file = (
-                replace(file, name=COMPRESSED_ENDING.sub("", file.name)) if ".tar." not in file.name else file
-            )
+            file = replace(file, name=COMPRESSED_ENDING.sub("", file.name))
             for opened in list(self._open(file, is_alone=is_alone, is_packed=is_packed)):
                 if isinstance(opened, File):
                     given.add(name_key(opened.name))

@@ -13,7 +13,9 @@ from annotation.exchange.formats.tabular.table import HEADER_SEARCH_ROWS, Rows, 
 
 # As translations are named: “B”, “P1”, “Agency A”, “DeepL”, “GPT-4o”, “my_model”.
 CODE = re.compile(r"(\S+ )?[A-Z]\d?|[!-~]*([A-Za-z]-?\d|[a-z][A-Z]|[A-Z]{2}|_)[!-~]*")
-ABOUT_TRANSLATIONS = re.compile(r"(?i)text|transl|version|agen|source|original|google|übersetz|překlad")
+ABOUT_TRANSLATIONS = re.compile(
+    r"(?i)\b(text|transl|version|agenc|agentu|source|original|google|übersetz|fassung|satz|překlad|tradu)"
+)
 TOTAL = re.compile(
     r"(?i)((grand|sub) ?)?(totals?|sum|average|avg|mean|summe|gesamt|mittelwert|celkem|součet|průměr)\W*"
 )
@@ -39,6 +41,9 @@ def _candidates(rows: Rows) -> list[int]:
 
 
 def _known_words(row: Sequence[str], languages: tuple[str, str]) -> int:
+    if all(headers.role_by_header(text) == ColumnRole.NOTE for text in row if text.strip()):
+        # No table has only notes, so this is a word such as “Comment” and its translation.
+        return 0
     return sum(
         headers.is_header_word(text) or bool(headers.language_by_header(text, languages))
         for text in set(row)
@@ -63,9 +68,15 @@ def _is_header(rows: Rows, number: int) -> bool | None:
     if over_texts and not over_texts[0].header:
         return True
     names = [column.header for column in over_texts if column.header]
-    if len(set(names)) == len(names) and any(map(CODE.fullmatch, names)):
-        return True
-    is_phrase = all(len(name.split()) > 2 and not ABOUT_TRANSLATIONS.search(name) for name in names)
+    word_counts = {len(name.split()) for name in names}
+    is_about_translations = any(map(ABOUT_TRANSLATIONS.search, names))
+    if len(set(names)) == len(names):
+        if any(map(CODE.fullmatch, names)) or (is_about_translations and word_counts <= {1, 2}):
+            return True
+        # Two translations of a one-word heading would most likely agree.
+        if len(names) > 2 and word_counts == {1} and all(map(str.isascii, names)):
+            return True
+    is_phrase = min(word_counts, default=0) > 2 and not is_about_translations
     return False if is_phrase else None
 
 

@@ -28,6 +28,9 @@ MQM = _any_of(f"{_MEAN}mqm {_MEAN}(scores?)?")
 PLAIN_SCORE = _any_of("(human )?score", "raw( (scr|score))?")
 STANDARDISED_SCORE = _any_of("z( (scr|score|mean))?")
 LANGUAGE = _any_of("(lang(uage)?|locale)( (id|code))?")
+# Nothing is read from these, but two rows that differ in one may not be about the same thing.
+CIRCUMSTANCE = _any_of("(test|data) set|data|status|year")
+HINTS_AT_SCORE = re.compile(r".*\b(human|quality|scores?|ratings?|grade|judge?ment|da|label)\b.*")
 POSITION_IN_DOCUMENT = _any_of("doc seg id")
 WEAK_DOCUMENT = _any_of(f"(title|story|talk|chapter|text id|passage){_ID}")
 # These name people or our own translations as readily as machines.
@@ -44,8 +47,9 @@ POST_EDIT = _any_of("pe", "mtpe", "post edit(ed|ion)?( (mt|text))?")
 ROLES = {
     ColumnRole.IGNORE: _any_of(
         r"#|id|no|nr|n|idx|index|uid|uuid|key|row( (id|no|number))?|unnamed \d+|(hit|task|batch) id",
-        r"system \d+ number|(\w+ )?(time|timestamp|date|duration|seconds)|created( at)?|year",
-        "annotators|(test|data) set|data|url|status",
+        r"system \d+ number|(\w+ )?(time|timestamp|date|duration|seconds)|created( at)?",
+        "annotators|url",
+        CIRCUMSTANCE.pattern,
     ),
     ColumnRole.LANGUAGE_PAIR: _any_of("lp|lang(uage)? pair|langs|direction"),
     ColumnRole.SOURCE_LANGUAGE: _any_of("(src|source) (lang(uage)?|locale)( (id|code))?"),

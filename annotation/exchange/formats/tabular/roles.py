@@ -1,10 +1,13 @@
 """The roles that columns have in a table of any shape: those on which header and cells agree."""
 
+import re
+
 from annotation.common.errors import Refused
 from annotation.common.phrasing import listed
 from annotation.common.sameness import name_key
 from annotation.exchange.formats.choices import ColumnRole, TargetProject
 from annotation.exchange.formats.questions import Question
+from annotation.exchange.formats.stated_languages import may_be
 from annotation.exchange.formats.tabular import headers
 from annotation.exchange.formats.tabular.columns import TableColumn, role_answer
 from annotation.exchange.formats.tabular.layout import ANSWER_LABELS, MEASURES, Layout
@@ -93,10 +96,19 @@ def _could_be_short_translations(column: TableColumn, layout: Layout) -> bool:
     return not (column.has_labels and any(other.is_prose for other in layout.columns))
 
 
+def is_in_other_language(source: TableColumn, project: TargetProject) -> bool:
+    """A header such as `source (en)` may show that the table goes the other way."""
+    language = headers.language_by_header(re.sub(r"[()\[\]]", " ", source.header), project.languages)
+    return not may_be(language, project.source_language)
+
+
 def settle_plain_columns(layout: Layout, project: TargetProject) -> None:
     """Leaves open the columns of text, other than a source that its header names."""
+    has_chosen_source = bool(layout.having(ColumnRole.SOURCE))
     for column in layout.having(None):
         role = column.suggested_role
+        if role == ColumnRole.SOURCE and has_chosen_source and is_in_other_language(column, project):
+            continue
         if column.is_called(headers.LANGUAGE) and len(column.values) == 1:
             # It may be either side's.
             column.role = ColumnRole.IGNORE

@@ -14,7 +14,7 @@ from annotation.common.sameness import comparable, name_key
 from annotation.exchange.formats.bundle import FileJudgementSet
 from annotation.exchange.formats.choices import ColumnRole, TargetProject
 from annotation.exchange.formats.stated_languages import language_in, may_be
-from annotation.exchange.formats.tabular import delimited
+from annotation.exchange.formats.tabular import delimited, headers
 from annotation.exchange.formats.tabular.columns import TableColumn
 from annotation.exchange.formats.tabular.layout import MEASURES, Layout
 from annotation.exchange.formats.tabular.numbers import read_score
@@ -47,6 +47,14 @@ def _languages_of_pair(text: str) -> tuple[str, str]:
     return (language_in(pair[1]), language_in(pair[2])) if pair else ("", "")
 
 
+def _may_tell_rows_apart(column: TableColumn) -> bool:
+    """Ids of rows, times, measurements and remarks differ in every row, and mean nothing by it."""
+    if column.is_chosen or column.has_fractions or column.is_prose:
+        return False
+    is_unknown = column.suggested_role in (None, ColumnRole.SEVERITY, ColumnRole.CATEGORY, ColumnRole.DOMAIN)
+    return is_unknown or column.is_called(headers.CIRCUMSTANCE)
+
+
 class TableReader:
     """Gives the rows that count and their cells by role, and notes what it leaves out."""
 
@@ -60,6 +68,7 @@ class TableReader:
         self.languages = ("", "")
         self._columns = {role: layout.column(role) for role in ColumnRole}
         self._is_escaped = table.sheet is None and layout.is_our_own
+        self._labels: dict[str, str] = {}
         self._language_in = cache(language_in)
         self._measures = layout.having(*MEASURES)
         self.rows = self._of_our_languages(self._without_controls(self._filled_rows()))
@@ -103,7 +112,14 @@ class TableReader:
         return column.index >= len(row.cells) or type(row.cells[column.index]) is Null
 
     def label(self, row: TableRow, role: ColumnRole) -> str:
-        return comparable(self.text(row, role))
+        """The text of a column of names or ids. Those recur, so each is cleaned once."""
+        column = self._columns[role]
+        if column is None:
+            return ""
+        text = cell(row.cells, column.index)
+        if text not in self._labels:
+            self._labels[text] = comparable(self.text_in(row, column))
+        return self._labels[text]
 
     def number_in(self, row: TableRow, column: TableColumn) -> float | None:
         return read_score(self.text_in(row, column), has_points=column in self._with_points)
@@ -196,14 +212,7 @@ class TableReader:
 
     def check_unread(self, key_of: Callable[[TableRow], Hashable], columns: Iterable[TableColumn]) -> None:
         """Asks about a column in which alone two rows differ that would be taken for the same thing."""
-        unread = [
-            column
-            for column in columns
-            if not column.is_chosen
-            and not column.has_fractions
-            and not column.is_prose
-            and column.suggested_role in (None, ColumnRole.SEVERITY, ColumnRole.CATEGORY, ColumnRole.DOMAIN)
-        ]
+        unread = list(filter(_may_tell_rows_apart, columns))
         if not unread:
             return
         alike = defaultdict(list)

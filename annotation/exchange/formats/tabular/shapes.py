@@ -20,6 +20,7 @@ from annotation.exchange.formats.tabular.columns import (
 from annotation.exchange.formats.tabular.header_row import end_of_data, find_header
 from annotation.exchange.formats.tabular.layout import MEASURES, Layout, Shape
 from annotation.exchange.formats.tabular.roles import (
+    is_in_other_language,
     settle_plain_columns,
     settle_rival_columns,
     settle_score_columns,
@@ -215,12 +216,6 @@ def _settle_long(layout: Layout, body: Rows) -> None:
         _settle_output(layout, body)
     for column in _open_texts(layout):
         _settle_beside_output(column, layout, body)
-    rater = layout.column(ColumnRole.RATER)
-    if layout.shape == Shape.LONG and rater and not layout.having(*MEASURES):
-        for column in layout.having(None):
-            if column.filled:
-                roles = (ColumnRole.SCORE, ColumnRole.PENALTY, ColumnRole.IGNORE)
-                raise layout.ask_what(column, "The table names raters, but no header names scores.", *roles)
 
 
 def _settle_wide(layout: Layout) -> None:
@@ -240,9 +235,30 @@ def _settle_wide(layout: Layout) -> None:
             raise layout.ask_what(column, "A column has labels where the source has sentences.", *roles)
 
 
+def _ask_about_unnamed_scores(layout: Layout) -> None:
+    """Beside a system's output, numbers that no header explains may be its scores."""
+    names_output = any(column.suggested_role == ColumnRole.OUTPUT for column in layout.columns)
+    is_long = layout.shape == Shape.LONG
+    if layout.shape == Shape.ERRORS or layout.having(*MEASURES) or not (is_long or names_output):
+        return
+    has_raters = is_long and bool(layout.having(ColumnRole.RATER))
+    for column in layout.having(None):
+        if column.filled and (has_raters or column.is_called(headers.HINTS_AT_SCORE)):
+            roles = (ColumnRole.SCORE, ColumnRole.PENALTY, ColumnRole.IGNORE)
+            raise layout.ask_what(column, "No header plainly names scores.", *roles)
+
+
+def _check_source_language(layout: Layout, project: TargetProject) -> None:
+    [source] = layout.having(ColumnRole.SOURCE)
+    if not source.is_chosen and is_in_other_language(source, project):
+        doubt = f"{source.label} is not in the project’s source language. Which column holds the source?"
+        raise layout.ask_which([source, *_open_texts(layout)], ColumnRole.SOURCE, doubt)
+
+
 def _settle_texts(layout: Layout, body: Rows, project: TargetProject) -> None:
     if not layout.having(ColumnRole.SOURCE):
         _settle_source(layout, project)
+    _check_source_language(layout, project)
     has_text = bool(_open_texts(layout) or layout.having(ColumnRole.TRANSLATION, ColumnRole.OUTPUT))
     is_judged = bool(layout.having(*MEASURES)) or _has_error_rows(layout, body)
     if layout.having(ColumnRole.SYSTEM) and not has_text:
@@ -253,6 +269,7 @@ def _settle_texts(layout: Layout, body: Rows, project: TargetProject) -> None:
         _settle_long(layout, body)
     else:
         _settle_wide(layout)
+    _ask_about_unnamed_scores(layout)
 
 
 def _ask_about_restarts(layout: Layout, body: Rows) -> None:

@@ -173,8 +173,22 @@ def test_semicolons_between_texts_that_have_commas():
             1,
             1,
         ),
+        (
+            "src,mt,human\nEr kam.,He came.,0.9\n",
+            "--column human=score",
+            {"roles": {"human": ColumnRole.SCORE}},
+            1,
+            1,
+        ),
+        (
+            "source (en),target (de)\nHe came.,Er kam.\n",
+            "is not in the project’s source language",
+            {"roles": {"B": ColumnRole.SOURCE}},
+            1,
+            0,
+        ),
     ],
-    ids=["header", "separator", "unread key", "judged text", "labels", "direction"],
+    ids=["header", "separator", "unread key", "judged text", "labels", "direction", "scores", "reversed"],
 )
 def test_a_question_names_the_option_that_settles_it(content, option, answer, segments, judgements):
     project = make_project([])
