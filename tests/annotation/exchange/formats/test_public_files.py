@@ -28,7 +28,7 @@ def contents(folder, *patterns):
         ("1L", "fr", 1, "Text of the segment.", "Texte du segment."),
         ("2A", "", 7, "The big black cat sleeps.", "Le gros chat noir dors."),
         ("2B", "", 7, "The big black cat sleeps.", "Le gros chat noir dors."),
-        ("2C", "fr", 1, "Click {1} to start.", "Cliquez {1} pour commencer."),
+        ("2C", "fr", 1, "Click {3} to start.", "Cliquez {3} pour commencer."),
     ],
 )
 def test_the_tmx_compliance_kit(data, name, target, count, source, text):
