@@ -27,7 +27,7 @@ def fill_with_ratings(project: Any) -> None:
 
     from annotation.common.bulk_writes import insert_rows, refresh_statistics
     from annotation.rating.models import Assignment, Column, SegmentRating
-    from scoring.reports.requesting import note_change
+    from scoring.reports.freshness import note_change
 
     generator = random.Random(1)
     columns = Column.objects.filter(translation__project=project)

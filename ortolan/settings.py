@@ -174,7 +174,7 @@ REST_FRAMEWORK = {
     "URL_FORMAT_OVERRIDE": None,
 }
 # How long a request for a computed table waits for its job.
-API_PATIENCE_SECONDS = 45
+PATIENCE_SECONDS = 45
 SPECTACULAR_SETTINGS = {
     "TITLE": "Ortolan",
     "VERSION": "1",

@@ -16,9 +16,9 @@ from annotation.exchange.formats.files import File
 from annotation.projects.access import ANALYSTS
 from annotation.projects.api_access import ProjectView
 from annotation.rating.scope import Scope
-from scoring.models import Report
+from scoring.models import MAIN_KINDS, Report
 from scoring.rendering.tables import rows_of
-from scoring.reports import requesting
+from scoring.reports import freshness, requesting
 from scoring.reports.experiments.phrase_tables import add_table
 from scoring.reports.experiments.requests import Reachability, TuningSet
 from scoring.reports.questions import Question
@@ -37,7 +37,7 @@ def _summary(report: Report) -> dict[str, Any]:
         "kind": report.kind,
         "parameters": report.parameters,
         "refusal": report.error,
-        "status": requesting.status(report),
+        "status": freshness.status(report),
     }
 
 
@@ -46,7 +46,7 @@ class ReportsView(ProjectView):
 
     @documented("List the reports", name="reports_list", paged=True)
     def get(self, request: Request, **_: Any) -> Response:
-        for kind in requesting.MAIN_KINDS:
+        for kind in MAIN_KINDS:
             requesting.find(self.access.project, kind)
         return self.page(self.access.project.reports.defer("sections"), _summary)
 
@@ -61,7 +61,9 @@ class ReportsView(ProjectView):
 class OneReportView(ProjectView):
     @documented("A report's findings, settings and tables")
     def get(self, request: Request, report_id: int, **_: Any) -> Response:
-        report, tables = get_object_or_404(self.access.project.reports, pk=report_id), {}
+        report = get_object_or_404(self.access.project.reports, pk=report_id)
+        freshness.bring_up_to_date(report)
+        tables = {}
         for name in report.table_names:
             header, *rows = rows_of([report], name)
             tables[name] = [dict(zip(header, row, strict=True)) for row in rows]

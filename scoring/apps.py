@@ -6,18 +6,20 @@ class ScoringConfig(AppConfig):
 
     def ready(self) -> None:
         from annotation.exchange.tables.registry import register
-        from annotation.jobs import chunks
+        from annotation.jobs import chunks, lanes, sweeping
         from annotation.jobs.running import HANDLERS
         from annotation.projects.signals import data_changed, member_anonymised
         from scoring import models
         from scoring.rendering import tables
-        from scoring.reports import requesting
+        from scoring.reports import freshness, requesting
 
-        HANDLERS.update(dict.fromkeys(requesting.MAIN_KINDS, "scoring.jobs.main_report"))
+        HANDLERS.update(dict.fromkeys(models.MAIN_KINDS, "scoring.jobs.main_report"))
         for kind in (models.REQUESTS_JOB, *models.EXPERIMENTS):
             HANDLERS[kind] = "scoring.jobs.requested_reports"
         HANDLERS[models.FIGURES_JOB] = "scoring.jobs.draw_ahead"
         chunks.HANDLERS[models.STATISTICS_CHUNK] = "scoring.reports.stored_scores.score_chunk"
-        data_changed.connect(requesting.note_change)
+        lanes.BY_KIND.update(dict.fromkeys(models.QUICK_KINDS, lanes.QUICK))
+        sweeping.EVERY_MINUTE.append(freshness.catch_up_when_quiet)
+        data_changed.connect(freshness.note_change)
         member_anonymised.connect(requesting.forget_results)
         register(*tables.RESULT_TABLES)

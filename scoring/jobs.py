@@ -17,12 +17,12 @@ from annotation.jobs.queue import enqueue
 from annotation.jobs.running import JobRun, Superseded
 from annotation.rating.exercises.rater_checks import rater_checks
 from annotation.rating.scope import Scope
-from scoring.models import FIGURES_JOB, Report, ReportKind, TablePart
+from scoring.models import FIGURES_JOB, QUICK_KINDS, Report, ReportKind, TablePart
 from scoring.rendering import figure_files
 from scoring.rendering.ranking import render_ranking
 from scoring.rendering.ratings.report import render_ratings
 from scoring.rendering.tables import COLUMNS
-from scoring.reports import requesting
+from scoring.reports import freshness, requesting
 from scoring.reports.errors.report import error_report
 from scoring.reports.experiments.reachability import reachability
 from scoring.reports.experiments.requests import Reachability, TuningSet
@@ -90,10 +90,11 @@ def _compute(run: JobRun, report: Report) -> Callable[[], object]:
     project = run.job.project
     # Read before the data, so that a change which lands meanwhile leaves the report stale.
     state: dict[str, Any] = {
-        "version": requesting.data_version(report),
+        "version": freshness.data_version(report),
         "data_as_of": timezone.now(),
         "is_wanted": False,
     }
+    last_save = freshness.last_save(report)
     run.report(0.01, "Reading the data")
     try:
         # What is undefined comes out as NaN, and is then reported as missing.
@@ -109,6 +110,7 @@ def _compute(run: JobRun, report: Report) -> Callable[[], object]:
             "seed": SEED,
             "resamples": RESAMPLES,
             "versions": VERSIONS,
+            "last_save": last_save,
             **findings.settings,
         }
 
@@ -117,7 +119,8 @@ def _compute(run: JobRun, report: Report) -> Callable[[], object]:
         if Report.objects.filter(pk=report.pk).update(**state):
             report.parts.all().delete()
             TablePart.objects.bulk_create(parts, 50)
-        if state["sections"]:
+        # Drawing takes longer than a quick report itself, so its figures wait for a reader.
+        if state["sections"] and report.job_kind not in QUICK_KINDS:
             enqueue(project, FIGURES_JOB)
 
     return store
@@ -132,7 +135,7 @@ def main_report(run: JobRun) -> None:
 def requested_reports(run: JobRun) -> None:
     """The newest first, so that one which always fails does not stand in the way of later ones."""
     for report in list(run.job.project.reports.filter(is_wanted=True).order_by("-id").defer("sections")):
-        if requesting.job_kind(report) == run.job.kind:
+        if report.job_kind == run.job.kind:
             store = _compute(run, report)
             if not run.still_ours().exists():
                 raise Superseded

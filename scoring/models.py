@@ -14,6 +14,15 @@ class ReportKind(models.TextChoices):
     ORACLE = "oracle", "Reachability"
 
 
+MAIN_KINDS = (
+    ReportKind.RANKING,
+    ReportKind.RATINGS,
+    ReportKind.REFERENCES,
+    ReportKind.ERRORS,
+    ReportKind.METRICS,
+)
+# Cheap enough to follow every submission.
+QUICK_KINDS = (ReportKind.RANKING, ReportKind.RATINGS)
 # They can take minutes and read no ratings, so they have jobs of their own and outlast a new rating.
 EXPERIMENTS = (ReportKind.INPUTS, ReportKind.ORACLE)
 # The main reports too have jobs of their own names. These compute other requests, and draw ahead of time.
@@ -26,9 +35,13 @@ class DataVersion(models.Model):
     """Counts the changes to what a project's reports are made from."""
 
     project = models.OneToOneField(Project, models.CASCADE, related_name="+")
-    number = models.PositiveBigIntegerField(default=0)
-    # Leaves out the changes that are known to touch only ratings.
+    # A counter for each kind of Data.
     texts = models.PositiveBigIntegerField(default=0)
+    ratings = models.PositiveBigIntegerField(default=0)
+    judgements = models.PositiveBigIntegerField(default=0)
+    methods = models.PositiveBigIntegerField(default=0)
+    # When the reports that waited are computed, unless more changes come first.
+    catch_up_at = models.DateTimeField(null=True)
 
 
 class Report(models.Model):
@@ -55,6 +68,10 @@ class Report(models.Model):
     @property
     def is_experiment(self) -> bool:
         return self.kind in EXPERIMENTS
+
+    @property
+    def job_kind(self) -> str:
+        return REQUESTS_JOB if self.key and not self.is_experiment else self.kind
 
 
 class TablePart(models.Model):

@@ -17,4 +17,4 @@ from ortolan.settings import DATA_DIR, DATABASES  # noqa: E402
 DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "tests.sqlite3")}
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-API_PATIENCE_SECONDS = 0
+PATIENCE_SECONDS = 0

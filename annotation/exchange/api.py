@@ -1,9 +1,7 @@
 """Tables, files and imports in the REST API."""
 
-import time
 from typing import Any
 
-from django.conf import settings
 from django.http import Http404
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
@@ -12,33 +10,20 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.common.api import documented, query_flag, query_names
-from annotation.common.errors import Conflict, Refused
+from annotation.common.errors import Refused
 from annotation.exchange.formats.files import File
 from annotation.exchange.formats.questions import Question
 from annotation.exchange.importing import uploads
 from annotation.exchange.importing.options import FLAGS, PAIRS, VALUES, choices_from
 from annotation.exchange.importing.texts import TextIsFixed
 from annotation.exchange.models import Upload, UploadStep
-from annotation.exchange.tables.registry import FORMATS, Selection, Table, tables_for, unfinished_job
+from annotation.exchange.tables.registry import FORMATS, Selection, tables_for, wait_until_current
 from annotation.exchange.views.downloads import exported, streamed
 from annotation.exchange.views.importing import files_of
-from annotation.jobs.models import JobState
 from annotation.projects.access import COORDINATORS
 from annotation.projects.api_access import ProjectView
-from annotation.projects.models import Project
 from annotation.rating.api import FILTERS, scope_of
 from annotation.rating.scope import Scope
-
-
-def _wait_until_current(project: Project, table: Table) -> None:
-    deadline = time.monotonic() + settings.API_PATIENCE_SECONDS
-    while job := unfinished_job(project, table):
-        if job.state == JobState.FAILED or time.monotonic() >= deadline:
-            why = (
-                f"The analysis failed: {job.error}" if job.error else "It is still being computed; ask again."
-            )
-            raise Conflict(f"{why} stale=true gives the table as it was.")
-        time.sleep(0.2)
 
 
 class TablesView(ProjectView):
@@ -72,7 +57,7 @@ class OneTableView(ProjectView):
         if not wanted.has_filters and selection != unfiltered:
             raise Refused(f"{table} takes no filter. For filtered results, POST a scope to reports/.")
         if not query_flag(request, "stale"):
-            _wait_until_current(project, wanted)
+            wait_until_current(project, wanted, "stale=true gives the table as it was.")
         return streamed(wanted.read(selection), f"{project.slug}-{table}", extension)
 
 

@@ -7,9 +7,11 @@ class ExchangeConfig(AppConfig):
     def ready(self) -> None:
         from annotation.exchange import guards
         from annotation.exchange.tables import consensus, ratings, registry, texts
+        from annotation.jobs import lanes
         from annotation.jobs.running import HANDLERS
         from annotation.projects.signals import member_anonymised
 
+        lanes.BY_KIND["imports"] = lanes.IMPORTS
         HANDLERS["imports"] = "annotation.exchange.importing.uploads.work_off"
         member_anonymised.connect(guards.forget_names)
         registry.register(

@@ -1,6 +1,6 @@
-"""A process for the jobs of the worker inside the server.
+"""A process that does a worker's jobs.
 
-Computing in a thread of the web process would hold the interpreter lock against every save.
+Computing in a thread would hold the interpreter lock against other jobs and, inside the server, every save.
 This module is the first that the child imports, so it loads nothing that needs Django set up.
 """
 
@@ -29,14 +29,10 @@ def prepare() -> None:
     django.setup()
 
 
-def lower_priority() -> None:
-    """A job may wait, and a save should not. Windows has no such call."""
+def _prepare_for_jobs(niceness: int) -> None:
+    # Windows has no such call.
     if hasattr(os, "nice"):
-        os.nice(10)
-
-
-def _prepare_for_jobs() -> None:
-    lower_priority()
+        os.nice(niceness)
     prepare()
 
 
@@ -46,24 +42,34 @@ def _call(function: str, *arguments: int) -> None:
 
 
 class ChildProcess:
-    """Starts with the first job and stays, so that later jobs find their libraries loaded."""
+    """Stays between calls, so that later ones find their libraries loaded."""
 
-    def __init__(self) -> None:
+    def __init__(self, niceness: int = 10) -> None:
+        self.niceness = niceness
         self.pool: ProcessPoolExecutor | None = None
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def start(self) -> ProcessPoolExecutor:
+        if self.pool is None:
+            context = multiprocessing.get_context("spawn")
+            self.pool = ProcessPoolExecutor(1, context, _prepare_for_jobs, (self.niceness,))
+            # A pool starts its process only for a task.
+            self.pool.submit(os.getpid)
+        return self.pool
+
+    def stop(self) -> None:
         if self.pool:
             self.pool.shutdown()
 
     def call(self, function: str, *arguments: int) -> bool:
         """Returns False if the process died in the job."""
-        if self.pool is None:
-            self.pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare_for_jobs)
         try:
-            self.pool.submit(_call, function, *arguments).result()
+            self.start().submit(_call, function, *arguments).result()
         except BrokenProcessPool:
             self.pool = None
             return False

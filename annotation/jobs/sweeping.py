@@ -41,9 +41,12 @@ def sweep() -> None:
     is_due = Q(rung_at=None) | Q(rung_at__lt=now - queue.NOTIFY_AGAIN_AFTER)
     due = Job.objects.filter(is_due, state=JobState.QUEUED).order_by("id")
     for job_id in list(due.values_list("pk", flat=True)):
+        job = Job.objects.filter(pk=job_id)
+        # First, since a worker that has no room for the job clears it again at once.
+        job.update(rung_at=now)
         if not queue.notify_workers(job_id):
+            job.update(rung_at=None)
             return
-        Job.objects.filter(pk=job_id).update(rung_at=now)
 
 
 def _keep_sweeping(duty: Duty) -> None:

@@ -1,8 +1,24 @@
 """How lower layers speak to higher ones without importing them. All are sent inside the transaction."""
 
+from enum import StrEnum
+
 from django.dispatch import Signal
 
-# project, and optionally only_ratings: something that results depend on has changed.
+
+class Data(StrEnum):
+    """What results are made from."""
+
+    # Sources and translations, with their names, kinds and domains.
+    TEXTS = "texts"
+    # The ratings that count, and what is known of who gave them.
+    RATINGS = "ratings"
+    # Imported scores, rankings and post-edits.
+    JUDGEMENTS = "judgements"
+    # The choices under Methods.
+    METHODS = "methods"
+
+
+# project, and `what` unless it is all Data: something that results depend on has changed.
 data_changed = Signal()
 # project: its categories or scale are about to change. A receiver may raise Refused.
 rubric_changing = Signal()

@@ -6,8 +6,7 @@ from contextlib import suppress
 from django.conf import settings
 from django.db import Error
 
-from annotation.jobs import queue, sweeping, tasks
-from annotation.jobs.child_process import ChildProcess
+from annotation.jobs import lanes, queue, sweeping
 from annotation.jobs.models import Duty, Job
 from ortolan.celery import app
 from ortolan.serving import housekeeping
@@ -17,9 +16,12 @@ def start_worker() -> None:
     if not settings.REDIS_URL:
         # With no other worker, whatever seems to be running was cut off with the last server.
         queue.put_back(Job.objects.all())
-    tasks.child = ChildProcess()
     worker = app.WorkController(
-        pool_cls="solo", concurrency=1, without_gossip=True, without_mingle=True, without_heartbeat=True
+        pool_cls="threads",
+        concurrency=lanes.threads_needed(),
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
     )
     threading.Thread(target=worker.start, name="celery", daemon=True).start()
     sweeping.start(Duty.WORKER)

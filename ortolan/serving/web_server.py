@@ -21,8 +21,7 @@ from django.urls import reverse
 from annotation.common.errors import Refused
 from annotation.jobs.child_process import prepare
 from ortolan import installation
-
-THREADS = 8
+from ortolan.serving.threads import THREADS, StandIns
 
 logger = logging.getLogger(__name__)
 
@@ -64,7 +63,7 @@ def _answer_requests(listener: socket.socket) -> None:
     reverse("health")
     gc.freeze()
     proxy_options = {"trusted_proxy": settings.PROXY, "trusted_proxy_headers": {"x-forwarded-for"}}
-    waitress.create_server(
+    server = waitress.create_server(
         application,
         sockets=[listener],
         threads=THREADS,
@@ -75,7 +74,11 @@ def _answer_requests(listener: socket.socket) -> None:
         # The proxy speaks HTTPS, whether or not it says so.
         url_scheme="https" if settings.SECURE_SSL_REDIRECT else "http",
         **(proxy_options if settings.PROXY else {}),
-    ).run()
+    )
+    from annotation.jobs import waiting
+
+    waiting.stand_in = StandIns(server.task_dispatcher).for_this_thread
+    server.run()
 
 
 def _answer_in_another_process(listener: socket.socket, public_url: str) -> None:

@@ -4,22 +4,26 @@ import base64
 import io
 import json
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import IO
 
 from django.conf import settings
 from django.template.loader import render_to_string
 
+from annotation.common.consistent_reads import consistent_reads
+from annotation.common.phrasing import listed
 from annotation.exchange.formats.plain_text import write_lines
 from annotation.exchange.formats.tabular.delimited import write_csv
 from annotation.exchange.tables.registry import TABLES, Row, Selection, written
+from annotation.jobs.models import Job
+from annotation.projects.models import Project
 from annotation.rating.scope import Scope
-from scoring.models import Report, ReportKind
+from scoring.models import MAIN_KINDS, Report, ReportKind
 from scoring.rendering import figure_files
 from scoring.rendering.codebook import codebook
 from scoring.rendering.latex import latex_table
 from scoring.rendering.tables import CATALOGUE, records_of, rows_of
-from scoring.reports import requesting
+from scoring.reports import freshness, requesting
 
 STYLES = ("base", "layout", "parts", "tables", "report")
 
@@ -46,6 +50,7 @@ def html_file(report: Report) -> str:
         "scope": scope_of(report),
         "css": embedded_styles(),
         "is_file": True,
+        "is_current": freshness.status(report)["is_current"],
     }
     return render_to_string("scoring/file.html", context)
 
@@ -64,46 +69,85 @@ def tuning_files(report: Report) -> IO[bytes]:
     return file
 
 
-def write_zip(report: Report, file: IO[bytes]) -> None:
+def _included(report: Report) -> list[Report]:
     """A main report brings the others along, so that one file holds all of a study."""
-    project, scope = report.project, scope_of(report)
-    included = [report] if report.key else [requesting.find(project, kind) for kind in requesting.MAIN_KINDS]
-    described: dict[str, tuple[str, Sequence[object]]] = {}
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    if report.key:
+        return [report]
+    return [requesting.find(report.project, kind) for kind in MAIN_KINDS]
 
-        def write_table(path: str, rows: Iterator[Row]) -> Row:
-            with archive.open(path, "w", force_zip64=True) as entry:
-                entry.writelines(write_csv(header := [str(each) for each in next(rows)], rows))
-            return header
 
-        for name, _, description in CATALOGUE[ReportKind(report.kind)] if report.is_experiment else ():
-            described[name] = description, write_table(f"tables/{name}.csv", rows_of([report], name))
-        for table in () if report.is_experiment else TABLES.values():
-            owners = [each for each in included if table.name in each.table_names]
-            if owners or not (table.computed_by or table.has_names):
-                rows = rows_of(owners, table.name) if owners else table.read(Selection(project, scope))
-                described[table.name] = table.description, write_table(f"tables/{table.name}.csv", rows)
-        write_table("codebook.csv", codebook(project, described))
-        about = {
-            "project": project.name,
-            "source_language": project.source_language,
-            "target_language": project.target_language,
-        }
-        made = {
-            each.kind: {**requesting.status(each), "parameters": each.parameters, **each.settings}
-            for each in included
-        }
+def outstanding_jobs(report: Report) -> list[Job]:
+    """Those that stand between the report's ZIP and the present data."""
+    jobs = map(freshness.bring_up_to_date, _included(report))
+    return [job for job in jobs if job]
+
+
+def _tables(report: Report, included: list[Report]) -> Iterator[tuple[str, str, Iterator[Row]]]:
+    """The name, description and rows of each."""
+    if report.is_experiment:
+        for name, _, description in CATALOGUE[ReportKind(report.kind)]:
+            yield name, description, rows_of([report], name)
+        return
+    for table in TABLES.values():
+        owners = [owner for owner in included if table.name in owner.table_names]
+        if owners:
+            yield table.name, table.description, rows_of(owners, table.name)
+        elif not table.outstanding_jobs and not table.has_names:
+            yield table.name, table.description, table.read(Selection(report.project, scope_of(report)))
+
+
+def _write_table(archive: zipfile.ZipFile, path: str, rows: Iterator[Row]) -> Row:
+    """Returns its header."""
+    header = [str(column) for column in next(rows)]
+    with archive.open(path, "w", force_zip64=True) as entry:
+        entry.writelines(write_csv(header, rows))
+    return header
+
+
+def _write_settings(archive: zipfile.ZipFile, project: Project, included: list[Report]) -> None:
+    statuses = {report.kind: freshness.status(report) for report in included}
+    described = {
+        "project": project.name,
+        "source_language": project.source_language,
+        "target_language": project.target_language,
+        "guidelines": project.guidelines,
+        "reports": {
+            report.kind: {**statuses[report.kind], "parameters": report.parameters, **report.settings}
+            for report in included
+        },
+    }
+    archive.writestr("settings.json", json.dumps(described, indent=2, ensure_ascii=False))
+    outdated = [report.get_kind_display() for report in included if not statuses[report.kind]["is_current"]]
+    if outdated:
         archive.writestr(
-            "settings.json",
-            json.dumps(
-                {**about, "guidelines": project.guidelines, "reports": made}, indent=2, ensure_ascii=False
-            ),
+            "OUT-OF-DATE.txt",
+            f"The data changed after these were computed: {listed(outdated)}.\n"
+            "Their tables, figures and sentences may disagree with the ratings in this file.\n",
         )
-        for each in included:
-            for section in each.sections:
-                for display in section["displays"]:
-                    archive.writestr(f"latex/{display['key']}.tex", latex_table(section["title"], display))
-            figures = list(requesting.parts(each, "figures"))
-            for figure, svg in zip(figures, figure_files.as_svgs(project, figures), strict=True):
-                archive.writestr(f"figures/{figure['key']}.svg", svg)
-            archive.writestr(f"{each.kind}.html", html_file(each))
+
+
+def _write_sections(archive: zipfile.ZipFile, report: Report) -> None:
+    for section in report.sections:
+        for display in section["displays"]:
+            archive.writestr(f"latex/{display['key']}.tex", latex_table(section["title"], display))
+    figures = list(requesting.parts(report, "figures"))
+    for figure, svg in zip(figures, figure_files.as_svgs(report.project, figures), strict=True):
+        archive.writestr(f"figures/{figure['key']}.svg", svg)
+    archive.writestr(f"{report.kind}.html", html_file(report))
+
+
+def write_zip(report: Report, file: IO[bytes]) -> None:
+    included = _included(report)
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        # Of one moment, so that what it says of being current holds for the tables beside it.
+        with consistent_reads():
+            for member in included:
+                member.refresh_from_db()
+            described = {
+                name: (description, _write_table(archive, f"tables/{name}.csv", rows))
+                for name, description, rows in _tables(included[0], included)
+            }
+            _write_settings(archive, report.project, included)
+        _write_table(archive, "codebook.csv", codebook(report.project, described))
+        for member in included:
+            _write_sections(archive, member)

@@ -5,9 +5,9 @@ from functools import partial
 from typing import Any
 
 from annotation.exchange.tables.registry import Row, Selection, Table
-from scoring.models import Report, ReportKind
+from scoring.models import MAIN_KINDS, Report, ReportKind
 from scoring.reports.questions import ERROR_CLASSES
-from scoring.reports.requesting import MAIN_KINDS
+from scoring.reports.requesting import outstanding_jobs
 
 # By column, as CATALOGUE names them.
 StoredRow = dict[str, Any]
@@ -257,7 +257,11 @@ def _read(kinds: Sequence[str], name: str, selection: Selection) -> Iterator[Row
 def _table(kind: ReportKind, name: str, description: str) -> Table:
     kinds = (kind, ReportKind.METRICS) if name in SHARED else (kind,)
     return Table(
-        name, description, partial(_read, kinds, name), computed_by=kinds, is_detail=name not in PROMINENT
+        name,
+        description,
+        partial(_read, kinds, name),
+        outstanding_jobs=partial(outstanding_jobs, kinds=kinds),
+        is_detail=name not in PROMINENT,
     )
 
 

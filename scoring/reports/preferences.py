@@ -10,9 +10,10 @@ from django.db import transaction
 from annotation.projects.access import Access
 from annotation.projects.audit_log import COMMAND, log_event
 from annotation.projects.models import JudgementSet, Project
+from annotation.projects.signals import Data
 from annotation.rating.models import Assignment
 from scoring.models import Preferences
-from scoring.reports import requesting
+from scoring.reports.freshness import note_change
 
 CONLLU = "conllu"
 
@@ -60,4 +61,4 @@ def data_sets(accesses: Iterable[Access]) -> list[DataSet]:
 def change_preferences(project: Project, actor: str = COMMAND, **values: Any) -> None:
     log_event(project, actor, "Changed the methods of the analysis.")
     Preferences.objects.update_or_create(project=project, defaults=values)
-    requesting.note_change(project, only_ratings=True)
+    note_change(project, [Data.METHODS])

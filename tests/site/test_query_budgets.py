@@ -15,6 +15,8 @@ from annotation.projects.accounts import sign_up
 from annotation.projects.accounts.api_tokens import issue_token
 from annotation.projects.models import User
 from annotation.rating.exercises.setting_up import create_exercise
+from scoring.rendering.figure_files import digest
+from scoring.reports.requesting import parts
 from tests.support import studies
 from tests.support.panels import Panel
 from tests.support.urls import ALLOWED, OUTSIDE_PROJECTS, project_addresses
@@ -23,9 +25,9 @@ USUAL_BUDGET = 20
 BUDGETS = {
     **dict.fromkeys(["round-text", "api-round-text", "api-reports", "api-report"], 25),
     # These read many tables, each once.
-    "downloads": 40,
+    "downloads": 25,
     "export archive": 45,
-    "report-zip": 110,
+    "report-zip": 175,
 }
 # These need a secret in their address, and read one row.
 BY_TOKEN = {"setup", "join", "reset"}
@@ -36,12 +38,12 @@ class Study:
 
     def __init__(self, size):
         names = [*studies.NAMES, "Delta", "Epsilon"][: 2 + size]
-        rows = studies.sample_rows(documents=4 * size, segments=2 + size, names=names)
+        rows = studies.sample_rows(documents=8 * size, segments=7 + size, names=names)
         self.project = project = studies.make_project(rows, f"Study of size {size}")
         translations = list(project.translations.all())
         for document in project.documents.reverse()[:size]:
             self.exercise = create_exercise(document, "check", range(1, 3), translations)
-        self.raters = [studies.add_translator(project, rate=10) for _ in range(3 * size)]
+        self.raters = [studies.add_translator(project, rate=10) for _ in range(2 * size)]
         studies.assign(project)
         self.rate()
         for number in range(size):
@@ -50,6 +52,10 @@ class Study:
             self.panel.agree().adopt("A better wording.")
         self.drafting = Panel(project, creators=1 + size, drafts=(), documents=2 * size, name="In drafting")
         studies.analyse(project)
+        # Drawing them would be most of this test's time.
+        figures = [figure for report in project.reports.all() for figure in parts(report, "figures")]
+        for key in set(map(digest, figures)):
+            project.drawings.create(digest=key, svg=b"<svg/>")
         self.upload = uploads.receive(project, [(1, File.of("more.csv", studies.as_csv(rows)))])
         uploads.ask(self.upload, UploadStep.PREVIEW, Choices())
 
@@ -138,7 +144,7 @@ def test_queries_stay_within_their_budgets_at_two_sizes(db):
     issue_token(owner, "First")
     small = count_queries(Study(size=1), owner)
     issue_token(owner, "Second")
-    large = count_queries(Study(size=3), owner)
+    large = count_queries(Study(size=2), owner)
 
     answered = {name for name, _ in large}
     everything = {*ALLOWED, *OUTSIDE_PROJECTS, *(f"table {name}" for name in TABLES)}

@@ -26,9 +26,10 @@ from annotation.projects.save_protocol import SaveBatch
 from annotation.rating.campaigns.handing_out import Design, hand_out, whole_documents
 from annotation.rating.grid import submitting
 from annotation.rating.scope import Scope
+from scoring.models import MAIN_KINDS
 from scoring.rendering.tables import rows_of
 from scoring.reports.questions import Question
-from scoring.reports.requesting import MAIN_KINDS, ask
+from scoring.reports.requesting import ask
 from tests.support.browsing import PASSWORD
 
 NAMES = ("Alpha", "Beta", "Gamma")

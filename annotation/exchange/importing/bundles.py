@@ -30,7 +30,7 @@ from annotation.exchange.importing.workbooks import store_sheets
 from annotation.projects.audit_log import COMMAND, log_event
 from annotation.projects.lifecycle import lock_project
 from annotation.projects.models import Project, Segment
-from annotation.projects.signals import data_changed
+from annotation.projects.signals import Data, data_changed
 
 SAMPLED_LINES = 50
 MANY_ROWS = 1000
@@ -92,7 +92,6 @@ def _announce(project: Project, summaries: list[ImportSummary], actor: str) -> N
     added = in_words(summary.added for summary in summaries)
     # No file's name, since a workbook's is its rater's.
     log_event(project, actor, f"Imported {listed(added, 20)}.")
-    data_changed.send(Project, project=project)
     if sum(summary.added.total() for summary in summaries) >= MANY_ROWS:
         refresh_statistics(Project, *(part.model for part in PARTS))
 
@@ -135,4 +134,7 @@ def import_bundles(
             summaries.append(_import_bundle(project, name, bundle, choices, partial(progress, share_done)))
         if not dry_run and any(summary.changes for summary in summaries):
             _announce(project, summaries, actor)
+            # A workbook is a rater's submission, and those keep coming.
+            is_work = all(bundle.sheets for _, bundle in bundles)
+            data_changed.send(Project, project=project, what=[Data.RATINGS] if is_work else list(Data))
     return summaries

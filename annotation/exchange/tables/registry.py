@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
+from annotation.common.errors import Conflict
 from annotation.exchange.formats.tabular.delimited import write_csv
 from annotation.exchange.formats.tabular.jsonl import write_jsonl
 from annotation.exchange.formats.tabular.spreadsheet import write_xlsx
 from annotation.jobs.models import Job, JobState
-from annotation.jobs.queue import current_job
+from annotation.jobs.waiting import wait_for
 from annotation.projects.access import Access
 from annotation.projects.models import Project
 from annotation.rating.scope import Scope
@@ -31,8 +33,8 @@ class Table:
     has_filters: bool = False
     # Without other filters, it can still include the raters who are left out.
     has_raters: bool = False
-    # The kinds of job that compute the table, if it is not read straight from what people entered.
-    computed_by: Sequence[str] = ()
+    # For a computed table: the jobs that stand between it and the present data, queued if need be.
+    outstanding_jobs: Callable[[Project], list[Job]] | None = None
     # Tables that most projects have no rows for are listed only when they have.
     is_rare: bool = False
     # Those behind one part of a report are listed after the main ones.
@@ -69,10 +71,15 @@ def tables_for(access: Access) -> dict[str, Table]:
     return {name: table for name, table in TABLES.items() if access.coordinates or not table.has_names}
 
 
-def unfinished_job(project: Project, table: Table) -> Job | None:
-    """The job that stands between a computed table and the present data."""
-    jobs = (current_job(project, kind) for kind in table.computed_by)
-    return next((job for job in jobs if job and job.state != JobState.DONE), None)
+def wait_until_current(project: Project, table: Table, advice: str) -> None:
+    """A computed table is never given out of date unasked. `advice` ends the refusal."""
+    if table.outstanding_jobs is None:
+        return
+    jobs = wait_for(partial(table.outstanding_jobs, project))
+    if jobs:
+        errors = [job.error for job in jobs if job.state == JobState.FAILED]
+        why = f"The analysis failed: {errors[0]}" if errors else "It is still being computed; ask again."
+        raise Conflict(f"{why} {advice}")
 
 
 def written(rows: Iterator[Row], format_name: str) -> Iterator[bytes]:

@@ -22,7 +22,7 @@ from annotation.exchange.tables.registry import (
     Selection,
     has_rows,
     tables_for,
-    unfinished_job,
+    wait_until_current,
     written,
 )
 from annotation.projects.access import ANALYSTS, Access, project_page
@@ -65,10 +65,10 @@ def downloads(request: HttpRequest, access: Access) -> HttpResponse:
     ]
     main = sorted(
         (table for table in tables if not table.is_detail),
-        key=lambda table: (table.is_rare, bool(table.computed_by)),
+        key=lambda table: (table.is_rare, bool(table.outstanding_jobs)),
     )
     context = {
-        "tables": [(table, unfinished_job(project, table)) for table in main],
+        "tables": main,
         "details": [table for table in tables if table.is_detail],
         "formats": FORMATS,
         "exports": [export for export in exports_for(access).values() if export.name != "workbook"],
@@ -86,6 +86,7 @@ def download(request: HttpRequest, access: Access, table: str, extension: str) -
     scope = Scope(unfinished="unfinished" in request.GET)
     selection = Selection(access.project, scope, include_left_out="left-out" in request.GET)
     try:
+        wait_until_current(access.project, wanted, "Results shows how the analysis stands.")
         return streamed(wanted.read(selection), f"{access.project.slug}-{table}", extension)
     except Refused as refusal:
         messages.error(request, str(refusal))

@@ -61,4 +61,4 @@ def anonymise(member: Member, actor: str) -> None:
     member.roles = []
     member.save()
     signals.member_anonymised.send(Member, member=member, names=names)
-    signals.data_changed.send(Project, project=project, only_ratings=True)
+    signals.data_changed.send(Project, project=project, what=[signals.Data.RATINGS, signals.Data.JUDGEMENTS])

@@ -34,11 +34,13 @@ def change_member(member: Member, person: Person, actor: str = COMMAND) -> bool:
     if member.name != clean_name(person.name):
         member.former_names.append(member.name)
         changes.append(f"the name from {member.label}")
+    expertise_before = member.expertise
     store_details(member, person)
     for detail, new in _details_in_words(member).items():
         if new != before[detail]:
             changes.append(f"the {detail} from {before[detail]} to {new}")
     if changes:
         log_event(member.project, actor, f"For {member.label}, changed {listed(changes)}.")
-    signals.data_changed.send(Project, project=member.project)
+    if member.expertise != expertise_before:
+        signals.data_changed.send(Project, project=member.project, what=[signals.Data.RATINGS])
     return promoted and revoke_links(member, actor) > 0

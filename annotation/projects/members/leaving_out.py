@@ -19,4 +19,4 @@ def set_left_out(member: Member, is_left_out: bool, reason: str, actor: str) -> 
         else:
             text = f"Counted {member.label} in again."
         log_event(member.project, actor, text)
-        signals.data_changed.send(Project, project=member.project)
+        signals.data_changed.send(Project, project=member.project, what=[signals.Data.RATINGS])

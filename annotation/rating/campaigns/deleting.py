@@ -11,7 +11,7 @@ from annotation.projects.audit_log import log_event
 from annotation.projects.lifecycle import lock_project
 from annotation.projects.members.removing_accounts import part_from_account
 from annotation.projects.models import Member, OutsidePostEdit, Project, Save
-from annotation.projects.signals import data_changed, member_removing
+from annotation.projects.signals import Data, data_changed, member_removing
 from annotation.rating.grid.sheet import sheet_name
 from annotation.rating.models import Assignment, Column, Comment, SegmentRating
 
@@ -101,7 +101,7 @@ def delete_assignment(assignment: Assignment, confirmed: str, actor: str) -> Non
     project = assignment.member.project
     counts = delete_confirmed(Assignment.objects.filter(pk=assignment.pk), confirmed)
     log_event(project, actor, f"Deleted {describe_work(assignment)}: {counts}.")
-    data_changed.send(Project, project=project)
+    data_changed.send(Project, project=project, what=[Data.RATINGS])
 
 
 @transaction.atomic
@@ -115,4 +115,4 @@ def remove_member(member: Member, confirmed: str, actor: str) -> None:
     log_event(project, actor, f"Removed {member.label} and {counts}.")
     part_from_account(member)
     member.delete()
-    data_changed.send(Project, project=project)
+    data_changed.send(Project, project=project, what=[Data.RATINGS])

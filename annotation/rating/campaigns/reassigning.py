@@ -10,7 +10,7 @@ from annotation.common.phrasing import counted, listed
 from annotation.projects.audit_log import COMMAND, log_event
 from annotation.projects.lifecycle import lock_project
 from annotation.projects.models import Member, Project, Role
-from annotation.projects.signals import data_changed
+from annotation.projects.signals import Data, data_changed
 from annotation.rating.campaigns.deleting import delete_with_history, describe_work, locked_assignment
 from annotation.rating.campaigns.eligibility import check_may_resume
 from annotation.rating.campaigns.new_assignments import AssignmentPlanner, PlannedAssignment
@@ -91,4 +91,4 @@ def reopen(assignment: Assignment, actor: str) -> None:
     if not assignment.is_open:
         _set_status(assignment, AssignmentStatus.STARTED)
         log_event(member.project, actor, f"Reopened {describe_work(assignment)}.")
-        data_changed.send(Project, project=member.project, only_ratings=True)
+        data_changed.send(Project, project=member.project, what=[Data.RATINGS])

@@ -58,11 +58,13 @@ def _ratings(project: Project) -> pd.DataFrame:
     entered = SegmentRating.objects.filter(column__assignment__in=assignments)
     overall = project.rubric.overall.key
     rows = [
-        (column, position, scores[overall], min(scores.values()), max(scores.values()))
+        (column, position, scores[overall], min(scores.values()), max(scores.values()), len(scores))
         for column, position, scores in entered.values_list("column", "position", "scores").iterator()
         if overall in scores
     ]
-    ratings = pd.DataFrame(rows, columns=["column", "position", "score", "least", "most"]).merge(columns)
+    ratings = pd.DataFrame(rows, columns=["column", "position", "score", "least", "most", "scores"]).merge(
+        columns
+    )
     ratings = ratings.astype({"score": float, "left_out": bool})
     is_counted = ~ratings["left_out"]
     own = ratings.assign(total=ratings["score"].where(is_counted, 0), count=is_counted.astype(int))
@@ -106,7 +108,10 @@ def _position_bias_p(leads: "pd.Series[float]") -> float | None:
 
 
 def _straight_lining(own: pd.DataFrame) -> float | None:
-    segments = own.groupby(["assignment", "position"]).agg(least=("least", "min"), most=("most", "max"))
+    by_segment = own.groupby(["assignment", "position"])
+    segments = by_segment.agg(least=("least", "min"), most=("most", "max"), scores=("scores", "sum"))
+    # One score on a screen is always in a straight line.
+    segments = segments[segments["scores"] > 1]
     return float((segments["least"] == segments["most"]).mean()) if len(segments) else None
 
 

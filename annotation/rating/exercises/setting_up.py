@@ -10,7 +10,7 @@ from annotation.common.phrasing import listed
 from annotation.projects.audit_log import COMMAND, log_event
 from annotation.projects.lifecycle import lock_project
 from annotation.projects.models import Document, Project, TranslatedSegment, Translation
-from annotation.projects.signals import data_changed
+from annotation.projects.signals import Data, data_changed
 from annotation.rating.campaigns.deleting import delete_confirmed, delete_with_history
 from annotation.rating.campaigns.handing_out import MOST_COLUMNS
 from annotation.rating.campaigns.new_assignments import AssignmentPlanner
@@ -108,7 +108,7 @@ def set_expectations(exercise: Exercise, expectations: Iterable[Expectation], ac
     exercise.expectations.all().delete()
     Expectation.objects.bulk_create(expectations)
     log_event(project, actor, f"Set what is expected in {describe_exercise(exercise)}.")
-    data_changed.send(Project, project=project)
+    data_changed.send(Project, project=project, what=[Data.RATINGS])
 
 
 @transaction.atomic
@@ -130,4 +130,4 @@ def delete_exercise(exercise: Exercise, confirmed: str, actor: str) -> None:
     counts = delete_confirmed(exercise.assignments.all(), confirmed)
     log_event(project, actor, f"Deleted {describe_exercise(exercise)}: {counts}.")
     exercise.delete()
-    data_changed.send(Project, project=project)
+    data_changed.send(Project, project=project, what=[Data.RATINGS])

@@ -12,7 +12,7 @@ from annotation.common.phrasing import counted
 from annotation.common.prepared_queries import Prepared
 from annotation.projects.models import Member, Project
 from annotation.projects.save_protocol import Answer, SaveBatch, apply_batch
-from annotation.projects.signals import data_changed
+from annotation.projects.signals import Data, data_changed
 from annotation.rating.grid.sheet import RatingSheet
 from annotation.rating.models import Assignment, AssignmentStatus, Column
 
@@ -58,7 +58,7 @@ def submit(member: Member, key: str) -> Assignment:
     assignment.status = AssignmentStatus.SUBMITTED
     assignment.submitted_at = timezone.now()
     assignment.save(update_fields=["status", "submitted_at"])
-    data_changed.send(Project, project=member.project, only_ratings=True)
+    data_changed.send(Project, project=member.project, what=[Data.RATINGS])
     return assignment
 
 

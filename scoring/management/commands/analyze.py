@@ -4,6 +4,7 @@ from typing import Any
 from annotation.common.commands import OrtolanCommand, add_project_argument
 from annotation.jobs.running import run_and_wait
 from annotation.projects.lifecycle import project_called
+from scoring.models import MAIN_KINDS
 from scoring.reports import requesting
 
 
@@ -15,7 +16,7 @@ class Command(OrtolanCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         project = project_called(options["project"])
-        for kind in requesting.MAIN_KINDS:
+        for kind in MAIN_KINDS:
             run_and_wait(project, kind, self.tell)
             sections = requesting.find(project, kind).sections
             lines = [

@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+from functools import partial
 
 from csp.decorators import csp_update
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
@@ -11,6 +12,7 @@ from django.utils.http import content_disposition_header
 
 from annotation.exchange.tables.registry import FORMATS
 from annotation.exchange.views.downloads import streamed
+from annotation.jobs.waiting import wait_for
 from annotation.projects.access import ANALYSTS, Access, project_page
 from scoring.models import Report
 from scoring.rendering import figure_files, packages
@@ -80,7 +82,9 @@ def html(request: HttpRequest, access: Access, report_id: int) -> HttpResponse:
 
 @project_page(ANALYSTS)
 def archive(request: HttpRequest, access: Access, report_id: int) -> HttpResponseBase:
-    report, file = _report(access, report_id), tempfile.TemporaryFile()  # noqa: SIM115  (the response closes it)
+    report = _report(access, report_id)
+    wait_for(partial(packages.outstanding_jobs, report))
+    file = tempfile.TemporaryFile()  # noqa: SIM115  (the response closes it)
     packages.write_zip(report, file)
     file.seek(0)
     return FileResponse(file, as_attachment=True, filename=f"{access.project.slug}.zip")

@@ -52,13 +52,13 @@ def _analysed_texts(report: Report, segment: Segment, analyser: str) -> list[Ana
 
 @project_page(ANALYSTS)
 def errors(request: HttpRequest, access: Access) -> HttpResponse:
-    report = requesting.find(access.project, ReportKind.ERRORS)
+    report = requesting.for_a_reader(access.project, ReportKind.ERRORS)
     return TemplateResponse(request, "scoring/errors.html", showing(report))
 
 
 @project_page(ANALYSTS)
 def error_words(request: HttpRequest, access: Access) -> HttpResponse:
-    report = requesting.find(access.project, ReportKind.ERRORS)
+    report = requesting.for_a_reader(access.project, ReportKind.ERRORS)
     segments = Segment.objects.filter(pk__in=report.parts.filter(table=WORDS_TABLE).values("number"))
     documents = list(access.project.documents.filter(pk__in=segments.values("document")))
     if not documents:

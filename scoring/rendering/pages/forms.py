@@ -11,6 +11,18 @@ from annotation.rating.models import Assignment
 from annotation.rating.scope import Scope
 from scoring.reports.questions import COMBINES, METRIC_LABELS, STATISTICS, Question, group_name
 
+# More are too many to find one among, and take seconds to draw.
+MOST_CHECKBOXES = 200
+
+
+class NamesOnLines(forms.Textarea):
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> list[str]:
+        lines = (line.strip() for typed in data.getlist(name) for line in typed.splitlines())
+        return [line for line in lines if line]
+
+    def format_value(self, value: Any) -> str:
+        return "\n".join(value or [])
+
 
 def several(label: str, *, required: bool = False, help_text: str = "") -> forms.MultipleChoiceField:
     return forms.MultipleChoiceField(
@@ -24,7 +36,10 @@ def set_choices(form: forms.Form, field: str, choices: Iterable[tuple[object, st
 
 def offer(form: forms.Form, **names_by_field: Iterable[str]) -> None:
     for field, names in names_by_field.items():
-        set_choices(form, field, [(name, name) for name in names])
+        choices = [(name, name) for name in names]
+        if len(choices) > MOST_CHECKBOXES and isinstance(form.fields[field], forms.MultipleChoiceField):
+            form.fields[field].widget = NamesOnLines({"rows": 3, "placeholder": "A name on each line"})
+        set_choices(form, field, choices)
 
 
 def chosen_document(request: HttpRequest, documents: Sequence[Document]) -> Document:

@@ -1,3 +1,4 @@
+from datetime import timedelta
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -11,24 +12,31 @@ from annotation.projects.page_endpoints import project_endpoint
 from scoring.models import Report, ReportKind
 from scoring.rendering.pages.forms import QuestionForm, ScopeForm
 from scoring.rendering.tables import records_of
-from scoring.reports import requesting
+from scoring.reports import freshness, requesting
+
+# The page reloads when new results come, so it would otherwise keep a worker busy while anyone rates.
+DRIFT_ALLOWED = timedelta(minutes=1)
 
 
 def showing(report: Report) -> dict[str, Any]:
-    return {"report": report, "sections": report.sections, "status": requesting.status(report)}
+    return {"report": report, "sections": report.sections, "status": freshness.status(report)}
 
 
 @project_page(ANALYSTS)
 def ratings(request: HttpRequest, access: Access) -> HttpResponse:
     form = ScopeForm(request.GET or None, access.project)
-    context = {**showing(requesting.ask(access.project, form.scope())), "form": form, "scope": form.scope()}
+    context = {
+        **showing(requesting.ask(access.project, form.scope(), DRIFT_ALLOWED)),
+        "form": form,
+        "scope": form.scope(),
+    }
     return TemplateResponse(request, "scoring/ratings.html", context)
 
 
 @project_page(ANALYSTS)
 def by_judgement(request: HttpRequest, access: Access, kind: ReportKind) -> HttpResponse:
     """A report that has a tab for each judgement."""
-    context = showing(requesting.find(access.project, kind))
+    context = showing(requesting.for_a_reader(access.project, kind))
     tabs = list(dict.fromkeys(section["tab"] for section in context["sections"]))
     tab = request.GET.get("judgement")
     if tab not in tabs:
@@ -49,7 +57,7 @@ def ask(request: HttpRequest, access: Access) -> HttpResponse:
 
 @project_page(COORDINATORS)
 def raters(request: HttpRequest, access: Access) -> HttpResponse:
-    report = requesting.find(access.project, ReportKind.RATINGS)
+    report = requesting.for_a_reader(access.project, ReportKind.RATINGS)
     members = {member.pseudonym: member for member in access.project.members.all()}
     found = records_of(report, "raters")
     rows = [(members[row["rater"]], row) for row in found if row["rater"] in members]
@@ -57,14 +65,14 @@ def raters(request: HttpRequest, access: Access) -> HttpResponse:
 
 
 @project_endpoint(ANALYSTS, "GET")
-def status(request: HttpRequest, access: Access, report_id: int) -> dict[str, Any]:
-    return requesting.status(get_object_or_404(access.project.reports.defer("sections"), pk=report_id))
+def status(request: HttpRequest, access: Access, report_id: int) -> freshness.ReportStatus:
+    return freshness.status(get_object_or_404(access.project.reports.defer("sections"), pk=report_id))
 
 
 @project_page(ANALYSTS)
 @require_POST
 def recompute(request: HttpRequest, access: Access, report_id: int) -> HttpResponse:
-    requesting.recompute(get_object_or_404(access.project.reports, pk=report_id))
+    freshness.recompute(get_object_or_404(access.project.reports, pk=report_id))
     back = request.POST.get("back", "")
     return (
         redirect(back)

@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation.projects.models import Role
 from scoring.rendering.tables import records_of
-from scoring.reports import requesting
+from scoring.reports import freshness, requesting
 from tests.support import studies
 from tests.support.studies import account_client, analyse, text_of, url
 
@@ -112,7 +112,7 @@ def test_a_free_reference_stays_out_of_reach_and_its_steps_can_be_read(project, 
     analyse(project, "oracle")
     studies.rate(assignment)
     report.refresh_from_db()
-    assert requesting.status(report)["state"] == "done"
+    assert freshness.status(report)["state"] == "done"
     client.post(url("remove-phrase-table", project, table.pk))
     assert not project.reports.filter(kind="oracle").exists()
 

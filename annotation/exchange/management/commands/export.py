@@ -3,7 +3,6 @@ import sys
 import tempfile
 from argparse import ArgumentParser
 from contextlib import nullcontext
-from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -12,10 +11,9 @@ from annotation.common.errors import Refused
 from annotation.common.phrasing import listed
 from annotation.exchange.exports.registry import EXPORTS, write_export
 from annotation.exchange.exports.request import export_request
-from annotation.exchange.tables.registry import FORMATS, TABLES, Selection, Table, unfinished_job, written
+from annotation.exchange.tables.registry import FORMATS, TABLES, Selection, written
 from annotation.jobs.running import run_and_wait
 from annotation.projects.lifecycle import project_called
-from annotation.projects.models import Project
 from annotation.rating.scope import Scope
 
 
@@ -69,11 +67,6 @@ class Command(OrtolanCommand):
                 self.tell(remark)
             deliver(complete, path)
 
-    def bring_up_to_date(self, project: Project, table: Table) -> None:
-        for kind in table.computed_by:
-            if unfinished_job(project, replace(table, computed_by=[kind])):
-                run_and_wait(project, kind, self.tell)
-
     def write_table(self, options: dict[str, Any]) -> None:
         project = project_called(options["project"])
         table = TABLES[options["table"]]
@@ -82,10 +75,11 @@ class Command(OrtolanCommand):
         format_name = options["format"] or (ending if ending in FORMATS else "csv")
         if format_name == "xlsx" and not path and sys.stdout.isatty():
             raise Refused("A workbook cannot be shown in a terminal. Name a file with -o.")
-        if table.computed_by:
+        if table.outstanding_jobs:
             if options["include_unfinished"] or options["include_left_out"]:
                 raise Refused(f"{table.name} is computed from the submitted work that counts.")
-            self.bring_up_to_date(project, table)
+            for job in table.outstanding_jobs(project):
+                run_and_wait(project, job.kind, self.tell)
         left_out = project.members.filter(is_left_out=True).values_list("pseudonym", flat=True)
         if (table.has_filters or table.has_raters) and not options["include_left_out"] and left_out:
             self.tell(

@@ -36,7 +36,7 @@ def everything(project):
             for row in table(project, name, include_unfinished=True)
         ]
         for name, each in TABLES.items()
-        if not each.computed_by
+        if not each.outstanding_jobs
     }
 
 

@@ -4,6 +4,7 @@ import random
 import numpy as np
 import pytest
 
+from annotation.projects.rubric import Rubric
 from annotation.rating.exercises.rater_checks import rater_checks
 from tests.support import studies
 
@@ -69,3 +70,11 @@ def test_agreement_on_the_public_study_equals_a_direct_computation(db, data):
             if own in cell
         ]
         assert row["agreement"] == pytest.approx(np.corrcoef(np.transpose(pairs))[0, 1])
+
+
+def test_one_score_on_a_screen_is_no_straight_line(db):
+    rows = studies.sample_rows(documents=1, segments=25, names=["Alpha"])
+    project = studies.make_project(rows, rubric=Rubric.from_lines("Overall", 0, 100))
+    studies.rate(studies.first_work(project), lambda name, position, number: position)
+    [row] = rater_checks(project)
+    assert (row["straight_lining"], row["flags"]) == (None, "")
