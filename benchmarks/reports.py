@@ -1,10 +1,11 @@
-"""The two reports: from a fresh import, after one more document, and on ten times the data."""
+"""The reports: from a fresh import, after one more submission, and on ten times the data."""
 
 import json
 import os
 import subprocess
 import sys
 import tempfile
+import time
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -46,13 +47,16 @@ def as_a_worker(files: list[str]) -> None:
         site.run("demo")
         use_in_this_process(site)
         from annotation.projects.lifecycle import project_called
+        from scoring.models import MAIN_KINDS
         from tests.support import studies
 
         studies.analyse(project_called("demo"))
         project = project_called("study")
-        figures = {
-            kind: seconds(partial(studies.analyse, project, kind)) for kind in ("references", "ratings")
+        figures: dict[str, float] = {
+            kind: seconds(partial(studies.analyse, project, kind)) for kind in MAIN_KINDS
         }
+        figures["all"] = sum(figures.values())
+        studies.analyse(project, "figures")
         member = studies.add_translator(project, expertise="student")
         studies.assign(project, [member], TRANSLATIONS)
         assignment = member.assignments.first()
@@ -65,10 +69,14 @@ def as_a_worker(files: list[str]) -> None:
             },
         )
         studies.rate(assignment, lambda name, position, number: number)
+        started = time.process_time()
+        for kind in list(project.jobs.filter(state="queued").order_by("id").values_list("kind", flat=True)):
+            figures[f"{kind} after a submission"] = seconds(partial(studies.analyse, project, kind))
+        figures["CPU after a submission"] = time.process_time() - started
         figures["again"] = seconds(partial(studies.analyse, project, "references"))
         figures["memory"] = peak_memory(os.getpid())
         client = studies.account_client(project)
-        for page in ("results", "references"):
+        for page in ("results", "ranking", "ratings", "references"):
             figures[f"{page} page"] = seconds(
                 partial(client.get, studies.url(page, project), headers={"Host": "localhost"}), 7
             )
@@ -82,19 +90,17 @@ def main() -> None:
             json.loads(subprocess.check_output([*program, *multiplied(Path(folder), times)]))
             for times in (1, 10)
         )
-    report("Reference report, from a fresh import", once["references"], "s", at_most=20)
-    report("  after one more document", once["again"], "s", at_most=3)
-    report(
-        f"  ten times the data ({tenfold['references']:.0f} s)",
-        tenfold["references"] / once["references"],
-        "×",
-        at_most=12,
-    )
+    report("All reports, from a fresh import", once["all"], "s", at_most=15)
+    report("  the reference report", once["references"], "s", at_most=5)
+    report("  ten times the data", tenfold["all"], "s")
     report("  its peak memory", tenfold["memory"], "MB", at_most=1024)
-    report("  its page", 1000 * once["references page"], "ms")
-    report("Rating report", once["ratings"], "s", at_most=10)
-    report("  ten times the data", tenfold["ratings"], "s")
-    report("  its page", 1000 * once["results page"], "ms", at_most=200)
+    report("One more submission: worker CPU", once["CPU after a submission"], "s", at_most=2)
+    report("  the ranking is current after", once["ranking after a submission"], "s", at_most=2)
+    report("  ten times the data: worker CPU", tenfold["CPU after a submission"], "s", at_most=10)
+    report("  the ranking is current after", tenfold["ranking after a submission"], "s", at_most=10)
+    report("The reference report, once someone then reads it", once["again"], "s", at_most=3)
+    for page in ("results", "ranking", "ratings", "references"):
+        report(f"The {page} page", 1000 * once[f"{page} page"], "ms", at_most=200)
 
 
 if __name__ == "__main__":
