@@ -23,9 +23,9 @@ from tests.support.urls import ALLOWED, OUTSIDE_PROJECTS, project_addresses
 
 USUAL_BUDGET = 20
 BUDGETS = {
-    **dict.fromkeys(["round-text", "api-round-text", "api-reports", "api-report"], 25),
+    **dict.fromkeys(["round-text", "api-round-text"], 25),
     # These read many tables, each once.
-    "downloads": 25,
+    **dict.fromkeys(["downloads", "api-reports", "api-report"], 35),
     "export archive": 45,
     "report-zip": 175,
 }

@@ -87,7 +87,7 @@ def test_raters_penalties_spans_and_domains_reach_the_tables(judged):
 
 def test_a_raters_name_reaches_coordinators_only(judged):
     for name, registered in TABLES.items():
-        if not registered.computed_by and not registered.has_names:
+        if not registered.outstanding_jobs and not registered.has_names:
             assert b"Sample Ann" not in studies.export_table(judged, name)
     researcher = account_client(judged, Role.RESEARCHER)
     assert "Sample Ann" not in text_of(researcher.get(url("api-members", judged)))
