@@ -71,9 +71,11 @@ def large(site: Any, others: list[str]) -> None:
         took, peak, message = measured(site, "import", name, files[name], *LANGUAGES)
         if not message.startswith("Imported"):
             raise SystemExit(message)
+        # A TMX repeats the source for each translation, and has no target.
+        most_seconds, most_megabytes = (None, None) if name == "tmx" else (30, 500)
         megabytes = files[name].stat().st_size >> 20
-        report(f"100,000 segments in as {name}, a file of {megabytes} MB", took, "s", at_most=30)
-        report("  peak memory", peak, "MB", at_most=None if name == "tmx" else 500)
+        report(f"100,000 segments in as {name}, a file of {megabytes} MB", took, "s", at_most=most_seconds)
+        report("  peak memory", peak, "MB", at_most=most_megabytes)
 
 
 def _ask_api(site: Any, token: str, method: str, path: str, body: bytes | None = None) -> Any:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from annotation.common.errors import Refused
 from annotation.common.phrasing import listed, quoted
@@ -10,7 +11,7 @@ from annotation.common.sameness import name_key
 from annotation.exchange.formats.bundle import Bundle
 from annotation.exchange.formats.choices import Choices
 from annotation.exchange.importing.placement import Placement
-from annotation.projects.members.imported_raters import add_raters, known_raters
+from annotation.projects.members.imported_raters import add_raters, known_raters, remember_names
 from annotation.projects.models import Member, Project, TranslatedSegment, Translation
 
 # As in newstest2016.uedin-nmt.4361.cs-en: a test set, the system, its submission's number and the languages.
@@ -67,14 +68,27 @@ class ImportContext:
         self.translations[name] = matches[0]
         return matches[0]
 
+    @cached_property
     def existing_texts(self) -> set[tuple[int, int]]:
-        """The translation id and the segment id of every text that the project has by now."""
+        """The translation id and the segment id of every text. Only once the file's own are stored."""
         texts = TranslatedSegment.objects.filter(translation__project=self.project)
         return set(texts.values_list("translation", "segment"))
+
+    def require_text(self, translation: Translation, segment_id: int) -> None:
+        """A blank that someone has judged was an empty output, whatever the translation's kind."""
+        if (translation.pk, segment_id) in self.existing_texts:
+            return
+        was_blank, _ = translation.blanks.filter(segment=segment_id).delete()
+        if not was_blank:
+            raise Refused(f"{translation.name} has no text for that segment.")
+        translation.texts.create(segment_id=segment_id, text="")
+        self.existing_texts.add((translation.pk, segment_id))
+        self.added["empty output"] += 1
 
     def raters(self, as_in_file: list[Member]) -> dict[str, Member]:
         """The member for each of the file's names. Those who are new to the project are stored."""
         members = known_raters(self.project, [rater.name for rater in as_in_file])
+        remember_names(members)
         if invited := [member.label for member in members.values() if member.roles]:
             self.bundle.remarks.append(f"Among its raters are this project's own {listed(invited)}.")
         new: dict[str, Member] = {}

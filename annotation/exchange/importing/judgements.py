@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
 
 from annotation.common.bulk_writes import insert_rows
 from annotation.common.errors import BadInput, Refused
@@ -13,7 +12,7 @@ from annotation.exchange.importing.context import ImportContext
 from annotation.exchange.importing.judgement_sets import Verdict, store_set
 from annotation.exchange.importing.placement import ProjectSegment
 from annotation.exchange.importing.spans import ends_past, fitted
-from annotation.projects.models import Blank, Member, OutsidePostEdit, TranslatedSegment, Translation
+from annotation.projects.models import Member, OutsidePostEdit, Translation
 
 
 class _Judgements:
@@ -25,7 +24,6 @@ class _Judgements:
         rater_names = [judgement.rater for in_set in bundle.judgements.values() for judgement in in_set]
         rater_names += [named.rater for named in bundle.named_judgements]
         self.raters = context.raters([Member(name=name) for name in dict.fromkeys(rater_names) if name])
-        self.existing_texts = context.existing_texts()
         # Within a set, they go by what makes a judgement part of the same verdict.
         self.verdicts: dict[FileJudgementSet, dict[object, Verdict]] = defaultdict(dict)
         self.cut_spans = 0
@@ -39,22 +37,6 @@ class _Judgements:
         for named in placed_items(context) if bundle.is_from_appraise else bundle.named_judgements:
             with at(named.place):
                 self._add_named(named)
-
-    @cached_property
-    def _blanks(self) -> set[tuple[int, int]]:
-        blanks = Blank.objects.filter(translation__project=self.context.project)
-        return set(blanks.values_list("translation", "segment"))
-
-    def _require_text(self, translation: Translation, segment: ProjectSegment) -> None:
-        """A blank line that someone has judged was an empty output, whatever the translation's kind."""
-        if (translation.pk, segment.pk) in self.existing_texts:
-            return
-        if (translation.pk, segment.pk) not in self._blanks:
-            raise Refused(f"{translation.name} has no text for that segment.")
-        translation.blanks.filter(segment=segment.pk).delete()
-        TranslatedSegment.objects.create(translation=translation, segment_id=segment.pk, text="")
-        self.existing_texts.add((translation.pk, segment.pk))
-        self.context.added["empty output"] += 1
 
     def _stored_text(self, translation: Translation, segment: ProjectSegment) -> str:
         if translation.pk not in self._texts:
@@ -83,7 +65,7 @@ class _Judgements:
         ranking: int | None = None,
     ) -> None:
         translation = self.context.translation_called(judgement.translation)
-        self._require_text(translation, segment)
+        self.context.require_text(translation, segment.pk)
         score = judgement.score
         if self.context.choices.lower_is_better and ranking is None and not file_set.is_penalty:
             file_set = file_set._replace(is_penalty=True)

@@ -64,7 +64,7 @@ class AssignmentMerge:
         )
         noun = NOUNS[parse_key(field).kind]
         if value is None:
-            noun = f"removed {noun}"
+            noun = f"cleared {noun}"
         elif old is not None:
             noun = f"replaced {noun}"
         self.added[noun] += 1

@@ -192,10 +192,8 @@ class Placement:
                 self.noted.append(holder)
 
     def _describe(self, document: Document, incoming: FileDocument) -> None:
-        notes = dict(incoming.notes)
-        noted_domain = notes.pop("domain", "")
-        self._note(document, notes)
-        domain = _as_name(incoming.domain or noted_domain)
+        self._note(document, incoming.notes)
+        domain = _as_name(incoming.domain)
         if not domain or name_key(domain) == name_key(document.domain):
             return
         if document.domain:

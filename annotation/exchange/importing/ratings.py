@@ -59,9 +59,7 @@ def _new_assignment(rating: FileRating, member: Member, passage: list[ProjectSeg
 class _RaterWork:
     """The unsaved rows of one rater's work on one passage."""
 
-    def __init__(
-        self, context: ImportContext, rating: FileRating, member: Member, existing_texts: set[tuple[int, int]]
-    ) -> None:
+    def __init__(self, context: ImportContext, rating: FileRating, member: Member) -> None:
         self.context = context
         self.place = rating.place
         self.segments = [context.placement.segment(segment) for segment in rating.document.segments]
@@ -72,7 +70,7 @@ class _RaterWork:
         self.columns: list[Column] = []
         self.ratings: list[_NewRating] = []
         for rated in rating.columns:
-            self._add_column(rated, existing_texts)
+            self._add_column(rated)
         if len({column.translation_id for column in self.columns}) < len(self.columns):
             raise Refused("Two of its translations are the same one in the project.")
         self.comments = {
@@ -81,25 +79,25 @@ class _RaterWork:
             if text
         }
 
-    def _add_column(self, rated: RatedColumn, existing_texts: set[tuple[int, int]]) -> None:
+    def _add_column(self, rated: RatedColumn) -> None:
         rubric = self.context.project.rubric
         translation = self.context.translation_called(rated.translation)
         column = Column(assignment=self.assignment, number=len(self.columns) + 1, translation=translation)
         with at(f"{self.place}, document rating of {rated.translation}"):
             column.scores = _checked(rated.scores, rubric)
         self.columns.append(column)
-        shown = {
-            segment.position for segment in self.passage if (translation.pk, segment.pk) in existing_texts
-        }
         rows = zip(self.segments, rated.segment_scores, rated.post_edits, strict=True)
         for index, (segment, scores, post_edit) in enumerate(rows):
             if index in rated.gaps:
-                shown.discard(segment.position)
                 continue
             with at(f"{self.place}, segment {segment.position} of {rated.translation}"):
-                if segment.position not in shown:
-                    raise Refused("The project has no such text.")
+                self.context.require_text(translation, segment.pk)
                 self.ratings.append(_NewRating(column, segment.position, _checked(scores, rubric), post_edit))
+        existing_texts = self.context.existing_texts
+        shown = {
+            segment.position for segment in self.passage if (translation.pk, segment.pk) in existing_texts
+        }
+        shown -= {self.segments[index].position for index in rated.gaps}
         column.gaps = [position for position in self.assignment.passage if position not in shown]
 
     def values(self, column_numbers: Mapping[int, int]) -> dict[str, Value]:
@@ -181,12 +179,11 @@ def store_ratings(context: ImportContext) -> None:
     stored = Assignment.objects.filter(member__in=members.values())
     last_positions = Counter(dict(stored.values_list("member").annotate(Max("position"))))
     assignments = _by_rated_translation(stored)
-    existing_texts = context.existing_texts()
     new_work = []
     for rating in context.bundle.ratings:
         member = members[rating.rater]
         with at(rating.place):
-            work = _RaterWork(context, rating, member, existing_texts)
+            work = _RaterWork(context, rating, member)
             rated = [
                 (member.pk, work.assignment.document_id, column.translation_id) for column in work.columns
             ]

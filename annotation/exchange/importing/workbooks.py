@@ -162,7 +162,7 @@ def _withdrawal(sheet: FilledSheet, match: SheetMatch) -> str:
 
 
 def _ask_about_withdrawn(rater: Member, withdrawals: list[str]) -> Question:
-    question = Question(
+    return Question(
         f"Since it was sent out, work was taken from {rater.name}: {listed(withdrawals, 20)}. "
         "Should those sheets count all the same?",
         [
@@ -170,8 +170,6 @@ def _ask_about_withdrawn(rater: Member, withdrawals: list[str]) -> Question:
             Answer(label="Count them too", option="withdrawn", value=WithdrawnWork.COUNT),
         ],
     )
-    question.particulars = {**question.particulars, "has_withdrawn_work": True}
-    return question
 
 
 def _whose_work_counts(assignments: list[Assignment]) -> str:

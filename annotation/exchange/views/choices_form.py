@@ -86,7 +86,7 @@ def _said_in(posted: QueryDict) -> dict[str, str]:
     if option == "column":
         column, _, role = answer.rpartition("=")
         said[f"role of {column}"] = role
-    elif option in (*LAYOUT_FIELDS, "first_item"):
+    elif option in (*LAYOUT_FIELDS, "first_item", "withdrawn"):
         said[option] = answer
     return said
 

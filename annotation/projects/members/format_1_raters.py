@@ -10,7 +10,7 @@ from django.apps.registry import Apps
 from django.db.models import Value
 from django.db.models.functions import Replace
 
-from annotation.projects.members.imported_raters import PSEUDONYM, import_digest
+from annotation.projects.members.imported_raters import PSEUDONYM, import_digest, remember_names
 
 
 def _give_pseudonym(project: Any, member: Any) -> None:
@@ -47,6 +47,7 @@ def give_pseudonyms(apps: Apps, project_id: int) -> bool:
                 project=project, name=editor, expertise=expertise, imported_as=digest
             )
             _give_pseudonym(project, by_digest[digest])
+        remember_names({editor: by_digest[digest]})
         edits.filter(editor=editor).update(editor=by_digest[digest].pseudonym)
     project.save(update_fields=["members_ever"])
     return bool(project.members_ever > members_before or edits.exists())

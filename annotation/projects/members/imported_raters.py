@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from annotation.common.cleaning import clean_name
 from annotation.common.sameness import name_key
@@ -25,6 +25,14 @@ def known_raters(project: Project, names: Collection[str]) -> dict[str, Member]:
     by_digest |= {import_digest(member.pseudonym): member for member in members}
     digests = {name: import_digest(name) for name in names}
     return {name: by_digest[digest] for name, digest in digests.items() if digest in by_digest}
+
+
+def remember_names(raters: Mapping[str, Member]) -> None:
+    """For invited members whom a file calls by name, so that it finds them after they are anonymised too."""
+    for name, member in raters.items():
+        if not member.imported_as and name_key(name) != name_key(member.pseudonym):
+            member.imported_as = import_digest(name)
+            member.save(update_fields=["imported_as"])
 
 
 def add_raters(project: Project, raters: list[Member]) -> None:

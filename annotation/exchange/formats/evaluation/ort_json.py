@@ -46,6 +46,11 @@ class _RatedText(Entry):
     done: Text | None
     rating: Scores
 
+    @property
+    def is_gap(self) -> bool:
+        """A blank text that has scores is an empty output."""
+        return not self.orig and all(score is None for score in self.rating.values())
+
 
 class _RatedLine(Entry):
     source: Annotated[Text, Field(min_length=1)]
@@ -90,7 +95,7 @@ def _rated_column(entry: _RatedDocument, key: str) -> RatedColumn:
     texts = [line.translations[key] for line in entry.lines]
     edits = [None if text.done == text.orig else text.done or "" for text in texts]
     segment_scores = [_present(text.rating) for text in texts]
-    gaps = [index for index, text in enumerate(texts) if not text.orig]
+    gaps = [index for index, text in enumerate(texts) if text.is_gap]
     return RatedColumn(NAMES.get(key, key), _present(entry.rating[key]), segment_scores, edits, gaps)
 
 
@@ -101,7 +106,7 @@ def _rated_segments(place: str, entry: _RatedDocument) -> list[FileSegment]:
             raise BadInput(
                 f"{place}, line {number}", "Its translations are not those that the document rating has."
             )
-        texts = {NAMES.get(key, key): text.orig for key, text in line.translations.items() if text.orig}
+        texts = {NAMES.get(key, key): text.orig for key, text in line.translations.items() if not text.is_gap}
         segments.append(FileSegment(f"{place}, line {number}", line.source, texts))
     return segments
 
@@ -114,6 +119,7 @@ def _merge(builder: BundleBuilder, entry: _RatedDocument, segments: list[FileSeg
         known.position = entry.first_segment and position
         for name, text in segment.texts.items():
             builder.add_text(segment.place, known, name, text)
+            known.texts.setdefault(name, text)
         passage.segments.append(known)
     return passage
 

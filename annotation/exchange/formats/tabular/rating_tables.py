@@ -24,7 +24,7 @@ EXPERTISES = ("", "professional", "student", "layman")
 
 @dataclass(slots=True)
 class _RatingRow:
-    """A number is None where the table does not give it, and so is `post_edit`."""
+    """A number is None where the table does not give it, and so are `text` and `post_edit`."""
 
     place: str
     document: str
@@ -41,7 +41,7 @@ class _RatingRow:
     status: str
     expertise: str
     source: str
-    text: str
+    text: str | None
     post_edit: str | None
     comment: str
 
@@ -80,7 +80,7 @@ def _rating_row(place: str, cells: dict[str, str], categories: list[str]) -> _Ra
         status=_one_of(cells, "status", STATUSES),
         expertise=_one_of(cells, "expertise", EXPERTISES),
         source=cells.get("source", ""),
-        text=cells.get("text", ""),
+        text=cells.get("text"),
         post_edit=cells.get("post_edit"),
         comment=cells.get("comment", ""),
     )
@@ -148,7 +148,7 @@ def _rating_of_segments(
             columns[name] = RatedColumn(name, {}, [{}] * size, [None] * size)
         columns[name].segment_scores[index] = row.scores
         with at(row.place):
-            if row.post_edit is not None and clean_text(row.post_edit) != clean_text(row.text):
+            if row.post_edit is not None and clean_text(row.post_edit) != clean_text(row.text or ""):
                 columns[name].post_edits[index] = check_text(row.post_edit.replace("\r\n", "\n"))
             comments[index] = comments[index] or check_text(row.comment.replace("\r\n", "\n"))
     for name, column in columns.items():
@@ -160,10 +160,14 @@ def _rating_of_segments(
 def _add_segment(builder: BundleBuilder, row: _RatingRow) -> FileSegment:
     with at(row.place):
         source = clean_text(row.source)
-        text = clean_text(row.text)
+        text = clean_text(row.text or "")
     segment = builder.segment(row.place, row.document, row.segment, source)
     segment.position = row.segment
-    builder.add_text(row.place, segment, row.translation, text)
+    if text:
+        builder.add_text(row.place, segment, row.translation, text)
+    elif row.text is not None and (row.scores or row.post_edit):
+        # What was rated and is blank is an empty output.
+        segment.texts.setdefault(builder.translation(row.place, row.translation), "")
     return segment
 
 

@@ -103,6 +103,14 @@ def test_the_same_file_adds_nothing_even_once_its_rater_is_anonymised(judged):
     assert "Sample Ann" not in "".join(unzipped(export(judged, "archive")).values())
 
 
+def test_an_invited_member_whom_a_file_names_is_known_to_it_for_good(db):
+    project = make_project([])
+    member = studies.add_translator(project, "Sample Ann")
+    assert f"Among its raters are this project's own {member.label}." in store(project, annotated()).remarks
+    anonymise(member, "Sample coordinator")
+    assert store(project, annotated()).changes == []
+
+
 def test_tables_pass_over_a_rater_who_is_left_out(judged):
     set_left_out(judged.members.get(name="Sample Ann"), True, "Too quick.", "Sample coordinator")
     assert cells(judged, "judgements", "rater") == [("rater-02",), ("rater-02",)]

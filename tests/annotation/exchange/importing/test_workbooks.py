@@ -3,6 +3,7 @@ import io
 
 import openpyxl
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation.common.errors import Refused
 from annotation.exchange.formats.choices import WithdrawnWork
@@ -204,7 +205,7 @@ def test_what_is_cleared_in_a_workbook_that_comes_again_is_removed_and_listed(wo
     sheet["B2"] = original
     sheet["C2"] = sheet["Z2"] = None
     summary = send_back(work, book)
-    assert summary.changes == ["1 removed comment", "1 removed post-edit", "1 removed score"]
+    assert summary.changes == ["1 cleared comment", "1 cleared post-edit", "1 cleared score"]
     assert "Edit1, Z2: The comment “Hard.” is removed." in summary.remarks
     assert not values_of(work).keys() & {"edit/1/1", "comment/1", "score/1/1/spelling"}
 
@@ -296,3 +297,19 @@ def test_an_empty_output_is_shown_and_rated(project):
         None,
         None,
     ]
+
+
+def test_the_preview_asks_about_withdrawn_work_and_takes_the_answer(work):
+    project = work.member.project
+    book = sent(work)
+    fill(book["Edit1"])
+    buffer = io.BytesIO()
+    book.save(buffer)
+    enter(work, {"comment/1": "Begun."})
+    reassign(work.member.assignments.filter(pk=work.pk), studies.add_translator(project), "")
+    client = studies.account_client(project)
+    file = SimpleUploadedFile("back.xlsx", buffer.getvalue())
+    address = client.post(studies.url("upload", project), {"file": file}).url
+    assert 'value="withdrawn=count"' in studies.text_of(client.get(address))
+    page = client.post(address, {"answer": "withdrawn=count"}, follow=True)
+    assert "Submitted, and counted" in studies.text_of(page)

@@ -80,3 +80,21 @@ def test_a_round_takes_unstated_drafts_once_the_coordinator_says_that_people_mad
     client.post(url("new-round", project), {**form, "are_independent": "on"})
     assert project.rounds.count() == 1
     assert list(project.translations.values_list("kind", flat=True)) == ["human", "human", "not-stated"]
+
+
+def test_the_ratings_of_an_empty_output_go_out_and_come_back(unstated):
+    describe_translation(unstated.translations.get(name="Deepl"), name="Deepl", kind="machine")
+    rater = studies.add_translator(unstated)
+    studies.assign(unstated, [rater], passages={unstated.documents.get().pk: range(1, 3)})
+    studies.rate(rater.assignments.get())
+    columns = ("segment", "translation", "text", "overall", "post_edit")
+
+    def ratings(project):
+        return {tuple(row[column] for column in columns) for row in table(project, "segment-ratings")}
+
+    for content in (studies.export_table(unstated, "segment-ratings"), studies.export(unstated, "ort-human")):
+        name = "ratings.json" if content.startswith(b"[") else "ratings.csv"
+        copy = make_project([])
+        import_file(copy, content, name)
+        assert ratings(copy) == ratings(unstated)
+        assert import_file(unstated, content, name).changes == []
