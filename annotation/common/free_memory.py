@@ -1,4 +1,4 @@
-"""Handing memory that a compiled library has freed back to the system."""
+"""Handing memory that has been freed back to the system."""
 
 import ctypes
 import platform

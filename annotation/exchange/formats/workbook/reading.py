@@ -1,6 +1,7 @@
 """Reading a rating workbook as a rater sends it back. What is not certain is listed, and never guessed."""
 
 import re
+import unicodedata
 from bisect import bisect
 from collections import Counter
 from collections.abc import Sequence
@@ -85,8 +86,11 @@ def _is_number(content: Any) -> bool:
 
 
 def _score(content: Any, rubric: Rubric) -> float:
-    if isinstance(content, str) and NUMBER.fullmatch(content.strip()):
-        content = float(content.replace(",", "."))
+    if isinstance(content, str):
+        # East Asian keyboards type wide digits and points.
+        typed = unicodedata.normalize("NFKC", content).strip()
+        if NUMBER.fullmatch(typed):
+            content = float(typed.replace(",", "."))
     if not _is_number(content):
         raise Refused(f"{quoted(as_text(content))} is not a score.")
     return rubric.clean_score(content)
@@ -124,7 +128,9 @@ class _EditSheet:
         labels = labels_of(sources)
         header = header_of(len(texts[0]), rubric)
         # Where each row and column of the layout stands in this sheet.
-        self.rows = _align(labels, [as_text(row[0]) if row else "" for row in contents])
+        source_headers = (cell for cell, content in self.unread.items() if content == header[0])
+        source_column = next(source_headers, Cell(0, 0)).column
+        self.rows = _align(labels, [as_text(row[source_column]) if row else "" for row in contents])
         header_row = self.rows.get(0, 0)
         actual_header = contents[header_row] if header_row < len(contents) else []
         self.columns = _align(header, [as_text(content) for content in actual_header])

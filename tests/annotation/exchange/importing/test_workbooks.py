@@ -313,3 +313,11 @@ def test_the_preview_asks_about_withdrawn_work_and_takes_the_answer(work):
     assert 'value="withdrawn=count"' in studies.text_of(client.get(address))
     page = client.post(address, {"answer": "withdrawn=count"}, follow=True)
     assert "Submitted, and counted" in studies.text_of(page)
+
+
+def test_a_column_before_the_source_and_wide_digits_do_no_harm(work):
+    book = sent(work)
+    book["Edit1"]["C2"] = "\uff14\uff0e\uff15"
+    book["Edit1"].insert_cols(1)
+    send_back(work, book)
+    assert values_of(work) == {"score/1/1/spelling": 4.5}
