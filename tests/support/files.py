@@ -1,7 +1,9 @@
 """Reading files without a project."""
 
 import io
+import json
 import zipfile
+from pathlib import Path
 
 from annotation.exchange.formats.choices import Choices, TargetProject
 from annotation.exchange.formats.files import File
@@ -57,3 +59,12 @@ def ods(rows):
             "</office:spreadsheet></office:body></office:document-content>",
         }
     )
+
+
+def case(folder, *names):
+    """The contents of some files in tests/cases, by name."""
+    return {name: (Path(__file__).parents[1] / "cases" / folder / name).read_bytes() for name in names}
+
+
+def json_lines(*entries):
+    return "".join(json.dumps(entry) + "\n" for entry in entries)

@@ -29,6 +29,17 @@ def test_languages(typed, tag, direction):
     assert (languages.clean_language(typed), languages.direction(tag)) == (tag, direction)
 
 
+@pytest.mark.parametrize("pair", ["en-zh", "en-de", "EN-DE", "de_en", "cs-uk", "en-fr", "en-zhcn"])
+def test_a_pair_of_languages_is_no_language(pair):
+    with pytest.raises(Refused, match=r"is no (known )?language"):
+        languages.clean_language(pair)
+
+
+@pytest.mark.parametrize("tag", ["pt-br", "fr-ca", "de-ch", "es-ar", "es-419", "ru-ru", "en-DE"])
+def test_a_region_may_share_its_code_with_a_language(tag):
+    assert languages.clean_language(tag).lower() == tag.lower()
+
+
 @pytest.mark.parametrize(
     ("lines", "cause"), [("", "1 to 12"), ("Style\nstyle", "twice"), ("Rater", "already have a column")]
 )

@@ -54,6 +54,7 @@ def test_bad_input_names_the_cause(site):
         (["-r", "reference", "-i", "short"], "reference has 3 lines, but short has 1"),
         (["-r", "absent", "-i", "short"], "absent"),
         (["-r", "chinese", "-i", "chinese", "-m", "bleu"], "--target-lang"),
+        (["-r", "chinese", "-i", "chinese", "--target-lang", "en-zh"], "pair of languages"),
         (["-r", "chinese", "-i", "chinese", "--target-lang", "jp"], "no known language"),
     ]:
         result = site.attempt("score", *arguments)

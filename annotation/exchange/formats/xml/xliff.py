@@ -29,6 +29,7 @@ class _Segment(NamedTuple):
     place: str
     languages: LanguagePair
     document: str | None
+    domain: str
     translation: str
     kind: str | None
     source: str
@@ -133,6 +134,7 @@ class _XliffReader:
                     _language(source, source_language), _language(target, target_language)
                 ),
                 document=intern(file.get("original", "").strip()[-NAME_CHARACTERS:]) or None,
+                domain=intern(file.get(f"{{{OWN}}}domain", "")),
                 translation=intern(file.get(f"{{{OWN}}}translation", self.name)),
                 kind=intern(file.get(f"{{{OWN}}}kind", "")) or None,
                 source=self.sources.setdefault(source_text, source_text),
@@ -156,6 +158,7 @@ class _XliffReader:
             lengths[read.document, read.translation] += 1
             position = lengths[read.document, read.translation]
             segment = builder.segment(read.place, read.document, position, read.source)
+            builder.document(read.place, read.document).domain = read.domain
             if read.note:
                 segment.notes["note"] = read.note
             if read.target is not None:
@@ -181,6 +184,8 @@ def _write_file(writer: markup.XmlWriter, bundle: Bundle, document: FileDocument
         "source-language": source_language,
         "target-language": target_language,
     }
+    if document.domain:
+        attributes[f"{{{OWN}}}domain"] = document.domain
     if translation:
         attributes[f"{{{OWN}}}translation"] = translation
     if kind := bundle.translations.get(translation):
