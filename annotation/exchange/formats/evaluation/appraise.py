@@ -2,9 +2,12 @@
 
 import csv
 import io
+import math
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from contextlib import suppress
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from annotation.common.cleaning import clean_name
@@ -31,7 +34,6 @@ CONTROL_TYPES = {
 # WMT adds these to the names of documents that only fill a rater's task up.
 FILLER_MARK = re.compile(r"#(dup|incomplete|bad)")
 LANGUAGE = re.compile(r"[a-z]{2,3}([-_]\w+)*")
-NUMBER = re.compile(r"-?\d+([.,]\d+)?")
 # Enough to get past a title and a header that someone has added.
 FIRST_ROWS = 6
 
@@ -52,14 +54,26 @@ class _Row(NamedTuple):
     is_for_document: bool
     # As JSON, or empty.
     spans: str
-    end_time: float
-    has_unread_text: bool
+    # Empty if the export has no times.
+    end_time: str
+    has_comment: bool
+
+
+def _code(cell: str) -> str:
+    """A type or a language, however it was retyped."""
+    return unicodedata.normalize("NFKC", cell).rstrip(".").lower()
+
+
+def _has_fixed_columns(cells: Sequence[str]) -> bool:
+    codes = list(map(_code, cells))
+    if len(codes) < FIXED_COLUMNS or codes[3].upper() not in ("TGT", *CONTROL_TYPES):
+        return False
+    return all(map(LANGUAGE.fullmatch, codes[4:6]))
 
 
 def _is_score_row(cells: Sequence[str]) -> bool:
-    if len(cells) < FIXED_COLUMNS or cells[3] not in ("TGT", *CONTROL_TYPES):
-        return False
-    return all(map(LANGUAGE.fullmatch, cells[4:6]))
+    """A spreadsheet may have added empty columns."""
+    return _has_fixed_columns(cells) or _has_fixed_columns(list(filter(None, cells)))
 
 
 def _cells(lines: Iterator[str], separator: str) -> Iterator[tuple[str, list[str]]]:
@@ -88,36 +102,55 @@ def _row(place: str, cells: list[str]) -> _Row:
     login, system, item, item_type, source, target, score, *further = cells
     document = ""
     is_for_document = False
-    if len(further) > 1 and further[1].lower() in ("true", "false"):
-        document = further.pop(0)
+    flags = [cell.lower() in ("true", "false") for cell in further[:2]]
+    if any(flags):
+        document = "" if flags[0] else further.pop(0)
         is_for_document = further.pop(0).lower() == "true"
     spans = further.pop(0) if further and further[0].startswith(("[", "{")) else ""
-    times = [float(cell.replace(",", ".")) for cell in further if NUMBER.fullmatch(cell)]
+    further = list(filter(None, further))
+    # In a pairwise task, comments stand before the times.
+    comments = list(takewhile(lambda cell: not cell[:1].isdigit(), further[:-2]))
+    times = further[len(comments) :]
     return _Row(
         place=place,
         login=login,
         system=system,
         item=item,
-        item_type=item_type,
-        languages=pair_in(source, target),
+        item_type=_code(item_type).upper(),
+        languages=pair_in(_code(source), _code(target)),
         score=score,
         document=document,
         is_for_document=is_for_document,
         spans=spans,
-        end_time=times[1] if len(times) > 1 else 0,
-        has_unread_text=any(cell not in ("", "None") and not NUMBER.fullmatch(cell) for cell in further),
+        end_time=times[1] if len(times) > 1 else "",
+        has_comment=any(comment not in ("", "None") for comment in comments),
     )
 
 
 def _rows(text: DecodedFile, separator: str, left_out: LeftOut) -> list[_Row]:
-    rows: list[_Row] = []
     with text.open() as stream:
-        for place, cells in _cells(stream, separator):
-            if rows or _is_score_row(cells):
-                rows.append(_row(place, cells))
-            else:
-                left_out.add("row", "above the first score")
-    return rows
+        all_rows = list(_cells(stream, separator))
+    first = next((index for index, (_, cells) in enumerate(all_rows) if _is_score_row(cells)), len(all_rows))
+    rows = all_rows[first:]
+    left_out.add("row", "above the first score", len(all_rows) - len(rows))
+    if rows and _has_fixed_columns(rows[0][1]):
+        return [_row(place, cells) for place, cells in rows]
+    filled = {index for _, cells in rows for index, cell in enumerate(cells) if cell}
+    return [
+        _row(place, [cell for index, cell in enumerate(cells) if index in filled]) for place, cells in rows
+    ]
+
+
+def _end_time(row: _Row) -> float:
+    """Without times, the later row is the later answer."""
+    with suppress(ValueError):
+        seconds = float(row.end_time.replace(",", ".") or 0)
+        if math.isfinite(seconds):
+            return seconds
+    raise BadInput(
+        row.place,
+        f"Its rater answered this item twice, and the end time {quoted(row.end_time)} is no plain number.",
+    )
 
 
 def _why_not_counted(row: _Row, pairs: list[LanguagePair]) -> str:
@@ -145,7 +178,7 @@ def _latest_answers(rows: list[_Row], pairs: list[LanguagePair], left_out: LeftO
         question = (row.login, row.system, row.document, row.item)
         if question in latest:
             left_out.add("row", "that the same rater answered again")
-        if question not in latest or row.end_time >= latest[question].end_time:
+        if question not in latest or _end_time(row) >= _end_time(latest[question]):
             latest[question] = row
     return list(latest.values())
 
@@ -173,7 +206,7 @@ def read_appraise(name: str, text: DecodedFile, separator: str, project: TargetP
             if score is None:
                 left_out.add("row", "without a score")
                 continue
-            left_out.add("comment", "beside a score", row.has_unread_text)
+            left_out.add("comment", "beside a score", row.has_comment)
             judgement = NamedJudgement(
                 row.place,
                 judgement_set,

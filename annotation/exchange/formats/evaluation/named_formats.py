@@ -11,6 +11,8 @@ from annotation.exchange.formats.decoding import DecodedFile
 from annotation.exchange.formats.evaluation import appraise, pearmut, wmt_jsonl
 from annotation.exchange.formats.tabular.jsonl import looks_like_json, parse_json
 
+TELLING_KEYS = ("campaign_id", "annotation", "tgt", "document_id", "doc_id")
+
 
 def _json_lines(text: DecodedFile) -> Iterator[tuple[str, Any]]:
     with text.open() as stream:
@@ -35,31 +37,34 @@ def _entries(parsed: list[Any]) -> list[tuple[str, Any]]:
     return [(f"entry {number}", entry) for number, entry in enumerate(parsed, 1)]
 
 
-def _read_pearmut(stem: str, text: DecodedFile) -> Bundle | None:
-    parsed = parse_json(text.whole())
-    entries = parsed if isinstance(parsed, list) else [parsed]
-    if entries and all(map(pearmut.is_campaign, entries)):
-        return pearmut.read_campaigns(entries)
-    if pearmut.is_download(parsed):
-        return pearmut.read_logs({campaign: _entries(log) for campaign, log in parsed.items()})
-    if entries and pearmut.is_log_line(entries[0]):
-        return pearmut.read_logs({stem: _entries(entries)})
+def _read_records(
+    stem: str, first: dict[str, Any], records: Iterator[tuple[str, Any]], project: TargetProject
+) -> Bundle | None:
+    if wmt_jsonl.is_wmt24pp(first):
+        return wmt_jsonl.read_wmt24pp(stem, records, project)
+    if wmt_jsonl.is_wmt25(first):
+        return wmt_jsonl.read_wmt25(stem, records, project)
+    if pearmut.is_log_line(first):
+        return pearmut.read_logs({stem: list(records)})
     return None
 
 
 def _read_json(stem: str, text: DecodedFile, project: TargetProject) -> Bundle | None:
     first = _first_line_as_object(text)
-    if wmt_jsonl.is_wmt24pp(first):
-        return wmt_jsonl.read_wmt24pp(stem, _json_lines(text), project)
-    if wmt_jsonl.is_wmt25(first):
-        return wmt_jsonl.read_wmt25(stem, _json_lines(text), project)
-    if pearmut.is_log_line(first):
-        return pearmut.read_logs({stem: list(_json_lines(text))})
     if first and not pearmut.is_campaign(first) and not pearmut.is_download(first):
-        return None
+        return _read_records(stem, first, _json_lines(text), project)
     # Parsing all of a large file only to find that it is a table would double the time.
-    may_be_pearmut = any(f'"{key}"' in text.head for key in ("tgt", "campaign_id", "annotation"))
-    return _read_pearmut(stem, text) if may_be_pearmut else None
+    if not any(f'"{key}"' in text.head for key in TELLING_KEYS):
+        return None
+    parsed = parse_json(text.whole())
+    if pearmut.is_download(parsed):
+        return pearmut.read_logs({campaign: _entries(log) for campaign, log in parsed.items()})
+    entries = parsed if isinstance(parsed, list) else [parsed]
+    if not entries or not isinstance(entries[0], dict):
+        return None
+    if all(map(pearmut.is_campaign, entries)):
+        return pearmut.read_campaigns(entries)
+    return _read_records(stem, entries[0], iter(_entries(entries)), project)
 
 
 def read_named_format(stem: str, text: DecodedFile, project: TargetProject) -> Bundle | None:

@@ -201,6 +201,8 @@ def _add_document(reader: _Reader, place: str, line: _GeneralLine, where: _Id) -
     """Without sources, the paragraphs are placed by their positions in the project's document."""
     if line.scores:
         raise Refused("It has scores, but its doc_id does not end in the number of a segment.")
+    if not line.src_text and line.hypothesis is None:
+        raise Refused("It has no source under “src_text”.")
     translations = list(_translations(line, reader.file_stem))
     sources = _paragraphs(line.src_text.strip("\n")) if line.src_text else []
     for index, source in enumerate(sources):

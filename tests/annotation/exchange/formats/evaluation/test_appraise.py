@@ -73,6 +73,15 @@ def test_items_that_fit_either_way_are_asked_about(db):
     assert scores(project) == [("A", "Good.", 50, "sample1")]
 
 
+def test_an_export_that_a_spreadsheet_saved_again(db):
+    rows = ["Wave 2", ";u;A;1;tgt;ENG;deu;70,5;d1;FALSE;[];1;1,7E+09", ";u;A;1;TGT;eng;deu;9;d1;FALSE;[];1;5"]
+    project, remarks = imported({"txt.zip": zipped(LAYOUT), "esa.csv": "\n".join(rows)})
+    assert scores(project) == [("A", "It rains.", 70.5, "u")]
+    assert "Left out: 1 row above the first score." in remarks
+    with pytest.raises(Refused, match="row 2: Its rater answered this item twice"):
+        import_files(project, {"esa.csv": [row(1, 5), row(1, 6, end="noon")]})
+
+
 def test_items_of_other_texts_are_refused(db):
     with pytest.raises(Refused, match="row 2: Item 9 is no segment of d2"):
         imported({"txt.zip": zipped(LAYOUT), "esa.csv": [row(1, 50), row(9, 50, "d2")]})
