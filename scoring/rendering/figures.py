@@ -16,6 +16,8 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator
 
+from annotation.common.sameness import CONTROLS
+
 # Okabe and Ito's colours, then Paul Tol's: all tell apart with any colour vision. Labels never rely on them.
 TRANSLATION_COLOURS = [
     "#0072b2",
@@ -75,6 +77,8 @@ def _style() -> dict[Any, Any]:
 
 
 def _short(label: str) -> str:
+    # XML cannot hold them, and names stored by an earlier version may have them.
+    label = CONTROLS.sub(" ", label)
     return label if len(label) <= LONGEST_LABEL else label[: LONGEST_LABEL - 1] + "…"
 
 

@@ -1,6 +1,10 @@
-"""A report's table as LaTeX. It needs the booktabs package."""
+"""A report's table as LaTeX that fits an A4 article. It needs only the booktabs package."""
 
-from typing import Any
+from dataclasses import dataclass
+
+from annotation.common.sameness import CONTROLS
+from scoring.rendering.table_fitting import Cell, Layout, fit
+from scoring.reports.findings import Row
 
 ESCAPES = str.maketrans(
     {
@@ -14,7 +18,10 @@ ESCAPES = str.maketrans(
         "[": "{[}",
         "]": "{]}",
         "*": "{*}",
-        "\n": " ",
+        "±": r"$\pm$",
+        "·": r"$\cdot$",
+        "“": "``",
+        "”": "''",
         "−": "$-$",
         "–": "--",
         "τ": r"$\tau$",
@@ -25,38 +32,83 @@ ESCAPES = str.maketrans(
 )
 
 
-def _cell(cell: str | dict[str, Any]) -> str:
-    if isinstance(cell, str):
-        return cell.translate(ESCAPES)
-    text = cell["text"].translate(ESCAPES)
-    text = rf"\textbf{{{text}}}" if cell.get("best") else text
-    return rf"{text} {{\scriptsize ({cell['range'].translate(ESCAPES)})}}" if cell.get("range") else text
+# LaTeX can hold only so many floats that wait for a page.
+FLOATS_BEFORE_FLUSHING = 12
 
 
-def latex_table(title: str, display: dict[str, Any]) -> str:
-    header, *rows = (
-        " & ".join(map(_cell, row)) + r" \\"
-        for row in ([each["text"] for each in display["header"]], *display["rows"])
-    )
-    alignment = "".join("r" if each["is_number"] else "l" for each in display["header"])
-    caption = _cell(f"{title}: {display['caption']}.")
-    lines = [
-        r"% Needs \usepackage{booktabs}",
-        r"\begin{table}",
-        r"\centering\small",
-        rf"\begin{{tabular}}{{{alignment}}}",
+@dataclass(frozen=True)
+class Caption:
+    title: str
+    # How to read the table.
+    notes: list[str]
+
+    def in_latex(self, part: int, parts: int) -> str:
+        """Only the first part repeats the notes."""
+        title = f"{self.title}." if parts == 1 else f"{self.title} (part {part} of {parts})."
+        return _escaped(" ".join([title, *self.notes] if part == 1 else [title]))
+
+
+def _escaped(text: str) -> str:
+    return CONTROLS.sub(" ", text).translate(ESCAPES)
+
+
+def _cell(stored: str | Row) -> Cell:
+    if isinstance(stored, str):
+        return Cell(stored)
+    return Cell(stored["text"], stored.get("range", ""), is_number=True, is_best=stored.get("best", False))
+
+
+def _cell_in_latex(cell: Cell, layout: Layout, column: int) -> str:
+    lines = [_escaped(line) for line in layout.lines_of(cell, column)]
+    if cell.is_best:
+        lines = [rf"\textbf{{{line}}}" for line in lines]
+    if cell.interval:
+        lines.append(rf"{{\tiny {_escaped(cell.interval)}}}")
+    if len(lines) < 2:
+        return "".join(lines)
+    stacked = r"\\".join(lines)
+    return rf"\begin{{tabular}}[t]{{@{{}}{'r' if cell.is_number else 'l'}@{{}}}}{stacked}\end{{tabular}}"
+
+
+def _float(
+    header: list[Cell], rows: list[list[Cell]], columns: list[int], layout: Layout, caption: str
+) -> list[str]:
+    def row_in_latex(row: list[Cell]) -> str:
+        return " & ".join(_cell_in_latex(row[column], layout, column) for column in columns) + r" \\"
+
+    alignment = "".join("r" if header[column].is_number else "l" for column in columns)
+    return [
+        r"\begin{table}[htbp]",
+        rf"\centering\{layout.font.command}\setlength{{\tabcolsep}}{{{layout.font.padding}pt}}",
+        rf"\begin{{tabular}}{{@{{}}{alignment}@{{}}}}",
         r"\toprule",
-        header,
+        row_in_latex(header),
+        r"\midrule",
+        *map(row_in_latex, rows),
+        r"\bottomrule",
+        r"\end{tabular}",
+        # Names cannot be hyphenated, so the caption's lines need slack.
+        rf"\sloppy\caption{{{caption}}}",
+        r"\end{table}",
     ]
-    return "\n".join(
-        [
-            *lines,
-            r"\midrule",
-            *rows,
-            r"\bottomrule",
-            r"\end{tabular}",
-            rf"\caption{{{caption}}}",
-            r"\end{table}",
-            "",
-        ]
-    )
+
+
+def latex_table(title: str, display: Row, note: str = "") -> str:
+    """One that is too wide or too long for a page comes in several parts."""
+    header = [Cell(column["text"], is_number=column["is_number"]) for column in display["header"]]
+    rows = [[_cell(stored) for stored in row] for row in display["rows"]]
+    notes = [note, *display.get("remarks", [])]
+    if any(cell.is_best for row in rows for cell in row):
+        notes.append("The highest figure of a column is bold.")
+    if any(cell.interval for row in rows for cell in row) and "95%" not in note:
+        notes.append("Small figures are 95% intervals.")
+    caption = Caption(f"{title}: {display['caption']}", list(filter(None, notes)))
+
+    layout = fit(header, rows)
+    parts = [(columns, page) for columns in layout.column_blocks for page in layout.pages(rows)]
+    lines = [r"% Needs \usepackage{booktabs}"]
+    for number, (columns, page) in enumerate(parts, 1):
+        lines += _float(header, page, columns, layout, caption.in_latex(number, len(parts)))
+        if number % FLOATS_BEFORE_FLUSHING == 0:
+            lines.append(r"\clearpage")
+    return "\n".join([*lines, ""])

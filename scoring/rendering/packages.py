@@ -129,7 +129,9 @@ def _write_settings(archive: zipfile.ZipFile, project: Project, included: list[R
 def _write_sections(archive: zipfile.ZipFile, report: Report) -> None:
     for section in report.sections:
         for display in section["displays"]:
-            archive.writestr(f"latex/{display['key']}.tex", latex_table(section["title"], display))
+            archive.writestr(
+                f"latex/{display['key']}.tex", latex_table(section["title"], display, section["note"])
+            )
     figures = list(requesting.parts(report, "figures"))
     for figure, svg in zip(figures, figure_files.as_svgs(report.project, figures), strict=True):
         archive.writestr(f"figures/{figure['key']}.svg", svg)

@@ -57,7 +57,7 @@ def latex(request: HttpRequest, access: Access, report_id: int, part: str) -> Ht
         for display in section["displays"]:
             if display["key"] == part:
                 return as_file(
-                    latex_table(section["title"], display),
+                    latex_table(section["title"], display, section["note"]),
                     "application/x-tex; charset=utf-8",
                     access,
                     f"{part}.tex",
