@@ -87,15 +87,23 @@ def _rating_row(place: str, cells: dict[str, str], categories: list[str]) -> _Ra
 
 
 def _rating_rows(
-    table: FileTable, start: int, header: list[str], categories: list[str]
+    table: FileTable, start: int, header: list[str], categories: list[str], known_documents: frozenset[str]
 ) -> Iterator[_RatingRow]:
     is_escaped = table.sheet is None
+    # Names that differ only in case are the same, and are spelled as they first were.
+    documents = {name_key(name): name for name in sorted(known_documents)}
+    translations: dict[str, str] = {}
+    raters: dict[str, str] = {}
     for place, row in table.body(start):
         cells = dict.fromkeys(header, "")
         cells.update(zip(header, map(delimited.unescape, row) if is_escaped else row, strict=False))
         with at(place):
-            rating_row = _rating_row(place, cells, categories)
-        yield rating_row
+            rated = _rating_row(place, cells, categories)
+        if rated.document not in known_documents:
+            rated.document = documents.setdefault(name_key(rated.document), rated.document)
+        rated.translation = translations.setdefault(name_key(rated.translation), rated.translation)
+        rated.rater = raters.setdefault(name_key(rated.rater), rated.rater)
+        yield rated
 
 
 def _rating(
@@ -206,7 +214,7 @@ def read_rating_table(table: FileTable, project: TargetProject) -> Bundle | None
         bundle.remarks.append(f"Ignored: {listed(map(quoted, ignored))}.")
     by_assignment: dict[tuple[object, ...], list[_RatingRow]] = defaultdict(list)
     segments = {}
-    for row in _rating_rows(table, start, header, categories):
+    for row in _rating_rows(table, start, header, categories, project.document_names):
         by_assignment[row.rater, row.document, row.assignment, row.status].append(row)
         if by_segment:
             segments[row.document, row.segment] = _add_segment(builder, row)

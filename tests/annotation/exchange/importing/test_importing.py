@@ -215,3 +215,14 @@ def test_a_small_zip_of_millions_of_lines_goes_to_a_worker_and_is_refused(projec
     assert answer.status_code == 202
     studies.analyse(project, "imports")
     assert "limit of 2,000,000 lines in all" in text_of(client.get(answer["Location"]))
+
+
+def test_a_table_of_ratings_may_spell_its_names_in_either_case(project):
+    header, first, second, *_ = sample_rows()
+    rows = [
+        ["document", "segment", "translation", "rater", "overall", "source", "text"],
+        ["DOC1", 1, header[2], "Sample Ann", 5, first[1], first[2]],
+        ["doc1", 2, header[2].upper(), "SAMPLE ANN", 4, second[1], second[2]],
+    ]
+    assert import_file(project, rows).changes == ["1 rater", "2 segment ratings", "2 scores"]
+    assert len(table(project, "document-ratings")) == 1
