@@ -2,6 +2,7 @@
 
 from collections import Counter
 from importlib.metadata import version
+from sys import intern
 from typing import IO, NamedTuple
 
 from annotation.common.errors import Refused
@@ -31,11 +32,14 @@ def _normalised(language: str) -> str:
 
 
 def _unit(element: Element, inline: InlineReader) -> _Unit:
+    """Its strings are interned, since a unit for each translation repeats the source and the properties."""
     texts = []
     for variant in element.iterfind("{*}tuv"):
         language = variant.get(f"{markup.XML}lang") or variant.get("lang") or ""
-        texts.append((_normalised(language), inline.text(variant.find("{*}seg"))))
-    properties = {prop.get("type"): markup.text_of(prop) for prop in element.iterfind("{*}prop")}
+        texts.append((intern(_normalised(language)), intern(inline.text(variant.find("{*}seg")))))
+    properties = {
+        intern(prop.get("type", "")): intern(markup.text_of(prop)) for prop in element.iterfind("{*}prop")
+    }
     note = "\n".join(map(markup.text_of, element.iter("{*}note")))
     return _Unit(markup.place_of(element), properties, note, texts)
 
