@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from annotation.common.sameness import CONTROLS
-from scoring.rendering.table_fitting import Cell, Layout, fit
+from scoring.rendering.table_fitting import Cell, Layout, fit, in_fewest_parts
 from scoring.reports.findings import Row
 
 ESCAPES = str.maketrans(
@@ -62,11 +62,11 @@ def _cell_in_latex(cell: Cell, layout: Layout, column: int) -> str:
     lines = [_escaped(line) for line in layout.lines_of(cell, column)]
     if cell.is_best:
         lines = [rf"\textbf{{{line}}}" for line in lines]
-    if cell.interval:
-        lines.append(rf"{{\tiny {_escaped(cell.interval)}}}")
-    if len(lines) < 2:
+    if len(lines) < 2 and not cell.interval:
         return "".join(lines)
     stacked = r"\\".join(lines)
+    if cell.interval:
+        stacked += rf"\\[-3pt]{{\tiny {_escaped(cell.interval)}}}\\[2pt]"
     return rf"\begin{{tabular}}[t]{{@{{}}{'r' if cell.is_number else 'l'}@{{}}}}{stacked}\end{{tabular}}"
 
 
@@ -99,11 +99,12 @@ def latex_table(title: str, display: Row, note: str = "") -> str:
     rows = [[_cell(stored) for stored in row] for row in display["rows"]]
     notes = [note, *display.get("remarks", [])]
     if any(cell.is_best for row in rows for cell in row):
-        notes.append("The highest figure of a column is bold.")
+        notes.append("Of each measure, the highest figure is bold.")
     if any(cell.interval for row in rows for cell in row) and "95%" not in note:
         notes.append("Small figures are 95% intervals.")
     caption = Caption(f"{title}: {display['caption']}", list(filter(None, notes)))
 
+    header, rows = in_fewest_parts(header, rows)
     layout = fit(header, rows)
     parts = [(columns, page) for columns in layout.column_blocks for page in layout.pages(rows)]
     lines = [r"% Needs \usepackage{booktabs}"]

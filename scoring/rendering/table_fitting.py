@@ -122,3 +122,21 @@ def fit(header: list[Cell], rows: list[list[Cell]]) -> Layout:
     """The roomiest layout that needs the fewest parts."""
     layouts = [_layout(header, rows, font, text_ems) for text_ems in TEXT_WIDTHS for font in FONTS]
     return min(layouts, key=lambda layout: len(layout.column_blocks))
+
+
+def _parts(header: list[Cell], rows: list[list[Cell]]) -> int:
+    layout = fit(header, rows)
+    return len(layout.column_blocks) * len(list(layout.pages(rows)))
+
+
+def in_fewest_parts(header: list[Cell], rows: list[list[Cell]]) -> tuple[list[Cell], list[list[Cell]]]:
+    """A table of figures is turned on its side, if it then needs fewer parts."""
+    if len(header) < 2 or not all(title.is_number for title in header[1:]):
+        return header, rows
+    turned_header = [Cell(""), *(Cell(row[0].text, is_number=True) for row in rows)]
+    turned_rows = [
+        [Cell(title.text), *figures] for title, *figures in list(zip(header, *rows, strict=True))[1:]
+    ]
+    if _parts(turned_header, turned_rows) < _parts(header, rows):
+        return turned_header, turned_rows
+    return header, rows
