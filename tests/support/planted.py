@@ -91,3 +91,6 @@ def error_rates(planted, runs):
         for quality, mean in zip(planted.qualities, model.means(), strict=True):
             means.append((LEVEL_OF_SCORES + quality, *mean.interval()))
     return ErrorRates(claims, _share_covered(differences), _share_covered(means))
+
+
+HABITS = [{}, {"noise": "skewed"}, {"noise": "ties"}, {"side_by_side": False}, {"by_document": 1}]

@@ -13,9 +13,7 @@ from scoring.stats.multiple_tests import benjamini_hochberg
 from scoring.stats.resampling import Clusters
 from scoring.stats.standings import Standings
 from scoring.stats.units import units_of
-from tests.support.planted import Planted, compare_all, error_rates
-
-HABITS = [{}, {"noise": "skewed"}, {"noise": "ties"}, {"side_by_side": False}, {"by_document": 1}]
+from tests.support.planted import HABITS, Planted, compare_all, error_rates
 
 
 def rows_of(*scores):
