@@ -29,7 +29,7 @@ CATALOGUE = {
             "judgement rater offset low high n note",
             "How each rater scores beside the others.",
         ),
-        ("ranking-wmt", "judgement first second p", "WMT's own one-sided test of each pair, for comparison."),
+        ("ranking-wmt", "judgement first second p", "WMT's own test of each pair, for comparison."),
     ],
     ReportKind.RATINGS: [
         (

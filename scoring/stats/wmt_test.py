@@ -4,7 +4,7 @@ It takes segments for independent and ignores raters, so it finds differences wh
 """
 
 import numpy as np
-from scipy.special import ndtr
+from scipy.special import ndtr, ndtri
 from scipy.stats import rankdata
 
 from scoring.arrays import Floats, Integers
@@ -20,9 +20,11 @@ def _signed_rank_z(differences: Floats) -> float | None:
 
 
 def wmt_p_value(differences: Floats, domains: Integers) -> float | None:
-    """One-sided, that the first is better: a test in each domain, combined by Stouffer's method."""
+    """A two-sided test in each domain, combined by Stouffer's method whichever way each points."""
     by_domain = [_signed_rank_z(differences[domains == domain]) for domain in np.unique(domains)]
-    z_values = [z for z in by_domain if z is not None]
-    if not z_values:
+    p_values = np.array([2 * ndtr(-abs(z)) for z in by_domain if z is not None])
+    if not len(p_values):
         return None
-    return float(ndtr(-sum(z_values) / np.sqrt(len(z_values))))
+    # Kept off 0 and 1, whose infinite quantiles could meet.
+    quantiles = ndtri(p_values.clip(1e-300, 1 - 1e-16))
+    return float(ndtr(quantiles.sum() / np.sqrt(len(p_values))))

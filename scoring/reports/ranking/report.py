@@ -17,7 +17,7 @@ MOST_DOMAINS = 20
 
 @dataclass(frozen=True)
 class WmtPair:
-    """WMT's own test that `first`, which has the higher mean, is better."""
+    """WMT's own test that the two differ. `first` has the higher mean."""
 
     first: str
     second: str

@@ -37,7 +37,7 @@ def test_wmt24(db, data):
     verdicts = [row["verdict"] for row in table(project, "ranking-pairs")]
     assert len(verdicts) == 120
     assert verdicts.count("better") >= 60
-    assert sum(row["p"] < 0.05 for row in table(project, "ranking-wmt")) == pytest.approx(103, abs=2)
+    assert sum(row["p"] < 0.05 for row in table(project, "ranking-wmt")) == 103
     assert len(table(project, "rater-severity")) == 61
 
     [judged] = imported_scores(Study(project, with_outside=True))

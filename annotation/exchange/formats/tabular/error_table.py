@@ -14,8 +14,8 @@ from annotation.exchange.formats.tabular.documents import SegmentRow, segment_ro
 from annotation.exchange.formats.tabular.long_table import SegmentMerger, check_unread_columns, is_number
 from annotation.exchange.formats.tabular.rows import MARK, TableReader, TableRow
 
-# Freitag and others (2021), who have no critical errors.
-PENALTIES = {"critical": 10.0, "major": 5.0, "minor": 1.0, "neutral": 0.0}
+# Freitag and others (2021). They have no critical errors, which WMT24 counts as major.
+PENALTIES = {"critical": 5.0, "major": 5.0, "minor": 1.0, "neutral": 0.0}
 MINOR_PUNCTUATION = 0.1
 NON_TRANSLATION = 25.0
 NO_ERROR = re.compile(r"(no[- _]?errors?|none)?")
@@ -143,7 +143,7 @@ def read_errors(reader: TableReader, bundle: Bundle) -> None:
     reader.leave_out(source_issues, "of issues in the source, which are not the translation’s errors")
     reader.remarks.append(
         "A rater’s penalty for a text is the sum of its errors: "
-        "major 5, minor 1, minor punctuation 0.1, critical 10, non-translation 25."
+        "major or critical 5, minor 1, minor punctuation 0.1, non-translation 25."
     )
     first_rows = merger.first_rows()
     _keep_line_numbers(reader, first_rows)
