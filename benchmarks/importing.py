@@ -3,8 +3,6 @@
 Arguments name the formats for the segments to go out and come back in: by default xlsx, text and tmx.
 """
 
-import http.client
-import json
 import os
 import resource
 import subprocess
@@ -18,6 +16,7 @@ from typing import Any
 
 import xlsxwriter
 
+from benchmarks.support.api import OWNER_TOKEN, ask_api, preview_by_api
 from benchmarks.support.measuring import report, seconds
 from benchmarks.support.sites import hand_out_study, installation, use_in_this_process
 from benchmarks.support.texts import ORT, real_texts
@@ -25,10 +24,6 @@ from tests.support.raters import Rater
 
 LANGUAGES = ("--source-lang", "en", "--target-lang", "cs")
 MEMORY_CAP = 1 << 30
-OWNER_TOKEN = """
-from annotation.projects.accounts.api_tokens import issue_token
-print(issue_token(User.objects.create(is_owner=True), "Benchmark"))
-"""
 
 
 def measured(site: Any, *arguments: object, cap: int = resource.RLIM_INFINITY) -> tuple[float, float, str]:
@@ -78,19 +73,6 @@ def large(site: Any, others: list[str]) -> None:
         report("  peak memory", peak, "MB", at_most=most_megabytes)
 
 
-def _ask_api(site: Any, token: str, method: str, path: str, body: bytes | None = None) -> Any:
-    connection = http.client.HTTPConnection("127.0.0.1", site.port, timeout=120)
-    connection.request(method, path, body, {"Authorization": f"Bearer {token}"})
-    return json.load(connection.getresponse())
-
-
-def _preview(site: Any, token: str, content: bytes) -> None:
-    answer = _ask_api(site, token, "POST", "/api/v1/projects/other/imports/?name=a.csv&dry_run=true", content)
-    while answer["state"] != "done":
-        time.sleep(0.5)
-        answer = _ask_api(site, token, "GET", answer["url"].removeprefix(site.url))
-
-
 def preview_among_saves(site: Any) -> None:
     site.serve()
     small = real_texts(site.folder / "small.csv", 1, 2000)
@@ -101,14 +83,14 @@ def preview_among_saves(site: Any) -> None:
     content = real_texts(site.folder / "texts.csv", 5000, 20).read_bytes()
     waits: list[float] = []
     with ThreadPoolExecutor() as pool:
-        preview = pool.submit(_preview, site, token, content)
+        preview = pool.submit(preview_by_api, site, token, content)
         while not preview.done():
             waits.append(rater.save({f"score/{len(waits) + 1}/1/overall": 5}))
             time.sleep(0.1)
         preview.result()
     name = f"The slowest of {len(waits)} saves while {len(content) >> 20} MB is previewed"
     report(name, 1000 * max(waits), "ms", at_most=500)
-    answer = _ask_api(site, token, "POST", "/api/v1/projects/other/imports/", bytes(201 << 20))
+    answer = ask_api(site, token, "POST", "/api/v1/projects/other/imports/", bytes(201 << 20))
     print(f"201 MB by API: {answer['detail']}")
 
 

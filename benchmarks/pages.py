@@ -20,7 +20,7 @@ DOWNLOADS = ("report-html", "report-zip")
 SLOWEST_SHOWN = 8
 
 
-def fill_with_ratings(project: Any) -> None:
+def fill_with_ratings(project: Any, segments: int = SEGMENTS) -> None:
     from django.db import transaction
     from django.db.models import F
     from django.utils import timezone
@@ -37,7 +37,7 @@ def fill_with_ratings(project: Any) -> None:
 
     with transaction.atomic():
         column_ids = list(columns.values_list("pk", flat=True))
-        positions = range(1, SEGMENTS + 1)
+        positions = range(1, segments + 1)
         rows = (
             (column_id, position, json.dumps(scores())) for column_id in column_ids for position in positions
         )

@@ -173,9 +173,7 @@ def _wmt_test(findings: Findings, section: Section, ranked: JudgementRanking) ->
     for pair in ranked.wmt_pairs:
         findings.add("ranking-wmt", judgement=ranked.ranking.kind.name, **vars(pair))
         rows.append([pair.first, pair.second, p_value(pair.p)])
-    section.display(
-        "Every pair by WMT’s test", ["Higher mean", "Lower mean", "p"], rows, folded=True
-    )
+    section.display("Every pair by WMT’s test", ["Higher mean", "Lower mean", "p"], rows, folded=True)
     section.note = "Wilcoxon’s signed-rank test by segment in each domain, combined by Stouffer’s method."
 
 
