@@ -1,11 +1,14 @@
 """The reports: from a fresh import, after one more submission, and on ten times the data."""
 
+import csv
 import json
 import os
+import random
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,6 +18,7 @@ from benchmarks.support.sites import installation, use_in_this_process
 from benchmarks.support.texts import ORT, TRANSLATIONS
 
 FILES = ("ort_human.json", "ort_wmt.json")
+MANY_REFERENCES = "--many-references"
 
 
 def multiplied(folder: Path, times: int) -> list[Path]:
@@ -37,6 +41,52 @@ def multiplied(folder: Path, times: int) -> list[Path]:
     return [folder / name for name in FILES]
 
 
+def cpu_seconds(action: Callable[[], object]) -> float:
+    started = time.process_time()
+    action()
+    return time.process_time() - started
+
+
+def many_references(folder: Path, systems: int = 30, references: int = 60) -> list[Path]:
+    """The public study's 160 segments, in versions that each have some of their words replaced."""
+    generator = random.Random(1)
+    entries = json.loads((ORT / "ort_wmt.json").read_bytes())
+    words = [word for entry in entries for word in entry["ref"]["R1"].split()]
+    noise = {f"system-{number}": 0.2 + number / 100 for number in range(systems)}
+    noise |= {f"reference-{number}": 0.1 + number / 300 for number in range(references)}
+    texts = [["document", "source", *noise]]
+    scores = [["document", "segment", "system", "score"]]
+    for place, entry in enumerate(entries):
+        document, position = divmod(place, 8)
+        texts.append([f"doc{document}", f"Source {place}."])
+        for name, share in noise.items():
+            original = entry["ref"]["R1"].split()
+            version = [generator.choice(words) if generator.random() < share else word for word in original]
+            texts[-1].append(" ".join(version))
+            if name.startswith("system"):
+                score = round(generator.gauss(100 - 100 * share, 15))
+                scores.append([f"doc{document}", str(position + 1), name, str(score)])
+    for name, rows in (("texts.csv", texts), ("scores.csv", scores)):
+        with (folder / name).open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows(rows)
+    return [folder / "texts.csv", folder / "scores.csv"]
+
+
+def with_many_references(folder: Path) -> None:
+    """Prints its figures as JSON."""
+    with installation() as site:
+        for file in many_references(folder):
+            site.run("import", "study", str(file), "--source-lang", "en", "--target-lang", "cs")
+        use_in_this_process(site)
+        from annotation.projects.lifecycle import project_called
+        from tests.support import studies
+
+        project = project_called("study")
+        project.translations.filter(name__startswith="system").update(kind="machine")
+        took = cpu_seconds(partial(studies.analyse, project, "references"))
+        print(json.dumps({"references": took, "memory": peak_memory(os.getpid())}))
+
+
 def as_a_worker(files: list[str]) -> None:
     """Prints its figures as JSON.
 
@@ -53,7 +103,7 @@ def as_a_worker(files: list[str]) -> None:
         studies.analyse(project_called("demo"))
         project = project_called("study")
         figures: dict[str, float] = {
-            kind: seconds(partial(studies.analyse, project, kind)) for kind in MAIN_KINDS
+            kind: cpu_seconds(partial(studies.analyse, project, kind)) for kind in MAIN_KINDS
         }
         figures["all"] = sum(figures.values())
         studies.analyse(project, "figures")
@@ -73,7 +123,7 @@ def as_a_worker(files: list[str]) -> None:
         for kind in list(project.jobs.filter(state="queued").order_by("id").values_list("kind", flat=True)):
             figures[f"{kind} after a submission"] = seconds(partial(studies.analyse, project, kind))
         figures["CPU after a submission"] = time.process_time() - started
-        figures["again"] = seconds(partial(studies.analyse, project, "references"))
+        figures["again"] = cpu_seconds(partial(studies.analyse, project, "references"))
         figures["memory"] = peak_memory(os.getpid())
         client = studies.account_client(project)
         for page in ("results", "ranking", "ratings", "references"):
@@ -90,10 +140,13 @@ def main() -> None:
             json.loads(subprocess.check_output([*program, *multiplied(Path(folder), times)]))
             for times in (1, 10)
         )
-    report("All reports, from a fresh import", once["all"], "s", at_most=15)
+        wide = json.loads(subprocess.check_output([*program, MANY_REFERENCES, folder]))
+    report("All reports, from a fresh import: CPU", once["all"], "s", at_most=15)
     report("  the reference report", once["references"], "s", at_most=5)
     report("  ten times the data", tenfold["all"], "s")
     report("  its peak memory", tenfold["memory"], "MB", at_most=1024)
+    report("The reference report, 30 systems and 60 references", wide["references"], "s", at_most=60)
+    report("  its peak memory", wide["memory"], "MB", at_most=1024)
     report("One more submission: worker CPU", once["CPU after a submission"], "s", at_most=2)
     report("  the ranking is current after", once["ranking after a submission"], "s", at_most=2)
     report("  ten times the data: worker CPU", tenfold["CPU after a submission"], "s", at_most=10)
@@ -104,7 +157,9 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:]:
+    if MANY_REFERENCES in sys.argv:
+        with_many_references(Path(sys.argv[-1]))
+    elif sys.argv[1:]:
         as_a_worker(sys.argv[1:])
     else:
         main()

@@ -43,11 +43,8 @@ def kendall() -> None:
     for unit, clusters in (("documents", segment // 8), ("segments", segment)):
 
         def run(of: Integers = clusters) -> object:
-            # Not `estimate`, which would remember its answer.
             judged = JudgedTexts(segment, np.zeros_like(segment), human, Clusters.by(of))
-            return judged.summarise(
-                "kendall_b", bleu, judged.samples("kendall_b", bleu, judged.clusters.weights)
-            )
+            return judged.estimate("kendall_b", bleu)
 
         ours = seconds(run, 9)
         report(

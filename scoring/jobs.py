@@ -19,8 +19,11 @@ from annotation.rating.exercises.rater_checks import rater_checks
 from annotation.rating.scope import Scope
 from scoring.models import FIGURES_JOB, QUICK_KINDS, Report, ReportKind, TablePart
 from scoring.rendering import figure_files
+from scoring.rendering.more_metrics import render_metrics
 from scoring.rendering.ranking import render_ranking
 from scoring.rendering.ratings.report import render_ratings
+from scoring.rendering.references.answer import render_answer
+from scoring.rendering.references.report import render_references
 from scoring.rendering.tables import COLUMNS
 from scoring.reports import freshness, requesting
 from scoring.reports.errors.report import error_report
@@ -28,20 +31,21 @@ from scoring.reports.experiments.reachability import reachability
 from scoring.reports.experiments.requests import Reachability, TuningSet
 from scoring.reports.experiments.tuning_sets import tuning_set
 from scoring.reports.findings import Findings, Row
-from scoring.reports.more_metrics.report import metric_report
+from scoring.reports.more_metrics.report import analyse_metrics
 from scoring.reports.questions import Question
 from scoring.reports.ranking.report import rank_all
 from scoring.reports.ratings.report import analyse_ratings, count
-from scoring.reports.references.report import answer, reference_report
+from scoring.reports.references.answers import answer
+from scoring.reports.references.report import analyse_references
 from scoring.reports.study import Study
 from scoring.stats.resampling import RESAMPLES, SEED
 
 ROWS_IN_A_PART = 2000
 MAIN_REPORTS: dict[str, Callable[[JobRun, Study], Findings]] = {
     ReportKind.RANKING: lambda run, study: render_ranking(rank_all(study)),
-    ReportKind.REFERENCES: reference_report,
+    ReportKind.REFERENCES: lambda run, study: render_references(study, analyse_references(run, study)),
     ReportKind.ERRORS: error_report,
-    ReportKind.METRICS: metric_report,
+    ReportKind.METRICS: lambda run, study: render_metrics(analyse_metrics(run, study)),
 }
 VERSIONS = {
     "python": platform.python_version(),
@@ -63,7 +67,8 @@ def _findings(run: JobRun, report: Report) -> Findings:
         findings = render_ratings(count(study), analyse_ratings(run, study))
         findings.tables["raters"] = [] if report.key else rater_checks(project)
     elif report.kind == ReportKind.ANSWER:
-        findings = answer(run, study := Study(project, with_outside=True), Question(**report.parameters))
+        study = Study(project, with_outside=True)
+        findings = render_answer(answer(run, study, Question(**report.parameters)))
     else:
         findings = MAIN_REPORTS[report.kind](run, study := Study(project, with_outside=True))
     findings.settings |= {

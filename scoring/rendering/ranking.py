@@ -18,7 +18,7 @@ MOST_HEAD_TO_HEAD = 40
 RUNS_NOTE = "A file marked no documents, so runs of consecutive segments stand in for them."
 
 
-def _shown(kind: JudgementKind, estimate: Estimate) -> Estimate:
+def as_shown(kind: JudgementKind, estimate: Estimate) -> Estimate:
     if not kind.is_penalty or estimate.value is None:
         return estimate
     if estimate.low is None or estimate.high is None:
@@ -27,7 +27,7 @@ def _shown(kind: JudgementKind, estimate: Estimate) -> Estimate:
 
 
 def _difference(kind: JudgementKind, comparison: Comparison) -> Estimate:
-    return _shown(kind, difference_of(comparison))
+    return as_shown(kind, difference_of(comparison))
 
 
 def _unit(kind: JudgementKind) -> str:
@@ -38,7 +38,7 @@ def _unit(kind: JudgementKind) -> str:
 
 def _add_rows(findings: Findings, table: str, ranking: Ranking, **about: str) -> None:
     for ranked, cluster in zip(ranking.translations, ranking.standings.clusters(), strict=True):
-        estimate = _shown(ranking.kind, ranked.estimate)
+        estimate = as_shown(ranking.kind, ranked.estimate)
         rank_from, rank_to = ranking.standings.rank_range(ranked.name)
         findings.add(
             table,
@@ -77,7 +77,7 @@ def show_standings(section: Section, ranking: Ranking, results: RankingResults) 
     dots = []
     rows = []
     for ranked, cluster in zip(ranking.translations, ranking.standings.clusters(), strict=True):
-        estimate = _shown(kind, ranked.estimate)
+        estimate = as_shown(kind, ranked.estimate)
         best, worst = ranking.standings.rank_range(ranked.name)
         dots.append(dot(ranked.name, estimate, results.colours[ranked.name]))
         rows.append(
@@ -145,7 +145,9 @@ def _by_domain(findings: Findings, section: Section, ranking: Ranking, by_domain
     columns = []
     for domain, within in by_domain.items():
         _add_rows(findings, "ranking-by-domain", within, domain=domain)
-        columns.append({ranked.name: _shown(ranking.kind, ranked.estimate) for ranked in within.translations})
+        columns.append(
+            {ranked.name: as_shown(ranking.kind, ranked.estimate) for ranked in within.translations}
+        )
     rows = [
         [name, *(number(column.get(name), DIGITS) for column in columns)] for name in ranking.standings.names
     ]
@@ -158,7 +160,7 @@ def _raters(findings: Findings, section: Section, ranking: Ranking) -> None:
     section.sentence = conclusions.on_raters(ranking)
     rows = []
     for rater, leniency in sorted(ranking.leniencies.items(), key=lambda item: item[1].value or 0):
-        shown = _shown(ranking.kind, leniency)
+        shown = as_shown(ranking.kind, leniency)
         findings.add("rater-severity", shown, judgement=ranking.kind.name, rater=rater, offset=shown.value)
         rows.append([rater or "Not named", number(shown, DIGITS), number(shown.n, 0)])
     section.display(

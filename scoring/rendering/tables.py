@@ -126,13 +126,13 @@ CATALOGUE = {
         (
             "reference-pairs",
             "judgement metric first second_metric second statistic first_value second_value difference "
-            f"{ESTIMATE} p p_holm scored",
+            f"{ESTIMATE} p p_holm scored p_adjusted verdict",
             "References or metrics compared two at a time, on the same texts.",
         ),
         (
             "reference-mixes",
             "judgement metric statistic references combine candidates where_chosen held_out "
-            f"held_out_single gain {ESTIMATE} chosen_on_halves",
+            f"held_out_single gain {ESTIMATE} chosen_on_halves p p_adjusted verdict",
             "The best mix of references, and how a mix so chosen does on other documents.",
         ),
         (
@@ -141,9 +141,19 @@ CATALOGUE = {
             "Correlation against the number of references.",
         ),
         (
+            "reference-count-gains",
+            f"judgement metric statistic count difference {ESTIMATE} p p_adjusted verdict",
+            "All references together against one.",
+        ),
+        (
             "system-ranking",
-            f"judgement by references translation rank cluster value {ESTIMATE}",
-            "The systems' mean scores and clusters, by people and by each metric.",
+            f"judgement by references translation rank cluster value {ESTIMATE} rank_from rank_to",
+            "The systems by people's estimates, and by each metric's corpus score.",
+        ),
+        (
+            "system-pairs",
+            "judgement by references first second difference low high n p p_adjusted verdict",
+            "Each metric's verdict on each pair of systems. TER is negated, so that higher is better.",
         ),
         (
             "sensitive-segments",
@@ -154,7 +164,7 @@ CATALOGUE = {
         (
             "metric-scores",
             "judgement level document segment translation reference n bleu chrf chrf++ ter",
-            "The metrics' scores of the judged texts, by segment, document and corpus.",
+            "The metrics' scores of each judged text, and corpus scores of documents and systems.",
         ),
     ],
     ReportKind.ERRORS: [

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from annotation.common.phrasing import listed
 from scoring.reports.figures_in_words import written
-from scoring.stats.comparison import Verdict
+from scoring.stats.comparison import Comparison, Verdict
 from scoring.stats.standings import Standings
 from scoring.stats.uncertainty import FEWEST_DOCUMENTS
 
@@ -108,3 +108,17 @@ def who_leads(standings: Standings, figures: Mapping[str, str], digits: int, onl
     if only_rater and any(comparison.p is not None for _, _, comparison in standings.pairs()):
         sentences.append(f"This is the finding of one rater, {only_rater}.")
     return " ".join(sentences)
+
+
+def one_against_another(first: str, second: str, comparison: Comparison, digits: int) -> str:
+    """The sentence for a single comparison, in which it matters which side is the first."""
+    if comparison.is_decided:
+        return f"{first} is {comparison.verdict} than {second}."
+    if comparison.verdict == Verdict.UNLINKED:
+        return f"The design does not link {first} with {second}."
+    if comparison.has_too_few_documents:
+        return f"There are too few documents to compare {first} with {second}. It takes {FEWEST_DOCUMENTS}."
+    return (
+        f"{first} cannot be told apart from {second}: "
+        f"a difference of up to {written(comparison.largest_possible, digits)} is still possible."
+    )

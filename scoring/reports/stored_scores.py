@@ -23,6 +23,8 @@ Keys = NDArray[np.uint64]
 SENTENCE = 150
 CHUNK = {"ter": 10_000}
 LARGER_CHUNK = 50_000
+# The texts of a segment share their references, so more of those add little work.
+WIDEST_COUNTED = 8
 
 
 def _digest(text: str) -> bytes:
@@ -52,7 +54,8 @@ class Lexicon:
             added = np.frombuffer(b"".join(map(_digest, new)), "<u8").reshape(-1, 2)
             # The last row stays zero, for the missing reference -1.
             self._digests = np.vstack([self._digests[:-1], added, self._digests[-1:]])
-        keys, as_references = self._digests[:, 0].take(hypotheses), self._digests[:, 1].copy()
+        keys = self._digests[:, 0].take(hypotheses)
+        as_references = self._digests[:, 1].copy()
         for column in references.T:
             keys += as_references[column]
         return keys
@@ -82,7 +85,8 @@ class StoredScores:
         blocks = self.run.job.project.score_blocks.filter(signature=self.metric.signature(None))
         wanted = set(blocks.values_list("pk", flat=True)) - self.loaded
         new = blocks.filter(pk__gte=min(wanted, default=2**62)).values_list("pk", "keys", "statistics")
-        keys, first = [], len(self.statistics)
+        keys = []
+        first = len(self.statistics)
         for key, *packed in new.iterator(20):
             if key not in self.loaded:
                 self.loaded.add(key)
@@ -92,8 +96,10 @@ class StoredScores:
                 self.statistics.resize((len(self.statistics) + len(part), part.shape[1]), refcheck=False)
                 self.statistics[-len(part) :] = part
         if keys:
-            order = np.argsort(added := np.concatenate(keys), kind="stable")
-            places = np.searchsorted(self.keys, added := added[order])
+            added = np.concatenate(keys)
+            order = np.argsort(added, kind="stable")
+            added = added[order]
+            places = np.searchsorted(self.keys, added)
             self.keys = np.insert(self.keys, places, added)
             self.rows = np.insert(self.rows, places, first + order)
 
@@ -102,7 +108,8 @@ class StoredScores:
         if not len(self.keys):
             return np.full(len(keys), -1)
         # Looking up in order is several times quicker than at random.
-        order, places = np.argsort(keys), np.empty(len(keys), np.int64)
+        order = np.argsort(keys)
+        places = np.empty(len(keys), np.int64)
         places[order] = np.searchsorted(self.keys, keys[order]).clip(max=len(self.keys) - 1)
         return np.where(self.keys[places] == keys, self.rows[places], -1)
 
@@ -117,14 +124,14 @@ class StoredScores:
                 "metric": self.metric.name,
                 "language": self.metric.language,
                 "keys": keys[start : start + size].tolist(),
-                "texts": [self.lexicon.texts[each] for each in used],
+                "texts": [self.lexicon.texts[number] for number in used],
                 # Each hypothesis, then its references.
                 "rows": both.ravel().tolist(),
             }
 
     def _chunk_size(self, hypotheses: Integers) -> float:
         """Workers wait for the last chunk, so long texts make small ones. TER grows with their square."""
-        growth = max(1, fmean(len(self.lexicon.texts[each]) for each in hypotheses[::100]) / SENTENCE)
+        growth = max(1, fmean(len(self.lexicon.texts[text]) for text in hypotheses[::100]) / SENTENCE)
         return CHUNK[self.metric.name] / growth**2 if self.metric.name in CHUNK else LARGER_CHUNK / growth
 
     def get(self, hypotheses: Integers, references: Integers) -> NDArray[Any]:
@@ -133,12 +140,14 @@ class StoredScores:
             self._load()
         keys = self.lexicon.keys(hypotheses, references)
         rows = self._find(keys)
-        if len(missing := np.flatnonzero(rows < 0)):
+        missing = np.flatnonzero(rows < 0)
+        if len(missing):
             # In the order given, which keeps a segment's texts together in a chunk.
             new = missing[np.sort(np.unique(keys[missing], return_index=True)[1])]
-            step, progress = f"Scoring with {self.metric.label}", self.run.job.progress
+            step = f"Scoring with {self.metric.label}"
+            progress = self.run.job.progress
             self.run.report(progress, step)
-            size = max(1, int(self._chunk_size(hypotheses[new]) / references.shape[1]))
+            size = max(1, int(self._chunk_size(hypotheses[new]) / min(references.shape[1], WIDEST_COUNTED)))
             chunks = self._chunks(keys[new], hypotheses[new], references[new], size)
             share(
                 self.run.job,

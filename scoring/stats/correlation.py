@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.arrays import Floats, Integers
-from scoring.kernels import ALWAYS_COMPILED, Kernel
+from scoring.kernels import Kernel
 
 SAMPLES_AT_ONCE = 32
 
@@ -163,7 +163,8 @@ def kendall(x: Floats, y_ranks: Integers, clusters: Integers, weights: Floats) -
     x_ranks = dense_ranks(x)
     order = np.argsort(x_ranks * len(x) + y_ranks)
     forms = np.zeros((3, weights.shape[1], weights.shape[1]))
-    PAIRS(ALWAYS_COMPILED, x_ranks[order], y_ranks[order], clusters[order], *forms)
+    steps = len(x) * (len(x).bit_length() + 3) + forms[0].size
+    PAIRS(steps, x_ranks[order], y_ranks[order], clusters[order], *forms)
     # By form, sample and cluster.
     balance, x_pairs, y_pairs = np.einsum("fsc,sc->fs", weights @ forms, weights)
     with np.errstate(invalid="ignore", divide="ignore"):
@@ -175,7 +176,8 @@ def spearman(x: Floats, y_ranks: Integers, clusters: Integers, weights: Floats) 
     x_ranks = dense_ranks(x)
     values = np.zeros(len(weights))
     for samples, batch in weight_batches(weights):
-        SPEARMAN(ALWAYS_COMPILED, x_ranks, y_ranks, clusters, batch, values[samples])
+        with np.errstate(invalid="ignore", divide="ignore"):
+            SPEARMAN(3 * len(x) * batch.shape[1], x_ranks, y_ranks, clusters, batch, values[samples])
     return values
 
 

@@ -4,7 +4,7 @@ Higher is better on both sides.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,7 +14,7 @@ from scoring.stats import systems
 from scoring.stats.correlation import dense_ranks, kendall, pearson, pearson_terms, spearman
 from scoring.stats.pairs import better_and_worse, pairs_within
 from scoring.stats.resampling import Clusters
-from scoring.stats.uncertainty import Estimate
+from scoring.stats.uncertainty import Estimate, Measured
 
 BY_RANK = {"kendall_b": kendall, "spearman": spearman}
 
@@ -36,13 +36,13 @@ def _deviations(scores: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class MetricComparison:
-    """One statistic for two ways of scoring the same texts."""
+class Sampled:
+    """A statistic, with what it takes to compare it with another on the same texts."""
 
-    first: Estimate
-    second: Estimate
-    difference: Estimate
-    p: float | None
+    # On the data as it is, then under each other weighting of the documents.
+    samples: Floats
+    measured: Measured
+    estimate: Estimate
 
 
 @dataclass
@@ -60,6 +60,9 @@ class JudgedTexts:
         self.segment = dense_ranks(self.segment)
         self.system = dense_ranks(self.system)
         self.human_ranks = dense_ranks(self.human)
+
+    def with_clusters(self, clusters: Clusters) -> "JudgedTexts":
+        return replace(self, clusters=clusters)
 
     @cached_property
     def pairs(self) -> tuple[Integers, Integers, Floats]:
@@ -109,6 +112,17 @@ class JudgedTexts:
         votes = np.where(scores[better] > scores[worse], 1.0, -1.0)
         return self.clusters.sums([votes, np.ones(len(votes))], self.clusters.of[better])
 
+    @cached_property
+    def _bootstrapped_human_p_values(self) -> Floats:
+        return self.systems.pair_p_values(self.human, self.clusters.bootstrap_weights)
+
+    def _soft_accuracy(self, scores: Floats, weights: Floats) -> Floats:
+        if weights is self.clusters.bootstrap_weights:
+            human = self._bootstrapped_human_p_values
+        else:
+            human = self.systems.pair_p_values(self.human, weights)
+        return systems.soft_accuracy(human, self.systems.pair_p_values(scores, weights))
+
     def _additive(self, statistic: str, scores: Floats) -> tuple[Floats, Callable[[Floats], Floats]]:
         """Sums by cluster, and how their totals give the statistic."""
         match statistic:
@@ -121,9 +135,6 @@ class JudgedTexts:
                 return self._accuracy_by_segment(scores), _ratio
             case "wmt12_tau":
                 return self._wmt12(scores), _ratio
-            case "system_soft_pairwise_accuracy":
-                sums = np.hstack([self.systems.pair_sums(self.human), self.systems.pair_sums(scores)])
-                return sums, systems.soft_accuracy
         return self.systems.sums(self.human, scores), systems.BY_MEANS[statistic]
 
     def samples(self, statistic: str, scores: Floats, weights: Floats) -> Floats:
@@ -133,11 +144,10 @@ class JudgedTexts:
         if statistic in BY_RANK:
             return BY_RANK[statistic](scores, self.human_ranks, self.clusters.of, weights)
         with np.errstate(invalid="ignore", divide="ignore"):
+            if statistic == "system_soft_pairwise_accuracy":
+                return self._soft_accuracy(scores, weights)
             sums, finish = self._additive(statistic, scores)
-            values = finish(weights @ sums)
-        if statistic == "system_soft_pairwise_accuracy" and (weights[0] == 1).all():
-            values[0] = self.systems.exact_soft_accuracy(self.human, scores)
-        return values
+            return finish(weights @ sums)
 
     def resampled(self, statistic: str, scores: Floats) -> Floats:
         """The statistic on the data as it is, then under each other weighting of the documents."""
@@ -155,20 +165,18 @@ class JudgedTexts:
             return "Too few systems with different scores."
         return "No segment has texts to compare."
 
-    def summarise(self, statistic: str, scores: Floats, samples: Floats) -> Estimate:
+    def summarise(self, statistic: str, scores: Floats, samples: Floats) -> Sampled:
         undefined = "" if np.isfinite(samples[0]) else self._why_undefined(statistic, scores)
         lowest = 0 if statistic.endswith("accuracy") or statistic.startswith("acc") else -1
-        return self.clusters.measure(samples, len(scores)).estimate(undefined, lowest, highest=1)
+        measured = self.clusters.measure(samples, len(scores))
+        return Sampled(samples, measured, measured.estimate(undefined, lowest, highest=1))
 
-    def estimate(self, statistic: str, scores: Floats) -> Estimate:
+    def sampled(self, statistic: str, scores: Floats) -> Sampled:
         return self.summarise(statistic, scores, self.resampled(statistic, scores))
 
-    def compare(self, statistic: str, first: Floats, second: Floats) -> MetricComparison:
-        first_samples = self.resampled(statistic, first)
-        second_samples = self.resampled(statistic, second)
-        measured = self.clusters.measure(first_samples - second_samples, len(first))
-        first_estimate = self.summarise(statistic, first, first_samples)
-        second_estimate = self.summarise(statistic, second, second_samples)
-        # An undefined difference is explained by the side that is undefined.
-        difference = measured.estimate(first_estimate.note or second_estimate.note)
-        return MetricComparison(first_estimate, second_estimate, difference, measured.p_against_zero())
+    def estimate(self, statistic: str, scores: Floats) -> Estimate:
+        return self.sampled(statistic, scores).estimate
+
+    def difference(self, first: Sampled, second: Sampled) -> Measured:
+        """For `compare`, which gives the verdict."""
+        return self.clusters.measure(first.samples - second.samples, len(self.human))

@@ -1,20 +1,16 @@
 """Statistics of whole systems, from their segments' scores.
 
-`totals` have a row per weighting, and the columns of `Systems.sums` or of `Systems.pair_sums`.
+`totals` have a row per weighting, and the columns of `Systems.sums`.
 """
 
 from collections.abc import Callable
-from itertools import combinations
 
 import numpy as np
 from scipy.special import ndtr
 
 from scoring.arrays import Floats, Integers
-from scoring.stats.adjusted_means import AdjustedMeans, ScoreRows
-from scoring.stats.comparison import compare
 from scoring.stats.correlation import pearson, pearson_terms
 from scoring.stats.resampling import RESAMPLES, SEED, Clusters
-from scoring.stats.standings import Standings
 
 SEGMENTS_AT_ONCE = 4096
 
@@ -60,18 +56,6 @@ BY_MEANS: dict[str, Callable[[Floats], Floats]] = {
 }
 
 
-def _normal_p_value(lead: Floats, squares: Floats) -> Floats:
-    return np.where(squares > 0, ndtr(-lead / np.sqrt(squares)), 1)
-
-
-def soft_accuracy(totals: Floats) -> Floats:
-    """With each sign-flip test in its normal limit, since tests inside resamples take a million flips."""
-    shared_segments, human_lead, human_squares, _, metric_lead, metric_squares = np.split(totals, 6, axis=1)
-    gaps = np.abs(_normal_p_value(human_lead, human_squares) - _normal_p_value(metric_lead, metric_squares))
-    is_compared = shared_segments > 0
-    return np.asarray(1 - np.where(is_compared, gaps, 0).sum(axis=1) / is_compared.sum(axis=1))
-
-
 class Systems:
     """Which system and segment each score belongs to."""
 
@@ -104,34 +88,34 @@ class Systems:
         first, second = np.triu_indices(self.count, 1)
         return table[first] - table[second]
 
-    def pair_sums(self, scores: Floats) -> Floats:
-        """By cluster, three blocks with a column per pair of systems: segments, differences, squares."""
-        if self.count < 2:
-            return np.zeros((self.clusters.count, 0))
+    def _flipped_p_values(self, differences: Floats) -> Floats:
+        """By real sign flips, which is affordable for the data as it is. Every call flips the same signs."""
+        generator = np.random.default_rng(SEED)
+        flipped = np.zeros((len(differences), RESAMPLES))
+        for start in range(0, differences.shape[1], SEGMENTS_AT_ONCE):
+            part = differences[:, start : start + SEGMENTS_AT_ONCE]
+            flipped += part @ (generator.random((part.shape[1], RESAMPLES)) < 0.5).astype(float)
+        # A flip keeps the total at least as high only if the flipped differences sum to zero or less.
+        return np.asarray((flipped <= 1e-12).mean(axis=1))
+
+    def pair_p_values(self, scores: Floats, weights: Floats) -> Floats:
+        """A row per weighting and a column per pair of systems, with NaN if the two share no segment.
+
+        Other weightings than the data's own take the test in its normal limit, which saves a million flips.
+        """
         differences = self._differences(scores)
         known = np.nan_to_num(differences)
-        return self.by_segment.sums(np.vstack([np.isfinite(differences), known, known * known]))
+        membership = np.eye(self.clusters.count)[self.by_segment.of]
+        shared, lead, squares = (
+            weights @ (terms @ membership).T
+            for terms in (np.isfinite(differences).astype(float), known, known * known)
+        )
+        p_values = np.where(squares > 0, ndtr(-lead / np.sqrt(squares)), 1)
+        if (weights[0] == 1).all():
+            p_values[0] = self._flipped_p_values(known)
+        return np.where(shared > 0, p_values, np.nan)
 
-    def exact_soft_accuracy(self, human: Floats, metric: Floats) -> float:
-        """By real sign flips, which is affordable for the data as it is."""
-        # By side, pair of systems and segment.
-        differences = np.stack([self._differences(human), self._differences(metric)])
-        differences = np.nan_to_num(differences[:, np.isfinite(differences[0]).any(axis=1)])
-        generator = np.random.default_rng(SEED)
-        flipped = np.zeros((*differences.shape[:2], RESAMPLES))
-        for start in range(0, differences.shape[2], SEGMENTS_AT_ONCE):
-            part = differences[:, :, start : start + SEGMENTS_AT_ONCE]
-            flipped += part @ (generator.random((part.shape[2], RESAMPLES)) < 0.5)
-        # A flip keeps the total at least as high only if the flipped differences sum to zero or less.
-        p_human, p_metric = (flipped <= 1e-12).mean(axis=2)
-        return float(1 - np.abs(p_human - p_metric).mean()) if len(p_human) else float("nan")
 
-    def ranking(self, scores: Floats) -> list[tuple[int, int]]:
-        """Systems from best to worst, each with its cluster."""
-        rows = ScoreRows(scores, self.system, self.segment, self.clusters.of, np.zeros_like(self.system))
-        model = AdjustedMeans(rows)
-        order = np.argsort([-(mean.value or 0) for mean in model.means()], kind="stable").tolist()
-        pairs = list(combinations(order, 2))
-        names = [(str(first), str(second)) for first, second in pairs]
-        comparisons = dict(zip(names, compare(model.differences(pairs)), strict=True))
-        return list(zip(order, Standings(list(map(str, order)), comparisons).clusters(), strict=True))
+def soft_accuracy(human_p_values: Floats, metric_p_values: Floats) -> Floats:
+    gaps = np.abs(human_p_values - metric_p_values)
+    return np.asarray(1 - np.nansum(gaps, axis=1) / np.isfinite(gaps).sum(axis=1))

@@ -1,7 +1,9 @@
 """A value with its uncertainty over documents, and the interval and test that follow from it."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 from scipy.special import stdtr, stdtrit
 
@@ -63,3 +65,18 @@ class Measured:
                 self.value, None, None, self.n, f"An interval needs at least {FEWEST_DOCUMENTS} {unit}."
             )
         return Estimate(self.value, max(low, lowest), min(high, highest), self.n)
+
+
+def mean_of_dependent(parts: Sequence[Measured]) -> Measured:
+    """For parts that may err together, as two halves do when each was used to choose for the other.
+
+    However they are correlated, the error of their mean is at most the mean of their errors.
+    """
+    n = sum(part.n for part in parts)
+    values = [part.value for part in parts if part.value is not None]
+    errors = [part.standard_error for part in parts if part.standard_error is not None]
+    if len(values) < len(parts):
+        return Measured(None, n)
+    if len(errors) < len(parts):
+        return Measured(fmean(values), n)
+    return Measured(fmean(values), n, fmean(errors), min(part.degrees_of_freedom for part in parts))

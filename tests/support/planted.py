@@ -8,6 +8,8 @@ import numpy as np
 
 from scoring.stats.adjusted_means import AdjustedMeans, ScoreRows
 from scoring.stats.comparison import compare
+from scoring.stats.meta_evaluation import JudgedTexts
+from scoring.stats.resampling import Clusters
 
 LEVEL_OF_SCORES = 4.0
 
@@ -94,3 +96,50 @@ def error_rates(planted, runs):
 
 
 HABITS = [{}, {"noise": "skewed"}, {"noise": "ties"}, {"side_by_side": False}, {"by_document": 1}]
+
+
+def planted_metrics(documents, seed, references=3):
+    """Judged texts with gaps and ties, and a metric's scores of them under equally good references."""
+    generator = np.random.default_rng([seed, documents])
+    lengths = np.minimum(generator.geometric(0.25, documents), 20)
+    segments, systems = np.indices((lengths.sum(), 5)).reshape(2, -1)
+    document_of = np.repeat(np.arange(documents), lengths)[segments]
+
+    def noise(by_document, by_text):
+        return generator.normal(0, by_document, documents)[document_of] + generator.normal(
+            0, by_text, len(segments)
+        )
+
+    quality = noise(0.5, 1) + generator.normal(0, 0.4, (documents, 5))[document_of, systems] - 0.2 * systems
+    human = np.round(quality + noise(0.5, 1))
+    scores = [
+        quality + noise(0.5, 1) + generator.normal(0, 0.5, lengths.sum())[segments] for _ in range(references)
+    ]
+    kept = (generator.random((documents, 5)) > 0.2)[document_of, systems]
+    judged = JudgedTexts(segments[kept], systems[kept], human[kept], Clusters.by(document_of[kept]))
+    return judged, [under_one[kept] for under_one in scores]
+
+
+@dataclass(frozen=True)
+class CorrelationErrorRates:
+    """Shares of the studies, and of the intervals."""
+
+    with_a_claim: float
+    taus_covered: float | None
+    differences_covered: float | None
+
+
+def correlation_error_rates(documents, runs):
+    large, [scores] = planted_metrics(20_000, 0, references=1)
+    truth = large.estimate("kendall_b", scores).value
+    claims = 0
+    taus = []
+    differences = []
+    for seed in range(runs):
+        judged, by_reference = planted_metrics(documents, seed)
+        sampled = [judged.sampled("kendall_b", scores) for scores in by_reference]
+        comparisons = compare([judged.difference(*pair) for pair in combinations(sampled, 2)])
+        claims += any(comparison.is_decided for comparison in comparisons)
+        taus += [(truth, tau.estimate.low, tau.estimate.high) for tau in sampled]
+        differences += [(0, comparison.low, comparison.high) for comparison in comparisons]
+    return CorrelationErrorRates(claims / runs, _share_covered(taus), _share_covered(differences))

@@ -144,7 +144,7 @@ def test_the_form_gets_an_answer_that_says_in_words_when_a_lead_is_not_significa
         "judgement": "DA",
         "statistic": "kendall_b",
     }
-    for changed, expected in (({}, "is not significant"), ({"judgement": "style"}, "No such ratings")):
+    for changed, expected in (({}, "cannot be told apart from"), ({"judgement": "style"}, "No such ratings")):
         assert "Waiting for a worker" in text_of(client.get(url("ask", project), typed | changed))
         studies.analyse(project, "requests")
         assert expected in text_of(client.get(url("ask", project), typed | changed))

@@ -6,9 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
+from scoring.stats.comparison import compare
 from scoring.stats.meta_evaluation import JudgedTexts
 from scoring.stats.multiple_tests import holm
 from scoring.stats.resampling import Clusters
+from tests.support.planted import correlation_error_rates
 
 JUDGES = {"kendall_b": stats.kendalltau, "pearson": stats.pearsonr, "spearman": stats.spearmanr}
 
@@ -87,17 +89,21 @@ def test_a_real_lead_is_significant_and_equal_metrics_rarely_are(statistic):
     def noisy(spread, scale=1):
         return scale * (judged.human + generator.normal(0, spread, len(judged.human)))
 
-    assert judged.compare(statistic, noisy(0.5), noisy(3, 100)).p < 0.01
-    assert sum(judged.compare(statistic, noisy(1), noisy(1, 100)).p < 0.05 for _ in range(200)) <= 20
+    def p_value(first, second):
+        difference = judged.difference(judged.sampled(statistic, first), judged.sampled(statistic, second))
+        return compare([difference])[0].p
+
+    assert p_value(noisy(0.5), noisy(3, 100)) < 0.01
+    assert sum(p_value(noisy(1), noisy(1, 100)) < 0.05 for _ in range(200)) <= 20
 
 
-def test_clusters_part_only_systems_that_differ():
-    judged, generator = study(150)
-    ranking = judged.systems.ranking(np.array([0, 3, 0.01, 6])[judged.system] + generator.normal(0, 1, 600))
-    assert ([system for system, _ in ranking[:2]], [cluster for _, cluster in ranking]) == (
-        [3, 1],
-        [1, 2, 3, 3],
-    )
+@pytest.mark.parametrize("documents", [6, 20, 60])
+def test_equal_references_rarely_get_a_verdict_and_intervals_hold_the_truth(documents):
+    rates = correlation_error_rates(documents, runs=400)
+    # The bounds allow for the error of 400 runs.
+    assert rates.with_a_claim <= 0.07
+    for covered in (rates.taus_covered, rates.differences_covered):
+        assert 0.93 <= covered <= (0.98 if documents >= 20 else 1)
 
 
 def test_holm():

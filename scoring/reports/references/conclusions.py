@@ -1,0 +1,179 @@
+"""What the reference report and an answer support saying."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from annotation.common.phrasing import counted, listed
+from scoring.reports.figures_in_words import written
+from scoring.reports.leaders import MOST_NAMED, one_against_another, who_leads
+from scoring.reports.questions import METRIC_LABELS, STATISTICS
+from scoring.reports.ranking import conclusions as ranking_conclusions
+from scoring.reports.references.alone import SingleReferences
+from scoring.reports.references.answers import Answer
+from scoring.reports.references.counts import ReferenceCounts
+from scoring.reports.references.human import HumanSide
+from scoring.reports.references.mixes import Mixes
+from scoring.reports.references.peoples_ranking import PeoplesRanking
+from scoring.reports.references.post_edits import PostEditGain
+from scoring.reports.references.sensitivity import Sensitivity
+from scoring.reports.references.system_scores import SystemScores
+from scoring.reports.references.trial import Scoring
+from scoring.stats.comparison import Comparison, Verdict
+from scoring.stats.uncertainty import FEWEST_DOCUMENTS
+
+DIGITS = 3
+SCORE_DIGITS = 2
+NO_REFERENCE = (
+    "There is no reference to score against. "
+    "One is needed that is neither machine output nor the judged text itself."
+)
+ONE_REFERENCE = "No judged text has two references."
+
+
+def as_a_finding(sentences: Sequence[str], human: HumanSide, comparisons: Iterable[Comparison]) -> str:
+    """Joins the sentences and, if they rest on one rater, says so."""
+    if human.only_rater and any(comparison.p is not None for comparison in comparisons):
+        sentences = [*sentences, f"This is the finding of one rater, {human.only_rater}."]
+    return " ".join(sentences)
+
+
+def mix_name(mix: Scoring) -> str:
+    return f"{' + '.join(reference.name for reference in mix.references)} ({mix.combine})"
+
+
+def scoring_name(scoring: Scoring) -> str:
+    return f"{scoring.label} against {scoring.reference_names}"
+
+
+def on_single_references(singles: SingleReferences, human: HumanSide) -> str:
+    estimates = {
+        reference.name: singles.estimate(reference, singles.metric, human.headline)
+        for reference in singles.references
+    }
+    metric = METRIC_LABELS[singles.metric]
+    if not singles.standings.names:
+        return f"{metric} has no correlation with {human.label}. {estimates[singles.references[0].name].note}"
+    # On different texts, a reference's own figure is not the one that was compared.
+    figures = {}
+    if singles.on_same_texts:
+        figures = {name: written(estimate.value) for name, estimate in estimates.items()}
+    sentences = [
+        f"As the reference for {metric}, by {STATISTICS[human.headline]} with {human.label}:",
+        who_leads(singles.standings, figures, DIGITS, human.only_rater),
+    ]
+    undefined = [name for name, estimate in estimates.items() if estimate.value is None]
+    if undefined:
+        sentences.append(f"There is no correlation under {listed(undefined, MOST_NAMED)}.")
+    return " ".join(sentences)
+
+
+def on_mixes(mixes: Mixes, human: HumanSide) -> str:
+    if not mixes.best:
+        return "A mix needs two references that share enough documents, and another text to try them on."
+    best = mixes.best[0]
+    if best.gain.p is None:
+        return (
+            "There is too little data to judge a mix. "
+            f"It takes {FEWEST_DOCUMENTS} documents that its references share to choose one, and "
+            f"{FEWEST_DOCUMENTS} others to judge it."
+        )
+    verdict = one_against_another(
+        f"a mix chosen this way ({written(best.held_out.value)})",
+        f"the best single reference ({written(best.held_out_single.value)})",
+        best.gain,
+        DIGITS,
+    )
+    sentences = [
+        f"For {best.on_all.mix.label}, the mix chosen on all documents is {mix_name(best.on_all.mix)}.",
+        f"On documents that played no part in the choice, {verdict}",
+    ]
+    return as_a_finding(sentences, human, [best.gain])
+
+
+def on_post_edits(gains: Sequence[PostEditGain], human: HumanSide) -> str:
+    if not gains:
+        return "No rater has post-edited any of these references where they can be tried."
+    comparisons = [gain.pair.comparison for gain in gains]
+    tested = [comparison for comparison in comparisons if comparison.p is not None]
+    if not tested:
+        return f"There are too few documents to judge the post-edits. It takes {FEWEST_DOCUMENTS}."
+    verdicts = [comparison.verdict for comparison in tested]
+    wins = verdicts.count(Verdict.BETTER) or "none"
+    losses = verdicts.count(Verdict.WORSE) or "none"
+    sentences = [
+        f"Of {counted(len(tested), 'comparison')} with the reference as delivered, the post-edited one is "
+        f"better in {wins} and worse in {losses}."
+    ]
+    margins = [comparison.largest_possible or 0 for comparison in tested if not comparison.is_decided]
+    if margins:
+        sentences.append(
+            f"Where it is undecided, a difference of up to {written(max(margins))} is still possible."
+        )
+    if len(tested) < len(comparisons):
+        sentences.append(f"There are too few documents for {len(comparisons) - len(tested):,} more.")
+    return as_a_finding(sentences, human, comparisons)
+
+
+def on_counts(counts: ReferenceCounts, human: HumanSide) -> str:
+    if not counts.curves:
+        return "Too few judged texts have two references."
+    curve = counts.curves[0]
+    one, *_, most = curve.points
+    metric = METRIC_LABELS[curve.metric]
+    if curve.gain.difference is None:
+        return f"{metric} has no correlation with {human.label}. {one.estimate.note or most.estimate.note}"
+    verdict = one_against_another(
+        f"{metric} with {most.count} references ({written(most.estimate.value)})",
+        f"{metric} with one ({written(one.estimate.value)})",
+        curve.gain,
+        DIGITS,
+    )
+    return as_a_finding([verdict], human, [curve.gain])
+
+
+def on_systems(people: PeoplesRanking, systems: SystemScores) -> str:
+    by_metric = systems.rankings[0]
+    by_people = "By people, among the systems:" if people.references_left_out else "By people:"
+    sentences = [by_people, ranking_conclusions.headline(people.ranking)]
+    if len(by_metric.scores) > 1:
+        figures = {name: written(score.value, SCORE_DIGITS) for name, score in by_metric.scores.items()}
+        among = ""
+        if set(figures) != set(people.ranking.standings.names):
+            among = f", among the {len(figures)} that it scores"
+        sentences.append(f"By {METRIC_LABELS[by_metric.metric]} against {systems.reference.name}{among}:")
+        sentences.append(who_leads(by_metric.standings, figures, SCORE_DIGITS))
+    return " ".join(sentences)
+
+
+def on_sensitivity(sensitivity: Sensitivity) -> str:
+    if not sensitivity.texts:
+        return ONE_REFERENCE
+    median = written(float(np.median(sensitivity.spreads)), 1)
+    widest = written(sensitivity.spreads.max(), 1)
+    return (
+        f"The choice of reference moves a text’s chrF by {median} points at the median, and by "
+        f"up to {widest}."
+    )
+
+
+def on_answer(answer: Answer) -> str:
+    human = answer.human
+    pair = answer.pair
+    statistic = STATISTICS[answer.correlation.statistic]
+    first = scoring_name(answer.correlation.scoring)
+    estimate = pair.first_estimate if pair else answer.correlation.estimate
+    if estimate.value is None:
+        return f"{first} has no {statistic} with {human.label}. {estimate.note}"
+    texts = counted(estimate.n, "text")
+    sentences = [f"{first} has {statistic} {written(estimate.value)} with {human.label}, on {texts}."]
+    if pair:
+        second = scoring_name(pair.second)
+        if pair.second_estimate.value is None:
+            sentences.append(f"On the same texts, {second} has none. {pair.second_estimate.note}")
+        else:
+            sentences.append(f"On the same texts, {second} has {written(pair.second_estimate.value)}.")
+            sentences.append(one_against_another(first, second, pair.comparison, DIGITS))
+    if human.only_rater:
+        sentences.append(f"This is the finding of one rater, {human.only_rater}.")
+    return " ".join(sentences)

@@ -1,0 +1,135 @@
+"""How well a way of scoring agrees with people, and verdicts on two such ways."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from scoring.arrays import Booleans
+from scoring.reports.references.library import Reference, rows_of
+from scoring.reports.references.trial import Scoring, Trial
+from scoring.stats.comparison import Comparison, Verdict, compare
+from scoring.stats.multiple_tests import holm
+from scoring.stats.uncertainty import Estimate, Measured
+
+
+@dataclass(frozen=True)
+class Correlation:
+    judgement: str
+    scoring: Scoring
+    statistic: str
+    estimate: Estimate
+    # The translations that were scored.
+    scored: tuple[str, ...]
+    signature: str | None
+
+
+@dataclass(frozen=True)
+class ScoringPair:
+    """Two ways of scoring, on the cells that both can score."""
+
+    judgement: str
+    statistic: str
+    first: Scoring
+    second: Scoring
+    first_estimate: Estimate
+    second_estimate: Estimate
+    comparison: Comparison
+    p_holm: float | None
+    scored: tuple[str, ...]
+    caveat: str
+
+    def reversed(self) -> "ScoringPair":
+        return replace(
+            self,
+            first=self.second,
+            second=self.first,
+            first_estimate=self.second_estimate,
+            second_estimate=self.first_estimate,
+            comparison=self.comparison.reversed(),
+        )
+
+
+def _caveat(trial: Trial, references: Sequence[Reference], scored: Sequence[str]) -> str:
+    origins = {origin for reference in references for origin in reference.origins}
+    names = trial.study.names
+    return " ".join(
+        f"{translation.name} is a post-edit of {names[translation.edited_from_id]}, which is "
+        "scored against it."
+        for translation in trial.study.translations
+        if translation.edited_from_id
+        and translation.pk in origins
+        and names[translation.edited_from_id] in scored
+    )
+
+
+def _signature(trial: Trial, scoring: Scoring, mask: Booleans) -> str:
+    if scoring in trial.given:
+        return trial.given[scoring].signature
+    reference_count: int | None = 1
+    if scoring.combine == "native":
+        counts = np.unique((trial.against[:, rows_of(scoring.references)][mask] >= 0).sum(axis=1))
+        reference_count = int(counts[0]) if len(counts) == 1 else None
+    return trial.metrics[scoring.metric].metric.signature(reference_count, is_sentence=True)
+
+
+def correlate(trial: Trial, scoring: Scoring, statistics: Sequence[str]) -> list[Correlation]:
+    """One for each statistic, on all the cells that the scoring can score."""
+    judgement = trial.human.side.name
+    mask = trial.shared_cells(scoring)
+    scored = trial.translations_in(mask)
+    if scoring.metric in trial.library.unavailable:
+        missing = Estimate(None, None, None, 0, trial.library.unavailable[scoring.metric])
+        return [Correlation(judgement, scoring, statistic, missing, scored, None) for statistic in statistics]
+    caveat = _caveat(trial, scoring.references, scored)
+    signature = _signature(trial, scoring, mask)
+    correlations = []
+    for statistic in statistics:
+        estimate = trial.sampled(scoring, statistic, mask).estimate
+        estimate = replace(estimate, note=f"{estimate.note} {caveat}".strip())
+        correlations.append(Correlation(judgement, scoring, statistic, estimate, scored, signature))
+    return correlations
+
+
+def compare_gains(gains: Sequence[Measured]) -> list[Comparison]:
+    """Sides that share texts are linked, even if the statistic is undefined on those: more may mend that."""
+    return [
+        replace(comparison, verdict=Verdict.UNDECIDED)
+        if comparison.n and comparison.difference is None
+        else comparison
+        for comparison in compare(gains)
+    ]
+
+
+def compare_scorings(
+    trial: Trial, pairs: Sequence[tuple[Scoring, Scoring]], statistic: str
+) -> list[ScoringPair]:
+    """Give all pairs that are shown together, since each verdict is adjusted for the others."""
+    differences = []
+    unjudged = []
+    for first, second in pairs:
+        mask = trial.shared_cells(first, second)
+        first_sampled = trial.sampled(first, statistic, mask)
+        second_sampled = trial.sampled(second, statistic, mask)
+        differences.append(trial.judged(mask).difference(first_sampled, second_sampled))
+        scored = trial.translations_in(mask)
+        unjudged.append(
+            ScoringPair(
+                judgement=trial.human.side.name,
+                statistic=statistic,
+                first=first,
+                second=second,
+                first_estimate=first_sampled.estimate,
+                second_estimate=second_sampled.estimate,
+                comparison=Comparison(Verdict.UNDECIDED, 0),
+                p_holm=None,
+                scored=scored,
+                caveat=_caveat(trial, [*first.references, *second.references], scored),
+            )
+        )
+    comparisons = compare_gains(differences)
+    stricter = holm([comparison.p for comparison in comparisons])
+    return [
+        replace(pair, comparison=comparison, p_holm=p_holm)
+        for pair, comparison, p_holm in zip(unjudged, comparisons, stricter, strict=True)
+    ]
