@@ -135,6 +135,8 @@ def as_a_worker(files: list[str]) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
+        # As the `ortolan` command sets it for a worker.
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"
         program = [sys.executable, "-m", "benchmarks.reports"]
         once, tenfold = (
             json.loads(subprocess.check_output([*program, *multiplied(Path(folder), times)]))

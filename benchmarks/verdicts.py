@@ -8,7 +8,7 @@ import math
 from statistics import fmean
 
 from benchmarks.support.measuring import report
-from tests.support.planted import HABITS, Planted, error_rates
+from tests.support.planted import HABITS, Planted, correlation_error_rates, error_rates
 
 # Systems, documents, and the runs for each habit of raters.
 SIZES = [
@@ -23,7 +23,21 @@ SIZES = [
 ]
 
 
+REFERENCE_RUNS = 2000
+
+
+def references() -> None:
+    for documents in (6, 10, 20, 50, 200):
+        rates = correlation_error_rates(documents, REFERENCE_RUNS)
+        report(
+            f"3 equal references, {documents} documents: any claim", 100 * rates.with_a_claim, "%", at_most=6
+        )
+        for name, share in (("τ", rates.taus_covered), ("differences", rates.differences_covered)):
+            report(f"  intervals of {name} cover", 100 * (share or 0), "%", at_least=93)
+
+
 def main() -> None:
+    references()
     for systems, documents, runs in SIZES:
         rates = [error_rates(Planted(systems, documents, **habits), runs) for habits in HABITS]
         studies = runs * len(HABITS)

@@ -20,8 +20,10 @@ from scoring.reports.study import Study
 
 BASELINE = "chrf"
 WITHIN_SEGMENTS = "wmt12_tau"
-# TerrorCat analyses every text and is trained anew for each reference.
-MOST_TERRORCAT_REFERENCES = 12
+# TerrorCat analyses every text and is trained anew under each reference. So it gets the first few
+# references, and further ones only while it stays under this many analyses.
+TERRORCAT_REFERENCES = 4
+MOST_ANALYSES = 20_000
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,8 @@ def _add_terrorcat(trial: Trial, training: TrainingSets, lacks: list[str]) -> Le
     """The weights are those under the fullest reference that it can be trained with."""
     weights = None
     reasons = {}
-    for reference in trial.fullest_first[:MOST_TERRORCAT_REFERENCES]:
+    most = max(TERRORCAT_REFERENCES, MOST_ANALYSES // len(trial.segment))
+    for reference in trial.fullest_first[:most]:
         try:
             data = TerrorCatData(trial, reference)
             sets = training.sets_for(trial, data)
@@ -78,9 +81,9 @@ def _add_terrorcat(trial: Trial, training: TrainingSets, lacks: list[str]) -> Le
         lacks.append(f"TerrorCat is not here. {next(iter(reasons.values()))}")
     else:
         lacks += [f"TerrorCat is not here under {name}. {reason}" for name, reason in reasons.items()]
-    if len(trial.references) > MOST_TERRORCAT_REFERENCES:
+    if len(trial.references) > most:
         lacks.append(
-            f"TerrorCat is tried under {MOST_TERRORCAT_REFERENCES} of the {len(trial.references)} "
+            f"TerrorCat is tried under {most} of the {len(trial.references)} "
             "references: "
             "the fullest, and then by name."
         )

@@ -20,7 +20,7 @@ from scoring.reports.references.sensitivity import Sensitivity
 from scoring.reports.references.system_scores import SystemScores
 from scoring.reports.references.trial import Scoring
 from scoring.stats.comparison import Comparison, Verdict
-from scoring.stats.uncertainty import FEWEST_DOCUMENTS
+from scoring.stats.uncertainty import FEWEST_DOCUMENTS, Estimate
 
 DIGITS = 3
 SCORE_DIGITS = 2
@@ -31,10 +31,19 @@ NO_REFERENCE = (
 ONE_REFERENCE = "No judged text has two references."
 
 
+def _one_rater(human: HumanSide) -> list[str]:
+    return [f"This is the finding of one rater, {human.only_rater}."] if human.only_rater else []
+
+
+def _agreement(scoring: str, statistic: str, estimate: Estimate, human: HumanSide) -> str:
+    figure = f"{STATISTICS[statistic]} {written(estimate.value)}"
+    return f"{scoring} has {figure} with {human.label}, on {counted(estimate.n, 'text')}."
+
+
 def as_a_finding(sentences: Sequence[str], human: HumanSide, comparisons: Iterable[Comparison]) -> str:
     """Joins the sentences and, if they rest on one rater, says so."""
-    if human.only_rater and any(comparison.p is not None for comparison in comparisons):
-        sentences = [*sentences, f"This is the finding of one rater, {human.only_rater}."]
+    if any(comparison.p is not None for comparison in comparisons):
+        sentences = [*sentences, *_one_rater(human)]
     return " ".join(sentences)
 
 
@@ -54,6 +63,10 @@ def on_single_references(singles: SingleReferences, human: HumanSide) -> str:
     metric = METRIC_LABELS[singles.metric]
     if not singles.standings.names:
         return f"{metric} has no correlation with {human.label}. {estimates[singles.references[0].name].note}"
+    if len(estimates) == 1:
+        [(name, estimate)] = estimates.items()
+        agreement = _agreement(f"{metric} against {name}", human.headline, estimate, human)
+        return " ".join([agreement, "There is no other reference to compare it with.", *_one_rater(human)])
     # On different texts, a reference's own figure is not the one that was compared.
     figures = {}
     if singles.on_same_texts:
@@ -124,8 +137,8 @@ def on_counts(counts: ReferenceCounts, human: HumanSide) -> str:
     if curve.gain.difference is None:
         return f"{metric} has no correlation with {human.label}. {one.estimate.note or most.estimate.note}"
     verdict = one_against_another(
-        f"{metric} with {most.count} references ({written(most.estimate.value)})",
-        f"{metric} with one ({written(one.estimate.value)})",
+        f"{metric} against {most.count} references ({written(most.estimate.value)})",
+        f"{metric} against one ({written(one.estimate.value)})",
         curve.gain,
         DIGITS,
     )
@@ -160,13 +173,12 @@ def on_sensitivity(sensitivity: Sensitivity) -> str:
 def on_answer(answer: Answer) -> str:
     human = answer.human
     pair = answer.pair
-    statistic = STATISTICS[answer.correlation.statistic]
+    statistic = answer.correlation.statistic
     first = scoring_name(answer.correlation.scoring)
     estimate = pair.first_estimate if pair else answer.correlation.estimate
     if estimate.value is None:
-        return f"{first} has no {statistic} with {human.label}. {estimate.note}"
-    texts = counted(estimate.n, "text")
-    sentences = [f"{first} has {statistic} {written(estimate.value)} with {human.label}, on {texts}."]
+        return f"{first} has no {STATISTICS[statistic]} with {human.label}. {estimate.note}"
+    sentences = [_agreement(first, statistic, estimate, human)]
     if pair:
         second = scoring_name(pair.second)
         if pair.second_estimate.value is None:
@@ -174,6 +186,4 @@ def on_answer(answer: Answer) -> str:
         else:
             sentences.append(f"On the same texts, {second} has {written(pair.second_estimate.value)}.")
             sentences.append(one_against_another(first, second, pair.comparison, DIGITS))
-    if human.only_rater:
-        sentences.append(f"This is the finding of one rater, {human.only_rater}.")
-    return " ".join(sentences)
+    return " ".join([*sentences, *_one_rater(human)])

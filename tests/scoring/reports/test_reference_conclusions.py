@@ -5,9 +5,10 @@ import re
 from statistics import median
 
 import pytest
+from django.db.models import F
 from sacrebleu.metrics import BLEU, TER
 
-from annotation.projects.models import TranslatedSegment
+from annotation.projects.models import Judgement, TranslatedSegment
 from scoring.rendering.tables import records_of
 from scoring.reports.figures_in_words import written
 from tests.support import studies
@@ -88,8 +89,8 @@ def check_number(project, section, raters):
     one, *_, most = points
     assert gain["difference"] == pytest.approx(most["value"] - one["value"])
     assert without_the_rater(section["sentence"], raters, gain["p"] is not None) == verdict_on(
-        f"BLEU with {most['count']} references ({written(most['value'])})",
-        f"BLEU with one ({written(one['value'])})",
+        f"BLEU against {most['count']} references ({written(most['value'])})",
+        f"BLEU against one ({written(one['value'])})",
         gain,
     )
 
@@ -190,6 +191,45 @@ def test_nothing_depends_on_the_order_of_the_import(db):
 def test_an_exact_tie_names_no_winner(db):
     sentence = sections_of(planted_references({"Bee": 0, "Ay": 0}))["alone"]["sentence"]
     assert re.search(r": Ay \((\S+)\) cannot be told apart from Bee \(\1\)", sentence)
+
+
+def test_a_lone_reference_gets_its_figure_and_no_verdict(db):
+    project = planted_references({"Ay": 0.1}, documents=8)
+    sections = sections_of(project)
+    [row] = rows_where(project, "metric-correlations", metric="bleu", statistic="kendall_b")
+    assert sections["alone"]["sentence"] == (
+        f"BLEU against Ay has Kendall τ {written(row['value'])} with the People judgements, "
+        f"on {row['n']} texts. There is no other reference to compare it with."
+    )
+    assert sections["segments"]["sentence"] == "No judged text has two references."
+
+
+def test_the_ranking_of_the_systems_shows_penalties_and_points_to_judged_references(db):
+    project = studies.make_project(studies.sample_rows(8, 1))
+    project.translations.exclude(name="Alpha").update(kind="machine")
+    penalties = {"Alpha": 1, "Beta": 2, "Gamma": 5}
+    scores = [(segment, name, -penalties[name]) for segment in range(8) for name in penalties]
+    add_scores(project, scores, is_penalty=True)
+    section = sections_of(project)["systems"]
+    assert section["sentence"].startswith(
+        "By people, among the systems: Beta (2.00) is better than Gamma (5.00)."
+    )
+    assert shown_figures(section, 1) == {"Beta": "2.00", "Gamma": "5.00"}
+    assert section["lacks"] == ["The Ranking page also ranks the references that were judged: Alpha."]
+
+
+def test_no_score_in_one_half_bears_on_the_mix_that_it_judges(db):
+    shares = {f"Ref{letter}": 0.3 for letter in "ABCDEFG"}
+    project = planted_references(shares, documents=14)
+    odd_documents = [f"doc{number}" for number in range(1, 14, 2)]
+
+    def chosen_on_even_documents():
+        sections_of(project)
+        return [row["chosen_on_halves"].split("; ")[0] for row in table(project, "reference-mixes")]
+
+    before = chosen_on_even_documents()
+    Judgement.objects.filter(segment__document__name__in=odd_documents).update(score=-F("score"))
+    assert chosen_on_even_documents() == before
 
 
 def test_four_segments_support_no_claim(db):
