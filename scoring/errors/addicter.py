@@ -2,8 +2,10 @@
 
 The kernel takes a sentence as its `codes`. `links` has, for each word of the hypothesis, the position of its
 partner in the reference, or -1. `back_links` has the same for the reference.
+`similarities` has a row for each of the hypothesis's `lemma_starts`, and a column for each of the reference's.
 """
 
+import heapq
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +13,7 @@ from rapidfuzz.distance import JaroWinkler
 from rapidfuzz.process import cdist
 
 from scoring.arrays import Floats, Integers
-from scoring.errors.sentences import FORM_ROW, LEMMA_ROW, PUNCTUATION_ROW, TAG_ROW, Sentence
+from scoring.errors.sentences import FORM_ROW, LEMMA_ROW, LEMMA_START_ROW, PUNCTUATION_ROW, TAG_ROW, Sentence
 from scoring.kernels import Kernel
 
 LABELS = (
@@ -47,49 +49,98 @@ class AddicterLabels(NamedTuple):
 
 def _link_unique(words: Integers, reference_words: Integers, links: Integers, back_links: Integers) -> None:
     """Links the free words that stand just once on each side."""
-    is_free = links < 0
+    free_words = words[links < 0]
     is_reference_free = back_links < 0
-    for position in range(len(words)):
+    for position in np.flatnonzero(links < 0):
+        word = words[position]
         in_hypothesis = in_reference = partner = 0
-        for other in range(len(words)):
-            in_hypothesis += is_free[other] and words[other] == words[position]
+        for other in range(len(free_words)):
+            in_hypothesis += free_words[other] == word
+        if in_hypothesis > 1:
+            continue
         for other in range(len(reference_words)):
-            if is_reference_free[other] and reference_words[other] == words[position]:
+            if reference_words[other] == word and is_reference_free[other]:
                 in_reference += 1
                 partner = other
-        if is_free[position] and in_hypothesis == 1 and in_reference == 1:
+        if in_reference == 1:
             links[position] = partner
             back_links[partner] = position
+
+
+def _best_link(
+    position: int,
+    partners: range,
+    hypothesis: Integers,
+    reference: Integers,
+    likenesses: Floats,
+    partner_places: Floats,
+    links: Integers,
+    back_links: Integers,
+) -> tuple[float, int, int]:
+    """Minus the score, the position and the best free one of `partners`, so that the best link sorts first."""
+    is_mark = hypothesis[PUNCTUATION_ROW, position]
+    tag = hypothesis[TAG_ROW, position]
+    own_likenesses = likenesses[hypothesis[LEMMA_START_ROW, position]]
+    place = position / len(links)
+    # The partners that would continue the links of the word's two neighbours.
+    after_left = before_right = -1
+    if position > 0 and links[position - 1] >= 0:
+        after_left = links[position - 1] + 1
+    if position + 1 < len(links):
+        before_right = links[position + 1] - 1
+
+    best_score = -np.inf
+    best_partner = -1
+    for partner in partners:
+        if back_links[partner] >= 0:
+            continue
+        if is_mark != reference[PUNCTUATION_ROW, partner]:
+            tag_agreement = -10
+        else:
+            tag_agreement = int(tag == reference[TAG_ROW, partner])
+        likeness = own_likenesses[reference[LEMMA_START_ROW, partner]]
+        nearness = 1 - abs(place - partner_places[partner])
+        score = 7 * likeness + 6 * tag_agreement + 5 * nearness
+        if partner == after_left:
+            score += NEIGHBOUR_BONUS
+        if partner == before_right:
+            score += NEIGHBOUR_BONUS
+        if score > best_score:
+            best_score = score
+            best_partner = partner
+    return -best_score, position, best_partner
 
 
 def _link_greedily(
     hypothesis: Integers, reference: Integers, similarities: Floats, links: Integers, back_links: Integers
 ) -> None:
-    size = len(links)
-    reference_size = len(back_links)
-    # The spare last row and column take the bonuses that fall outside, also those at -1.
-    scores = np.full((size + 1, reference_size + 1), -np.inf)
-    for position in np.flatnonzero(links < 0):
-        for partner in np.flatnonzero(back_links < 0):
-            if hypothesis[PUNCTUATION_ROW, position] != reference[PUNCTUATION_ROW, partner]:
-                tag_agreement = -10
-            else:
-                tag_agreement = int(hypothesis[TAG_ROW, position] == reference[TAG_ROW, partner])
-            likeness = max(0.0, (similarities[position, partner] - 0.6) / 0.4)
-            nearness = 1 - abs(position / size - partner / reference_size)
-            scores[position, partner] = 7 * likeness + 6 * tag_agreement + 5 * nearness
-    for position in np.flatnonzero(links >= 0):
-        scores[position - 1, links[position] - 1] += NEIGHBOUR_BONUS
-        scores[position + 1, links[position] + 1] += NEIGHBOUR_BONUS
-    while True:
-        position, partner = divmod(scores.argmax(), reference_size + 1)
-        if scores[position, partner] < LOWEST_LINK:
+    """Makes the best link first, and of equal ones the leftmost.
+
+    A heap holds each free word's best link. A word looks again only when its turn comes and its partner is
+    taken, since looking at all pairs after every link would take cubic time.
+    """
+    likenesses = np.maximum(0.0, (similarities - 0.6) / 0.4)
+    partner_places = np.arange(len(back_links)) / len(back_links)
+    pair = (hypothesis, reference, likenesses, partner_places, links, back_links)
+    everywhere = range(len(back_links))
+    heap = [_best_link(position, everywhere, *pair) for position in np.flatnonzero(links < 0)]
+    heapq.heapify(heap)
+    while len(heap):
+        minus_score, position, partner = heapq.heappop(heap)
+        if -minus_score < LOWEST_LINK:
             return
+        if links[position] >= 0:
+            continue
+        if back_links[partner] >= 0:
+            heapq.heappush(heap, _best_link(position, everywhere, *pair))
+            continue
         links[position] = partner
         back_links[partner] = position
-        scores[position, :] = scores[:, partner] = -np.inf
-        scores[position - 1, partner - 1] += NEIGHBOUR_BONUS
-        scores[position + 1, partner + 1] += NEIGHBOUR_BONUS
+        # The links on either side of the new one have gained a bonus.
+        for step in (-1, 1):
+            if 0 <= position + step < len(links) and 0 <= partner + step < len(back_links):
+                beside = range(partner + step, partner + step + 1)
+                heapq.heappush(heap, _best_link(position + step, beside, *pair))
 
 
 def _label_order(links: Integers, order: Integers) -> None:
@@ -148,7 +199,7 @@ def _label(
                 order[position] = PUNCTUATION
 
 
-LABEL = Kernel(_label, _link_unique, _link_greedily, _label_order)
+LABEL = Kernel(_label, _link_unique, _best_link, _link_greedily, _label_order)
 
 
 def label(reference: Sentence, hypothesis: Sentence, source: Integers) -> AddicterLabels:
@@ -157,5 +208,6 @@ def label(reference: Sentence, hypothesis: Sentence, source: Integers) -> Addict
         hypothesis.lemma_starts, reference.lemma_starts, scorer=JaroWinkler.similarity, dtype=np.float64
     )
     labels = AddicterLabels(np.zeros(len(reference), np.int64), *np.zeros((3, len(hypothesis)), np.int64))
-    LABEL(6 * similarities.size, reference.codes, hypothesis.codes, source, similarities, *labels)
+    steps = 6 * len(reference) * len(hypothesis)
+    LABEL(steps, reference.codes, hypothesis.codes, source, similarities, *labels)
     return labels

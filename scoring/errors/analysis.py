@@ -18,8 +18,8 @@ CLASSES = (
 PUNCTUATION = CLASSES.index("addicter_punctuation")
 ADDICTER_MISSING = CLASSES.index("addicter_missing")
 HJERSON_MISSING = CLASSES.index("hjerson_missing")
-# Each analysis has two tables of cells, so its memory grows with the square of a text.
-MOST_WORDS = 4000
+# Time and memory grow with the square of a text. This is enough for 20,000 characters of prose.
+MOST_WORDS = 5000
 
 
 @dataclass(slots=True)

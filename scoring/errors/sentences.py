@@ -33,7 +33,7 @@ TAGS = (
     "VERB",
 )
 # The rows of `Sentence.codes`.
-FORM_ROW, LEMMA_ROW, TAG_ROW, PUNCTUATION_ROW = range(4)
+FORM_ROW, LEMMA_ROW, TAG_ROW, PUNCTUATION_ROW, LEMMA_START_ROW = range(5)
 # How much of two lemmas is compared, to see how alike they are.
 COMPARED_CHARACTERS = 20
 # simplemma's own codes.
@@ -120,8 +120,9 @@ class Spacy:
 @dataclass(slots=True)
 class Sentence:
     words: list[str]
-    # A column per word: its form, lemma and tag as numbers, and 1 for punctuation.
+    # A column per word: its form, lemma and tag as numbers, 1 for punctuation, and its place in `lemma_starts`.
     codes: Integers
+    # Each one once, since a long text repeats most of its words.
     lemma_starts: list[str]
 
     def __len__(self) -> int:
@@ -137,7 +138,7 @@ class Coder:
         self._code = cache(self._code_of)
 
     def _code_of(self, token: TaggedWord) -> tuple[tuple[int, int, int, int], str]:
-        """A column of `Sentence.codes`, and the start of the lemma."""
+        """The first four rows of a column of `Sentence.codes`, and the start of the lemma."""
         form = self.fold(token.form)
         lemma = self.fold(token.lemma or token.form)
         is_mark = all(unicodedata.category(character).startswith("P") for character in form)
@@ -145,9 +146,10 @@ class Coder:
         return (self.numbers[form], self.numbers[lemma], tag, is_mark), lemma[:COMPARED_CHARACTERS]
 
     def sentence(self, tokens: Sequence[TaggedWord]) -> Sentence:
-        coded = list(map(self._code, tokens))
-        codes = np.array([column for column, _ in coded], np.int64).reshape(-1, 4)
-        return Sentence([token.form for token in tokens], codes.T.copy(), [start for _, start in coded])
+        starts: dict[str, int] = defaultdict(count().__next__)
+        columns = [(*column, starts[start]) for column, start in map(self._code, tokens)]
+        codes = np.array(columns, np.int64).reshape(-1, 5)
+        return Sentence([token.form for token in tokens], codes.T.copy(), list(starts))
 
     def sentences(self, texts: Iterable[str], tagger: Tagger) -> dict[str, Sentence]:
         distinct = list(dict.fromkeys(texts))

@@ -1,4 +1,6 @@
+import itertools
 import json
+import random
 
 import numpy as np
 import pytest
@@ -107,6 +109,40 @@ def test_links_are_one_to_one_and_a_copy_has_no_errors(hypothesis, reference):
     assert len(set(linked)) == len(linked) == np.count_nonzero(found.addicter.reference == addicter.CORRECT)
     assert found.counts().any() == (hypothesis != reference)
     assert np.isfinite(found.rates()).all()
+
+
+def links_by_looking_at_every_pair(hypothesis, reference):
+    """Addicter's greedy step done plainly, for words that are either equal or not alike at all."""
+    links = {}
+
+    def score(pair):
+        position, partner = pair
+        nearness = 1 - abs(position / len(hypothesis) - partner / len(reference))
+        total = 7 * (hypothesis[position] == reference[partner]) + 6 + 5 * nearness
+        for step in (-1, 1):
+            if links.get(position + step) == partner + step:
+                total += addicter.NEIGHBOUR_BONUS
+        return total
+
+    for position, word in enumerate(hypothesis):
+        if hypothesis.count(word) == reference.count(word) == 1:
+            links[position] = reference.index(word)
+    while True:
+        pairs = itertools.product(range(len(hypothesis)), range(len(reference)))
+        free = [pair for pair in pairs if pair[0] not in links and pair[1] not in links.values()]
+        best = max(free, key=score, default=None)
+        if best is None or score(best) < addicter.LOWEST_LINK:
+            return [links.get(position, -1) for position in range(len(hypothesis))]
+        links[best[0]] = best[1]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_repetitive_texts_get_the_links_of_the_plain_method(seed):
+    generator = random.Random(seed)
+    words = "bcdfg"[: generator.randint(1, 5)]
+    hypothesis, reference = (generator.choices(words, k=generator.randint(1, 25)) for _ in range(2))
+    analysis = analysed(" ".join(hypothesis), " ".join(reference), language="tlh")
+    assert analysis.addicter.links.tolist() == links_by_looking_at_every_pair(hypothesis, reference)
 
 
 def test_the_closest_reference_counts_and_an_empty_one_is_refused():
