@@ -22,6 +22,8 @@ from scoring.errors.training_sets import TrainingSet, sets_in_scope, source_keys
 from scoring.metrics import metric
 from scoring.stats.meta_evaluation import JudgedTexts
 from scoring.stats.resampling import Clusters
+from scoring.stats.uncertainty import FEWEST_DOCUMENTS
+from scoring.stats.units import units_of
 
 
 def _training_sets(options: Namespace, from_texts: list[TrainingSet]) -> list[TrainingSet]:
@@ -63,18 +65,21 @@ def train(options: Namespace) -> Iterator[Row]:
         yield {"feature": name, "weight": model.weights[name], "influence": influence}
 
 
-def _units(outputs: SystemOutputs, documents_file: str | None) -> Integers:
-    """For each cell, the number of what is held out and resampled as a whole: its document, or its line."""
-    if not documents_file:
-        return outputs.segments + 1
+def _documents(outputs: SystemOutputs, documents_file: str) -> Integers:
+    """For each cell, the number of its document."""
     documents = documents_by_line(PlainFile(documents_file, outputs.files[documents_file]))
     _, numbers = np.unique([document.name or "" for document in documents], return_inverse=True)
     return numbers[outputs.segments]
 
 
-def _scores_by_metric(outputs: SystemOutputs, units: Integers, sets: list[TrainingSet]) -> dict[str, Floats]:
+def _runs(outputs: SystemOutputs) -> Integers:
+    """For each cell, the number of its run of lines. Neighbouring lines are not independent."""
+    line_count = outputs.segments.max() + 1
+    return units_of(np.zeros(line_count, np.int64), np.ones(line_count, np.bool_))[outputs.segments]
+
+
+def _scores_by_metric(outputs: SystemOutputs, folds: Integers, sets: list[TrainingSet]) -> dict[str, Floats]:
     sources = source_keys(outputs.sources)
-    folds = units % terrorcat.FOLDS
     scores = {
         variant: terrorcat.cross_validated(outputs.features, sources, folds, sets, variant)
         for variant in terrorcat.VARIANTS
@@ -91,7 +96,19 @@ def evaluate(options: Namespace) -> Iterator[Row]:
     judged = read_judged(options, options.documents)
     outputs, human = judged
     sets = _training_sets(options, [judged.training_set()])
-    units = _units(outputs, options.documents)
+    if options.documents:
+        units = _documents(outputs, options.documents)
+        folds = units % terrorcat.FOLDS
+    else:
+        units = _runs(outputs)
+        folds = (outputs.segments + 1) % terrorcat.FOLDS
+        tell(
+            "Without --documents, lines are held out in turn, and intervals take runs of lines for documents."
+        )
+    if len(np.unique(units[human.cells])) < FEWEST_DOCUMENTS:
+        tell(
+            f"There are no intervals: they need judgements in {FEWEST_DOCUMENTS} documents or runs of lines."
+        )
     texts = JudgedTexts(
         segment=outputs.segments[human.cells],
         system=human.cells % len(outputs.systems),
@@ -99,7 +116,7 @@ def evaluate(options: Namespace) -> Iterator[Row]:
         clusters=Clusters.by(units[human.cells]),
         ranked=(human.better, human.worse),
     )
-    for name, scores in _scores_by_metric(outputs, units, sets).items():
+    for name, scores in _scores_by_metric(outputs, folds, sets).items():
         tau = texts.estimate("wmt12_tau", scores[human.cells])
         spearman = texts.estimate("system_spearman", scores[human.cells])
         yield {
