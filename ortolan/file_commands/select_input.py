@@ -104,8 +104,11 @@ def _tell_ranking(ranking: "SetRanking", names: list[str]) -> None:
     for name, bleu, length in zip(names, ranking.bleu, ranking.length, strict=True):
         tell(f"{name}: BLEU {bleu:.2f}, length ratio {length:.3f}")
     for by in ("bleu", "length"):
-        hardest = names[ranking.pick(by, "hardest")]
-        easiest = names[ranking.pick(by, "easiest")]
+        if ranking.is_all_tied(by):
+            tell(f"By {by}: no set is harder than another")
+            continue
+        hardest = listed(names[index] for index in ranking.at_end(by, "hardest"))
+        easiest = listed(names[index] for index in ranking.at_end(by, "easiest"))
         tell(f"By {by}: hardest {hardest}, easiest {easiest}")
 
 

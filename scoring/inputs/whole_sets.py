@@ -18,11 +18,19 @@ class SetRanking:
     bleu: list[float]
     length: list[float]
 
-    def pick(self, by: str, end: str) -> int:
-        """The hardest or the easiest set. Ties go to the first."""
+    def at_end(self, by: str, end: str) -> list[int]:
+        """The hardest or the easiest set, and any that tie with it."""
         ease = self.bleu if by == "bleu" else [-abs(ratio - 1) for ratio in self.length]
-        extreme = max if end == "easiest" else min
-        return extreme(range(len(ease)), key=lambda index: round(ease[index], 10))
+        rounded = [round(value, 10) for value in ease]
+        extreme = max(rounded) if end == "easiest" else min(rounded)
+        return [index for index, value in enumerate(rounded) if value == extreme]
+
+    def is_all_tied(self, by: str) -> bool:
+        return len(self.at_end(by, "hardest")) == len(self.bleu)
+
+    def pick(self, by: str, end: str) -> int:
+        """Ties go to the first."""
+        return self.at_end(by, end)[0]
 
 
 class SetFigures(NamedTuple):
@@ -103,4 +111,6 @@ def choose_ranked_set(corpus: Corpus, ranking: SetRanking, by: str, end: str) ->
         reason = f"The {end} set by BLEU: {ranking.bleu[index]:.2f}."
     else:
         reason = f"The {end} set by length ratio: {ranking.length[index]:.3f}."
+    if len(ranking.at_end(by, end)) > 1:
+        reason += " It is the first of several that tie."
     return choose_sets(corpus, [index], reason)
