@@ -13,6 +13,17 @@ MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
+class Comparatives:
+    """The words for the two verdicts, where being ahead is not a matter of quality."""
+
+    ahead: str = "better"
+    behind: str = "worse"
+
+
+BETTER_OR_WORSE = Comparatives()
+
+
+@dataclass(frozen=True)
 class Lead:
     """The first of some rivals that can all be compared, and the verdicts on it."""
 
@@ -50,15 +61,17 @@ def _named(names: list[str]) -> str:
     return listed(names, MOST_NAMED)
 
 
-def _lead_in_words(lead: Lead, figures: Mapping[str, str], digits: int) -> list[str]:
+def _lead_in_words(lead: Lead, figures: Mapping[str, str], digits: int, words: Comparatives) -> list[str]:
     def with_figure(name: str) -> str:
         return f"{name} ({figures[name]})" if name in figures else name
 
     first = with_figure(lead.first)
     if lead.is_clear and len(lead.better_than) == 1:
-        return [f"{first} is better than {with_figure(lead.better_than[0])}."]
+        return [f"{first} is {words.ahead} than {with_figure(lead.better_than[0])}."]
     if lead.is_clear:
-        return [f"{first} is better than each of the others. The next is {with_figure(lead.better_than[0])}."]
+        return [
+            f"{first} is {words.ahead} than each of the others. The next is {with_figure(lead.better_than[0])}."
+        ]
 
     sentences = []
     if lead.undecided:
@@ -68,9 +81,9 @@ def _lead_in_words(lead: Lead, figures: Mapping[str, str], digits: int) -> list[
         )
     subject = lead.first if sentences else first
     if lead.better_than:
-        sentences.append(f"{subject} is better than {_named(lead.better_than)}.")
+        sentences.append(f"{subject} is {words.ahead} than {_named(lead.better_than)}.")
     if lead.worse_than:
-        sentences.append(f"{subject} is worse than {_named(lead.worse_than)}.")
+        sentences.append(f"{subject} is {words.behind} than {_named(lead.worse_than)}.")
     if lead.untested:
         sentences.append(
             f"There are too few documents to compare {lead.first} with {_named(lead.untested)}. "
@@ -79,16 +92,24 @@ def _lead_in_words(lead: Lead, figures: Mapping[str, str], digits: int) -> list[
     return sentences
 
 
-def _group_in_words(standings: Standings, figures: Mapping[str, str], digits: int) -> list[str]:
+def _group_in_words(
+    standings: Standings, figures: Mapping[str, str], digits: int, words: Comparatives
+) -> list[str]:
     if all(comparison.p is None for _, _, comparison in standings.pairs()):
         return [
             f"There are too few documents to compare {_named(sorted(standings.names))}. "
             f"It takes {FEWEST_DOCUMENTS}."
         ]
-    return _lead_in_words(lead_in(standings), figures, digits)
+    return _lead_in_words(lead_in(standings), figures, digits, words)
 
 
-def who_leads(standings: Standings, figures: Mapping[str, str], digits: int, only_rater: str = "") -> str:
+def who_leads(
+    standings: Standings,
+    figures: Mapping[str, str],
+    digits: int,
+    only_rater: str = "",
+    words: Comparatives = BETTER_OR_WORSE,
+) -> str:
     """`figures` are as the table under the sentence writes them.
 
     Leave a figure out if it is not the one that was compared. `digits` is for differences.
@@ -103,7 +124,7 @@ def who_leads(standings: Standings, figures: Mapping[str, str], digits: int, onl
             described += f"; and {len(groups) - MOST_NAMED} more"
         sentences.append(f"The design does not link these groups, so they cannot be compared: {described}.")
     for group in [group for group in groups if len(group) > 1][:MOST_NAMED]:
-        in_words = " ".join(_group_in_words(standings.among(group), figures, digits))
+        in_words = " ".join(_group_in_words(standings.among(group), figures, digits, words))
         sentences.append(in_words if len(groups) == 1 else f"Among {_named(sorted(group))}: {in_words}")
     if only_rater and any(comparison.p is not None for _, _, comparison in standings.pairs()):
         sentences.append(f"This is the finding of one rater, {only_rater}.")

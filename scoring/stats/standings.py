@@ -1,9 +1,11 @@
 """What the verdicts on all pairs say of an order: each one's range of ranks, and clusters."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import combinations
 
-from scoring.stats.comparison import Comparison, Verdict
+from scoring.stats.comparison import Comparison, Verdict, compare
+from scoring.stats.uncertainty import Measured
 
 
 @dataclass(frozen=True)
@@ -57,3 +59,20 @@ class Standings:
 
     def among(self, names: list[str]) -> "Standings":
         return Standings(names, self.comparisons)
+
+    def upside_down(self) -> "Standings":
+        """The standings if lower were better."""
+        return Standings(self.names[::-1], {pair: own.reversed() for pair, own in self.comparisons.items()})
+
+
+def standings_by_pairs(names: Iterable[str], difference: Callable[[str, str], Measured]) -> Standings:
+    """Ordered by each one's mean lead over the others, which holds where pairs share different texts."""
+    leads: dict[str, list[float]] = {name: [] for name in sorted(names)}
+    pairs = list(combinations(leads, 2))
+    comparisons = dict(zip(pairs, compare([difference(*pair) for pair in pairs]), strict=True))
+    for (first, second), comparison in comparisons.items():
+        if comparison.difference is not None:
+            leads[first].append(comparison.difference)
+            leads[second].append(-comparison.difference)
+    order = sorted(leads, key=lambda name: -sum(leads[name]) / max(1, len(leads[name])))
+    return Standings(order, comparisons)

@@ -10,7 +10,7 @@ from scoring.arrays import Floats
 from scoring.reports.study import Ratings, Study
 from scoring.stats.correlation import moments, pearson
 from scoring.stats.resampling import Clusters
-from scoring.stats.uncertainty import Estimate
+from scoring.stats.uncertainty import Estimate, Measured
 
 AGGREGATES = {"min": "Minimum", "mean": "Mean", "median": "Median", "max": "Maximum"}
 MOST_BINS = 12
@@ -62,12 +62,19 @@ class CategoryLinks:
     weights: dict[str, Estimate]
 
 
-def correlation(x: Floats, y: Floats, clusters: Clusters) -> Estimate:
+def measure_correlation(x: Floats, y: Floats, clusters: Clusters) -> Measured:
     sums = clusters.sums(moments(x, y))
     sizes = sums[:, 0]
-    why = "Fewer than three ratings." if sizes.sum() < 3 else "The scores on one side are all the same."
-    measured = clusters.measure(pearson(clusters.weights @ sums), int(sizes.sum()), sizes)
-    return measured.estimate(why, lowest=-1, highest=1)
+    return clusters.measure(pearson(clusters.weights @ sums), int(sizes.sum()), sizes)
+
+
+def correlation_estimate(r: Measured) -> Estimate:
+    why = "Fewer than three ratings." if r.n < 3 else "The scores on one side are all the same."
+    return r.estimate(why, lowest=-1, highest=1)
+
+
+def correlation(x: Floats, y: Floats, clusters: Clusters) -> Estimate:
+    return correlation_estimate(measure_correlation(x, y, clusters))
 
 
 def _distribution(scores: Floats) -> Distribution:
