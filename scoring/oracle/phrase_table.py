@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from scoring.oracle import MOST_PARAPHRASES, MOST_TRANSLATIONS
+from scoring.oracle import LEAST_OVERLAP, MOST_PARAPHRASES, MOST_TRANSLATIONS
 from scoring.oracle.hypotheses import Biphrase, Hypothesis, Words
 from scoring.oracle.moses_tables import PhraseEntry
 
@@ -21,6 +21,8 @@ LONGEST_PHRASE = 20
 # The log probability of copying a word.
 UNKNOWN_WORD = -100.0
 ROWS_AT_ONCE = 500
+# Tables round their probabilities, so three sixths can fall just short of a half.
+PROBABILITY_ROUNDING = 1e-5
 
 # Gives a table's entries from the start, as often as it is called.
 Entries = Callable[[], Iterable[PhraseEntry]]
@@ -46,6 +48,7 @@ class PhraseTable:
     """Reads the entries once, and for paraphrases twice more.
 
     A limit of 0 keeps all. With `most_paraphrases=None`, no paraphrases are looked for.
+    With `least_overlap=0`, any phrase that shares one translation is a paraphrase.
     """
 
     def __init__(
@@ -54,6 +57,7 @@ class PhraseTable:
         sources: Sequence[Words],
         most_translations: int = MOST_TRANSLATIONS,
         most_paraphrases: int | None = MOST_PARAPHRASES,
+        least_overlap: float = LEAST_OVERLAP,
     ) -> None:
         self.most_translations = most_translations or None
         # Of the whole table, and not only of what is kept.
@@ -66,6 +70,7 @@ class PhraseTable:
             self._find_paraphrases(entries, most_paraphrases or None)
             paraphrases = {paraphrase for ranked in self.paraphrases.values() for paraphrase, _ in ranked}
             self.translations |= self._read(entries, paraphrases - self.translations.keys())
+            self._filter_paraphrases(least_overlap)
 
     def _read(self, entries: Entries, wanted: Container[str]) -> dict[str, list[PhraseTranslation]]:
         most = self.most_translations
@@ -121,6 +126,22 @@ class PhraseTable:
                 ranked = zip(scores.indices[best].tolist(), scores.data[best].tolist(), strict=True)
                 paraphrases = [(others[other], score) for other, score in ranked if others[other] != phrase]
                 self.paraphrases[phrase] = paraphrases[:most]
+
+    def _filter_paraphrases(self, least_overlap: float) -> None:
+        """The overlap of two phrases is the sum over translations e of the lower of their p(e | phrase)."""
+        for phrase, ranked in self.paraphrases.items():
+            # The likeliest comes last, and so counts where a table lists a pair twice.
+            own = {target: -cost for cost, target in reversed(self.translations[phrase])}
+            kept = []
+            for paraphrase, score in ranked:
+                shared = {
+                    target: min(own[target], -cost)
+                    for cost, target in reversed(self.translations[paraphrase])
+                    if target in own
+                }
+                if sum(shared.values()) >= least_overlap - PROBABILITY_ROUNDING:
+                    kept.append((paraphrase, score))
+            self.paraphrases[phrase] = kept
 
     def decode(self, source: Words) -> Hypothesis:
         """The monotone segmentation with the highest summed log p(target | source).

@@ -1,11 +1,11 @@
 """The options of `ortolan oracle`, and which function carries out each action."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Sequence
 
 from ortolan.file_commands.arguments import SEVERAL, action_parsers, add_format, at_least
 from ortolan.file_commands.reading import refusing
-from scoring.oracle import MOST_PARAPHRASES, MOST_TRANSLATIONS, OPERATIONS, UPPER_BOUND
+from scoring.oracle import LEAST_OVERLAP, MOST_PARAPHRASES, MOST_TRANSLATIONS, OPERATIONS, UPPER_BOUND
 
 HELP = "Measure how reachable a reference is with a greedy oracle, on tokenised text."
 ACTIONS = {
@@ -14,6 +14,13 @@ ACTIONS = {
     "prune": "Prune a phrase table by significance.",
     "report": "Compare operations, beams, amounts of training data and pruning.",
 }
+
+
+def share(text: str) -> float:
+    value = float(text)
+    if not 0 <= value <= 1:
+        raise ArgumentTypeError("must be from 0 to 1")
+    return value
 
 
 def _add_table(parser: ArgumentParser, *, required: bool) -> None:
@@ -36,6 +43,13 @@ def _add_search_options(parser: ArgumentParser) -> None:
     )
     for option, default in (("--translations", MOST_TRANSLATIONS), ("--paraphrases", MOST_PARAPHRASES)):
         add(option, type=at_least(0), default=default, metavar="N", help="per phrase; 0 for all")
+    add(
+        "--overlap",
+        type=share,
+        default=LEAST_OVERLAP,
+        metavar="SHARE",
+        help="of its translations that a paraphrase must share; 0 inflates the bound; default: %(default)s",
+    )
     add_format(parser)
 
 

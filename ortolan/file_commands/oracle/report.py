@@ -15,7 +15,7 @@ from ortolan.file_commands.reading import read_lines, refusing
 from scoring.oracle import OPERATIONS, extraction, pruning, summary
 from scoring.oracle.extraction import AlignedPair
 from scoring.oracle.moses_tables import PhraseEntry
-from scoring.oracle.phrase_table import Entries, PhraseTable
+from scoring.oracle.phrase_table import Entries
 from scoring.oracle.search import SearchPath
 
 BEAMS = (1, 2, 5)
@@ -60,7 +60,8 @@ def _extracted(corpus: list[AlignedPair]) -> Entries:
 
 def _smaller_tables(corpus: list[AlignedPair], entries: Entries) -> Iterator[tuple[str, Entries]]:
     for fraction in FRACTIONS:
-        yield f"1/{fraction}", _extracted(corpus[: len(corpus) // fraction])
+        if len(corpus) >= fraction:
+            yield f"1/{fraction}", _extracted(corpus[: len(corpus) // fraction])
     sources = [pair.source for pair in corpus]
     targets = [pair.target for pair in corpus]
     yield "pruned", _in_memory(pruning.prune(entries, sources, targets))
@@ -79,7 +80,7 @@ def _experiments(options: Namespace) -> Iterator[Row]:
         return row
 
     entries = partial(table_entries, options.table) if options.table else _extracted(corpus)
-    table = sentences.table(entries)
+    table = sentences.main_table(entries)
     for name in OPERATIONS:
         yield figures("operations", f"{name} alone", sentences.improve(table, [name]))
     yield figures("operations", "all but rewrite", sentences.improve(table, OPERATIONS[:-1]))
@@ -97,11 +98,14 @@ def _experiments(options: Namespace) -> Iterator[Row]:
     if not corpus:
         tell("With --corpus, the report also halves the training data and prunes the table.")
         return
-    # A decoder's seeds belong to the full table, so every table decodes its own.
+    if options.seeds:
+        tell(f"{options.seeds} belongs to the full table, so from here on each table decodes its own seeds.")
+    if options.table:
+        tell(f"“full” and “pruned” are {options.table}. The fractions are extracted from the corpus.")
     paths = sentences.improve(table, seeded=False) if options.seeds else usual_paths
     yield figures("data", "full", paths, entries=table.size)
     for setting, fewer_entries in _smaller_tables(corpus, entries):
-        smaller = PhraseTable(fewer_entries, sentences.sources, options.translations, options.paraphrases)
+        smaller = sentences.table_of(fewer_entries)
         # Freed before the next ones are made.
         del fewer_entries
         yield figures("data", setting, sentences.improve(smaller, seeded=False), entries=smaller.size)

@@ -31,9 +31,9 @@ def _row(line: int, path: SearchPath, file_format: str) -> Row:
 
 
 def run(options: Namespace) -> None:
-    sentences = OracleSentences(options)
     operations = options.operations or OPERATIONS
-    table = sentences.table(partial(table_entries, options.table), rewrites="rewrite" in operations)
+    sentences = OracleSentences(options, rewrites="rewrite" in operations)
+    table = sentences.main_table(partial(table_entries, options.table))
     paths = sentences.improve(table, operations, options.beam)
     rows = (_row(line, path, options.format) for line, path in zip(sentences.lines, paths, strict=True))
     print_rows(rows, options.format, 4, with_header=True)

@@ -8,7 +8,7 @@ from annotation.common.errors import Refused
 from ortolan.file_commands.oracle.phrase_tables import tokenised
 from ortolan.file_commands.printing import progress, tell
 from ortolan.file_commands.reading import lines_with_a_reference, read_lines, read_parallel, refusing
-from scoring.oracle import MOST_WORDS, OPERATIONS, UPPER_BOUND, search
+from scoring.oracle import MOST_WORDS, OPERATIONS, UPPER_BOUND, limits_in_words, search
 from scoring.oracle.hypotheses import Hypothesis, Words
 from scoring.oracle.moses_seeds import read_seeds
 from scoring.oracle.moses_tables import PhraseEntry, composed
@@ -26,8 +26,9 @@ def _read_seeds(name: str | None, sources: list[Words]) -> Sequence[Hypothesis |
 class OracleSentences:
     """Those that have a reference. Reading them also tells the user how the search is set up."""
 
-    def __init__(self, options: Namespace) -> None:
+    def __init__(self, options: Namespace, *, rewrites: bool = True) -> None:
         self.options = options
+        self.most_paraphrases = options.paraphrases if rewrites else None
         files = read_parallel([options.source, *options.references])
         sources = tokenised(files[options.source])
         seeds = _read_seeds(options.seeds, sources)
@@ -43,17 +44,22 @@ class OracleSentences:
         self.references = [tokenised([file[line] for file in reference_files]) for line in self.lines]
         tell(UPPER_BOUND)
         origin = f"from {options.seeds}" if options.seeds else "a plain decoding, with no language model"
-        tell(
-            f"Seeds are {origin}. Each phrase has at most {options.translations or 'all'} translations and "
-            f"{options.paraphrases or 'all'} paraphrases."
+        limits = limits_in_words(options.translations, self.most_paraphrases, options.overlap)
+        tell(f"Seeds are {origin}. {limits}")
+
+    def table_of(self, entries: Entries) -> PhraseTable:
+        options = self.options
+        return PhraseTable(
+            entries, self.sources, options.translations, self.most_paraphrases, options.overlap
         )
 
-    def table(self, entries: Entries, *, rewrites: bool = True) -> PhraseTable:
+    def main_table(self, entries: Entries) -> PhraseTable:
+        """Refuses a table that does not fit the source."""
+
         def watched() -> Iterable[PhraseEntry]:
             return progress(entries(), "Reading the table")
 
-        most_paraphrases = self.options.paraphrases if rewrites else None
-        table = PhraseTable(watched, self.sources, self.options.translations, most_paraphrases)
+        table = self.table_of(watched)
         if not table.translations:
             raise Refused(
                 "No phrase of the source is in the table. It must have the same language, tokens and case."

@@ -6,7 +6,7 @@ from django import forms
 
 from annotation.projects.models import Kind, Project
 from scoring.inputs.strategies import DEFAULT_ALPHA, STRATEGIES
-from scoring.oracle import MOST_PARAPHRASES, MOST_TRANSLATIONS, OPERATIONS
+from scoring.oracle import LEAST_OVERLAP, MOST_PARAPHRASES, MOST_TRANSLATIONS, OPERATIONS
 from scoring.rendering.pages.forms import offer, set_choices, several
 from scoring.reports.experiments import requests
 from scoring.reports.experiments.requests import Reachability, TuningSet
@@ -78,6 +78,14 @@ class ReachabilityForm(_ExperimentForm):
     beam = _count("Beam", 1, 1, requests.WIDEST_BEAM)
     translations = _count("Translations per phrase", MOST_TRANSLATIONS, 0, 10_000, "0 for all.")
     paraphrases = _count("Paraphrases per phrase", MOST_PARAPHRASES, 0, 10_000, "0 for all.")
+    overlap = forms.FloatField(
+        label="Overlap of a paraphrase",
+        initial=LEAST_OVERLAP,
+        min_value=0,
+        max_value=1,
+        required=False,
+        help_text="0 inflates the bound.",
+    )
 
     def __init__(self, data: Any, project: Project) -> None:
         super().__init__(data, project, "references")

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from annotation.common.api_bodies import Body, Id, Name, Names
 from scoring.inputs.strategies import DEFAULT_ALPHA, DEFAULT_STRATEGY, STRATEGIES
-from scoring.oracle import MOST_PARAPHRASES, MOST_TRANSLATIONS, OPERATIONS
+from scoring.oracle import LEAST_OVERLAP, MOST_PARAPHRASES, MOST_TRANSLATIONS, OPERATIONS
 
 MOST_TRANSLATIONS_COMPARED = 20
 DEFAULT_SEGMENTS = 500
@@ -36,6 +36,9 @@ class Reachability(Body):
     beam: Annotated[int, Field(ge=1, le=WIDEST_BEAM)] = 1
     translations: Annotated[Id, Field(description="Per phrase; 0 for all.")] = MOST_TRANSLATIONS
     paraphrases: Annotated[Id, Field(description="Per phrase; 0 for all.")] = MOST_PARAPHRASES
+    overlap: Annotated[
+        float, Field(ge=0, le=1, description="The share of its translations that a paraphrase must share.")
+    ] = LEAST_OVERLAP
     segments: Annotated[int, Field(ge=1, le=MOST_SEGMENTS, description="The first so many.")] = (
         DEFAULT_SEGMENTS
     )

@@ -58,6 +58,13 @@ def test_rewrite_reaches_what_only_a_paraphrase_has():
     assert (last.operation, last.score, last.hypothesis[0].source) == ("rewrite", 1, "wagen")
 
 
+def test_one_stray_shared_translation_makes_no_paraphrase_unless_that_is_asked_for():
+    source = words("auto")
+    pairs = [("auto", "car", 0.9), ("auto", "the", 0.1), ("haus", "house", 0.9), ("haus", "the", 0.1)]
+    assert improve(table_of(pairs, source), source, [words("house")])[-1].score < 1
+    assert improve(table_of(pairs, source, least_overlap=0), source, [words("house")])[-1].score == 1
+
+
 def test_the_seed_is_the_likeliest_monotone_translation_and_copies_unknown_words():
     source = words("a b ? c")
     pairs = [("a", "A", 0.5), ("b", "B", 0.5), ("a b", "AB", 0.3), ("c", "no", 0.1), ("c", "C", 0.9)]
