@@ -19,17 +19,20 @@ from annotation.rating.exercises.rater_checks import rater_checks
 from annotation.rating.scope import Scope
 from scoring.models import FIGURES_JOB, QUICK_KINDS, Report, ReportKind, TablePart
 from scoring.rendering import figure_files
+from scoring.rendering.errors import render_errors
 from scoring.rendering.more_metrics import render_metrics
 from scoring.rendering.ranking import render_ranking
 from scoring.rendering.ratings.report import render_ratings
+from scoring.rendering.reachability import render_reachability
 from scoring.rendering.references.answer import render_answer
 from scoring.rendering.references.report import render_references
 from scoring.rendering.tables import COLUMNS
+from scoring.rendering.tuning_sets import render_tuning_set
 from scoring.reports import freshness, requesting
-from scoring.reports.errors.report import error_report
-from scoring.reports.experiments.reachability import reachability
+from scoring.reports.errors.report import analyse_errors
+from scoring.reports.experiments.reachability import measure_reachability
 from scoring.reports.experiments.requests import Reachability, TuningSet
-from scoring.reports.experiments.tuning_sets import tuning_set
+from scoring.reports.experiments.tuning_sets import choose_tuning_set
 from scoring.reports.findings import Findings, Row
 from scoring.reports.more_metrics.report import analyse_metrics
 from scoring.reports.questions import Question
@@ -44,7 +47,7 @@ ROWS_IN_A_PART = 2000
 MAIN_REPORTS: dict[str, Callable[[JobRun, Study], Findings]] = {
     ReportKind.RANKING: lambda run, study: render_ranking(rank_all(study)),
     ReportKind.REFERENCES: lambda run, study: render_references(study, analyse_references(run, study)),
-    ReportKind.ERRORS: error_report,
+    ReportKind.ERRORS: lambda run, study: render_errors(analyse_errors(run, study)),
     ReportKind.METRICS: lambda run, study: render_metrics(analyse_metrics(run, study)),
 }
 VERSIONS = {
@@ -59,9 +62,9 @@ VERSIONS = {
 def _findings(run: JobRun, report: Report) -> Findings:
     project = run.job.project
     if report.kind == ReportKind.INPUTS:
-        return tuning_set(run, TuningSet(**report.parameters))
+        return render_tuning_set(choose_tuning_set(run, TuningSet(**report.parameters)))
     if report.kind == ReportKind.ORACLE:
-        return reachability(run, Reachability(**report.parameters))
+        return render_reachability(measure_reachability(run, Reachability(**report.parameters)))
     if report.kind == ReportKind.RATINGS:
         study = Study(project, Scope(**report.parameters))
         findings = render_ratings(count(study), analyse_ratings(run, study))

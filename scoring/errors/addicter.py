@@ -2,7 +2,7 @@
 
 The kernel takes a sentence as its `codes`. `links` has, for each word of the hypothesis, the position of its
 partner in the reference, or -1. `back_links` has the same for the reference.
-`similarities` has a row for each of the hypothesis's `lemma_starts`, and a column for each of the reference's.
+`similarities` has a row for each of the hypothesis's `lemma_starts`, and a column for the reference's.
 """
 
 import heapq
@@ -77,7 +77,7 @@ def _best_link(
     links: Integers,
     back_links: Integers,
 ) -> tuple[float, int, int]:
-    """Minus the score, the position and the best free one of `partners`, so that the best link sorts first."""
+    """Minus the score, the position and the best free one of `partners`, so that the best sorts first."""
     is_mark = hypothesis[PUNCTUATION_ROW, position]
     tag = hypothesis[TAG_ROW, position]
     own_likenesses = likenesses[hypothesis[LEMMA_START_ROW, position]]
@@ -123,7 +123,7 @@ def _link_greedily(
     partner_places = np.arange(len(back_links)) / len(back_links)
     pair = (hypothesis, reference, likenesses, partner_places, links, back_links)
     everywhere = range(len(back_links))
-    heap = [_best_link(position, everywhere, *pair) for position in np.flatnonzero(links < 0)]
+    heap = [_best_link(position, everywhere, *pair) for position in range(len(links)) if links[position] < 0]
     heapq.heapify(heap)
     while len(heap):
         minus_score, position, partner = heapq.heappop(heap)

@@ -11,10 +11,9 @@ from scoring.errors import addicter, hjerson
 from scoring.errors.sentences import TAG_ROW, TAGS, Coder, Lemmas, Sentence, Tagger
 from scoring.metrics.tokenising import word_splitter
 
-CLASSES = (
-    *(f"addicter_{label}" for label in addicter.LABELS[1:]),
-    *(f"hjerson_{label}" for label in hjerson.LABELS[1:]),
-)
+ADDICTER_CLASSES = tuple(f"addicter_{label}" for label in addicter.LABELS[1:])
+HJERSON_CLASSES = tuple(f"hjerson_{label}" for label in hjerson.LABELS[1:])
+CLASSES = (*ADDICTER_CLASSES, *HJERSON_CLASSES)
 PUNCTUATION = CLASSES.index("addicter_punctuation")
 ADDICTER_MISSING = CLASSES.index("addicter_missing")
 HJERSON_MISSING = CLASSES.index("hjerson_missing")

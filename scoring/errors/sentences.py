@@ -84,7 +84,8 @@ class Lemmas:
 
     def tag(self, texts: Sequence[str]) -> Iterable[list[TaggedWord]]:
         lemma = self.lemma or str
-        return ([TaggedWord(form, lemma(form)) for form in self.split(text)] for text in texts)
+        tagged = cache(lambda form: TaggedWord(form, lemma(form)))
+        return (list(map(tagged, self.split(text))) for text in texts)
 
 
 class Spacy:
@@ -120,7 +121,7 @@ class Spacy:
 @dataclass(slots=True)
 class Sentence:
     words: list[str]
-    # A column per word: its form, lemma and tag as numbers, 1 for punctuation, and its place in `lemma_starts`.
+    # A column per word: its form, lemma and tag as numbers, 1 for a mark, and its place in `lemma_starts`.
     codes: Integers
     # Each one once, since a long text repeats most of its words.
     lemma_starts: list[str]

@@ -36,8 +36,12 @@ def summarise(paths: Sequence[SearchPath], references: Sequence[Sequence[Words]]
     )
 
 
+def step_counts(paths: Sequence[SearchPath]) -> Counter[str]:
+    return Counter(step.operation for path in paths for step in path[1:])
+
+
 def operation_shares(paths: Sequence[SearchPath]) -> dict[str, float]:
-    counts = Counter(step.operation for path in paths for step in path[1:])
+    counts = step_counts(paths)
     return {name: counts[name] / (counts.total() or 1) for name in OPERATIONS}
 
 

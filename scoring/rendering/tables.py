@@ -181,6 +181,11 @@ CATALOGUE = {
             "Errors in 100 words, by translation and class.",
         ),
         (
+            "error-pairs",
+            "against first second difference low high p p_adjusted n verdict note",
+            "Hjerson's errors in 100 words, compared on the texts that both have. Fewer are better.",
+        ),
+        (
             "error-correlations",
             f"against class category value {ESTIMATE}",
             "Pearson r of each error rate with each category.",
@@ -220,6 +225,11 @@ CATALOGUE = {
             "reachability",
             f"reference upper_bound {ESTIMATE} seed_bleu oracle_bleu seed_ter oracle_ter iterations far",
             "How close the phrase table could come to each reference.",
+        ),
+        (
+            "reachability-pairs",
+            "first second difference low high p p_adjusted n verdict note",
+            "The references' upper bounds, compared two at a time. The more reachable one counts as better.",
         ),
         (
             "oracle-segments",

@@ -69,9 +69,8 @@ def _lead_in_words(lead: Lead, figures: Mapping[str, str], digits: int, words: C
     if lead.is_clear and len(lead.better_than) == 1:
         return [f"{first} is {words.ahead} than {with_figure(lead.better_than[0])}."]
     if lead.is_clear:
-        return [
-            f"{first} is {words.ahead} than each of the others. The next is {with_figure(lead.better_than[0])}."
-        ]
+        runner_up = with_figure(lead.better_than[0])
+        return [f"{first} is {words.ahead} than each of the others. The next is {runner_up}."]
 
     sentences = []
     if lead.undecided:

@@ -69,3 +69,8 @@ def check_who_leads(words, pair_rows, figures, raters=()):
         assert figures[name] == figure
     for sentence in re.split(r"\.(?: |$)", words)[:-1]:
         _check_sentence(re.sub(r"^Among [^:]+: ", "", sentence), pairs, list(raters))
+
+
+def as_better_or_worse(words, better, worse):
+    """For a report that has its own words for the two verdicts."""
+    return words.replace(f"is {better} than", "is better than").replace(f"is {worse} than", "is worse than")

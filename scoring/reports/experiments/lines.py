@@ -12,8 +12,11 @@ class Line(NamedTuple):
     document: str
     segment: int
     source: str
-    # In the order of the names asked for. Empty where a translation lacks the segment.
+    # Whether the file marked no documents, so that this one may hold many.
+    is_unmarked: bool
+    # In the order of the names asked for. Empty both for an empty output and for a missing one.
     texts: list[str]
+    is_missing: list[bool]
 
     @property
     def place(self) -> dict[str, str | int]:
@@ -25,20 +28,25 @@ class Line(NamedTuple):
 
 
 def read_lines(project: Project, names: Sequence[str], documents: Sequence[str]) -> Iterator[Line]:
+    """In reading order, without those whose source is blank."""
     with consistent_reads():
-        keys = [each.pk for each in map(by_name(project.translations.all(), "translation"), names)]
+        translation_called = by_name(project.translations.all(), "translation")
+        translations = [translation_called(name).pk for name in names]
         segments = Segment.objects.filter(document__project=project)
         if documents:
-            segments = segments.filter(
-                document__in=list(map(by_name(project.documents.all(), "document"), documents))
-            )
-        found = TranslatedSegment.objects.filter(translation__in=keys, segment__in=segments)
+            document_called = by_name(project.documents.all(), "document")
+            segments = segments.filter(document__in=list(map(document_called, documents)))
+        stored = TranslatedSegment.objects.filter(translation__in=translations, segment__in=segments)
         texts = {
-            (key, segment): text for key, segment, text in found.values_list("translation", "segment", "text")
+            (translation, segment): text
+            for translation, segment, text in stored.values_list("translation", "segment", "text")
         }
+        in_order = segments.order_by("document__position", "position")
         rows = list(
-            segments.order_by("document__position", "position").values_list(
-                "pk", "document__name", "position", "source"
-            )
+            in_order.values_list("pk", "document__name", "position", "source", "document__is_unnamed")
         )
-    return (Line(*row[1:], [texts.get((key, row[0]), "") for key in keys]) for row in rows if row[3].strip())
+    for segment, document, position, source, is_unmarked in rows:
+        if source.strip():
+            own_texts = [texts.get((translation, segment), "") for translation in translations]
+            is_missing = [(translation, segment) not in texts for translation in translations]
+            yield Line(document, position, source, is_unmarked, own_texts, is_missing)

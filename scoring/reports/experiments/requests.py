@@ -44,6 +44,11 @@ class Reachability(Body):
     )
     documents: Names = []
 
+    @property
+    def most_paraphrases(self) -> int | None:
+        """None if the search needs none."""
+        return self.paraphrases if "rewrite" in self.operations else None
+
 
 def output_name(tuned_on: str, run_on: str) -> str:
     """Of the translation that holds one of best-on-tuning's outputs."""
