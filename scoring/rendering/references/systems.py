@@ -99,7 +99,9 @@ def _not_scored(people: PeoplesRanking, systems: SystemScores) -> list[str]:
     if people.references_left_out:
         names = listed(people.references_left_out)
         remarks.append(f"The Ranking page also ranks the references that were judged: {names}.")
-    explained = {*systems.rankings[0].scores, *systems.left_out}
+    if systems.reference.name in people.ranking.standings.names:
+        remarks.append(f"{systems.reference.name} is the reference here, so the metrics cannot score it.")
+    explained = {systems.reference.name, *systems.rankings[0].scores, *systems.left_out}
     unscored = [name for name in people.ranking.standings.names if name not in explained]
     if unscored:
         remarks.append(f"Cannot be scored against {systems.reference.name}: {listed(unscored)}.")

@@ -7,9 +7,10 @@ from annotation.common.phrasing import listed
 from scoring.reports.leaders import MOST_NAMED, one_against_another
 from scoring.reports.more_metrics.report import BASELINE, FurtherMetrics, LearnedWeights
 from scoring.reports.questions import ERROR_CLASSES, METRIC_LABELS
-from scoring.reports.references.conclusions import DIGITS, as_a_finding
+from scoring.reports.references.conclusions import DIGITS, as_a_finding, by_agreement
 from scoring.reports.references.correlations import ScoringPair
 from scoring.reports.references.human import HumanSide
+from scoring.stats.comparison import Verdict
 from scoring.stats.uncertainty import FEWEST_DOCUMENTS
 
 
@@ -19,7 +20,7 @@ def _against_baseline(metric: str, pairs: Sequence[ScoringPair]) -> list[str]:
     for pair in pairs:
         by_verdict[pair.comparison.verdict].append(pair)
     sentences = []
-    for _, alike in sorted(by_verdict.items()):
+    for _, alike in sorted(by_verdict.items(), key=lambda entry: list(Verdict).index(entry[0])):
         references = listed([pair.second.reference_names for pair in alike], MOST_NAMED)
         widest = max(
             (pair.comparison for pair in alike), key=lambda comparison: comparison.largest_possible or 0
@@ -48,7 +49,7 @@ def on_further_metrics(results: FurtherMetrics, human: HumanSide) -> str:
     for pair in results.baseline_pairs:
         if pair.comparison.p is not None:
             tested[pair.first.label].append(pair)
-    sentences = []
+    sentences = [by_agreement(human)] if tested else []
     for metric, pairs in tested.items():
         sentences += _against_baseline(metric, pairs)
     untested = dict.fromkeys(

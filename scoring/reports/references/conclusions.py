@@ -40,6 +40,11 @@ def _agreement(scoring: str, statistic: str, estimate: Estimate, human: HumanSid
     return f"{scoring} has {figure} with {human.label}, on {counted(estimate.n, 'text')}."
 
 
+def by_agreement(human: HumanSide) -> str:
+    """Opens sentences in which “better” means closer to people."""
+    return f"By {STATISTICS[human.headline]} with {human.label}:"
+
+
 def as_a_finding(sentences: Sequence[str], human: HumanSide, comparisons: Iterable[Comparison]) -> str:
     """Joins the sentences and, if they rest on one rater, says so."""
     if any(comparison.p is not None for comparison in comparisons):
@@ -63,10 +68,13 @@ def on_single_references(singles: SingleReferences, human: HumanSide) -> str:
     metric = METRIC_LABELS[singles.metric]
     if not singles.standings.names:
         return f"{metric} has no correlation with {human.label}. {estimates[singles.references[0].name].note}"
-    if len(estimates) == 1:
-        [(name, estimate)] = estimates.items()
-        agreement = _agreement(f"{metric} against {name}", human.headline, estimate, human)
-        return " ".join([agreement, "There is no other reference to compare it with.", *_one_rater(human)])
+    undefined = [name for name, estimate in estimates.items() if estimate.value is None]
+    on_undefined = [f"There is no correlation under {listed(undefined, MOST_NAMED)}."] if undefined else []
+    if len(singles.standings.names) == 1:
+        [name] = singles.standings.names
+        agreement = _agreement(f"{metric} against {name}", human.headline, estimates[name], human)
+        on_others = on_undefined or ["There is no other reference to compare it with."]
+        return " ".join([agreement, *on_others, *_one_rater(human)])
     # On different texts, a reference's own figure is not the one that was compared.
     figures = {}
     if singles.on_same_texts:
@@ -75,10 +83,7 @@ def on_single_references(singles: SingleReferences, human: HumanSide) -> str:
         f"As the reference for {metric}, by {STATISTICS[human.headline]} with {human.label}:",
         who_leads(singles.standings, figures, DIGITS, human.only_rater),
     ]
-    undefined = [name for name, estimate in estimates.items() if estimate.value is None]
-    if undefined:
-        sentences.append(f"There is no correlation under {listed(undefined, MOST_NAMED)}.")
-    return " ".join(sentences)
+    return " ".join([*sentences, *on_undefined])
 
 
 def on_mixes(mixes: Mixes, human: HumanSide) -> str:
@@ -98,6 +103,7 @@ def on_mixes(mixes: Mixes, human: HumanSide) -> str:
         DIGITS,
     )
     sentences = [
+        by_agreement(human),
         f"For {best.on_all.mix.label}, the mix chosen on all documents is {mix_name(best.on_all.mix)}.",
         f"On documents that played no part in the choice, {verdict}",
     ]
@@ -116,7 +122,7 @@ def on_post_edits(gains: Sequence[PostEditGain], human: HumanSide) -> str:
     losses = verdicts.count(Verdict.WORSE) or "none"
     sentences = [
         f"Of {counted(len(tested), 'comparison')} with the reference as delivered, the post-edited one is "
-        f"better in {wins} and worse in {losses}."
+        f"shown to be better in {wins} and worse in {losses}."
     ]
     margins = [comparison.largest_possible or 0 for comparison in tested if not comparison.is_decided]
     if margins:
@@ -138,11 +144,11 @@ def on_counts(counts: ReferenceCounts, human: HumanSide) -> str:
         return f"{metric} has no correlation with {human.label}. {one.estimate.note or most.estimate.note}"
     verdict = one_against_another(
         f"{metric} against {most.count} references ({written(most.estimate.value)})",
-        f"{metric} against one ({written(one.estimate.value)})",
+        f"{metric} against an average one ({written(one.estimate.value)})",
         curve.gain,
         DIGITS,
     )
-    return as_a_finding([verdict], human, [curve.gain])
+    return as_a_finding([by_agreement(human), verdict], human, [curve.gain])
 
 
 def on_systems(people: PeoplesRanking, systems: SystemScores) -> str:

@@ -105,31 +105,29 @@ def compare_scorings(
     trial: Trial, pairs: Sequence[tuple[Scoring, Scoring]], statistic: str
 ) -> list[ScoringPair]:
     """Give all pairs that are shown together, since each verdict is adjusted for the others."""
+    masks = [trial.shared_cells(first, second) for first, second in pairs]
     differences = []
-    unjudged = []
-    for first, second in pairs:
-        mask = trial.shared_cells(first, second)
-        first_sampled = trial.sampled(first, statistic, mask)
-        second_sampled = trial.sampled(second, statistic, mask)
-        differences.append(trial.judged(mask).difference(first_sampled, second_sampled))
+    for (first, second), mask in zip(pairs, masks, strict=True):
+        sides = trial.sampled(first, statistic, mask), trial.sampled(second, statistic, mask)
+        differences.append(trial.judged(mask).difference(*sides))
+    comparisons = compare_gains(differences)
+    stricter = holm([comparison.p for comparison in comparisons])
+
+    compared = []
+    for (first, second), mask, comparison, p_holm in zip(pairs, masks, comparisons, stricter, strict=True):
         scored = trial.translations_in(mask)
-        unjudged.append(
+        compared.append(
             ScoringPair(
                 judgement=trial.human.side.name,
                 statistic=statistic,
                 first=first,
                 second=second,
-                first_estimate=first_sampled.estimate,
-                second_estimate=second_sampled.estimate,
-                comparison=Comparison(Verdict.UNDECIDED, 0),
-                p_holm=None,
+                first_estimate=trial.sampled(first, statistic, mask).estimate,
+                second_estimate=trial.sampled(second, statistic, mask).estimate,
+                comparison=comparison,
+                p_holm=p_holm,
                 scored=scored,
                 caveat=_caveat(trial, [*first.references, *second.references], scored),
             )
         )
-    comparisons = compare_gains(differences)
-    stricter = holm([comparison.p for comparison in comparisons])
-    return [
-        replace(pair, comparison=comparison, p_holm=p_holm)
-        for pair, comparison, p_holm in zip(unjudged, comparisons, stricter, strict=True)
-    ]
+    return compared

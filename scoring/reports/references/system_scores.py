@@ -62,6 +62,24 @@ class SystemTexts:
         texts = np.array([trial.library.numbered(study.texts[system]) for system in self.translations])
         # By translation and segment, the text's number or -1.
         self.texts = np.where(np.isin(self.document, trial.document), texts, -1)
+        self.is_judged = np.zeros(self.texts.shape, bool)
+        for place, translation in enumerate(self.translations):
+            self.is_judged[place, trial.segment[trial.translation == translation]] = True
+        self._score_unjudged()
+
+    def _score_unjudged(self) -> None:
+        """Against all references in one go, which is far quicker than one at a time."""
+        library = self.trial.library
+        hypotheses = []
+        references = []
+        for reference in self.trial.references:
+            systems, segments = np.nonzero(self._scorable(reference) & ~self.is_judged)
+            hypotheses.append(self.texts[systems, segments])
+            references.append(library.rows[reference.rows[0], segments])
+        all_hypotheses = np.concatenate(hypotheses)
+        order = np.argsort(all_hypotheses, kind="stable")
+        for store in library.stores.values():
+            store.get(all_hypotheses[order], np.concatenate(references)[order, None])
 
     def _scorable(self, reference: Reference) -> Booleans:
         """By translation and segment."""
@@ -153,12 +171,8 @@ class SystemTexts:
 
     def score_tables(self) -> Iterator[ScoreTable]:
         """Against each delivered reference. Single segments are listed only if they were judged."""
-        trial = self.trial
-        is_judged = np.zeros(self.texts.shape, bool)
-        for place, translation in enumerate(self.translations):
-            is_judged[place, trial.segment[trial.translation == translation]] = True
-        for reference in trial.references:
+        for reference in self.trial.references:
             scorable = self._scorable(reference)
             yield self._table(reference, "corpus", self._shared(scorable), np.zeros_like(self.document))
             yield self._table(reference, "document", self._shared_by_document(scorable), self.document)
-            yield self._table(reference, "segment", scorable & is_judged, np.arange(len(self.document)))
+            yield self._table(reference, "segment", scorable & self.is_judged, np.arange(len(self.document)))

@@ -16,6 +16,7 @@ from tests.support.claims import check_who_leads
 from tests.support.reference_studies import add_scores, planted_references
 from tests.support.studies import table
 
+OPENING = "By Kendall τ with the People judgements: "
 ONE_RATER = re.compile(r" This is the finding of one rater, (\S+)\.$")
 
 
@@ -74,7 +75,7 @@ def check_mixes(project, section, raters):
     mix = f"a mix chosen this way ({written(row['held_out'])})"
     single = f"the best single reference ({written(row['held_out_single'])})"
     assert row["gain"] == pytest.approx(row["held_out"] - row["held_out_single"])
-    assert words == (
+    assert words == OPENING + (
         f"For BLEU, the mix chosen on all documents is {row['references'].replace('+', ' + ')} "
         f"({row['combine']}). On documents that played no part in the choice, {verdict_on(mix, single, row)}"
     )
@@ -88,9 +89,9 @@ def check_number(project, section, raters):
     [gain] = rows_where(project, "reference-count-gains", metric="bleu")
     one, *_, most = points
     assert gain["difference"] == pytest.approx(most["value"] - one["value"])
-    assert without_the_rater(section["sentence"], raters, gain["p"] is not None) == verdict_on(
+    assert without_the_rater(section["sentence"], raters, gain["p"] is not None) == OPENING + verdict_on(
         f"BLEU against {most['count']} references ({written(most['value'])})",
-        f"BLEU against one ({written(one['value'])})",
+        f"BLEU against an average one ({written(one['value'])})",
         gain,
     )
 
@@ -118,7 +119,7 @@ def check_more_metrics(project, section, raters):
     labels = {"TerrorCat": "terrorcat", "TerrorCat+": "terrorcat+"}
     by_reference = [pair for pair in pairs if pair["second_metric"] != "chrf"]
     moved = {pair["metric"] for pair in by_reference if pair["verdict"] in ("better", "worse")}
-    for sentence in re.split(r"(?<=\.) ", words):
+    for sentence in re.split(r"(?<=\.) ", words.removeprefix(OPENING)):
         if claim := re.fullmatch(r"Under (.+?), ((TerrorCat\+?) .+)", sentence):
             rows = [
                 pair
@@ -258,7 +259,7 @@ def test_post_edits_that_spoil_a_reference_are_called_worse(db):
         studies.rate(assignment)
     sentence = sections_of(project)["edited"]["sentence"]
     assert sentence == (
-        "Of 4 comparisons with the reference as delivered, the post-edited one is better in "
+        "Of 4 comparisons with the reference as delivered, the post-edited one is shown to be better in "
         "none and worse in 4."
     )
     assert [
@@ -345,3 +346,21 @@ def test_systems_get_corpus_scores_on_the_segments_that_all_of_them_have(db):
         }
         assert list(scores) == sorted(scores, key=scores.get, reverse=name == "bleu")
     assert section["lacks"] == ["Not scored, for sharing too few segments with the others: SysD."]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_small_ragged_studies_get_a_report_that_claims_nothing(db, seed):
+    generator = random.Random(seed)
+    names = ["Ay", "Bee", "Cee", "Dee"][: generator.randint(1, 4)]
+    documents = generator.randint(1, 5)
+    project = studies.make_project(studies.sample_rows(documents, 2, names))
+    project.translations.filter(name__in=names[generator.randint(1, 4) :]).update(kind="machine")
+    cells = [(segment, name) for segment in range(2 * documents) for name in names]
+    judged = generator.sample(cells, len(cells) * 2 // 3)
+    add_scores(project, [(*cell, generator.randint(0, 3)) for cell in judged])
+    texts = list(TranslatedSegment.objects.order_by("id").values_list("pk", flat=True))
+    TranslatedSegment.objects.filter(pk__in=generator.sample(texts, len(texts) // 4)).delete()
+    TranslatedSegment.objects.filter(pk=generator.choice(texts)).update(text="")
+    for section in (sections_of(project) | sections_of(project, "metrics")).values():
+        assert section["sentence"]
+        assert not re.search("better|worse|best|told apart", section["sentence"])
