@@ -131,3 +131,27 @@ def test_collect_train_and_score(tmp_path):
         "set.json: It is not a model"
         in site.attempt("terrorcat", "score", *texts, "--model", "set.json").stderr
     )
+
+
+@pytest.mark.parametrize(("lines", "has_intervals"), [(40, False), (60, True)])
+def test_evaluate_takes_runs_of_lines_and_says_when_they_are_too_few(tmp_path, lines, has_intervals):
+    references = [f"the old cat number {line} sleeps at home" for line in range(lines)]
+    files = {
+        "source": [f"Satz {line}" for line in range(lines)],
+        "reference": references,
+        "system.good": [text.replace("old", "new") for text in references],
+        "system.bad": [text.replace("sleeps at home", "eats") for text in references],
+        "rankings.csv": [
+            "srcIndex,judgeId,system1Id,system1rank,system2Id,system2rank",
+            *(f"{line + 1},judge,good,{3 if line % 7 == 0 else 1},bad,2" for line in range(lines)),
+        ],
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_text("\n".join(content) + "\n")
+    options = (
+        "--rankings rankings.csv --source source -r reference -i system.good system.bad --target-lang en"
+    )
+    done = Installation(tmp_path).attempt("terrorcat", "evaluate", *options.split(), "--format", "jsonl")
+    assert done.returncode == 0, done.stderr
+    assert {json.loads(row)["low"] is not None for row in done.stdout.splitlines()} == {has_intervals}
+    assert ("There are no intervals" in done.stderr) != has_intervals
