@@ -68,9 +68,14 @@ def language_name(tag: str) -> str:
     return names.get(tag, tag)
 
 
-def direction(tag: str) -> str:
+def likely_script(tag: str) -> str:
+    """Such as Latn. Empty if it is not known."""
     subtags = tag.split("-")
     if not any(len(subtag) == 4 for subtag in subtags):
         likely = get_global("likely_subtags")
         subtags = (likely.get("_".join(subtags)) or likely.get(subtags[0], "")).split("_")
-    return "rtl" if RIGHT_TO_LEFT_SCRIPTS.intersection(subtags) else "ltr"
+    return next((subtag for subtag in subtags if len(subtag) == 4), "")
+
+
+def direction(tag: str) -> str:
+    return "rtl" if likely_script(tag) in RIGHT_TO_LEFT_SCRIPTS else "ltr"

@@ -98,7 +98,7 @@ class Rubric:
         if isinstance(score, bool) or not isinstance(score, int | float):
             raise Refused("A score must be a number.")
         if not self.lowest <= score <= self.highest:
-            raise Refused(f"The score {score} is not between {self.lowest} and {self.highest}.")
+            raise Refused(f"The score {score:.15g} is not between {self.lowest} and {self.highest}.")
         if abs(score - round(score, 2)) > 1e-9:
             raise Refused(f"The score {score} has more than two decimals.")
         return round(float(score), 2)

@@ -9,6 +9,9 @@ from zipfile import ZipFile
 from annotation.common.errors import BadInput, Refused
 from annotation.rating.grid.field_keys import FieldKind, GridField
 
+# The label of the note that keeps a segment's id in its test set.
+ID_NOTE = "segment_id"
+
 
 @dataclass(slots=True)
 class FileSegment:
@@ -154,6 +157,11 @@ class NamedJudgement:
     of_lines: int | None = None
     rater: str = ""
     spans: tuple[FileSpan, ...] = ()
+    # What the file says was judged, to check against the project. Empty where it does not say.
+    source: str = ""
+    text: str = ""
+    # Whether the number may be the id that the segment had in its test set.
+    is_by_id: bool = False
 
 
 @dataclass(slots=True)

@@ -19,6 +19,11 @@ class ColumnRole(StrEnum):
     DOMAIN = "domain"
     SCORE = "score"
     PENALTY = "penalty"
+    # A column for each rater, whom its header names.
+    RATER_SCORE = "rater-score"
+    # A column for each metric, which its header names.
+    METRIC_SCORE = "metric-score"
+    METRIC_PENALTY = "metric-penalty"
     RANK = "rank"
     RATER = "rater"
     SEVERITY = "severity"
@@ -43,6 +48,8 @@ class Separator(StrEnum):
     COMMA = "comma"
     SEMICOLON = "semicolon"
     PIPE = "pipe"
+    # As word aligners and Moses write parallel text.
+    TRIPLE_PIPE = "triple-pipe"
     # Any run of spaces and tabs.
     SPACE = "space"
 

@@ -16,8 +16,10 @@ from annotation.common.languages import base_language
 from annotation.common.phrasing import quoted
 
 HEAD_CHARACTERS = 1_000_000
-# What programs still save in. With the pages of DOS and mainframes, short files are misjudged.
+# What programs still save in. With all the pages of DOS and mainframes, short files are misjudged.
 ERAS = EncodingEra.MODERN_WEB | EncodingEra.LEGACY_ISO | EncodingEra.LEGACY_MAC
+# Excel's “CSV (MS-DOS)” writes these.
+DOS_PAGES = {"cp850", "cp852", "cp866"}
 # The Central European and Baltic pages write English and German too, with the Western page's bytes.
 WIDER_LATIN_PAGES = {"cp1250", "cp1254", "cp1257"}
 WRITTEN_BY_ANY_LATIN_PAGE = {"en", "de"}
@@ -38,7 +40,7 @@ def clean_encoding(name: str) -> str:
 
 def _encodings_for(languages: Sequence[str]) -> set[str] | None:
     """Unicode and the code pages of these languages. None, for all, if chardet does not know one of them."""
-    usual = [encoding for encoding in REGISTRY.values() if encoding.era & ERAS]
+    usual = [encoding for encoding in REGISTRY.values() if encoding.era & ERAS or encoding.name in DOS_PAGES]
     pages = {
         language: {encoding.name for encoding in usual if language in encoding.languages}
         for language in map(base_language, languages)
@@ -94,10 +96,10 @@ class DecodedFile:
             self.content.decode(encoding)
         except UnicodeDecodeError as error:
             line = error.object[: error.start].decode(encoding, "replace").count("\n") + 1
-            return BadInput(f"line {line}", f"{cause} Mend the line, or save the file again as UTF-8.")
+            return BadInput(f"line {line}", f"{cause} Choose another encoding, or mend the line.")
         except UnicodeError:
             pass
-        return Refused(f"{cause} Save it as UTF-8.")
+        return Refused(f"{cause} Choose another encoding, or save it as UTF-8.")
 
     @contextmanager
     def open(self) -> Iterator[io.TextIOWrapper]:

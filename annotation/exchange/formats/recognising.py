@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import filterfalse
+from pathlib import PurePath
 
 from annotation.common.errors import Refused
 from annotation.common.phrasing import counted, listed, quoted
@@ -59,6 +60,8 @@ NOT_READ = {
 }
 
 COMPRESSED_ENDING = re.compile(r"(?i)(?<!\.tar)\.(gz|xz|bz2)$")
+# COMET's --to_json has a list of segments under the name of each system's file.
+COMET_OUTPUT = re.compile(r'\s*\{\s*"[^"]+"\s*:\s*\[\s*\{\s*"src"')
 PREVIEWED_ROWS = 200
 
 Opened = Bundle | FileTable | PlainFile
@@ -143,7 +146,9 @@ class FileReader:
         first_rows = table.rows[: (self.choices.header_row or 0) + PREVIEWED_ROWS]
         self.tables.append((replace(table, rows=first_rows), layout))
         work_out_layout(layout, table, self.choices, self._project_so_far())
-        bundle = read_table(table, layout, file.path.stem, self.project)
+        bundle = read_table(
+            table, layout, file.path.stem, self.project, is_lower_better=self.choices.lower_is_better
+        )
         bundle.remarks += table.remarks
         return bundle
 
@@ -188,7 +193,8 @@ class FileReader:
             if is_rating_workbook(book) and not self.choices.sheet:
                 yield read_workbook(book, self.project.rubric)
             else:
-                yield FileTable(*book.fullest(self.choices.sheet))
+                rows, sheet, sheets = book.fullest(self.choices.sheet)
+                yield FileTable(rows, sheet, sheets, merged=book.merged[sheet])
             self.remarks += book.remarks
         elif content.startswith(ZIP_START) or is_tar(content):
             if document := memoq_document(content):
@@ -271,7 +277,18 @@ class FileReader:
         )
 
 
+def _open_comet_output(text: DecodedFile) -> FileTable:
+    entries = []
+    for path, segments in jsonl.parse_json(text.whole()).items():
+        if not isinstance(segments, list) or not all(isinstance(segment, dict) for segment in segments):
+            raise Refused(f"{quoted(path)} has no list of objects, with a key for each text.")
+        entries += [{"system": PurePath(path).stem, **segment} for segment in segments]
+    return FileTable(jsonl.rows_of_objects(entries, "entry"), "", unit="entry")
+
+
 def _open_json(file: File, text: DecodedFile) -> Bundle | FileTable:
+    if COMET_OUTPUT.match(text.head) and file.path.suffix.lower() == ".json":
+        return _open_comet_output(text)
     first_line = text.head.lstrip().partition("\n")[0].rstrip()
     if file.path.suffix.lower() in (".jsonl", ".ndjson") or (first_line[:1], first_line[-1:]) == ("{", "}"):
         return FileTable(jsonl.read_jsonl(text), "", unit="line")
@@ -286,7 +303,7 @@ def _open_json(file: File, text: DecodedFile) -> Bundle | FileTable:
 def _is_table(text: DecodedFile, *, is_alone: bool) -> bool:
     """Among other files, which may be its translations, only a header makes it one."""
     rows = delimited.first_rows(text)
-    if rows and delimited.names_scores(rows[0]):
+    if (rows and delimited.names_scores(rows[0])) or delimited.has_triple_pipes(text):
         return True
     if any(
         len(row) > 1 and any(role_by_header(cell) == ColumnRole.SOURCE for cell in row) for row in rows[:3]

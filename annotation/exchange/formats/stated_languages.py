@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from annotation.common.errors import Refused
-from annotation.common.languages import base_language, clean_language, language_name
+from annotation.common.languages import base_language, clean_language, language_name, likely_script
 from annotation.common.phrasing import listed
 from annotation.exchange.formats.choices import TargetProject
 
@@ -38,9 +38,18 @@ def pair_in(source: str | None, target: str | None) -> LanguagePair:
     return LanguagePair(language_in(source), language_in(target))
 
 
+def _stated_script(tag: str) -> str:
+    """Only for Chinese does a region say the script."""
+    language, *subtags = tag.split("-")
+    is_stated = any(len(subtag) == 4 or language == "zh" for subtag in subtags)
+    return likely_script(tag) if is_stated else ""
+
+
 def may_be(language: str, wanted: str) -> bool:
     if not language or not wanted:
         return True
+    if len({_stated_script(language), _stated_script(wanted)} - {""}) > 1:
+        return False
     first = base_language(language)
     second = base_language(wanted)
     return first in (second, WIDER_LANGUAGES.get(second)) or WIDER_LANGUAGES.get(first) == second
@@ -66,7 +75,7 @@ def project_pairs(stated: Iterable[LanguagePair], project: TargetProject) -> lis
     if pairs and not fitting:
         raise Refused(f"It has only {listed(pairs, 20)}, and the project is {wanted}.")
     for languages in zip(*fitting, strict=True):
-        if not all(may_be(language, max(languages)) for language in languages):
+        if not all(may_be(base_language(language), max(languages)) for language in languages):
             raise Refused(f"It has {listed(fitting, 20)}. Give the project's languages.")
     closest = _closest_targets(fitting, wanted.target)
     return sorted(closest, key=lambda pair: len(pair.source) + len(pair.target), reverse=True)

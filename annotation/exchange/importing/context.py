@@ -29,8 +29,8 @@ def _system_in(name: str) -> str:
 def _translations_meant(name: str, known: list[Translation], language: str) -> list[Translation]:
     """Those that fit the strictest of the ways in which a table may spell a translation's name."""
     wanted = name_key(name)
-    # A table may name a system by its file, which has an ending that the translation lacks.
-    stem = wanted.removesuffix(".txt").removesuffix(f".{language.lower()}")
+    # A table may name a system by its file, which has a folder or an ending that the translation lacks.
+    stem = wanted.rpartition("/")[2].removesuffix(".txt").removesuffix(f".{language.lower()}")
     names = {translation: name_key(translation.name) for translation in known}
     return (
         [translation for translation in known if names[translation] == wanted]

@@ -2,11 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 
 from annotation.common.bulk_writes import insert_rows
 from annotation.common.errors import BadInput, Refused
-from annotation.common.phrasing import counted, quoted
-from annotation.exchange.formats.bundle import FileJudgement, FileJudgementSet, FileSpan, NamedJudgement, at
+from annotation.common.phrasing import counted, listed, quoted
+from annotation.common.sameness import is_same_text
+from annotation.exchange.formats.bundle import (
+    ID_NOTE,
+    FileJudgement,
+    FileJudgementSet,
+    FileSpan,
+    NamedJudgement,
+    at,
+)
 from annotation.exchange.importing.appraise_items import placed_items
 from annotation.exchange.importing.context import ImportContext
 from annotation.exchange.importing.judgement_sets import Verdict, store_set
@@ -27,6 +36,8 @@ class _Judgements:
         # Within a set, they go by what makes a judgement part of the same verdict.
         self.verdicts: dict[FileJudgementSet, dict[object, Verdict]] = defaultdict(dict)
         self.cut_spans = 0
+        # The places of scores for segments that the import of their test set left out.
+        self.without_segment: list[str] = []
         # By translation id, and then by segment id.
         self._texts: dict[int, dict[int, str]] = {}
         self._segments: dict[str | None, dict[int, ProjectSegment]] = {}
@@ -100,8 +111,62 @@ class _Judgements:
             self._segments[document] = dict(enumerate(placement.passage(document), 1))
         return self._segments[document]
 
+    @cached_property
+    def _by_id(self) -> dict[str, list[ProjectSegment]]:
+        """The segments that have kept their ids from a test set."""
+        by_id = defaultdict(list)
+        for segment in self.context.placement.by_line.values():
+            if ID_NOTE in segment.notes:
+                by_id[segment.notes[ID_NOTE]].append(segment)
+        return by_id
+
+    def _goes_by_id(self, named: NamedJudgement) -> bool:
+        if not named.is_by_id or not self._by_id:
+            return False
+        return named.document is None or ID_NOTE in self._numbered_segments(named.document)[1].notes
+
+    def _segment_with_id(self, named: NamedJudgement) -> ProjectSegment | None:
+        segments = self._by_id.get(str(named.segment), [])
+        if segments and named.document:
+            document_id = self._numbered_segments(named.document)[1].document_id
+            segments = [segment for segment in segments if segment.document_id == document_id]
+            if not segments:
+                raise Refused(
+                    f"The segment with the id {named.segment} is not in {named.document}. "
+                    "If the numbers count within each document, call their column “segment”."
+                )
+        if len(segments) > 1:
+            raise Refused(f"Several segments have the id {named.segment}. Add a column “document”.")
+        return next(iter(segments), None)
+
+    def _check_texts(self, named: NamedJudgement, translation: Translation, segment: ProjectSegment) -> None:
+        """A score belongs to the text that was judged."""
+        compared = [("source", named.source, segment.source)]
+        if named.text:
+            compared.append(
+                (f"text of {translation.name}", named.text, self._stored_text(translation, segment))
+            )
+        for what, in_file, stored in compared:
+            if in_file and not is_same_text(in_file, stored):
+                raise Refused(
+                    f"The {what} is {quoted(in_file)} here, but {quoted(stored)} in the project's segment "
+                    f"{named.segment}. Check the segments' numbers, which count from 1. If that column is "
+                    "not what was judged, give it the role “ignore”."
+                )
+
     def _add_named(self, named: NamedJudgement) -> None:
-        self.context.translation_called(named.translation)
+        translation = self.context.translation_called(named.translation)
+        segment = (
+            self._segment_with_id(named) if self._goes_by_id(named) else self._segment_with_number(named)
+        )
+        if segment is None:
+            self.without_segment.append(named.place)
+            return
+        self._check_texts(named, translation, segment)
+        ranking = None if named.ranking is None else abs(named.ranking)
+        self._add(named.judgement_set, named, segment, named.place, ranking)
+
+    def _segment_with_number(self, named: NamedJudgement) -> ProjectSegment:
         segments = self._numbered_segments(named.document)
         last = next(reversed(segments), 0)
         if named.of_lines not in (None, last):
@@ -113,23 +178,35 @@ class _Judgements:
                 f"There is no segment {named.segment}. "
                 f"Those of {named.document or 'the project'} go from 1 to {last:,}."
             )
-        ranking = None if named.ranking is None else abs(named.ranking)
-        self._add(named.judgement_set, named, segments[named.segment], named.place, ranking)
+        return segments[named.segment]
+
+
+def _directions(verdicts: dict[FileJudgementSet, dict[object, Verdict]]) -> list[str]:
+    """Names the sets only if they go different ways."""
+    scored = [file_set for file_set, in_set in verdicts.items() if next(iter(in_set.values())).group is None]
+    penalties = listed(dict.fromkeys(quoted(file_set.name) for file_set in scored if file_set.is_penalty))
+    others = listed(dict.fromkeys(quoted(file_set.name) for file_set in scored if not file_set.is_penalty))
+    if penalties and others:
+        return [
+            f"The scores are penalties in {penalties}: lower is better.",
+            f"A higher score is taken to be better in {others}.",
+        ]
+    if penalties:
+        return ["The scores are penalties: lower is better."]
+    return ["A higher score is taken to be better."] if others else []
 
 
 def store_judgements(context: ImportContext) -> None:
     if not context.bundle.judgements and not context.bundle.named_judgements:
         return
     judgements = _Judgements(context)
-    directions = {}
+    context.bundle.remarks += _directions(judgements.verdicts)
     for file_set, in_set in judgements.verdicts.items():
-        verdicts = list(in_set.values())
-        if file_set.is_penalty:
-            directions["The scores are penalties: lower is better."] = True
-        elif verdicts[0].group is None:
-            directions["A higher score is taken to be better."] = True
-        store_set(context, file_set, verdicts)
-    context.bundle.remarks += directions
+        store_set(context, file_set, list(in_set.values()))
+    if places := judgements.without_segment:
+        context.bundle.remarks.append(
+            f"Left out {counted(len(places), 'score')} for ids that no segment here has: {listed(places)}."
+        )
     if judgements.cut_spans:
         spans_end = counted(judgements.cut_spans, "error span ends", "error spans end")
         context.bundle.remarks.append(f"{spans_end} past the text, and so will end with it.")

@@ -1,5 +1,6 @@
 """The pages on which files are uploaded, previewed and imported."""
 
+import re
 from typing import Any
 
 from django.contrib import messages
@@ -21,6 +22,8 @@ from annotation.projects.members.finding import translators
 from annotation.projects.models import Kind, Project
 
 FILE_ROLES = (ColumnRole.SOURCE, ColumnRole.TRANSLATION, ColumnRole.DOCUMENT, ColumnRole.IGNORE)
+# A message names the command's option in brackets. The page has a field for it instead.
+COMMAND_OPTION = re.compile(r" \(--[a-z-]+\)")
 
 
 def files_of(request: HttpRequest) -> list[tuple[int, File]]:
@@ -88,7 +91,16 @@ def _roles_without_field(upload: Upload) -> dict[str, str]:
     return {name: role for name, role in upload.choices.get("roles", {}).items() if name not in files}
 
 
+def _drop_command_options(upload: Upload) -> None:
+    outcome = upload.outcome
+    if "problem" in outcome:
+        outcome["problem"] = COMMAND_OPTION.sub("", outcome["problem"])
+    for summary in outcome.get("summaries", []):
+        summary["remarks"] = [COMMAND_OPTION.sub("", remark) for remark in summary["remarks"]]
+
+
 def _imported_message(upload: Upload) -> str:
+    _drop_command_options(upload)
     changes = listed([*_changes(upload), *_changes(upload, are_replacements=True)], most=20)
     outcome = f"Imported from {upload.name}: {changes}." if changes else f"Nothing in {upload.name} was new."
     remarks = [remark for summary in upload.outcome["summaries"] for remark in summary["remarks"]]
@@ -118,6 +130,7 @@ def preview(request: HttpRequest, access: Access, upload_id: int) -> HttpRespons
     if request.method == "POST":
         return _preview_or_import(request, project, upload)
     _mark_choices(upload)
+    _drop_command_options(upload)
     context = {
         "upload": upload,
         "preview": upload.outcome,

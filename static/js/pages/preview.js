@@ -40,7 +40,7 @@ async function refresh() {
   const response = await fetch(location.href, { method: "POST", body: new FormData(form) });
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   if (thisRequest !== latestRequest) return;
-  for (const id of ["outcome", "document-marking", "stored"]) replacePart(page, id);
+  for (const id of ["outcome", "document-marking", "stored", "confirm"]) replacePart(page, id);
   updateRoles(page);
   const shownNames = document.getElementById("listed-translations")?.dataset.names;
   if (shownNames !== page.getElementById("listed-translations")?.dataset.names) {

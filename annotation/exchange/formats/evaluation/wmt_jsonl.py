@@ -10,7 +10,14 @@ from pydantic import AliasChoices, BeforeValidator, ConfigDict, Field
 from annotation.common.cleaning import clean_name, clean_text
 from annotation.common.errors import Refused
 from annotation.common.phrasing import listed, quoted
-from annotation.exchange.formats.bundle import Bundle, FileJudgement, FileJudgementSet, FileSegment, at
+from annotation.exchange.formats.bundle import (
+    ID_NOTE,
+    Bundle,
+    FileJudgement,
+    FileJudgementSet,
+    FileSegment,
+    at,
+)
 from annotation.exchange.formats.bundle_builder import BundleBuilder
 from annotation.exchange.formats.canary import CANARY
 from annotation.exchange.formats.choices import TargetProject
@@ -158,6 +165,9 @@ def read_wmt24pp(name: str, entries: Iterator[tuple[str, Any]], project: TargetP
     lengths = Counter[str]()
     # The ids are WMT24's items, which count the lines that are left out here.
     has_gaps = any(line.is_bad_source or CANARY.match(line.source) for _, line in lines)
+    ids = sorted({line.segment_id for _, line in lines})
+    is_one_document = len({line.document_id for _, line in lines}) == 1
+    ids_are_positions = is_one_document and ids == list(range(1, len(ids) + 1))
     for place, line in sorted(lines, key=lambda placed: placed[1].segment_id):
         languages = _pair_named(line.lp)
         if languages not in pairs:
@@ -178,6 +188,8 @@ def read_wmt24pp(name: str, entries: Iterator[tuple[str, Any]], project: TargetP
             segment.position = where.position
             if has_gaps:
                 segment.notes["line"] = str(line.segment_id + 1)
+            if has_gaps or not ids_are_positions:
+                segment.notes[ID_NOTE] = str(line.segment_id)
             reader.note_unread(line)
     return reader.finish(pairs)
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from annotation.common import limits
 from annotation.exchange.formats.files import unpacking
 from annotation.exchange.formats.tabular.number_formats import BUILT_IN, shown_number
-from annotation.exchange.formats.tabular.table import column_letter
+from annotation.exchange.formats.tabular.table import MergedCells, column_letter
 from annotation.exchange.formats.xml import markup
 from annotation.exchange.formats.xml.markup import Element
 
@@ -48,6 +48,7 @@ class SheetLooks:
     # What is left of a text without its struck-out words.
     unstruck_texts: dict[Cell, str] = field(default_factory=dict)
     wholly_struck: list[Cell] = field(default_factory=list)
+    merged: list[MergedCells] = field(default_factory=list)
 
 
 class _Run(NamedTuple):
@@ -186,9 +187,9 @@ class XlsxLooks:
         return looks
 
 
-def repeats(element: Element, what: str) -> int:
-    """How many rows or columns an element of an ODS sheet stands for."""
-    stated = _attribute(element, f"number-{what}-repeated")
+def repeats(element: Element, what: str, how: str = "repeated") -> int:
+    """How many rows or columns an element of an ODS sheet stands for, or has “spanned”."""
+    stated = _attribute(element, f"number-{what}-{how}")
     return int(stated[:12]) if stated.isdecimal() else 1
 
 
@@ -208,6 +209,12 @@ class OdsLooks:
             yield _Run(child.tail or "", is_struck)
 
     def _note_cell(self, looks: SheetLooks, cell: Cell, element: Element) -> None:
+        height = repeats(element, "rows", "spanned")
+        width = repeats(element, "columns", "spanned")
+        if height * width > 1:
+            looks.merged.append(
+                MergedCells(range(cell.row, cell.row + height), range(cell.column, cell.column + width))
+            )
         runs = []
         for paragraph in element.iterfind("{*}p"):
             runs += [*self._runs(paragraph), _Run("\n", False)]

@@ -16,6 +16,10 @@ from annotation.exchange.formats.tabular.table import Rows, cell, column_letter
 SAMPLE_CELLS = 200
 SENTENCE_END = re.compile(r"""(\s.*[.!?…:؟।]|[。！？])["'”“’»«」』)]*$""", re.DOTALL)
 FLAG_OR_DATE = re.compile(r"(?i)true|false|\d{4}-\d\d-\d\d([ T][\d:.+Z-]+)?|\d\d?[./]\d\d?[./]\d{2,4}")
+NUMBER_LIST = re.compile(r"\[[-+\d.,;e\s]*\]|-?[\d.]+([,;]? -?[\d.]+){2,}")
+EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
+YES = {"true", "yes", "y", "1"}
+NO = {"false", "no", "n", "0"}
 ONE_WORD = re.compile(r"[!-~]*[0-9A-Za-z]")
 
 
@@ -25,6 +29,12 @@ def could_be_name(text: str) -> bool:
 
 def is_sentence(text: str) -> bool:
     return not could_be_name(text) or len(text.split()) > 4
+
+
+def _could_be_person(text: str) -> bool:
+    words = text.split()
+    is_name = len(words) <= 4 and words[0].istitle() and words[-1].istitle()
+    return bool(EMAIL.fullmatch(text)) or (is_name and text[-1].isalpha())
 
 
 @dataclass(eq=False)
@@ -41,6 +51,8 @@ class TableColumn:
     is_chosen: bool = False
     name: str = ""
     kind: str | None = None
+    # The translation that all of its scores are for, if its header names one.
+    scored_translation: str = ""
 
     @property
     def letter(self) -> str:
@@ -83,6 +95,18 @@ class TableColumn:
     @cached_property
     def has_flags_or_dates(self) -> bool:
         return all(FLAG_OR_DATE.fullmatch(text) for text in self.values)
+
+    @cached_property
+    def has_yes_or_no(self) -> bool:
+        return bool(self.values) and set(map(name_key, self.values)) <= YES | NO
+
+    @cached_property
+    def has_number_lists(self) -> bool:
+        return all(map(NUMBER_LIST.fullmatch, self.values))
+
+    @cached_property
+    def could_name_people(self) -> bool:
+        return bool(self.values) and all(map(_could_be_person, self.values))
 
     @cached_property
     def has_labels(self) -> bool:

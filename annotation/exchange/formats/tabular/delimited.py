@@ -25,6 +25,7 @@ CHARACTERS = {
     Separator.COMMA: ",",
     Separator.SEMICOLON: ";",
     Separator.PIPE: "|",
+    Separator.TRIPLE_PIPE: "|||",
     Separator.SPACE: " ",
 }
 EXCEL_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[^\S\r\n]*(?:\r\n|\r|\n)')
@@ -34,9 +35,22 @@ SAMPLE_ROWS = 50
 csv.field_size_limit(2 * HEAD_CHARACTERS)
 
 
+def _spaced_lines(lines: Iterable[str]) -> Iterator[str]:
+    """A spreadsheet that took several columns for one has quoted them together, as the header shows."""
+    is_quoted_together = False
+    for number, line in enumerate(lines):
+        if number == 0:
+            is_quoted_together = line.count('"') == 2 and names_scores(
+                line.partition('"')[2].rpartition('"')[0].split()
+            )
+        yield (line.replace('"', "") if is_quoted_together else line).replace("\t", " ").strip()
+
+
 def _reader(lines: Iterable[str], separator: Separator, **dialect: Any) -> Iterator[list[str]]:
+    if separator == Separator.TRIPLE_PIPE:
+        return ([cell.strip() for cell in line.split(CHARACTERS[separator])] for line in lines)
     if separator == Separator.SPACE:
-        lines = (line.replace("\t", " ").strip() for line in lines)
+        lines = _spaced_lines(lines)
     return csv.reader(lines, delimiter=CHARACTERS[separator], skipinitialspace=True, **dialect)
 
 
@@ -77,6 +91,13 @@ def _has_spaced_scores(text: DecodedFile) -> bool:
     return False
 
 
+def has_triple_pipes(text: DecodedFile) -> bool:
+    lines = list(islice(filter(str.strip, io.StringIO(text.head, newline="")), SAMPLE_ROWS))
+    return 2 * sum(CHARACTERS[Separator.TRIPLE_PIPE] in line for line in lines) > len(lines) and not any(
+        "||||" in line or "\t" in line or line.count("|") % 3 for line in lines
+    )
+
+
 def _likely_separators(text: DecodedFile) -> list[Separator]:
     """More than one, if they fit equally well."""
     stated = EXCEL_SEPARATOR_LINE.match(text.head)
@@ -84,8 +105,12 @@ def _likely_separators(text: DecodedFile) -> list[Separator]:
         return [separator for separator, character in CHARACTERS.items() if character == stated[1]]
     if _has_spaced_scores(text):
         return [Separator.SPACE]
+    if has_triple_pipes(text):
+        return [Separator.TRIPLE_PIPE]
     fits: dict[Separator, _Fit] = {
-        separator: _Fit.of(text, separator) for separator in Separator if separator != Separator.SPACE
+        separator: _Fit.of(text, separator)
+        for separator in Separator
+        if separator not in (Separator.SPACE, Separator.TRIPLE_PIPE)
     }
     most_even = max(fit.even_rows for fit in fits.values())
     fits = {separator: fit for separator, fit in fits.items() if 2 * fit.even_rows >= most_even}

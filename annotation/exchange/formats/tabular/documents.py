@@ -22,6 +22,11 @@ class SegmentRow:
     segment: FileSegment
 
 
+def document_key(name: str) -> str:
+    """The same for names that differ in case, width or a full stop."""
+    return name_key(unicodedata.normalize("NFKC", name)).rstrip(".")
+
+
 def add_note(notes: dict[str, str], label: str, text: str) -> None:
     if label not in notes:
         notes[label] = text
@@ -60,7 +65,7 @@ def _spellings(reader: TableReader, rows: list[SegmentRow]) -> dict[str, str]:
         if numbers and reader.text_in(row.row, numbers) == "1":
             first_sources.setdefault(row.document, row.segment.source)
     for name in dict.fromkeys(row.document for row in rows):
-        first = first_by_key.setdefault(name_key(unicodedata.normalize("NFKC", name)).rstrip("."), name)
+        first = first_by_key.setdefault(document_key(name), name)
         is_apart = {name, first} <= first_sources.keys() and first_sources[name] != first_sources[first]
         spellings[name] = name if is_apart else first
         if spellings[name] != name:

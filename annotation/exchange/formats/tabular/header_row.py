@@ -80,6 +80,11 @@ def _is_header(rows: Rows, number: int) -> bool | None:
     return False if is_phrase else None
 
 
+def is_understood(rows: Rows, number: int, languages: tuple[str, str]) -> bool:
+    """Whether the row would be taken for a header without anyone saying so."""
+    return bool(_known_words(rows[number - 1], languages) or _is_header(rows, number))
+
+
 def find_header(rows: Rows, languages: tuple[str, str]) -> int:
     """The row's number from 1, or 0 if the table has none."""
     candidates = _candidates(rows)

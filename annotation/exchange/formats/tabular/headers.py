@@ -8,6 +8,7 @@ from babel import Locale, UnknownLocaleError
 
 from annotation.common.languages import base_language, language_names
 from annotation.exchange.formats.choices import ColumnRole
+from annotation.exchange.formats.known_measures import names_metric, names_penalty
 from annotation.exchange.formats.stated_languages import language_in
 
 
@@ -22,7 +23,11 @@ _LANGUAGE = r"(\s(?!id$|no$|nr$)\w\w(\s\w\w)?)?"
 _MEAN = "((avg|average|mean|raw|z|final|total) )?"
 
 # It may be the rater's own text, or a reference beside a system's output.
-MAY_BE_OUTPUT = _any_of(f"(text|target|tgt|trg|translation|translated|übersetzung|překlad){_TEXT}{_LANGUAGE}")
+MAY_BE_OUTPUT = _any_of(
+    f"(text|target|tgt|trg|translation|translated|übersetzung|ziel|překlad){_TEXT}{_LANGUAGE}",
+    "traducción|traduction|traduzione|tradução|vertaling|tłumaczenie|перевод|переклад",
+    "(texto|texte) (de )?(destino|cible)|訳文|翻訳|译文|譯文|번역문?",
+)
 # Google's files negate their penalties, and other tools turn them into a quality from 0 to 100.
 MQM = _any_of(f"{_MEAN}mqm {_MEAN}(scores?)?")
 PLAIN_SCORE = _any_of("(human )?score", "raw( (scr|score))?")
@@ -30,7 +35,17 @@ STANDARDISED_SCORE = _any_of("z( (scr|score|mean))?")
 LANGUAGE = _any_of("(lang(uage)?|locale)( (id|code))?")
 # Nothing is read from these, but two rows that differ in one may not be about the same thing.
 CIRCUMSTANCE = _any_of("(test|data) set|data|status|year")
-HINTS_AT_SCORE = re.compile(r".*\b(human|quality|scores?|ratings?|grade|judge?ment|da|label)\b.*")
+HINTS_AT_SCORE = re.compile(
+    r".*\b(human|quality|scores?|ratings?|grade|judge?ment|da|label|adequacy|fluency|accuracy|mqm"
+    r"|(rater|annotator|judge) ?\d+)\b.*"
+)
+SCORE_WORD = re.compile(r"(?i)(?<![^\W_])(scores?|ratings?)(?![^\W_])")
+# Over flags: the rows that are true are no real judgements, or may not be.
+CONTROL_FLAG = _any_of(
+    "(is )?(attention( check)?|control|bad ref(erence)?|trap|honeypot|tutorial|practice|filler)( item)?"
+)
+HINTS_AT_CONTROL = re.compile(r".*\b(attention|control|qc|bad|spam|rejected|excluded?|invalid|damaged)\b.*")
+SEGMENT_ID = _any_of("seg(ment)? id")
 POSITION_IN_DOCUMENT = _any_of("doc seg id")
 WEAK_DOCUMENT = _any_of(f"(title|story|talk|chapter|text id|passage){_ID}")
 # These name people or our own translations as readily as machines.
@@ -59,7 +74,10 @@ ROLES = {
         f"((global|doc) )?(seg|segment|line|sentence|sent|item){_ID}", "sid|(src|source) (index|id)"
     ),
     ColumnRole.SOURCE: _any_of(
-        f"(src|source|original|originál|zdroj|quelle|quell|ausgangs){_TEXT}{_LANGUAGE}", r"\w\w\ssource"
+        f"(src|source|original|originál|zdroj|quelle|quell|ausgangs){_TEXT}{_LANGUAGE}",
+        r"\w\w\ssource",
+        "(texto|texte|testo) (de |di )?(origen|origem|origine|original|originale|fuente|source)",
+        "origen|brontekst|oryginał|оригинал|исходный текст|оригінал|原文|원문",
     ),
     ColumnRole.DOMAIN: _any_of("domain|genre"),
     ColumnRole.SYSTEM: _any_of(
@@ -68,6 +86,7 @@ ROLES = {
     ColumnRole.OUTPUT: _any_of(
         f"(hyp|hypo|hypothesis|mt|candidate|prediction|pred|machine translation){_TEXT}{_LANGUAGE}",
         f"((mt|sys|system|model) )?output{_TEXT}|(mt|system|model) translation",
+        f"(model )?(response|generated|generation|completion){_TEXT}",
     ),
     ColumnRole.PENALTY: _any_of(
         f"{_MEAN}((mqm|error) )?penalt(y|ies)( (score|points))?",
@@ -84,15 +103,23 @@ ROLES = {
     ColumnRole.RATER: _any_of(
         f"(rater|annotator|judge|evaluator|assessor|reviewer|worker|user|participant|bewerter){_ID}",
         "login|rated by",
+        "(checked|reviewed|judged|annotated|evaluated|assessed|scored|graded) by",
     ),
     ColumnRole.SEVERITY: _any_of("(error )?severity"),
     ColumnRole.CATEGORY: _any_of("(error )?category|error (type|class)"),
     ColumnRole.ITEM_TYPE: _any_of("item type"),
-    ColumnRole.JUDGEMENT: _any_of("judge?ment"),
+    ColumnRole.JUDGEMENT: _any_of("judge?ment|criterion"),
     ColumnRole.METRIC: _any_of("metric( name)?"),
     ColumnRole.RANKING: _any_of("ranking( id)?"),
 }
 NOTE = re.compile(r"\b(notes?|comments?|commentaires?|remarks?|komm?ent\w*|poznámk\w*|revize)\b")
+# These head notes only as the whole header: “DeepL with context” is a translation.
+REMARK = _any_of(
+    "[ck]ontext[eo]?|description|instructions?|explanation|reason(ing)?|rationale|feedback",
+    "(an|be)merkung(en)?|hinweise?|notiz(en)?|beschreibung|comentarios?|comentários?|commenti|notas?",
+    "observaciones|remarques?|opmerking(en)?|uwagi|примечани[ея]|комментари[ий]",
+    "備考|コメント|备注|備註|비고",
+)
 # A language's name may have one of these beside it: `text_de`, `German source`.
 BESIDE_A_LANGUAGE = {"text", "sentence", "segment", "source", "src", "target", "tgt", "translation"}
 # Codes of languages that a header uses for something else.
@@ -110,12 +137,23 @@ def is_called(header: str, pattern: re.Pattern[str]) -> bool:
     return bool(pattern.fullmatch(header_words(header)))
 
 
+def without_score_word(header: str) -> str:
+    """Whose scores a header such as `DeepL score` or `score_anna` says they are."""
+    return SCORE_WORD.sub("", header).strip(" _-.:()") or header
+
+
+def hints_at_score(header: str) -> bool:
+    return is_called(header, HINTS_AT_SCORE) or names_metric(header) or names_penalty(header)
+
+
 def role_by_header(header: str) -> ColumnRole | None:
     role = next((role for role, pattern in ROLES.items() if is_called(header, pattern)), None)
-    if role == ColumnRole.SCORE and re.search(r"(?i)lower\W+(is\W+)?better|penalt", header):
+    if role == ColumnRole.SCORE and names_penalty(header):
         return ColumnRole.PENALTY
-    if role is None and NOTE.search(header.casefold().replace("_", " ")):
+    if role is None and (NOTE.search(header.casefold().replace("_", " ")) or is_called(header, REMARK)):
         return ColumnRole.NOTE
+    if role is None and is_called(without_score_word(header), ROLES[ColumnRole.PENALTY]):
+        return ColumnRole.PENALTY
     return role
 
 

@@ -17,7 +17,10 @@ OWN_HEADERS = (
     ("metric",),
     ("document", "segment", "translation", "references"),
 )
-MEASURES = (ColumnRole.SCORE, ColumnRole.PENALTY, ColumnRole.RANK)
+METRIC_MEASURES = (ColumnRole.METRIC_SCORE, ColumnRole.METRIC_PENALTY)
+# All that a column of scores can be.
+SCORE_READINGS = (ColumnRole.SCORE, ColumnRole.PENALTY, ColumnRole.RATER_SCORE, *METRIC_MEASURES)
+MEASURES = (*SCORE_READINGS, ColumnRole.RANK)
 ANSWER_LABELS = {
     ColumnRole.DOCUMENT: "The documents’ names",
     ColumnRole.SOURCE: "The source",
@@ -28,6 +31,10 @@ ANSWER_LABELS = {
     ColumnRole.DOMAIN: "The domain",
     ColumnRole.SCORE: "Scores: higher is better",
     ColumnRole.PENALTY: "Penalties: lower is better",
+    ColumnRole.RATER_SCORE: "Scores by the rater whom the header names",
+    ColumnRole.METRIC_SCORE: "A metric’s scores: higher is better",
+    ColumnRole.METRIC_PENALTY: "A metric’s scores: lower is better",
+    ColumnRole.ITEM_TYPE: "Marks on the rows to leave out",
     ColumnRole.RATER: "The raters",
     ColumnRole.JUDGEMENT: "Names of separate sets of scores",
     ColumnRole.SEVERITY: "The severity of an error",
@@ -54,6 +61,8 @@ class Layout:
     header_row: int | None = None
     # The number of the last row that holds data.
     last_row: int = 0
+    # Whether the header is one only because the user says so.
+    has_unknown_header: bool = False
     columns: list[TableColumn] = field(default_factory=list)
     shape: Shape = Shape.WIDE
     documents: DocumentMarking = DocumentMarking.SINGLE

@@ -170,7 +170,7 @@ def read_long(reader: TableReader, bundle: Bundle) -> None:
         if not (text or measures or is_blank):
             continue
         merger.add_output(segment, row.row, text)
-        rater = reader.label(row.row, ColumnRole.RATER)
-        for judgement_set, score in measures:
-            bundle.judgements.setdefault(judgement_set, []).append(FileJudgement(segment, name, score, rater))
+        for measure in measures:
+            judgement = FileJudgement(segment, name, measure.score, measure.rater)
+            bundle.judgements.setdefault(measure.judgement_set, []).append(judgement)
     merger.finish([*merger.first_rows(), *(row for row in rows if not row.segment.source)])

@@ -12,6 +12,7 @@ from annotation.exchange.formats.bundle import Bundle, FileDocument, FileRating,
 from annotation.exchange.formats.bundle_builder import BundleBuilder
 from annotation.exchange.formats.choices import ColumnRole, TargetProject
 from annotation.exchange.formats.tabular import delimited
+from annotation.exchange.formats.tabular.documents import document_key
 from annotation.exchange.formats.tabular.headers import role_by_header
 from annotation.exchange.formats.tabular.numbers import NUMBER, read_score, read_whole_number
 from annotation.exchange.formats.tabular.table import FileTable, cell
@@ -91,7 +92,7 @@ def _rating_rows(
 ) -> Iterator[_RatingRow]:
     is_escaped = table.sheet is None
     # Names that differ only in case are the same, and are spelled as they first were.
-    documents = {name_key(name): name for name in sorted(known_documents)}
+    documents = {document_key(name): name for name in sorted(known_documents)}
     translations: dict[str, str] = {}
     raters: dict[str, str] = {}
     for place, row in table.body(start):
@@ -100,7 +101,7 @@ def _rating_rows(
         with at(place):
             rated = _rating_row(place, cells, categories)
         if rated.document not in known_documents:
-            rated.document = documents.setdefault(name_key(rated.document), rated.document)
+            rated.document = documents.setdefault(document_key(rated.document), rated.document)
         rated.translation = translations.setdefault(name_key(rated.translation), rated.translation)
         rated.rater = raters.setdefault(name_key(rated.rater), rated.rater)
         yield rated

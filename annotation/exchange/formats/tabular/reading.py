@@ -29,6 +29,9 @@ TITLES = {
     ColumnRole.DOMAIN: "Domains",
     ColumnRole.SCORE: "Scores",
     ColumnRole.PENALTY: "Penalties",
+    ColumnRole.RATER_SCORE: "Scores of one rater each",
+    ColumnRole.METRIC_SCORE: "Scores by metrics",
+    ColumnRole.METRIC_PENALTY: "Penalties by metrics",
     ColumnRole.RANK: "Ranks",
     ColumnRole.RATER: "Raters",
     ColumnRole.NOTE: "Notes",
@@ -56,9 +59,11 @@ def _describe(table: FileTable, layout: Layout, bundle: Bundle) -> Iterator[str]
         yield f"{how_many} no translation: {listed(untranslated)}."
 
 
-def read_table(table: FileTable, layout: Layout, name: str, project: TargetProject) -> Bundle:
+def read_table(
+    table: FileTable, layout: Layout, name: str, project: TargetProject, *, is_lower_better: bool
+) -> Bundle:
     """`name` is for a set of judgements that the table does not name."""
-    reader = TableReader(table, layout, name, project)
+    reader = TableReader(table, layout, name, project, is_lower_better=is_lower_better)
     bundle = Bundle(layout.shape.value, [], {}, reader.languages)
     READERS[layout.shape](reader, bundle)
     bundle.remarks = [*_describe(table, layout, bundle), *reader.remarks]

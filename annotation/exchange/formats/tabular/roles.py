@@ -6,25 +6,24 @@ from annotation.common.errors import Refused
 from annotation.common.phrasing import listed
 from annotation.common.sameness import name_key
 from annotation.exchange.formats.choices import ColumnRole, TargetProject
+from annotation.exchange.formats.known_measures import fit_mqm_penalties
 from annotation.exchange.formats.questions import Question
 from annotation.exchange.formats.stated_languages import may_be
 from annotation.exchange.formats.tabular import headers
-from annotation.exchange.formats.tabular.columns import TableColumn, role_answer
+from annotation.exchange.formats.tabular.columns import NO, YES, TableColumn, role_answer
 from annotation.exchange.formats.tabular.layout import ANSWER_LABELS, MEASURES, Layout
 from annotation.exchange.formats.tabular.numbers import NUMBER, read_score
 from annotation.exchange.formats.tabular.table import Rows, cell
 
 # As Appraise and WMT's earlier campaigns call them.
-REAL_ITEMS = {"tgt", "system", "repeat", "chk"}
-CONTROL_ITEMS = {"bad", "bad_ref", "ref"}
-WORST_MQM_PENALTY = 25
+REAL_ITEMS = {"tgt", "system", "repeat", "chk", *NO}
+CONTROL_ITEMS = {"bad", "bad_ref", "ref", "control", "attention_check", "tutorial", *YES}
 SEVERAL_ALLOWED = {
     ColumnRole.TRANSLATION,
     ColumnRole.NOTE,
     ColumnRole.IGNORE,
-    ColumnRole.SCORE,
-    ColumnRole.PENALTY,
-    ColumnRole.RANK,
+    ColumnRole.ITEM_TYPE,
+    *MEASURES,
 }
 
 
@@ -50,11 +49,13 @@ def _fits(column: TableColumn, role: ColumnRole) -> bool:
 
 def _role_by_cells(column: TableColumn, project: TargetProject) -> ColumnRole | None:
     values = set(map(name_key, column.values))
+    if column.has_yes_or_no and column.is_called(headers.CONTROL_FLAG):
+        return ColumnRole.ITEM_TYPE
     if not values or column.is_numeric:
         return None
     if values <= REAL_ITEMS | CONTROL_ITEMS and values & {"tgt", "system", "bad_ref"}:
         return ColumnRole.ITEM_TYPE
-    if column.has_flags_or_dates:
+    if column.has_flags_or_dates or column.has_number_lists:
         return ColumnRole.IGNORE
     if values <= set(map(name_key, project.document_names)):
         return ColumnRole.DOCUMENT
@@ -119,7 +120,7 @@ def settle_plain_columns(layout: Layout, project: TargetProject) -> None:
             column.role = ColumnRole.SYSTEM
     for column in layout.having(None):
         role = _role_by_cells(column, project)
-        if role == ColumnRole.IGNORE or (role and not layout.having(role)):
+        if role in (ColumnRole.IGNORE, ColumnRole.ITEM_TYPE) or (role and not layout.having(role)):
             column.role = role
 
 
@@ -191,10 +192,7 @@ def numbers_in(column: TableColumn, body: Rows) -> list[float]:
 
 
 def _settle_mqm(column: TableColumn, layout: Layout, body: Rows) -> None:
-    numbers = numbers_in(column, body) or [0.0]
-    is_negated = max(numbers) <= 0
-    could_be_share = max(numbers) <= 1 and column.has_fractions and min(numbers) > 0.1
-    if is_negated or (min(numbers) >= 0 and max(numbers) <= WORST_MQM_PENALTY and not could_be_share):
+    if fit_mqm_penalties(numbers_in(column, body)):
         column.role = ColumnRole.PENALTY
     else:
         doubt = "MQM gives penalties, but these numbers could be a quality made from them."

@@ -11,18 +11,19 @@ from annotation.common.cleaning import clean_name, clean_text
 from annotation.common.errors import BadInput, Refused
 from annotation.common.phrasing import counted, listed, quoted
 from annotation.common.sameness import comparable, name_key
+from annotation.exchange.formats import known_measures
 from annotation.exchange.formats.bundle import FileJudgementSet
 from annotation.exchange.formats.choices import ColumnRole, TargetProject
 from annotation.exchange.formats.stated_languages import language_in, may_be
 from annotation.exchange.formats.tabular import delimited, headers
 from annotation.exchange.formats.tabular.columns import TableColumn
-from annotation.exchange.formats.tabular.layout import MEASURES, Layout
+from annotation.exchange.formats.tabular.layout import MEASURES, METRIC_MEASURES, SCORE_READINGS, Layout
 from annotation.exchange.formats.tabular.numbers import read_score
 from annotation.exchange.formats.tabular.roles import CONTROL_ITEMS, REAL_ITEMS, numbers_in
 from annotation.exchange.formats.tabular.spreadsheet import FormulaError
-from annotation.exchange.formats.tabular.table import FileTable, Null, Rows, cell
+from annotation.exchange.formats.tabular.table import FileTable, Null, cell
 
-MAY_SHOW_ERRORS = (ColumnRole.SCORE, ColumnRole.PENALTY, ColumnRole.NOTE, ColumnRole.IGNORE)
+MAY_SHOW_ERRORS = (*SCORE_READINGS, ColumnRole.NOTE, ColumnRole.IGNORE)
 # What stands around the words of an error.
 MARK = re.compile("</?v>")
 PAIR = re.compile(r"([a-zA-Z]{2,3}(?:_\w+)?)\s*(?:-|–|>|->|→|2)\s*([a-zA-Z]{2,3}(?:[_-]\w+)?)")
@@ -39,6 +40,15 @@ class Measure(NamedTuple):
     judgement_set: FileJudgementSet
     # Higher is better.
     score: float
+    rater: str
+    # Empty unless the column's header names it.
+    translation: str
+
+
+class _Direction(NamedTuple):
+    is_penalty: bool = False
+    # What turns a cell's number into a score for which higher is better.
+    sign: int = 1
 
 
 @cache
@@ -58,8 +68,12 @@ def _may_tell_rows_apart(column: TableColumn) -> bool:
 class TableReader:
     """Gives the rows that count and their cells by role, and notes what it leaves out."""
 
-    def __init__(self, table: FileTable, layout: Layout, name: str, project: TargetProject) -> None:
+    def __init__(
+        self, table: FileTable, layout: Layout, name: str, project: TargetProject, *, is_lower_better: bool
+    ) -> None:
         self.table = table
+        # As the user has said of all plain scores. They are turned round when they are stored.
+        self.is_lower_better = is_lower_better
         self.layout = layout
         # For a set of judgements that the table does not name.
         self.name = name[:200]
@@ -71,22 +85,77 @@ class TableReader:
         self._labels: dict[str, str] = {}
         self._language_in = cache(language_in)
         self._measures = layout.having(*MEASURES)
-        self.rows = self._of_our_languages(self._without_controls(self._filled_rows()))
+        # The columns of several raters or translations make one set together.
+        self._own_sets = [
+            column
+            for column in layout.having(ColumnRole.SCORE, ColumnRole.PENALTY, ColumnRole.RANK)
+            if not column.scored_translation
+        ]
+        rows = self._filled_rows()
+        for column in layout.having(ColumnRole.ITEM_TYPE):
+            rows = self._without_controls(rows, column)
+        self.rows = self._of_our_languages(rows)
         cells = [row.cells for row in self.rows]
         self._with_points = {
             column for column in self._measures if any("." in cell(row, column.index) for row in cells)
         }
-        self._negated = self._negated_penalties(cells)
+        self._directions = {column: self._directions_in(column) for column in self._measures}
 
-    def _negated_penalties(self, cells: Rows) -> set[TableColumn]:
-        """Google's files give minus the penalty. Our own, which name their sets, never do."""
-        negated = set()
-        for column in self.layout.having(ColumnRole.PENALTY):
-            numbers = numbers_in(column, cells)
-            if numbers and min(numbers) < 0 and max(numbers) <= 0 and not self.layout.is_our_own:
-                negated.add(column)
-                self.remarks.append(f"No number in {column.label} is above 0, so each is minus the penalty.")
-        return negated
+    def _stated_set(self, row: TableRow) -> str:
+        return self.label(row, ColumnRole.METRIC) or self.label(row, ColumnRole.JUDGEMENT)
+
+    def _directions_in(self, column: TableColumn) -> dict[str, _Direction]:
+        """For each set that the rows name, or else for the empty name."""
+        by_set = defaultdict(list)
+        for row in self.rows:
+            by_set[self._stated_set(row)].append(row.cells)
+        return {
+            name: self._direction(column, name, numbers_in(column, rows), is_only_set=len(by_set) == 1)
+            for name, rows in by_set.items()
+        }
+
+    def _direction(
+        self, column: TableColumn, set_name: str, numbers: list[float], *, is_only_set: bool
+    ) -> _Direction:
+        # Our table `judgements` has a column for penalties, which are never negated there.
+        is_explicit = self.layout.starts_with(("judgement",)) and any(
+            other.header == "penalty" for other in self.layout.columns
+        )
+        is_penalty = column.role in (ColumnRole.PENALTY, ColumnRole.METRIC_PENALTY)
+        # One answer about a column cannot speak for several sets in it.
+        is_answered = column.is_chosen and is_only_set
+        if column.role == ColumnRole.SCORE and not (is_answered or is_explicit):
+            is_penalty = self._are_penalties(column, set_name, numbers)
+        if is_penalty and known_measures.are_negated(numbers) and not is_explicit:
+            where = quoted(set_name) if set_name else column.label
+            self.remarks.append(f"No number in {where} is above 0, so each is minus the penalty.")
+            return _Direction(is_penalty=True)
+        return (
+            _Direction(is_penalty=True, sign=-1)
+            if is_penalty or column.role == ColumnRole.RANK
+            else _Direction()
+        )
+
+    def _are_penalties(self, column: TableColumn, set_name: str, numbers: list[float]) -> bool:
+        """For a plain `score`. The name of its set decides, and the file's name or a severity is a doubt."""
+        if not numbers or min(numbers) < 0 < max(numbers):
+            # Those of both signs are standardised.
+            return False
+        fit_mqm = known_measures.fit_mqm_penalties(numbers)
+        if known_measures.names_penalty(set_name) or (known_measures.names_mqm(set_name) and fit_mqm):
+            return True
+        if min(numbers) < 0 or self.is_lower_better or column.is_chosen:
+            return False
+        has_severity = any(other.suggested_role == ColumnRole.SEVERITY for other in self.layout.columns)
+        if known_measures.names_mqm(set_name):
+            doubt = "MQM gives penalties, but these numbers could be a quality made from them."
+        elif not set_name and known_measures.names_penalty(self.name):
+            doubt = "The file’s name suggests penalties."
+        elif has_severity and fit_mqm:
+            doubt = "Numbers beside a severity may be penalties."
+        else:
+            return False
+        raise self.layout.ask_what(column, doubt, ColumnRole.PENALTY, ColumnRole.SCORE, ColumnRole.IGNORE)
 
     def unescaped(self, text: str) -> str:
         return delimited.unescape(text) if self._is_escaped else text
@@ -127,22 +196,46 @@ class TableReader:
     def set_name(self, row: TableRow) -> str:
         return clean_name(self.text(row, ColumnRole.JUDGEMENT) or self.name)
 
+    def _references(self, metric: str) -> tuple[str, ...]:
+        """A metric's column is taken to have used the references that stand beside it."""
+        if known_measures.needs_no_reference(metric):
+            return ()
+        translations = self.layout.having(ColumnRole.TRANSLATION)
+        return tuple(
+            column.name
+            for column in translations
+            if column.is_called(headers.REFERENCE) or column.is_called(headers.MAY_BE_OUTPUT)
+        )
+
+    def _set_of(self, row: TableRow, column: TableColumn, *, is_penalty: bool) -> FileJudgementSet:
+        if column.role in METRIC_MEASURES:
+            metric = clean_name(headers.without_score_word(column.name), "metric")
+            return FileJudgementSet(metric, self._references(metric), is_penalty)
+        name = self.set_name(row)
+        if column in self._own_sets and len(self._own_sets) > 1 and not self._columns[ColumnRole.JUDGEMENT]:
+            name = clean_name(f"{name} {column.name}"[-200:])
+        return FileJudgementSet(name, is_penalty=is_penalty)
+
+    def _rater_of(self, row: TableRow, column: TableColumn) -> str:
+        if column.role == ColumnRole.RATER_SCORE:
+            return clean_name(headers.without_score_word(column.name), "rater")
+        return "" if column.role in METRIC_MEASURES else self.label(row, ColumnRole.RATER)
+
     def measures(self, row: TableRow) -> list[Measure]:
         """The row's scores. A missing one is left out."""
-        names_its_set = bool(self._columns[ColumnRole.JUDGEMENT])
         measures = []
         for column in self._measures:
             number = self.number_in(row, column)
             if number is None:
                 continue
-            name = self.set_name(row)
-            if len(self._measures) > 1 and not names_its_set:
-                name = clean_name(f"{name} {column.name}"[-200:])
-            is_penalty = column.role != ColumnRole.SCORE
-            if is_penalty and column not in self._negated:
-                number = -number
+            direction = self._directions[column][self._stated_set(row)]
+            judgement_set = self._set_of(row, column, is_penalty=direction.is_penalty)
             # Adding zero turns −0.0 into 0.0.
-            measures.append(Measure(FileJudgementSet(name, is_penalty=is_penalty), number + 0.0))
+            score = direction.sign * number + 0.0
+            measures.append(
+                Measure(judgement_set, score, self._rater_of(row, column), column.scored_translation)
+            )
+        names_its_set = bool(self._columns[ColumnRole.JUDGEMENT] and self._columns[ColumnRole.PENALTY])
         penalties = [measure for measure in measures if measure.judgement_set.is_penalty]
         return penalties if names_its_set and penalties else measures
 
@@ -162,10 +255,7 @@ class TableReader:
         self.leave_out([row for row in rows if row.number > self.layout.last_row], "of totals")
         return [row for row in rows if start < row.number <= self.layout.last_row]
 
-    def _without_controls(self, rows: list[TableRow]) -> list[TableRow]:
-        column = self._columns[ColumnRole.ITEM_TYPE]
-        if column is None:
-            return rows
+    def _without_controls(self, rows: list[TableRow], column: TableColumn) -> list[TableRow]:
         real = []
         controls = []
         for row in rows:
@@ -231,7 +321,7 @@ class TableReader:
         if self._measures:
             roles.append(ColumnRole.JUDGEMENT)
         elif column.is_numeric:
-            roles += [ColumnRole.SCORE, ColumnRole.PENALTY]
+            roles += SCORE_READINGS
         if column.suggested_role == ColumnRole.SEVERITY and self._columns[ColumnRole.SOURCE]:
             roles = [ColumnRole.SEVERITY]
         return [*(role for role in roles if not self._columns[role]), ColumnRole.IGNORE]

@@ -11,8 +11,9 @@ from annotation.exchange.formats.bundle import Bundle, FileJudgementSet, NamedJu
 from annotation.exchange.formats.choices import ColumnRole
 from annotation.exchange.formats.tabular import headers
 from annotation.exchange.formats.tabular.columns import TableColumn
+from annotation.exchange.formats.tabular.layout import METRIC_MEASURES
 from annotation.exchange.formats.tabular.numbers import read_whole_number
-from annotation.exchange.formats.tabular.rows import TableReader, TableRow
+from annotation.exchange.formats.tabular.rows import MARK, TableReader, TableRow
 
 UNRANKED = -1
 # Since 2020, WMT's files give a segment as its document and its number there.
@@ -65,17 +66,25 @@ def _metric_set(reader: TableReader, row: TableRow, *, is_penalty: bool) -> File
     return FileJudgementSet(name, (references,) if references else (), is_penalty)
 
 
+def _add_what_was_judged(judgement: NamedJudgement, reader: TableReader, row: TableRow) -> None:
+    judgement.source = MARK.sub("", reader.text(row, ColumnRole.SOURCE))
+    judgement.text = MARK.sub("", reader.text(row, ColumnRole.OUTPUT))
+    numbers = reader.layout.having(ColumnRole.SEGMENT)[0]
+    judgement.is_by_id = numbers.is_called(headers.SEGMENT_ID)
+
+
 def read_scores(reader: TableReader, bundle: Bundle) -> None:
     _check_unread_columns(reader)
     is_metric = bool(reader.layout.having(ColumnRole.METRIC))
-    bundle.format_name = f"a table of {'metric' if is_metric else 'human'} scores"
+    is_human = not is_metric and not reader.layout.having(*METRIC_MEASURES)
+    bundle.format_name = f"a table of {'human' if is_human else 'metric'} scores"
     unscored = 0
     for row, segment in zip(reader.rows, _named_segments(reader), strict=True):
         with at(row.place):
             measures = reader.measures(row)
             unscored += not measures
             ranking = reader.text(row, ColumnRole.RANKING)
-            for judgement_set, score in measures:
+            for judgement_set, score, rater, translation in measures:
                 if is_metric:
                     judgement_set = _metric_set(reader, row, is_penalty=judgement_set.is_penalty)
                 judgement = NamedJudgement(
@@ -83,11 +92,12 @@ def read_scores(reader: TableReader, bundle: Bundle) -> None:
                     judgement_set=judgement_set,
                     document=segment.document,
                     segment=segment.number,
-                    translation=clean_name(reader.text(row, ColumnRole.SYSTEM), "translation"),
+                    translation=translation or clean_name(reader.text(row, ColumnRole.SYSTEM), "translation"),
                     score=score,
                     ranking=read_whole_number(ranking, "ranking number") if ranking else None,
-                    rater=reader.label(row, ColumnRole.RATER),
+                    rater=rater,
                 )
+                _add_what_was_judged(judgement, reader, row)
                 bundle.named_judgements.append(judgement)
     if unscored:
         reader.remarks.append(f"{counted(unscored, 'row has', 'rows have')} no score, and stay missing.")
@@ -135,9 +145,9 @@ def read_rankings(reader: TableReader, bundle: Bundle) -> None:
             for system, rank in _ranks(reader, row, systems, ranks).items():
                 if any(earlier.translation == system for earlier in rankings[ranking]):
                     raise Refused(f"{system} has a rank for this segment already. Add a column `rater`.")
-                rankings[ranking].append(
-                    NamedJudgement(row.place, judgement_set, *segment, system, -rank, rater=rater)
-                )
+                judgement = NamedJudgement(row.place, judgement_set, *segment, system, -rank, rater=rater)
+                _add_what_was_judged(judgement, reader, row)
+                rankings[ranking].append(judgement)
     too_short = []
     for number, ranking in enumerate(rows, 1):
         if len(rankings[ranking]) < 2:

@@ -11,23 +11,35 @@ from annotation.common.sameness import comparable, name_key
 from annotation.exchange.formats.choices import Choices, ColumnRole, DocumentMarking, TargetProject
 from annotation.exchange.formats.stated_languages import may_be
 from annotation.exchange.formats.tabular import headers
+from annotation.exchange.formats.tabular.column_languages import is_in_script_of, sample_of, seems_to_be_in
 from annotation.exchange.formats.tabular.columns import (
+    ONE_WORD,
     TableColumn,
     column_called,
     could_be_name,
     read_columns,
 )
-from annotation.exchange.formats.tabular.header_row import end_of_data, find_header
-from annotation.exchange.formats.tabular.layout import MEASURES, Layout, Shape
+from annotation.exchange.formats.tabular.header_row import end_of_data, find_header, is_understood
+from annotation.exchange.formats.tabular.layout import MEASURES, SCORE_READINGS, Layout, Shape
+from annotation.exchange.formats.tabular.merged_cells import check_merged_cells, fill_merged_cells
 from annotation.exchange.formats.tabular.roles import (
     is_in_other_language,
     settle_plain_columns,
     settle_rival_columns,
     settle_score_columns,
 )
+from annotation.exchange.formats.tabular.score_columns import (
+    ask_about_controls,
+    ask_about_numbers,
+    ask_about_raters,
+    settle_scores_by_translation,
+    settle_unnamed_scores,
+)
 from annotation.exchange.formats.tabular.table import FileTable, Rows, cell
 
 COMPARED_ROWS = 20_000
+# The language of fewer characters is too often misjudged.
+TELLING_CHARACTERS = 200
 _ANY_SHAPE = {
     ColumnRole.DOCUMENT,
     ColumnRole.ITEM_TYPE,
@@ -42,8 +54,16 @@ ROLES_READ = {
     Shape.WIDE: _TEXTS,
     Shape.LONG: {*_TEXTS, *_JUDGED, *MEASURES, ColumnRole.OUTPUT},
     Shape.ERRORS: {*_TEXTS, *_JUDGED, ColumnRole.OUTPUT, ColumnRole.SEVERITY, ColumnRole.CATEGORY},
-    Shape.SCORES: {*_JUDGED, *MEASURES, ColumnRole.METRIC, ColumnRole.REFERENCES, ColumnRole.RANKING},
-    Shape.RANKINGS: {*_JUDGED, ColumnRole.RANK},
+    Shape.SCORES: {
+        *_JUDGED,
+        ColumnRole.SOURCE,
+        ColumnRole.OUTPUT,
+        *MEASURES,
+        ColumnRole.METRIC,
+        ColumnRole.REFERENCES,
+        ColumnRole.RANKING,
+    },
+    Shape.RANKINGS: {*_JUDGED, ColumnRole.SOURCE, ColumnRole.OUTPUT, ColumnRole.RANK},
 }
 
 
@@ -85,9 +105,31 @@ def _settle_needed(layout: Layout, role: ColumnRole, candidates: list[TableColum
     raise layout.ask_which(candidates, role, f"The table seems to hold only scores. Which column has {what}?")
 
 
-def _settle_scores_alone(layout: Layout) -> None:
+def _settle_quoted_texts(layout: Layout) -> None:
+    """Scores may come with the source or the judged text, which are then checked against the project's."""
+    for source in layout.having(ColumnRole.SOURCE):
+        if source.is_numeric or (source.has_labels and len(source.values) == 1):
+            # It says where the row is from.
+            source.role = ColumnRole.IGNORE
+    if layout.having(ColumnRole.OUTPUT) or len(layout.having(ColumnRole.SYSTEM)) != 1:
+        return
+    texts = _open_texts(layout)
+    named = [column for column in texts if column.suggested_role == ColumnRole.OUTPUT] or [
+        column for column in texts if column.is_called(headers.MAY_BE_OUTPUT) and not column.has_labels
+    ]
+    unknown = [column for column in texts if column.is_prose and not headers.kind_by_name(column.header)]
+    if named:
+        named[0].role = ColumnRole.OUTPUT
+    elif unknown:
+        roles = (ColumnRole.OUTPUT, ColumnRole.IGNORE)
+        raise layout.ask_what(unknown[0], "A text stands beside the scores.", *roles)
+
+
+def _settle_scores_alone(layout: Layout, project: TargetProject) -> None:
     systems = layout.having(ColumnRole.SYSTEM)
-    has_scores = bool(layout.having(ColumnRole.SCORE, ColumnRole.PENALTY))
+    if not systems:
+        settle_scores_by_translation(layout, {name: name for name in project.translation_names})
+    has_scores = bool(layout.having(*SCORE_READINGS))
     is_ranked = len(systems) > 1 or (layout.having(ColumnRole.RANK) and not has_scores)
     layout.shape = Shape.RANKINGS if is_ranked else Shape.SCORES
     if layout.having(ColumnRole.METRIC) and not layout.having(ColumnRole.REFERENCES):
@@ -96,13 +138,35 @@ def _settle_scores_alone(layout: Layout) -> None:
                 column.role = ColumnRole.REFERENCES
     free = [column for column in layout.having(None, ColumnRole.IGNORE) if not column.is_chosen]
     numeric = [column for column in free if column.filled and column.is_numeric]
-    if not systems:
+    if not systems and not (
+        has_scores and all(column.scored_translation for column in layout.having(*MEASURES))
+    ):
         _settle_needed(layout, ColumnRole.SYSTEM, _open_texts(layout), "the translations’ names")
     if not layout.having(ColumnRole.SEGMENT):
         whole = [column for column in numeric if not column.has_fractions]
         _settle_needed(layout, ColumnRole.SEGMENT, whole, "the segments’ numbers")
     if not is_ranked and not layout.having(*MEASURES):
-        _settle_needed(layout, ColumnRole.SCORE, numeric, "the scores")
+        if not numeric:
+            raise Refused("The table has no source, so it is read as scores, but no column holds the scores.")
+        numeric.sort(key=lambda column: (not headers.hints_at_score(column.header), bool(column.role)))
+        raise ask_about_numbers(layout, numeric[0])
+    _settle_quoted_texts(layout)
+
+
+def _first_as_source(layout: Layout, candidates: list[TableColumn], project: TargetProject) -> TableColumn:
+    """The first column in the source language's script, unless there is reason to doubt it."""
+    first, *others = [
+        column for column in candidates if is_in_script_of(column, project.source_language)
+    ] or candidates
+    if not others or not project.source_language or seems_to_be_in(first, project.source_language):
+        return first
+    is_reversed = seems_to_be_in(first, project.target_language) and any(
+        seems_to_be_in(column, project.source_language) for column in others
+    )
+    if is_reversed or layout.has_unknown_header:
+        doubt = "No header names the source. Which column holds it?"
+        raise layout.ask_which([first, *others], ColumnRole.SOURCE, doubt)
+    return first
 
 
 def _settle_source(layout: Layout, project: TargetProject) -> None:
@@ -125,8 +189,10 @@ def _settle_source(layout: Layout, project: TargetProject) -> None:
     if any(column.is_prose for column in candidates):
         candidates = [column for column in candidates if not column.has_labels]
     known = [column for column in candidates if project.has_sources and project.has_sources(column.filled)]
-    if candidates:
-        (known or candidates)[0].role = ColumnRole.SOURCE
+    if known:
+        known[0].role = ColumnRole.SOURCE
+    elif candidates:
+        _first_as_source(layout, candidates, project).role = ColumnRole.SOURCE
     elif texts:
         raise layout.ask_which(texts, ColumnRole.SOURCE, "No header names the source. Which column holds it?")
     else:
@@ -165,20 +231,25 @@ def _settle_output(layout: Layout, body: Rows) -> None:
         raise Refused(
             "A column names or judges each row's text, but none holds the text. Say which one does."
         )
+    prose = [column for column in texts if column.is_prose and not headers.kind_by_name(column.header)]
+    # A `response` may be the rater's own, such as “good”.
+    is_named_output = candidates[0].suggested_role == ColumnRole.OUTPUT and not (
+        prose and all(map(ONE_WORD.fullmatch, candidates[0].values))
+    )
     if layout.having(ColumnRole.SYSTEM):
         # Systems differ from each other, and a reference is the same beside each of them.
-        prose = [column for column in texts if column.is_prose and not headers.kind_by_name(column.header)]
         varying = [
             column
             for column in dict.fromkeys([*candidates, *prose])
             if _belongs_to_segment(column, layout, body) is False
         ]
         likely = [column for column in candidates if column in varying]
-        is_named_output = candidates[0].suggested_role == ColumnRole.OUTPUT
-        candidates = likely or (candidates if is_named_output else [*candidates, *varying])
-    elif candidates[0].suggested_role != ColumnRole.OUTPUT:
-        others = [column for column in texts if column.is_prose and not headers.kind_by_name(column.header)]
-        candidates = list(dict.fromkeys([*candidates, *others]))
+        # With one system for each source, nothing shows which text is a reference.
+        possible = [column for column in prose if not _belongs_to_segment(column, layout, body)]
+        rivals = list(dict.fromkeys([*candidates, *possible]))
+        candidates = likely or (candidates if is_named_output else rivals)
+    elif not is_named_output:
+        candidates = list(dict.fromkeys([*candidates, *prose]))
     if len(candidates) > 1:
         whose = "of the row’s system" if layout.having(ColumnRole.SYSTEM) else "that the scores are for"
         raise layout.ask_which(candidates, ColumnRole.OUTPUT, f"Which column holds the text {whose}?")
@@ -201,10 +272,17 @@ def _settle_beside_output(column: TableColumn, layout: Layout, body: Rows) -> No
         column.role = ColumnRole.TRANSLATION
     elif belongs_to_segment is False and layout.having(ColumnRole.SYSTEM):
         column.role = ColumnRole.IGNORE
-    elif not column.has_labels or column.is_called(headers.MAY_BE_OUTPUT):
+    elif column.is_called(headers.MAY_BE_OUTPUT):
+        column.role = ColumnRole.TRANSLATION
+    elif not column.has_labels:
+        has_sentences = any(source.is_prose for source in layout.having(ColumnRole.SOURCE))
+        if has_sentences and not column.is_prose and not headers.kind_by_name(column.header):
+            roles = [ColumnRole.TRANSLATION, ColumnRole.NOTE, ColumnRole.IGNORE]
+            roles += [role for role in (ColumnRole.RATER, ColumnRole.DOCUMENT) if not layout.having(role)]
+            raise layout.ask_what(column, "A column has a few words where the source has sentences.", *roles)
         column.role = ColumnRole.TRANSLATION
     elif belongs_to_segment and len(column.values) > 1 and not layout.having(ColumnRole.DOCUMENT):
-        roles = (ColumnRole.DOCUMENT, ColumnRole.TRANSLATION, ColumnRole.NOTE, ColumnRole.IGNORE)
+        roles = [ColumnRole.DOCUMENT, ColumnRole.TRANSLATION, ColumnRole.NOTE, ColumnRole.IGNORE]
         raise layout.ask_what(column, "A column of labels groups the segments.", *roles)
     else:
         column.role = ColumnRole.IGNORE
@@ -214,6 +292,7 @@ def _settle_long(layout: Layout, body: Rows) -> None:
     layout.shape = Shape.ERRORS if _has_error_rows(layout, body) else Shape.LONG
     if not layout.having(ColumnRole.OUTPUT):
         _settle_output(layout, body)
+    ask_about_raters(layout)
     for column in _open_texts(layout):
         _settle_beside_output(column, layout, body)
 
@@ -225,7 +304,8 @@ def _settle_wide(layout: Layout) -> None:
     for column in texts:
         column.role = ColumnRole.TRANSLATION
     for column in texts:
-        is_doubtful = column.has_labels and len(column.filled) > 1 and not headers.kind_by_name(column.header)
+        has_names = column.has_labels or column.could_name_people
+        is_doubtful = has_names and len(column.filled) > 1 and not headers.kind_by_name(column.header)
         if has_sentences and is_doubtful and not layout.is_our_own:
             roles = [ColumnRole.TRANSLATION, ColumnRole.NOTE, ColumnRole.IGNORE]
             if not layout.having(ColumnRole.DOCUMENT):
@@ -235,17 +315,21 @@ def _settle_wide(layout: Layout) -> None:
             raise layout.ask_what(column, "A column has labels where the source has sentences.", *roles)
 
 
-def _ask_about_unnamed_scores(layout: Layout) -> None:
-    """Beside a system's output, numbers that no header explains may be its scores."""
-    names_output = any(column.suggested_role == ColumnRole.OUTPUT for column in layout.columns)
-    is_long = layout.shape == Shape.LONG
-    if layout.shape == Shape.ERRORS or layout.having(*MEASURES) or not (is_long or names_output):
+def _ask_about_untranslated(layout: Layout, project: TargetProject) -> None:
+    """A column in the source's language is more likely context or remarks than a translation."""
+    source_language, target_language = project.languages
+    if layout.is_our_own or may_be(source_language, target_language):
         return
-    has_raters = is_long and bool(layout.having(ColumnRole.RATER))
-    for column in layout.having(None):
-        if column.filled and (has_raters or column.is_called(headers.HINTS_AT_SCORE)):
-            roles = (ColumnRole.SCORE, ColumnRole.PENALTY, ColumnRole.IGNORE)
-            raise layout.ask_what(column, "No header plainly names scores.", *roles)
+    texts = layout.having(ColumnRole.TRANSLATION, ColumnRole.OUTPUT)
+    for column in layout.having(ColumnRole.TRANSLATION):
+        is_named = column.is_called(headers.MAY_BE_OUTPUT) or headers.kind_by_name(column.header)
+        if column.is_chosen or is_named or len(sample_of(column)) < TELLING_CHARACTERS:
+            continue
+        if seems_to_be_in(column, source_language) and any(
+            seems_to_be_in(other, target_language) for other in texts
+        ):
+            roles = (ColumnRole.NOTE, ColumnRole.TRANSLATION, ColumnRole.IGNORE)
+            raise layout.ask_what(column, "A column seems to be in the source’s language.", *roles)
 
 
 def _check_source_language(layout: Layout, project: TargetProject) -> None:
@@ -260,7 +344,11 @@ def _settle_texts(layout: Layout, body: Rows, project: TargetProject) -> None:
         _settle_source(layout, project)
     _check_source_language(layout, project)
     has_text = bool(_open_texts(layout) or layout.having(ColumnRole.TRANSLATION, ColumnRole.OUTPUT))
-    is_judged = bool(layout.having(*MEASURES)) or _has_error_rows(layout, body)
+    if not layout.having(ColumnRole.SYSTEM, ColumnRole.OUTPUT):
+        texts = [*_open_texts(layout), *layout.having(ColumnRole.TRANSLATION)]
+        settle_scores_by_translation(layout, {column.header: column.name for column in texts})
+    has_row_scores = any(not column.scored_translation for column in layout.having(*MEASURES))
+    is_judged = has_row_scores or _has_error_rows(layout, body)
     if layout.having(ColumnRole.SYSTEM) and not has_text:
         for column in layout.having(None):
             if column.is_called(headers.MAY_BE_OUTPUT):
@@ -269,7 +357,7 @@ def _settle_texts(layout: Layout, body: Rows, project: TargetProject) -> None:
         _settle_long(layout, body)
     else:
         _settle_wide(layout)
-    _ask_about_unnamed_scores(layout)
+    _ask_about_untranslated(layout, project)
 
 
 def _ask_about_restarts(layout: Layout, body: Rows) -> None:
@@ -284,6 +372,8 @@ def _ask_about_restarts(layout: Layout, body: Rows) -> None:
             roles = [ColumnRole.DOCUMENT, ColumnRole.IGNORE]
             if not layout.having(ColumnRole.RATER):
                 roles.insert(1, ColumnRole.RATER)
+            if not layout.having(ColumnRole.JUDGEMENT):
+                roles.insert(-1, ColumnRole.JUDGEMENT)
             raise layout.ask_what(column, "One segment number stands beside several labels.", *roles)
 
 
@@ -318,7 +408,7 @@ def _take_choices(layout: Layout, choices: Choices) -> None:
 def _check(layout: Layout) -> None:
     if len(layout.columns) == 1 and layout.columns[0].suggested_role != ColumnRole.SOURCE:
         raise Refused(
-            "Only one column was found. Separate source and translations by tabs, commas or semicolons."
+            "Only one column was found. Choose the separator that stands between source and translations."
         )
     if not any(column.filled for column in layout.columns):
         raise Refused("The table has no rows below its header." if layout.columns else "The file is empty.")
@@ -343,6 +433,9 @@ def work_out_layout(layout: Layout, table: FileTable, choices: Choices, project:
     layout.header_row = header_row
     if header_row > len(rows):
         raise Refused(f"The header cannot be in row {header_row}: the table has {len(rows):,} rows.")
+    layout.has_unknown_header = bool(header_row) and not is_understood(rows, header_row, project.languages)
+    fill_merged_cells(table, header_row)
+    rows = table.rows
     layout.last_row = end_of_data(rows, header_row)
     body = rows[header_row : layout.last_row]
     layout.columns = read_columns(rows[:header_row][-1:], body)
@@ -354,12 +447,19 @@ def work_out_layout(layout: Layout, table: FileTable, choices: Choices, project:
     settle_rival_columns(layout, names_texts=names_texts)
     settle_score_columns(layout, body, lower_is_better=choices.lower_is_better)
     if names_texts:
-        _settle_scores_alone(layout)
+        _settle_scores_alone(layout, project)
         _ask_about_restarts(layout, body)
+        ask_about_raters(layout)
     else:
         _settle_texts(layout, body, project)
+    settle_unnamed_scores(layout)
+    ask_about_controls(layout)
+    roles_read = ROLES_READ[layout.shape]
+    if any(column.scored_translation for column in layout.columns):
+        roles_read = {*roles_read, ColumnRole.RATER}
     for column in layout.columns:
-        if column.role not in ROLES_READ[layout.shape]:
+        if column.role not in roles_read and not column.scored_translation:
             column.role = ColumnRole.IGNORE
+    check_merged_cells(table, layout)
     _check_translation_names(layout, table.place(header_row))
     layout.documents = _document_marking(layout, body, choices.documents)

@@ -25,6 +25,7 @@ from annotation.common.free_memory import return_freed_memory
 from annotation.common.phrasing import listed, quoted
 from annotation.exchange.formats.files import ZIP_START, open_zip, unpacking
 from annotation.exchange.formats.tabular.cell_looks import Cell, OdsLooks, SheetLooks, XlsxLooks, repeats
+from annotation.exchange.formats.tabular.table import MergedCells
 from annotation.exchange.formats.xml import markup
 
 MOST_ROWS = 1_048_576
@@ -137,6 +138,14 @@ def _values(sheet: CalamineSheet) -> list[list[Any]]:
     return sheet.to_python(skip_empty_area=False, preserve_errors=True) if sheet.height else []
 
 
+def _merged_cells(sheet: CalamineSheet) -> list[MergedCells]:
+    return [
+        MergedCells(range(top, bottom + 1), range(left, right + 1))
+        for (top, left), (bottom, right) in sheet.merged_cell_ranges or ()
+        if top <= bottom and left <= right
+    ]
+
+
 def _named(cells: Iterable[Cell]) -> str:
     return listed((cell.name for cell in cells), 30)
 
@@ -165,14 +174,19 @@ class Spreadsheet:
         self.visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
         # On the cells that were not read just as they stand.
         self.remarks: list[str] = []
+        # By sheet, once its values are read.
+        self.merged: dict[str, list[MergedCells]] = {}
 
-    def _load(self, name: str) -> CalamineSheet:
+    def _load(self, name: str, *, with_merged_cells: bool = False) -> CalamineSheet:
         with _opening():
-            return self.book.get_sheet_by_name(name, load_merged_cells=False)
+            return self.book.get_sheet_by_name(name, load_merged_cells=with_merged_cells)
 
     def _values_of_all(self, names: list[str]) -> dict[str, list[list[Any]]]:
         """Closes the workbook, so that no text is in memory more than twice."""
-        loaded = {name: self._load(name) for name in names}
+        # The library does not see the merged cells of ODS.
+        is_ods = isinstance(self._looks, OdsLooks)
+        loaded = {name: self._load(name, with_merged_cells=not is_ods) for name in names}
+        self.merged = {name: [] if is_ods else _merged_cells(sheet) for name, sheet in loaded.items()}
         self.book.close()
         return_freed_memory()
         values = {name: _values(loaded.pop(name)) for name in names}
@@ -255,6 +269,7 @@ class Spreadsheet:
         )
         rows = sheets[name]
         looks = self._drop_struck_words(name, rows)
+        self.merged[name] += looks.merged
         self._show_numbers(name, rows, looks.shown_numbers)
         self._name_dates(name, rows)
         for row in rows:

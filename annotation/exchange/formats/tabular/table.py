@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from annotation.common.errors import BadInput
 from annotation.common.sameness import name_key
@@ -25,6 +26,19 @@ def cell(row: Sequence[str], index: int) -> str:
     return row[index] if index < len(row) and not row[index].isspace() else ""
 
 
+class MergedCells(NamedTuple):
+    """Both count from 0."""
+
+    rows: range
+    columns: range
+
+    @property
+    def name(self) -> str:
+        """Such as B2:B3."""
+        first = f"{column_letter(self.columns[0])}{self.rows[0] + 1}"
+        return f"{first}:{column_letter(self.columns[-1])}{self.rows[-1] + 1}"
+
+
 @dataclass
 class FileTable:
     rows: Rows
@@ -36,6 +50,7 @@ class FileTable:
     separator: Separator | None = None
     # How the cells were got from the file, for the summary.
     remarks: list[str] = field(default_factory=list)
+    merged: list[MergedCells] = field(default_factory=list)
 
     def place(self, number: int) -> str:
         return f"{self.unit} {number if self.unit == 'row' else max(1, number - 1)}"

@@ -1,9 +1,9 @@
 """A table with a row per segment and a column per translation."""
 
-from annotation.exchange.formats.bundle import Bundle
+from annotation.exchange.formats.bundle import Bundle, FileJudgement, at
 from annotation.exchange.formats.choices import ColumnRole
 from annotation.exchange.formats.tabular.documents import SegmentRow, group_into_documents, segment_rows
-from annotation.exchange.formats.tabular.layout import OWN_SEGMENTS
+from annotation.exchange.formats.tabular.layout import MEASURES, OWN_SEGMENTS
 from annotation.exchange.formats.tabular.rows import TableReader
 from annotation.exchange.formats.tabular.table import cell
 
@@ -26,6 +26,15 @@ def _mark_blanks(reader: TableReader, rows: list[SegmentRow]) -> None:
                 row.segment.texts.setdefault(column.name, "")
 
 
+def _add_scores(reader: TableReader, row: SegmentRow, bundle: Bundle) -> None:
+    with at(row.row.place):
+        measures = reader.measures(row.row)
+    for measure in measures:
+        row.segment.texts.setdefault(measure.translation, "")
+        judgement = FileJudgement(row.segment, measure.translation, measure.score, measure.rater)
+        bundle.judgements.setdefault(measure.judgement_set, []).append(judgement)
+
+
 def read_wide(reader: TableReader, bundle: Bundle) -> None:
     rows = segment_rows(reader)
     if reader.layout.starts_with(OWN_SEGMENTS):
@@ -33,4 +42,8 @@ def read_wide(reader: TableReader, bundle: Bundle) -> None:
     columns = reader.layout.having(ColumnRole.TRANSLATION)
     bundle.translations = {column.name: column.kind for column in columns if column.filled}
     _mark_blanks(reader, rows)
+    if reader.layout.having(*MEASURES):
+        for row in rows:
+            if row.segment.source:
+                _add_scores(reader, row, bundle)
     bundle.documents = group_into_documents(reader, rows)

@@ -20,6 +20,14 @@ DELETION_TYPES = ("x-sdl-deleted", "x-sdl-feedback-deleted")
 LINE_BREAKS = {"lb", "br", "cr", "p", "pb", "li", "linebreak", "softreturn"}
 SPACES = {"tab", "nbsp", "space"}
 CHARACTERS = {"nobreakhyphen": "-", "softhyphen": ""}
+RTF_CHARACTERS = {
+    **{"tab": " ", "emspace": " ", "enspace": " ", "~": "\u00a0", "line": "\n", "par": "\n"},
+    **{"emdash": "—", "endash": "–", "_": "-", "-": "", "bullet": "•"},
+    **{"lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”"},
+}
+RTF_WORD = re.compile(r"\{?\\([a-z]+|[~_-]) ?\}?")
+# A character by its number, and then its stand-in for old readers.
+RTF_UNICODE = re.compile(r"\{?\\u(-?[0-9]{1,5}) ?(\?|\\'[0-9a-f]{2})?\}?")
 FORMATTING = {
     *("b", "i", "u", "a", "em", "strong", "span", "font", "sub", "sup", "bold", "italic", "underline"),
     *("cf", "rpr", "fmt", "bookmarkstart", "bookmarkend"),
@@ -50,6 +58,11 @@ def _shown(original: str) -> str | None:
     """What a reader sees of a code from the original file. None if that cannot be told."""
     if memoq := MEMOQ_VALUE.match(original):
         original = html.unescape(memoq[1])
+    if rtf := RTF_WORD.fullmatch(original):
+        return RTF_CHARACTERS.get(rtf[1])
+    if rtf := RTF_UNICODE.fullmatch(original):
+        character = chr(int(rtf[1]) % 0x10000)
+        return character if character.isprintable() or character.isspace() else None
     if tag := ORIGINAL_TAG.fullmatch(original.strip()):
         shown = _by_name(tag[2])
         return "" if shown is None and tag[1] else shown

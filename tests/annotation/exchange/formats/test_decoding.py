@@ -21,3 +21,16 @@ def test_an_encoding_can_be_given():
     assert read_all({"a.csv": content}, encoding="cp852") == [(None, "Prší.", {"A": "Rain."})]
     with pytest.raises(Refused, match="“rot13” is no known encoding"):
         read_all({"a.csv": content}, encoding="rot13")
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "encoding"),
+    [
+        ("de", "Viele Grüße an die Väter.", "cp850"),
+        ("cs", "Děkuji za kůň.", "cp852"),
+        ("ru", "Идёт дождь.", "cp866"),
+    ],
+)
+def test_the_code_pages_of_dos_are_recognised(language, text, encoding):
+    content = f"source,A\nHello.,{text}\n".encode(encoding)
+    assert read_all({"a.csv": content}, ("en", language)) == [(None, "Hello.", {"A": text})]

@@ -86,3 +86,11 @@ def test_the_same_texts_in_other_shapes(files):
 def test_bad_files_name_the_place_and_the_cause(files, cause):
     with pytest.raises(Refused, match=cause):
         read_all(files)
+
+
+def test_triple_pipes_part_a_source_from_its_translation():
+    content = '"Yes, sir." ||| Ja, Herr.\nNo, madam. ||| Nein.\n'
+    assert read_all({"a.txt": content}, ("en", "de")) == [
+        (None, '"Yes, sir."', {"Column B": "Ja, Herr."}),
+        (None, "No, madam.", {"Column B": "Nein."}),
+    ]

@@ -130,3 +130,16 @@ def test_googles_errors_by_page(db, data, settings):
     assert "4,031 error spans" in page.text
     page.press("Import")
     assert len(table(project, "judgements")) == 7406
+
+
+def test_import_looks_unavailable_while_a_question_is_open(empty):
+    page = PreviewPage(empty, {"rated.csv": UNREAD_RATERS})
+    assert page.form.get_element_by_id("confirm").get("class") == "unavailable"
+    page.press("The raters")
+    assert page.form.get_element_by_id("confirm").get("class") == "primary"
+
+
+def test_the_preview_names_no_option_of_the_command(empty):
+    page = PreviewPage(empty, {"a.tsv": 'source\tA\nJa.\t"Yes, please."\n'})
+    assert "If they are part of the text, keep them." in page.text
+    assert "--" not in page.text

@@ -14,6 +14,7 @@ from annotation.exchange.formats.choices import TargetProject
 from annotation.exchange.formats.decoding import split_lines
 from annotation.exchange.formats.evaluation.json_entries import Entry, Number, Text, validated
 from annotation.exchange.formats.evaluation.marked_spans import NO_SEVERITY, Offset
+from annotation.exchange.formats.known_measures import names_mqm
 from annotation.exchange.formats.left_out import LeftOut
 from annotation.exchange.formats.stated_languages import pair_in, project_pairs
 from annotation.exchange.formats.tabular.error_table import error_penalty
@@ -89,7 +90,7 @@ def _metric(stem: str, references: Sequence[str]) -> FileJudgementSet:
 
 
 def is_named_as_penalty(judgement_set: FileJudgementSet) -> bool:
-    return judgement_set.references is None and "mqm" in re.split(r"[\W_]", judgement_set.name.lower())
+    return judgement_set.references is None and names_mqm(judgement_set.name)
 
 
 class _SetReader:

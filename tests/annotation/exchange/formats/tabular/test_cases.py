@@ -297,3 +297,11 @@ def test_a_damaged_file_of_spaced_scores_never_becomes_a_document():
     project = make_project([])
     with pytest.raises(Refused, match="row 3: It has 4 cells"):
         import_file(project, "system mqm_avg_score seg_id\nA\t-1.0 1\nA B\t-2.0 2\n", "scores.tsv")
+
+
+@pytest.mark.parametrize("spelling", ["letter.", "ｌｅｔｔｅｒ"])
+def test_a_documents_name_in_a_table_of_ratings_may_be_spelled_loosely(spelling):
+    project = make_project([])
+    rows = f"letter,1,A,anna,Er kam.,He came.,5\n{spelling},2,A,anna,Ja.,Yes.,6\n"
+    import_file(project, "document,segment,translation,rater,source,text,overall\n" + rows)
+    assert columns(project, "segments", "document") == [("letter",), ("letter",)]

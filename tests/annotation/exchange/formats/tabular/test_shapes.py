@@ -19,12 +19,33 @@ STUDIES = 150
 HEADERS = {
     "document": ["document", "doc", "doc_id", "Document ID", "article", "docName", "talk"],
     "segment": ["segment", "seg_id", "sentence_id", "SID", "line", "segmentId"],
-    "source": ["source", "src", "Source text", "src_text", "original", "de-DE", "German"],
+    "source": [
+        "source",
+        "src",
+        "Source text",
+        "src_text",
+        "original",
+        "de-DE",
+        "German",
+        "原文",
+        "Texto de origen",
+    ],
     "system": ["system", "model", "SYS", "engine", "system_name", "sysId"],
-    "output": ["mt", "hypothesis", "target", "translation", "output", "text", "hyp"],
-    "rater": ["rater", "annotator", "judgeId", "WorkerId", "user", "who"],
+    "output": [
+        "mt",
+        "hypothesis",
+        "target",
+        "translation",
+        "output",
+        "text",
+        "hyp",
+        "response",
+        "generated",
+        "Перевод",
+    ],
+    "rater": ["rater", "annotator", "judgeId", "WorkerId", "user", "Checked by", "who"],
     "score": ["score", "RAW.SCR", "human_score", "rating", "Score (0-100)", "verdict"],
-    "penalty": ["penalty", "mqm", "errors", "MQM score"],
+    "penalty": ["penalty", "mqm", "errors", "MQM score", "HTER score"],
     "rank": ["rank"],
     "severity": ["severity"],
     "category": ["category", "error_type"],
@@ -37,6 +58,14 @@ STRAY_COLUMNS = {
     "is_checked": lambda generator, number: generator.choice(["True", "False"]),
     "batch": lambda generator, number: generator.choice(["early", "late"]),
     "words": lambda generator, number: generator.randint(1, 30),
+    "z_scores": lambda generator, number: f"[0.{number}, -1.2, 0.3]",
+    "is_attention_check": lambda generator, number: "False",
+    "Anmerkung": lambda generator, number: generator.choice(
+        ["Bitte noch einmal prüfen.", "ist so in Ordnung"]
+    ),
+    "Context": lambda generator, number: f"It is shown on page {number} of the form.",
+    "email": lambda generator, number: "office@example.org",
+    "BLEU": lambda generator, number: round(generator.uniform(1, 99), 1),
 }
 SYSTEMS = ["ONLINE-B", "GPT-4", "small", "Agency A"]
 
