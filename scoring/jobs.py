@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from importlib.metadata import version
-from typing import Any
 
 import numpy as np
 from django.db import transaction
@@ -26,6 +25,7 @@ from scoring.rendering.ratings.report import render_ratings
 from scoring.rendering.reachability import render_reachability
 from scoring.rendering.references.answer import render_answer
 from scoring.rendering.references.report import render_references
+from scoring.rendering.sections import Findings, Row
 from scoring.rendering.tables import COLUMNS
 from scoring.rendering.tuning_sets import render_tuning_set
 from scoring.reports import freshness, requesting
@@ -33,7 +33,6 @@ from scoring.reports.errors.report import analyse_errors
 from scoring.reports.experiments.reachability import measure_reachability
 from scoring.reports.experiments.requests import Reachability, TuningSet
 from scoring.reports.experiments.tuning_sets import choose_tuning_set
-from scoring.reports.findings import Findings, Row
 from scoring.reports.more_metrics.report import analyse_metrics
 from scoring.reports.questions import Question
 from scoring.reports.ranking.report import rank_all
@@ -44,12 +43,6 @@ from scoring.reports.study import Study
 from scoring.stats.resampling import RESAMPLES, SEED
 
 ROWS_IN_A_PART = 2000
-MAIN_REPORTS: dict[str, Callable[[JobRun, Study], Findings]] = {
-    ReportKind.RANKING: lambda run, study: render_ranking(rank_all(study)),
-    ReportKind.REFERENCES: lambda run, study: render_references(study, analyse_references(run, study)),
-    ReportKind.ERRORS: lambda run, study: render_errors(analyse_errors(run, study)),
-    ReportKind.METRICS: lambda run, study: render_metrics(analyse_metrics(run, study)),
-}
 VERSIONS = {
     "python": platform.python_version(),
     **{
@@ -59,21 +52,34 @@ VERSIONS = {
 }
 
 
+def _of_a_study(run: JobRun, report: Report, study: Study) -> Findings:
+    match report.kind:
+        case ReportKind.RANKING:
+            return render_ranking(rank_all(study))
+        case ReportKind.RATINGS:
+            findings = render_ratings(count(study), analyse_ratings(run, study))
+            findings.tables["raters"] = [] if report.key else rater_checks(study.project)
+            return findings
+        case ReportKind.REFERENCES:
+            return render_references(study, analyse_references(run, study))
+        case ReportKind.ERRORS:
+            return render_errors(analyse_errors(run, study))
+        case ReportKind.METRICS:
+            return render_metrics(analyse_metrics(run, study))
+    return render_answer(answer(run, study, Question(**report.parameters)))
+
+
 def _findings(run: JobRun, report: Report) -> Findings:
-    project = run.job.project
     if report.kind == ReportKind.INPUTS:
         return render_tuning_set(choose_tuning_set(run, TuningSet(**report.parameters)))
     if report.kind == ReportKind.ORACLE:
         return render_reachability(measure_reachability(run, Reachability(**report.parameters)))
+    project = run.job.project
     if report.kind == ReportKind.RATINGS:
         study = Study(project, Scope(**report.parameters))
-        findings = render_ratings(count(study), analyse_ratings(run, study))
-        findings.tables["raters"] = [] if report.key else rater_checks(project)
-    elif report.kind == ReportKind.ANSWER:
-        study = Study(project, with_outside=True)
-        findings = render_answer(answer(run, study, Question(**report.parameters)))
     else:
-        findings = MAIN_REPORTS[report.kind](run, study := Study(project, with_outside=True))
+        study = Study(project, with_outside=True)
+    findings = _of_a_study(run, report, study)
     findings.settings |= {
         "submitted": study.documents.of["assignment"].nunique(),
         "raters": study.documents.of["rater"].nunique(),
@@ -83,53 +89,51 @@ def _findings(run: JobRun, report: Report) -> Findings:
     return findings
 
 
-def _parts(report: Report, tables: dict[str, list[Row]]) -> Iterator[TablePart]:
+def _table_parts(report: Report, tables: dict[str, list[Row]]) -> Iterator[TablePart]:
     for name, rows in tables.items():
-        parts = defaultdict(list)
+        rows_by_part = defaultdict(list)
         for index, row in enumerate(rows):
-            parts[row.get("_part", index // ROWS_IN_A_PART)].append(list(map(row.get, COLUMNS[name])))
-        yield from (
-            TablePart(report=report, table=name, number=number, rows=own) for number, own in parts.items()
-        )
+            part = row.get("_part", index // ROWS_IN_A_PART)
+            rows_by_part[part].append([row.get(column) for column in COLUMNS[name]])
+        for part, part_rows in rows_by_part.items():
+            yield TablePart(report=report, table=name, number=part, rows=part_rows)
 
 
 def _compute(run: JobRun, report: Report) -> Callable[[], object]:
-    """Returns what stores it."""
-    project = run.job.project
+    """Returns the function that stores the result."""
     # Read before the data, so that a change which lands meanwhile leaves the report stale.
-    state: dict[str, Any] = {
-        "version": freshness.data_version(report),
-        "data_as_of": timezone.now(),
-        "is_wanted": False,
-    }
+    data_version = freshness.data_version(report)
     last_save = freshness.last_save(report)
+    started = timezone.now()
     run.report(0.01, "Reading the data")
+    error = ""
     try:
         # What is undefined comes out as NaN, and is then reported as missing.
         with np.errstate(invalid="ignore", divide="ignore"):
             findings = _findings(run, report)
     except Refused as refusal:
-        state |= {"error": str(refusal), "sections": [], "table_names": []}
-        parts = []
-    else:
-        state |= {"error": "", "sections": [vars(each) for each in findings.sections]}
-        state["table_names"], parts = list(findings.tables), list(_parts(report, findings.tables))
-        state["settings"] = {
-            "seed": SEED,
-            "resamples": RESAMPLES,
-            "versions": VERSIONS,
-            "last_save": last_save,
-            **findings.settings,
-        }
+        findings = Findings()
+        error = str(refusal)
+    settings = {"seed": SEED, "resamples": RESAMPLES, "versions": VERSIONS, "last_save": last_save}
+    parts = list(_table_parts(report, findings.tables))
 
     @transaction.atomic
     def store() -> None:
-        if Report.objects.filter(pk=report.pk).update(**state):
+        is_still_there = Report.objects.filter(pk=report.pk).update(
+            version=data_version,
+            data_as_of=started,
+            is_wanted=False,
+            error=error,
+            settings=settings | findings.settings,
+            sections=[vars(section) for section in findings.sections],
+            table_names=list(findings.tables),
+        )
+        if is_still_there:
             report.parts.all().delete()
             TablePart.objects.bulk_create(parts, 50)
         # Drawing takes longer than a quick report itself, so its figures wait for a reader.
-        if state["sections"] and report.job_kind not in QUICK_KINDS:
-            enqueue(project, FIGURES_JOB)
+        if findings.sections and report.job_kind not in QUICK_KINDS:
+            enqueue(run.job.project, FIGURES_JOB)
 
     return store
 
@@ -157,7 +161,8 @@ def draw_ahead(run: JobRun) -> None:
 
     It gives way to any other job, which queues it again if need be.
     """
-    project, kept = run.job.project, []
+    project = run.job.project
+    kept = []
     for sections in project.reports.order_by("id").values_list("sections", flat=True):
         for figure in (figure for section in sections for figure in section["figures"]):
             kept.append(figure_files.digest(figure))

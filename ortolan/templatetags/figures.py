@@ -31,8 +31,7 @@ def _cell(cell: str | dict[str, Any], is_first: bool) -> str:
     if isinstance(cell, str):
         return f'<th scope="row"><bdi>{escape(cell)}</bdi></th>' if is_first else f"<td>{escape(cell)}</td>"
     interval = f"<small>{escape(cell['range'])}</small>" if cell.get("range") else ""
-    classes = "estimate best" if cell.get("best") else "estimate"
-    return f'<td class="{classes}">{escape(cell["text"])}{interval}</td>'
+    return f'<td class="estimate">{escape(cell["text"])}{interval}</td>'
 
 
 @register.filter

@@ -2,13 +2,13 @@
 
 from scoring.errors.analysis import ADDICTER_CLASSES, CLASSES, HJERSON_CLASSES
 from scoring.rendering.ratings.labels import category_labels
+from scoring.rendering.sections import Findings, Section, dot, number
 from scoring.rendering.verdicts import show_pairs
 from scoring.reports.errors import conclusions
 from scoring.reports.errors.conclusions import R_DIGITS, RATE_DIGITS, class_label
 from scoring.reports.errors.profiles import ErrorProfiles
 from scoring.reports.errors.report import ErrorResults, ErrorsAgainst
 from scoring.reports.errors.rubric_links import RubricLinks
-from scoring.reports.findings import Findings, Section, dot, number
 
 DOWNLOADS = ("errors", "error-profiles", "error-pairs", "error-words")
 

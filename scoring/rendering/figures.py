@@ -87,7 +87,8 @@ def _numbers(dots: list[Spec]) -> Any:
 
 
 def _dots(axes: Axes, panel: Spec, figure: Spec) -> None:
-    dots, (values, lows, highs) = panel["dots"], _numbers(panel["dots"])
+    dots = panel["dots"]
+    values, lows, highs = _numbers(dots)
     colours = [
         NEUTRALS[0]
         if each["colour"] is None
@@ -120,7 +121,8 @@ def _lines(axes: Axes, panel: Spec, figure: Spec) -> None:
 
 
 def _bars(axes: Axes, panel: Spec, figure: Spec) -> None:
-    places, count = np.arange(len(panel["labels"])), len(panel["bars"])
+    places = np.arange(len(panel["labels"]))
+    count = len(panel["bars"])
     for index, (bars, colour) in enumerate(zip(panel["bars"], NEUTRALS, strict=False)):
         axes.bar(
             places + 0.8 * (index - (count - 1) / 2) / count,
@@ -143,7 +145,8 @@ def _finish_upright(axes: Axes, figure: Spec, series: int) -> None:
 
 
 def _heat(axes: Axes, panel: Spec, figure: Spec) -> None:
-    values, labels = np.array(panel["values"], float), list(map(_short, panel["labels"]))
+    values = np.array(panel["values"], float)
+    labels = list(map(_short, panel["labels"]))
     axes.pcolormesh(values, cmap="RdBu", vmin=-1, vmax=1, edgecolors="white")
     for (row, column), value in np.ndenumerate(values):
         if np.isfinite(value):
@@ -183,7 +186,8 @@ KINDS = {"verdicts": _verdicts, "dots": _dots, "lines": _lines, "bars": _bars, "
 
 
 def render(figure: Spec, file_format: str) -> bytes:
-    kind, panels = figure["kind"], figure["panels"]
+    kind = figure["kind"]
+    panels = figure["panels"]
     across = min(len(panels), PANELS_ACROSS) if len(panels) != 5 else 5
     down = math.ceil(len(panels) / across)
     height = {
@@ -208,5 +212,6 @@ def render(figure: Spec, file_format: str) -> bytes:
         for axes in grid.flat[len(panels) :]:
             axes.remove()
         undated: dict[str, Any] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(file_format, {})
-        sheet.savefig(output := io.BytesIO(), format=file_format, dpi=300, metadata=undated)
+        output = io.BytesIO()
+        sheet.savefig(output, format=file_format, dpi=300, metadata=undated)
     return output.getvalue()

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from annotation.common.sameness import CONTROLS
+from scoring.rendering.sections import Row
 from scoring.rendering.table_fitting import Cell, Layout, fit, in_fewest_parts
-from scoring.reports.findings import Row
 
 ESCAPES = str.maketrans(
     {
@@ -55,13 +55,11 @@ def _escaped(text: str) -> str:
 def _cell(stored: str | Row) -> Cell:
     if isinstance(stored, str):
         return Cell(stored)
-    return Cell(stored["text"], stored.get("range", ""), is_number=True, is_best=stored.get("best", False))
+    return Cell(stored["text"], stored.get("range", ""), is_number=True)
 
 
 def _cell_in_latex(cell: Cell, layout: Layout, column: int) -> str:
     lines = [_escaped(line) for line in layout.lines_of(cell, column)]
-    if cell.is_best:
-        lines = [rf"\textbf{{{line}}}" for line in lines]
     if len(lines) < 2 and not cell.interval:
         return "".join(lines)
     stacked = r"\\".join(lines)
@@ -98,8 +96,6 @@ def latex_table(title: str, display: Row, note: str = "") -> str:
     header = [Cell(column["text"], is_number=column["is_number"]) for column in display["header"]]
     rows = [[_cell(stored) for stored in row] for row in display["rows"]]
     notes = [note, *display.get("remarks", [])]
-    if any(cell.is_best for row in rows for cell in row):
-        notes.append("Of each measure, the highest figure is bold.")
     if any(cell.interval for row in rows for cell in row) and "95%" not in note:
         notes.append("Small figures are 95% intervals.")
     caption = Caption(f"{title}: {display['caption']}", list(filter(None, notes)))

@@ -2,7 +2,7 @@
 
 from scoring.errors.terrorcat import VARIANTS
 from scoring.rendering.references.correlations import add_correlations, add_pairs, show_pairs
-from scoring.reports.findings import Findings, Section, dot, number
+from scoring.rendering.sections import Findings, Section, dot, number
 from scoring.reports.more_metrics import conclusions
 from scoring.reports.more_metrics.conclusions import feature_label
 from scoring.reports.more_metrics.report import BASELINE, FurtherMetrics, LearnedWeights

@@ -57,7 +57,8 @@ def html_file(report: Report) -> str:
 
 def tuning_files(report: Report) -> IO[bytes]:
     """A ZIP with the chosen inputs and their reference, line by line."""
-    project, file = report.project, io.BytesIO()
+    project = report.project
+    file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, column in (
             (f"input.{project.target_language}", "text"),

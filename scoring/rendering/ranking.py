@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from scoring.rendering.sections import Findings, Section, dot, number
 from scoring.rendering.verdicts import difference_of, p_value, verdict_in_words
-from scoring.reports.findings import Findings, Section, dot, number
 from scoring.reports.judgements import JudgementKind
 from scoring.reports.ranking import conclusions
 from scoring.reports.ranking.conclusions import DIGITS

@@ -5,11 +5,11 @@ from scoring.oracle import OPERATIONS, UPPER_BOUND
 from scoring.oracle.hypotheses import text_of
 from scoring.oracle.moses_tables import SEPARATOR
 from scoring.oracle.summary import operation_shares
+from scoring.rendering.sections import Findings, dot, number, percent
 from scoring.rendering.verdicts import show_pairs
 from scoring.reports.experiments import conclusions
 from scoring.reports.experiments.reachability import FAR_OUT_OF_REACH, Reach, ReachabilityResults
 from scoring.reports.figures_in_words import written
-from scoring.reports.findings import Findings, dot, number, percent
 
 HEADER = (
     "Reference",

@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from scoring.models import Report
 from scoring.rendering import figure_files
 from scoring.rendering.packages import embedded_styles
-from scoring.reports.findings import Row
+from scoring.rendering.sections import Row
 
 
 @dataclass(frozen=True)

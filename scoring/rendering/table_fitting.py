@@ -31,7 +31,6 @@ class Cell:
     text: str
     interval: str = ""
     is_number: bool = False
-    is_best: bool = False
 
 
 def _ems(text: str) -> float:
@@ -64,8 +63,7 @@ def _wrapped(text: str, ems: float) -> list[str]:
 
 
 def _figure_ems(cell: Cell, font: Font) -> float:
-    bold = 1.15 if cell.is_best else 1
-    return max(bold * _ems(cell.text), _ems(cell.interval) * INTERVAL_SIZE * 1.15 / font.em)
+    return max(_ems(cell.text), _ems(cell.interval) * INTERVAL_SIZE * 1.15 / font.em)
 
 
 @dataclass(frozen=True)

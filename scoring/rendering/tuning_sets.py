@@ -2,10 +2,10 @@
 
 from scoring.inputs.strategies import STRATEGIES
 from scoring.inputs.whole_sets import SetRanking
+from scoring.rendering.sections import Findings, number, percent
 from scoring.reports.experiments import conclusions
 from scoring.reports.experiments.requests import CHOICES_ON_A_PAGE
 from scoring.reports.experiments.tuning_sets import TuningSetResults
-from scoring.reports.findings import Findings, number, percent
 
 SHOWN_DOUBTS = 8
 

@@ -1,7 +1,7 @@
 """Comparisons as the cells of a table."""
 
+from scoring.rendering.sections import Findings, Row, Section, number
 from scoring.reports.figures_in_words import written
-from scoring.reports.findings import Findings, Row, Section, number
 from scoring.stats.comparison import Comparison, Verdict
 from scoring.stats.standings import Standings
 from scoring.stats.uncertainty import FEWEST_DOCUMENTS, Estimate

@@ -1,8 +1,8 @@
 """The section on agreement, with the most disputed texts."""
 
 from scoring.rendering.ratings.labels import LEVELS, category_labels
+from scoring.rendering.sections import Findings, Row, Section, dot, number
 from scoring.reports.figures_in_words import written
-from scoring.reports.findings import Findings, Row, Section, dot, number
 from scoring.reports.ratings import conclusions
 from scoring.reports.ratings.agreement import STATISTICS, Agreement
 from scoring.reports.ratings.disputes import DisputedText

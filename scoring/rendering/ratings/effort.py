@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from scoring.rendering.ratings.labels import category_labels
-from scoring.reports.findings import Findings, Section, dot, number, percent
+from scoring.rendering.sections import Findings, Section, dot, number, percent
 from scoring.reports.questions import METRIC_LABELS
 from scoring.reports.ratings import conclusions
 from scoring.reports.ratings.post_editing import DISTANCES, PostEditing

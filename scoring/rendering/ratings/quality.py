@@ -2,8 +2,8 @@
 
 from annotation.projects.rubric import Rubric
 from scoring.rendering.ratings.labels import LEVELS
+from scoring.rendering.sections import Findings, Section, dot, number
 from scoring.rendering.verdicts import difference_of, p_value, verdict_in_words
-from scoring.reports.findings import Findings, Section, dot, number
 from scoring.reports.ranking.conclusions import DIGITS
 from scoring.reports.ratings import conclusions
 from scoring.reports.ratings.groups import EXPERTISE_PLURALS, Grouping

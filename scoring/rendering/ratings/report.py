@@ -6,7 +6,7 @@ from scoring.rendering.ratings.agreement import show_agreement
 from scoring.rendering.ratings.effort import show_post_editing, show_time
 from scoring.rendering.ratings.quality import show_groups, show_quality
 from scoring.rendering.ratings.scale import show_categories, show_scale_use, show_segments_to_documents
-from scoring.reports.findings import Findings
+from scoring.rendering.sections import Findings
 from scoring.reports.ratings.report import Counts, RatingResults
 
 

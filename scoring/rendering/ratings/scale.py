@@ -2,7 +2,7 @@
 
 from annotation.projects.rubric import Rubric
 from scoring.rendering.ratings.labels import LEVELS, category_labels
-from scoring.reports.findings import Findings, dot, number, percent
+from scoring.rendering.sections import Findings, dot, number, percent
 from scoring.reports.ratings import conclusions
 from scoring.reports.ratings.scale import AGGREGATES, CategoryLinks, ScaleUse
 from scoring.stats.uncertainty import Estimate

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from scoring.rendering.references.correlations import add_correlations, add_pairs, pair_difference, show_pairs
-from scoring.reports.findings import Findings, Section, dot, number
+from scoring.rendering.sections import Findings, Section, dot, number
 from scoring.reports.questions import METRIC_LABELS, STATISTICS
 from scoring.reports.references import conclusions
 from scoring.reports.references.alone import SingleReferences

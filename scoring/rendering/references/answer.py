@@ -1,8 +1,8 @@
 """The answer to a question, as a section and tables."""
 
 from scoring.rendering.references.correlations import add_correlations, add_pairs, pair_difference
+from scoring.rendering.sections import Findings, dot, number
 from scoring.rendering.verdicts import p_value, verdict_in_words
-from scoring.reports.findings import Findings, dot, number
 from scoring.reports.questions import STATISTICS
 from scoring.reports.references.answers import Answer
 from scoring.reports.references.conclusions import DIGITS, on_answer, scoring_name

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from scoring.rendering.sections import Findings, Section, number
 from scoring.rendering.verdicts import difference_of, p_value, verdict_in_words
-from scoring.reports.findings import Findings, Section, number
 from scoring.reports.references.conclusions import DIGITS
 from scoring.reports.references.correlations import Correlation, ScoringPair
 from scoring.reports.references.library import rows_of

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from annotation.common.phrasing import listed
 from scoring.rendering.references.correlations import add_correlations
+from scoring.rendering.sections import Findings, Row, Section, dot, number
 from scoring.rendering.verdicts import difference_of, p_value, verdict_in_words
-from scoring.reports.findings import Findings, Row, Section, dot, number
 from scoring.reports.questions import METRIC_LABELS, STATISTICS
 from scoring.reports.references import conclusions
 from scoring.reports.references.conclusions import DIGITS, mix_name

@@ -5,7 +5,7 @@ from scoring.rendering.references.correlations import add_correlations
 from scoring.rendering.references.mixes import show_counts, show_mixes
 from scoring.rendering.references.sensitivity import show_sensitivity
 from scoring.rendering.references.systems import add_metric_scores, show_systems
-from scoring.reports.findings import Findings, Section
+from scoring.rendering.sections import Findings, Section
 from scoring.reports.references.conclusions import NO_REFERENCE
 from scoring.reports.references.human import HumanSide
 from scoring.reports.references.report import ReferenceResults, TrialResults

@@ -5,8 +5,8 @@ from itertools import groupby
 import numpy as np
 
 from annotation.common.words import pieces_of
+from scoring.rendering.sections import Findings, Row, Section
 from scoring.reports.figures_in_words import written
-from scoring.reports.findings import Findings, Row, Section
 from scoring.reports.references import conclusions
 from scoring.reports.references.human import HumanSide
 from scoring.reports.references.sensitivity import METRIC, SensitiveText, Sensitivity

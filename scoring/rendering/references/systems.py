@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from annotation.common.phrasing import counted, listed
 from scoring.rendering.ranking import as_shown
-from scoring.reports.findings import Findings, Row, Section, dot, number
+from scoring.rendering.sections import Findings, Row, Section, dot, number
 from scoring.reports.questions import METRIC_LABELS
 from scoring.reports.ranking.results import Ranking
 from scoring.reports.references import conclusions

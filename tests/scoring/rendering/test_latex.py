@@ -7,7 +7,7 @@ from lxml import etree
 
 from scoring.rendering.figures import render
 from scoring.rendering.latex import latex_table
-from scoring.reports.findings import Section, dot, number
+from scoring.rendering.sections import Section, dot, number
 from scoring.stats.uncertainty import Estimate
 from tests.support import studies
 from tests.support.tools import require

@@ -151,6 +151,6 @@ def test_latex_has_as_many_cells_as_columns():
     display = {
         "caption": "50%",
         "header": [{"text": "A", "is_number": False}, {"text": "τ", "is_number": True}],
-        "rows": [["[a] & b", {"text": "−1", "best": True}]],
+        "rows": [["[a] & b", {"text": "−1"}]],
     }
-    assert r"{[}a{]} \& b & \textbf{$-$1} \\" in latex_table("Title", display).splitlines()
+    assert r"{[}a{]} \& b & $-$1 \\" in latex_table("Title", display).splitlines()

@@ -1,4 +1,4 @@
-"""What a report is made of. Workers build these; pages, LaTeX and the HTML file only show them."""
+"""A rendered report: sections to show, and tables to download. Pages and files only show these."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -6,34 +6,25 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from scoring.reports.figures_in_words import finite, written
-from scoring.stats.uncertainty import LEVEL, Estimate
+from scoring.stats.uncertainty import Estimate
 
+# Plain data, stored as JSON: a table's row by column, a cell with a number, or part of a figure.
 Row = dict[str, Any]
 
 
-def number(value: Estimate | float | None, digits: int = 3) -> dict[str, Any]:
+def number(value: Estimate | float | None, digits: int = 3) -> Row:
+    """A table's cell, with its interval if it has one."""
     if not isinstance(value, Estimate):
         return {"text": written(value, digits), "value": finite(value)}
-    interval = (
-        ""
-        if value.low is None
-        else f"{written(value.low, min(2, digits))} to {written(value.high, min(2, digits))}"
-    )
+    interval = ""
+    if value.low is not None:
+        interval_digits = min(2, digits)
+        interval = f"{written(value.low, interval_digits)} to {written(value.high, interval_digits)}"
     return {"text": written(value.value, digits), "value": value.value, "range": interval, "why": value.note}
 
 
-def percent(share: float | None) -> dict[str, Any]:
+def percent(share: float | None) -> Row:
     return {"text": "–" if finite(share) is None else f"{share:.0%}", "value": finite(share)}
-
-
-def is_significant(p: float | None) -> bool:
-    return p is not None and p < LEVEL
-
-
-def verdict(first: str, second: str, difference: float | None, p: float | None) -> str:
-    if difference is None or p is None:
-        return "Too little data"
-    return f"{first if difference > 0 else second} leads" if is_significant(p) else "Not significant"
 
 
 def dot(label: str, estimate: Estimate | None, colour: int | None = None) -> Row:
@@ -74,38 +65,28 @@ class Section:
             )
 
     def display(
-        self,
-        caption: str,
-        header: Sequence[str],
-        rows: Iterable[Sequence[Any]],
-        *,
-        best: Iterable[int] = (),
-        folded: bool = False,
+        self, caption: str, header: Sequence[str], rows: Iterable[Sequence[Any]], *, folded: bool = False
     ) -> None:
-        """A cell is a label or a `number`. `best` names the columns whose highest number is marked."""
+        """A table to show. A cell is a label or a `number`."""
         body = [list(row) for row in rows]
-        for column in best:
-            cells = [
-                cell for row in body if isinstance(cell := row[column], dict) and cell["value"] is not None
-            ]
-            values = {cell["value"] for cell in cells}
-            for cell in cells:
-                cell["best"] = len(values) > 1 and cell["value"] == max(values)
-        if body:
-            reasons = dict.fromkeys(cell.get("why") for row in body for cell in row if isinstance(cell, dict))
-            self.displays.append(
-                {
-                    "key": f"{self.key}-{len(self.displays) + 1}",
-                    "caption": caption,
-                    "folded": folded,
-                    "rows": body,
-                    "header": [
-                        {"text": text, "is_number": isinstance(cell, dict)}
-                        for text, cell in zip(header, body[0], strict=True)
-                    ],
-                    "remarks": list(filter(None, reasons)),
-                }
-            )
+        if not body:
+            return
+        numbers = (cell for row in body for cell in row if isinstance(cell, dict))
+        reasons = dict.fromkeys(cell["why"] for cell in numbers if cell.get("why"))
+        columns = [
+            {"text": title, "is_number": isinstance(cell, dict)}
+            for title, cell in zip(header, body[0], strict=True)
+        ]
+        self.displays.append(
+            {
+                "key": f"{self.key}-{len(self.displays) + 1}",
+                "caption": caption,
+                "folded": folded,
+                "rows": body,
+                "header": columns,
+                "remarks": list(reasons),
+            }
+        )
 
 
 @dataclass
