@@ -11,7 +11,7 @@ from scoring.metrics.ter import Ter
 from scoring.reports.stored_scores import StoredScores
 
 # These two bound the memory that scoring takes.
-CELLS_AT_ONCE = 2000
+CELLS_AT_ONCE = 500
 PAIRS_AT_ONCE = 50_000
 NARROW = 5
 

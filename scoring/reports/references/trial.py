@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from scoring.reports.references.library import Library, Reference, name_of, rows
 from scoring.stats.meta_evaluation import JudgedTexts, Sampled
 from scoring.stats.resampling import Clusters
 
+# Each pair of partial references has cells of its own, and all of those would not fit in memory.
 MOST_SELECTIONS_KEPT = 32
 
 
@@ -80,7 +81,7 @@ class Trial:
         self.given: dict[Scoring, GivenScores] = {}
         self._usable: dict[Reference, Booleans] = {}
         self._sampled: dict[tuple[Scoring, str, bytes], Sampled] = {}
-        self._judged = lru_cache(MOST_SELECTIONS_KEPT)(self._judged_texts)
+        self._judged: dict[bytes, JudgedTexts] = {}
         self.references = [reference for reference in library.delivered if self.usable([reference]).any()]
 
     def rescored(self, human: HumanScores) -> "Trial":
@@ -125,8 +126,7 @@ class Trial:
             self.study.names[translation] for translation in np.unique(self.translation[mask]).tolist()
         )
 
-    def _judged_texts(self, packed_mask: bytes) -> JudgedTexts:
-        mask = np.frombuffer(packed_mask, bool)
+    def _judged_texts(self, mask: Booleans) -> JudgedTexts:
         ranked = self.human.ranked
         if ranked is not None:
             better, worse = ranked
@@ -138,7 +138,12 @@ class Trial:
         return JudgedTexts(self.segment[mask], self.translation[mask], scores, clusters, ranked)
 
     def judged(self, mask: Booleans) -> JudgedTexts:
-        return self._judged(mask.tobytes())
+        selection = mask.tobytes()
+        if selection not in self._judged:
+            if len(self._judged) == MOST_SELECTIONS_KEPT:
+                self._judged.clear()
+            self._judged[selection] = self._judged_texts(mask)
+        return self._judged[selection]
 
     def scores(self, scoring: Scoring, mask: Booleans) -> Floats:
         """Higher is better."""
