@@ -83,7 +83,7 @@ def test_leaving_a_rater_out_is_reversible_and_in_the_audit_log(project, coordin
         "submitted",
         "left-out",
     }
-    assert careless.member.pseudonym in text_of(coordinator.get(url("results", project)))
+    assert careless.member.pseudonym in text_of(coordinator.get(url("ratings", project)))
     coordinator.post(address, {"count": ""})
     assert means() == {2}
     assert [line.split()[0] for line in record(project)[:2]] == ["Counted", "Left"]
