@@ -193,6 +193,8 @@ class Bundle:
     are_blanks_empty_outputs: bool = False
     # How the file was understood, for the summary.
     remarks: list[str] = field(default_factory=list)
+    # Those of the remarks that tell of entries which could not be taken as they stand.
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def segments(self) -> list[FileSegment]:

@@ -85,7 +85,7 @@ def _import_bundle(
             store_sheets(context)
             store_judgements(context)
             store_post_edits(context)
-    return ImportSummary(file_name, described(bundle), added, bundle.remarks)
+    return ImportSummary(file_name, described(bundle), added, bundle.remarks, bundle.warnings)
 
 
 def _announce(project: Project, summaries: list[ImportSummary], actor: str) -> None:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypedDict
 
 from annotation.common.phrasing import counted, listed
@@ -26,6 +26,7 @@ class SummaryData(TypedDict):
     holds: str
     added: dict[str, int]
     remarks: list[str]
+    warnings: list[str]
 
 
 @dataclass
@@ -35,6 +36,8 @@ class ImportSummary:
     # Counts by what was counted, in the singular.
     added: Counter[str]
     remarks: list[str]
+    # Those of the remarks that need attention.
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def changes(self) -> list[str]:
@@ -50,4 +53,10 @@ class ImportSummary:
 
     def as_data(self) -> SummaryData:
         added = {noun: count for noun, count in self.added.items() if count > 0}
-        return {"file": self.file_name, "holds": self.holds, "added": added, "remarks": self.remarks}
+        return {
+            "file": self.file_name,
+            "holds": self.holds,
+            "added": added,
+            "remarks": self.remarks,
+            "warnings": self.warnings,
+        }

@@ -16,7 +16,8 @@ from annotation.exchange.formats.tabular.table import Rows, cell, column_letter
 SAMPLE_CELLS = 200
 SENTENCE_END = re.compile(r"""(\s.*[.!?…:؟।]|[。！？])["'”“’»«」』)]*$""", re.DOTALL)
 FLAG_OR_DATE = re.compile(r"(?i)true|false|\d{4}-\d\d-\d\d([ T][\d:.+Z-]+)?|\d\d?[./]\d\d?[./]\d{2,4}")
-NUMBER_LIST = re.compile(r"\[[-+\d.,;e\s]*\]|-?[\d.]+([,;]? -?[\d.]+){2,}")
+# Lists of numbers, JSON, and the word tags of quality estimation.
+DATA = re.compile(r"""(?s)\[[-+\d.,;e\s]*\]|\[?\{["'].*\}\]?|((OK|BAD) ?){2,}|-?[\d.]+([,;]? -?[\d.]+){2,}""")
 EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
 YES = {"true", "yes", "y", "1"}
 NO = {"false", "no", "n", "0"}
@@ -34,7 +35,8 @@ def is_sentence(text: str) -> bool:
 def _could_be_person(text: str) -> bool:
     words = text.split()
     is_name = len(words) <= 4 and words[0].istitle() and words[-1].istitle()
-    return bool(EMAIL.fullmatch(text)) or (is_name and text[-1].isalpha())
+    is_initial = len(words[-1]) == 2 and text.endswith(".")
+    return bool(EMAIL.fullmatch(text)) or (is_name and (text[-1].isalpha() or is_initial))
 
 
 @dataclass(eq=False)
@@ -101,8 +103,8 @@ class TableColumn:
         return bool(self.values) and set(map(name_key, self.values)) <= YES | NO
 
     @cached_property
-    def has_number_lists(self) -> bool:
-        return all(map(NUMBER_LIST.fullmatch, self.values))
+    def has_data(self) -> bool:
+        return all(map(DATA.fullmatch, self.values))
 
     @cached_property
     def could_name_people(self) -> bool:

@@ -25,6 +25,11 @@ def _filled(row: Sequence[str]) -> list[int]:
     return [index for index in range(len(row)) if cell(row, index)]
 
 
+def _is_all_names(row: Sequence[str]) -> bool:
+    """Such a row is the header even if stray separators have made the rows below it wider."""
+    return len(row) > 2 and all(map(headers.is_header_word, row))
+
+
 def _candidates(rows: Rows) -> list[int]:
     """Passes over titles and remarks above the table, which are narrower than it."""
     filled = {number: _filled(row) for number, row in enumerate(rows[:SAMPLE_CELLS], 1)}
@@ -35,7 +40,11 @@ def _candidates(rows: Rows) -> list[int]:
     usual_reach = sorted(indexes[-1] for indexes in wide.values())[len(wide) // 2]
     usual_width = sorted(map(len, wide.values()))[len(wide) // 2]
     reaching = [
-        number for number in early if wide[number][-1] >= usual_reach or len(wide[number]) >= usual_width
+        number
+        for number in early
+        if wide[number][-1] >= usual_reach
+        or len(wide[number]) >= usual_width
+        or _is_all_names(rows[number - 1])
     ]
     return reaching or early[:1]
 

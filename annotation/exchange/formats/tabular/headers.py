@@ -101,8 +101,9 @@ ROLES = {
         MQM.pattern,
     ),
     ColumnRole.RATER: _any_of(
-        f"(rater|annotator|judge|evaluator|assessor|reviewer|worker|user|participant|bewerter){_ID}",
+        f"(rater|annotator|judge|evaluator|assessor|reviewer|worker|user|participant|checker){_ID}",
         "login|rated by",
+        "(bewerter|prüfer|gutachter)(in)?|hodnotitel|anotátor|évaluateur|annotateur|evaluador|anotador",
         "(checked|reviewed|judged|annotated|evaluated|assessed|scored|graded) by",
     ),
     ColumnRole.SEVERITY: _any_of("(error )?severity"),

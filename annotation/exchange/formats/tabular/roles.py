@@ -55,7 +55,7 @@ def _role_by_cells(column: TableColumn, project: TargetProject) -> ColumnRole | 
         return None
     if values <= REAL_ITEMS | CONTROL_ITEMS and values & {"tgt", "system", "bad_ref"}:
         return ColumnRole.ITEM_TYPE
-    if column.has_flags_or_dates or column.has_number_lists:
+    if column.has_flags_or_dates or column.has_data:
         return ColumnRole.IGNORE
     if values <= set(map(name_key, project.document_names)):
         return ColumnRole.DOCUMENT
@@ -213,6 +213,8 @@ def settle_score_columns(layout: Layout, body: Rows, *, lower_is_better: bool) -
     """Leaves one column of scores, unless the user has chosen more, and tells penalties from scores."""
     if layout.having(ColumnRole.JUDGEMENT) and layout.having(ColumnRole.PENALTY):
         # Our table `judgements` has both, and each row says which it means.
+        return
+    if any(column.scored_translation for column in layout.columns):
         return
     measures = layout.having(ColumnRole.SCORE, ColumnRole.PENALTY)
     if len(layout.having(ColumnRole.RANK)) == 1:

@@ -78,9 +78,21 @@ def _could_be_source(column: TableColumn) -> bool:
     return not column.is_called(headers.MAY_BE_OUTPUT) or headers.header_words(column.header) == "text"
 
 
+def _settle_score_matrix(layout: Layout, project: TargetProject) -> None:
+    """A table that brings no translation may have a column of scores for each of the project's."""
+    has_source = bool(layout.having(ColumnRole.SOURCE))
+    has_texts = any(has_source or not column.has_labels for column in _open_texts(layout))
+    if has_texts or layout.having(ColumnRole.SYSTEM, ColumnRole.TRANSLATION, ColumnRole.OUTPUT):
+        return
+    if layout.having(ColumnRole.SEGMENT) or not has_source:
+        settle_scores_by_translation(layout, {name: name for name in project.translation_names})
+
+
 def _names_texts(layout: Layout) -> bool:
     """Whether the table only names texts that the project has, and brings none."""
     source = layout.column(ColumnRole.SOURCE)
+    if any(column.scored_translation for column in layout.columns):
+        return True
     if source and source.is_chosen:
         return False
     has_keys = bool(layout.having(ColumnRole.SEGMENT) and layout.having(ColumnRole.SYSTEM))
@@ -125,10 +137,8 @@ def _settle_quoted_texts(layout: Layout) -> None:
         raise layout.ask_what(unknown[0], "A text stands beside the scores.", *roles)
 
 
-def _settle_scores_alone(layout: Layout, project: TargetProject) -> None:
+def _settle_scores_alone(layout: Layout) -> None:
     systems = layout.having(ColumnRole.SYSTEM)
-    if not systems:
-        settle_scores_by_translation(layout, {name: name for name in project.translation_names})
     has_scores = bool(layout.having(*SCORE_READINGS))
     is_ranked = len(systems) > 1 or (layout.having(ColumnRole.RANK) and not has_scores)
     layout.shape = Shape.RANKINGS if is_ranked else Shape.SCORES
@@ -193,6 +203,8 @@ def _settle_source(layout: Layout, project: TargetProject) -> None:
         known[0].role = ColumnRole.SOURCE
     elif candidates:
         _first_as_source(layout, candidates, project).role = ColumnRole.SOURCE
+    elif len(texts) == 1 and layout.having(*MEASURES):
+        raise Refused("Nothing says which segment a score is for. Add a column `source` or `segment`.")
     elif texts:
         raise layout.ask_which(texts, ColumnRole.SOURCE, "No header names the source. Which column holds it?")
     else:
@@ -265,7 +277,7 @@ def _has_error_rows(layout: Layout, body: Rows) -> bool:
     return severity.is_chosen or has_marks or (has_details and not layout.having(*MEASURES))
 
 
-def _settle_beside_output(column: TableColumn, layout: Layout, body: Rows) -> None:
+def _settle_beside_output(column: TableColumn, layout: Layout, body: Rows, project: TargetProject) -> None:
     """A column of a long table that no header explains."""
     belongs_to_segment = _belongs_to_segment(column, layout, body)
     if column.is_called(headers.REFERENCE):
@@ -276,10 +288,17 @@ def _settle_beside_output(column: TableColumn, layout: Layout, body: Rows) -> No
         column.role = ColumnRole.TRANSLATION
     elif not column.has_labels:
         has_sentences = any(source.is_prose for source in layout.having(ColumnRole.SOURCE))
-        if has_sentences and not column.is_prose and not headers.kind_by_name(column.header):
+        is_named = headers.kind_by_name(column.header) or headers.language_by_header(
+            column.header, project.languages
+        )
+        # Where the judged text is headed by its translation's name, the other texts will be too.
+        has_own_names = not headers.is_header_word(layout.having(ColumnRole.OUTPUT)[0].header)
+        # Beside scores it may be a rater's words, unless it is seen to stay the same for a segment.
+        may_be_remarks = belongs_to_segment is None and bool(layout.having(*MEASURES)) and not has_own_names
+        if not is_named and (may_be_remarks or (has_sentences and not column.is_prose)):
             roles = [ColumnRole.TRANSLATION, ColumnRole.NOTE, ColumnRole.IGNORE]
             roles += [role for role in (ColumnRole.RATER, ColumnRole.DOCUMENT) if not layout.having(role)]
-            raise layout.ask_what(column, "A column has a few words where the source has sentences.", *roles)
+            raise layout.ask_what(column, "A column of words may be no translation.", *roles)
         column.role = ColumnRole.TRANSLATION
     elif belongs_to_segment and len(column.values) > 1 and not layout.having(ColumnRole.DOCUMENT):
         roles = [ColumnRole.DOCUMENT, ColumnRole.TRANSLATION, ColumnRole.NOTE, ColumnRole.IGNORE]
@@ -288,13 +307,13 @@ def _settle_beside_output(column: TableColumn, layout: Layout, body: Rows) -> No
         column.role = ColumnRole.IGNORE
 
 
-def _settle_long(layout: Layout, body: Rows) -> None:
+def _settle_long(layout: Layout, body: Rows, project: TargetProject) -> None:
     layout.shape = Shape.ERRORS if _has_error_rows(layout, body) else Shape.LONG
     if not layout.having(ColumnRole.OUTPUT):
         _settle_output(layout, body)
     ask_about_raters(layout)
     for column in _open_texts(layout):
-        _settle_beside_output(column, layout, body)
+        _settle_beside_output(column, layout, body, project)
 
 
 def _settle_wide(layout: Layout) -> None:
@@ -354,7 +373,7 @@ def _settle_texts(layout: Layout, body: Rows, project: TargetProject) -> None:
             if column.is_called(headers.MAY_BE_OUTPUT):
                 column.role = ColumnRole.OUTPUT
     if layout.having(ColumnRole.SYSTEM, ColumnRole.OUTPUT) or (is_judged and has_text):
-        _settle_long(layout, body)
+        _settle_long(layout, body, project)
     else:
         _settle_wide(layout)
     _ask_about_untranslated(layout, project)
@@ -443,11 +462,12 @@ def work_out_layout(layout: Layout, table: FileTable, choices: Choices, project:
     _check(layout)
     table.check_widths(header_row)
     settle_plain_columns(layout, project)
+    _settle_score_matrix(layout, project)
     names_texts = _names_texts(layout)
     settle_rival_columns(layout, names_texts=names_texts)
     settle_score_columns(layout, body, lower_is_better=choices.lower_is_better)
     if names_texts:
-        _settle_scores_alone(layout, project)
+        _settle_scores_alone(layout)
         _ask_about_restarts(layout, body)
         ask_about_raters(layout)
     else:

@@ -1,8 +1,16 @@
 """A table with a row per segment and a column per translation."""
 
-from annotation.exchange.formats.bundle import Bundle, FileJudgement, at
+from collections import Counter
+from collections.abc import Hashable
+
+from annotation.exchange.formats.bundle import Bundle, FileJudgement, FileSegment, at
 from annotation.exchange.formats.choices import ColumnRole
-from annotation.exchange.formats.tabular.documents import SegmentRow, group_into_documents, segment_rows
+from annotation.exchange.formats.tabular.documents import (
+    SegmentRow,
+    add_note,
+    group_into_documents,
+    segment_rows,
+)
 from annotation.exchange.formats.tabular.layout import MEASURES, OWN_SEGMENTS
 from annotation.exchange.formats.tabular.rows import TableReader
 from annotation.exchange.formats.tabular.table import cell
@@ -26,13 +34,30 @@ def _mark_blanks(reader: TableReader, rows: list[SegmentRow]) -> None:
                 row.segment.texts.setdefault(column.name, "")
 
 
-def _add_scores(reader: TableReader, row: SegmentRow, bundle: Bundle) -> None:
+def _add_scores(reader: TableReader, row: SegmentRow, segment: FileSegment, bundle: Bundle) -> None:
     with at(row.row.place):
         measures = reader.measures(row.row)
     for measure in measures:
-        row.segment.texts.setdefault(measure.translation, "")
-        judgement = FileJudgement(row.segment, measure.translation, measure.score, measure.rater)
+        segment.texts.setdefault(measure.translation, "")
+        judgement = FileJudgement(segment, measure.translation, measure.score, measure.rater)
         bundle.judgements.setdefault(measure.judgement_set, []).append(judgement)
+
+
+def _read_scored_rows(reader: TableReader, rows: list[SegmentRow], bundle: Bundle) -> list[SegmentRow]:
+    """Returns a row for each segment, since each rater may have one of their own."""
+    repeats = Counter[Hashable]()
+    first_rows: dict[Hashable, SegmentRow] = {}
+    for row in rows:
+        content = (row.document, row.segment.source, *row.segment.texts.items())
+        rater = reader.label(row.row, ColumnRole.RATER)
+        repeats[content, rater] += 1
+        first = first_rows.setdefault((content, repeats[content, rater]), row)
+        if first is not row:
+            for label, note in row.segment.notes.items():
+                add_note(first.segment.notes, label, note)
+        if row.segment.source:
+            _add_scores(reader, row, first.segment, bundle)
+    return list(first_rows.values())
 
 
 def read_wide(reader: TableReader, bundle: Bundle) -> None:
@@ -43,7 +68,5 @@ def read_wide(reader: TableReader, bundle: Bundle) -> None:
     bundle.translations = {column.name: column.kind for column in columns if column.filled}
     _mark_blanks(reader, rows)
     if reader.layout.having(*MEASURES):
-        for row in rows:
-            if row.segment.source:
-                _add_scores(reader, row, bundle)
+        rows = _read_scored_rows(reader, rows, bundle)
     bundle.documents = group_into_documents(reader, rows)

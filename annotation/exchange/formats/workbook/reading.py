@@ -266,9 +266,12 @@ def read_workbook(book: Spreadsheet, rubric: Rubric) -> Bundle:
         except Refused as refusal:
             problems.append(f"{refusal} Nothing of it is taken.")
             continue
-        bundle.remarks += [f"{name}, {remark}" for remark in remarks]
+        warnings = [f"{name}, {remark}" for remark in remarks]
+        bundle.remarks += warnings
+        bundle.warnings += warnings
         bundle.sheets.append(sheet)
     if not bundle.sheets:
         raise Refused(problems[0])
     bundle.remarks += problems
+    bundle.warnings += problems
     return bundle

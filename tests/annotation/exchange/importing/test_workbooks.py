@@ -321,3 +321,12 @@ def test_a_column_before_the_source_and_wide_digits_do_no_harm(work):
     book["Edit1"].insert_cols(1)
     send_back(work, book)
     assert values_of(work) == {"score/1/1/spelling": 4.5}
+
+
+def test_a_rejected_score_is_a_warning(work):
+    book = sent(work)
+    sheet = next(sheet for sheet in book if sheet.title.startswith("Edit"))
+    fill(sheet)
+    sheet["C2"] = 66
+    [warning] = send_back(work, book).warnings
+    assert warning.endswith("C2: The score 66 is not between 0 and 6.")

@@ -136,12 +136,13 @@ def test_comets_output_is_a_metrics():
     "content",
     [
         "segment,B,A\n1,20,80\n",
+        "segment,source,B,A\n1,Es regnet.,20,80\n",
         "document,source,B score,A,B,score_A\nd1,Es regnet.,20,It rains.,It rain.,80\n",
         "segment,system,score\n1,out/B.txt,20\n1,out/A.en,80\n",
         "segment,system,is_attention_check,score\n1,B,0,20\n1,A,0,80\n2,A,1,3\n",
         '"system score seg_id"\n"B"\t"20 1"\n"A"\t"80 1"\n',
     ],
-    ids=["matrix", "wide", "paths", "attention check", "quoted together"],
+    ids=["matrix", "matrix with source", "wide", "paths", "attention check", "quoted together"],
 )
 def test_other_ways_to_score_two_translations(project, content):
     import_file(project, content, "scores.tsv")
@@ -157,7 +158,7 @@ def test_a_flag_that_may_mark_controls_is_asked_about(project):
     assert stored(project) == [(80,)]
 
 
-@pytest.mark.parametrize("people", [("Anna Roth", "Ben Lee"), ("anna@example.org", "ben@example.org")])
+@pytest.mark.parametrize("people", [("Anna Roth", "Ben L."), ("anna@example.org", "ben@example.org")])
 def test_people_beside_scores_are_asked_about(people):
     content = "source,mt,score,xy\nEr kam.,He came.,1,{}\nSie kam.,She came.,2,{}\n".format(*people)
     with pytest.raises(Refused, match="Answer with --column xy=rater"):
@@ -169,3 +170,25 @@ def test_with_one_system_a_second_text_may_be_its_output(header, cell):
     content = f"model,source,target,{header},score\nX,Er kam.,He came.,{cell},70\n"
     with pytest.raises(Refused, match="Which column holds the text of the row’s system"):
         import_file(make_project([]), content)
+
+
+def test_a_wide_table_may_have_a_row_for_each_rater():
+    project = make_project([])
+    import_file(project, "source,A,A score,rater\nEr kam.,He came.,2,anna\nEr kam.,He came.,3,ben\n")
+    assert stored(project, "segment__position", "rater__name") == [(1, "anna", 2), (1, "ben", 3)]
+
+
+def test_words_beside_a_score_are_no_translation_by_default():
+    with pytest.raises(Refused, match="--column why=note"):
+        import_file(make_project([]), "source,mt,score,why\nEr kam.,He come.,2,The verb is wrong.\n")
+
+
+@pytest.mark.parametrize("cell", ["[70, 80]", "OK BAD OK", '[{"start": 1, "severity": "minor"}]'])
+def test_data_in_a_cell_is_listed_as_ignored(cell):
+    summary = import_file(make_project([]), [["src", "mt", "score", "xy"], ["Er kam.", "He come.", 2, cell]])
+    assert "Ignored: “xy”." in summary.remarks
+
+
+def test_a_decimal_comma_in_every_row_does_not_hide_the_header(project):
+    with pytest.raises(Refused, match="separator needs quotes"):
+        import_file(project, "segment,system,score\n1,A,0,5\n")
