@@ -30,7 +30,7 @@ def _is_all_names(row: Sequence[str]) -> bool:
     return len(row) > 2 and all(map(headers.is_header_word, row))
 
 
-def _candidates(rows: Rows) -> list[int]:
+def _candidates(rows: Rows, languages: tuple[str, str]) -> list[int]:
     """Passes over titles and remarks above the table, which are narrower than it."""
     filled = {number: _filled(row) for number, row in enumerate(rows[:SAMPLE_CELLS], 1)}
     wide = {number: indexes for number, indexes in filled.items() if len(indexes) > 1}
@@ -45,6 +45,8 @@ def _candidates(rows: Rows) -> list[int]:
         if wide[number][-1] >= usual_reach
         or len(wide[number]) >= usual_width
         or _is_all_names(rows[number - 1])
+        # Rows with an unquoted separator are wider than their header.
+        or _known_words(rows[number - 1], languages) == len(wide[number])
     ]
     return reaching or early[:1]
 
@@ -96,7 +98,7 @@ def is_understood(rows: Rows, number: int, languages: tuple[str, str]) -> bool:
 
 def find_header(rows: Rows, languages: tuple[str, str]) -> int:
     """The row's number from 1, or 0 if the table has none."""
-    candidates = _candidates(rows)
+    candidates = _candidates(rows, languages)
     if not candidates:
         return 0
     # A title may be as wide as the table, so the search goes on until the first row of sentences.
