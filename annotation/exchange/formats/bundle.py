@@ -138,6 +138,8 @@ class FileJudgement:
     # As the file calls them, or empty.
     rater: str = ""
     spans: tuple[FileSpan, ...] = ()
+    # Which ranking it is part of, if any.
+    ranking: int | None = None
 
 
 @dataclass(slots=True)

@@ -101,7 +101,7 @@ class _Judgements:
 
     def _add_with_text(self, file_set: FileJudgementSet, judgement: FileJudgement) -> None:
         segment = self.context.placement.segment(judgement.segment)
-        self._add(file_set, judgement, segment, judgement.segment.place)
+        self._add(file_set, judgement, segment, judgement.segment.place, judgement.ranking)
 
     def _numbered_segments(self, document: str | None) -> dict[int, ProjectSegment]:
         placement = self.context.placement

@@ -7,9 +7,9 @@ from graphlib import CycleError, TopologicalSorter
 
 from annotation.common.cleaning import clean_name
 from annotation.common.errors import BadInput
-from annotation.common.phrasing import quoted
+from annotation.common.phrasing import counted, quoted
 from annotation.common.sameness import comparable, is_same_text, name_key
-from annotation.exchange.formats.bundle import Bundle, FileJudgement, FileSegment, at
+from annotation.exchange.formats.bundle import Bundle, FileJudgement, FileJudgementSet, FileSegment, at
 from annotation.exchange.formats.choices import ColumnRole
 from annotation.exchange.formats.tabular import headers
 from annotation.exchange.formats.tabular.documents import (
@@ -20,6 +20,7 @@ from annotation.exchange.formats.tabular.documents import (
 )
 from annotation.exchange.formats.tabular.layout import MEASURES, OWN_TEXTS, Shape
 from annotation.exchange.formats.tabular.rows import MARK, TableReader, TableRow
+from annotation.exchange.formats.tabular.score_tables import UNRANKED
 
 
 def is_number(segment_id: str) -> bool:
@@ -153,11 +154,38 @@ def check_unread_columns(reader: TableReader, rows: list[SegmentRow]) -> None:
     reader.check_unread(text_judged, unread)
 
 
+def _has_only_ranks(reader: TableReader) -> bool:
+    roles = [column.role for column in reader.layout.having(*MEASURES)]
+    return roles == [ColumnRole.RANK] and bool(reader.layout.having(ColumnRole.SYSTEM))
+
+
+def _add_rankings(reader: TableReader, bundle: Bundle, ranks: list[tuple[TableRow, FileJudgement]]) -> None:
+    """The rows about one segment by one rater are a ranking, as in a table without texts."""
+    rankings: dict[Hashable, list[tuple[TableRow, FileJudgement]]] = defaultdict(list)
+    for row, judgement in ranks:
+        stated = reader.label(row, ColumnRole.RANKING)
+        rankings[reader.set_name(row), id(judgement.segment), judgement.rater, stated].append(
+            (row, judgement)
+        )
+    too_short = []
+    for number, ranking in enumerate(rankings.values(), 1):
+        if len({judgement.translation for _, judgement in ranking}) < 2:
+            too_short += [row for row, _ in ranking]
+            continue
+        for row, judgement in ranking:
+            judgement.ranking = number
+            bundle.judgements.setdefault(FileJudgementSet(reader.set_name(row)), []).append(judgement)
+    reader.leave_out(too_short, "from the rankings, in which fewer than two translations are ranked")
+    reader.remarks.append(f"{counted(len(rankings), 'ranking')}. Rank 1 is best.")
+
+
 def read_long(reader: TableReader, bundle: Bundle) -> None:
     rows = segment_rows(reader)
     check_unread_columns(reader, rows)
     merger = SegmentMerger(reader, bundle)
     bundle.are_blanks_empty_outputs = reader.layout.starts_with(OWN_TEXTS)
+    is_ranked = _has_only_ranks(reader)
+    ranks = []
     for row in rows:
         if not row.segment.source:
             continue
@@ -172,5 +200,10 @@ def read_long(reader: TableReader, bundle: Bundle) -> None:
         merger.add_output(segment, row.row, text)
         for measure in measures:
             judgement = FileJudgement(segment, name, measure.score, measure.rater)
-            bundle.judgements.setdefault(measure.judgement_set, []).append(judgement)
+            if not is_ranked:
+                bundle.judgements.setdefault(measure.judgement_set, []).append(judgement)
+            elif measure.score != -UNRANKED:
+                ranks.append((row.row, judgement))
+    if ranks:
+        _add_rankings(reader, bundle, ranks)
     merger.finish([*merger.first_rows(), *(row for row in rows if not row.segment.source)])

@@ -8,6 +8,7 @@ from annotation.common.errors import Refused
 from annotation.exchange.formats.choices import ColumnRole
 from annotation.projects.models import Judgement
 from tests.support.files import json_lines
+from tests.support.imported import imported
 from tests.support.studies import import_file, make_project, table
 
 TEXTS = "document,source,A,B\nd1,Es regnet.,It rains.,It rain.\nd1,Sie geht.,She goes.,She go.\n"
@@ -192,3 +193,19 @@ def test_data_in_a_cell_is_listed_as_ignored(cell):
 def test_a_decimal_comma_in_every_row_does_not_hide_the_header(project):
     with pytest.raises(Refused, match="separator needs quotes"):
         import_file(project, "segment,system,score\n1,A,0,5\n")
+
+
+def test_ranks_beside_texts_are_rankings(db):
+    content = (
+        "segment,source,system,hypothesis,rater,rank\n"
+        "1,Es regnet.,A,It rains.,anna,1\n1,Es regnet.,B,It rain.,anna,2\n"
+        "1,Es regnet.,A,It rains.,ben,2\n1,Es regnet.,B,It rain.,ben,1\n"
+        "2,Sie geht.,A,She goes.,anna,1\n2,Sie geht.,B,She go.,anna,-1\n"
+    )
+    ranked, remarks = imported({"ranks.csv": content}, languages=("de", "en"))
+    judgement_set = ranked.judgement_sets.get()
+    assert judgement_set.is_ranking
+    assert not judgement_set.is_penalty
+    stored = Judgement.objects.filter(judgement_set=judgement_set).order_by("group", "translation__name")
+    assert list(stored.values_list("group", "score")) == [(1, -1), (1, -2), (2, -2), (2, -1)]
+    assert any("fewer than two translations" in remark for remark in remarks)
