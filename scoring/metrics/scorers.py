@@ -94,7 +94,7 @@ class Comet(Scorer):
     def lack(self) -> str:
         if not self.command:
             return (
-                "Install it in an environment of its own with `pip install unbabel-comet`, and name its "
+                "Install it in an environment of its own (pip install unbabel-comet), and name its "
                 "comet-score in the server's setting ORTOLAN_COMET."
             )
         return ""

@@ -6,17 +6,17 @@ from scoring.rendering.references.correlations import add_correlations, add_pair
 from scoring.rendering.sections import Findings, Section, dot, number
 from scoring.reports.questions import METRIC_LABELS, STATISTICS
 from scoring.reports.references import conclusions
-from scoring.reports.references.alone import SingleReferences
+from scoring.reports.references.alone import ReferenceOrder, SingleReferences
 from scoring.reports.references.correlations import ScoringPair
 from scoring.reports.references.human import HumanSide
 from scoring.reports.references.post_edits import PostEditGain
 
 
-def _leader_pairs(singles: SingleReferences, metric: str) -> list[ScoringPair]:
+def _leader_pairs(order: ReferenceOrder, metric: str) -> list[ScoringPair]:
     """The first reference against each of the others, in their order."""
-    leader, *rivals = singles.references
+    leader, *rivals = order.references
     pairs = {}
-    for pair in singles.reference_pairs:
+    for pair in order.pairs:
         if pair.first.metric == metric:
             for turned in (pair, pair.reversed()):
                 pairs[turned.first.references + turned.second.references] = turned
@@ -25,7 +25,7 @@ def _leader_pairs(singles: SingleReferences, metric: str) -> list[ScoringPair]:
 
 def _show_own_correlations(section: Section, singles: SingleReferences, statistic: str, caption: str) -> None:
     rows = []
-    for reference in singles.references:
+    for reference in singles.order.references:
         estimates = [singles.estimate(reference, metric, statistic) for metric in METRIC_LABELS]
         texts = singles.estimate(reference, singles.metric, statistic).n
         rows.append([reference.name, *map(number, estimates), number(texts, 0)])
@@ -39,7 +39,7 @@ def _show_on_same_texts(section: Section, singles: SingleReferences, statistic: 
     for metric, label in METRIC_LABELS.items():
         dots = [
             dot(reference.name, singles.estimate(reference, metric, statistic), reference.colour)
-            for reference in singles.references
+            for reference in singles.order.references
         ]
         panels.append({"title": label, "dots": dots})
     description = "Correlation with people under each reference, by metric"
@@ -48,23 +48,24 @@ def _show_on_same_texts(section: Section, singles: SingleReferences, statistic: 
     section.note = "Every reference is tried on the same texts."
 
 
-def _show_on_different_texts(section: Section, singles: SingleReferences, statistic: str) -> None:
-    leader = singles.references[0].name
+def _show_leads(section: Section, order: ReferenceOrder, metric: str, statistic: str, basis: str) -> None:
+    leader = order.references[0].name
     panels = []
-    for metric in dict.fromkeys(pair.first.metric for pair in singles.reference_pairs):
+    for drawn in dict.fromkeys(pair.first.metric for pair in order.pairs):
         dots = [
-            dot(
-                pair.second.reference_names,
-                pair_difference(pair.reversed()),
-                pair.second.references[0].colour,
-            )
-            for pair in _leader_pairs(singles, metric)
+            dot(pair.second.reference_names, pair_difference(pair), pair.second.references[0].colour)
+            for pair in _leader_pairs(order, drawn)
         ]
-        panels.append({"title": METRIC_LABELS[metric], "dots": dots})
-    description = f"Each reference minus {leader}, on the texts that both can be used for"
-    section.figure("dots", description, panels, axis=f"Difference in {STATISTICS[statistic]}", zero=True)
-    caption = f"{leader} against each of the others, on the texts that both can be used for"
-    show_pairs(section, caption, _leader_pairs(singles, singles.metric), folded=False)
+        panels.append({"title": METRIC_LABELS[drawn], "dots": dots})
+    description = f"{leader} minus each of the others, {basis}"
+    axis = f"Lead of {leader} in {STATISTICS[statistic]}"
+    section.figure("dots", description, panels, axis=axis, zero=True)
+    caption = f"{leader} against each of the others, {basis}"
+    show_pairs(section, caption, _leader_pairs(order, metric), folded=False)
+
+
+def _show_on_different_texts(section: Section, singles: SingleReferences, statistic: str) -> None:
+    _show_leads(section, singles.raw, singles.metric, statistic, "on the texts that both can be used for")
     caption = (
         f"{STATISTICS[statistic]} of each reference on its own texts, which cannot be compared between rows"
     )
@@ -80,8 +81,10 @@ def show_single_references(
     findings: Findings, section: Section, singles: SingleReferences, human: HumanSide
 ) -> None:
     add_correlations(findings, singles.correlations.values())
-    add_pairs(findings, [*singles.reference_pairs, *singles.metric_pairs])
+    add_pairs(findings, [*singles.raw.pairs, *singles.metric_pairs])
     section.sentence = conclusions.on_single_references(singles, human)
+    if singles.adjusted:
+        _show_leads(section, singles.adjusted, singles.metric, human.headline, "less each rater’s severity")
     if singles.on_same_texts:
         _show_on_same_texts(section, singles, human.headline)
     else:
@@ -89,9 +92,9 @@ def show_single_references(
     section.note += " TER is turned round, so that higher is better."
 
     metrics = list(METRIC_LABELS)
-    by_metric = sorted(singles.reference_pairs, key=lambda pair: metrics.index(pair.first.metric))
+    by_metric = sorted(singles.raw.pairs, key=lambda pair: metrics.index(pair.first.metric))
     show_pairs(section, "References in pairs, on the texts that both can be used for", by_metric)
-    leader = singles.references[0]
+    leader = singles.raw.references[0]
     rows = [
         [label, *(number(singles.estimate(leader, metric, statistic)) for metric in METRIC_LABELS)]
         for statistic, label in STATISTICS.items()

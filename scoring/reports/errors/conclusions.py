@@ -8,6 +8,7 @@ from scoring.reports.errors.rubric_links import RubricLinks
 from scoring.reports.figures_in_words import written
 from scoring.reports.leaders import Comparatives, lead_in, who_leads
 from scoring.reports.questions import ERROR_CLASSES
+from scoring.reports.unshared import lead_among_comparable
 from scoring.stats.comparison import Verdict
 from scoring.stats.uncertainty import FEWEST_DOCUMENTS
 
@@ -15,6 +16,7 @@ RATE_DIGITS = 1
 R_DIGITS = 2
 CLOSER = Comparatives("closer", "further away")
 LESS_CORRECTED = Comparatives("corrected less", "corrected more")
+NO_POST_EDITS = "No text has been post-edited."
 
 
 def class_label(name: str) -> str:
@@ -36,7 +38,12 @@ def _comparison_in_words(errors: ErrorsAgainst, profiles: ErrorProfiles) -> list
 
     figures = totals if profiles.have_same_texts else {}
     words = CLOSER if errors.references else LESS_CORRECTED
-    lead = who_leads(standings, figures, RATE_DIGITS, profiles.only_rater, words)
+    cause = "they share no segment" if errors.references else "no rater had both on the same segment"
+    lead = lead_among_comparable(
+        standings,
+        cause,
+        lambda comparable: who_leads(comparable, figures, RATE_DIGITS, profiles.only_rater, words),
+    )
     sentences = [f"By errors in 100 words against {standard}: {lead}"]
     last = lead_in(standings.upside_down())
     if len(totals) > 2 and last.is_clear:
@@ -47,6 +54,8 @@ def _comparison_in_words(errors: ErrorsAgainst, profiles: ErrorProfiles) -> list
 
 
 def on_errors(errors: ErrorsAgainst) -> str:
+    if errors.is_untouched:
+        return NO_POST_EDITS
     profiles = errors.profiles
     if profiles is None:
         return "None of these texts could be analysed."
@@ -112,7 +121,9 @@ def on_rubric(results: ErrorResults) -> str:
     sentences = []
     is_tested = False
     for errors in (results.against_post_edits, results.against_references):
-        if errors and errors.links:
+        if errors and errors.is_untouched:
+            sentences.append(NO_POST_EDITS)
+        elif errors and errors.links:
             sentences += _links_in_words(
                 standard_in_words(errors), errors.links, results.rubric.overall.label
             )

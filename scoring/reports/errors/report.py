@@ -22,6 +22,8 @@ class ErrorsAgainst:
     references: list[str]
     # Translations that are left out, since they are the same as a reference.
     copies: list[str]
+    # For post-edits: whether raters left every text just as it was.
+    is_untouched: bool
     counted: CountedErrors
     # None if no text could be analysed.
     profiles: ErrorProfiles | None
@@ -59,10 +61,15 @@ def _errors_against(study: Study, references: list[int], own_cases: list[Case]) 
         return None
     names = [study.names[reference] for reference in references]
     copies = [study.names[copy] for copy in cases.copies_of(study, references)]
+    is_untouched = not references and all(
+        case.references == (study.texts[case.translation][case.segment],) for case in own_cases
+    )
     counted = count_errors(study, own_cases)
     if not counted.cases:
-        return ErrorsAgainst(names, copies, counted, None, None)
-    return ErrorsAgainst(names, copies, counted, error_profiles(study, counted), rubric_links(study, counted))
+        return ErrorsAgainst(names, copies, is_untouched, counted, None, None)
+    return ErrorsAgainst(
+        names, copies, is_untouched, counted, error_profiles(study, counted), rubric_links(study, counted)
+    )
 
 
 def analyse_errors(run: JobRun, study: Study) -> ErrorResults:

@@ -31,11 +31,12 @@ def _against_baseline(metric: str, pairs: Sequence[ScoringPair]) -> list[str]:
 
 
 def _on_references(pairs: Sequence[ScoringPair]) -> list[str]:
-    if all(pair.comparison.p is None for pair in pairs):
+    tested = dict.fromkeys(pair.first.label for pair in pairs if pair.comparison.p is not None)
+    if not tested:
         return []
     moved = dict.fromkeys(pair.first.label for pair in pairs if pair.comparison.is_decided)
     if not moved:
-        return ["For none of these metrics is one reference shown to be better than another."]
+        return [f"For {listed(tested)}, no reference is shown to be better than another."]
     return [f"The choice of reference makes a difference to {listed(moved)}."]
 
 

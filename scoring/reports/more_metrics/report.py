@@ -1,6 +1,6 @@
 """TerrorCat, neural metrics and imported scores, beside the four that are counted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -12,9 +12,17 @@ from scoring.reports.more_metrics.outside_scores import imported_scores, stored_
 from scoring.reports.more_metrics.terrorcat import TerrorCatData, TrainingSets
 from scoring.reports.preferences import preferences_of
 from scoring.reports.questions import METRIC_LABELS, STATISTICS
-from scoring.reports.references.correlations import Correlation, ScoringPair, compare_scorings, correlate
+from scoring.reports.references.alone import adjusted_order
+from scoring.reports.references.correlations import (
+    Correlation,
+    ScoringPair,
+    changes_without_severity,
+    compare_scorings,
+    correlate,
+)
 from scoring.reports.references.human import HumanSide, judgements_of
 from scoring.reports.references.library import Library, Reference
+from scoring.reports.references.peoples_ranking import peoples_ranking
 from scoring.reports.references.trial import GivenScores, Scoring, Trial
 from scoring.reports.study import Study
 
@@ -159,6 +167,17 @@ def _compared(trial: Trial, weights: LearnedWeights | None, lacks: list[str]) ->
     )
 
 
+def _side_with_caveats(trial: Trial, results: FurtherMetrics) -> HumanSide:
+    pairs = [*results.baseline_pairs, *results.reference_pairs]
+    if not pairs:
+        return trial.human.side
+    return replace(
+        trial.human.side,
+        is_skewed_by_raters=changes_without_severity(trial, pairs) or adjusted_order(trial) is not None,
+        has_unlinked_groups=peoples_ranking(trial).has_unlinked_groups,
+    )
+
+
 def analyse_metrics(run: JobRun, study: Study) -> dict[HumanSide, FurtherMetrics]:
     humans = judgements_of(study)
     if not humans:
@@ -175,5 +194,6 @@ def analyse_metrics(run: JobRun, study: Study) -> dict[HumanSide, FurtherMetrics
     results = {}
     for trial in trials:
         _add_imported(trial)
-        results[trial.human.side] = _compared(trial, weights[trial], lacks[trial] + scorer_lacks)
+        compared = _compared(trial, weights[trial], lacks[trial] + scorer_lacks)
+        results[_side_with_caveats(trial, compared)] = compared
     return results

@@ -12,24 +12,37 @@ from scoring.reports.references.library import Reference, rows_of
 from scoring.reports.references.trial import Scoring, Trial
 from scoring.stats.comparison import Verdict
 from scoring.stats.standings import Standings
-from scoring.stats.uncertainty import Estimate
+from scoring.stats.uncertainty import FEWEST_DOCUMENTS, Estimate
+
+
+@dataclass(frozen=True)
+class ReferenceOrder:
+    # Best first. Those that have no correlation are not in the standings. They come last, with those
+    # that cover too few documents.
+    references: list[Reference]
+    standings: Standings
+    # Every two references, under every metric.
+    pairs: list[ScoringPair]
 
 
 @dataclass(frozen=True)
 class SingleReferences:
     # The one that orders the references.
     metric: str
-    # Best first. Those that have no correlation come last, and are not in the standings.
-    references: list[Reference]
-    standings: Standings
+    raw: ReferenceOrder
+    # Without the raters' severity. None unless that changes a verdict.
+    adjusted: ReferenceOrder | None
     # Only then can the references' own correlations be set side by side.
     on_same_texts: bool
     # By reference, metric and statistic.
     correlations: dict[tuple[Reference, str, str], Correlation]
-    # Every two references, under every metric.
-    reference_pairs: list[ScoringPair]
     # Under the first reference.
     metric_pairs: list[ScoringPair]
+
+    @property
+    def order(self) -> ReferenceOrder:
+        """The one that conclusions go by."""
+        return self.adjusted or self.raw
 
     def estimate(self, reference: Reference, metric: str, statistic: str) -> Estimate:
         return self.correlations[reference, metric, statistic].estimate
@@ -55,6 +68,47 @@ def in_order(standings: Standings) -> Standings:
     return standings.among(names)
 
 
+def _reference_order(trial: Trial) -> ReferenceOrder:
+    rivals = [
+        (Scoring(metric, (first,)), Scoring(metric, (second,)))
+        for first, second in combinations(trial.references, 2)
+        for metric in trial.metrics
+    ]
+    pairs = compare_scorings(trial, rivals, trial.headline)
+    comparisons = {
+        (pair.first.reference_names, pair.second.reference_names): pair.comparison
+        for pair in pairs
+        if pair.first.metric == trial.lead_metric
+    }
+    defined = {}
+    for reference in trial.fullest_first:
+        scoring = Scoring(trial.lead_metric, (reference,))
+        if trial.sampled(scoring, trial.headline, trial.usable([reference])).estimate.value is not None:
+            defined[reference.name] = reference
+    standings = in_order(Standings(list(defined), comparisons))
+    references = [defined[name] for name in standings.names]
+    references += [reference for reference in trial.fullest_first if reference.name not in defined]
+
+    documents = {reference: trial.documents_in(trial.usable([reference])) for reference in references}
+    enough = min(FEWEST_DOCUMENTS, max(documents.values()))
+    references.sort(key=lambda reference: documents[reference] < enough)
+    names = [reference.name for reference in references if reference.name in defined]
+    return ReferenceOrder(references, standings.among(names), pairs)
+
+
+def adjusted_order(trial: Trial) -> ReferenceOrder | None:
+    """The references without the raters' severity, if that changes a verdict under the lead metric."""
+    if len(trial.references) < 2 or trial.adjusted is None:
+        return None
+    adjusted = _reference_order(trial.adjusted)
+    is_changed = any(
+        before.comparison.verdict != after.comparison.verdict
+        for before, after in zip(_reference_order(trial).pairs, adjusted.pairs, strict=True)
+        if before.first.metric == trial.lead_metric
+    )
+    return adjusted if is_changed else None
+
+
 def single_references(trial: Trial) -> SingleReferences:
     """The trial must have a reference."""
     for scores in trial.metrics.values():
@@ -65,36 +119,15 @@ def single_references(trial: Trial) -> SingleReferences:
         for metric in METRIC_LABELS
         for correlation in correlate(trial, Scoring(metric, (reference,)), list(STATISTICS))
     }
-    rivals = [
-        (Scoring(metric, (first,)), Scoring(metric, (second,)))
-        for first, second in combinations(trial.references, 2)
-        for metric in trial.metrics
-    ]
-    reference_pairs = compare_scorings(trial, rivals, trial.headline)
-
-    comparisons = {
-        (pair.first.reference_names, pair.second.reference_names): pair.comparison
-        for pair in reference_pairs
-        if pair.first.metric == trial.lead_metric
-    }
-    defined = {
-        reference.name: reference
-        for reference in trial.fullest_first
-        if correlations[reference, trial.lead_metric, trial.headline].estimate.value is not None
-    }
-    standings = in_order(Standings(list(defined), comparisons))
-    references = [defined[name] for name in standings.names]
-    references += [reference for reference in trial.fullest_first if reference.name not in defined]
-
-    leader = references[0]
+    raw = _reference_order(trial)
+    leader = raw.references[0]
     metrics = [Scoring(metric, (leader,)) for metric in trial.metrics]
     leader_cells = trial.usable([leader])
     return SingleReferences(
         metric=trial.lead_metric,
-        references=references,
-        standings=standings,
-        on_same_texts=all(np.array_equal(trial.usable([other]), leader_cells) for other in references),
+        raw=raw,
+        adjusted=adjusted_order(trial),
+        on_same_texts=all(np.array_equal(trial.usable([other]), leader_cells) for other in raw.references),
         correlations=correlations,
-        reference_pairs=reference_pairs,
         metric_pairs=compare_scorings(trial, list(combinations(metrics, 2)), trial.headline),
     )

@@ -1,13 +1,19 @@
 """The answer to one question about a metric."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from annotation.common.errors import Refused
 from annotation.common.phrasing import listed, quoted
 from annotation.common.sameness import name_key
 from annotation.jobs.running import JobRun
 from scoring.reports.questions import Question
-from scoring.reports.references.correlations import Correlation, ScoringPair, compare_scorings, correlate
+from scoring.reports.references.correlations import (
+    Correlation,
+    ScoringPair,
+    changes_without_severity,
+    compare_scorings,
+    correlate,
+)
 from scoring.reports.references.human import HumanScores, HumanSide, imported_judgements, own_ratings
 from scoring.reports.references.library import Library, Reference
 from scoring.reports.references.trial import Scoring, Trial
@@ -82,6 +88,8 @@ def answer(run: JobRun, study: Study, question: Question) -> Answer:
         )
     [correlation] = correlate(trial, first, [question.statistic])
     pair = None
+    side = human.side
     if second != first:
         [pair] = compare_scorings(trial, [(first, second)], question.statistic)
-    return Answer(human.side, correlation, pair, library.signatures)
+        side = replace(side, is_skewed_by_raters=changes_without_severity(trial, [pair]))
+    return Answer(side, correlation, pair, library.signatures)

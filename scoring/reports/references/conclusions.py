@@ -19,6 +19,7 @@ from scoring.reports.references.post_edits import PostEditGain
 from scoring.reports.references.sensitivity import Sensitivity
 from scoring.reports.references.system_scores import SystemScores
 from scoring.reports.references.trial import Scoring
+from scoring.reports.unshared import lead_among_comparable
 from scoring.stats.comparison import Comparison, Verdict
 from scoring.stats.uncertainty import FEWEST_DOCUMENTS, Estimate
 
@@ -29,10 +30,26 @@ NO_REFERENCE = (
     "One is needed that is neither machine output nor the judged text itself."
 )
 ONE_REFERENCE = "No judged text has two references."
+NO_TEXT_FOR_BOTH = (
+    "no third translation was judged on segments that both cover, and none is scored against itself"
+)
+SEVERITY_MATTERS = (
+    "Different raters scored different texts, and allowing for their severity changes the verdicts."
+)
+ON_RAW_SCORES = f"{SEVERITY_MATTERS} The figures here rest on raw scores, so no lead is claimed."
 
 
 def _one_rater(human: HumanSide) -> list[str]:
     return [f"This is the finding of one rater, {human.only_rater}."] if human.only_rater else []
+
+
+def _pooling(human: HumanSide) -> list[str]:
+    if not human.has_unlinked_groups:
+        return []
+    return [
+        "The correlations pool groups of translations that the ranking cannot compare, so they may reflect "
+        "the groups’ raters or documents."
+    ]
 
 
 def _agreement(scoring: str, statistic: str, estimate: Estimate, human: HumanSide) -> str:
@@ -46,10 +63,12 @@ def by_agreement(human: HumanSide) -> str:
 
 
 def as_a_finding(sentences: Sequence[str], human: HumanSide, comparisons: Iterable[Comparison]) -> str:
-    """Joins the sentences and, if they rest on one rater, says so."""
-    if any(comparison.p is not None for comparison in comparisons):
-        sentences = [*sentences, *_one_rater(human)]
-    return " ".join(sentences)
+    """Joins the sentences and, if they rest on one rater, says so. Skewed scores get no finding."""
+    if all(comparison.p is None for comparison in comparisons):
+        return " ".join(sentences)
+    if human.is_skewed_by_raters:
+        return ON_RAW_SCORES
+    return " ".join([*sentences, *_pooling(human), *_one_rater(human)])
 
 
 def mix_name(mix: Scoring) -> str:
@@ -60,36 +79,57 @@ def scoring_name(scoring: Scoring) -> str:
     return f"{scoring.label} against {scoring.reference_names}"
 
 
+def _on_leading_reference(singles: SingleReferences, human: HumanSide, figures: dict[str, str]) -> str:
+    names = singles.order.standings.names
+    if len(singles.order.standings.linked_groups()) == len(names) > 1:
+        return f"{listed(sorted(names), MOST_NAMED)} cannot be compared, since {NO_TEXT_FOR_BOTH}."
+    return lead_among_comparable(
+        singles.order.standings,
+        NO_TEXT_FOR_BOTH,
+        lambda standings: who_leads(standings, figures, DIGITS, human.only_rater),
+    )
+
+
 def on_single_references(singles: SingleReferences, human: HumanSide) -> str:
+    references = singles.order.references
+    names = singles.order.standings.names
     estimates = {
         reference.name: singles.estimate(reference, singles.metric, human.headline)
-        for reference in singles.references
+        for reference in references
     }
     metric = METRIC_LABELS[singles.metric]
-    if not singles.standings.names:
-        return f"{metric} has no correlation with {human.label}. {estimates[singles.references[0].name].note}"
+    opening = f"As the reference for {metric}, by {STATISTICS[human.headline]} with {human.label}"
+    if singles.adjusted and names:
+        sentences = [
+            f"{opening}, less each rater’s severity:",
+            _on_leading_reference(singles, human, {}),
+            SEVERITY_MATTERS,
+            "Only the first chart and table allow for it. The others and the downloads rest on raw scores.",
+        ]
+        return " ".join([*sentences, *_pooling(human)])
+    if not names:
+        return f"{metric} has no correlation with {human.label}. {estimates[references[0].name].note}"
     undefined = [name for name, estimate in estimates.items() if estimate.value is None]
     on_undefined = [f"There is no correlation under {listed(undefined, MOST_NAMED)}."] if undefined else []
-    if len(singles.standings.names) == 1:
-        [name] = singles.standings.names
+    if len(names) == 1:
+        [name] = names
         agreement = _agreement(f"{metric} against {name}", human.headline, estimates[name], human)
         on_others = on_undefined or ["There is no other reference to compare it with."]
-        return " ".join([agreement, *on_others, *_one_rater(human)])
+        return " ".join([agreement, *on_others, *_pooling(human), *_one_rater(human)])
     # On different texts, a reference's own figure is not the one that was compared.
     figures = {}
     if singles.on_same_texts:
         figures = {name: written(estimate.value) for name, estimate in estimates.items()}
-    sentences = [
-        f"As the reference for {metric}, by {STATISTICS[human.headline]} with {human.label}:",
-        who_leads(singles.standings, figures, DIGITS, human.only_rater),
-    ]
-    return " ".join([*sentences, *on_undefined])
+    sentences = [f"{opening}:", _on_leading_reference(singles, human, figures)]
+    return " ".join([*sentences, *on_undefined, *_pooling(human)])
 
 
 def on_mixes(mixes: Mixes, human: HumanSide) -> str:
     if not mixes.best:
         return "A mix needs two references that share enough documents, and another text to try them on."
     best = mixes.best[0]
+    if best.single_on_all.value is None:
+        return f"No mix can be judged. {best.single_on_all.note}"
     if best.gain.p is None:
         return (
             "There is too little data to judge a mix. "
@@ -115,6 +155,9 @@ def on_post_edits(gains: Sequence[PostEditGain], human: HumanSide) -> str:
         return "No rater has post-edited any of these references where they can be tried."
     comparisons = [gain.pair.comparison for gain in gains]
     tested = [comparison for comparison in comparisons if comparison.p is not None]
+    as_delivered = [gain.pair.second_estimate for gain in gains]
+    if all(estimate.value is None for estimate in as_delivered):
+        return f"The post-edits cannot be judged. {as_delivered[0].note}"
     if not tested:
         return f"There are too few documents to judge the post-edits. It takes {FEWEST_DOCUMENTS}."
     verdicts = [comparison.verdict for comparison in tested]
@@ -134,9 +177,25 @@ def on_post_edits(gains: Sequence[PostEditGain], human: HumanSide) -> str:
     return as_a_finding(sentences, human, comparisons)
 
 
+def _why_no_counts(counts: ReferenceCounts) -> str:
+    if not counts.texts_with_two:
+        return ONE_REFERENCE
+    if counts.counted_in == 1:
+        cause = (
+            f"with {listed(counts.left_out, MOST_NAMED)} that would be less than half of the texts "
+            "that the fullest reference covers"
+        )
+    else:
+        cause = "some have only one reference that is not the text itself, a copy or an edition of it"
+    return (
+        f"{counted(counts.texts_with_two, 'judged text has', 'judged texts have')} two references or more. "
+        f"But every number of references is tried on the same texts, and {cause}."
+    )
+
+
 def on_counts(counts: ReferenceCounts, human: HumanSide) -> str:
     if not counts.curves:
-        return "Too few judged texts have two references."
+        return _why_no_counts(counts)
     curve = counts.curves[0]
     one, *_, most = curve.points
     metric = METRIC_LABELS[curve.metric]
@@ -160,6 +219,8 @@ def on_systems(people: PeoplesRanking, systems: SystemScores) -> str:
         among = ""
         if set(figures) != set(people.ranking.standings.names):
             among = f", among the {len(figures)} that it scores"
+        if systems.documents < people.ranking.documents:
+            among += f", on only {systems.documents:,} of the {people.ranking.documents:,} judged documents"
         sentences.append(f"By {METRIC_LABELS[by_metric.metric]} against {systems.reference.name}{among}:")
         sentences.append(who_leads(by_metric.standings, figures, SCORE_DIGITS))
     return " ".join(sentences)
@@ -191,5 +252,6 @@ def on_answer(answer: Answer) -> str:
             sentences.append(f"On the same texts, {second} has none. {pair.second_estimate.note}")
         else:
             sentences.append(f"On the same texts, {second} has {written(pair.second_estimate.value)}.")
-            sentences.append(one_against_another(first, second, pair.comparison, DIGITS))
+            verdict = one_against_another(first, second, pair.comparison, DIGITS)
+            sentences.append(ON_RAW_SCORES if human.is_skewed_by_raters else verdict)
     return " ".join([*sentences, *_one_rater(human)])

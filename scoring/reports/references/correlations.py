@@ -91,6 +91,18 @@ def correlate(trial: Trial, scoring: Scoring, statistics: Sequence[str]) -> list
     return correlations
 
 
+def changes_without_severity(trial: Trial, pairs: Sequence[ScoringPair]) -> bool:
+    """Whether a lead among these pairs, which were compared together, is only the raters' severity."""
+    if not any(pair.comparison.is_decided for pair in pairs) or trial.adjusted is None:
+        return False
+    rivals = [(pair.first, pair.second) for pair in pairs]
+    repeated = compare_scorings(trial.adjusted, rivals, pairs[0].statistic)
+    return any(
+        raw.comparison.is_decided and raw.comparison.verdict != adjusted.comparison.verdict
+        for raw, adjusted in zip(pairs, repeated, strict=True)
+    )
+
+
 def compare_gains(gains: Sequence[Measured]) -> list[Comparison]:
     """Sides that share texts are linked, even if the statistic is undefined on those: more may mend that."""
     return [

@@ -50,6 +50,8 @@ class ReferenceCounts:
     scored: tuple[str, ...]
     # The references that share too few segments with the others to be counted in.
     left_out: list[str]
+    counted_in: int
+    texts_with_two: int
 
 
 def _rows_by_cell(trial: Trial, rows: Integers, mask: Booleans) -> Rows:
@@ -104,10 +106,11 @@ def reference_counts(trial: Trial) -> ReferenceCounts:
     has_text = (trial.library.rows[rows][:, trial.segment] >= 0) & trial.allowed
     is_kept = mostly_shared(has_text)
     left_out = [reference.name for reference, kept in zip(trial.references, is_kept, strict=True) if not kept]
+    texts_with_two = int(((trial.against[:, rows] >= 0).sum(axis=1) > 1).sum())
     rows = rows[is_kept]
     mask = np.asarray(has_text[is_kept].all(axis=0) & (trial.against[:, rows] >= 0).any(axis=1))
     if not mask.any():
-        return ReferenceCounts([], (), left_out)
+        return ReferenceCounts([], (), left_out, len(rows), texts_with_two)
     delivered = _delivered_sets(_rows_by_cell(trial, rows, mask))
     edited = _sets_with_post_edits(trial, rows, mask) if trial.has_neutral else {}
 
@@ -123,4 +126,4 @@ def reference_counts(trial: Trial) -> ReferenceCounts:
             ]
             gains.append(trial.judged(mask).difference(by_size[-1], by_size[0]))
     curves = list(map(CountCurve, points, points.values(), compare_gains(gains)))
-    return ReferenceCounts(curves, trial.translations_in(mask), left_out)
+    return ReferenceCounts(curves, trial.translations_in(mask), left_out, len(rows), texts_with_two)

@@ -7,6 +7,7 @@ import pandas as pd
 
 from scoring.arrays import Integers
 from scoring.reports.study import Study
+from scoring.stats.adjusted_means import AdjustedMeans, ScoreRows
 from scoring.stats.rankings import from_rankings
 
 CELL = ["document", "segment", "translation"]
@@ -23,6 +24,10 @@ class HumanSide:
     is_ranking: bool
     # The pseudonym, if all scores are one known rater's.
     only_rater: str
+    # Whether verdicts change once the raters' severity is taken out. Raw scores then support no claim.
+    is_skewed_by_raters: bool = False
+    # Whether it scores groups of translations that the ranking cannot compare.
+    has_unlinked_groups: bool = False
 
     @property
     def tab(self) -> str:
@@ -41,6 +46,8 @@ class HumanScores:
     cells: pd.DataFrame
     # The better and the worse cell of each pair that a ranking tells apart.
     ranked: tuple[Integers, Integers] | None = None
+    # The single scores that the cells are means of, each with its rater and unit. Rankings have none.
+    scores: pd.DataFrame | None = None
 
 
 def _only_rater(scores: pd.DataFrame) -> str:
@@ -51,6 +58,35 @@ def _only_rater(scores: pd.DataFrame) -> str:
 def _averaged(scores: pd.DataFrame) -> pd.DataFrame:
     """Rounded, so that means which are equal on paper are tied whatever the order of summing."""
     return scores.groupby(CELL, as_index=False).agg(score=("score", "mean")).round({"score": 10})
+
+
+def _have_different_raters(scores: pd.DataFrame) -> bool:
+    if scores["rater"].nunique() < 2:
+        return False
+    counts = scores.groupby([*CELL, "rater"]).size()
+    cell_count = scores.groupby(CELL).ngroups
+    return len(counts) < cell_count * scores["rater"].nunique() or counts.nunique() > 1
+
+
+def without_severity(human: HumanScores) -> HumanScores | None:
+    """The same cells, less the raters' effects as the ranking fits them. None if no cell would move."""
+    scores = human.scores
+    if scores is None or not _have_different_raters(scores):
+        return None
+    raters = pd.factorize(scores["rater"], sort=True)[0].astype(np.int64)
+    model = AdjustedMeans(
+        ScoreRows(
+            scores=scores["score"].to_numpy(float),
+            translations=pd.factorize(scores["translation"])[0].astype(np.int64),
+            segments=scores["segment"].to_numpy(np.int64),
+            documents=scores["unit"].to_numpy(np.int64),
+            raters=raters,
+        )
+    )
+    leniencies = np.array([leniency.value or 0 for leniency in model.leniencies()])
+    if np.allclose(leniencies, 0):
+        return None
+    return HumanScores(human.side, _averaged(scores.assign(score=scores["score"] - leniencies[raters])))
 
 
 def own_ratings(
@@ -67,7 +103,7 @@ def own_ratings(
     name = f"{category} ({', '.join(details)})" if details else category
     label = f"the raters’ {name} scores"
     side = HumanSide(name, label, is_imported=False, is_ranking=False, only_rater=_only_rater(scores))
-    return HumanScores(side, _averaged(scores))
+    return HumanScores(side, _averaged(scores), scores=scores)
 
 
 def _imported(name: str, rows: pd.DataFrame) -> HumanScores:
@@ -75,7 +111,8 @@ def _imported(name: str, rows: pd.DataFrame) -> HumanScores:
     label = f"the {name} {'rankings' if is_ranking else 'judgements'}"
     side = HumanSide(name, label, is_imported=True, is_ranking=is_ranking, only_rater=_only_rater(rows))
     if not is_ranking:
-        return HumanScores(side, _averaged(rows.dropna(subset="score")))
+        scored = rows.dropna(subset="score")
+        return HumanScores(side, _averaged(scored), scores=scored)
     places, cells = np.unique(rows[CELL].to_numpy(np.int64), axis=0, return_inverse=True)
     preferences = from_rankings(rows["group"].to_numpy(), cells, rows["score"].to_numpy())
     scores = pd.DataFrame(places[preferences.cells], columns=CELL).assign(score=preferences.scores)

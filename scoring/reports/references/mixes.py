@@ -52,6 +52,8 @@ class BestMix:
     held_out_single: Estimate
     gain: Comparison
     scored: tuple[str, ...]
+    # The single reference's statistic on all its texts, whose note says why if there is none.
+    single_on_all: Estimate
 
 
 @dataclass(frozen=True)
@@ -181,6 +183,9 @@ def _best_mixes(trial: Trial, searches: Sequence[MixSearch]) -> list[BestMix]:
             held_out_single=_estimate([half.single for half in halves]),
             gain=gain,
             scored=trial.translations_in(trial.shared_cells(on_all.mix, on_all.single)),
+            single_on_all=trial.sampled(
+                on_all.single, trial.headline, trial.shared_cells(on_all.single)
+            ).estimate,
         )
         for (on_all, on_halves), halves, gain in zip(choices, held_out, gains, strict=True)
     ]

@@ -14,6 +14,10 @@ class PeoplesRanking:
     # Where there are systems, the references that were judged beside them. Metrics score only the systems.
     references_left_out: list[str]
 
+    @property
+    def has_unlinked_groups(self) -> bool:
+        return len(self.ranking.standings.linked_groups()) > 1
+
 
 def peoples_ranking(trial: Trial) -> PeoplesRanking:
     study = trial.study

@@ -1,7 +1,7 @@
 """The reference report: how well the metrics agree with each judgement, under each reference."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from annotation.jobs.running import JobRun
@@ -72,7 +72,7 @@ def _results_of(trial: Trial, report_progress: Callable[[float, str], None]) -> 
         post_edits=post_edits,
         counts=counts,
         people=peoples_ranking(trial),
-        systems=system_texts.system_scores(singles.references[0]),
+        systems=system_texts.system_scores(singles.order.references[0]),
         sensitivity=sensitivity(trial),
         score_tables=list(system_texts.score_tables()),
         other_categories=[] if trial.human.side.is_imported else _other_categories(trial),
@@ -88,10 +88,17 @@ def analyse_references(run: JobRun, study: Study) -> ReferenceResults:
         run.report((done + share) / len(humans), step)
 
     library = Library(run, study)
-    by_judgement = {}
+    by_judgement: dict[HumanSide, TrialResults | None] = {}
     for done, human in enumerate(humans):
         trial = Trial(library, human)
-        by_judgement[human.side] = (
-            _results_of(trial, partial(report_progress, done)) if trial.references else None
+        if not trial.references:
+            by_judgement[human.side] = None
+            continue
+        results = _results_of(trial, partial(report_progress, done))
+        side = replace(
+            human.side,
+            is_skewed_by_raters=results.singles.adjusted is not None,
+            has_unlinked_groups=results.people.has_unlinked_groups,
         )
+        by_judgement[side] = results
     return ReferenceResults(by_judgement, library.signatures)

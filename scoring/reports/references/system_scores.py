@@ -30,6 +30,7 @@ class MetricRanking:
 class SystemScores:
     reference: Reference
     segments: int
+    documents: int
     rankings: list[MetricRanking]
     # The systems that share too few segments with the others to be scored beside them.
     left_out: list[str]
@@ -137,6 +138,7 @@ class SystemTexts:
         return SystemScores(
             reference=reference,
             segments=int(shared.any(axis=0).sum()),
+            documents=len(np.unique(self.trial.study.units[shared.any(axis=0)])),
             rankings=[self._ranking(metric, reference, shared) for metric in self.trial.metrics],
             left_out=[self.trial.study.names[system] for system in left_out],
         )

@@ -9,7 +9,7 @@ import numpy as np
 from scoring.arrays import Booleans, Floats
 from scoring.reports.questions import METRIC_LABELS
 from scoring.reports.references.cell_scores import CellScores
-from scoring.reports.references.human import HumanScores
+from scoring.reports.references.human import HumanScores, without_severity
 from scoring.reports.references.library import Library, Reference, name_of, rows_of
 from scoring.stats.meta_evaluation import JudgedTexts, Sampled
 from scoring.stats.resampling import Clusters
@@ -90,6 +90,16 @@ class Trial:
         if np.array_equal(other.against, self.against) and np.array_equal(other.hypotheses, self.hypotheses):
             other.metrics = self.metrics
         return other
+
+    @cached_property
+    def adjusted(self) -> "Trial | None":
+        """With the raters' severity taken out of the human scores. None if that changes nothing."""
+        human = without_severity(self.human)
+        if human is None:
+            return None
+        adjusted = self.rescored(human)
+        adjusted.given = self.given
+        return adjusted
 
     @property
     def lead_metric(self) -> str:

@@ -57,7 +57,7 @@ def check_errors(project, section, against, raters=()):
     for row in rows_against(project, "errors", against):
         counts.update({name: count for name, count in row.items() if name.startswith("hjerson_")})
     words = section["sentence"]
-    if words.startswith("Capitals and spacing aside, none"):
+    if words.startswith(("Capitals and spacing aside, none", "No text has been post-edited.")):
         assert not counts.total()
         return
     if said := re.search(
@@ -103,7 +103,7 @@ def check_rubric(project, section, raters):
                 row = correlations[against, f"hjerson_{LABELS.get(label, label)}"]
                 assert f"{row['value']:.2f}" == figure.replace("-", "").replace("\N{MINUS SIGN}", "-")
                 assert row["high"] < 0 if said[1] == "lower" else row["low"] > 0
-        elif "too few or too alike" in sentence:
+        elif "too few or too alike" in sentence or sentence == "No text has been post-edited.":
             assert {row["value"] for row in own} == {None}
         elif "too few documents" in sentence:
             assert {row["low"] for row in own} == {None}
@@ -216,3 +216,26 @@ def test_texts_that_are_too_long_are_counted(db, monkeypatch):
     section = sections_of(study_of(2, lambda _, __, words: spoiled(words, 2), ["Ay"]))["errors-reference"]
     assert section["sentence"] == "None of these texts could be analysed."
     assert section["lacks"][0].startswith("4 texts are left out")
+
+
+def test_systems_that_share_no_segment_are_not_said_to_have_too_few_documents(db):
+    def text_of(system, document, words):
+        if system == "Base":
+            return spoiled(words, 5 + document % 2)
+        is_covered = (document < 8) == (system == "A")
+        return spoiled(words, 1 if system == "A" else 3) if is_covered else None
+
+    sections = sections_of(study_of(16, text_of, ["A", "B", "Base"]))
+    sentences = " ".join(section["sentence"] for section in sections.values())
+    assert (
+        "A cannot be compared with B, since they share no segment. Leaving B aside: A is closer" in sentences
+    )
+    assert "too few documents" not in sentences
+
+
+def test_ratings_without_post_edits_say_that_there_are_none(db):
+    project = studies.make_project(studies.sample_rows(1, 4))
+    studies.rate(studies.first_work(project))
+    sentences = [section["sentence"] for section in sections_of(project).values()]
+    assert "No text has been post-edited." in sentences
+    assert "own post-edits" not in " ".join(sentences)

@@ -84,7 +84,7 @@ def check_mixes(project, section, raters):
 def check_number(project, section, raters):
     points = rows_where(project, "reference-counts", metric="bleu")
     if not points:
-        assert section["sentence"] == "Too few judged texts have two references."
+        assert section["sentence"].endswith("less than half of the texts that the fullest reference covers.")
         return
     [gain] = rows_where(project, "reference-count-gains", metric="bleu")
     one, *_, most = points
@@ -98,7 +98,8 @@ def check_number(project, section, raters):
 
 def check_systems(project, section, raters):
     by_people, by_bleu = re.fullmatch(
-        r"By people: (.+) By BLEU against \w+: (.+)", section["sentence"]
+        r"By people: (.+) By BLEU against \w+(?:, on only \d+ of the \d+ judged documents)?: (.+)",
+        section["sentence"],
     ).groups()
     assert by_people == sections_of(project, "ranking")["ranking"]["sentence"]
     check_who_leads(by_people, table(project, "ranking-pairs"), shown_figures(section, 1), raters)
@@ -130,7 +131,9 @@ def check_more_metrics(project, section, raters):
             assert claim[2] == verdict_on(claim[3], "chrF", *rows)
         elif claim := re.fullmatch(r"The choice of reference makes a difference to (.+)\.", sentence):
             assert {labels[label] for label in claim[1].split(" and ")} == moved
-        elif sentence.startswith("For none of these metrics"):
+        elif claim := re.fullmatch(r"For (.+), no reference is shown to be better than another\.", sentence):
+            tested = {pair["metric"] for pair in by_reference if pair["p"] is not None}
+            assert {labels[label] for label in claim[1].split(" and ")} == tested
             assert not moved
         else:
             assert re.match("There is too little data|It takes 6|None of these", sentence)
