@@ -1,5 +1,7 @@
 """The reference report as sections and tables."""
 
+from dataclasses import replace
+
 from scoring.rendering.references.alone import show_post_edits, show_single_references
 from scoring.rendering.references.correlations import add_correlations
 from scoring.rendering.references.mixes import show_counts, show_mixes
@@ -18,6 +20,9 @@ def _add_judgement(
     def add_section(key: str, title: str, *downloads: str) -> Section:
         return findings.section(f"{key}-{place}", title, *downloads, tab=human.tab)
 
+    def skewed_if(is_skewed: bool) -> HumanSide:
+        return replace(human, is_skewed_by_raters=True) if is_skewed else human
+
     section = add_section(
         "alone", "Each reference alone", "metric-correlations", "reference-pairs", "metric-scores"
     )
@@ -26,11 +31,11 @@ def _add_judgement(
         return
     show_single_references(findings, section, results.singles, human)
     section = add_section("mixes", "Mixes of references", "reference-mixes", "metric-correlations")
-    show_mixes(findings, section, results.mixes, human)
+    show_mixes(findings, section, results.mixes, skewed_if(results.are_mixes_skewed))
     section = add_section("edited", "Delivered against post-edited", "reference-pairs")
     show_post_edits(findings, section, results.post_edits, human)
     section = add_section("number", "Number of references", "reference-counts", "reference-count-gains")
-    show_counts(findings, section, results.counts, human)
+    show_counts(findings, section, results.counts, skewed_if(results.are_counts_skewed))
     section = add_section("systems", "Ranking of the systems", "system-ranking")
     if len(results.systems.rankings[0].scores) > 1:
         section.downloads.append("system-pairs")

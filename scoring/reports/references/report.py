@@ -26,6 +26,9 @@ class TrialResults:
     mixes: Mixes
     post_edits: list[PostEditGain]
     counts: ReferenceCounts
+    # Whether the lead that the section would claim is gone without the raters' severity.
+    are_mixes_skewed: bool
+    are_counts_skewed: bool
     people: PeoplesRanking
     systems: SystemScores
     sensitivity: Sensitivity
@@ -55,6 +58,19 @@ def _other_categories(trial: Trial) -> list[Correlation]:
     return correlations
 
 
+def _are_mixes_skewed(trial: Trial, mixes: Mixes) -> bool:
+    if not mixes.best or not mixes.best[0].gain.is_decided or trial.adjusted is None:
+        return False
+    repeated = try_mixes(trial.adjusted).best
+    return not repeated or repeated[0].gain.verdict != mixes.best[0].gain.verdict
+
+
+def _are_counts_skewed(trial: Trial, counts: ReferenceCounts) -> bool:
+    if not counts.curves or not counts.curves[0].gain.is_decided or trial.adjusted is None:
+        return False
+    return reference_counts(trial.adjusted).curves[0].gain.verdict != counts.curves[0].gain.verdict
+
+
 def _results_of(trial: Trial, report_progress: Callable[[float, str], None]) -> TrialResults:
     report_progress(0, "Each reference alone")
     singles = single_references(trial)
@@ -71,6 +87,8 @@ def _results_of(trial: Trial, report_progress: Callable[[float, str], None]) -> 
         mixes=mixes,
         post_edits=post_edits,
         counts=counts,
+        are_mixes_skewed=_are_mixes_skewed(trial, mixes),
+        are_counts_skewed=_are_counts_skewed(trial, counts),
         people=peoples_ranking(trial),
         systems=system_texts.system_scores(singles.order.references[0]),
         sensitivity=sensitivity(trial),

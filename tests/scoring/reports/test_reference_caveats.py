@@ -51,6 +51,12 @@ def test_a_lenient_rater_does_not_reverse_the_verdict_on_references(db):
     assert project.reports.exclude(key="").get().sections[0]["sentence"].endswith(ON_RAW_SCORES)
 
 
+def test_a_section_repeats_its_own_comparison_though_the_headline_holds(db, monkeypatch):
+    monkeypatch.setattr("scoring.reports.references.alone.adjusted_order", lambda trial: None)
+    sections = sections_of(study_with_raters(CHAINED, leniency=40))
+    assert sections["number"]["sentence"] == ON_RAW_SCORES
+
+
 def test_raters_who_are_alike_leave_the_findings_as_they_are(db):
     sections = sections_of(study_with_raters(CHAINED, leniency=0))
     assert not any("severity" in section["sentence"] for section in sections.values())
