@@ -23,5 +23,5 @@ class Migration(migrations.Migration):
         migrations.AddField("dataversion", "judgements", models.PositiveBigIntegerField(default=0)),
         migrations.AddField("dataversion", "methods", models.PositiveBigIntegerField(default=0)),
         migrations.AddField("dataversion", "catch_up_at", models.DateTimeField(null=True)),
-        migrations.RunPython(outdate_results),
+        migrations.RunPython(outdate_results, migrations.RunPython.noop),
     ]

@@ -199,4 +199,5 @@ def order_agreement(
     all_pairs = (wins + losses) * (wins + losses - 1)
     sums = clusters.sums(np.array([agreeing_pairs, all_pairs], float), clusters.of[first[examples]])
     agreeing, cases = (clusters.weights @ sums).T
-    return agreeing / cases, int(cases[0] / 2)
+    with np.errstate(invalid="ignore"):
+        return agreeing / cases, int(cases[0] / 2)

@@ -44,6 +44,7 @@ def set_up_study(page, site, data):
     page.get_by_label("Role of column F").select_option("ignore")
     expect(page.locator("#outcome .chips").first).to_contain_text("50 documents579 segments4 translations")
     page.get_by_role("button", name="Import").click()
+    expect(page.get_by_role("status")).to_contain_text("Imported from", timeout=120_000)
 
     links = []
     for name, expertise in (("Sample rater A", "professional"), ("Sample rater B", "student")):

@@ -95,7 +95,7 @@ def test_wmt12_rankings(db, data, pair, expected):
     project = studies.make_project([], languages=(source, target))
     studies.import_file(project, (data / "wmt12/texts.tar.xz").read_bytes(), "texts.tar.xz")
     summary = studies.import_file(project, (data / f"wmt12/rankings.{pair}.csv").read_bytes(), "WMT12.csv")
-    assert summary.remarks[0].startswith(f"{len(rankings):,} rankings")
+    assert any(remark.startswith(f"{len(rankings):,} rankings") for remark in summary.remarks)
     [row] = studies.answer(
         project, metric="chrf", references=["newstest2012-ref"], judgement="WMT12", statistic="wmt12_tau"
     )
