@@ -7,6 +7,7 @@ from scoring.rendering.verdicts import difference_of, p_value, verdict_in_words
 from scoring.reports.judgements import JudgementKind
 from scoring.reports.ranking import conclusions
 from scoring.reports.ranking.conclusions import DIGITS
+from scoring.reports.ranking.next_steps import next_steps
 from scoring.reports.ranking.report import JudgementRanking, RankingResults
 from scoring.reports.ranking.results import Ranking
 from scoring.stats.comparison import Comparison, Verdict
@@ -74,12 +75,12 @@ def _add_pair_rows(findings: Findings, table: str, ranking: Ranking) -> None:
 def show_standings(section: Section, ranking: Ranking, results: RankingResults) -> None:
     """A figure and a table of the estimates."""
     kind = ranking.kind
-    dots = []
+    dots = {}
     rows = []
     for ranked, cluster in zip(ranking.translations, ranking.standings.clusters(), strict=True):
         estimate = as_shown(kind, ranked.estimate)
         best, worst = ranking.standings.rank_range(ranked.name)
-        dots.append(dot(ranked.name, estimate, results.colours[ranked.name]))
+        dots[ranked.name] = dot(ranked.name, estimate, results.colours[ranked.name])
         rows.append(
             [
                 ranked.name,
@@ -92,7 +93,15 @@ def show_standings(section: Section, ranking: Ranking, results: RankingResults) 
             ]
         )
     description = "Each translation’s estimate, with its 95% interval"
-    section.figure("dots", description, [{"title": kind.label, "dots": dots}], axis=_unit(kind))
+    groups = ranking.standings.linked_groups()
+    panels = [
+        {
+            "title": f"{kind.label}, group {place}" if len(groups) > 1 else kind.label,
+            "dots": [dots[name] for name in group],
+        }
+        for place, group in enumerate(groups, 1)
+    ]
+    section.figure("dots", description, panels, axis=_unit(kind))
     header = ["Translation", "Kind", "Rank", "Cluster", "Estimate", "Plain mean", "Scores"]
     section.display(f"{kind.label}: {_unit(kind).lower()}", header, rows)
     section.note = (
@@ -216,7 +225,7 @@ def render_ranking(results: RankingResults) -> Findings:
         {
             "section": f"ranking-{place}",
             "how_sure": conclusions.how_sure(ranked.ranking),
-            "next_steps": conclusions.next_steps(ranked.ranking),
+            "next_steps": next_steps(ranked.ranking, ranked.by_domain),
         }
         for place, ranked in enumerate(results.judgements, 1)
         if ranked.is_main

@@ -14,10 +14,11 @@ MOST_NAMED = 5
 
 @dataclass(frozen=True)
 class Comparatives:
-    """The words for the two verdicts, where being ahead is not a matter of quality."""
+    """The words for the verdicts, where a report needs its own: being ahead is not always being better."""
 
     ahead: str = "better"
     behind: str = "worse"
+    what_it_takes: str = f"It takes {FEWEST_DOCUMENTS}."
 
 
 BETTER_OR_WORSE = Comparatives()
@@ -41,6 +42,10 @@ class Lead:
     def is_clear(self) -> bool:
         return bool(self.better_than) and not (self.worse_than or self.undecided or self.untested)
 
+    @property
+    def is_untested(self) -> bool:
+        return bool(self.untested) and not (self.better_than or self.worse_than or self.undecided)
+
 
 def lead_in(standings: Standings) -> Lead:
     first, *rivals = standings.names
@@ -61,6 +66,13 @@ def _named(names: list[str]) -> str:
     return listed(names, MOST_NAMED)
 
 
+def still_possible(largest: float | None, digits: int) -> str:
+    """The clause that follows "cannot be told apart"."""
+    if round(largest or 0, digits) == 0:
+        return "no difference shows in these documents"
+    return f"a difference of up to {written(largest, digits)} is still possible"
+
+
 def _lead_in_words(lead: Lead, figures: Mapping[str, str], digits: int, words: Comparatives) -> list[str]:
     def with_figure(name: str) -> str:
         return f"{name} ({figures[name]})" if name in figures else name
@@ -76,7 +88,7 @@ def _lead_in_words(lead: Lead, figures: Mapping[str, str], digits: int, words: C
     if lead.undecided:
         sentences.append(
             f"{first} cannot be told apart from {_named([with_figure(name) for name in lead.undecided])}: "
-            f"a difference of up to {written(lead.largest_possible, digits)} is still possible."
+            f"{still_possible(lead.largest_possible, digits)}."
         )
     subject = lead.first if sentences else first
     if lead.better_than:
@@ -86,7 +98,7 @@ def _lead_in_words(lead: Lead, figures: Mapping[str, str], digits: int, words: C
     if lead.untested:
         sentences.append(
             f"There are too few documents to compare {lead.first} with {_named(lead.untested)}. "
-            f"It takes {FEWEST_DOCUMENTS}."
+            f"{words.what_it_takes}"
         )
     return sentences
 
@@ -96,10 +108,15 @@ def _group_in_words(
 ) -> list[str]:
     if all(comparison.p is None for _, _, comparison in standings.pairs()):
         return [
-            f"There are too few documents to compare {_named(sorted(standings.names))}. "
-            f"It takes {FEWEST_DOCUMENTS}."
+            f"There are too few documents to compare {_named(sorted(standings.names))}. {words.what_it_takes}"
         ]
-    return _lead_in_words(lead_in(standings), figures, digits, words)
+    lead = lead_in(standings)
+    sentences = _lead_in_words(lead, figures, digits, words)
+    if lead.is_untested:
+        # One that came first on a few documents must not hide the verdicts among the rest.
+        among_the_rest = _group_in_words(standings.among(lead.untested), figures, digits, words)
+        sentences += [f"Leaving {lead.first} aside:", *among_the_rest]
+    return sentences
 
 
 def who_leads(
@@ -121,7 +138,7 @@ def who_leads(
         described = "; ".join(_named(sorted(group)) for group in groups[:MOST_NAMED])
         if len(groups) > MOST_NAMED:
             described += f"; and {len(groups) - MOST_NAMED} more"
-        sentences.append(f"The design does not link these groups, so they cannot be compared: {described}.")
+        sentences.append(f"The design does not link these groups with each other: {described}.")
     for group in [group for group in groups if len(group) > 1][:MOST_NAMED]:
         in_words = " ".join(_group_in_words(standings.among(group), figures, digits, words))
         sentences.append(in_words if len(groups) == 1 else f"Among {_named(sorted(group))}: {in_words}")
@@ -139,6 +156,5 @@ def one_against_another(first: str, second: str, comparison: Comparison, digits:
     if comparison.has_too_few_documents:
         return f"There are too few documents to compare {first} with {second}. It takes {FEWEST_DOCUMENTS}."
     return (
-        f"{first} cannot be told apart from {second}: "
-        f"a difference of up to {written(comparison.largest_possible, digits)} is still possible."
+        f"{first} cannot be told apart from {second}: {still_possible(comparison.largest_possible, digits)}."
     )

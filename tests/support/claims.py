@@ -9,6 +9,7 @@ class Pairs:
     def __init__(self, rows):
         """Each row has first, second, verdict, p, low and high."""
         self.rows = {}
+        self.set_aside = []
         for row in rows:
             self.rows[row["first"], row["second"]] = row
             self.rows[row["second"], row["first"]] = row | {
@@ -26,11 +27,16 @@ class Pairs:
     def linked_with(self, subject):
         [name] = self.named_in(subject)
         return [
-            row for (first, _), row in self.rows.items() if first == name and row["verdict"] != "unlinked"
+            row
+            for (first, second), row in self.rows.items()
+            if first == name and second not in self.set_aside and row["verdict"] != "unlinked"
         ]
 
 
 def _check_sentence(sentence, pairs, raters):
+    sentence = sentence.replace(
+        "no difference shows in these documents", "a difference of up to 0 is still possible"
+    )
     if found := re.fullmatch(r"(.+) is better than each of the others", sentence):
         assert {row["verdict"] for row in pairs.linked_with(found[1])} == {"better"}
     elif found := re.fullmatch(r"(.+) is (better|worse) than (.+)", sentence):
@@ -51,15 +57,15 @@ def _check_sentence(sentence, pairs, raters):
     elif found := re.fullmatch(r"There are too few documents to compare (.+)", sentence):
         first, *others = pairs.named_in(found[1])
         assert {pairs.rows[first, other]["p"] for other in others} == {None}
-    elif found := re.fullmatch(
-        r"The design does not link these groups, so they cannot be compared: (.+)", sentence
-    ):
+    elif found := re.fullmatch(r"The design does not link these groups with each other: (.+)", sentence):
         first, *others = (group for group in map(pairs.named_in, found[1].split(";")) if group)
         assert {pairs.rows[name, group[0]]["verdict"] for name in first for group in others} == {"unlinked"}
     elif found := re.fullmatch(r"This is the finding of one rater, (.+)", sentence):
         assert raters == [found[1]]
     else:
-        assert re.fullmatch(r"It takes 6|The next is .+", sentence), f"No check knows: {sentence}"
+        assert re.fullmatch(r"It takes 6(, and a link .+)?|The next is .+", sentence), (
+            f"No check knows: {sentence}"
+        )
 
 
 def check_who_leads(words, pair_rows, figures, raters=()):
@@ -68,7 +74,11 @@ def check_who_leads(words, pair_rows, figures, raters=()):
     for name, figure in re.findall(rf"({'|'.join(map(re.escape, pairs.names))}) \(([^)]+)\)", words):
         assert figures[name] == figure
     for sentence in re.split(r"\.(?: |$)", words)[:-1]:
-        _check_sentence(re.sub(r"^Among [^:]+: ", "", sentence), pairs, list(raters))
+        claim = re.sub(r"^Among [^:]+: ", "", sentence)
+        if found := re.fullmatch(r"Leaving ([^:]+) aside: (.+)", claim):
+            pairs.set_aside += pairs.named_in(found[1])
+            claim = found[2]
+        _check_sentence(claim, pairs, list(raters))
 
 
 def as_better_or_worse(words, better, worse):

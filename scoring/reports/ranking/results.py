@@ -13,6 +13,9 @@ from scoring.stats.comparison import compare
 from scoring.stats.standings import Standings
 from scoring.stats.uncertainty import Estimate
 
+# With this share of the scores, what is found is in effect one rater's finding.
+SHARE_OF_ONLY_RATER = 0.95
+
 
 @dataclass(frozen=True)
 class RankedTranslation:
@@ -21,6 +24,9 @@ class RankedTranslation:
     # Allows for which segments and raters it had.
     estimate: Estimate
     documents: int
+    only_rater: str
+    # The translations that have none of its segments.
+    never_met: set[str]
 
 
 @dataclass(frozen=True)
@@ -36,10 +42,10 @@ class Ranking:
     raters: list[str]
     # How far each rater scores above the others, on like texts.
     leniencies: dict[str, Estimate]
+    only_rater: str
 
-    @property
-    def only_rater(self) -> str:
-        return self.raters[0] if len(self.raters) == 1 else ""
+    def translation(self, name: str) -> RankedTranslation:
+        return next(ranked for ranked in self.translations if ranked.name == name)
 
     @property
     def estimates(self) -> dict[str, float]:
@@ -63,6 +69,19 @@ def _plain_means(rows: pd.DataFrame, *, equal_domains: bool) -> pd.Series:
     return rows.groupby("translation")["score"].mean()
 
 
+def _only_rater(rater_numbers: Integers, raters: list[str]) -> str:
+    counts = np.bincount(rater_numbers)
+    return raters[counts.argmax()] if counts.max() >= SHARE_OF_ONLY_RATER * counts.sum() else ""
+
+
+def _never_met(rows: pd.DataFrame, translation_numbers: Integers, names: list[str]) -> list[set[str]]:
+    segment_numbers, segments = pd.factorize(rows["within"])
+    has_segment = np.zeros((len(names), len(segments)), np.float32)
+    has_segment[translation_numbers, segment_numbers] = 1
+    shared_counts = has_segment @ has_segment.T
+    return [{names[other] for other in np.flatnonzero(counts == 0)} for counts in shared_counts]
+
+
 def rank(judged: JudgedScores, *, equal_domains: bool = False, with_raters: bool = False) -> Ranking:
     """There must be at least one score."""
     rows = judged.rows
@@ -79,9 +98,17 @@ def rank(judged: JudgedScores, *, equal_domains: bool = False, with_raters: bool
         )
     )
     plain_means = _plain_means(rows, equal_domains=equal_domains)
+    never_met = _never_met(rows, translation_numbers, names)
     translations = [
-        RankedTranslation(name, float(plain_means[name]), mean.estimate(), int(documents))
-        for name, mean, documents in zip(names, model.means(), model.document_counts, strict=True)
+        RankedTranslation(
+            name=names[number],
+            plain_mean=float(plain_means[names[number]]),
+            estimate=mean.estimate(),
+            documents=int(model.document_counts[number]),
+            only_rater=_only_rater(rater_numbers[translation_numbers == number], raters),
+            never_met=never_met[number],
+        )
+        for number, mean in enumerate(model.means())
     ]
     # Rounded, so that estimates which are equal on paper stay in the order of their names.
     translations.sort(key=lambda ranked: -round(ranked.estimate.value or 0, 9))
@@ -95,6 +122,16 @@ def rank(judged: JudgedScores, *, equal_domains: bool = False, with_raters: bool
     leniencies = {}
     if with_raters and len(raters) > 1:
         for rater, leniency in zip(raters, model.leniencies(), strict=True):
-            leniencies[rater] = leniency.estimate("No other rater had any of this rater’s segments.")
+            leniencies[rater] = leniency.estimate(
+                "The design does not tell this rater’s severity from quality."
+            )
     standings = Standings([ranked.name for ranked in translations], by_names)
-    return Ranking(judged.kind, translations, standings, rows["unit"].nunique(), raters, leniencies)
+    return Ranking(
+        kind=judged.kind,
+        translations=translations,
+        standings=standings,
+        documents=rows["unit"].nunique(),
+        raters=raters,
+        leniencies=leniencies,
+        only_rater=_only_rater(rater_numbers, raters),
+    )

@@ -94,7 +94,9 @@ def on_expertise(grouping: Grouping) -> str:
         if len(grouping.groups) == 1:
             who = "The raters"
         side = "above" if gap.difference >= 0 else "below"
-        sentences.append(f"{who} put {first} {written(abs(gap.difference), DIGITS)} points {side} {last}.")
+        size = round(abs(gap.difference), DIGITS)
+        where = f"{written(size, DIGITS)} points {side}" if size else "level with"
+        sentences.append(f"{who} put {first} {where} {last}.")
     if not sentences:
         return TOO_FEW
     # The two are picked for being furthest apart, so a test of this gap alone would claim too much.
@@ -128,8 +130,8 @@ def on_agreement(
     if needed is None:
         return f"{sentence}."
     return (
-        f"{sentence}. It takes about {counted(needed, 'rater')} for a mean score with a reliability of "
-        f"{WANTED_RELIABILITY}."
+        f"{sentence}. It takes about {counted(needed, 'rater')} for a mean of raw scores "
+        f"with a reliability of {WANTED_RELIABILITY}."
     )
 
 

@@ -188,7 +188,7 @@ def test_a_rater_who_changes_everything_does_not_count_against_the_system_they_h
             if system == "Ay":
                 studies.enter(assignment, {"edit/1/1": "All new words."})
             studies.rate(assignment)
-    assert "they cannot be compared: Ay; Bee." in sections_of(project)["errors-fixed"]["sentence"]
+    assert "with each other: Ay; Bee." in sections_of(project)["errors-fixed"]["sentence"]
 
 
 def test_a_tie_has_no_winner_and_a_copy_of_the_reference_is_named(db):

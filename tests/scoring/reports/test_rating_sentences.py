@@ -107,7 +107,8 @@ def check_documents(project, section):
 
 def check_discernment(project, section):
     gaps = {row["group"]: row for row in rows(project, "gaps", level="segment", by="expertise")}
-    said = re.findall(r"(\w+) put (\w+) (\S+) points (above|below) (\w+)\.", section["sentence"])
+    words = section["sentence"].replace("level with", "0.00 points above")
+    said = re.findall(r"(\w+) put (\w+) (\S+) points (above|below) (\w+)\.", words)
     assert len(said) == sum(row["low"] is not None for row in gaps.values())
     assert (
         said
