@@ -75,7 +75,9 @@ class StoredScores:
     """One metric's statistics. Those of pairwise metrics are asked for with one reference at a time."""
 
     def __init__(self, run: JobRun, lexicon: Lexicon, metric: Metric) -> None:
-        self.run, self.lexicon, self.metric = run, lexicon, metric
+        self.run = run
+        self.lexicon = lexicon
+        self.metric = metric
         self.keys: Keys = np.zeros(0, np.uint64)
         self.statistics = np.zeros((0, 0), np.uint16)
         self.rows = np.zeros(0, np.int32)

@@ -42,7 +42,8 @@ class Handout:
     def headline(self) -> str:
         if not self.documents_by_rater:
             return "Nothing new to hand out: the documents have their raters already."
-        fewest, most = min(self.documents_by_rater.values()), max(self.documents_by_rater.values())
+        fewest = min(self.documents_by_rater.values())
+        most = max(self.documents_by_rater.values())
         each = counted(most, "document") if fewest == most else f"{fewest} to {most} documents"
         return (
             f"Handed out {counted(self.documents_by_rater.total(), 'assignment')} "
@@ -65,7 +66,8 @@ def _check(project: Project, design: Design) -> None:
         raise Refused("There is no translator to give the work to. Invite one first.")
     if not design.passages:
         raise Refused("Choose at least one document.")
-    wanted, available = design.raters_per_document, len(translators(project))
+    wanted = design.raters_per_document
+    available = len(translators(project))
     if wanted is not None and not 1 <= wanted <= available:
         raise Refused(f"Raters per document must be between 1 and {available}, the number of translators.")
     whole = whole_documents(project)

@@ -50,7 +50,8 @@ class AssignmentPlanner:
         for earlier in (
             Assignment.objects.filter(member__in=raters).order_by("position").prefetch_related("columns")
         ):
-            rater, document = earlier.member_id, earlier.document_id
+            rater = earlier.member_id
+            document = earlier.document_id
             order = [column.translation_id for column in earlier.columns.all()]
             self.queues[rater].held.append(earlier)
             self.eligibility.note_given(rater, document, order)
@@ -99,7 +100,9 @@ class AssignmentPlanner:
         for queue in self.queues.values():
             self.generator.shuffle(queue.new)
         self._give_exercises()
-        created, columns, moved = [], [], []
+        created = []
+        columns = []
+        moved = []
         for rater, queue in self.queues.items():
             order = list(queue.held)
             for piece in queue.new:

@@ -17,7 +17,8 @@ _spacy = lru_cache(1)(Spacy)
 
 def analyser_for(project: Project, texts: Collection[str]) -> Analyser:
     """It falls back on lemmas, and says so, if the chosen source cannot tag every text."""
-    chosen, reason = preferences_of(project), ""
+    chosen = preferences_of(project)
+    reason = ""
     try:
         if chosen.tagger == CONLLU:
             return Analyser(project.target_language, texts, Conllu(chosen.tagged_sentences))

@@ -9,7 +9,7 @@ import pandas as pd
 from scoring.arrays import Floats, Integers
 from scoring.reports.judgements import JudgedScores, JudgementKind
 from scoring.stats.adjusted_means import AdjustedMeans, ScoreRows
-from scoring.stats.comparison import compare
+from scoring.stats.comparison import Comparison, compare
 from scoring.stats.standings import Standings
 from scoring.stats.uncertainty import Estimate
 
@@ -82,6 +82,11 @@ def _never_met(rows: pd.DataFrame, translation_numbers: Integers, names: list[st
     return [{names[other] for other in np.flatnonzero(counts == 0)} for counts in shared_counts]
 
 
+def _comparisons(model: AdjustedMeans, names: list[str]) -> dict[tuple[str, str], Comparison]:
+    pairs = list(combinations(range(len(names)), 2))
+    return dict(zip(combinations(names, 2), compare(model.differences(pairs)), strict=True))
+
+
 def rank(judged: JudgedScores, *, equal_domains: bool = False, with_raters: bool = False) -> Ranking:
     """There must be at least one score."""
     rows = judged.rows
@@ -113,19 +118,13 @@ def rank(judged: JudgedScores, *, equal_domains: bool = False, with_raters: bool
     # Rounded, so that estimates which are equal on paper stay in the order of their names.
     translations.sort(key=lambda ranked: -round(ranked.estimate.value or 0, 9))
 
-    pairs = list(combinations(range(len(names)), 2))
-    comparisons = compare(model.differences(pairs))
-    by_names = {
-        (names[first], names[second]): comparison
-        for (first, second), comparison in zip(pairs, comparisons, strict=True)
-    }
     leniencies = {}
     if with_raters and len(raters) > 1:
         for rater, leniency in zip(raters, model.leniencies(), strict=True):
             leniencies[rater] = leniency.estimate(
                 "The design does not tell this rater’s severity from quality."
             )
-    standings = Standings([ranked.name for ranked in translations], by_names)
+    standings = Standings([ranked.name for ranked in translations], _comparisons(model, names))
     return Ranking(
         kind=judged.kind,
         translations=translations,

@@ -45,7 +45,8 @@ def _range_in_words(correlations: dict[str, Estimate]) -> str | None:
     )
     if not known:
         return None
-    (lowest, lowest_label), (highest, highest_label) = known[0], known[-1]
+    lowest, lowest_label = known[0]
+    highest, highest_label = known[-1]
     if written(lowest, DIGITS) == written(highest, DIGITS):
         return f"r = {written(highest, DIGITS)}"
     return f"r = {written(lowest, DIGITS)} ({lowest_label}) to {written(highest, DIGITS)} ({highest_label})"
