@@ -185,6 +185,12 @@ def _verdicts(axes: Axes, panel: Spec, figure: Spec) -> None:
 KINDS = {"verdicts": _verdicts, "dots": _dots, "lines": _lines, "bars": _bars, "heat": _heat}
 
 
+def _have_the_same_rows(panels: list[Spec]) -> bool:
+    """Panels that share an axis show one set of labels."""
+    labels = {tuple(each["label"] for each in panel.get("dots", ())) for panel in panels}
+    return len(labels) == 1
+
+
 def render(figure: Spec, file_format: str) -> bytes:
     kind = figure["kind"]
     panels = figure["panels"]
@@ -203,7 +209,7 @@ def render(figure: Spec, file_format: str) -> bytes:
             across,
             squeeze=False,
             sharex=kind == "dots" and not figure.get("own_scales"),
-            sharey=not figure.get("own_labels"),
+            sharey=_have_the_same_rows(panels),
         )
         for axes, panel in zip(grid.flat, panels, strict=False):
             KINDS[kind](axes, panel, figure)

@@ -76,7 +76,7 @@ def _show_weights(findings: Findings, section: Section, weights: LearnedWeights,
         header = ["Feature", "Weight", "Influence"]
         section.display(f"The weights of {label}", header, rows[:WEIGHTS_LISTED], folded=True)
     description = "What each feature adds to a text’s lead"
-    section.figure("dots", description, panels, axis="Influence", zero=True, own_labels=True, own_scales=True)
+    section.figure("dots", description, panels, axis="Influence", zero=True, own_scales=True)
     section.note = (
         "Influence is a weight times the feature’s usual difference between two texts. These "
         "models are trained "

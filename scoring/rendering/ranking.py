@@ -101,7 +101,7 @@ def show_standings(section: Section, ranking: Ranking, results: RankingResults) 
         }
         for place, group in enumerate(groups, 1)
     ]
-    section.figure("dots", description, panels, axis=_unit(kind))
+    section.figure("dots", description, panels, axis=_unit(kind), own_scales=True)
     header = ["Translation", "Kind", "Rank", "Cluster", "Estimate", "Plain mean", "Scores"]
     section.display(f"{kind.label}: {_unit(kind).lower()}", header, rows)
     section.note = (

@@ -165,4 +165,4 @@ def show_groups(findings: Findings, groupings: list[Grouping], rubric: Rubric) -
                 {"title": f"By {grouping.by}", "dots": sorted(dots, key=lambda shown: -shown["value"])}
             )
     description = "Gap between the first and the last translation"
-    section.figure("dots", description, panels, axis="Gap in points", zero=True, own_labels=True)
+    section.figure("dots", description, panels, axis="Gap in points", zero=True)
