@@ -85,6 +85,8 @@ class PostgreSQL:
 
     def start(self):
         options = f"-p {self.port} -k {self.folder} -c listen_addresses=127.0.0.1 -c fsync={self.durable}"
+        # A test's rows are never committed. Statistics would say "no rows", and queries then take minutes.
+        options += f" -c autovacuum={self.durable}"
         self._run("pg_ctl", "-D", "data", "-o", options, "-l", "log", "-w", "start")
 
     def stop(self, mode="immediate"):
