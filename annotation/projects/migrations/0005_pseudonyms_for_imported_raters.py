@@ -16,4 +16,4 @@ def hide_names(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
 class Migration(migrations.Migration):
     dependencies = [("projects", "0004_blanks"), ("scoring", "0001_initial")]
 
-    operations = [migrations.RunPython(hide_names)]
+    operations = [migrations.RunPython(hide_names, migrations.RunPython.noop)]
