@@ -1,4 +1,4 @@
-"""Bootstrap intervals against SciPy and the krippendorff package, on the public study."""
+"""Jackknife intervals against SciPy's bootstrap and the krippendorff package, on the public study."""
 
 import json
 import os
