@@ -269,9 +269,8 @@ def test_every_sentence_agrees_with_the_tables(db, seed):
         or f"up to {max(offsets) - min(offsets):.2f} apart" in sections["severity-1"]["sentence"]
     )
     has_a_winner = table(project, "ranking")[0]["rank_to"] == 1
-    if "No more ratings are needed" in summary_of(project)["next_steps"][0]:
-        assert has_a_winner
-        assert len(raters) > 1
+    is_settled = "No more ratings are needed" in summary_of(project)["next_steps"][0]
+    assert is_settled == (has_a_winner and len(raters) > 1)
 
 
 def test_own_ratings_are_ranked_by_each_category_and_the_first_page_answers_the_question(db):
