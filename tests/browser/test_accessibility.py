@@ -16,6 +16,8 @@ RULES = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "be
 
 
 def violations(page):
+    # A click returns once the next page has begun to arrive, and half a page has no heading yet.
+    page.wait_for_load_state()
     # The themes differ only in their colours.
     is_dark = page.evaluate("matchMedia('(prefers-color-scheme: dark)').matches")
     rules = {"runOnly": ["color-contrast", "link-in-text-block"]} if is_dark else RULES
