@@ -52,6 +52,13 @@ def lock_project(project: Project) -> None:
     Project.objects.select_for_update(no_key=True).filter(pk=project.pk).values_list("pk").get()
 
 
+def lock_unless_closed(project: Project) -> None:
+    """As `lock_project`, for a change that a closed project must refuse."""
+    lock_project(project)
+    if Project.objects.filter(pk=project.pk, state=ProjectState.CLOSED).exists():
+        raise Refused("The project is closed. Reopen it under Assignments first.")
+
+
 def _set_details(project: Project, details: ProjectDetails) -> None:
     project.name = clean_name(details.name)
     project.source_language = clean_language(details.source_language)

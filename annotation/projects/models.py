@@ -191,6 +191,8 @@ class Document(models.Model):
     # Such as news or speech. Empty if no file has said.
     domain = models.CharField(max_length=NAME_CHARACTERS, blank=True)
     notes = models.JSONField(default=dict)
+    # It is kept with its ratings, but is neither handed out nor part of the results.
+    is_retired = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["position"]

@@ -98,6 +98,7 @@ class Assignment(Passage):
     status = models.CharField(max_length=10, choices=AssignmentStatus, default=AssignmentStatus.ASSIGNED)
     minutes = models.FloatField(null=True)
     active_seconds = models.FloatField(null=True)
+    # It stays when a coordinator reopens the work, which has been done once and is still paid for.
     submitted_at = models.DateTimeField(null=True)
 
     objects = Assignments.as_manager()
@@ -124,6 +125,10 @@ class Column(models.Model):
     translation = models.ForeignKey(Translation, models.RESTRICT, related_name="columns")
     # Positions that had no text when the work was handed out. Filling them later does not change the work.
     gaps = models.JSONField(default=list)
+    # Positions whose text was corrected after it was rated here, and has not been rated again.
+    outdated = models.JSONField(default=list)
+    # An anchor that this rater has rated before. The first rating is the one that counts.
+    is_repeat = models.BooleanField(default=False)
     scores = models.JSONField(default=dict)
 
     class Meta:
