@@ -2,11 +2,11 @@
 
 import uuid
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from annotation.common import languages
@@ -290,6 +290,16 @@ class MetricReference(models.Model):
     translation = models.ForeignKey(Translation, models.RESTRICT, related_name="+")
 
 
+class Judgements(models.QuerySet["Judgement"]):
+    def counted(self, *, left_out: bool = False) -> Self:
+        """As with the project's own ratings: none in a retired document, and none by the text's author."""
+        authorships = Translation.authors.through.objects.filter(
+            translation=OuterRef("translation"), member=OuterRef("rater")
+        )
+        chosen = self.filter(~Exists(authorships), segment__document__is_retired=False)
+        return chosen if left_out else chosen.exclude(rater__is_left_out=True)
+
+
 class Judgement(models.Model):
     judgement_set = models.ForeignKey(JudgementSet, models.CASCADE, related_name="judgements", db_index=False)
     translation = models.ForeignKey(Translation, models.RESTRICT, related_name="judgements")
@@ -299,6 +309,8 @@ class Judgement(models.Model):
     score = models.FloatField()
     # None if the file does not say, or has only the mean of several raters.
     rater = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="judgements")
+
+    objects = Judgements.as_manager()
 
     class Meta:
         constraints = [
@@ -326,6 +338,17 @@ class ErrorSpan(models.Model):
     note = models.TextField(blank=True)
 
 
+class OutsidePostEdits(models.QuerySet["OutsidePostEdit"]):
+    def counted(self, *, left_out: bool = False) -> Self:
+        """By the rule of `Judgements.counted`."""
+        editors = Member.objects.filter(
+            project=OuterRef("translation__project"), pseudonym=OuterRef("editor")
+        )
+        authors = editors.filter(authored=OuterRef("translation"))
+        chosen = self.filter(~Exists(authors), segment__document__is_retired=False)
+        return chosen if left_out else chosen.filter(~Exists(editors.filter(is_left_out=True)))
+
+
 class OutsidePostEdit(models.Model):
     """Someone's edit of a translation, made elsewhere and imported without their ratings."""
 
@@ -335,6 +358,8 @@ class OutsidePostEdit(models.Model):
     editor = models.CharField(max_length=NAME_CHARACTERS)
     expertise = models.CharField(max_length=20, choices=Expertise, blank=True)
     text = models.TextField()
+
+    objects = OutsidePostEdits.as_manager()
 
     class Meta:
         constraints = [

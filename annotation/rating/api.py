@@ -16,7 +16,7 @@ from annotation.projects.api_access import ProjectView
 from annotation.projects.members.finding import translators
 from annotation.projects.models import Expertise, Project
 from annotation.rating.campaigns import handing_out
-from annotation.rating.models import Assignment, Column, SegmentRating
+from annotation.rating.models import Assignment, Columns
 from annotation.rating.scope import Scope
 
 FILTERS = {
@@ -126,13 +126,14 @@ COLUMN_FIELDS = {
 
 
 class RatingsView(ProjectView):
-    def ratings(self, request: Request, rows: QuerySet[Any], to_column: str, **own_fields: str) -> Response:
-        """`to_column` starts a lookup that leads from a row to its Column."""
-        assignments = Assignment.objects.of(self.access.project)
-        in_scope = scope_of(request).narrow(assignments, left_out=query_flag(request, "left_out"))
-        rows = rows.filter(**{f"{to_column}assignment__in": in_scope})
+    def columns(self, request: Request) -> Columns:
+        columns = scope_of(request).columns(self.access.project, left_out=query_flag(request, "left_out"))
         if names := query_names(request, "translation"):
-            rows = rows.filter(**{f"{to_column}translation__name__in": names})
+            return columns.filter(translation__name__in=names)
+        return columns
+
+    def ratings(self, rows: QuerySet[Any], to_column: str, **own_fields: str) -> Response:
+        """`to_column` starts a lookup that leads from a row to its Column."""
         lookups = {name: to_column + lookup for name, lookup in COLUMN_FIELDS.items()}
         lookups |= {"scores": "scores", **own_fields}
         # Django refuses an alias that is also the name of a field, hence the prefix.
@@ -148,14 +149,14 @@ class SegmentRatingsView(RatingsView):
     )
     def get(self, request: Request, **_: Any) -> Response:
         return self.ratings(
-            request, SegmentRating.objects.all(), "column__", segment="position", post_edit="post_edit"
+            self.columns(request).ratings(), "column__", segment="position", post_edit="post_edit"
         )
 
 
 class DocumentRatingsView(RatingsView):
     @documented("List the document ratings", paged=True, query=FILTERS | BY_TRANSLATION)
     def get(self, request: Request, **_: Any) -> Response:
-        return self.ratings(request, Column.objects.all(), "", minutes="assignment__minutes")
+        return self.ratings(self.columns(request), "", minutes="assignment__minutes")
 
 
 project_urls = [

@@ -4,8 +4,9 @@ import secrets
 from typing import Self
 
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 
+from annotation.common.json_lists import ListHolds
 from annotation.projects.models import Document, Member, Project, Translation
 
 
@@ -68,17 +69,24 @@ class AssignmentStatus(models.TextChoices):
 OPEN_STATUSES = (AssignmentStatus.ASSIGNED, AssignmentStatus.STARTED)
 
 
+def _counted_work(path: str, *, unfinished: bool, left_out: bool) -> Q:
+    """`path` starts a lookup that leads to an assignment."""
+    statuses = [AssignmentStatus.SUBMITTED]
+    if unfinished:
+        statuses += [AssignmentStatus.STARTED, AssignmentStatus.WITHDRAWN]
+    conditions: dict[str, object] = {"exercise": None, "status__in": statuses, "document__is_retired": False}
+    if not left_out:
+        conditions["member__is_left_out"] = False
+    return Q(**{path + lookup: value for lookup, value in conditions.items()})
+
+
 class Assignments(models.QuerySet["Assignment"]):
     def of(self, project: Project) -> Self:
         return self.filter(member__project=project)
 
     def counted(self, *, unfinished: bool = False, left_out: bool = False) -> Self:
-        """The work that results and tables are made of."""
-        statuses = [AssignmentStatus.SUBMITTED]
-        if unfinished:
-            statuses += [AssignmentStatus.STARTED, AssignmentStatus.WITHDRAWN]
-        chosen = self.filter(exercise=None, status__in=statuses)
-        return chosen if left_out else chosen.filter(member__is_left_out=False)
+        """The work whose time and comments count. For its scores, ask `Columns.counted`."""
+        return self.filter(_counted_work("", unfinished=unfinished, left_out=left_out))
 
 
 def new_key() -> str:
@@ -117,6 +125,31 @@ class Assignment(Passage):
         return (self.active_seconds or 0) / 60 if self.minutes is None else self.minutes
 
 
+class Columns(models.QuerySet["Column"]):
+    """The one definition of which ratings count: `Column.objects.of(project).counted().ratings()`."""
+
+    def of(self, project: Project) -> Self:
+        return self.filter(assignment__member__project=project)
+
+    def countable(self) -> Self:
+        """Those that count once their assignment does: no repeat, and no translation by the rater."""
+        authorships = Translation.authors.through.objects.filter(
+            translation=OuterRef("translation"), member=OuterRef("assignment__member")
+        )
+        return self.filter(~Exists(authorships), is_repeat=False)
+
+    def counted(self, *, unfinished: bool = False, left_out: bool = False) -> Self:
+        """What results and tables are made of, but for each column's `uncounted_positions`."""
+        return self.filter(
+            _counted_work("assignment__", unfinished=unfinished, left_out=left_out)
+        ).countable()
+
+    def ratings(self) -> "models.QuerySet[SegmentRating]":
+        """The segment ratings in these columns, without the outdated ones."""
+        in_columns = SegmentRating.objects.filter(column__in=self)
+        return in_columns.exclude(ListHolds("column__outdated", "position"))
+
+
 class Column(models.Model):
     """Which translation stands at a place in the grid, and its scores for the whole passage."""
 
@@ -131,12 +164,18 @@ class Column(models.Model):
     is_repeat = models.BooleanField(default=False)
     scores = models.JSONField(default=dict)
 
+    objects = Columns.as_manager()
+
     class Meta:
         ordering = ["number"]
         constraints = [
             models.UniqueConstraint(fields=["assignment", "number"], name="column_number"),
             models.UniqueConstraint(fields=["assignment", "translation"], name="column_translation"),
         ]
+
+    @property
+    def uncounted_positions(self) -> set[int]:
+        return {*self.gaps, *self.outdated}
 
 
 class SegmentRating(models.Model):

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from annotation.common.api_bodies import Body, Names
-from annotation.rating.models import Assignments
+from annotation.projects.models import Project
+from annotation.rating.models import Column, Columns
 
 ExpertiseName = Literal["professional", "student", "layman"]
 
@@ -18,11 +19,11 @@ class Scope(Body):
     documents: Names = []
     unfinished: bool = False
 
-    def narrow(self, assignments: Assignments, *, left_out: bool = False) -> Assignments:
+    def columns(self, project: Project, *, left_out: bool = False) -> Columns:
         filters = {
-            "member__expertise__in": self.expertise,
-            "member__pseudonym__in": self.raters,
-            "document__name__in": self.documents,
+            "assignment__member__expertise__in": self.expertise,
+            "assignment__member__pseudonym__in": self.raters,
+            "assignment__document__name__in": self.documents,
         }
-        counted = assignments.counted(unfinished=self.unfinished, left_out=left_out)
+        counted = Column.objects.of(project).counted(unfinished=self.unfinished, left_out=left_out)
         return counted.filter(**{lookup: names for lookup, names in filters.items() if names})

@@ -11,7 +11,7 @@ from annotation.projects.access import Access
 from annotation.projects.audit_log import COMMAND, log_event
 from annotation.projects.models import JudgementSet, Project
 from annotation.projects.signals import Data
-from annotation.rating.models import Assignment
+from annotation.rating.models import Column
 from scoring.models import Preferences
 from scoring.reports.freshness import note_change
 
@@ -47,9 +47,9 @@ def spacy_models() -> list[str]:
 def data_sets(accesses: Iterable[Access]) -> list[DataSet]:
     """Those of the projects whose results the visitor may read."""
     projects = [access.project for access in accesses if access.analyses]
-    counted = Assignment.objects.filter(member__project__in=projects).counted()
+    counted = Column.objects.filter(translation__project__in=projects).counted()
     names = defaultdict(list)
-    for project_id in counted.values_list("member__project", flat=True).distinct():
+    for project_id in counted.order_by().values_list("translation__project", flat=True).distinct():
         names[project_id].append("")
     imported = JudgementSet.objects.filter(project__in=projects, is_metric=False)
     for project_id, name in imported.values_list("project", "name"):

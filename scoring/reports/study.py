@@ -17,7 +17,6 @@ from annotation.projects.models import (
     TranslatedSegment,
     Translation,
 )
-from annotation.rating.models import Assignment, Assignments, Column, SegmentRating
 from annotation.rating.scope import Scope
 from scoring.arrays import Floats, Integers
 from scoring.stats.resampling import Clusters
@@ -128,13 +127,12 @@ class Study:
         self.overall = self.categories.index(project.rubric.overall.key)
 
         # Scores are read before the texts that they are about, so an import meanwhile leaves none dangling.
-        assignments: Assignments = (scope or Scope()).narrow(Assignment.objects.of(project))
-        columns = _frame(Column.objects.filter(assignment__in=assignments).order_by("id"), GRID_COLUMN_FIELDS)
-        entered = SegmentRating.objects.filter(column__assignment__in=assignments)
-        ratings = _frame(entered.order_by("column", "position"), RATING_FIELDS)
+        counted = (scope or Scope()).columns(project)
+        columns = _frame(counted.order_by("id"), GRID_COLUMN_FIELDS)
+        ratings = _frame(counted.ratings().order_by("column", "position"), RATING_FIELDS)
         judged = Judgement.objects.filter(judgement_set__project=project, judgement_set__is_metric=False)
-        judged = judged.exclude(rater__is_left_out=True).order_by("judgement_set_id", "id")
-        edited = OutsidePostEdit.objects.filter(translation__project=project).order_by("id")
+        judged = judged.counted().order_by("judgement_set_id", "id")
+        edited = OutsidePostEdit.objects.filter(translation__project=project).counted().order_by("id")
         judgements = _frame(judged if with_outside else judged.none(), JUDGEMENT_FIELDS)
         outside_edits = _frame(edited if with_outside else edited.none(), OUTSIDE_EDIT_FIELDS)
 
@@ -199,8 +197,12 @@ class Study:
     def _covered(self) -> QuerySet[Segment]:
         """The documents in which anything is judged or, before anything is, the first ones."""
         judged = {*self.documents.of["document"], *self.judgements["document"]}
-        documents = judged or set(self.segments["document"][:SEGMENTS_BEFORE_JUDGING])
         segments = Segment.objects.filter(document__project=self.project)
+        documents = judged
+        if not judged:
+            segments = segments.filter(document__is_retired=False)
+            in_order = segments.order_by("document__position").values_list("document__position", flat=True)
+            documents = set(in_order[:SEGMENTS_BEFORE_JUDGING])
         if len(documents) < min(len(self.document_names), MOST_DOCUMENTS_NAMED):
             segments = segments.filter(document__position__in=[int(document) for document in documents])
         return segments if judged else segments.filter(position__lte=SEGMENTS_BEFORE_JUDGING)

@@ -10,7 +10,7 @@ from annotation.exchange.exports.project_texts import ProjectTexts
 from annotation.exchange.exports.request import ExportRequest
 from annotation.exchange.formats.bundle import FileDocument, FileRating, RatedColumn
 from annotation.exchange.formats.evaluation import ort_json
-from annotation.rating.models import Assignment, Column, Comment, SegmentRating
+from annotation.rating.models import Assignment, Column, Comment
 
 WORK_ORDER = ("member_id", "position", "id")
 
@@ -24,12 +24,14 @@ class _StoredWork:
 
     def __init__(self, assignments: QuerySet[Assignment], translation_names: dict[int, str]) -> None:
         self.translation_names = translation_names
-        columns = Column.objects.filter(assignment__in=assignments, translation__in=translation_names)
+        columns = Column.objects.filter(
+            assignment__in=assignments, translation__in=translation_names
+        ).counted()
         self._columns = SortedRows(
             columns, _work_order("assignment"), ["pk", "translation", "scores", "gaps"], then_by=("number",)
         )
         self._ratings = SortedRows(
-            SegmentRating.objects.filter(column__in=columns),
+            columns.ratings(),
             _work_order("column__assignment"),
             ["column", "position", "scores", "post_edit"],
         )

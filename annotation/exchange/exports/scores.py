@@ -8,14 +8,14 @@ from annotation.exchange.exports.request import ExportRequest
 from annotation.exchange.formats.bundle import FileJudgement, FileJudgementSet
 from annotation.exchange.formats.evaluation.mt_metrics_eval.writing import write_layout
 from annotation.projects.models import Judgement
-from annotation.rating.models import Assignment, SegmentRating
+from annotation.rating.models import Column
 
 
 def _add_judgements(texts: ProjectTexts) -> None:
     names = texts.translation_names
     # Rankings have no place in a file of scores.
     stored_sets = texts.project.judgement_sets.filter(is_ranking=False)
-    in_chosen = Judgement.objects.filter(judgement_set__in=stored_sets, translation__in=names)
+    in_chosen = Judgement.objects.filter(judgement_set__in=stored_sets, translation__in=names).counted()
     rows = SortedRows(
         in_chosen, ["judgement_set_id"], ["segment", "translation", "score"], ("translation", "id")
     )
@@ -32,10 +32,8 @@ def _add_judgements(texts: ProjectTexts) -> None:
 
 
 def _add_ratings(texts: ProjectTexts) -> None:
-    ratings = SegmentRating.objects.filter(
-        column__assignment__in=Assignment.objects.of(texts.project).counted(),
-        column__translation__in=texts.translation_names,
-    ).order_by("column__translation", "id")
+    columns = Column.objects.of(texts.project).counted().filter(translation__in=texts.translation_names)
+    ratings = columns.ratings().order_by("column__translation", "id")
     rows = ratings.values_list("column__assignment__document", "position", "column__translation", "scores")
     for document_id, position, translation_id, scores in rows.iterator():
         segment = texts.documents[document_id].segments[position - 1]

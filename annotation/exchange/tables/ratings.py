@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from django.db.models import Case, F, QuerySet, TextField, Value, When
+from django.db.models import Case, F, TextField, Value, When
 from django.db.models.functions import Cast
 from pydantic_core import from_json
 
@@ -13,7 +13,7 @@ from annotation.exchange.tables.texts import document_order
 from annotation.projects.models import Document, Segment, TranslatedSegment
 from annotation.rating.campaigns.pay import pay_for
 from annotation.rating.campaigns.progress import work_by_member
-from annotation.rating.models import Assignment, Column, Comment, SegmentRating
+from annotation.rating.models import Columns, Comment, SegmentRating
 
 IN_A_DOCUMENT = ("translation_id", "assignment__member_id", "pk")
 
@@ -53,11 +53,8 @@ COLUMN_VALUES: list[Any] = [
 ]
 
 
-def _columns(selection: Selection) -> QuerySet[Column]:
-    assignments = selection.scope.narrow(
-        Assignment.objects.of(selection.project), left_out=selection.include_left_out
-    )
-    return Column.objects.filter(assignment__in=assignments)
+def _columns(selection: Selection) -> Columns:
+    return selection.scope.columns(selection.project, left_out=selection.include_left_out)
 
 
 class _SegmentRatingRows:
@@ -70,7 +67,7 @@ class _SegmentRatingRows:
         self.columns = SortedRows(
             _columns(selection),
             document_order("assignment__document"),
-            ["gaps", *COLUMN_VALUES],
+            ["gaps", "outdated", *COLUMN_VALUES],
             then_by=IN_A_DOCUMENT,
         )
         documents = selection.project.documents.filter(position__range=(first_position, last_position))
@@ -92,7 +89,9 @@ class _SegmentRatingRows:
         )
 
     def of_document(self, *key: int) -> Iterator[Row]:
-        columns = [(_ColumnRecord(*values), gaps) for gaps, *values in self.columns.take(*key)]
+        columns = [
+            (_ColumnRecord(*values), gaps + outdated) for gaps, outdated, *values in self.columns.take(*key)
+        ]
         sources = dict(self.sources.take(*key))
         texts = {(translation, position): text for translation, position, text in self.texts.take(*key)}
         comments = {(assignment, position): text for assignment, position, text in self.comments.take(*key)}
@@ -101,8 +100,8 @@ class _SegmentRatingRows:
             for column, position, scores, post_edit in self.ratings.take(*key)
         }
         for position, source in sorted(sources.items()):
-            for column, gaps in columns:
-                if not column.first_segment <= position <= column.last_segment or position in gaps:
+            for column, uncounted in columns:
+                if not column.first_segment <= position <= column.last_segment or position in uncounted:
                     continue
                 scores, post_edit = ratings.get((column.pk, position), ("{}", None))
                 text = texts[column.translation_id, position]

@@ -10,14 +10,13 @@ from annotation.projects.models import (
     ErrorSpan,
     Judgement,
     Kind,
-    Member,
     OutsidePostEdit,
     Project,
     Segment,
     Side,
     TranslatedSegment,
 )
-from annotation.rating.models import Assignment, Column
+from annotation.rating.models import Column
 
 IN_READING_ORDER = ("segment__document__position", "segment__position", "translation_id")
 TEXT_IDENTITY = ("segment__document__name", "segment__position", "translation__name")
@@ -68,15 +67,15 @@ def texts(selection: Selection) -> Iterator[Row]:
 def _judged_texts(project: Project) -> set[tuple[object, ...]]:
     """The document, position and translation of each text that people have judged or rated."""
     judgements = Judgement.objects.filter(judgement_set__project=project, judgement_set__is_metric=False)
-    judged = set(judgements.values_list(*TEXT_IDENTITY).distinct())
-    columns = Column.objects.filter(assignment__in=Assignment.objects.of(project).counted())
+    judged = set(judgements.counted().values_list(*TEXT_IDENTITY).distinct())
+    columns = Column.objects.of(project).counted()
     passages = columns.values_list(
         "assignment__document__name",
         "assignment__first_segment",
         "assignment__last_segment",
         "translation__name",
     )
-    for document, first, last, name in passages.distinct():
+    for document, first, last, name in passages.order_by().distinct():
         judged.update((document, position, name) for position in range(first, last + 1))
     return judged
 
@@ -98,18 +97,13 @@ def outside_metric_scores(selection: Selection) -> Iterator[Row]:
     yield ["metric", "references", "document", "segment", "translation", "score"]
     for metric in selection.project.judgement_sets.filter(is_metric=True):
         references = "+".join(reference.name for reference in metric.references.all()) or None
-        scores = metric.judgements.order_by(*IN_READING_ORDER).values_list(*TEXT_IDENTITY, "score")
+        scores = metric.judgements.counted().order_by(*IN_READING_ORDER).values_list(*TEXT_IDENTITY, "score")
         yield from ([metric.name, references, *row] for row in scores.iterator())
-
-
-def _left_out_raters(selection: Selection) -> QuerySet[Member]:
-    members = selection.project.members
-    return members.none() if selection.include_left_out else members.filter(is_left_out=True)
 
 
 def _judgements_by_people(selection: Selection) -> QuerySet[Judgement]:
     sets = selection.project.judgement_sets.filter(is_metric=False)
-    return Judgement.objects.filter(judgement_set__in=sets).exclude(rater__in=_left_out_raters(selection))
+    return Judgement.objects.filter(judgement_set__in=sets).counted(left_out=selection.include_left_out)
 
 
 def judgements(selection: Selection) -> Iterator[Row]:
@@ -158,7 +152,7 @@ def outside_post_edits(selection: Selection) -> Iterator[Row]:
     yield ["document", "segment", "translation", "editor", "expertise", "post_edit"]
     post_edits = OutsidePostEdit.objects.filter(translation__project=selection.project)
     yield from (
-        post_edits.exclude(editor__in=_left_out_raters(selection).values("pseudonym"))
+        post_edits.counted(left_out=selection.include_left_out)
         .order_by(*IN_READING_ORDER, "id")
         .values_list(*TEXT_IDENTITY, "editor", "expertise", "text")
         .iterator()

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from annotation.projects.models import Project
-from annotation.rating.models import Assignment, AssignmentStatus, Expectation, SegmentRating
+from annotation.rating.models import Assignment, AssignmentStatus, Column, Expectation
 
 
 def is_met(expectation: Expectation, scores: Mapping[str, float]) -> bool:
@@ -21,9 +21,10 @@ def expectations_met(project: Project) -> dict[tuple[int, str], list[bool]]:
         (row.exercise_id, row.position, row.translation_id): row for row in expectations if row.ranges
     }
     submitted = Assignment.objects.of(project).filter(
-        exercise__isnull=False, status=AssignmentStatus.SUBMITTED
+        exercise__isnull=False, document__is_retired=False, status=AssignmentStatus.SUBMITTED
     )
-    rows = SegmentRating.objects.filter(column__assignment__in=submitted).values_list(
+    ratings = Column.objects.filter(assignment__in=submitted).countable().ratings()
+    rows = ratings.values_list(
         "column__assignment__member",
         "column__assignment__exercise",
         "position",

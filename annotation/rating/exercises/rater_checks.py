@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from django.db.models import Count, Max
 from scipy.stats import ttest_1samp
 
 from annotation.projects.models import Project
@@ -42,7 +43,7 @@ class RaterCheck:
 
 def _ratings(project: Project) -> pd.DataFrame:
     """A row per submitted segment rating, with the mean that other raters who count gave the same text."""
-    assignments = Assignment.objects.of(project).counted(left_out=True)
+    counted = Column.objects.of(project).counted(left_out=True)
     lookups = {
         "column": "pk",
         "assignment": "assignment",
@@ -52,10 +53,12 @@ def _ratings(project: Project) -> pd.DataFrame:
         "translation": "translation",
         "number": "number",
     }
-    column_rows = Column.objects.filter(assignment__in=assignments).values_list(*lookups.values())
+    column_rows = counted.values_list(*lookups.values())
     columns = pd.DataFrame(list(column_rows), columns=list(lookups))
-    columns["width"] = columns.groupby("assignment")["number"].transform("max")
-    entered = SegmentRating.objects.filter(column__assignment__in=assignments)
+    # The grid was as wide as the rater saw it, with any columns that do not count.
+    widths = Column.objects.of(project).order_by().values_list("assignment").annotate(Max("number"))
+    columns["width"] = columns["assignment"].map(dict(widths))
+    entered = counted.ratings()
     overall = project.rubric.overall.key
     rows = [
         (column, position, scores[overall], min(scores.values()), max(scores.values()), len(scores))
@@ -115,9 +118,14 @@ def _straight_lining(own: pd.DataFrame) -> float | None:
     return float((segments["least"] == segments["most"]).mean()) if len(segments) else None
 
 
-def _seconds_per_text(own: pd.DataFrame, assignments: list[Assignment]) -> float | None:
+def _texts_entered(project: Project) -> dict[int, int]:
+    """By assignment. A rating that does not count took its time too."""
+    entered = SegmentRating.objects.filter(column__translation__project=project)
+    return dict(entered.values_list("column__assignment").annotate(Count("id")))
+
+
+def _seconds_per_text(assignments: list[Assignment], texts: dict[int, int]) -> float | None:
     """Measured time comes first here: stated time is what a hasty rater would overstate."""
-    texts = own.groupby("assignment").size()
     seconds = {
         assignment.pk: assignment.active_seconds or 60 * (assignment.minutes or 0)
         for assignment in assignments
@@ -163,6 +171,7 @@ def rater_checks(project: Project) -> list[dict[str, Any]]:
     """A `RaterCheck`, as a table row, for everyone who has submitted anything, even if left out."""
     ratings = _ratings(project)
     met = expectations_met(project)
+    texts_entered = _texts_entered(project)
     means = ratings[~ratings["left_out"]].groupby("translation")["score"].mean()
     by_rater = dict(list(ratings.groupby("rater")))
     submitted: dict[int, list[Assignment]] = {}
@@ -188,7 +197,7 @@ def rater_checks(project: Project) -> list[dict[str, Any]]:
             agreement_n=len(shared),
             gap=_gap(own, means),
             straight_lining=_straight_lining(own),
-            seconds_per_text=_seconds_per_text(own, assignments),
+            seconds_per_text=_seconds_per_text(assignments, texts_entered),
             position_bias=float(leads.mean()) if len(leads) else None,
             position_bias_p=_position_bias_p(leads),
             checks_passed=sum(checks),

@@ -22,7 +22,8 @@ class _ExperimentForm(forms.Form):
         self.translation_names = list(kinds)
         references = [name for name, kind in kinds.items() if kind != Kind.MACHINE]
         super().__init__(data, initial={compared: references[: requests.MOST_TRANSLATIONS_COMPARED]})
-        offer(self, documents=project.documents.values_list("name", flat=True), **{compared: kinds})
+        documents = project.documents.filter(is_retired=False).values_list("name", flat=True)
+        offer(self, documents=documents, **{compared: kinds})
 
     def clean(self) -> None:
         if len(self.cleaned_data.get(self.compared, ())) > requests.MOST_TRANSLATIONS_COMPARED:

@@ -8,7 +8,7 @@ from django.template.response import TemplateResponse
 
 from annotation.projects.access import ANALYSTS, Access, project_page
 from annotation.projects.models import Project, Segment
-from annotation.rating.models import Assignment, Assignments, Comment, SegmentRating
+from annotation.rating.models import Assignment, Assignments, Column, Comment
 from scoring.rendering.pages.forms import chosen_document
 
 TEMPLATE = "scoring/post_edits.html"
@@ -35,7 +35,7 @@ def _edited_texts(project: Project, work: Assignments, segment: Segment) -> list
         text.translation_id: EditedText(text.translation.name, text.text)
         for text in segment.texts.select_related("translation").order_by("translation")
     }
-    ratings = SegmentRating.objects.filter(column__assignment__in=work, position=segment.position)
+    ratings = Column.objects.filter(assignment__in=work).counted().ratings().filter(position=segment.position)
     rows = ratings.values_list(
         "column__assignment__member__pseudonym",
         "column__assignment__member__expertise",

@@ -32,9 +32,9 @@ def read_lines(project: Project, names: Sequence[str], documents: Sequence[str])
     with consistent_reads():
         translation_called = by_name(project.translations.all(), "translation")
         translations = [translation_called(name).pk for name in names]
-        segments = Segment.objects.filter(document__project=project)
+        segments = Segment.objects.filter(document__project=project, document__is_retired=False)
         if documents:
-            document_called = by_name(project.documents.all(), "document")
+            document_called = by_name(project.documents.filter(is_retired=False), "document")
             segments = segments.filter(document__in=list(map(document_called, documents)))
         stored = TranslatedSegment.objects.filter(translation__in=translations, segment__in=segments)
         texts = {
