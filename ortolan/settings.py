@@ -48,6 +48,8 @@ MIDDLEWARE = [
     "ortolan.serving.middleware.LogSlowRequests",
     "ortolan.serving.middleware.ReportDatabaseOutage",
     "csp.middleware.CSPMiddleware",
+    # Outside the sessions, so that the answer which it keeps has their cookies.
+    "ortolan.serving.repeated_forms.AnswerRepeatedForms",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

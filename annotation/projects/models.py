@@ -141,6 +141,8 @@ class Member(models.Model):
     pay_unit = models.CharField(max_length=10, choices=PayUnit, default=PayUnit.HOUR)
     # Their ratings are kept, but results and tables pass over them.
     is_left_out = models.BooleanField(default=False)
+    # A coordinator has ended their access, until they get a new link. Unlike links, this is archived.
+    is_revoked = models.BooleanField(default=False)
     # Names the member's outbox in the browser. An id would recur in another installation at the same address.
     outbox_key = models.UUIDField(default=uuid.uuid4)
 
@@ -379,3 +381,14 @@ class Save(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["sheet", "writer", "last_number"], name="save_by_writer")]
+
+
+class SentForm(models.Model):
+    """A form that has been sent, so that it does not act again. See ortolan/serving/repeated_forms.py."""
+
+    # Digests of the form on one loaded page, and of that together with what was entered.
+    form = models.CharField(max_length=64, db_index=True)
+    entries = models.CharField(max_length=64, unique=True)
+    sent_at = models.DateTimeField(default=timezone.now, db_index=True)
+    # Encrypted with a key that only the sender's browser can give. None until it is known, empty once erased.
+    answer = models.BinaryField(null=True)

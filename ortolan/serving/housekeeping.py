@@ -1,4 +1,4 @@
-"""The daily backup, and clearing out old sessions."""
+"""The daily backup, and clearing out old sessions and sent forms."""
 
 import logging
 import time
@@ -11,6 +11,7 @@ from django.db import Error, connection
 from annotation.jobs.child_process import ChildProcess
 from annotation.projects.models import Project
 from ortolan.backups import automatic
+from ortolan.serving.repeated_forms import forget_old_forms
 
 CHECK_INTERVAL = timedelta(minutes=30)
 
@@ -19,6 +20,7 @@ logger = logging.getLogger(__name__)
 
 def daily() -> None:
     call_command("clearsessions")
+    forget_old_forms()
     automatic.take("daily")
 
 

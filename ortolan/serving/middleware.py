@@ -8,6 +8,7 @@ from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
 SLOW_SECONDS = 2
+OUTAGES = (OperationalError, InterfaceError)
 
 logger = logging.getLogger(__name__)
 
@@ -25,14 +26,16 @@ class LogSlowRequests:
         return response
 
 
+def outage_answer(request: HttpRequest, error: Exception) -> HttpResponse:
+    logger.error("The database failed: %s", " ".join(str(error).split()))
+    headers = {"Retry-After": "5", "Cache-Control": "no-store"}
+    if request.get_preferred_type(["application/json", "text/html"]) == "text/html":
+        return HttpResponse(render_to_string("errors/unavailable.html"), status=503, headers=headers)
+    return JsonResponse({"detail": "The database is not answering."}, status=503, headers=headers)
+
+
 class ReportDatabaseOutage(MiddlewareMixin):
     """Tells a client to try again while the database is away or its disk is full."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, OperationalError | InterfaceError):
-            return None
-        logger.error("The database failed: %s", " ".join(str(error).split()))
-        headers = {"Retry-After": "5", "Cache-Control": "no-store"}
-        if request.get_preferred_type(["application/json", "text/html"]) == "text/html":
-            return HttpResponse(render_to_string("errors/unavailable.html"), status=503, headers=headers)
-        return JsonResponse({"detail": "The database is not answering."}, status=503, headers=headers)
+        return outage_answer(request, error) if isinstance(error, OUTAGES) else None

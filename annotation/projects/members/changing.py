@@ -8,7 +8,7 @@ from annotation.projects import signals
 from annotation.projects.audit_log import COMMAND, log_event
 from annotation.projects.lifecycle import lock_project
 from annotation.projects.members.inviting import Person, store_details
-from annotation.projects.members.links import revoke_links
+from annotation.projects.members.links import has_link, revoke_links
 from annotation.projects.models import Member, Project, Role
 
 
@@ -43,4 +43,7 @@ def change_member(member: Member, person: Person, actor: str = COMMAND) -> bool:
         log_event(member.project, actor, f"For {member.label}, changed {listed(changes)}.")
     if member.expertise != expertise_before:
         signals.data_changed.send(Project, project=member.project, what=[signals.Data.RATINGS])
-    return promoted and revoke_links(member, actor) > 0
+    loses_link = promoted and has_link(member)
+    if loses_link:
+        revoke_links(member, actor)
+    return loses_link

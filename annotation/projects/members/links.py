@@ -12,10 +12,17 @@ from annotation.projects.lifecycle import lock_project
 from annotation.projects.models import Link, Member
 
 
+def _set_revoked(member: Member, is_revoked: bool) -> bool:
+    """Returns whether that is a change."""
+    member.is_revoked = is_revoked
+    return Member.objects.filter(pk=member.pk, is_revoked=not is_revoked).update(is_revoked=is_revoked) > 0
+
+
 def new_link_token(member: Member) -> str:
     """Only its hash is kept, so it can be shown just this once."""
     token = secrets.token_hex(32)
     Link.objects.create(member=member, token_hash=hash_token(token))
+    _set_revoked(member, False)
     return token
 
 
@@ -23,17 +30,22 @@ def new_link_token(member: Member) -> str:
 def issue_link(member: Member, actor: str = COMMAND, *, replace: bool = True) -> str:
     lock_project(member.project)
     signals.sign_in_changed.send(Member, member=member, change="link-issued", actor=actor)
-    if replace:
+    if replace and has_link(member):
         revoke_links(member, actor)
     log_event(member.project, actor, f"Made a link for {member.label}.")
     return new_link_token(member)
 
 
 @transaction.atomic
-def revoke_links(member: Member, actor: str = COMMAND) -> int:
-    if revoked := member.links.filter(revoked_at=None).update(revoked_at=timezone.now()):
+def revoke_links(member: Member, actor: str = COMMAND) -> None:
+    lock_project(member.project)
+    links = member.links.filter(revoked_at=None).update(revoked_at=timezone.now())
+    if _set_revoked(member, True) or links:
         log_event(member.project, actor, f"Revoked the link of {member.label}.")
-    return revoked
+
+
+def has_link(member: Member) -> bool:
+    return member.links.filter(revoked_at=None).exists()
 
 
 def find_link(token: str) -> Link | None:

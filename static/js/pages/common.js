@@ -3,6 +3,8 @@
 import { byId, targetOf } from "../dom.js";
 
 document.addEventListener("submit", (event) => {
+  // Such a button sends nothing. See templates/parts/no_default_button.html.
+  if (event.submitter?.getAttribute("formmethod") === "dialog") return;
   const question = event.submitter?.dataset.confirm ?? targetOf(event).dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
 });

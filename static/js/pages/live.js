@@ -11,6 +11,12 @@ const EVERY_MS = 2000;
  */
 function update(shown, fresh) {
   if (shown.isEqualNode(fresh)) return;
+  // The server knows a double click by this field, which differs in every copy of the page.
+  if (
+    [shown, fresh].every((node) => node instanceof HTMLInputElement && node.name === "csrfmiddlewaretoken")
+  ) {
+    return;
+  }
   const shownChildren = [...shown.childNodes];
   const freshChildren = [...fresh.childNodes];
   const differsOnlyInside =

@@ -15,6 +15,7 @@ from tests.support.panels import Panel
 from tests.support.studies import export, import_file, make_project, table
 
 STAYS_BEHIND = {
+    "SentForm",
     "User",
     "Token",
     "Link",
