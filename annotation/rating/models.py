@@ -108,6 +108,9 @@ class Assignment(Passage):
     active_seconds = models.FloatField(null=True)
     # It stays when a coordinator reopens the work, which has been done once and is still paid for.
     submitted_at = models.DateTimeField(null=True)
+    # Until then the rater may retract their submission, which puts `submitted_at` back to the earlier value.
+    retractable_until = models.DateTimeField(null=True)
+    earlier_submitted_at = models.DateTimeField(null=True)
 
     objects = Assignments.as_manager()
 

@@ -10,6 +10,7 @@ project_urls = [
     path("work/<slug:key>/", grid_views.grid, name="grid"),
     path("work/<slug:key>/values/", grid_views.values, name="values"),
     path("work/<slug:key>/submit/", grid_views.submit, name="submit"),
+    path("work/<slug:key>/retract/", grid_views.retract, name="retract-submission"),
     path("assignments/", campaign_views.assignments, name="assignments"),
     path("assignments/new/", campaign_views.hand_out, name="hand-out"),
     path("assignments/remind/", campaign_views.remind, name="remind"),

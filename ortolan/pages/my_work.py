@@ -9,7 +9,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from annotation.consensus.models import Digest
 from annotation.consensus.reading.inbox import inbox
 from annotation.projects.access import TRANSLATORS, Access, project_page
-from annotation.rating.grid.submitting import next_assignment
+from annotation.rating.grid.submitting import next_assignment, retractable
 from annotation.rating.models import AssignmentStatus
 
 
@@ -23,6 +23,7 @@ def my_work(request: HttpRequest, access: Access) -> HttpResponse:
         "assignments": assignments,
         "submitted": sum(assignment.status == AssignmentStatus.SUBMITTED for assignment in assignments),
         "left": sum(assignment.is_open for assignment in assignments),
+        "retractable": list(retractable(member).select_related("document")),
         "inbox": rows,
         "waiting": sum(bool(tasks) for _, tasks in rows),
         "offers_digest": settings.SENDS_EMAIL and member.email,

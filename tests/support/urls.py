@@ -9,7 +9,7 @@ INSIDERS = ANALYST | RATER
 # Who may use each URL of a project. A URL that is missing here fails test_every_url_is_listed.
 ALLOWED = {
     "overview": INSIDERS,
-    **dict.fromkeys(["my-work", "next-work", "grid", "values", "submit"], RATER),
+    **dict.fromkeys(["my-work", "next-work", "grid", "values", "submit", "retract-submission"], RATER),
     **dict.fromkeys(["results", "report-status", "recompute", "downloads", "download"], ANALYST),
     **dict.fromkeys(["try-grid", "delete-project", "settings", "set-state", "record"], COORDINATOR),
     **dict.fromkeys(

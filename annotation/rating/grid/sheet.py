@@ -1,5 +1,7 @@
 """An assignment as the named fields of the save protocol. field_keys.py has their names."""
 
+import hashlib
+import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, cast
@@ -206,6 +208,13 @@ class RatingSheet:
 
     def values(self) -> dict[str, Value]:
         return {field: value for field, value in self.fields.items() if value is not None}
+
+    def entered(self) -> dict[str, Value]:
+        """The values that the rater has given, as against the time that was measured."""
+        return {field: value for field, value in self.values().items() if field != ACTIVE}
+
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps(self.entered()).encode()).hexdigest()
 
     def score_keys(self) -> list[str]:
         return [key for key in self.fields if parse_key(key).kind in SCORE_KINDS]

@@ -1,6 +1,7 @@
-"""What a rater does with an assignment: save, submit and go on."""
+"""What a rater does with an assignment: save, submit, retract and go on."""
 
 from collections.abc import Collection
+from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -15,6 +16,8 @@ from annotation.projects.save_protocol import Answer, SaveBatch, apply_batch
 from annotation.projects.signals import Data, data_changed
 from annotation.rating.grid.sheet import RatingSheet
 from annotation.rating.models import Assignment, AssignmentStatus, Column
+
+MINUTES_TO_RETRACT = 10
 
 
 @Prepared
@@ -45,21 +48,56 @@ def save_changes(member: Member, key: str, batch: SaveBatch) -> list[Answer]:
 
 
 @transaction.atomic
-def submit(member: Member, key: str) -> Assignment:
-    """Closes the assignment if every score is there. Submitting twice is harmless."""
+def submit(member: Member, key: str, digest: str | None = None) -> Assignment:
+    """Closes the assignment if every score is there. Submitting twice is harmless.
+
+    A page gives the digest of the values that it shows, so that it never submits any others.
+    """
     sheet = own_sheet(member, key, locked=True)
     assignment = sheet.assignment
     if assignment.status == AssignmentStatus.SUBMITTED:
         return assignment
     if sheet.closed:
         raise Conflict(sheet.closed)
+    if digest is not None and digest != sheet.digest():
+        raise Conflict("This document has just been changed in another tab or on another device.")
     if missing := list(sheet.missing_scores()):
         raise Incomplete(f"{counted(len(missing), 'score is', 'scores are')} still missing.", missing)
     assignment.status = AssignmentStatus.SUBMITTED
+    assignment.earlier_submitted_at = assignment.submitted_at
     assignment.submitted_at = timezone.now()
-    assignment.save(update_fields=["status", "submitted_at"])
+    # Practice shows the expected scores at once, and a rater who could retract it would copy them.
+    if not assignment.is_practice:
+        assignment.retractable_until = assignment.submitted_at + timedelta(minutes=MINUTES_TO_RETRACT)
+    assignment.save(update_fields=["status", "submitted_at", "earlier_submitted_at", "retractable_until"])
     data_changed.send(Project, project=member.project, what=[Data.RATINGS])
     return assignment
+
+
+def retractable(member: Member) -> QuerySet[Assignment]:
+    """The submissions that the rater may still take back, newest first."""
+    recent = member.assignments.filter(
+        status=AssignmentStatus.SUBMITTED, retractable_until__gt=timezone.now()
+    )
+    # The rater may have been named as an author since.
+    return recent.exclude(columns__translation__authors=member).order_by("-submitted_at")
+
+
+@transaction.atomic
+def retract(member: Member, key: str) -> None:
+    """Opens the assignment as if it had not been submitted this time. Retracting twice is harmless."""
+    assignment = own_sheet(member, key, fields=(), locked=True).assignment
+    if assignment.is_open:
+        return
+    if member.project.halted:
+        raise Conflict(member.project.halted)
+    if not retractable(member).filter(pk=assignment.pk).exists():
+        raise Conflict("This document can no longer be taken back. Your coordinator can reopen it.")
+    assignment.status = AssignmentStatus.STARTED
+    assignment.submitted_at = assignment.earlier_submitted_at
+    assignment.retractable_until = None
+    assignment.save(update_fields=["status", "submitted_at", "retractable_until"])
+    data_changed.send(Project, project=member.project, what=[Data.RATINGS])
 
 
 def next_assignment(member: Member) -> Assignment | None:
