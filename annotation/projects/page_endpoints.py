@@ -30,6 +30,9 @@ def _answer(
         access = require(request, slug, roles)
         if int(request.META.get("CONTENT_LENGTH") or 0) > limits.SAVE_BYTES:
             raise TooLarge
+        # Middleware has read such a body already, so the view could not.
+        if request.content_type == "multipart/form-data":
+            raise Refused("Send JSON, not a form.")
         return 200, view(request, access, **arguments)
     except NotSignedIn:
         return 401, {"detail": "You are signed out."}
