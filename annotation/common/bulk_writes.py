@@ -1,8 +1,8 @@
 """Inserting many rows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import connection
 from django.db.models import Model
@@ -10,16 +10,23 @@ from django.db.models import Model
 # Stock SQLite allows 32,766 variables in a statement.
 VALUES_AT_ONCE = 10_000
 
+Item = TypeVar("Item")
+
+
+def in_batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    items = iter(items)
+    while batch := list(islice(items, size)):
+        yield batch
+
 
 def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> int:
     """Several times quicker than bulk_create. Values must be ones that the database takes as they are."""
     quote = connection.ops.quote_name
-    rows = iter(rows)
     count = 0
     statement = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, columns))}) VALUES "
     placeholders = f"({', '.join(['%s'] * len(columns))})"
     with connection.cursor() as cursor:
-        while batch := list(islice(rows, VALUES_AT_ONCE // len(columns))):
+        for batch in in_batches(rows, VALUES_AT_ONCE // len(columns)):
             # Copies, since SQLite's driver leaves the UTF-8 of each string attached to it for good.
             values = ["".join((value, "")) if type(value) is str else value for row in batch for value in row]
             cursor.execute(statement + ", ".join([placeholders] * len(batch)), values)

@@ -98,6 +98,18 @@ class DraftSegment(models.Model):
         constraints = [models.UniqueConstraint(fields=["draft", "position"], name="one_draft_segment")]
 
 
+class SeenOutput(models.Model):
+    """Machine output as a panel saw it, copied before the project's translation was changed."""
+
+    text = models.ForeignKey(RoundText, models.CASCADE, related_name="seen_outputs", db_index=False)
+    translation = models.ForeignKey(Translation, models.RESTRICT, related_name="+")
+    # Pairs of a position and its wording.
+    wordings = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["text", "translation"], name="one_seen_output")]
+
+
 class Fate(models.TextChoices):
     OPEN = "open"
     ADOPTED = "adopted"

@@ -195,6 +195,8 @@ class Document(models.Model):
     notes = models.JSONField(default=dict)
     # It is kept with its ratings, but is neither handed out nor part of the results.
     is_retired = models.BooleanField(default=False)
+    # Files that still use one of these find the document.
+    former_names = models.JSONField(default=list)
 
     class Meta:
         ordering = ["position"]
@@ -256,6 +258,33 @@ class TranslatedSegment(models.Model):
         constraints = [models.UniqueConstraint(fields=["translation", "segment"], name="one_text")]
 
 
+class Correction(models.Model):
+    """A source or a text getting another wording. Never changed, but for an actor who is anonymised."""
+
+    segment = models.ForeignKey(Segment, models.CASCADE, related_name="corrections")
+    # None for the source.
+    translation = models.ForeignKey(Translation, models.CASCADE, null=True, related_name="corrections")
+    old = models.TextField()
+    new = models.TextField()
+    # Whether ratings of earlier wordings stopped counting, also those that have yet to come in.
+    rate_again = models.BooleanField(default=False)
+    at = models.DateTimeField(default=timezone.now)
+    actor = models.CharField(max_length=NAME_CHARACTERS)
+
+    class Meta:
+        ordering = ["id"]
+
+
+class SeenWordings(models.Model):
+    """What a rater had before them, where it has been corrected since. None is the present wording."""
+
+    seen_source = models.TextField(null=True)  # noqa: DJ001
+    seen_text = models.TextField(null=True)  # noqa: DJ001
+
+    class Meta:
+        abstract = True
+
+
 class Blank(models.Model):
     """A gap where a file had a blank line or cell. It becomes an empty output if that was a system's file."""
 
@@ -294,15 +323,15 @@ class MetricReference(models.Model):
 
 class Judgements(models.QuerySet["Judgement"]):
     def counted(self, *, left_out: bool = False) -> Self:
-        """As with the project's own ratings: none in a retired document, and none by the text's author."""
+        """As with the project's own ratings: none outdated, in a retired document or by the text's author."""
         authorships = Translation.authors.through.objects.filter(
             translation=OuterRef("translation"), member=OuterRef("rater")
         )
-        chosen = self.filter(~Exists(authorships), segment__document__is_retired=False)
+        chosen = self.filter(~Exists(authorships), is_outdated=False, segment__document__is_retired=False)
         return chosen if left_out else chosen.exclude(rater__is_left_out=True)
 
 
-class Judgement(models.Model):
+class Judgement(SeenWordings):
     judgement_set = models.ForeignKey(JudgementSet, models.CASCADE, related_name="judgements", db_index=False)
     translation = models.ForeignKey(Translation, models.RESTRICT, related_name="judgements")
     segment = models.ForeignKey(Segment, models.RESTRICT, related_name="+")
@@ -311,6 +340,8 @@ class Judgement(models.Model):
     score = models.FloatField()
     # None if the file does not say, or has only the mean of several raters.
     rater = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="judgements")
+    # Its text was corrected, and the coordinator did not keep the ratings.
+    is_outdated = models.BooleanField(default=False, db_default=False)
 
     objects = Judgements.as_manager()
 
@@ -332,7 +363,7 @@ class ErrorSpan(models.Model):
 
     judgement = models.ForeignKey(Judgement, models.CASCADE, related_name="spans")
     side = models.CharField(max_length=12, choices=Side, default=Side.TRANSLATION)
-    # In code points of the stored text, and the end is exclusive. Both are None if the error has no position.
+    # In code points of the wording judged, and the end is exclusive. Both are None if it has no position.
     start = models.PositiveIntegerField(null=True)
     end = models.PositiveIntegerField(null=True)
     severity = models.CharField(max_length=NAME_CHARACTERS)
@@ -351,7 +382,7 @@ class OutsidePostEdits(models.QuerySet["OutsidePostEdit"]):
         return chosen if left_out else chosen.filter(~Exists(editors.filter(is_left_out=True)))
 
 
-class OutsidePostEdit(models.Model):
+class OutsidePostEdit(SeenWordings):
     """Someone's edit of a translation, made elsewhere and imported without their ratings."""
 
     translation = models.ForeignKey(Translation, models.RESTRICT, related_name="+", db_index=False)

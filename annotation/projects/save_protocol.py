@@ -31,6 +31,8 @@ class SaveBatch(BaseModel):
 
     writer: Annotated[str, Field(pattern=r"^[\w-]{8,40}$")]
     changes: Annotated[list[Change], Field(min_length=1)]
+    # The newest correction that the page's texts have in them, or 0. None stands for the present texts.
+    last_correction: Annotated[int, Field(ge=0, lt=2**63)] | None = None
 
 
 class Sheet(Protocol):

@@ -5,9 +5,10 @@ from typing import Self
 
 from django.db import models
 from django.db.models import Exists, F, OuterRef, Q
+from django.utils import timezone
 
 from annotation.common.json_lists import ListHolds
-from annotation.projects.models import Document, Member, Project, Translation
+from annotation.projects.models import Document, Member, Project, SeenWordings, Translation
 
 
 class Passage(models.Model):
@@ -142,7 +143,7 @@ class Columns(models.QuerySet["Column"]):
         return self.filter(~Exists(authorships), is_repeat=False)
 
     def counted(self, *, unfinished: bool = False, left_out: bool = False) -> Self:
-        """What results and tables are made of, but for each column's `uncounted_positions`."""
+        """What results and tables are made of, but for each column's gaps and outdated positions."""
         return self.filter(
             _counted_work("assignment__", unfinished=unfinished, left_out=left_out)
         ).countable()
@@ -176,12 +177,8 @@ class Column(models.Model):
             models.UniqueConstraint(fields=["assignment", "translation"], name="column_translation"),
         ]
 
-    @property
-    def uncounted_positions(self) -> set[int]:
-        return {*self.gaps, *self.outdated}
 
-
-class SegmentRating(models.Model):
+class SegmentRating(SeenWordings):
     column = models.ForeignKey(Column, models.CASCADE, related_name="ratings", db_index=False)
     position = models.PositiveIntegerField()
     scores = models.JSONField(default=dict)
@@ -189,6 +186,19 @@ class SegmentRating(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["column", "position"], name="one_rating")]
+
+
+class OutdatedRating(models.Model):
+    """A rating that was taken out of its grid, since its text was corrected and is to be rated again."""
+
+    column = models.ForeignKey(Column, models.CASCADE, related_name="outdated_ratings")
+    position = models.PositiveIntegerField()
+    scores = models.JSONField(default=dict)
+    post_edit = models.TextField(null=True)  # noqa: DJ001
+    # The wordings that it saw.
+    source = models.TextField()
+    text = models.TextField()
+    outdated_at = models.DateTimeField(default=timezone.now)
 
 
 class Comment(models.Model):

@@ -80,6 +80,13 @@ def advance(action: ActionInProgress, text: RoundText) -> None:
     text.save(update_fields=["stage", "version", "pass_number"])
 
 
+def void_signatures(action: ActionInProgress, text: RoundText) -> None:
+    """Begins a new version and pass with the same wordings, if anyone has signed."""
+    if signers(text):
+        _next_version(action, text, [])
+        advance(action, text)
+
+
 @contextmanager
 def acting_as_creator(text: RoundText, actor: Actor) -> Iterator[ActionInProgress]:
     """`acting` for a creator on an open text, which then advances as far as the action lets it."""

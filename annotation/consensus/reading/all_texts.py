@@ -10,7 +10,15 @@ from django.db.models import F
 from django.db.models.functions import Greatest
 
 from annotation.common.sorted_rows import SortedRows
-from annotation.consensus.models import Adoption, Draft, DraftSegment, HistoryEntry, RoundText, Stage
+from annotation.consensus.models import (
+    Adoption,
+    Draft,
+    DraftSegment,
+    HistoryEntry,
+    RoundText,
+    SeenOutput,
+    Stage,
+)
 from annotation.consensus.reading.sealed_drafts import DraftOrOutput, unsealed
 from annotation.projects.models import Project, Segment, TranslatedSegment, Translation
 
@@ -83,11 +91,14 @@ class MachineOutputReader:
         texts = TranslatedSegment.objects.filter(translation__in=entries.values("translation"))
         in_rounds = texts.annotate(text_id=F("segment__document__round_texts")).filter(text_id__isnull=False)
         self._texts = SortedRows(in_rounds, ["text_id"], ["translation", "segment__position", "text"])
+        seen = SeenOutput.objects.filter(text__round__project=project)
+        self._seen = SortedRows(seen, ["text_id"], ["translation", "wordings"])
 
     def of(self, text: RoundText) -> list[DraftOrOutput]:
         if text.stage == Stage.DRAFTING:
             return []
         wordings = _by_holder(self._texts.take(text.pk))
+        wordings.update((translation_id, dict(pairs)) for translation_id, pairs in self._seen.take(text.pk))
         return [
             DraftOrOutput(f"Machine output {number}", wordings[output.pk], None, output)
             for number, output in enumerate(self._outputs[text.round_id], 1)

@@ -12,6 +12,7 @@ SENTENCES = {
     "seated-none": "{actor} took {subject} off the panel.",
     "draft-taken": "{actor} took an existing translation{translation} as a draft.",
     "machine-shown": "{actor} showed machine output{translation} for comparison.",
+    "source-corrected": "{actor} corrected the source of segment {position}.",
     "link-issued": "{actor} made a new link for {subject}.",
     "password-set": "{subject} set a password. No link signs in as them now.",
     "password-reset": "{actor} removed the password of {subject}. Links sign in as them again.",
@@ -65,6 +66,7 @@ def sentence(entry: HistoryEntry, viewer: Viewer) -> str:
         subject=viewer.names.get(entry.subject_id or 0),
         translation=f" ({translation})" if translation else "",
         version=max(1, entry.version or 0),
+        position=entry.position,
         note=entry.note,
     )
 
@@ -73,6 +75,8 @@ def remark(entry: HistoryEntry) -> str:
     """What the actor wrote with the action. Some actions keep other things in their note."""
     if entry.action == "draft-taken" and entry.note:
         return "Its author is not recorded; the coordinator confirmed that it is independent."
+    if entry.action == "source-corrected":
+        return f"It read “{entry.note}”"
     if entry.action in (*WITH_FINGERPRINT, "pass") or entry.note == AT_OPENING:
         return ""
     return entry.note

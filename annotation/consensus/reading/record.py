@@ -120,7 +120,7 @@ def _entries(viewer: Viewer, text: RoundText) -> list[HistoryEntry]:
     entries = list(relevant.select_related("translation", "proposal", "thread"))
     if text.stage == Stage.PUBLISHED:
         # What the round did later is no part of how this text came about.
-        while entries[-1].text_id is None:
+        while entries[-1].text_id is None or entries[-1].action == "source-corrected":
             entries.pop()
     return entries
 
@@ -155,11 +155,23 @@ def _panel(viewer: Viewer, entries: list[HistoryEntry]) -> list[RecordSeat]:
     ]
 
 
+def _sources(text: RoundText, last_entry: HistoryEntry) -> dict[int, str]:
+    """By position, as they read when the record ends."""
+    segments = text.document.segments.filter(position__lte=text.length).order_by("position")
+    sources = dict(segments.values_list("position", "source"))
+    if text.stage == Stage.PUBLISHED:
+        for entry in text.history.filter(action="source-corrected", pk__gt=last_entry.pk).order_by("-id"):
+            sources[entry.position or 0] = entry.note
+    return sources
+
+
 def _segments(
-    text: RoundText, drafts: list[DraftOrOutput], lines: dict[int | None, list[HistoryLine]]
+    text: RoundText,
+    sources: dict[int, str],
+    drafts: list[DraftOrOutput],
+    lines: dict[int | None, list[HistoryLine]],
 ) -> list[RecordSegment]:
     parts = provenance(text)
-    sources = text.document.segments.filter(position__lte=text.length).order_by("position")
     return [
         {
             "position": position,
@@ -170,7 +182,7 @@ def _segments(
             "parts": [{"text": part.text, "origins": part.origins} for part in parts.get(position, [])],
             "history": lines[position],
         }
-        for position, source in sources.values_list("position", "source")
+        for position, source in sources.items()
     ]
 
 
@@ -197,5 +209,5 @@ def record_of(viewer: Viewer, text: RoundText) -> Record:
         "machine_outputs": [output.label for output in outputs],
         "panel": _panel(viewer, entries),
         "history": lines[None],
-        "segments": _segments(text, [*drafts, *outputs], lines),
+        "segments": _segments(text, _sources(text, entries[-1]), [*drafts, *outputs], lines),
     }

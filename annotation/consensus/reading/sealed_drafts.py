@@ -55,6 +55,8 @@ def machine_outputs_of(text: RoundText) -> list[DraftOrOutput]:
     segments = TranslatedSegment.objects.filter(translation__in=outputs, segment__document=text.document_id)
     for translation_id, position, wording in segments.values_list("translation", "segment__position", "text"):
         wordings[translation_id][position] = wording
+    if outputs:
+        wordings.update((seen.translation_id, dict(seen.wordings)) for seen in text.seen_outputs.all())
     return [
         DraftOrOutput(f"Machine output {number}", wordings[output.pk], None, output)
         for number, output in enumerate(outputs, 1)

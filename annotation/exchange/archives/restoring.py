@@ -30,6 +30,7 @@ from annotation.projects.models import (
     ProjectState,
     Role,
     Save,
+    SeenWordings,
     Translation,
 )
 from annotation.projects.rubric import Rubric
@@ -74,7 +75,9 @@ def _from_format_1(part: ArchivePart, record: Record) -> Record:
     if part.model is Document:
         record["domain"] = record["notes"].pop("domain", "")[:NAME_CHARACTERS]
     if part.model is Judgement:
-        record["rater_id"] = None
+        record.update(rater_id=None, is_outdated=False)
+    if issubclass(part.model, SeenWordings):
+        record.update(seen_source=None, seen_text=None)
     return record
 
 

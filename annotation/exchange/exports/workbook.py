@@ -39,7 +39,7 @@ def export_workbook(request: ExportRequest, file: IO[bytes]) -> list[str]:
     sheets = whole_sheets(assignments, project)
     if not sheets:
         raise Refused(f"{request.rater.name} has no open work.")
-    shown = shown_texts_by_assignment(assignments)
+    shown = shown_texts_by_assignment(assignments, sheets)
     segments = Segment.objects.filter(document__in=assignments.values("document")).order_by("position")
     sources = defaultdict(list)
     for document_id, source in segments.values_list("document", "source"):

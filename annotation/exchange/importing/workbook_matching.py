@@ -18,6 +18,7 @@ from annotation.exchange.importing.placement import ProjectSegment, source_index
 from annotation.projects.members import inviting
 from annotation.projects.members.finding import find_rater
 from annotation.projects.models import Member, TranslatedSegment
+from annotation.rating.grid.sheet import RatingSheet
 from annotation.rating.grid.shown_texts import shown_texts
 from annotation.rating.models import Assignment, AssignmentStatus, Column
 
@@ -78,7 +79,7 @@ class SheetMatcher:
         if not (assignment := self.sent_out.get(sheet.key)):
             return None
         columns = list(assignment.columns.all())
-        rows = shown_texts(assignment, columns)
+        rows = shown_texts(RatingSheet(columns, self.project, fields=()))
         start = next((index for index, row in enumerate(rows) if any(map(as_cell_text, row))), 0)
         shown = [list(column) for column in zip(*rows[start : start + len(sheet.sources)], strict=True)]
         if len(shown) != len(sheet.columns) or not all(map(_reads_as, sheet.columns, shown)):

@@ -2,11 +2,14 @@
 
 from typing import Any, TypedDict
 
+from django.db.models import Max
 from django.urls import reverse
 
 from annotation.common import limits
+from annotation.common.consistent_reads import consistent_reads
 from annotation.projects.models import Project
 from annotation.projects.save_protocol import sheet_state
+from annotation.rating.grid.corrected_texts import correction_notes
 from annotation.rating.grid.sheet import MOST_MINUTES, RatingSheet
 from annotation.rating.grid.shown_texts import expectations_of, shown_texts
 from annotation.rating.models import Assignment, AssignmentStatus, Column
@@ -39,7 +42,11 @@ def _feedback(assignment: Assignment, columns: list[Column]) -> list[Feedback]:
 def _grid_data(project: Project, assignment: Assignment, *, with_feedback: bool) -> dict[str, Any]:
     sheet = RatingSheet(list(assignment.columns.all()), project)
     columns = list(sheet.columns.values())
-    sources = list(assignment.document.segments.order_by("position").values_list("source", flat=True))
+    segments = assignment.document.segments.annotate(last_correction=Max("corrections", default=0))
+    rows = list(segments.order_by("position").values_list("source", "last_correction"))
+    sources = [source for source, _ in rows]
+    last_correction = max(correction for _, correction in rows)
+    corrections = correction_notes(sheet) if last_correction else []
     return {
         "owner": None,
         "urls": {name: reverse(name, args=[project.slug, assignment.key]) for name in ("values", "submit")},
@@ -52,9 +59,12 @@ def _grid_data(project: Project, assignment: Assignment, *, with_feedback: bool)
         "after": sources[assignment.last_segment :],
         "segments": [
             {"position": position, "source": sources[position - 1], "texts": texts}
-            for position, texts in zip(assignment.passage, shown_texts(assignment, columns), strict=True)
+            for position, texts in zip(assignment.passage, shown_texts(sheet), strict=True)
         ],
         "feedback": _feedback(assignment, columns) if with_feedback else [],
+        "last_correction": last_correction,
+        "corrections": corrections,
+        "has_texts_to_rate_again": any(column.outdated for column in columns),
         "state": sheet_state(sheet),
     }
 
@@ -62,7 +72,9 @@ def _grid_data(project: Project, assignment: Assignment, *, with_feedback: bool)
 def grid_for_rater(project: Project, assignment: Assignment) -> dict[str, Any]:
     """An attention check looks like any other work, even afterwards."""
     with_feedback = assignment.is_practice and assignment.status == AssignmentStatus.SUBMITTED
-    data = _grid_data(project, assignment, with_feedback=with_feedback)
+    # The page's saves say which correction it had heard of last, so its texts must be of that moment.
+    with consistent_reads():
+        data = _grid_data(project, assignment, with_feedback=with_feedback)
     return {**data, "owner": assignment.member.outbox_key.hex}
 
 

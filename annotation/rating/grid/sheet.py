@@ -13,6 +13,7 @@ from annotation.common.errors import Refused
 from annotation.common.prepared_queries import Prepared
 from annotation.projects.models import Project
 from annotation.projects.save_protocol import ACTIVE, Value, clean_seconds
+from annotation.projects.texts.wordings import PRESENT, Seen
 from annotation.rating.grid.field_keys import (
     MINUTES_KEY,
     SCORE_KINDS,
@@ -32,9 +33,12 @@ CLOSED_BECAUSE: dict[str, str] = {
     AssignmentStatus.SUBMITTED: "This document has been submitted. Your coordinator can reopen it.",
     AssignmentStatus.WITHDRAWN: "Your coordinator has given this document to someone else.",
 }
-RATING_VALUES = ("position", "column", "scores", "post_edit")
+RATING_VALUES = ("position", "column", "scores", "post_edit", "seen_text")
+CORRECTED = "This text has been corrected, and is to be rated anew. Reload the page to see it."
 
-RatingRow = tuple[int, int, dict[str, float], str | None]
+RatingRow = tuple[int, int, dict[str, float], str | None, str | None]
+# A position and a column's number.
+GridCell = tuple[int, int]
 
 
 def sheet_name(assignment: Assignment) -> str:
@@ -74,6 +78,10 @@ class RatingSheet:
         self.closed = CLOSED_BECAUSE.get(assignment.status) or project.halted
         self.columns = {column.number: column for column in columns}
         self.changed: set[str] = set()
+        # What the page or file that writes now has before it, where that has been corrected since.
+        self.seen: dict[GridCell, Seen] = {}
+        # `seen_text` of the cells that go on showing it: those with a post-edit, and those of closed work.
+        self.fixed_texts: dict[GridCell, str | None] = {}
         # Every field that exists, in reading order: the order of rows in the database must not show through.
         self.fields: dict[str, Value] = {MINUTES_KEY: assignment.minutes, ACTIVE: assignment.active_seconds}
         self._load_segments(fields)
@@ -95,12 +103,15 @@ class RatingSheet:
             self.add_comments(commented, dict(comments.values_list("position", "text")))
 
     def add_ratings(self, positions: Sequence[int], rows: Iterable[RatingRow]) -> None:
-        stored = {(position, column): (scores, post_edit) for position, column, scores, post_edit in rows}
+        stored = {(row[0], row[1]): row for row in rows}
         for position in positions:
             for number, column in self.columns.items():
                 if position in column.gaps:
                     continue
-                scores, post_edit = stored.get((position, column.pk), ({}, None))
+                row: RatingRow = stored.get((position, column.pk)) or (position, column.pk, {}, None, None)
+                _, _, scores, post_edit, seen_text = row
+                if post_edit is not None or (scores and not self.assignment.is_open):
+                    self.fixed_texts[position, number] = seen_text
                 self.fields[edit_key(position, number)] = post_edit
                 for category in self.categories:
                     self.fields[score_key(position, number, category)] = scores.get(category)
@@ -114,7 +125,15 @@ class RatingSheet:
             raise Refused("This work has no such field.")
         return self.fields[field]
 
+    def is_outdated(self, key: str) -> bool:
+        """Whether the writer has a wording for this field that is not to be rated any more."""
+        field = parse_key(key)
+        seen = self.seen.get((field.position, field.column), PRESENT)
+        return seen.is_outdated and self.assignment.exercise_id is None
+
     def clean(self, field: str, value: Value) -> Value:
+        if self.seen and self.is_outdated(field):
+            raise Refused(CORRECTED)
         if value is None:
             return None
         kind = parse_key(field).kind
@@ -159,21 +178,23 @@ class RatingSheet:
         scores = zip(self.categories, (self.fields[key] for key in keys), strict=True)
         return {category: score for category, score in scores if score is not None}
 
-    def _store_ratings(self, cells: set[tuple[int, int]]) -> None:
-        ratings = [
-            SegmentRating(
-                column_id=self.columns[number].pk,
-                position=position,
-                scores=self._scores(score_key(position, number, category) for category in self.categories),
-                post_edit=self._text(edit_key(position, number)),
-            )
-            for position, number in cells
-        ]
+    def _rating(self, position: int, number: int) -> SegmentRating:
+        seen = self.seen.get((position, number), PRESENT)
+        return SegmentRating(
+            column_id=self.columns[number].pk,
+            position=position,
+            scores=self._scores(score_key(position, number, category) for category in self.categories),
+            post_edit=self._text(edit_key(position, number)),
+            seen_source=seen.source,
+            seen_text=self.fixed_texts.get((position, number), seen.text),
+        )
+
+    def _store_ratings(self, cells: set[GridCell]) -> None:
         SegmentRating.objects.bulk_create(
-            ratings,
+            [self._rating(position, number) for position, number in cells],
             update_conflicts=True,
             unique_fields=["column", "position"],
-            update_fields=["scores", "post_edit"],
+            update_fields=["scores", "post_edit", "seen_source", "seen_text"],
         )
 
     def _store_comments(self, positions: list[int]) -> None:
@@ -206,6 +227,14 @@ class RatingSheet:
                 status=AssignmentStatus.STARTED if is_begun else self.assignment.status,
             )
 
+    def clear_outdated(self) -> None:
+        """On submitting the whole sheet. What has not been rated again stays outdated."""
+        for number, column in self.columns.items():
+            unrated = [position for position in column.outdated if not self._rating(position, number).scores]
+            if unrated != column.outdated:
+                column.outdated = unrated
+                column.save(update_fields=["outdated"])
+
     def values(self) -> dict[str, Value]:
         return {field: value for field, value in self.fields.items() if value is not None}
 
@@ -229,10 +258,8 @@ def whole_sheets(assignments: QuerySet[Assignment], project: Project) -> list[Ra
     """The sheets of any number of assignments, in four queries."""
     ratings: dict[int, list[RatingRow]] = defaultdict(list)
     stored_ratings = SegmentRating.objects.filter(column__assignment__in=assignments)
-    for assignment_id, position, column_id, scores, post_edit in stored_ratings.values_list(
-        "column__assignment", *RATING_VALUES
-    ):
-        ratings[assignment_id].append((position, column_id, scores, post_edit))
+    for row in stored_ratings.values_list("column__assignment", *RATING_VALUES):
+        ratings[row[0]].append(row[1:])
     comments: dict[int, dict[int, str]] = defaultdict(dict)
     for comment in Comment.objects.filter(assignment__in=assignments):
         comments[comment.assignment_id][comment.position] = comment.text

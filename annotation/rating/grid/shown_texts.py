@@ -1,4 +1,7 @@
-"""The texts that a rater sees in an assignment's columns: the translations' own, or planted ones."""
+"""The texts that a rater sees in an assignment's columns: the translations' own, or planted ones.
+
+A text that was corrected after it was post-edited or submitted is shown as the rater saw it.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -6,6 +9,7 @@ from collections.abc import Iterable
 from django.db.models import QuerySet
 
 from annotation.projects.models import TranslatedSegment
+from annotation.rating.grid.sheet import RatingSheet
 from annotation.rating.models import Assignment, Column, Expectation
 
 # A row per segment of the passage, with a text per column. None is a gap.
@@ -18,31 +22,36 @@ def expectations_of(assignment: Assignment) -> list[Expectation]:
     return list(Expectation.objects.filter(exercise=assignment.exercise_id or 0))
 
 
-def _arranged(
-    assignment: Assignment, columns: list[Column], texts: Texts, expectations: Iterable[Expectation]
-) -> ShownTexts:
+def _arranged(sheet: RatingSheet, texts: Texts, expectations: Iterable[Expectation]) -> ShownTexts:
+    columns = sheet.columns.values()
     shown = dict(texts)
+    for (position, number), seen_text in sheet.fixed_texts.items():
+        if seen_text is not None:
+            shown[sheet.columns[number].translation_id, position] = seen_text
     for expectation in expectations:
         if expectation.planted:
             shown[expectation.translation_id, expectation.position] = expectation.planted
     return [
         [None if position in column.gaps else shown[column.translation_id, position] for column in columns]
-        for position in assignment.passage
+        for position in sheet.assignment.passage
     ]
 
 
-def shown_texts(assignment: Assignment, columns: list[Column]) -> ShownTexts:
+def shown_texts(sheet: RatingSheet) -> ShownTexts:
+    assignment = sheet.assignment
     rows = TranslatedSegment.objects.filter(
-        translation__in=[column.translation_id for column in columns],
+        translation__in=[column.translation_id for column in sheet.columns.values()],
         segment__document=assignment.document_id,
         segment__position__range=(assignment.first_segment, assignment.last_segment),
     ).values_list("translation", "segment__position", "text")
     texts = {(translation, position): text for translation, position, text in rows}
-    return _arranged(assignment, columns, texts, expectations_of(assignment))
+    return _arranged(sheet, texts, expectations_of(assignment))
 
 
-def shown_texts_by_assignment(assignments: QuerySet[Assignment]) -> dict[int, ShownTexts]:
-    """For any number of assignments, in four queries."""
+def shown_texts_by_assignment(
+    assignments: QuerySet[Assignment], sheets: list[RatingSheet]
+) -> dict[int, ShownTexts]:
+    """For the sheets of any number of assignments, in two queries."""
     rows = TranslatedSegment.objects.filter(
         translation__in=Column.objects.filter(assignment__in=assignments).values("translation"),
         segment__document__in=assignments.values("document"),
@@ -54,11 +63,8 @@ def shown_texts_by_assignment(assignments: QuerySet[Assignment]) -> dict[int, Sh
     for expectation in Expectation.objects.filter(exercise__in=assignments.values("exercise")):
         expectations[expectation.exercise_id].append(expectation)
     return {
-        assignment.pk: _arranged(
-            assignment,
-            list(assignment.columns.all()),
-            texts[assignment.document_id],
-            expectations[assignment.exercise_id],
+        sheet.assignment.pk: _arranged(
+            sheet, texts[sheet.assignment.document_id], expectations[sheet.assignment.exercise_id]
         )
-        for assignment in assignments.prefetch_related("columns")
+        for sheet in sheets
     }

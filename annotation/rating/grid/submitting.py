@@ -14,6 +14,7 @@ from annotation.common.prepared_queries import Prepared
 from annotation.projects.models import Member, Project
 from annotation.projects.save_protocol import Answer, SaveBatch, apply_batch
 from annotation.projects.signals import Data, data_changed
+from annotation.rating.grid.corrected_texts import seen_by_page
 from annotation.rating.grid.sheet import RatingSheet
 from annotation.rating.models import Assignment, AssignmentStatus, Column
 
@@ -42,6 +43,8 @@ def own_sheet(
 @transaction.atomic
 def save_changes(member: Member, key: str, batch: SaveBatch) -> list[Answer]:
     sheet = own_sheet(member, key, [change.field for change in batch.changes], locked=True)
+    if batch.last_correction is not None:
+        sheet.seen = seen_by_page(sheet, batch.last_correction)
     answers = apply_batch(sheet, member, batch)
     sheet.store()
     return answers
@@ -63,6 +66,7 @@ def submit(member: Member, key: str, digest: str | None = None) -> Assignment:
         raise Conflict("This document has just been changed in another tab or on another device.")
     if missing := list(sheet.missing_scores()):
         raise Incomplete(f"{counted(len(missing), 'score is', 'scores are')} still missing.", missing)
+    sheet.clear_outdated()
     assignment.status = AssignmentStatus.SUBMITTED
     assignment.earlier_submitted_at = assignment.submitted_at
     assignment.submitted_at = timezone.now()

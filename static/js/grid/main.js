@@ -18,7 +18,8 @@ import { GridView } from "./view.js";
 /** @type {import("./model.js").GridData} */
 const data = JSON.parse(byId("page-data").textContent ?? "");
 const model = new GridModel(data);
-const { sheet, flush } = openSheet(data.owner, { sheetUrl: data.urls.values, title: data.title }, data.state);
+const names = { sheetUrl: data.urls.values, title: data.title, lastCorrection: data.last_correction };
+const { sheet, flush } = openSheet(data.owner, names, data.state);
 const undoHistory = new UndoHistory(sheet);
 const view = new GridView(model, undoHistory);
 const cursor = new Cursor(view);

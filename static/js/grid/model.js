@@ -12,6 +12,7 @@ import { commentPosition, editKey, MINUTES_KEY, scoreKey, totalKey } from "./fie
  * @property {string | null} owner Null for someone who only reads.
  * @property {{values: string, submit: string}} urls
  * @property {string} title
+ * @property {number} last_correction
  * @property {Language} source
  * @property {Language} target
  * @property {Rubric} rubric

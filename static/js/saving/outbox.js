@@ -132,7 +132,15 @@ export class Outbox extends EventTarget {
     for (const ownChange of mine) ownChange.sent = true;
     if (keepMine) {
       const newest = mine.at(-1) ?? change;
-      this.add({ sheetUrl, title, field, label, old: saved, new: newest.new });
+      this.add({
+        sheetUrl,
+        title,
+        lastCorrection: newest.lastCorrection,
+        field,
+        label,
+        old: saved,
+        new: newest.new,
+      });
     }
     this.#drop(mine);
     this.onValue(sheetUrl, field, saved);
@@ -205,6 +213,7 @@ export class Outbox extends EventTarget {
     for (const change of waiting) {
       characters += OVERHEAD_CHARACTERS + String(change.old).length + String(change.new).length;
       if (change.writer !== first.writer || change.sheetUrl !== first.sheetUrl) break;
+      if (change.lastCorrection !== first.lastCorrection) break;
       if (first.sent && !change.sent && !mixSentAndUnsent) break;
       if (characters > mostCharacters && batch.length) break;
       batch.push(change);
@@ -220,7 +229,8 @@ export class Outbox extends EventTarget {
       this.storage.put(change);
     }
     const changes = batch.map(({ number, field, old, new: value }) => ({ number, field, old, new: value }));
-    return request(batch[0].sheetUrl, { writer: batch[0].writer, changes }, { keepalive });
+    const [{ sheetUrl, writer, lastCorrection }] = batch;
+    return request(sheetUrl, { writer, changes, last_correction: lastCorrection }, { keepalive });
   }
 
   /** The answer may never be read. The changes stay, and the server takes a repeat for what it is. */

@@ -6,7 +6,7 @@ import { byId } from "../dom.js";
  * @import {Outbox, SheetState} from "./outbox.js"
  * @import {PendingChange, Value} from "./storage.js"
  *
- * @typedef {{sheetUrl: string, title: string}} SheetNames
+ * @typedef {{sheetUrl: string, title: string, lastCorrection?: number}} SheetNames
  *
  * @typedef {object} Page
  * @property {(field: string) => string} labelOf

@@ -6,6 +6,7 @@
  * @typedef {object} Change
  * @property {string} sheetUrl The address of the sheet's values.
  * @property {string} title The sheet's name, for people.
+ * @property {number} [lastCorrection] Tells the server which wordings the page showed.
  * @property {string} field
  * @property {string} label The field's name, for people.
  * @property {Value} old

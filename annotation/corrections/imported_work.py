@@ -1,0 +1,79 @@
+"""What corrections do to judgements, metric scores and post-edits that came from files."""
+
+from collections import Counter, defaultdict
+
+from annotation.common.bulk_writes import in_batches
+from annotation.corrections.changes import BATCH, TextChange
+from annotation.corrections.ratings import note_seen
+from annotation.projects.models import Judgement, MetricReference, OutsidePostEdit, Project
+from annotation.projects.texts.wordings import TextKey
+
+SEEN_FIELDS = ["seen_source", "seen_text"]
+
+
+class ChangedImports:
+    """Making one stores nothing."""
+
+    def __init__(self, project: Project, changes: list[TextChange]) -> None:
+        self._changes = {change.key: change for change in changes}
+        self._metric_ids = set(project.judgement_sets.filter(is_metric=True).values_list("pk", flat=True))
+        # Translation ids by the id of a metric's set.
+        self._references: dict[int, list[int]] = defaultdict(list)
+        for reference in MetricReference.objects.filter(judgement_set__project=project):
+            self._references[reference.judgement_set_id].append(reference.translation_id)
+        self._judgements: list[Judgement] = []
+        self._post_edits: list[OutsidePostEdit] = []
+        self._of_earlier_wordings: list[Judgement] = []
+        # How many judgements by people were made before each change.
+        self.judgement_counts = Counter[TextKey]()
+        # How many of each sort were made before any.
+        self.judgements = 0
+        self.metric_scores = 0
+        for segment_ids in in_batches({change.segment.pk for change in changes}, BATCH):
+            for judgement in Judgement.objects.filter(segment__in=segment_ids):
+                self._add_judgement(judgement)
+            for post_edit in OutsidePostEdit.objects.filter(segment__in=segment_ids):
+                self._add_post_edit(post_edit)
+
+    def _changes_to(self, segment_id: int, *translation_ids: int | None) -> list[TextChange]:
+        keys = (TextKey(segment_id, translation_id) for translation_id in translation_ids)
+        return [self._changes[key] for key in keys if key in self._changes]
+
+    def _add_judgement(self, judgement: Judgement) -> None:
+        own_changes = self._changes_to(judgement.segment_id, None, judgement.translation_id)
+        earlier = {change.key for change in own_changes if note_seen(judgement, change)}
+        references = self._references.get(judgement.judgement_set_id, ())
+        earlier.update(change.key for change in self._changes_to(judgement.segment_id, *references))
+        if own_changes or earlier:
+            self._judgements.append(judgement)
+        if not earlier or judgement.is_outdated:
+            return
+        self._of_earlier_wordings.append(judgement)
+        if judgement.judgement_set_id in self._metric_ids:
+            self.metric_scores += 1
+        else:
+            self.judgements += 1
+            self.judgement_counts.update(earlier)
+
+    def _add_post_edit(self, post_edit: OutsidePostEdit) -> None:
+        changes = self._changes_to(post_edit.segment_id, None, post_edit.translation_id)
+        for change in changes:
+            note_seen(post_edit, change)
+        if changes:
+            self._post_edits.append(post_edit)
+
+    def store(self, *, rate_again: bool) -> None:
+        """No one here can judge them again, so they stop counting until a file brings new ones."""
+        if rate_again:
+            for judgement in self._of_earlier_wordings:
+                judgement.is_outdated = True
+        Judgement.objects.bulk_create(
+            self._judgements,
+            BATCH,
+            update_conflicts=True,
+            unique_fields=["id"],
+            update_fields=[*SEEN_FIELDS, "is_outdated"],
+        )
+        OutsidePostEdit.objects.bulk_create(
+            self._post_edits, BATCH, update_conflicts=True, unique_fields=["id"], update_fields=SEEN_FIELDS
+        )

@@ -1,0 +1,153 @@
+"""What corrections do to the project's own ratings: they keep the wording seen, or are asked for again."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from annotation.common.bulk_writes import in_batches
+from annotation.corrections.changes import BATCH, TextChange
+from annotation.projects.members.standing import Standing, standings
+from annotation.projects.models import Project, SeenWordings, Translation
+from annotation.projects.texts.wordings import TextKey
+from annotation.rating.models import Assignment, AssignmentStatus, Column, OutdatedRating, SegmentRating
+
+
+def note_seen(judged: SeenWordings, change: TextChange) -> bool:
+    """Makes a rating hold on to the wording that it saw. Returns whether that is not the new one."""
+    field = "seen_text" if change.translation else "seen_source"
+    seen: str | None = getattr(judged, field)
+    if seen is None:
+        seen = change.old
+    is_earlier = seen != change.new
+    setattr(judged, field, seen if is_earlier else None)
+    return is_earlier
+
+
+@dataclass
+class ChangedCell:
+    """One place in one rater's grid whose source or text changes."""
+
+    column: Column
+    key: TextKey
+    position: int
+    rating: SegmentRating | None
+    # The changes that it was rated before. One that leads back to the wording seen is not among them.
+    rated_before: list[TextChange]
+
+
+def _changed_cell(column: Column, rating: SegmentRating | None, changes: list[TextChange]) -> ChangedCell:
+    if rating:
+        rated_before = [change for change in changes if note_seen(rating, change)]
+    else:
+        # Submitted work may lack a score here and there.
+        rated_before = changes if column.assignment.status == AssignmentStatus.SUBMITTED else []
+    segment = changes[0].segment
+    key = TextKey(segment.pk, column.translation_id)
+    return ChangedCell(column, key, segment.position, rating, rated_before)
+
+
+class ChangedRatings:
+    """Making one stores nothing."""
+
+    def __init__(self, project: Project, changes: list[TextChange], *, lock: bool) -> None:
+        self.project = project
+        # By document id, and then by position.
+        self._changes: dict[int, dict[int, list[TextChange]]] = defaultdict(lambda: defaultdict(list))
+        for change in changes:
+            self._changes[change.segment.document_id][change.segment.position].append(change)
+        self.cells: list[ChangedCell] = []
+        for document_ids in in_batches(self._changes, BATCH):
+            self.cells += self._cells_in(document_ids, lock=lock)
+
+    def _cells_in(self, document_ids: list[int], *, lock: bool) -> Iterator[ChangedCell]:
+        in_documents = Column.objects.filter(assignment__document__in=document_ids)
+        columns = in_documents.select_related("assignment__member", "assignment__document").order_by("id")
+        if lock:
+            # The same rows as a save locks, so that each save comes wholly before the correction or after.
+            columns = columns.select_for_update(of=("assignment", "self"))
+        loaded_columns = list(columns)
+        positions = {position for document_id in document_ids for position in self._changes[document_id]}
+        stored = SegmentRating.objects.filter(
+            column__in=in_documents, position__range=(min(positions), max(positions))
+        )
+        ratings = {(rating.column_id, rating.position): rating for rating in stored}
+        for column in loaded_columns:
+            for position, in_segment in self._changes[column.assignment.document_id].items():
+                changes = [
+                    change
+                    for change in in_segment
+                    if change.key.translation_id in (None, column.translation_id)
+                ]
+                if changes and position in column.assignment.passage and position not in column.gaps:
+                    yield _changed_cell(column, ratings.get((column.pk, position)), changes)
+
+    @cached_property
+    def cells_to_rate_again(self) -> list[ChangedCell]:
+        """Exercises are in no result, so they are not repeated."""
+        return [cell for cell in self.cells if cell.rated_before and not cell.column.assignment.exercise_id]
+
+    @cached_property
+    def unrated_open_work(self) -> set[Assignment]:
+        """Scores for these may still be in a browser or a workbook."""
+        assignments = (cell.column.assignment for cell in self.cells if not cell.rating)
+        return {work for work in assignments if work.is_open and not work.exercise_id}
+
+    @cached_property
+    def submitted(self) -> list[Assignment]:
+        """The submitted work that rating again would leave incomplete. A repeat did not count anyway."""
+        assignments = (
+            cell.column.assignment for cell in self.cells_to_rate_again if not cell.column.is_repeat
+        )
+        return [work for work in dict.fromkeys(assignments) if work.status == AssignmentStatus.SUBMITTED]
+
+    @cached_property
+    def to_give_back(self) -> list[Assignment]:
+        """Those of the submitted assignments on which their rater can work again."""
+        standing_of = standings(self.project)
+        authorships = Translation.authors.through.objects.filter(translation__project=self.project)
+        with_own_translation: set[int] = set()
+        for member_id, translation_id in authorships.values_list("member", "translation"):
+            own = Column.objects.filter(assignment__member=member_id, translation=translation_id)
+            with_own_translation.update(own.values_list("assignment", flat=True))
+        return [
+            assignment
+            for assignment in self.submitted
+            if standing_of[assignment.member_id] == Standing.AVAILABLE
+            and assignment.pk not in with_own_translation
+            and not assignment.document.is_retired
+        ]
+
+    def keep(self) -> None:
+        ratings = [cell.rating for cell in self.cells if cell.rating]
+        SegmentRating.objects.bulk_create(
+            ratings,
+            BATCH,
+            update_conflicts=True,
+            unique_fields=["id"],
+            update_fields=["seen_source", "seen_text"],
+        )
+
+    def ask_again(self, wordings: Mapping[TextKey, str]) -> None:
+        """Call it after `keep`, with the wordings as they are once corrected."""
+        cells = self.cells_to_rate_again
+        outdated = (_as_outdated(cell.rating, wordings, cell.key) for cell in cells if cell.rating)
+        OutdatedRating.objects.bulk_create(outdated, BATCH)
+        for rating_ids in in_batches((cell.rating.pk for cell in cells if cell.rating), BATCH):
+            SegmentRating.objects.filter(pk__in=rating_ids).delete()
+        for cell in cells:
+            cell.column.outdated = sorted({*cell.column.outdated, cell.position})
+        Column.objects.bulk_update({cell.column for cell in cells}, ["outdated"], BATCH // 4)
+        for assignment_ids in in_batches((assignment.pk for assignment in self.to_give_back), BATCH):
+            Assignment.objects.filter(pk__in=assignment_ids).update(status=AssignmentStatus.STARTED)
+
+
+def _as_outdated(rating: SegmentRating, wordings: Mapping[TextKey, str], key: TextKey) -> OutdatedRating:
+    return OutdatedRating(
+        column_id=rating.column_id,
+        position=rating.position,
+        scores=rating.scores,
+        post_edit=rating.post_edit,
+        source=wordings[TextKey(key.segment_id)] if rating.seen_source is None else rating.seen_source,
+        text=wordings[key] if rating.seen_text is None else rating.seen_text,
+    )
