@@ -13,9 +13,11 @@ from annotation.projects.models import Correction, Project, Segment, TranslatedS
 from annotation.projects.signals import data_changed
 
 
-def preview_corrections(project: Project, corrections: Collection[TextCorrection]) -> CorrectionSummary:
+def preview_corrections(
+    project: Project, corrections: Collection[TextCorrection], *, rate_again: bool = False
+) -> CorrectionSummary:
     """What `correct_texts` would return. It changes nothing."""
-    return Effects(project, corrections, lock=False).summary()
+    return Effects(project, corrections, lock=False).summary(rate_again=rate_again)
 
 
 def _store_wordings(changes: list[TextChange]) -> None:
@@ -70,7 +72,7 @@ def correct_texts(
     else:
         lock_project(project)
     effects = Effects(project, corrections, lock=True)
-    summary = effects.summary()
+    summary = effects.summary(rate_again=rate_again)
     if not effects.changes:
         return summary
     effects.rounds.store(actor, sign_again=rate_again)

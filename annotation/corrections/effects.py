@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import TypedDict
 
 from annotation.common.phrasing import counted, listed
+from annotation.common.sameness import comparable
 from annotation.consensus.models import RoundText, Stage
 from annotation.consensus.reading.working_text import signers
 from annotation.corrections.changes import StoredTexts, TextChange, TextCorrection, checked_changes
@@ -34,6 +35,8 @@ class CorrectionSummary(TypedDict):
     """Plain data, which an upload stores and the API sends. It holds no one's name."""
 
     count: int
+    # Which choice was made.
+    rate_again: bool
     # Up to MOST_TEXTS_LISTED of them, the rated ones first.
     texts: list[CorrectedText]
     # What each choice does, in sentences. `if_rated_again` is empty if there is nothing to choose.
@@ -41,6 +44,28 @@ class CorrectionSummary(TypedDict):
     if_rated_again: list[str]
     # What holds either way.
     remarks: list[str]
+
+
+def summary_lines(summary: CorrectionSummary) -> list[str]:
+    """For a terminal."""
+    lines = []
+    for text in summary["texts"]:
+        raters = f", rated by {listed(text['ratings'])}" if text["ratings"] else ""
+        lines.append(
+            f"{text['document']}, segment {text['segment']}, {text['translation'] or 'source'}{raters}:"
+        )
+        lines.append(f"  - {comparable(text['old'])}")
+        lines.append(f"  + {comparable(text['new'])}")
+    if more := summary["count"] - len(summary["texts"]):
+        lines.append(f"And {more:,} more.")
+    if summary["rate_again"]:
+        lines += summary["if_rated_again"]
+    elif summary["if_kept"]:
+        lines += [
+            *summary["if_kept"],
+            "To have corrected texts rated again, give --rate-again with --correct.",
+        ]
+    return [*lines, *summary["remarks"]]
 
 
 def _raters(assignments: Iterable[Assignment]) -> str:
@@ -150,9 +175,10 @@ class Effects:
         if shown := self.rounds.with_changed_output():
             yield f"{_round_names(shown)} goes on showing the machine output that its panel has seen."
 
-    def summary(self) -> CorrectionSummary:
+    def summary(self, *, rate_again: bool) -> CorrectionSummary:
         return CorrectionSummary(
             count=len(self.changes),
+            rate_again=rate_again,
             texts=self._texts(),
             if_kept=list(self._if_kept()),
             if_rated_again=list(self._if_rated_again()),

@@ -73,6 +73,10 @@ class FilesView(ProjectView):
         )
 
 
+# What a refusal may say of the ways on.
+OFFERS = (TextIsFixed.KEY, "free_name", "may_correct")
+
+
 def _upload_response(request: Request, upload: Upload) -> Response:
     problem = upload.outcome.get("problem")
     if problem and not upload.wanted:
@@ -80,7 +84,7 @@ def _upload_response(request: Request, upload: Upload) -> Response:
             answers = " or ".join(f"{answer['option']}={answer['value']}" for answer in question["answers"])
             asked = problem.rpartition(Question.ADVICE)[0]
             return Response({"detail": f"{asked}{Question.ADVICE}{answers}.", Question.KEY: question}, 400)
-        offer = {key: upload.outcome[key] for key in (TextIsFixed.KEY, "free_name") if key in upload.outcome}
+        offer = {key: upload.outcome[key] for key in OFFERS if key in upload.outcome}
         return Response({"detail": problem, **offer}, 400)
     address = request.build_absolute_uri(reverse("api-import", args=[upload.project.slug, upload.pk]))
     if upload.wanted:

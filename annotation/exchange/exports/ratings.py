@@ -1,5 +1,6 @@
 """The submitted ratings, as the ORT study published its own."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import IO
 
@@ -8,7 +9,7 @@ from django.db.models import QuerySet
 from annotation.common.sorted_rows import SortedRows
 from annotation.exchange.exports.project_texts import ProjectTexts
 from annotation.exchange.exports.request import ExportRequest
-from annotation.exchange.formats.bundle import FileDocument, FileRating, RatedColumn
+from annotation.exchange.formats.bundle import FileDocument, FileRating, RatedColumn, RatedWording
 from annotation.exchange.formats.evaluation import ort_json
 from annotation.rating.models import Assignment, Column, Comment
 
@@ -33,7 +34,7 @@ class _StoredWork:
         self._ratings = SortedRows(
             columns.ratings(),
             _work_order("column__assignment"),
-            ["column", "position", "scores", "post_edit"],
+            ["column", "position", "scores", "post_edit", "seen_source", "seen_text"],
         )
         self._comments = SortedRows(
             Comment.objects.filter(assignment__in=assignments),
@@ -46,7 +47,10 @@ class _StoredWork:
         passage = assignment.passage
         scores = {}
         post_edits = {}
-        for column_id, position, segment_scores, post_edit in self._ratings.take(*key):
+        wordings: dict[int, dict[int, RatedWording]] = defaultdict(dict)
+        for column_id, position, segment_scores, post_edit, *seen in self._ratings.take(*key):
+            if seen != [None, None]:
+                wordings[column_id][position - passage.start] = RatedWording(*seen)
             scores[column_id, position] = segment_scores
             post_edits[column_id, position] = post_edit
         return [
@@ -56,6 +60,7 @@ class _StoredWork:
                 segment_scores=[scores.get((column_id, position), {}) for position in passage],
                 post_edits=[post_edits.get((column_id, position)) for position in passage],
                 gaps=[position - passage.start for position in gaps],
+                rated_wordings=wordings[column_id],
             )
             for column_id, translation_id, totals, gaps in self._columns.take(*key)
         ]

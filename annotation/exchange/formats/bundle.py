@@ -35,6 +35,13 @@ class FileDocument:
     domain: str = ""
 
 
+class RatedWording(NamedTuple):
+    """What a rater saw, where that was corrected before the file was written. None is the segment's own."""
+
+    source: str | None = None
+    text: str | None = None
+
+
 @dataclass
 class RatedColumn:
     translation: str
@@ -44,6 +51,8 @@ class RatedColumn:
     post_edits: list[str | None]
     # The indexes of the segments that this translation lacks.
     gaps: list[int] = field(default_factory=list)
+    # By the index of the segment.
+    rated_wordings: dict[int, RatedWording] = field(default_factory=dict)
 
 
 @dataclass

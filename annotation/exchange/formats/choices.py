@@ -65,6 +65,11 @@ class WithdrawnWork(StrEnum):
     SKIP = "skip"
 
 
+class JudgedWording(StrEnum):
+    FIRST = "first"
+    PRESENT = "present"
+
+
 @dataclass(frozen=True)
 class Choices:
     # Columns go by header or by spreadsheet letter, and plain-text files by name.
@@ -89,8 +94,14 @@ class Choices:
     lower_is_better: bool = False
     # Whether Appraise's items count from 0 or from 1.
     first_item: int | None = None
-    # Whether texts that differ from the project's replace them.
+    # Whether sources and texts that differ from the project's correct them.
     correct: bool = False
+    # With `correct`: whether the ratings of what is corrected are asked for again.
+    rate_again: bool = False
+    # With `correct`: whether a wording from before a correction undoes it.
+    revert: bool = False
+    # What scores that come without their texts are of, where those have been corrected.
+    wording: JudgedWording | None = None
     # Whether a workbook's sheets are submitted although many of their scores are missing.
     accept_unfinished: bool = False
     # For a workbook's sheets whose work has been reassigned or taken back since. None is asked.

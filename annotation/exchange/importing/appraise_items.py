@@ -12,7 +12,9 @@ from annotation.exchange.formats.bundle import NamedJudgement, at
 from annotation.exchange.formats.evaluation.marked_spans import from_appraise
 from annotation.exchange.formats.questions import Answer, Question
 from annotation.exchange.importing.context import ImportContext
+from annotation.exchange.importing.judged_wordings import assumed_wording
 from annotation.exchange.importing.placement import ProjectSegment
+from annotation.projects.texts.wordings import TextKey
 
 
 class _Counting(NamedTuple):
@@ -34,7 +36,9 @@ class _Items:
         self.judgements = context.bundle.named_judgements
         self.by_line = placement.by_line
         self.documents = {
-            name_key(name): placement.contents[document.pk] for name, document in placement.documents.items()
+            name_key(name): placement.contents[document.pk]
+            for document in placement.documents.values()
+            for name in (*document.former_names, document.name)
         }
         # Texts that came without their list of documents leave only the lines to go by.
         self.has_documents = not all(document.is_unnamed for document in placement.documents.values())
@@ -106,6 +110,9 @@ def placed_items(context: ImportContext) -> Iterator[NamedJudgement]:
         assert segment, "The counting fits every judgement."
         with at(judgement.place):
             text = texts_of(judgement.translation).get(segment.pk, "")
+            key = TextKey(segment.pk, context.translation_called(judgement.translation).pk)
+        if earlier := assumed_wording(context, key):
+            text = earlier.text
         yield replace(
             judgement,
             document=document_names[segment.document_id],

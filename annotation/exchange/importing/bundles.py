@@ -21,6 +21,7 @@ from annotation.exchange.formats.choices import Choices, TargetProject
 from annotation.exchange.formats.recognising import described
 from annotation.exchange.formats.stated_languages import may_be
 from annotation.exchange.importing.context import ImportContext
+from annotation.exchange.importing.corrections import corrected_sources, store_corrections
 from annotation.exchange.importing.judgements import store_judgements, store_post_edits
 from annotation.exchange.importing.placement import Placement
 from annotation.exchange.importing.ratings import store_ratings
@@ -29,7 +30,7 @@ from annotation.exchange.importing.texts import store_texts
 from annotation.exchange.importing.workbooks import store_sheets
 from annotation.projects.audit_log import COMMAND, log_event
 from annotation.projects.lifecycle import lock_project
-from annotation.projects.models import Project, Segment
+from annotation.projects.models import Correction, Project, Segment
 from annotation.projects.signals import Data, data_changed
 
 SAMPLED_LINES = 50
@@ -43,14 +44,20 @@ def as_target(project: Project) -> TargetProject:
 
     def has_sources(lines: Sequence[str]) -> bool:
         sample = set(filter(None, lines[:: 1 + len(lines) // SAMPLED_LINES]))
-        return 2 * segments.filter(source__in=sample).values("source").distinct().count() > len(sample)
+        known = set(segments.filter(source__in=sample).values_list("source", flat=True))
+        earlier = Correction.objects.filter(segment__in=segments, translation=None, old__in=sample)
+        known.update(earlier.values_list("old", flat=True))
+        return 2 * len(known) > len(sample)
+
+    documents = project.documents.values_list("name", "former_names")
+    document_names = frozenset(name for present, former in documents for name in (present, *former))
 
     return TargetProject(
         project.source_language,
         project.target_language,
         project.rubric,
         has_sources if segments.exists() else None,
-        frozenset(project.documents.values_list("name", flat=True)),
+        document_names,
         frozenset(project.translations.values_list("name", flat=True)),
         segment_count=segments.count(),
     )
@@ -67,25 +74,32 @@ def check_languages(project: Project, languages: tuple[str, str]) -> None:
 
 
 def _import_bundle(
-    project: Project, file_name: str, bundle: Bundle, choices: Choices, tell: Callable[[str], None]
+    project: Project,
+    file_name: str,
+    bundle: Bundle,
+    choices: Choices,
+    actor: str,
+    tell: Callable[[str], None],
 ) -> ImportSummary:
     bundle = replace(bundle, remarks=list(bundle.remarks))
     added = Counter[str]()
+    corrections = None
     with in_file(file_name):
         check_languages(project, bundle.languages)
         tell(f"Placing the segments of {file_name}")
         if bundle.archive:
             restore_project(project, bundle.archive, added, bundle.remarks)
         else:
-            placement = Placement(project, bundle, file_name, added)
-            context = ImportContext(project, file_name, bundle, choices, placement, added)
+            placement = Placement(project, bundle, file_name, added, corrects=choices.correct)
+            context = ImportContext(project, file_name, bundle, choices, placement, added, actor)
             tell(f"Storing the contents of {file_name}")
-            store_texts(context)
+            differences = [*corrected_sources(context), *store_texts(context)]
+            corrections = store_corrections(context, differences)
             store_ratings(context)
             store_sheets(context)
             store_judgements(context)
             store_post_edits(context)
-    return ImportSummary(file_name, described(bundle), added, bundle.remarks, bundle.warnings)
+    return ImportSummary(file_name, described(bundle), added, bundle.remarks, bundle.warnings, corrections)
 
 
 def _announce(project: Project, summaries: list[ImportSummary], actor: str) -> None:
@@ -131,7 +145,8 @@ def import_bundles(
         for index, (name, bundle) in enumerate(bundles):
             # Reading the files was the first half.
             share_done = 0.5 + index / len(bundles) / 2
-            summaries.append(_import_bundle(project, name, bundle, choices, partial(progress, share_done)))
+            tell = partial(progress, share_done)
+            summaries.append(_import_bundle(project, name, bundle, choices, actor, tell))
         if not dry_run and any(summary.changes for summary in summaries):
             _announce(project, summaries, actor)
             # A workbook is a rater's submission, and those keep coming.

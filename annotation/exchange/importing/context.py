@@ -51,8 +51,11 @@ class ImportContext:
     placement: Placement
     # Counts by what was counted, in the singular.
     added: Counter[str]
+    actor: str
     # The project's translation for each of the file's names.
     translations: dict[str, Translation] = field(default_factory=dict)
+    # Where the file has a wording from before a correction.
+    earlier_wordings: list[str] = field(default_factory=list)
 
     def translation_called(self, name: str) -> Translation:
         """The file's own translation of this name, or else the project's."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import PurePath
 
-from annotation.common.bulk_writes import insert_rows
+from annotation.common.bulk_writes import in_batches, insert_rows
 from annotation.common.errors import BadInput, Refused
 from annotation.common.limits import NAME_CHARACTERS
 from annotation.common.phrasing import quoted
@@ -16,9 +16,12 @@ from annotation.exchange.formats.bundle import FileJudgementSet, FileSpan, at
 from annotation.exchange.importing.context import ImportContext
 from annotation.exchange.importing.placement import BATCH
 from annotation.projects.models import ErrorSpan, Judgement, JudgementSet, Side, Translation
+from annotation.projects.texts.wordings import PRESENT, Seen
 
 # A segment's id, and those of the translations that are judged.
 Subject = tuple[int, ...]
+# Where a judgement stores each part of `Seen`.
+SEEN_FIELDS = ("seen_source", "seen_text", "is_outdated")
 
 
 @dataclass(slots=True)
@@ -35,6 +38,10 @@ class Verdict:
     # Where it stands in the file or, if it is stored, its rows.
     place: str = ""
     judgement_ids: tuple[int, ...] = ()
+    # Each translation's id that was judged in an earlier wording, with that wording.
+    seen: tuple[tuple[int, Seen], ...] = ()
+    # Whether its text has been corrected, and the file does not say which wording it is of.
+    is_wording_assumed: bool = False
 
     @property
     def subject(self) -> Subject:
@@ -43,8 +50,16 @@ class Verdict:
     def may_share_rater(self, other: "Verdict") -> bool:
         return self.rater_id == other.rater_id or None in (self.rater_id, other.rater_id)
 
+    def seen_of(self, translation_id: int) -> Seen:
+        return dict(self.seen).get(translation_id, PRESENT) if self.seen else PRESENT
+
+    def has_same_wordings(self, other: "Verdict") -> bool:
+        return set(self.seen) == set(other.seen)
+
     def repeats(self, other: "Verdict") -> bool:
         """Of one with the same subject. Either may be silent on the rater or the spans."""
+        if not self.is_wording_assumed and not self.has_same_wordings(other):
+            return False
         if self.spans and other.spans and set(self.spans) != set(other.spans):
             return False
         # A spreadsheet keeps 15 digits.
@@ -68,14 +83,16 @@ def _stored_verdicts(judgement_set: JudgementSet) -> list[Verdict]:
     spans = _stored_spans(judgement_set)
     verdicts: dict[object, Verdict] = {}
     rows = judgement_set.judgements.order_by("id").values_list(
-        "pk", "translation", "segment", "group", "score", "rater"
+        "pk", "translation", "segment", "group", "score", "rater", *SEEN_FIELDS
     )
-    for judgement_id, translation_id, segment_id, group, score, rater_id in rows.iterator():
+    for judgement_id, translation_id, segment_id, group, score, rater_id, *seen in rows.iterator():
         identity = (segment_id, group) if judgement_set.is_ranking else judgement_id
         verdict = verdicts.setdefault(identity, Verdict(segment_id, rater_id, {}, group))
         verdict.scores[translation_id] = score
         verdict.spans += tuple(spans.get(judgement_id, ()))
         verdict.judgement_ids += (judgement_id,)
+        if tuple(seen) != PRESENT:
+            verdict.seen += ((translation_id, Seen(*seen)),)
     return list(verdicts.values())
 
 
@@ -132,7 +149,7 @@ def _check_agreement(comparison: _Comparison, wanted: JudgementSet) -> None:
     sign = -1 if known.is_penalty else 1
     for verdict in comparison.new:
         for stored in comparison.not_in_file.get(verdict.subject, []):
-            if not verdict.may_share_rater(stored):
+            if not verdict.may_share_rater(stored) or not verdict.has_same_wordings(stored):
                 continue
             [(translation_id, score)] = verdict.scores.items()
             stored_score = stored.scores[translation_id]
@@ -159,12 +176,39 @@ def _numbered(name: str) -> Iterator[str]:
         yield f"{name[: NAME_CHARACTERS - 8]} ({number})"
 
 
+def _make_room(context: ImportContext, metric: JudgementSet, verdicts: list[Verdict]) -> list[Verdict]:
+    """A metric has one score for a text. In a corrected segment, that of the present wordings prevails.
+
+    Returns the verdicts that are still of use.
+    """
+    corrected = {key.segment_id for key in context.placement.history.corrections}
+    if not corrected:
+        return verdicts
+    stored = {
+        verdict.subject: verdict for verdict in _stored_verdicts(metric) if verdict.segment_id in corrected
+    }
+    useful = []
+    replaced_ids: list[int] = []
+    for verdict in verdicts:
+        earlier = stored.get(verdict.subject)
+        if earlier and verdict.seen:
+            continue
+        useful.append(verdict)
+        if earlier and (earlier.seen or not verdict.repeats(earlier)):
+            replaced_ids += earlier.judgement_ids
+    for ids in in_batches(replaced_ids, BATCH):
+        Judgement.objects.filter(pk__in=ids).delete()
+    context.added["replaced metric score"] += len(replaced_ids)
+    context.added["metric score"] -= len(replaced_ids)
+    return useful
+
+
 def _compare_with_metric(
     context: ImportContext, wanted: JudgementSet, references: set[Translation], verdicts: list[Verdict]
 ) -> _Comparison:
     for known in context.project.judgement_sets.filter(name=wanted.name, is_metric=True):
         if set(known.references.all()) == references:
-            comparison = _compare(known, verdicts)
+            comparison = _compare(known, _make_room(context, known, verdicts))
             _check_agreement(comparison, wanted)
             return comparison
     wanted.save()
@@ -224,11 +268,19 @@ def _give_groups(comparison: _Comparison) -> None:
 
 def _insert(judgement_set: JudgementSet, verdicts: list[Verdict]) -> int:
     rows = (
-        (judgement_set.pk, translation_id, verdict.segment_id, verdict.group, score, verdict.rater_id)
+        (
+            judgement_set.pk,
+            translation_id,
+            verdict.segment_id,
+            verdict.group,
+            score,
+            verdict.rater_id,
+            *verdict.seen_of(translation_id),
+        )
         for verdict in verdicts
         for translation_id, score in verdict.scores.items()
     )
-    columns = ["judgement_set_id", "translation_id", "segment_id", "group", "score", "rater_id"]
+    columns = ["judgement_set_id", "translation_id", "segment_id", "group", "score", "rater_id", *SEEN_FIELDS]
     inserted = insert_rows(Judgement, columns, rows)
     if any(verdict.spans for verdict in verdicts):
         # The project is locked, so the set's newest rows are these.
@@ -264,7 +316,7 @@ def _fill_in(context: ImportContext, repeated: list[tuple[Verdict, Verdict]]) ->
     for stored, verdict in repeated:
         if verdict.rater_id and not stored.rater_id:
             named += [Judgement(pk=pk, rater_id=verdict.rater_id) for pk in stored.judgement_ids]
-        if verdict.spans and not stored.spans:
+        if verdict.spans and not stored.spans and verdict.has_same_wordings(stored):
             stored.spans = verdict.spans
             marked.append(stored)
     context.added["attributed judgement"] += Judgement.objects.bulk_update(named, ["rater"], BATCH // 4)

@@ -18,10 +18,17 @@ from annotation.exchange.formats.bundle import (
 )
 from annotation.exchange.importing.appraise_items import placed_items
 from annotation.exchange.importing.context import ImportContext
+from annotation.exchange.importing.judged_wordings import (
+    UNCORRECTED,
+    JudgedText,
+    judged_text,
+    remark_on_assumed,
+)
 from annotation.exchange.importing.judgement_sets import Verdict, store_set
 from annotation.exchange.importing.placement import ProjectSegment
 from annotation.exchange.importing.spans import ends_past, fitted
 from annotation.projects.models import Member, OutsidePostEdit, Translation
+from annotation.projects.texts.wordings import PRESENT, Seen, TextKey
 
 
 class _Judgements:
@@ -36,6 +43,7 @@ class _Judgements:
         # Within a set, they go by what makes a judgement part of the same verdict.
         self.verdicts: dict[FileJudgementSet, dict[object, Verdict]] = defaultdict(dict)
         self.cut_spans = 0
+        self.assumed_wordings = 0
         # The places of scores for segments that the import of their test set left out.
         self.without_segment: list[str] = []
         # By translation id, and then by segment id.
@@ -54,11 +62,30 @@ class _Judgements:
             self._texts[translation.pk] = dict(translation.texts.values_list("segment", "text"))
         return self._texts[translation.pk].get(segment.pk, "")
 
+    def _judged_text(self, judgement: FileJudgement | NamedJudgement, key: TextKey) -> JudgedText:
+        if not self.context.placement.history.corrections:
+            return UNCORRECTED
+        if isinstance(judgement, FileJudgement):
+            source = judgement.segment.source
+            text = judgement.segment.texts.get(judgement.translation)
+        else:
+            source = judgement.source
+            text = judgement.text or None
+        placed_spans = [span for span in judgement.spans if span.start is not None]
+        marked = {TextKey(key.segment_id) if span.is_in_source else key for span in placed_spans}
+        return judged_text(self.context, key, source or None, text, marked=marked)
+
     def _fitted_spans(
-        self, judgement: FileJudgement | NamedJudgement, translation: Translation, segment: ProjectSegment
+        self,
+        judgement: FileJudgement | NamedJudgement,
+        translation: Translation,
+        segment: ProjectSegment,
+        seen: Seen,
     ) -> Iterator[FileSpan]:
         for span in judgement.spans:
-            stored_text = segment.source if span.is_in_source else self._stored_text(translation, segment)
+            stored_text = seen.source if span.is_in_source else seen.text
+            if stored_text is None:
+                stored_text = segment.source if span.is_in_source else self._stored_text(translation, segment)
             marked_text = stored_text
             if isinstance(judgement, FileJudgement):
                 in_file = judgement.segment
@@ -97,7 +124,12 @@ class _Judgements:
         # Adding zero turns the -0.0 of a negated penalty into 0.0.
         if verdict.scores.setdefault(translation.pk, score + 0.0) != score:
             raise Refused(f"{quoted(translation.name)} has another score at {verdict.place}.")
-        verdict.spans += tuple(self._fitted_spans(judgement, translation, segment))
+        seen, is_assumed = self._judged_text(judgement, TextKey(segment.pk, translation.pk))
+        if seen != PRESENT:
+            verdict.seen += ((translation.pk, seen),)
+        verdict.is_wording_assumed |= is_assumed
+        self.assumed_wordings += is_assumed
+        verdict.spans += tuple(self._fitted_spans(judgement, translation, segment, seen))
 
     def _add_with_text(self, file_set: FileJudgementSet, judgement: FileJudgement) -> None:
         segment = self.context.placement.segment(judgement.segment)
@@ -141,13 +173,15 @@ class _Judgements:
 
     def _check_texts(self, named: NamedJudgement, translation: Translation, segment: ProjectSegment) -> None:
         """A score belongs to the text that was judged."""
-        compared = [("source", named.source, segment.source)]
+        compared = [("source", TextKey(segment.pk), named.source, segment.source)]
         if named.text:
+            key = TextKey(segment.pk, translation.pk)
             compared.append(
-                (f"text of {translation.name}", named.text, self._stored_text(translation, segment))
+                (f"text of {translation.name}", key, named.text, self._stored_text(translation, segment))
             )
-        for what, in_file, stored in compared:
-            if in_file and not is_same_text(in_file, stored):
+        history = self.context.placement.history
+        for what, key, in_file, stored in compared:
+            if in_file and not is_same_text(in_file, stored) and not history.reading_as(key, in_file):
                 raise Refused(
                     f"The {what} is {quoted(in_file)} here, but {quoted(stored)} in the project's segment "
                     f"{named.segment}. Check the segments' numbers, which count from 1. If that column is "
@@ -207,6 +241,8 @@ def store_judgements(context: ImportContext) -> None:
         context.bundle.remarks.append(
             f"Left out {counted(len(places), 'score')} for ids that no segment here has: {listed(places)}."
         )
+    if judgements.assumed_wordings and context.choices.wording is None:
+        context.bundle.remarks.append(remark_on_assumed(judgements.assumed_wordings))
     if judgements.cut_spans:
         spans_end = counted(judgements.cut_spans, "error span ends", "error spans end")
         context.bundle.remarks.append(f"{spans_end} past the text, and so will end with it.")
@@ -223,14 +259,20 @@ def store_post_edits(context: ImportContext) -> None:
     new = []
     for edit in context.bundle.post_edits:
         translation = context.translations[edit.translation]
-        key = (translation.pk, context.placement.segment(edit.segment).pk, editors[edit.editor].pseudonym)
+        segment_id = context.placement.segment(edit.segment).pk
+        key = (translation.pk, segment_id, editors[edit.editor].pseudonym)
         if key not in known:
             known[key] = edit.text
-            new.append((*key, edit.expertise, edit.text))
+            seen = context.placement.history.seen(
+                TextKey(segment_id, translation.pk),
+                edit.segment.source,
+                edit.segment.texts.get(edit.translation),
+            )
+            new.append((*key, edit.expertise, edit.text, seen.source, seen.text))
         elif known[key] != edit.text:
             raise BadInput(
                 edit.segment.place,
                 f"The project has another post-edit of {edit.translation} by {quoted(edit.editor)}.",
             )
-    columns = ["translation_id", "segment_id", "editor", "expertise", "text"]
+    columns = ["translation_id", "segment_id", "editor", "expertise", "text", "seen_source", "seen_text"]
     context.added["post-edit"] += insert_rows(OutsidePostEdit, columns, new)

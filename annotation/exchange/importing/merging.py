@@ -84,3 +84,5 @@ class AssignmentMerge:
                 status=AssignmentStatus.SUBMITTED, submitted_at=timezone.now()
             )
             self.added["submitted document"] += 1
+        if submit or self.assignment.status == AssignmentStatus.SUBMITTED:
+            self.sheet.clear_outdated()

@@ -5,7 +5,14 @@ from typing import Any
 
 from annotation.common.errors import Refused
 from annotation.common.phrasing import listed, quoted
-from annotation.exchange.formats.choices import Choices, ColumnRole, DocumentMarking, Separator, WithdrawnWork
+from annotation.exchange.formats.choices import (
+    Choices,
+    ColumnRole,
+    DocumentMarking,
+    JudgedWording,
+    Separator,
+    WithdrawnWork,
+)
 from annotation.exchange.formats.decoding import clean_encoding
 from annotation.exchange.formats.tabular.delimited import CHARACTERS
 from annotation.projects.models import STATED_KINDS
@@ -24,10 +31,13 @@ VALUES = {
     "first_item": ("N", "whether the items of Appraise's scores count from 0 or from 1"),
     "rater": ("NAME", "whose rating workbook it is; they are added if new"),
     "withdrawn": ("WHAT", "count or skip a workbook's sheets whose work was reassigned or taken back"),
+    "wording": ("WHICH", "first or present: what scores without texts are of, where a text was corrected"),
 }
 FLAGS = {
     "overwrite": "let the file's ratings replace other ones in the project",
-    "correct": "let the file's translations replace those of the project that differ",
+    "correct": "take the file's sources and texts that differ from the project's as corrections",
+    "rate_again": "with correct: have the corrected texts rated again, instead of keeping their ratings",
+    "revert": "with correct: let wordings from before a correction undo it",
     "accept_unfinished": "submit a workbook's sheets although many of their scores are missing",
     "lower_is_better": "the scores are penalties, such as error counts",
     "keep_quotes": "quotation marks around a table's cells are part of their text",
@@ -63,6 +73,10 @@ def choices_from(options: Mapping[str, Any]) -> Choices:
         raise Refused("The header row must be a whole number.")
     if options["withdrawn"] and options["withdrawn"] not in list(WithdrawnWork):
         raise Refused(f"withdrawn must be one of {listed(WithdrawnWork)}.")
+    if options["wording"] and options["wording"] not in list(JudgedWording):
+        raise Refused(f"wording must be one of {listed(JudgedWording)}.")
+    if (options["rate_again"] or options["revert"]) and not options["correct"]:
+        raise Refused("Rating again and reverting are part of correcting, so give the option correct too.")
     first_item = options["first_item"]
     if first_item and first_item not in ("0", "1"):
         raise Refused("The first item must be 0 or 1.")
@@ -81,6 +95,9 @@ def choices_from(options: Mapping[str, Any]) -> Choices:
         rater=options["rater"] or "",
         overwrite=options["overwrite"],
         correct=options["correct"],
+        rate_again=options["rate_again"],
+        revert=options["revert"],
+        wording=JudgedWording(options["wording"]) if options["wording"] else None,
         accept_unfinished=options["accept_unfinished"],
         withdrawn=WithdrawnWork(options["withdrawn"]) if options["withdrawn"] else None,
         lower_is_better=options["lower_is_better"],

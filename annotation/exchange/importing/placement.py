@@ -16,8 +16,14 @@ from annotation.common.sameness import CONTROLS, comparable, is_same_text, name_
 from annotation.consensus.models import RoundText
 from annotation.exchange.formats.bundle import Bundle, FileDocument, FileSegment, at
 from annotation.exchange.formats.plain_text import PlainFile, line_up
-from annotation.exchange.importing.alignment import SourceIndex, offset_in_document
+from annotation.exchange.importing.alignment import (
+    SourceIndex,
+    SourceKeys,
+    corrected_offsets,
+    offset_in_document,
+)
 from annotation.projects.models import Document, Project, Segment
+from annotation.projects.texts.wordings import WordingHistory
 from annotation.rating.models import Assignment, Exercise
 
 BATCH = 2000
@@ -37,27 +43,24 @@ class ProjectSegment:
     document: Document | None = None
 
 
-def source_index(documents: Iterable[list[ProjectSegment]]) -> SourceIndex:
-    return SourceIndex([[segment.source for segment in segments] for segments in documents])
-
-
 def _as_name(text: str) -> str:
     return comparable(CONTROLS.sub(" ", text))[:NAME_CHARACTERS]
-
-
-def _have_same_sources(known: list[ProjectSegment], incoming: list[FileSegment]) -> bool:
-    return len(known) == len(incoming) and all(
-        is_same_text(ours.source, theirs.source) for ours, theirs in zip(known, incoming, strict=True)
-    )
 
 
 class Placement:
     """Making one places a bundle's segments, and stores the documents and segments that are new."""
 
-    def __init__(self, project: Project, bundle: Bundle, file_name: str, added: Counter[str]) -> None:
+    def __init__(
+        self, project: Project, bundle: Bundle, file_name: str, added: Counter[str], *, corrects: bool
+    ) -> None:
         self.project = project
         self.bundle = bundle
         self.added = added
+        self.corrects = corrects
+        self.history = WordingHistory.of(project)
+        self.key_of = SourceKeys(self.history)
+        # Those whose source is an earlier wording of the project's, or a correction of it.
+        self.differing_sources: list[FileSegment] = []
         self.documents = {document.name: document for document in project.documents.all()}
         self.next_position = max((document.position for document in self.documents.values()), default=0) + 1
         # By document id.
@@ -82,8 +85,27 @@ class Placement:
             else:
                 self._place_named(document, document.name)
         self._store()
+        self._remark_on_documents()
+
+    def _remark_on_documents(self) -> None:
+        remarks = self.bundle.remarks
+        renamed = []
+        for name in dict.fromkeys(document.name for document in self.bundle.documents if document.name):
+            document = self.document_called(name)
+            if document and name_key(document.name) != name_key(name):
+                renamed.append(f"{quoted(name)} is now called {quoted(document.name)}")
+        if renamed:
+            remarks.append(f"{listed(renamed)}.")
+        in_file = {segment.document_id for segment in self.placed.values()}
+        retired = [
+            name
+            for name, document in self.documents.items()
+            if document.is_retired and document.pk in in_file
+        ]
+        if retired:
+            remarks.append(f"Retired, and so in no result: {listed(retired)}.")
         if self.kept_domains:
-            bundle.remarks.append(
+            remarks.append(
                 f"The file gives another domain to {listed(self.kept_domains)}. The project's stays."
             )
 
@@ -91,13 +113,22 @@ class Placement:
     def _documents_by_key(self) -> dict[str, Document]:
         """A document that the file names exactly is not also the one that it spells another way."""
         named_here = {document.name for document in self.bundle.documents}
-        return {
-            name_key(name): document for name, document in self.documents.items() if name not in named_here
-        }
+        others = [document for name, document in self.documents.items() if name not in named_here]
+        by_former_name = {name_key(name): document for document in others for name in document.former_names}
+        return by_former_name | {name_key(document.name): document for document in others}
 
     def document_called(self, name: str) -> Document | None:
-        """Names that differ only in case or spacing are the same."""
+        """Names that differ only in case or spacing are the same. A former name finds it too."""
         return self.documents.get(name) or self._documents_by_key.get(name_key(name))
+
+    def source_index(self, documents: Iterable[list[ProjectSegment]]) -> SourceIndex:
+        return SourceIndex([[segment.source for segment in segments] for segments in documents], self.key_of)
+
+    def _have_same_sources(self, known: list[ProjectSegment], incoming: list[FileSegment]) -> bool:
+        return len(known) == len(incoming) and all(
+            ours.source == theirs.source or self.key_of(ours.source) == self.key_of(theirs.source)
+            for ours, theirs in zip(known, incoming, strict=True)
+        )
 
     def segment(self, segment: FileSegment) -> ProjectSegment:
         return self.placed[id(segment)]
@@ -211,6 +242,8 @@ class Placement:
         for index, segment in enumerate(incoming.segments):
             if index < len(known):
                 target = known[index]
+                if not is_same_text(target.source, segment.source):
+                    self.differing_sources.append(segment)
             else:
                 target = ProjectSegment(0, 0, index + 1, segment.source, segment.notes, document)
                 self.added["note"] += len(segment.notes)
@@ -230,11 +263,18 @@ class Placement:
         # A file that says where its segments stand may leave some out between them.
         positions = (segment.position or 0 for segment in incoming.segments)
         stated = [known[position - 1] for position in positions if 0 < position <= len(known)]
-        if _have_same_sources(stated, incoming.segments):
+        if self._have_same_sources(stated, incoming.segments):
             self._pair(incoming, stated, document)
             return
-        offset = offset_in_document(incoming.segments, document.name, [segment.source for segment in known])
-        self._pair(incoming, known[offset:], document)
+        sources = [segment.source for segment in known]
+        try:
+            targets = known[offset_in_document(incoming.segments, document.name, sources, self.key_of) :]
+        except BadInput:
+            offsets = corrected_offsets(incoming.segments, sources, self.key_of)
+            if offsets is None:
+                raise
+            targets = [known[offset] for offset in offsets]
+        self._pair(incoming, targets, document)
 
     def _place_in_new_document(self, incoming: FileDocument, document: Document) -> None:
         is_passage = incoming.segments[-1].position not in (None, len(incoming.segments))
@@ -266,19 +306,19 @@ class Placement:
 
     @cached_property
     def nameable_index(self) -> SourceIndex:
-        return source_index(self.nameable)
+        return self.source_index(self.nameable)
 
     def _continues(self, incoming: FileDocument, document: Document, index: SourceIndex) -> bool:
         """Whether it is the document's file again, perhaps longer. Not so if a part has been named since."""
         known = self.contents[document.pk]
-        if not _have_same_sources(known, incoming.segments[: len(known)]):
+        if not self._have_same_sources(known, incoming.segments[: len(known)]):
             return False
         further = incoming.segments[len(known) :]
-        return not further or comparable(further[0].source) not in index.places
+        return not further or self.key_of(further[0].source) not in index.places
 
     def _place_unnamed(self, incoming: FileDocument, name: str) -> None:
         contents = list(self.contents.values())
-        index = source_index(contents)
+        index = self.source_index(contents)
         namesake = self.document_called(name)
         if namesake and self._continues(incoming, namesake, index):
             self._place_in_known_document(incoming, namesake)
@@ -288,6 +328,9 @@ class Placement:
             self.bundle.remarks.append(
                 "The file marks no documents. Its segments were found by their source text."
             )
+            return
+        if namesake and self.corrects:
+            self._place_in_known_document(incoming, namesake)
             return
         if namesake:
             copies = (

@@ -9,18 +9,26 @@ from django.db.models import Max, QuerySet
 
 from annotation.common.bulk_writes import insert_rows
 from annotation.common.errors import Refused
-from annotation.common.phrasing import listed, quoted
-from annotation.exchange.formats.bundle import FileRating, RatedColumn, at
+from annotation.common.phrasing import counted, listed, quoted
+from annotation.exchange.formats.bundle import FileRating, FileSegment, RatedColumn, RatedWording, at
 from annotation.exchange.importing.context import ImportContext
 from annotation.exchange.importing.merging import AssignmentMerge
 from annotation.exchange.importing.placement import BATCH, ProjectSegment
 from annotation.projects.models import Member
 from annotation.projects.rubric import Rubric
 from annotation.projects.save_protocol import ACTIVE, Value
+from annotation.projects.texts.wordings import PRESENT, EarlierWording, Seen, TextKey, WordingHistory
 from annotation.rating.campaigns.handing_out import MOST_COLUMNS
 from annotation.rating.grid.field_keys import MINUTES_KEY, comment_key, edit_key, score_key, total_key
 from annotation.rating.grid.sheet import MOST_MINUTES
-from annotation.rating.models import Assignment, AssignmentStatus, Column, Comment, SegmentRating
+from annotation.rating.models import (
+    Assignment,
+    AssignmentStatus,
+    Column,
+    Comment,
+    OutdatedRating,
+    SegmentRating,
+)
 
 
 def _checked(scores: Mapping[str, float], rubric: Rubric) -> dict[str, float]:
@@ -36,6 +44,7 @@ class _NewRating(NamedTuple):
     position: int
     scores: dict[str, float]
     post_edit: str | None
+    seen: Seen
 
 
 def _new_assignment(rating: FileRating, member: Member, passage: list[ProjectSegment]) -> Assignment:
@@ -56,12 +65,24 @@ def _new_assignment(rating: FileRating, member: Member, passage: list[ProjectSeg
     )
 
 
+def _earlier_wording(
+    history: WordingHistory, key: TextKey, in_file: str | None, rated: str | None
+) -> EarlierWording | None:
+    """`rated` is what the file says was seen in place of its own wording. The project may not know it."""
+    if rated is None:
+        return None if in_file is None else history.reading_as(key, in_file)
+    if history.is_present(key, rated):
+        return None
+    return history.reading_as(key, rated) or EarlierWording(rated, is_outdated=False)
+
+
 class _RaterWork:
     """The unsaved rows of one rater's work on one passage."""
 
     def __init__(self, context: ImportContext, rating: FileRating, member: Member) -> None:
         self.context = context
         self.place = rating.place
+        self.file_segments: list[FileSegment] = rating.document.segments
         self.segments = [context.placement.segment(segment) for segment in rating.document.segments]
         self.passage = self.segments
         if rating.passage is not None:
@@ -69,6 +90,8 @@ class _RaterWork:
         self.assignment = _new_assignment(rating, member, self.passage)
         self.columns: list[Column] = []
         self.ratings: list[_NewRating] = []
+        # Of wordings that a coordinator has since asked to be rated again.
+        self.outdated: list[OutdatedRating] = []
         for rated in rating.columns:
             self._add_column(rated)
         if len({column.translation_id for column in self.columns}) < len(self.columns):
@@ -78,6 +101,31 @@ class _RaterWork:
             for segment, text in zip(self.segments, rating.comments, strict=False)
             if text
         }
+
+    def _seen(self, rated: RatedColumn, index: int, key: TextKey) -> Seen:
+        history = self.context.placement.history
+        if not history.corrections and not rated.rated_wordings:
+            return PRESENT
+        in_file = self.file_segments[index]
+        wording = rated.rated_wordings.get(index, RatedWording())
+        return Seen.of(
+            _earlier_wording(history, TextKey(key.segment_id), in_file.source or None, wording.source),
+            _earlier_wording(history, key, in_file.texts.get(rated.translation), wording.text),
+        )
+
+    def _add_rating(self, rating: _NewRating, segment: ProjectSegment) -> None:
+        column, position, scores, post_edit, seen = rating
+        if not seen.is_outdated:
+            self.ratings.append(rating)
+            return
+        text = column.translation.texts.get(segment=segment.pk).text if seen.text is None else seen.text
+        source = segment.source if seen.source is None else seen.source
+        column.outdated.append(position)
+        self.outdated.append(
+            OutdatedRating(
+                column=column, position=position, scores=scores, post_edit=post_edit, source=source, text=text
+            )
+        )
 
     def _add_column(self, rated: RatedColumn) -> None:
         rubric = self.context.project.rubric
@@ -92,7 +140,10 @@ class _RaterWork:
                 continue
             with at(f"{self.place}, segment {segment.position} of {rated.translation}"):
                 self.context.require_text(translation, segment.pk)
-                self.ratings.append(_NewRating(column, segment.position, _checked(scores, rubric), post_edit))
+                seen = self._seen(rated, index, TextKey(segment.pk, translation.pk))
+                self._add_rating(
+                    _NewRating(column, segment.position, _checked(scores, rubric), post_edit, seen), segment
+                )
         existing_texts = self.context.existing_texts
         shown = {
             segment.position for segment in self.passage if (translation.pk, segment.pk) in existing_texts
@@ -123,6 +174,8 @@ def _merge(context: ImportContext, work: _RaterWork, assignment: Assignment) -> 
     incoming = work.values(merge.column_numbers) if fits else {}
     if not fits or incoming.keys() - merge.sheet.fields.keys():
         raise Refused(f"The project has work by {whose} with other translations or another passage.")
+    for rating in work.ratings:
+        merge.sheet.seen[rating.position, merge.column_numbers[rating.column.translation_id]] = rating.seen
     for field, stored in merge.differences(incoming).items():
         if stored is not None and not context.choices.overwrite:
             raise Refused(
@@ -149,11 +202,23 @@ def _insert(context: ImportContext, new_work: list[_RaterWork]) -> None:
     columns = Column.objects.bulk_create([column for work in new_work for column in work.columns], BATCH)
     ratings = [rating for work in new_work for rating in work.ratings]
     rows = (
-        (rating.column.pk, rating.position, json.dumps(rating.scores), rating.post_edit) for rating in ratings
+        (
+            rating.column.pk,
+            rating.position,
+            json.dumps(rating.scores),
+            rating.post_edit,
+            rating.seen.source,
+            rating.seen.text,
+        )
+        for rating in ratings
     )
     context.added["segment rating"] += insert_rows(
-        SegmentRating, ["column_id", "position", "scores", "post_edit"], rows
+        SegmentRating, ["column_id", "position", "scores", "post_edit", "seen_source", "seen_text"], rows
     )
+    outdated = OutdatedRating.objects.bulk_create(
+        [rating for work in new_work for rating in work.outdated], BATCH
+    )
+    context.added["outdated rating"] += len(outdated)
     comments = (
         (work.assignment.pk, position, text) for work in new_work for position, text in work.comments.items()
     )
@@ -180,10 +245,12 @@ def store_ratings(context: ImportContext) -> None:
     last_positions = Counter(dict(stored.values_list("member").annotate(Max("position"))))
     assignments = _by_rated_translation(stored)
     new_work = []
+    outdated = 0
     for rating in context.bundle.ratings:
         member = members[rating.rater]
         with at(rating.place):
             work = _RaterWork(context, rating, member)
+            outdated += len(work.outdated)
             rated = [
                 (member.pk, work.assignment.document_id, column.translation_id) for column in work.columns
             ]
@@ -200,3 +267,7 @@ def store_ratings(context: ImportContext) -> None:
         work.assignment.position = last_positions[member.pk]
         new_work.append(work)
     _insert(context, new_work)
+    if outdated:
+        context.bundle.remarks.append(
+            f"Not counted, since their texts are to be rated again: {counted(outdated, 'rating')}."
+        )

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from annotation.common.phrasing import counted, listed
+from annotation.corrections.effects import CorrectionSummary, summary_lines
 
 
 def in_words(counts: Iterable[Mapping[str, int]]) -> list[str]:
@@ -27,6 +28,7 @@ class SummaryData(TypedDict):
     added: dict[str, int]
     remarks: list[str]
     warnings: list[str]
+    corrections: NotRequired[CorrectionSummary]
 
 
 @dataclass
@@ -38,6 +40,7 @@ class ImportSummary:
     remarks: list[str]
     # Those of the remarks that need attention.
     warnings: list[str] = field(default_factory=list)
+    corrections: CorrectionSummary | None = None
 
     @property
     def changes(self) -> list[str]:
@@ -49,14 +52,19 @@ class ImportSummary:
         outcome = [f"New: {listed(new, most=20)}." if new else "Nothing is new."]
         if replacements := in_words([replaced]):
             outcome.append(f"Changed: {listed(replacements)}.")
+        if self.corrections:
+            outcome += summary_lines(self.corrections)
         return [f"{self.file_name}: {self.holds}", *(f"  {line}" for line in [*self.remarks, *outcome])]
 
     def as_data(self) -> SummaryData:
         added = {noun: count for noun, count in self.added.items() if count > 0}
-        return {
+        data: SummaryData = {
             "file": self.file_name,
             "holds": self.holds,
             "added": added,
             "remarks": self.remarks,
             "warnings": self.warnings,
         }
+        if self.corrections:
+            data["corrections"] = self.corrections
+        return data

@@ -5,27 +5,25 @@ from collections.abc import Mapping
 from itertools import count
 from typing import NamedTuple
 
-from django.db.models import Q
-
 from annotation.common.bulk_writes import insert_rows
 from annotation.common.errors import BadInput, Refused
 from annotation.common.phrasing import counted, listed, quoted
 from annotation.common.sameness import is_same_text, is_same_translation, name_key
+from annotation.consensus.actions.corrected_texts import keep_output_as_seen
+from annotation.exchange.formats.bundle import FileSegment
 from annotation.exchange.importing.context import ImportContext
-from annotation.exchange.importing.placement import BATCH, Placement
+from annotation.exchange.importing.corrections import Difference, corrections_among
 from annotation.projects.models import (
     STATED_KINDS,
     Blank,
-    Judgement,
     Kind,
-    OutsidePostEdit,
     Project,
     TranslatedSegment,
     Translation,
 )
 from annotation.projects.texts.blanks import set_kind
 from annotation.projects.texts.translations import clean_translation_name
-from annotation.rating.models import Column
+from annotation.projects.texts.wordings import TextKey, WordingHistory
 
 # Texts by segment id.
 Texts = Mapping[int, str]
@@ -44,8 +42,26 @@ class TextIsFixed(BadInput):
         self.particulars = {self.KEY: name, "free_name": free_name, "may_correct": may_correct}
 
 
+def _is_twin(texts: Texts, translation: Translation, stored: Texts, history: WordingHistory) -> bool:
+    """A few wordings from before a correction do not make it another translation."""
+    earlier = {
+        key.segment_id: stored[key.segment_id]
+        for key in history.corrections
+        if key.translation_id == translation.pk
+        and key.segment_id in texts
+        and key.segment_id in stored
+        and history.reading_as(key, texts[key.segment_id])
+    }
+    if earlier and 2 * len(earlier) < len(texts):
+        texts = {**texts, **earlier}
+    return is_same_translation(texts, stored)
+
+
 def _match(
-    incoming: Mapping[str, Texts], known: list[Translation], stored: Mapping[int, Texts]
+    incoming: Mapping[str, Texts],
+    known: list[Translation],
+    stored: Mapping[int, Texts],
+    history: WordingHistory,
 ) -> dict[str, Translation]:
     """The project's translation for each incoming name that is not new.
 
@@ -54,7 +70,11 @@ def _match(
     by_name = {name_key(translation.name): translation for translation in known}
     namesakes = {name: by_name[name_key(name)] for name in incoming if name_key(name) in by_name}
     twins = {
-        name: [translation for translation in known if is_same_translation(texts, stored[translation.pk])]
+        name: [
+            translation
+            for translation in known
+            if _is_twin(texts, translation, stored[translation.pk], history)
+        ]
         for name, texts in incoming.items()
     }
     matched = {name: namesake for name, namesake in namesakes.items() if namesake in twins[name]}
@@ -89,49 +109,31 @@ def _match(
     return matched
 
 
-def _fixed_segments(translation: Translation, placement: Placement) -> set[int]:
-    """Segments whose text raters have been given, or that was judged or edited elsewhere."""
-    scored = Judgement.objects.filter(Q(translation=translation) | Q(judgement_set__references=translation))
-    fixed = set(scored.values_list("segment", flat=True))
-    fixed.update(OutsidePostEdit.objects.filter(translation=translation).values_list("segment", flat=True))
-    passages = Column.objects.filter(translation=translation).values_list(
-        "assignment__document", "assignment__first_segment", "assignment__last_segment"
-    )
-    for document, first, last in set(passages):
-        fixed.update(segment.pk for segment in placement.contents[document][first - 1 : last])
-    return fixed
-
-
 def _free_name(project: Project, name: str) -> str:
     taken = set(map(name_key, project.translations.values_list("name", flat=True)))
     candidates = (f"{name[:190]} ({number})" for number in count(2))
     return next(candidate for candidate in candidates if name_key(candidate) not in taken)
 
 
-def _check_changes(context: ImportContext, name: str, texts: Texts, known: Texts, changed: list[int]) -> None:
-    """Refuses to change a text that is fixed or that no one has said to correct, or to add to an edition."""
+def _check_changes(
+    context: ImportContext, name: str, known: Texts, changed: list[Difference], added_at: list[str]
+) -> None:
+    """Refuses to change a text that no one has said to correct, and to change or add to an edition."""
     translation = context.translations[name]
-    if translation.is_published:
-        clashes = changed or [segment_id for segment_id in texts if segment_id not in known]
-    else:
-        fixed = _fixed_segments(translation, context.placement) if changed else set()
-        clashes = [segment_id for segment_id in changed if segment_id in fixed]
-    if not clashes and (not changed or context.choices.correct):
-        return
-    clash = (clashes or changed)[0]
-    place = next(
-        segment.place for segment in context.bundle.segments if context.placement.segment(segment).pk == clash
-    )
-    reads = f"{quoted(translation.name)} reads {quoted(texts[clash])}"
-    if translation.is_published:
+    if translation.is_published and (changed or added_at):
+        place = changed[0].place if changed else added_at[0]
         cause = f"{quoted(translation.name)} is what a round has published, and only the round can change it."
-    elif clashes:
-        cause = f"{reads}, but {quoted(known[clash])} has been handed out or judged and cannot change."
-    else:
+    elif changed and not context.choices.correct:
+        place, key, wording = changed[0]
         differ = counted(len(changed), "text differs", "texts differ")
-        cause = f"{reads} here, and {quoted(known[clash])} in the project. In all, {differ}."
+        cause = (
+            f"{quoted(translation.name)} reads {quoted(wording)} here, and {quoted(known[key.segment_id])} "
+            f"in the project. In all, {differ}."
+        )
+    else:
+        return
     free_name = _free_name(context.project, translation.name)
-    raise TextIsFixed(place, cause, name, free_name, may_correct=not clashes)
+    raise TextIsFixed(place, cause, name, free_name, may_correct=not translation.is_published)
 
 
 def _chosen_names(context: ImportContext) -> dict[str, str]:
@@ -205,31 +207,39 @@ def _store_blanks(context: ImportContext, translation: Translation, segment_ids:
         insert_rows(Blank, ["translation_id", "segment_id"], rows)
 
 
-def _store_translation(context: ImportContext, name: str, texts: Texts, known: Texts) -> None:
+def _store_translation(
+    context: ImportContext, name: str, texts: Texts, known: Texts, in_file: Mapping[int, FileSegment]
+) -> list[Difference]:
+    """Adds the texts that are new, and returns those that are to be corrected."""
     translation = context.translations[name]
-    changed = [
-        segment_id
+    differences = [
+        Difference(in_file[segment_id].place, TextKey(segment_id, translation.pk), text)
         for segment_id, text in texts.items()
         if segment_id in known and not is_same_text(text, known[segment_id])
     ]
-    _check_changes(context, name, texts, known, changed)
-    for start in range(0, len(changed), BATCH):
-        translation.texts.filter(segment__in=changed[start : start + BATCH]).delete()
+    changed = corrections_among(context, differences)
     new = [segment_id for segment_id in texts if segment_id not in known]
-    rows = ((translation.pk, segment_id, texts[segment_id]) for segment_id in changed + new)
+    _check_changes(context, name, known, changed, [in_file[segment_id].place for segment_id in new[:1]])
+    if new:
+        document_ids = {context.placement.segment(in_file[segment_id]).document_id for segment_id in new}
+        keep_output_as_seen(translation, document_ids)
+    rows = ((translation.pk, segment_id, texts[segment_id]) for segment_id in new)
     insert_rows(TranslatedSegment, ["translation_id", "segment_id", "text"], rows)
     context.added["translated segment"] += len(new)
-    context.added["replaced text"] += len(changed)
+    return changed
 
 
-def store_texts(context: ImportContext) -> None:
+def store_texts(context: ImportContext) -> list[Difference]:
+    """Returns the texts that are to be corrected."""
     if not context.bundle.translations:
-        return
+        return []
+    in_file = {context.placement.segment(segment).pk: segment for segment in context.bundle.segments}
+    changed = []
     chosen_names = _chosen_names(context)
     incoming = _incoming_texts(context)
     stored = _stored_texts(context.project)
     filled = {chosen_name: incoming[name].filled for name, chosen_name in chosen_names.items()}
-    matched = _match(filled, list(context.project.translations.all()), stored)
+    matched = _match(filled, list(context.project.translations.all()), stored, context.placement.history)
     for name, chosen_name in chosen_names.items():
         kind = _stated_kind(context, name)
         translation = matched.get(chosen_name)
@@ -243,9 +253,10 @@ def store_texts(context: ImportContext) -> None:
             )
         texts, blank_segments = incoming[name]
         known = stored[translation.pk]
-        _store_translation(context, name, texts, known)
+        changed += _store_translation(context, name, texts, known, in_file)
         # A table of the project's own has blank cells for a system's gaps too, and says nothing new.
         is_news = kind == Kind.MACHINE or translation.kind != Kind.MACHINE or texts.keys() - known.keys()
         if is_news:
             _store_blanks(context, translation, [pk for pk in blank_segments if pk not in known])
         _state_kind(context, translation, kind)
+    return changed

@@ -1,6 +1,7 @@
 """Finding whose work, and which of it, the sheets of a returned workbook are about."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,13 +12,14 @@ from annotation.common.errors import Refused
 from annotation.common.phrasing import listed, quoted
 from annotation.common.sameness import is_same_text
 from annotation.exchange.formats.bundle import FilledSheet
-from annotation.exchange.formats.workbook.layout import as_cell_text
+from annotation.exchange.formats.workbook.layout import as_cell_text, from_cell_text
 from annotation.exchange.importing.alignment import SourceIndex
 from annotation.exchange.importing.context import ImportContext
-from annotation.exchange.importing.placement import ProjectSegment, source_index
+from annotation.exchange.importing.placement import ProjectSegment
 from annotation.projects.members import inviting
 from annotation.projects.members.finding import find_rater
 from annotation.projects.models import Member, TranslatedSegment
+from annotation.projects.texts.wordings import TextKey
 from annotation.rating.grid.sheet import RatingSheet
 from annotation.rating.grid.shown_texts import shown_texts
 from annotation.rating.models import Assignment, AssignmentStatus, Column
@@ -32,13 +34,6 @@ class SheetMatch(NamedTuple):
     translation_ids: list[int]
     # Whether the work was sent out from here, and has been reassigned or taken back since.
     is_withdrawn: bool
-
-
-def _reads_as(texts: list[str], others: list[str | None]) -> bool:
-    """Wherever the sheet has a text."""
-    return len(texts) == len(others) and all(
-        not one or is_same_text(one, as_cell_text(other)) for one, other in zip(texts, others, strict=True)
-    )
 
 
 class SheetMatcher:
@@ -73,7 +68,23 @@ class SheetMatcher:
 
     @cached_property
     def index(self) -> SourceIndex:
-        return source_index(self.context.placement.contents.values())
+        return self.context.placement.source_index(self.context.placement.contents.values())
+
+    def _reads_as(
+        self,
+        cells: list[str],
+        texts: Sequence[str | None],
+        passage: list[ProjectSegment],
+        translation_id: int,
+    ) -> bool:
+        """Wherever the sheet has a text, it is the translation's, now or before a correction."""
+        history = self.context.placement.history
+        return len(cells) == len(texts) and all(
+            not cell
+            or is_same_text(cell, as_cell_text(text))
+            or history.reading_as(TextKey(segment.pk, translation_id), from_cell_text(cell))
+            for cell, text, segment in zip(cells, texts, passage, strict=True)
+        )
 
     def _by_key(self, sheet: FilledSheet) -> SheetMatch | None:
         if not (assignment := self.sent_out.get(sheet.key)):
@@ -82,11 +93,18 @@ class SheetMatcher:
         rows = shown_texts(RatingSheet(columns, self.project, fields=()))
         start = next((index for index, row in enumerate(rows) if any(map(as_cell_text, row))), 0)
         shown = [list(column) for column in zip(*rows[start : start + len(sheet.sources)], strict=True)]
-        if len(shown) != len(sheet.columns) or not all(map(_reads_as, sheet.columns, shown)):
-            raise Refused("Its Orig sheet has been changed, so it is not certain which text a score is for.")
+        first_position = assignment.first_segment + start
+        passage = self.context.placement.contents[assignment.document_id][first_position - 1 :]
+        passage = passage[: len(sheet.sources)]
         translation_ids = [column.translation_id for column in columns]
+        is_as_sent = len(shown) == len(sheet.columns) and all(
+            self._reads_as(cells, texts, passage, translation_id)
+            for cells, texts, translation_id in zip(sheet.columns, shown, translation_ids, strict=True)
+        )
+        if not is_as_sent:
+            raise Refused("Its Orig sheet has been changed, so it is not certain which text a score is for.")
         is_withdrawn = assignment.status == AssignmentStatus.WITHDRAWN
-        return SheetMatch(assignment, assignment.first_segment + start, translation_ids, is_withdrawn)
+        return SheetMatch(assignment, first_position, translation_ids, is_withdrawn)
 
     def _candidates(self, sheet: FilledSheet, passage: list[ProjectSegment]) -> list[list[int]]:
         """For each of the sheet's columns, the ids of the translations that read as it does."""
@@ -100,7 +118,11 @@ class SheetMatcher:
             for translation_id, by_segment in texts.items()
         }
         return [
-            [translation_id for translation_id in in_order if _reads_as(column, in_order[translation_id])]
+            [
+                translation_id
+                for translation_id in in_order
+                if self._reads_as(column, in_order[translation_id], passage, translation_id)
+            ]
             for column in sheet.columns
         ]
 

@@ -13,11 +13,13 @@ from annotation.common.phrasing import counted, listed, quoted
 from annotation.exchange.formats.bundle import FilledSheet
 from annotation.exchange.formats.choices import WithdrawnWork
 from annotation.exchange.formats.questions import Answer, Question
+from annotation.exchange.formats.workbook.layout import from_cell_text
 from annotation.exchange.importing.context import ImportContext
 from annotation.exchange.importing.merging import NOUNS, AssignmentMerge, is_same_value
 from annotation.exchange.importing.workbook_matching import SheetMatch, SheetMatcher
 from annotation.projects.models import Member, Project, ProjectState
 from annotation.projects.save_protocol import Value
+from annotation.projects.texts.wordings import PRESENT, TextKey
 from annotation.rating.campaigns.eligibility import check_may_resume
 from annotation.rating.grid.field_keys import SCORE_KINDS, parse_key
 from annotation.rating.models import Assignment, AssignmentStatus
@@ -58,10 +60,31 @@ class _SheetImport:
         if any(self.keys[field] not in self.merge.sheet.fields for field in sheet.entries):
             raise Refused("The rater's work on this document has other translations or another passage.")
         self.most_strays = min(MOST_STRAYS, STRAY_SHARE * len(self.merge.sheet.score_keys()))
+        self._note_wordings(match, numbers)
+
+    def _note_wordings(self, match: SheetMatch, numbers: list[int]) -> None:
+        """Tells the assignment where the workbook has texts that have been corrected since."""
+        placement = self.context.placement
+        passage = placement.contents[self.assignment.document_id][match.first_position - 1 :]
+        for translation_id, number, cells in zip(
+            match.translation_ids, numbers, self.sheet.columns, strict=True
+        ):
+            for segment, source, cell in zip(passage, self.sheet.sources, cells, strict=False):
+                seen = placement.history.seen(
+                    TextKey(segment.pk, translation_id), source, from_cell_text(cell)
+                )
+                if cell and seen != PRESENT:
+                    self.merge.sheet.seen[segment.position, number] = seen
 
     def _remark(self, remark: str, cell: str = "") -> None:
         place = f"{self.sheet.name}, {cell}" if cell else self.sheet.name
         self.context.bundle.remarks.append(f"{place}: {remark}")
+
+    def _remark_on_outdated(self, cells: list[str]) -> None:
+        if cells:
+            self._remark(
+                f"Not taken, since the text has been corrected and is to be rated again: {listed(cells, 30)}."
+            )
 
     def _differing_values(self) -> dict[str, _SheetValue]:
         """By field key, where the assignment has something else."""
@@ -73,10 +96,12 @@ class _SheetImport:
         for field, entry in sheet.entries.items():
             values[self.keys[field]] = _SheetValue(entry.cell, entry.value, sheet.sent.get(field))
         stored = self.merge.sheet.fields
+        if outdated := [key for key in values if self.merge.sheet.is_outdated(key)]:
+            self._remark_on_outdated([values[key].cell for key in outdated if values[key].value is not None])
         return {
             key: in_sheet
             for key, in_sheet in values.items()
-            if key in stored and not is_same_value(in_sheet.value, stored[key])
+            if key in stored and key not in outdated and not is_same_value(in_sheet.value, stored[key])
         }
 
     def _changes(self, set_by_files: set[str]) -> dict[str, _SheetValue]:
@@ -127,13 +152,22 @@ class _SheetImport:
         else:
             self._remark(f"{remark}: {where}." if where else f"{remark}.")
 
+    def _is_to_rate_again(self, key: str) -> bool:
+        """Such a score is missing for a reason, and is no stray."""
+        field = parse_key(key)
+        return (
+            self.merge.sheet.is_outdated(key)
+            or field.position in self.merge.sheet.columns[field.column].outdated
+        )
+
     def store(self) -> Assignment:
         self._take_values()
         merge = self.merge
         missing = list(merge.sheet.missing_scores())
         has_scores = len(missing) < len(merge.sheet.score_keys())
         is_accepted = self.context.choices.accept_unfinished and has_scores
-        is_finished = len(missing) <= self.most_strays or is_accepted
+        is_all_but_done = len(missing) <= self.most_strays and not any(map(self._is_to_rate_again, missing))
+        is_finished = is_all_but_done or is_accepted
         if missing and (merge.changes or self.assignment.is_open):
             self._remark_on_missing(missing, is_finished=is_finished)
         merge.store(submit=is_accepted or (is_finished and bool(merge.changes)))

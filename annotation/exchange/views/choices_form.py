@@ -6,7 +6,14 @@ from dataclasses import replace
 from django.http import QueryDict
 
 from annotation.common.cleaning import UNSTORABLE
-from annotation.exchange.formats.choices import Choices, ColumnRole, DocumentMarking, Separator, WithdrawnWork
+from annotation.exchange.formats.choices import (
+    Choices,
+    ColumnRole,
+    DocumentMarking,
+    JudgedWording,
+    Separator,
+    WithdrawnWork,
+)
 from annotation.projects.models import STATED_KINDS, Kind
 
 KINDS = [(Kind.NOT_STATED.value, Kind.NOT_STATED.label), *STATED_KINDS]
@@ -86,7 +93,7 @@ def _said_in(posted: QueryDict) -> dict[str, str]:
     if option == "column":
         column, _, role = answer.rpartition("=")
         said[f"role of {column}"] = role
-    elif option in (*LAYOUT_FIELDS, "first_item", "withdrawn"):
+    elif option in (*LAYOUT_FIELDS, "first_item", "withdrawn", "wording"):
         said[option] = answer
     return said
 
@@ -122,7 +129,10 @@ def choices_in_form(posted: QueryDict) -> Choices:
         first_item={"0": 0, "1": 1}.get(form.get("first_item", "")),
         rater=form.get("rater", "").strip(),
         overwrite="overwrite" in form,
-        correct="correct" in form,
+        correct="correct" in form or "revert" in form,
+        rate_again=form.get("ratings") == "again",
+        revert="revert" in form,
+        wording=JudgedWording(form["wording"]) if form.get("wording") in list(JudgedWording) else None,
         accept_unfinished="accept_unfinished" in form,
         withdrawn=WithdrawnWork(form["withdrawn"]) if form.get("withdrawn") in list(WithdrawnWork) else None,
         lower_is_better="lower_is_better" in form,

@@ -99,6 +99,20 @@ def _drop_command_options(upload: Upload) -> None:
         summary["remarks"] = [COMMAND_OPTION.sub("", remark) for remark in summary["remarks"]]
 
 
+def _corrections(upload: Upload) -> dict[str, object]:
+    """What the preview says and offers about corrections."""
+    summaries = upload.outcome.get("summaries", [])
+    corrections = [summary["corrections"] for summary in summaries if "corrections" in summary]
+    remarks = [remark for summary in summaries for remark in summary["remarks"]]
+    return {
+        "corrections": corrections,
+        "if_kept": [sentence for of_file in corrections for sentence in of_file["if_kept"]],
+        "if_rated_again": [sentence for of_file in corrections for sentence in of_file["if_rated_again"]],
+        "has_earlier_wordings": any("(--revert)" in remark for remark in remarks),
+        "has_assumed_wordings": any("(--wording)" in remark for remark in remarks),
+    }
+
+
 def _imported_message(upload: Upload) -> str:
     _drop_command_options(upload)
     changes = listed([*_changes(upload), *_changes(upload, are_replacements=True)], most=20)
@@ -130,8 +144,10 @@ def preview(request: HttpRequest, access: Access, upload_id: int) -> HttpRespons
     if request.method == "POST":
         return _preview_or_import(request, project, upload)
     _mark_choices(upload)
+    corrections = _corrections(upload)
     _drop_command_options(upload)
     context = {
+        **corrections,
         "upload": upload,
         "preview": upload.outcome,
         "changes": _changes(upload),

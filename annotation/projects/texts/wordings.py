@@ -70,6 +70,10 @@ class WordingHistory:
                 return _before(corrections[index:])
         return None
 
+    def is_present(self, key: TextKey, text: str) -> bool:
+        """Whether the text is what the latest correction made of it."""
+        return key in self.corrections and is_same_text(text, self.corrections[key][-1].new)
+
     def seen(self, key: TextKey, source: str | None, text: str | None) -> Seen:
         """For a file that has this source and this text. None is what it does not say."""
         if not self.corrections:

@@ -107,7 +107,7 @@ def test_work_that_cannot_be_done_again_stays_submitted(project, rater, hindranc
 
 def test_the_preview_is_what_then_happens_and_a_repeat_does_nothing(project, rater):
     corrections = [correction(project, "Neu.", document="doc2"), correction(project, "New.", "Beta")]
-    preview = preview_corrections(project, corrections)
+    preview = preview_corrections(project, corrections, rate_again=True)
     assert not Correction.objects.exists()
     assert [text["ratings"] for text in preview["texts"]] == [{rater.pseudonym: 1}, {rater.pseudonym: 3}]
     assert correct_texts(project, corrections, rate_again=True) == preview

@@ -18,6 +18,7 @@ from annotation.exchange.formats.bundle import (
     FileRating,
     FileSegment,
     RatedColumn,
+    RatedWording,
 )
 from annotation.exchange.formats.bundle_builder import BundleBuilder
 from annotation.exchange.formats.evaluation.json_entries import (
@@ -45,6 +46,13 @@ class _RatedText(Entry):
     orig: Text
     done: Text | None
     rating: Scores
+    # Ours alone: what `orig` was corrected to since, and the source that was seen if that was corrected.
+    corrected: Text | None = None
+    seen_source: Text | None = None
+
+    @property
+    def present(self) -> str:
+        return self.orig if self.corrected is None else self.corrected
 
     @property
     def is_gap(self) -> bool:
@@ -96,7 +104,14 @@ def _rated_column(entry: _RatedDocument, key: str) -> RatedColumn:
     edits = [None if text.done == text.orig else text.done or "" for text in texts]
     segment_scores = [_present(text.rating) for text in texts]
     gaps = [index for index, text in enumerate(texts) if text.is_gap]
-    return RatedColumn(NAMES.get(key, key), _present(entry.rating[key]), segment_scores, edits, gaps)
+    wordings = {
+        index: RatedWording(text.seen_source, None if text.corrected is None else text.orig)
+        for index, text in enumerate(texts)
+        if text.seen_source is not None or text.corrected is not None
+    }
+    return RatedColumn(
+        NAMES.get(key, key), _present(entry.rating[key]), segment_scores, edits, gaps, wordings
+    )
 
 
 def _rated_segments(place: str, entry: _RatedDocument) -> list[FileSegment]:
@@ -106,7 +121,9 @@ def _rated_segments(place: str, entry: _RatedDocument) -> list[FileSegment]:
             raise BadInput(
                 f"{place}, line {number}", "Its translations are not those that the document rating has."
             )
-        texts = {NAMES.get(key, key): text.orig for key, text in line.translations.items() if not text.is_gap}
+        texts = {
+            NAMES.get(key, key): text.present for key, text in line.translations.items() if not text.is_gap
+        }
         segments.append(FileSegment(f"{place}, line {number}", line.source, texts))
     return segments
 
@@ -262,13 +279,20 @@ def _entry(
         return {category: present.get(category) for category in categories}
 
     def text(column: RatedColumn, index: int) -> dict[str, object]:
-        original = "" if index in column.gaps else rating.document.segments[index].texts[column.translation]
+        present = "" if index in column.gaps else rating.document.segments[index].texts[column.translation]
+        seen = column.rated_wordings.get(index, RatedWording())
+        original = present if seen.text is None else seen.text
         edited = column.post_edits[index]
-        return {
+        written: dict[str, object] = {
             "orig": original,
             "done": original if edited is None else edited,
             "rating": scores(column.segment_scores[index]),
         }
+        if seen.text is not None:
+            written["corrected"] = present
+        if seen.source is not None:
+            written["seen_source"] = seen.source
+        return written
 
     return {
         "uid": rating.rater,

@@ -8,7 +8,15 @@ from annotation.common.cleaning import check_text, clean_name, clean_text
 from annotation.common.errors import BadInput, Refused
 from annotation.common.phrasing import listed, quoted
 from annotation.common.sameness import name_key
-from annotation.exchange.formats.bundle import Bundle, FileDocument, FileRating, FileSegment, RatedColumn, at
+from annotation.exchange.formats.bundle import (
+    Bundle,
+    FileDocument,
+    FileRating,
+    FileSegment,
+    RatedColumn,
+    RatedWording,
+    at,
+)
 from annotation.exchange.formats.bundle_builder import BundleBuilder
 from annotation.exchange.formats.choices import ColumnRole, TargetProject
 from annotation.exchange.formats.tabular import delimited
@@ -45,6 +53,9 @@ class _RatingRow:
     text: str | None
     post_edit: str | None
     comment: str
+    # Empty unless `source` or `text` was corrected after it was rated.
+    corrected_source: str
+    corrected_text: str
 
 
 def _optional_number(cells: dict[str, str], name: str) -> int | None:
@@ -84,6 +95,8 @@ def _rating_row(place: str, cells: dict[str, str], categories: list[str]) -> _Ra
         text=cells.get("text"),
         post_edit=cells.get("post_edit"),
         comment=cells.get("comment", ""),
+        corrected_source=cells.get("corrected_source", ""),
+        corrected_text=cells.get("corrected_text", ""),
     )
 
 
@@ -159,6 +172,11 @@ def _rating_of_segments(
         with at(row.place):
             if row.post_edit is not None and clean_text(row.post_edit) != clean_text(row.text or ""):
                 columns[name].post_edits[index] = check_text(row.post_edit.replace("\r\n", "\n"))
+            if row.corrected_source or row.corrected_text:
+                columns[name].rated_wordings[index] = RatedWording(
+                    source=clean_text(row.source) if row.corrected_source else None,
+                    text=clean_text(row.text or "") if row.corrected_text else None,
+                )
             comments[index] = comments[index] or check_text(row.comment.replace("\r\n", "\n"))
     for name, column in columns.items():
         column.gaps = [index for index in range(size) if (name, index) not in seen]
@@ -168,8 +186,8 @@ def _rating_of_segments(
 
 def _add_segment(builder: BundleBuilder, row: _RatingRow) -> FileSegment:
     with at(row.place):
-        source = clean_text(row.source)
-        text = clean_text(row.text or "")
+        source = clean_text(row.corrected_source or row.source)
+        text = clean_text(row.corrected_text or row.text or "")
     segment = builder.segment(row.place, row.document, row.segment, source)
     segment.position = row.segment
     if text:

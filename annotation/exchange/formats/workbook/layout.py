@@ -66,3 +66,7 @@ def cells_of(texts: list[list[str]], rubric: Rubric) -> dict[WorkbookField, Cell
 def as_cell_text(text: str | None) -> str:
     """For a translation's text, or for None where it has a gap."""
     return EMPTY_OUTPUT if text == "" else text or ""
+
+
+def from_cell_text(cell_text: str) -> str:
+    return "" if cell_text == EMPTY_OUTPUT else cell_text

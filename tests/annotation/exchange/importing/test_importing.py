@@ -47,13 +47,15 @@ def test_a_fault_late_in_a_file_leaves_nothing_of_it(project):
     assert table(project, "segments") == before
 
 
-def test_a_text_can_be_corrected_until_it_is_handed_out(project):
+def test_a_text_can_be_corrected_before_and_after_it_is_handed_out(project):
     rows = sample_rows()
     rows[1][2] = "Corrected."
     assert import_file(project, rows, correct=True).changes == ["1 replaced text"]
     studies.first_work(project)
-    with pytest.raises(Refused, match="cannot change"):
-        import_file(project, sample_rows())
+    rows[1][2] = "Corrected again."
+    with pytest.raises(Refused, match="--correct"):
+        import_file(project, rows)
+    assert import_file(project, rows, correct=True).changes == ["1 replaced text"]
 
 
 def test_upload_preview_and_confirm(db):
@@ -133,11 +135,11 @@ def test_a_large_import_is_a_job_and_is_done_once(db, settings):
     assert table(project, "segments")[1]["Z"] == "2"
 
 
-def test_imported_scores_fix_their_texts_until_they_are_removed(project):
+def test_a_scored_text_is_replaced_only_as_a_correction(project):
     import_file(project, "metric,references,segment,system,score\nX,Alpha,1,Beta,0.5\n")
     rows = sample_rows()
     rows[1][2] = "Corrected."
-    with pytest.raises(Refused, match="cannot change"):
+    with pytest.raises(Refused, match="--correct"):
         import_file(project, rows)
     account_client(project).post(url("remove-scores", project, project.judgement_sets.get().pk))
     assert import_file(project, rows, correct=True).changes == ["1 replaced text"]
