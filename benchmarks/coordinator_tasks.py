@@ -7,7 +7,7 @@ from benchmarks.support.measuring import page_milliseconds, report, seconds
 from benchmarks.support.sites import installation, owner_client, use_in_this_process
 from benchmarks.support.texts import ORT, real_texts
 
-PAGES = ("overview", "texts", "people", "assignments", "hand-out", "raters", "results", "downloads")
+PAGES = ("overview", "texts", "people", "assignments", "new-campaign", "raters", "results", "downloads")
 
 
 def time_pages(slug: str) -> None:

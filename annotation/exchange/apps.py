@@ -6,7 +6,7 @@ class ExchangeConfig(AppConfig):
 
     def ready(self) -> None:
         from annotation.exchange import guards
-        from annotation.exchange.tables import consensus, ratings, registry, texts
+        from annotation.exchange.tables import consensus, coverage, ratings, registry, texts
         from annotation.jobs import lanes
         from annotation.jobs.running import HANDLERS
         from annotation.projects.signals import member_anonymised
@@ -19,6 +19,7 @@ class ExchangeConfig(AppConfig):
             texts.TEXTS,
             ratings.SEGMENT_RATINGS,
             ratings.DOCUMENT_RATINGS,
+            coverage.COVERAGE,
             ratings.PAY,
             *consensus.CONSENSUS_TABLES,
             texts.JUDGEMENTS,

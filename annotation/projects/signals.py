@@ -22,8 +22,8 @@ class Data(StrEnum):
 data_changed = Signal()
 # project: its categories or scale are about to change. A receiver may raise Refused.
 rubric_changing = Signal()
-# translation, members: they are about to become its authors. A receiver may raise Refused.
-authors_adding = Signal()
+# translation, members: they have become its authors.
+authors_added = Signal()
 # member: they are about to be deleted. A receiver may raise Refused.
 member_removing = Signal()
 # member, names: these names of theirs are being erased.

@@ -10,5 +10,5 @@ class RatingConfig(AppConfig):
         from annotation.rating import receivers
 
         signals.rubric_changing.connect(receivers.keep_rubric_in_use)
-        signals.authors_adding.connect(receivers.keep_authors_from_own_work)
+        signals.authors_added.connect(receivers.keep_authors_from_own_work)
         signals.text_removing.connect(receivers.keep_exercise_whole, sender=Translation)

@@ -8,6 +8,7 @@ from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
 from annotation.common.json_lists import ListHolds
+from annotation.common.limits import NAME_CHARACTERS
 from annotation.projects.models import Document, Member, Project, SeenWordings, Translation
 
 
@@ -29,6 +30,59 @@ class Passage(models.Model):
         return range(self.first_segment, self.last_segment + 1)
 
 
+class Anchors(models.TextChoices):
+    """What stands beside a translation whose rivals have been rated already."""
+
+    ONE = "one", "Beside one rated translation"
+    TWO = "two", "Beside two rated translations"
+    ALL = "all", "All of them again"
+    NONE = "none", "Alone"
+
+
+class Campaign(models.Model):
+    """A saved design. campaigns/design.py explains the fields, and reads and writes them."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="campaigns")
+    name = models.CharField(max_length=NAME_CHARACTERS)
+    translations = models.ManyToManyField(Translation, related_name="+")
+    has_all_raters = models.BooleanField(default=True)
+    raters = models.ManyToManyField(Member, related_name="+")
+    raters_per_passage = models.PositiveIntegerField(null=True)
+    has_all_documents = models.BooleanField(default=True)
+    start = models.PositiveIntegerField(default=1)
+    length = models.PositiveIntegerField(null=True)
+    passage_words = models.PositiveIntegerField(null=True)
+    allow_gaps = models.BooleanField(default=False)
+    anchors = models.CharField(max_length=10, choices=Anchors, blank=True)
+    # It holds the ratings that came in files.
+    is_imported = models.BooleanField(default=False)
+    # The coordinator wants no more of it, so what it lacks is not offered to be filled.
+    is_finished = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="campaign_name")]
+
+
+class CampaignDocument(models.Model):
+    """A document that a campaign names, because it has only some, or to give this one its own passages."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="documents", db_index=False)
+    document = models.ForeignKey(Document, models.CASCADE, related_name="+")
+    # Each as its first and last segment.
+    passages = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "document"], name="campaign_document")]
+
+
+class Handout(models.Model):
+    """The assignments that were made at one go, so that they can be taken back at one go."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="handouts")
+    at = models.DateTimeField(default=timezone.now)
+
+
 class Purpose(models.TextChoices):
     PRACTICE = "practice", "Practice"
     CHECK = "check", "Attention check"
@@ -40,6 +94,10 @@ class Exercise(Passage):
     document = models.OneToOneField(Document, models.RESTRICT, related_name="exercise")
     purpose = models.CharField(max_length=10, choices=Purpose)
     translations = models.ManyToManyField(Translation, related_name="exercises")
+    # A draft is given to no one, and leaves its document in the campaigns.
+    is_draft = models.BooleanField(default=False)
+    # The document was being rated for real, and outside this passage it still is.
+    keeps_rest = models.BooleanField(default=False)
 
 
 class Expectation(models.Model):
@@ -101,7 +159,10 @@ class Assignment(Passage):
     key = models.CharField(max_length=16, default=new_key, unique=True)
     member = models.ForeignKey(Member, models.CASCADE, related_name="assignments")
     document = models.ForeignKey(Document, models.RESTRICT, related_name="assignments")
+    # An assignment is either a campaign's or an exercise's.
+    campaign = models.ForeignKey(Campaign, models.RESTRICT, null=True, related_name="assignments")
     exercise = models.ForeignKey(Exercise, models.CASCADE, null=True, related_name="assignments")
+    handout = models.ForeignKey(Handout, models.SET_NULL, null=True, related_name="assignments")
     # The place in the member's own order of documents.
     position = models.IntegerField()
     status = models.CharField(max_length=10, choices=AssignmentStatus, default=AssignmentStatus.ASSIGNED)
@@ -208,3 +269,10 @@ class Comment(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["assignment", "position"], name="one_comment")]
+
+
+class KeptTime(models.Model):
+    """Time spent reading an assignment that was then taken back. It is paid like any other."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="kept_time")
+    seconds = models.FloatField()

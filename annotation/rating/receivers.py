@@ -1,11 +1,12 @@
-"""Refusing changes that work already set up forbids. apps.py connects these to signals."""
+"""What changes elsewhere mean for work that is set up. apps.py connects these to signals."""
 
 from collections.abc import Collection
 from typing import Any
 
 from annotation.common.errors import Refused
 from annotation.projects.models import Member, Project, Translation
-from annotation.rating.campaigns.eligibility import check_may_become_authors
+from annotation.rating.campaigns.new_assignments import give_exercises_due
+from annotation.rating.campaigns.taking_back import remove_unstarted
 from annotation.rating.models import Assignment, Exercise
 
 
@@ -18,7 +19,10 @@ def keep_rubric_in_use(project: Project, **_: Any) -> None:
 
 
 def keep_authors_from_own_work(translation: Translation, members: Collection[Member], **_: Any) -> None:
-    check_may_become_authors(translation, members)
+    """Coverage then shows what is lacking. In work that is begun, only their own column stops counting."""
+    with_own_text = Assignment.objects.filter(member__in=members, columns__translation=translation)
+    if remove_unstarted(with_own_text):
+        give_exercises_due(translation.project)
 
 
 def keep_exercise_whole(text: Translation, **_: Any) -> None:

@@ -17,11 +17,15 @@ from annotation.projects.members.finding import find_member
 from annotation.projects.members.links import issue_link
 from annotation.projects.models import Expertise, Kind, Member, Project, Role
 from annotation.projects.rubric import DEFAULT_RUBRIC
-from annotation.rating.campaigns.handing_out import MOST_COLUMNS, Design, hand_out, whole_documents
+from annotation.rating.campaigns.design import MOST_COLUMNS, Design
+from annotation.rating.campaigns.handing_out import hand_out
+from annotation.rating.campaigns.saved_designs import find_campaign
 from annotation.rating.grid.submitting import next_assignment
+from annotation.rating.models import Campaign
 from ortolan.sample.round import GUEST_CREATOR, add_round
 
 SLUG = "demo"
+GUEST_CAMPAIGN = "Trying the grid"
 GUEST = "Sample guest"
 # Points below the top score that each translation loses in a typical segment.
 FAULTS = {"Careful": 0.15, "Agency": 0.7, "Hasty": 2.3, "Word by word": 4.0}
@@ -89,8 +93,10 @@ def _new_guest(project: Project) -> Member:
     names = (f"{GUEST} {number}" for number in count(1))
     free_name = next(name for name in names if not find_member(project, name))
     guest = inviting.add_member(project, inviting.Person(free_name))
-    translations = list(project.translations.filter(is_published=False)[:MOST_COLUMNS])
-    hand_out(project, Design(translations, [guest], whole_documents(project)))
+    translations = project.translations.filter(is_published=False).values_list("pk", flat=True)
+    guests = project.members.filter(name__startswith=GUEST).values_list("pk", flat=True)
+    campaign = find_campaign(project, GUEST_CAMPAIGN) or Campaign(project=project, name=GUEST_CAMPAIGN)
+    hand_out(campaign, Design(frozenset(translations[:MOST_COLUMNS]), raters=frozenset(guests)))
     return guest
 
 

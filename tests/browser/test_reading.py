@@ -107,7 +107,7 @@ def test_japanese_is_typed_with_an_input_method_and_compared_by_character(site):
 def test_practice_ends_with_feedback_and_leads_on(site):
     project = studies.make_project()
     alpha = project.translations.first()
-    exercise = setting_up.create_exercise(project.documents.first(), "practice", range(1, 2), [alpha])
+    exercise = studies.add_exercise(project.documents.first(), "practice", range(1, 2), [alpha])
     ranges = {"style": [2, 3], "overall": [6, 6]}
     setting_up.set_expectations(
         exercise,

@@ -139,7 +139,8 @@ def test_from_drafts_to_a_reference(site, data, starts_from):
         project,
         [outsider],
         ["ORT", "P2", "P3"],
-        passages={project.documents.get(name=rows[0]["document"]).pk: range(1, 4)},
+        documents=studies.ids([project.documents.get(name=rows[0]["document"])]),
+        length=3,
     )
     page = start(site.browser.device(), site.link(outsider))
     assert "ORT" not in page.content()

@@ -20,7 +20,6 @@ def populate():
     """Runs inside the installation, and prints its sample link and token."""
     from annotation.projects.accounts import api_tokens, sign_up
     from annotation.projects.members.links import issue_link
-    from annotation.rating.exercises.setting_up import create_exercise
     from ortolan.sample.project import ensure_sample
     from scoring.reports.preferences import change_preferences
     from tests.support import studies
@@ -33,7 +32,7 @@ def populate():
     studies.import_file(project, [["document", "segment", "system", "score"], [first.name, 1, "Hasty", 42.5]])
     rater = studies.add_translator(project, "Sample rater", email="sample@example.org", rate=12.5)
     translations = list(project.translations.filter(is_published=False))
-    create_exercise(project.documents.last(), "check", range(1, 3), translations)
+    studies.add_exercise(project.documents.last(), "check", range(1, 3), translations)
     studies.assign(project, [rater], [each.name for each in translations])
     begun = {
         "score/1/1/style": 0,

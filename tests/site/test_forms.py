@@ -17,8 +17,6 @@ FIELDS = ".//input[not(@type = 'hidden' or @type = 'submit' or @type = 'button')
 DESTRUCTIVE = re.compile(
     r"(?i)delete|remove|erase|anonymise|revoke|reopen|take back|undo|discard|retire|close\b"
 )
-# Their forms are being rebuilt with the campaigns.
-NOT_YET = {"member-assignments"}
 
 
 @pytest.fixture
@@ -57,9 +55,7 @@ def fault_of_default_button(form):
 
 def test_enter_presses_a_harmless_main_button_or_none(pages):
     """To mend a form, put its main button or parts/no_default_button.html first."""
-    forms = [
-        (name, form) for name, _, response in pages for form in forms_of(response) if name not in NOT_YET
-    ]
+    forms = [(name, form) for name, _, response in pages for form in forms_of(response)]
     assert sum(bool(form.xpath(FIELDS)) for _, form in forms) > 15
     faults = [(name, fault_of_default_button(form)) for name, form in forms]
     assert [(name, fault) for name, fault in faults if fault] == []

@@ -17,7 +17,6 @@ from annotation.projects.lifecycle import ProjectDetails, change_project
 from annotation.projects.members.links import issue_link
 from annotation.projects.rubric import Rubric
 from annotation.rating.campaigns.reminders import remind
-from annotation.rating.exercises.setting_up import create_exercise
 from tests.support import studies
 from tests.support.studies import text_of
 from tests.support.urls import project_addresses
@@ -46,7 +45,7 @@ def visits(db, client):
         name=MARKUP, username="<xss>", password="x", is_owner=True, member=people[0]
     )
     client.force_login(user, sign_up.BACKEND)
-    exercise = create_exercise(
+    exercise = studies.add_exercise(
         project.documents.last(), "practice", range(1, 3), list(project.translations.all())
     )
     issue_link(people[1], MARKUP)

@@ -14,7 +14,6 @@ from annotation.exchange.tables.registry import TABLES
 from annotation.projects.accounts import sign_up
 from annotation.projects.accounts.api_tokens import issue_token
 from annotation.projects.models import User
-from annotation.rating.exercises.setting_up import create_exercise
 from scoring.rendering.figure_files import digest
 from scoring.reports.requesting import parts
 from tests.support import studies
@@ -42,7 +41,7 @@ class Study:
         self.project = project = studies.make_project(rows, f"Study of size {size}")
         translations = list(project.translations.all())
         for document in project.documents.reverse()[:size]:
-            self.exercise = create_exercise(document, "check", range(1, 3), translations)
+            self.exercise = studies.add_exercise(document, "check", range(1, 3), translations)
         self.raters = [studies.add_translator(project, rate=10) for _ in range(2 * size)]
         studies.assign(project)
         self.rate()
@@ -85,6 +84,8 @@ class Study:
             "translation_id": project.translations.first().pk,
             "upload_id": self.upload.pk,
             "set_id": project.judgement_sets.first().pk,
+            "campaign_id": project.campaigns.get().pk,
+            "handout_id": project.campaigns.get().handouts.get().pk,
             "exercise_id": self.exercise.pk,
             "report_id": report.pk,
             "table_id": project.phrase_tables.create(name="table", size=0, content=b"").pk,

@@ -19,11 +19,14 @@ from annotation.jobs.running import run_and_wait
 from annotation.projects.accounts import sign_up
 from annotation.projects.lifecycle import ProjectDetails, create_project
 from annotation.projects.members import inviting
-from annotation.projects.members.finding import translators
 from annotation.projects.members.links import issue_link
 from annotation.projects.models import Kind, Role
 from annotation.projects.save_protocol import SaveBatch
-from annotation.rating.campaigns.handing_out import Design, hand_out, whole_documents
+from annotation.rating.campaigns.design import Design
+from annotation.rating.campaigns.handing_out import hand_out
+from annotation.rating.campaigns.saved_designs import campaign_for
+from annotation.rating.exercises.giving_out import give_exercise
+from annotation.rating.exercises.setting_up import create_exercise
 from annotation.rating.grid import submitting
 from annotation.rating.scope import Scope
 from scoring.models import MAIN_KINDS
@@ -99,14 +102,27 @@ def add_translator(project, name=None, **details):
     return inviting.add_member(project, inviting.Person(name or f"Sample rater {next(_numbers)}", **details))
 
 
-def assign(project, raters=None, translations=None, seed=1, **options):
+def ids(objects):
+    return frozenset(each.pk for each in objects)
+
+
+def design(project, raters=None, translations=None, **options):
     chosen = (
         project.translations.filter(name__in=translations) if translations else project.translations.all()
     )
-    options.setdefault("passages", whole_documents(project))
-    return hand_out(
-        project, Design(list(chosen), raters or translators(project), **options), random.Random(seed)
-    )
+    return Design(ids(chosen), ids(raters) if raters else None, **options)
+
+
+def assign(project, raters=None, translations=None, seed=1, **options):
+    wanted = design(project, raters, translations, **options)
+    return hand_out(campaign_for(project, wanted), wanted, generator=random.Random(seed))
+
+
+def add_exercise(document, purpose, passage, translations):
+    """One that is given out."""
+    exercise = create_exercise(document, purpose, passage, translations)
+    give_exercise(exercise)
+    return exercise
 
 
 def first_work(project, member=None):

@@ -22,6 +22,9 @@ ALLOWED = {
         ["leave-out", "remove-person", "assignments", "hand-out", "remind", "raters"], COORDINATOR
     ),
     **dict.fromkeys(["member-assignments", "take-back", "reassign", "read-work", "reopen"], COORDINATOR),
+    **dict.fromkeys(["new-campaign", "campaign", "campaign-design", "campaign-preview"], COORDINATOR),
+    **dict.fromkeys(["finish-campaign", "delete-campaign", "undo-handout"], COORDINATOR),
+    "api-campaigns": ANALYST,
     **dict.fromkeys(["delete-work", "exercises", "exercise", "delete-exercise"], COORDINATOR),
     **dict.fromkeys(["protect", "digest", "draft", "api-inbox", "api-draft", "api-desk"], RATER),
     **dict.fromkeys(["rounds", "round", "api-rounds", "api-round"], ANALYST),

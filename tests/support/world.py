@@ -12,7 +12,6 @@ from annotation.exchange.models import UploadStep
 from annotation.projects.accounts import sign_up
 from annotation.projects.members.links import revoke_links
 from annotation.projects.models import Kind, Role, Translation
-from annotation.rating.exercises.setting_up import create_exercise
 from tests.support import studies
 from tests.support.studies import account_client, add_translator, link_client
 from tests.support.urls import project_addresses
@@ -30,7 +29,7 @@ class World:
         studies.import_file(project, studies.sample_rows(documents=3))
         project.is_sample = True
         project.save()
-        exercise = create_exercise(
+        exercise = studies.add_exercise(
             project.documents.last(), "check", range(1, 4), list(project.translations.all())
         )
         self.rater, self.other = add_translator(project), add_translator(project, "Sample colleague")
@@ -56,6 +55,8 @@ class World:
             "upload_id": upload.pk,
             "export": "tmx",
             "set_id": project.judgement_sets.create(name="Outside").pk,
+            "campaign_id": project.campaigns.get().pk,
+            "handout_id": project.campaigns.get().handouts.get().pk,
             "exercise_id": exercise.pk,
             "report_id": project.reports.get(kind="ratings").pk,
             "table_id": project.phrase_tables.create(name="table", size=0, content=b"").pk,

@@ -57,7 +57,8 @@ def set_up_study(page, site, data):
     page.get_by_role("link", name="Assignments").click()
     page.get_by_role("link", name="Hand out work").click()
     page.get_by_label("Segments to rate").fill("3")
-    page.get_by_role("button", name="Hand out").click()
+    page.get_by_role("button", name="Save and preview").click()
+    page.get_by_role("button", name="Hand out 100").click()
     expect(page.get_by_role("status")).to_contain_text("100 assignments to 2 translators")
     return links
 

@@ -34,6 +34,7 @@ from annotation.projects.models import (
     Translation,
 )
 from annotation.projects.rubric import Rubric
+from annotation.rating.campaigns.unplanned_work import file_unplanned_work
 from annotation.rating.grid.sheet import sheet_name
 from annotation.rating.models import Assignment, new_key
 
@@ -223,6 +224,7 @@ def restore_project(
             restoration.link_edited_translations()
             if manifest["format"] == 1:
                 give_pseudonyms(apps, project.pk)
+                file_unplanned_work(apps, project.pk, may_be_handed_out=True)
     except SIGNS_OF_DAMAGE:
         raise BadInput(path, "It is damaged, or has been edited.") from None
     remarks.append("Passwords and personal links do not move with a project, so give its people new links.")

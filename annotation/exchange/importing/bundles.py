@@ -6,6 +6,7 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 
+from django.apps import apps
 from django.db import transaction
 
 from annotation.common.bulk_writes import refresh_statistics
@@ -32,6 +33,7 @@ from annotation.projects.audit_log import COMMAND, log_event
 from annotation.projects.lifecycle import lock_project
 from annotation.projects.models import Correction, Project, Segment
 from annotation.projects.signals import Data, data_changed
+from annotation.rating.campaigns.unplanned_work import file_unplanned_work
 
 SAMPLED_LINES = 50
 MANY_ROWS = 1000
@@ -97,6 +99,7 @@ def _import_bundle(
             corrections = store_corrections(context, differences)
             store_ratings(context)
             store_sheets(context)
+            file_unplanned_work(apps, project.pk)
             store_judgements(context)
             store_post_edits(context)
     return ImportSummary(file_name, described(bundle), added, bundle.remarks, bundle.warnings, corrections)

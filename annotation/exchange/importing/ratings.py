@@ -18,7 +18,7 @@ from annotation.projects.models import Member
 from annotation.projects.rubric import Rubric
 from annotation.projects.save_protocol import ACTIVE, Value
 from annotation.projects.texts.wordings import PRESENT, EarlierWording, Seen, TextKey, WordingHistory
-from annotation.rating.campaigns.handing_out import MOST_COLUMNS
+from annotation.rating.campaigns.design import MOST_COLUMNS
 from annotation.rating.grid.field_keys import MINUTES_KEY, comment_key, edit_key, score_key, total_key
 from annotation.rating.grid.sheet import MOST_MINUTES
 from annotation.rating.models import (

@@ -38,8 +38,8 @@ def clean_translation_name(name: str) -> str:
 def add_authors(translation: Translation, authors: Collection[Member]) -> None:
     """Their ratings of the translation stop counting. The caller holds a transaction."""
     newcomers = set(authors) - set(translation.authors.all())
-    signals.authors_adding.send(Translation, translation=translation, members=newcomers)
     translation.authors.add(*newcomers)
+    signals.authors_added.send(Translation, translation=translation, members=newcomers)
     if newcomers:
         signals.data_changed.send(Project, project=translation.project)
 

@@ -3,24 +3,29 @@
 import random
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 
-@dataclass
+class _Load(NamedTuple):
+    assignments: int
+    segments: int
+    # Ties fall at random, or the same few would always rate together.
+    lot: float
+
+
 class Loads:
-    """Documents and segments held by each rater."""
+    """How much work each of some raters holds."""
 
-    documents: Counter[int] = field(default_factory=Counter)
-    segments: Counter[int] = field(default_factory=Counter)
+    def __init__(self, raters: Sequence[int], generator: random.Random) -> None:
+        self.generator = generator
+        self.loads = {rater: _Load(0, 0, generator.random()) for rater in raters}
 
     def add(self, rater: int, segments: int) -> None:
-        self.documents[rater] += 1
-        self.segments[rater] += segments
+        if load := self.loads.get(rater):
+            self.loads[rater] = _Load(load.assignments + 1, load.segments + segments, self.generator.random())
 
-    def lightest(self, raters: Sequence[int], count: int, generator: random.Random) -> list[int]:
-        """Ties fall at random, or the same few would always rate together."""
-        shuffled = generator.sample(raters, len(raters))
-        return sorted(shuffled, key=lambda rater: (self.documents[rater], self.segments[rater]))[:count]
+    def lightest_first(self) -> list[int]:
+        return sorted(self.loads, key=self.loads.__getitem__)
 
 
 class ColumnOrders:

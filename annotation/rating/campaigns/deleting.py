@@ -3,16 +3,17 @@
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Value
+from django.db.models.functions import Concat
 
 from annotation.common.errors import Refused
 from annotation.common.phrasing import counted, listed
 from annotation.projects.audit_log import log_event
-from annotation.projects.lifecycle import lock_project
+from annotation.projects.lifecycle import lock_project, lock_unless_closed
 from annotation.projects.members.removing_accounts import part_from_account
 from annotation.projects.models import Member, OutsidePostEdit, Project, Save
 from annotation.projects.signals import Data, data_changed, member_removing
-from annotation.rating.grid.sheet import sheet_name
+from annotation.rating.grid.sheet import SHEET_PREFIX
 from annotation.rating.models import Assignment, Column, Comment, SegmentRating
 
 
@@ -36,6 +37,7 @@ class WorkCounts:
     scores: int
     post_edits: int
     comments: int
+    paid_minutes: int
     # What a member did elsewhere, and came with a file.
     imported_judgements: int = 0
     imported_post_edits: int = 0
@@ -46,6 +48,8 @@ class WorkCounts:
             counted(self.post_edits, "post-edit"),
             counted(self.comments, "comment"),
         ]
+        if self.paid_minutes:
+            held.append(f"{counted(self.paid_minutes, 'minute')} of paid time")
         imported = []
         if self.imported_judgements:
             imported.append(counted(self.imported_judgements, "imported judgement"))
@@ -67,18 +71,23 @@ def count_work(assignments: QuerySet[Assignment], leaving: Member | None = None)
     score_count = 0
     for rows in (columns, ratings):
         score_count += sum(map(len, rows.values_list("scores", flat=True).iterator()))
+    minutes = sum(assignment.minutes_worked for assignment in assignments)
+    if leaving:
+        minutes += sum(leaving.kept_time.values_list("seconds", flat=True)) / 60
     return WorkCounts(
         assignments=assignments.count(),
         scores=score_count,
         post_edits=ratings.exclude(post_edit=None).count(),
         comments=Comment.objects.filter(assignment__in=assignments).exclude(text="").count(),
+        paid_minutes=round(minutes),
         imported_judgements=leaving.judgements.count() if leaving else 0,
         imported_post_edits=_outside_post_edits(leaving).count() if leaving else 0,
     )
 
 
 def delete_with_history(assignments: QuerySet[Assignment]) -> None:
-    Save.objects.filter(sheet__in=[sheet_name(assignment) for assignment in assignments]).delete()
+    sheet_names = assignments.values_list(Concat(Value(SHEET_PREFIX), "key"))
+    Save.objects.filter(sheet__in=sheet_names).delete()
     assignments.delete()
 
 
@@ -97,6 +106,7 @@ def delete_confirmed(
 
 @transaction.atomic
 def delete_assignment(assignment: Assignment, confirmed: str, actor: str) -> None:
+    lock_unless_closed(assignment.member.project)
     assignment = locked_assignment(assignment)
     project = assignment.member.project
     counts = delete_confirmed(Assignment.objects.filter(pk=assignment.pk), confirmed)

@@ -1,39 +1,49 @@
-"""Who may rate what: no one rates their own translation, or the same text twice."""
+"""Who may rate what: only someone who can work, never their own translation, and no text twice."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Mapping, Sequence
 
 from annotation.common.errors import Refused
+from annotation.projects.members.standing import Standing, standing_of, standings
 from annotation.projects.models import Member, Project, Translation
-from annotation.rating.models import OPEN_STATUSES, Assignment
+from annotation.rating.campaigns.given_work import GivenWork
+from annotation.rating.models import Assignment
+
+NOTHING = frozenset[int]()
 
 
 class Eligibility:
-    """The rule for new assignments. Raters, documents and translations are given by id.
+    """Raters, documents and translations are given by id. Withdrawn work has been seen too."""
 
-    The caller must tell `note_given` of every assignment, earlier or new. Withdrawn ones count too.
-    """
-
-    def __init__(self, project: Project) -> None:
-        self._written: dict[int, set[int]] = defaultdict(set)
+    def __init__(self, project: Project, given: Mapping[int, Sequence[GivenWork]]) -> None:
+        self.given = given
+        self.standings = standings(project)
+        self.available = [
+            rater for rater, standing in self.standings.items() if standing == Standing.AVAILABLE
+        ]
+        # By rater.
+        self.written: dict[int, frozenset[int]] = defaultdict(frozenset)
         authorships = Translation.authors.through.objects.filter(translation__project=project)
-        for member, translation in authorships.values_list("member", "translation"):
-            self._written[member].add(translation)
-        # Translations by rater and document.
-        self._given: dict[tuple[int, int], set[int]] = defaultdict(set)
+        for rater, translation in authorships.values_list("member", "translation"):
+            self.written[rater] |= {translation}
 
-    def note_given(self, rater: int, document: int, translations: Iterable[int]) -> None:
-        self._given[rater, document].update(translations)
+    def seen(self, document: int, passage: range) -> dict[int, frozenset[int]]:
+        """By rater, the translations of which they have been given a text in the passage."""
+        seen: dict[int, frozenset[int]] = {}
+        for work in self.given.get(document, ()):
+            if shown := work.shown_in(passage):
+                seen[work.rater] = shown | seen[work.rater] if work.rater in seen else shown
+        return seen
 
-    def wrote(self, rater: int, translation: int) -> bool:
-        return translation in self._written[rater]
+    def allowed(self, rater: int, seen: frozenset[int], translations: frozenset[int]) -> frozenset[int]:
+        """Those of the translations that a rater may be given, in a passage where they have `seen` some."""
+        return translations - self.written[rater] - seen
 
-    def was_given(self, rater: int, document: int) -> bool:
-        return (rater, document) in self._given
 
-    def allowed(self, rater: int, document: int, translations: Collection[int]) -> set[int]:
-        """Those of the translations that the rater may still be given in this document."""
-        return set(translations) - self._written[rater] - self._given.get((rater, document), set())
+def check_can_work(member: Member) -> None:
+    standing = standing_of(Member.objects.get(pk=member.pk))
+    if standing != Standing.AVAILABLE:
+        raise Refused(f"{member.name} can be given no work: {standing.label.lower()}.")
 
 
 def check_may_resume(assignment: Assignment) -> None:
@@ -41,12 +51,3 @@ def check_may_resume(assignment: Assignment) -> None:
     member = assignment.member
     if assignment.columns.filter(translation__authors=member).exists():
         raise Refused(f"{member.name} wrote one of these translations.")
-
-
-def check_may_become_authors(translation: Translation, members: Collection[Member]) -> None:
-    held = Assignment.objects.filter(member__in=members, columns__translation=translation)
-    if assignment := held.filter(status__in=OPEN_STATUSES).first():
-        raise Refused(
-            f"{assignment.member.name} has open work with this translation in it. "
-            "Take it back under Assignments, name the author, and hand it out again."
-        )

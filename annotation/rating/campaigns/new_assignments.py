@@ -1,135 +1,190 @@
-"""Turning "this rater gets these translations of this passage" into assignments, on top of earlier ones."""
+"""Storing planned work as assignments: each gets its place in the rater's queue, and its order of columns."""
 
 import random
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
-from annotation.projects.members.finding import translators
 from annotation.projects.models import Project
-from annotation.rating.campaigns.balancing import ColumnOrders, Loads
-from annotation.rating.campaigns.eligibility import Eligibility
-from annotation.rating.models import Assignment, AssignmentStatus, Column, Exercise, Purpose
+from annotation.rating.campaigns.balancing import ColumnOrders
+from annotation.rating.campaigns.eligibility import NOTHING, Eligibility
+from annotation.rating.campaigns.given_work import given_work
+from annotation.rating.models import (
+    OPEN_STATUSES,
+    Assignment,
+    AssignmentStatus,
+    Column,
+    Exercise,
+    Handout,
+    Purpose,
+)
 
 BATCH = 2000
 
 
-@dataclass
+class PlannedColumn(NamedTuple):
+    translation: int
+    gaps: tuple[int, ...] = ()
+    # It has its ratings, and is there for the others to be judged beside.
+    is_anchor: bool = False
+    is_repeat: bool = False
+
+
+@dataclass(frozen=True, eq=False)
 class PlannedAssignment:
-    """An assignment to be."""
+    """An assignment to be. Raters who are to do the same share one."""
 
     document: int
     passage: range
-    # By translation, the positions that it lacks.
-    gaps: Mapping[int, list[int]]
+    columns: tuple[PlannedColumn, ...]
     exercise: Exercise | None = None
+    # The assignment whose campaign and hand-out it takes over.
+    replaces: Assignment | None = None
+
+    @cached_property
+    def new_translations(self) -> list[int]:
+        return [column.translation for column in self.columns if not column.is_repeat]
+
+    @cached_property
+    def description(self) -> str:
+        """The same in every process, for telling whether a plan has changed."""
+        return repr((self.document, self.passage, [tuple(column) for column in self.columns]))
 
 
-@dataclass
-class _Queue:
-    """One rater's assignments in their order."""
-
-    held: list[Assignment] = field(default_factory=list)
-    new: list[PlannedAssignment] = field(default_factory=list)
+# By rater.
+PlannedWork = Mapping[int, Sequence[PlannedAssignment]]
 
 
-class AssignmentPlanner:
-    """The caller holds the project's lock."""
-
-    def __init__(self, project: Project, generator: random.Random | None = None) -> None:
-        # Unpredictable by default: a known seed would let raters work out their columns.
-        self.generator = generator or random.SystemRandom()
-        self.project = project
-        self.loads = Loads()
-        self.orders = ColumnOrders(self.generator)
-        self.eligibility = Eligibility(project)
-        # By document and rater, the translations whose ratings count or will count.
-        self.covered: dict[int, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
-        self.queues: dict[int, _Queue] = defaultdict(_Queue)
-        raters = {member.pk: member for member in translators(project)}
-        for earlier in (
-            Assignment.objects.filter(member__in=raters).order_by("position").prefetch_related("columns")
-        ):
-            rater = earlier.member_id
-            document = earlier.document_id
-            order = [column.translation_id for column in earlier.columns.all()]
-            self.queues[rater].held.append(earlier)
-            self.eligibility.note_given(rater, document, order)
-            if earlier.status != AssignmentStatus.WITHDRAWN and not earlier.exercise_id:
-                self.loads.add(rater, len(earlier.passage))
-                self.orders.record(rater, document, order)
-                if not raters[rater].is_left_out:
-                    self.covered[document][rater].update(order)
-
-    def give(self, rater: int, piece: PlannedAssignment) -> None:
-        self.queues[rater].new.append(piece)
-        self.eligibility.note_given(rater, piece.document, piece.gaps)
-        if not piece.exercise:
-            self.loads.add(rater, len(piece.passage))
-
-    def _give_exercises(self) -> None:
-        exercises = Exercise.objects.filter(document__project=self.project).prefetch_related("translations")
-        for exercise in exercises:
-            shown = [translation.pk for translation in exercise.translations.all()]
-            for rater, queue in self.queues.items():
-                is_busy = queue.new or any(each.is_open for each in queue.held)
-                left = self.eligibility.allowed(rater, exercise.document_id, shown)
-                if is_busy and left and not self.eligibility.was_given(rater, exercise.document_id):
-                    self.give(
-                        rater,
-                        PlannedAssignment(
-                            exercise.document_id, exercise.passage, {key: [] for key in left}, exercise
-                        ),
-                    )
-
-    def _place(self, assignment: Assignment, order: list[Assignment]) -> int:
-        """Practice comes first, an attention check anywhere among what is still to do, the rest last."""
-        if assignment.exercise is None:
-            return len(order)
-        if assignment.exercise.purpose == Purpose.PRACTICE:
-            return 0
-        begun = [
-            index
-            for index, each in enumerate(order, 1)
-            if each.status != AssignmentStatus.ASSIGNED or each.is_practice
-        ]
-        return self.generator.randint(max(begun, default=0), len(order))
-
-    def store(self) -> list[Assignment]:
-        """Creates the assignments, and gives everyone who has work to do the exercises that they lack."""
-        for queue in self.queues.values():
-            self.generator.shuffle(queue.new)
-        self._give_exercises()
-        created = []
-        columns = []
-        moved = []
-        for rater, queue in self.queues.items():
-            order = list(queue.held)
-            for piece in queue.new:
-                assignment = Assignment(
-                    member_id=rater,
-                    document_id=piece.document,
-                    exercise=piece.exercise,
-                    first_segment=piece.passage[0],
-                    last_segment=piece.passage[-1],
+def exercises_due(
+    project: Project, eligibility: Eligibility, getting_work: Collection[int] = ()
+) -> PlannedWork:
+    """Everyone who has work to do gets each exercise, unless they have seen its passage."""
+    due = defaultdict(list)
+    exercises = Exercise.objects.filter(document__project=project, document__is_retired=False, is_draft=False)
+    with_open_work = Assignment.objects.of(project).filter(status__in=OPEN_STATUSES).values_list("member")
+    for exercise in exercises.order_by("pk").prefetch_related("translations"):
+        busy = {*getting_work, *(rater for (rater,) in with_open_work.distinct())}
+        shown = frozenset(translation.pk for translation in exercise.translations.all())
+        seen = eligibility.seen(exercise.document_id, exercise.passage)
+        for rater in eligibility.available:
+            allowed = eligibility.allowed(rater, NOTHING, shown)
+            if rater in busy and rater not in seen and allowed:
+                columns = tuple(map(PlannedColumn, sorted(allowed)))
+                due[rater].append(
+                    PlannedAssignment(exercise.document_id, exercise.passage, columns, exercise)
                 )
-                order.insert(self._place(assignment, order), assignment)
-                created.append(assignment)
-                shown = sorted(piece.gaps)
-                # Exercises are in no result, so they must not count in the balance of the study.
-                if piece.exercise:
-                    self.generator.shuffle(shown)
-                else:
-                    shown = self.orders.choose(rater, piece.document, shown)
-                columns += [
-                    Column(assignment=assignment, number=number, translation_id=key, gaps=piece.gaps[key])
-                    for number, key in enumerate(shown, 1)
-                ]
-            for position, assignment in enumerate(order if queue.new else (), 1):
-                if assignment.pk and assignment.position != position:
-                    moved.append(assignment)
-                assignment.position = position
-        Assignment.objects.bulk_update(moved, ["position"], BATCH)
-        Assignment.objects.bulk_create(created, BATCH)
-        Column.objects.bulk_create(columns, BATCH)
-        return created
+    return due
+
+
+def _earlier_orders(project: Project, generator: random.Random) -> ColumnOrders:
+    columns = Column.objects.filter(assignment__member__project=project, assignment__exercise=None)
+    columns = columns.exclude(assignment__status=AssignmentStatus.WITHDRAWN).order_by("number")
+    by_assignment = defaultdict(list)
+    for assignment, rater, document, translation in columns.values_list(
+        "assignment", "assignment__member", "assignment__document", "translation"
+    ):
+        by_assignment[assignment, rater, document].append(translation)
+    orders = ColumnOrders(generator)
+    for (_, rater, document), order in by_assignment.items():
+        orders.record(rater, document, order)
+    return orders
+
+
+def _shuffled(planned: Sequence[PlannedAssignment], generator: random.Random) -> list[PlannedAssignment]:
+    """Each rater has their own order of documents, and reads a document's passages in order."""
+    lots = {assignment.document: generator.random() for assignment in planned}
+    return sorted(planned, key=lambda new: (new.exercise is not None, lots[new.document], new.passage.start))
+
+
+def _place(assignment: Assignment, queue: list[Assignment], generator: random.Random) -> int:
+    """Practice comes first, an attention check anywhere among what is still to do, the rest last."""
+    if assignment.exercise is None:
+        return len(queue)
+    if assignment.exercise.purpose == Purpose.PRACTICE:
+        return 0
+    begun = [
+        index
+        for index, earlier in enumerate(queue, 1)
+        if earlier.status != AssignmentStatus.ASSIGNED or earlier.is_practice
+    ]
+    return generator.randint(max(begun, default=0), len(queue))
+
+
+def _assignment(rater: int, planned: PlannedAssignment, handout: Handout | None) -> Assignment:
+    assignment = Assignment(
+        member_id=rater,
+        document_id=planned.document,
+        exercise=planned.exercise,
+        handout=handout,
+        first_segment=planned.passage[0],
+        last_segment=planned.passage[-1],
+    )
+    if planned.replaces:
+        assignment.campaign_id = planned.replaces.campaign_id
+        assignment.handout_id = planned.replaces.handout_id
+    elif handout and not planned.exercise:
+        assignment.campaign_id = handout.campaign_id
+    return assignment
+
+
+def _columns(assignment: Assignment, planned: PlannedAssignment, orders: ColumnOrders) -> list[Column]:
+    by_translation = {column.translation: column for column in planned.columns}
+    order = list(by_translation)
+    # Exercises are in no result, so they must not count in the balance of the study.
+    if planned.exercise:
+        orders.generator.shuffle(order)
+    else:
+        order = orders.choose(assignment.member_id, planned.document, order)
+    return [
+        Column(
+            assignment=assignment,
+            number=number,
+            translation_id=translation,
+            gaps=list(by_translation[translation].gaps),
+            is_repeat=by_translation[translation].is_repeat,
+        )
+        for number, translation in enumerate(order, 1)
+    ]
+
+
+def store_assignments(
+    project: Project,
+    work: PlannedWork,
+    handout: Handout | None = None,
+    generator: random.Random | None = None,
+) -> list[Assignment]:
+    """The caller holds the project's lock."""
+    if not work:
+        return []
+    # Unpredictable by default: a known seed would let raters work out their columns.
+    generator = generator or random.SystemRandom()
+    orders = _earlier_orders(project, generator)
+    queues = defaultdict(list)
+    for earlier in Assignment.objects.filter(member__in=work).select_related("exercise").order_by("position"):
+        queues[earlier.member_id].append(earlier)
+    created = []
+    columns = []
+    moved = []
+    for rater, planned_for_rater in work.items():
+        queue = queues[rater]
+        for planned in _shuffled(planned_for_rater, generator):
+            assignment = _assignment(rater, planned, handout)
+            queue.insert(_place(assignment, queue, generator), assignment)
+            created.append(assignment)
+            columns += _columns(assignment, planned, orders)
+        for position, assignment in enumerate(queue, 1):
+            if assignment.pk and assignment.position != position:
+                moved.append(assignment)
+            assignment.position = position
+    Assignment.objects.bulk_update(moved, ["position"], BATCH)
+    Assignment.objects.bulk_create(created, BATCH)
+    Column.objects.bulk_create(columns, BATCH)
+    return created
+
+
+def give_exercises_due(project: Project) -> list[Assignment]:
+    """The caller holds the project's lock."""
+    given = given_work(project, document__exercise__isnull=False)
+    return store_assignments(project, exercises_due(project, Eligibility(project, given)))

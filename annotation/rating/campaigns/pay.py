@@ -3,24 +3,26 @@
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal
 
-from annotation.projects.models import PayUnit
+from annotation.projects.models import Member, PayUnit
 from annotation.rating.campaigns.progress import MemberWork
 
 CENT = Decimal("0.01")
 
 
-def pay_for(work: MemberWork) -> Decimal | None:
+def pay_at_rate(member: Member, *, minutes: float, documents: int, segments: int) -> Decimal | None:
     """None if the member has no rate."""
-    rate = work.member.rate
-    if rate is None:
+    if member.rate is None:
         return None
     amounts = {
-        PayUnit.HOUR: rate * Decimal(f"{work.minutes:.6f}") / 60,
-        PayUnit.DOCUMENT: rate * work.submitted,
-        PayUnit.SEGMENT: rate * work.submitted_segments,
+        PayUnit.HOUR: member.rate * Decimal(f"{minutes:.6f}") / 60,
+        PayUnit.DOCUMENT: member.rate * documents,
+        PayUnit.SEGMENT: member.rate * segments,
     }
-    amount = amounts[PayUnit(work.member.pay_unit)]
-    return amount.quantize(CENT, ROUND_HALF_UP)
+    return amounts[PayUnit(member.pay_unit)].quantize(CENT, ROUND_HALF_UP)
+
+
+def pay_for(work: MemberWork) -> Decimal | None:
+    return pay_at_rate(work.member, minutes=work.minutes, documents=work.paid, segments=work.paid_segments)
 
 
 def total_cost(people: Iterable[MemberWork]) -> Decimal | None:

@@ -9,8 +9,10 @@ from typing import NamedTuple
 from django.db.models import Count, F, OuterRef, Q, Subquery, Sum
 from django.db.models.functions import Coalesce
 
-from annotation.projects.models import Member, Project, Save
-from annotation.rating.models import Assignment, AssignmentStatus, Column, SegmentRating
+from annotation.projects.members.standing import Standing, standing_of
+from annotation.projects.models import Document, Member, Project, Save
+from annotation.rating.campaigns.coverage import fills_places
+from annotation.rating.models import Assignment, AssignmentStatus, Column, KeptTime, SegmentRating
 
 
 @dataclass
@@ -18,11 +20,14 @@ class MemberWork:
     """One person's work. Practice and checks are work too, and time counts whatever became of it."""
 
     member: Member
+    standing: Standing
     last_active: datetime | None
     assigned: int = 0
     started: int = 0
     submitted: int = 0
-    submitted_segments: int = 0
+    # Submitted, even if it has been reopened since.
+    paid: int = 0
+    paid_segments: int = 0
     # As stated for each document, or else as measured.
     minutes: float = 0
     active_minutes: float = 0
@@ -37,31 +42,38 @@ def work_by_member(project: Project) -> list[MemberWork]:
     measured = Coalesce(F("active_seconds") / 60, 0.0)
     length = F("last_segment") - F("first_segment") + 1
     is_submitted = Q(status=AssignmentStatus.SUBMITTED)
+    is_paid = is_submitted | Q(submitted_at__isnull=False)
     grouped = Assignment.objects.of(project).values("member")
     rows = grouped.annotate(
         assigned=Count("pk", filter=Q(status=AssignmentStatus.ASSIGNED)),
         started=Count("pk", filter=Q(status=AssignmentStatus.STARTED)),
         submitted=Count("pk", filter=is_submitted),
-        submitted_segments=Sum(length, filter=is_submitted, default=0),
+        paid=Count("pk", filter=is_paid),
+        paid_segments=Sum(length, filter=is_paid, default=0),
         total_minutes=Sum(Coalesce("minutes", measured)),
         active_minutes=Sum(measured),
     )
     sums_by_member = {row["member"]: row for row in rows}
+    kept_time = KeptTime.objects.filter(member__project=project)
+    kept_seconds = dict(kept_time.values_list("member").annotate(Sum("seconds")))
     last_save = Save.objects.filter(member=OuterRef("pk")).order_by("-id").values("saved_at")[:1]
     people = []
     for member in project.members.annotate(last_active=Subquery(last_save)):
+        if member.pk not in sums_by_member and member.pk not in kept_seconds:
+            continue
+        work = MemberWork(member, standing_of(member), member.last_active)
         if sums := sums_by_member.get(member.pk):
-            work = MemberWork(
-                member=member,
-                last_active=member.last_active,
-                assigned=sums["assigned"],
-                started=sums["started"],
-                submitted=sums["submitted"],
-                submitted_segments=sums["submitted_segments"],
-                minutes=sums["total_minutes"],
-                active_minutes=sums["active_minutes"],
-            )
-            people.append(work)
+            work.assigned = sums["assigned"]
+            work.started = sums["started"]
+            work.submitted = sums["submitted"]
+            work.paid = sums["paid"]
+            work.paid_segments = sums["paid_segments"]
+            work.minutes = sums["total_minutes"]
+            work.active_minutes = sums["active_minutes"]
+        kept_minutes = kept_seconds.get(member.pk, 0) / 60
+        work.minutes += kept_minutes
+        work.active_minutes += kept_minutes
+        people.append(work)
     return people
 
 
@@ -89,27 +101,43 @@ def shares_entered(project: Project, assignments: Collection[Assignment]) -> dic
 class AssignmentMark(NamedTuple):
     assignment: Assignment
     percent_entered: int
+    # False if it will never count, or cannot come.
+    fills_places: bool
 
 
 @dataclass
 class DocumentRow:
     name: str
-    purpose: str
+    # Such as “Practice” or “Retired”.
+    remark: str
     # For each person, their assignments of the document.
     cells: list[list[AssignmentMark]] = field(default_factory=list)
 
 
+def _remark(document: Document) -> str:
+    if document.is_retired:
+        return "Retired"
+    exercise = getattr(document, "exercise", None)
+    return exercise.get_purpose_display() if exercise and not exercise.is_draft else ""
+
+
 def document_rows(
-    project: Project, documents: Iterable[tuple[int, str, str | None]], people: list[MemberWork]
+    project: Project, documents: Iterable[Document], people: list[MemberWork]
 ) -> list[DocumentRow]:
-    """The table of documents by people. Each document is given as its id, name and exercise's purpose."""
-    rows = {}
-    for document_id, name, purpose in documents:
-        rows[document_id] = DocumentRow(name, purpose or "", cells=[[] for _ in people])
+    """The table of documents by people."""
+    rows = {
+        document.pk: DocumentRow(document.name, _remark(document), cells=[[] for _ in people])
+        for document in documents
+    }
     places = {work.member.pk: place for place, work in enumerate(people)}
-    assignments = list(Assignment.objects.filter(document__in=rows, member__in=places).order_by("id"))
+    on_board = Assignment.objects.filter(document__in=rows, member__in=places)
+    assignments = list(on_board.order_by("first_segment", "id"))
     shares = shares_entered(project, assignments)
+    countable = Column.objects.filter(assignment__in=on_board).countable()
+    can_count = set(countable.values_list("assignment", flat=True))
     for assignment in assignments:
-        cell = rows[assignment.document_id].cells[places[assignment.member_id]]
-        cell.append(AssignmentMark(assignment, int(100 * shares.get(assignment.pk, 0))))
+        place = places[assignment.member_id]
+        fills = assignment.pk in can_count and fills_places(assignment.status, people[place].standing)
+        mark = AssignmentMark(assignment, int(100 * shares.get(assignment.pk, 0)), fills)
+        rows[assignment.document_id].cells[place].append(mark)
     return list(rows.values())

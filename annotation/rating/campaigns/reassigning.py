@@ -1,57 +1,26 @@
-"""What a coordinator does to work that is out: take it back, reassign it, reopen it."""
+"""Giving work that is out to someone else."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
 
 from annotation.common.errors import Refused
-from annotation.common.phrasing import counted, listed
-from annotation.projects.audit_log import COMMAND, log_event
-from annotation.projects.lifecycle import lock_project
-from annotation.projects.models import Member, Project, Role
-from annotation.projects.signals import Data, data_changed
-from annotation.rating.campaigns.deleting import delete_with_history, describe_work, locked_assignment
-from annotation.rating.campaigns.eligibility import check_may_resume
-from annotation.rating.campaigns.new_assignments import AssignmentPlanner, PlannedAssignment
-from annotation.rating.models import (
-    OPEN_STATUSES,
-    Assignment,
-    AssignmentStatus,
+from annotation.common.phrasing import listed
+from annotation.projects.audit_log import log_event
+from annotation.projects.lifecycle import lock_unless_closed
+from annotation.projects.models import Member
+from annotation.rating.campaigns.eligibility import NOTHING, Eligibility, check_can_work
+from annotation.rating.campaigns.given_work import given_work
+from annotation.rating.campaigns.new_assignments import (
+    PlannedAssignment,
+    PlannedColumn,
+    give_exercises_due,
+    store_assignments,
 )
-
-
-def _set_status(assignment: Assignment, status: AssignmentStatus) -> None:
-    assignment.status = status
-    assignment.save(update_fields=["status"])
-
-
-@transaction.atomic
-def take_back(member: Member, actor: str = COMMAND) -> int:
-    """Removes the member's assignments in which nothing has been entered, and counts them."""
-    lock_project(member.project)
-    untouched = list(member.assignments.select_for_update().filter(status=AssignmentStatus.ASSIGNED))
-    delete_with_history(member.assignments.filter(pk__in=[assignment.pk for assignment in untouched]))
-    if untouched:
-        log_event(
-            member.project, actor, f"Took back {counted(len(untouched), 'assignment')} from {member.label}."
-        )
-    return len(untouched)
-
-
-def _pass_on(assignment: Assignment, successor: Member, planner: AssignmentPlanner) -> bool:
-    """Returns False if the successor may rate none of the assignment's translations."""
-    gaps = {column.translation_id: column.gaps for column in assignment.columns.all()}
-    allowed = planner.eligibility.allowed(successor.pk, assignment.document_id, gaps)
-    if not allowed:
-        return False
-    allowed_gaps = {translation: gaps[translation] for translation in allowed}
-    planner.give(successor.pk, PlannedAssignment(assignment.document_id, assignment.passage, allowed_gaps))
-    if assignment.status == AssignmentStatus.ASSIGNED:
-        delete_with_history(Assignment.objects.filter(pk=assignment.pk))
-    else:
-        _set_status(assignment, AssignmentStatus.WITHDRAWN)
-    return True
+from annotation.rating.campaigns.taking_back import end_open_work
+from annotation.rating.models import OPEN_STATUSES, Assignment
 
 
 class Reassigned(NamedTuple):
@@ -60,35 +29,44 @@ class Reassigned(NamedTuple):
     stayed: int
 
 
+def _for_successor(assignments: Iterable[Assignment], successor: Member) -> dict[int, PlannedAssignment]:
+    """By the id of each assignment that the successor can take over."""
+    eligibility = Eligibility(successor.project, given_work(successor.project, member=successor))
+    planned: dict[int, PlannedAssignment] = {}
+    for assignment in assignments:
+        columns = {column.translation_id: column for column in assignment.columns.all()}
+        seen = eligibility.seen(assignment.document_id, assignment.passage).get(successor.pk, NOTHING)
+        for earlier in planned.values():
+            if earlier.document == assignment.document_id and set(earlier.passage) & set(assignment.passage):
+                seen = seen.union(earlier.new_translations)
+        allowed = eligibility.allowed(successor.pk, seen, frozenset(columns))
+        # A translation that was to be compared is never shown alone, and anchors alone are no work.
+        is_alone = len(allowed) == 1 and len(columns) > 1
+        if not is_alone and any(not columns[key].is_repeat for key in allowed):
+            kept = tuple(PlannedColumn(key, tuple(columns[key].gaps)) for key in sorted(allowed))
+            planned[assignment.pk] = PlannedAssignment(
+                assignment.document_id, assignment.passage, kept, replaces=assignment
+            )
+    return planned
+
+
 @transaction.atomic
 def reassign(assignments: QuerySet[Assignment], successor: Member, actor: str) -> Reassigned:
     """Gives the open ones to the successor afresh, since scores never change hands. Begun work is kept."""
     project = successor.project
-    lock_project(project)
-    if Role.TRANSLATOR not in successor.roles:
-        raise Refused(f"{successor.name} is not a translator.")
-    chosen = list(assignments.select_for_update().filter(status__in=OPEN_STATUSES, exercise=None))
-    if not chosen:
+    lock_unless_closed(project)
+    check_can_work(successor)
+    chosen = assignments.select_for_update(of=["self"]).filter(status__in=OPEN_STATUSES, exercise=None)
+    open_work = list(chosen.select_related("document", "member").prefetch_related("columns").order_by("pk"))
+    if not open_work:
         raise Refused("Only open work can be reassigned, and practice and checks belong to everyone.")
-    planner = AssignmentPlanner(project)
-    moved = [assignment for assignment in chosen if _pass_on(assignment, successor, planner)]
-    if not moved:
+    planned = _for_successor(open_work, successor)
+    if not planned:
         raise Refused(f"{successor.name} wrote these translations, or has been given them already.")
-    planner.store()
-    documents = listed(assignment.document.name for assignment in moved)
+    store_assignments(project, {successor.pk: list(planned.values())})
+    end_open_work(Assignment.objects.filter(pk__in=planned))
+    give_exercises_due(project)
+    moved = [assignment for assignment in open_work if assignment.pk in planned]
+    documents = listed(dict.fromkeys(assignment.document.name for assignment in moved))
     log_event(project, actor, f"Reassigned {documents} from {moved[0].member.label} to {successor.label}.")
-    return Reassigned(moved=len(moved), stayed=len(chosen) - len(moved))
-
-
-@transaction.atomic
-def reopen(assignment: Assignment, actor: str) -> None:
-    """Lets the rater go on. The work leaves the results until it is submitted again."""
-    assignment = locked_assignment(assignment)
-    member = assignment.member
-    if Role.TRANSLATOR not in member.roles:
-        raise Refused(f"{member.name} is not a translator here, so no one could submit the work again.")
-    check_may_resume(assignment)
-    if not assignment.is_open:
-        _set_status(assignment, AssignmentStatus.STARTED)
-        log_event(member.project, actor, f"Reopened {describe_work(assignment)}.")
-        data_changed.send(Project, project=member.project, what=[Data.RATINGS])
+    return Reassigned(moved=len(moved), stayed=len(open_work) - len(moved))

@@ -11,24 +11,35 @@ from annotation.common.refusals import telling_refusals
 from annotation.projects.access import COORDINATORS, Access, project_page
 from annotation.projects.members.finding import translators
 from annotation.projects.members.leaving_out import set_left_out
-from annotation.rating.campaigns import reassigning
+from annotation.rating.campaigns import reassigning, reopening, taking_back
 from annotation.rating.models import Assignment
+
+
+def _ticked(request: HttpRequest) -> list[str]:
+    return [key for key in request.POST.getlist("work") if key.isalnum()]
 
 
 @project_page(COORDINATORS)
 @require_POST
 def take_back(request: HttpRequest, access: Access, member_id: int) -> HttpResponse:
     member = get_object_or_404(access.project.members, pk=member_id)
-    taken = counted(reassigning.take_back(member, access.actor), "assignment")
-    messages.success(request, f"Took back {taken} that {member.name} had not started.")
-    return redirect("assignments", access.project.slug)
+    keys = _ticked(request) if "ticked" in request.POST else None
+    with telling_refusals(request):
+        if keys == []:
+            raise Refused("Tick the documents to take back.")
+        taken = taking_back.take_back(member, access.actor, keys=keys)
+        messages.success(
+            request, f"Took back {taken} from {member.name}. Any time that they spent is still paid."
+        )
+        return redirect("assignments", access.project.slug)
+    return redirect("member-assignments", access.project.slug, member.pk)
 
 
 @project_page(COORDINATORS)
 @require_POST
 def reassign(request: HttpRequest, access: Access, member_id: int) -> HttpResponse:
     member = get_object_or_404(access.project.members, pk=member_id)
-    keys = [key for key in request.POST.getlist("work") if key.isalnum()]
+    keys = _ticked(request)
     successors = {
         str(translator.pk): translator for translator in translators(access.project) if translator != member
     }
@@ -50,10 +61,13 @@ def reassign(request: HttpRequest, access: Access, member_id: int) -> HttpRespon
 def reopen(request: HttpRequest, access: Access, key: str) -> HttpResponse:
     assignment = get_object_or_404(Assignment.objects.of(access.project), key=key)
     with telling_refusals(request):
-        reassigning.reopen(assignment, access.actor)
-        messages.success(
-            request, f"Reopened {assignment.document.name}. It counts once it is submitted again."
-        )
+        name = assignment.document.name
+        if "undo" in request.POST:
+            reopening.undo_reopening(assignment, access.actor)
+            messages.success(request, f"{name} is submitted again, and counts.")
+        else:
+            reopening.reopen(assignment, access.actor)
+            messages.success(request, f"Reopened {name}. It counts once it is submitted again.")
     return redirect("member-assignments", access.project.slug, assignment.member_id)
 
 

@@ -12,7 +12,7 @@ from annotation.common.errors import BadInput, Refused
 from annotation.common.phrasing import quoted
 from annotation.projects.models import Document, Project, Translation
 from annotation.projects.rubric import Rubric
-from annotation.rating.campaigns.handing_out import MOST_COLUMNS
+from annotation.rating.campaigns.design import MOST_COLUMNS
 from annotation.rating.exercises.setting_up import create_exercise, exercise_texts
 from annotation.rating.models import Exercise, Expectation, Purpose
 
@@ -26,7 +26,7 @@ class ExerciseForm(forms.Form):
     document = forms.ModelChoiceField(
         Document.objects.none(),
         empty_label=None,
-        help_text="It is no longer handed out for real. Ratings that it has already are kept, and count.",
+        help_text="Nothing changes until you give it out, on the next page.",
     )
     start = forms.IntegerField(label="Start at segment", min_value=1, initial=1)
     length = forms.IntegerField(label="Segments", min_value=1, initial=4)
@@ -40,7 +40,7 @@ class ExerciseForm(forms.Form):
     def __init__(self, data: Any, project: Project) -> None:
         super().__init__(data, initial={"translations": list(project.translations.all()[: MOST_COLUMNS - 2])})
         fields: dict[str, Any] = self.fields
-        fields["document"].queryset = project.documents.filter(exercise=None)
+        fields["document"].queryset = project.documents.filter(exercise=None, is_retired=False)
         fields["document"].label_from_instance = lambda document: document.name
         fields["translations"].queryset = project.translations.all()
 

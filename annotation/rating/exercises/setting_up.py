@@ -1,4 +1,4 @@
-"""Creating, giving out and deleting practice documents and attention checks."""
+"""Creating, changing and deleting practice documents and attention checks."""
 
 import random
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,15 +8,13 @@ from django.db import transaction
 from annotation.common.errors import Refused
 from annotation.common.phrasing import listed
 from annotation.projects.audit_log import COMMAND, log_event
-from annotation.projects.lifecycle import lock_project
+from annotation.projects.lifecycle import lock_unless_closed
 from annotation.projects.models import Document, Project, TranslatedSegment, Translation
 from annotation.projects.signals import Data, data_changed
-from annotation.rating.campaigns.deleting import delete_confirmed, delete_with_history
-from annotation.rating.campaigns.handing_out import MOST_COLUMNS
-from annotation.rating.campaigns.new_assignments import AssignmentPlanner
+from annotation.rating.campaigns.deleting import delete_confirmed
+from annotation.rating.campaigns.design import MOST_COLUMNS
 from annotation.rating.exercises.attention_checks import damaged
 from annotation.rating.models import (
-    Assignment,
     AssignmentStatus,
     Exercise,
     Expectation,
@@ -63,8 +61,8 @@ def create_exercise(
     generator: random.Random | None = None,
     actor: str = COMMAND,
 ) -> Exercise:
-    """Sets the document aside. No one is given it until `give_exercise`, or the next handing out."""
-    lock_project(document.project)
+    """A draft, which changes nothing for anyone until `give_exercise`."""
+    lock_unless_closed(document.project)
     length = document.segments.count()
     if Exercise.objects.filter(document=document).exists():
         raise Refused(f"{document.name} is already used for practice or as a check.")
@@ -73,7 +71,7 @@ def create_exercise(
     if not passage or passage[0] < 1 or passage[-1] > length or len(passage) > LONGEST_EXERCISE:
         raise Refused(f"Choose up to {LONGEST_EXERCISE} segments among 1 to {length} of {document.name}.")
     exercise = Exercise.objects.create(
-        document=document, purpose=purpose, first_segment=passage[0], last_segment=passage[-1]
+        document=document, purpose=purpose, first_segment=passage[0], last_segment=passage[-1], is_draft=True
     )
     exercise.translations.set(translations)
     texts = exercise_texts(exercise)
@@ -100,7 +98,7 @@ def _faulty_texts(expectations: Iterable[Expectation]) -> set[tuple[int, int, st
 @transaction.atomic
 def set_expectations(exercise: Exercise, expectations: Iterable[Expectation], actor: str = COMMAND) -> None:
     project = exercise.document.project
-    lock_project(project)
+    lock_unless_closed(project)
     expectations = [row for row in expectations if row.ranges or row.feedback or row.planted]
     has_begun = exercise.assignments.exclude(status=AssignmentStatus.ASSIGNED, active_seconds=None).exists()
     if has_begun and _faulty_texts(expectations) != _faulty_texts(exercise.expectations.all()):
@@ -112,21 +110,9 @@ def set_expectations(exercise: Exercise, expectations: Iterable[Expectation], ac
 
 
 @transaction.atomic
-def give_exercise(exercise: Exercise) -> int:
-    """Gives it to those who have work to do, and counts them. It replaces unstarted work on its document."""
-    project = exercise.document.project
-    lock_project(project)
-    ordinary = exercise.document.assignments.filter(exercise=None, status=AssignmentStatus.ASSIGNED)
-    displaced = list(ordinary.select_for_update())
-    delete_with_history(Assignment.objects.filter(pk__in=[assignment.pk for assignment in displaced]))
-    created = AssignmentPlanner(project).store()
-    return sum(assignment.exercise_id == exercise.pk for assignment in created)
-
-
-@transaction.atomic
 def delete_exercise(exercise: Exercise, confirmed: str, actor: str) -> None:
     project = exercise.document.project
-    lock_project(project)
+    lock_unless_closed(project)
     counts = delete_confirmed(exercise.assignments.all(), confirmed)
     log_event(project, actor, f"Deleted {describe_exercise(exercise)}: {counts}.")
     exercise.delete()

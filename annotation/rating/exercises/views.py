@@ -12,7 +12,7 @@ from annotation.common.phrasing import counted
 from annotation.common.refusals import showing_refusals, telling_refusals
 from annotation.projects.access import COORDINATORS, Access, project_page
 from annotation.rating.campaigns.deleting_views import confirm_deletion
-from annotation.rating.exercises import setting_up
+from annotation.rating.exercises import giving_out, setting_up
 from annotation.rating.exercises.forms import ExerciseForm, ExpectationsForm
 from annotation.rating.models import AssignmentStatus, Exercise
 
@@ -39,12 +39,14 @@ def exercise(request: HttpRequest, access: Access, exercise_id: int) -> HttpResp
     if request.method == "POST":
         with telling_refusals(request), transaction.atomic():
             setting_up.set_expectations(exercise, form.expectations(), access.actor)
-            given = counted(setting_up.give_exercise(exercise), "more translator")
-            messages.success(
-                request, f"Saved, and given to {given}. Whoever is handed work later gets it too."
-            )
+            given = giving_out.give_exercise(exercise, access.actor)
+            raters = counted(given.raters, "more translator")
+            saved = f"Saved, and given to {raters}. Whoever is handed work later gets it too."
+            messages.success(request, " ".join([saved, *given.displacement.sentences]))
             return redirect("exercises", access.project.slug)
-    return TemplateResponse(request, "rating/exercise.html", {"exercise": exercise, "form": form})
+    effects = giving_out.displacement(exercise).sentences if exercise.is_draft else []
+    context = {"exercise": exercise, "form": form, "effects": effects}
+    return TemplateResponse(request, "rating/exercise.html", context)
 
 
 @project_page(COORDINATORS)

@@ -1,58 +1,86 @@
-from argparse import ArgumentParser
+from argparse import ArgumentParser, BooleanOptionalAction
+from collections.abc import Iterator
 from typing import Any
 
 from annotation.common.commands import OrtolanCommand, add_project_argument
 from annotation.common.errors import Refused
-from annotation.common.phrasing import listed, quoted
-from annotation.common.sameness import name_key
+from annotation.common.phrasing import counted
 from annotation.projects.lifecycle import project_called
-from annotation.projects.members.finding import translators
-from annotation.projects.models import Project, Translation
-from annotation.rating.campaigns.handing_out import MOST_COLUMNS, Design, hand_out, whole_documents
+from annotation.rating.campaigns.estimates import Estimate, Share
+from annotation.rating.campaigns.handing_out import hand_out
+from annotation.rating.campaigns.previewing import Preview
+from annotation.rating.campaigns.work_requests import WorkRequest, requested
+from annotation.rating.models import Anchors
+
+COUNTS = ("raters_per_document", "start", "segments", "passage_words")
 
 
-def chosen_translations(project: Project, names: list[str] | None) -> list[Translation]:
-    known = {name_key(translation.name): translation for translation in project.translations.all()}
-    if not known:
-        raise Refused("The project has no translations. Import some first.")
-    choice = listed((quoted(translation.name) for translation in known.values()), most=30)
-    if names is None and len(known) > MOST_COLUMNS:
-        raise Refused(
-            f"At most {MOST_COLUMNS} translations fit the grid. With --translations, choose from {choice}."
-        )
-    for name in names or ():
-        if name_key(name) not in known:
-            raise Refused(f"There is no translation {quoted(name)}. The project has {choice}.")
-    return [known[name_key(name)] for name in names or known]
+def _effort(work: Share | Estimate, currency: str) -> str:
+    parts = [counted(work.assignments, "assignment"), f"about {work.minutes / 60:,.1f} h"]
+    if work.pay is not None:
+        parts.append(f"{work.pay:,} {currency}".strip())
+    return ", ".join(parts)
+
+
+def _details(preview: Preview) -> Iterator[str]:
+    currency = preview.project.currency
+    for share in preview.estimate.shares:
+        yield f"  {share.member.name}: {_effort(share, currency)}"
+    if preview.estimate.shares:
+        yield f"Together: {_effort(preview.estimate, currency)}"
+    for change in preview.changes:
+        passages = counted(len(change.names), "passage")
+        ratings = f"now {change.before}, then {change.after}"
+        yield f"Ratings per text: {ratings}, in {passages}: {change.some_names}"
+
+
+def _anchor_choices(preview: Preview) -> Iterator[str]:
+    for anchors, estimate in preview.anchor_choices:
+        effort = _effort(estimate, preview.project.currency)
+        yield f"  --anchors {anchors.value}: {anchors.label.lower()}, {effort}"
 
 
 class Command(OrtolanCommand):
-    help = "Hand out a project's documents to its translators."
+    help = "Hand out what a campaign lacks."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_project_argument(parser)
+        parser.add_argument(
+            "--campaign", metavar="NAME", help="if it exists, other options change its design"
+        )
         parser.add_argument("--translations", nargs="+", metavar="NAME", help="default: all, if six or fewer")
+        parser.add_argument("--raters", nargs="+", metavar="PSEUDONYM", help="default: every translator")
+        parser.add_argument("--documents", nargs="+", metavar="NAME", help="default: all")
         parser.add_argument("--raters-per-document", type=int, metavar="N", help="default: every translator")
+        parser.add_argument("--start", type=int, metavar="N", help="begin at each document's segment N")
+        parser.add_argument("--segments", type=int, metavar="N", help="rate only N segments of each document")
         parser.add_argument(
-            "--segments", type=int, metavar="N", help="rate only each document's first N segments"
+            "--passage-words", type=int, metavar="N", help="cut into passages of about N words"
         )
         parser.add_argument(
-            "--allow-gaps", action="store_true", help="show a translation even where it lacks some segments"
+            "--allow-gaps",
+            action=BooleanOptionalAction,
+            help="show a translation even where it lacks segments",
         )
+        parser.add_argument(
+            "--anchors", choices=Anchors.values, help="how many rated translations stand beside a late one"
+        )
+        parser.add_argument("--dry-run", action="store_true", help="only say what would be handed out")
 
     def handle(self, *args: Any, **options: Any) -> None:
         project = project_called(options["project"])
-        if options["segments"] is not None and options["segments"] < 1:
-            raise Refused("--segments must be 1 or more.")
-        design = Design(
-            translations=chosen_translations(project, options["translations"]),
-            raters=translators(project),
-            passages={
-                document_id: whole[: options["segments"]]
-                for document_id, whole in whole_documents(project).items()
-            },
-            raters_per_document=options["raters_per_document"],
-            allow_gaps=options["allow_gaps"],
-        )
-        handout = hand_out(project, design)
-        self.stdout.write("\n".join([handout.headline, *handout.remarks]))
+        given = {name: options[name] for name in WorkRequest.model_fields if options.get(name) is not None}
+        for name in COUNTS:
+            if not 1 <= given.get(name, 1) < 2**31:
+                raise Refused(f"--{name.replace('_', '-')} must be 1 or more.")
+        campaign, design = requested(project, WorkRequest.model_construct(**given))
+        if options["dry_run"]:
+            preview = Preview(campaign, design)
+            lines = [preview.headline("Would hand out"), *_details(preview)]
+        else:
+            preview = hand_out(campaign, design)
+            lines = [preview.headline()]
+        lines += [*preview.remarks, *preview.shortfalls]
+        if design.anchors is None:
+            lines += _anchor_choices(preview)
+        self.stdout.write("\n".join([*lines, f"The campaign is {campaign.name}."]))

@@ -10,7 +10,6 @@ from annotation.exchange.formats.choices import WithdrawnWork
 from annotation.projects.lifecycle import set_state
 from annotation.projects.models import ProjectState, TranslatedSegment
 from annotation.rating.campaigns.reassigning import reassign
-from annotation.rating.exercises.setting_up import create_exercise
 from tests.support import studies
 from tests.support.files import unzipped
 from tests.support.studies import enter, import_file, make_project, table, values_of
@@ -171,7 +170,7 @@ def test_a_workbook_goes_only_to_its_own_rater_and_untouched_texts(work):
 
 
 def test_an_attention_check_travels_like_other_work(project):
-    exercise = create_exercise(
+    exercise = studies.add_exercise(
         project.documents.last(), "check", range(1, 4), list(project.translations.all())
     )
     exercise.expectations.update(planted="A planted fault.")

@@ -61,7 +61,7 @@ def test_a_blank_that_was_judged_is_an_empty_output_and_a_gap_is_not(unstated):
 def test_an_empty_output_is_handed_out_and_rated(unstated):
     describe_translation(unstated.translations.get(name="Deepl"), name="Deepl", kind="machine")
     rater = studies.add_translator(unstated)
-    studies.assign(unstated, [rater], passages={unstated.documents.get().pk: range(1, 3)})
+    studies.assign(unstated, [rater], length=2)
     studies.rate(rater.assignments.get())
     rated = [(row["text"], row["overall"]) for row in table(unstated, "segment-ratings")]
     assert ("", 5) in rated
@@ -85,7 +85,7 @@ def test_a_round_takes_unstated_drafts_once_the_coordinator_says_that_people_mad
 def test_the_ratings_of_an_empty_output_go_out_and_come_back(unstated):
     describe_translation(unstated.translations.get(name="Deepl"), name="Deepl", kind="machine")
     rater = studies.add_translator(unstated)
-    studies.assign(unstated, [rater], passages={unstated.documents.get().pk: range(1, 3)})
+    studies.assign(unstated, [rater], length=2)
     studies.rate(rater.assignments.get())
     columns = ("segment", "translation", "text", "overall", "post_edit")
 

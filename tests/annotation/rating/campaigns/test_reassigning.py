@@ -127,7 +127,9 @@ def test_pay_follows_stated_time_else_measured_time_or_submitted_work(project, u
 def test_the_dashboard_shows_progress_with_a_constant_number_of_queries(project, coordinator):
     counts = []
     for _ in range(3):
-        assignment = first_work(project)
+        rater = add_translator(project)
+        studies.assign(project)
+        assignment = submitting.next_assignment(rater)
         enter(
             assignment, {f"score/1/{number}/{key}": 5 for number in (1, 2, 3) for key in project.rubric.keys}
         )
@@ -144,3 +146,61 @@ def test_a_coordinator_reads_a_grid_with_the_names(project, coordinator):
     data = coordinator.get(url("read-work", project, assignment.key)).context["data"]
     assert data["columns"] == [column.translation.name for column in assignment.columns.all()]
     assert (data["owner"], data["state"]["values"]) == (None, {"score/1/2/style": 3})
+
+
+def test_reopening_keeps_the_pay_and_can_be_undone(project, coordinator):
+    assignment = first_work(project, add_translator(project, rate=Decimal(10), pay_unit="document"))
+    rate(assignment)
+    address = url("reopen", project, assignment.key)
+    page = text_of(coordinator.post(address, follow=True))
+    assert "Undo reopening" in page
+    assert (table(project, "pay")[0]["pay"], table(project, "document-ratings")) == (10, [])
+    enter(assignment, {"score/1/1/style": None})
+    assert "It lacks 1 score" in text_of(coordinator.post(address, {"undo": ""}, follow=True))
+    enter(assignment, {"score/1/1/style": 5})
+    coordinator.post(address, {"undo": ""})
+    assert len(table(project, "document-ratings")) == 3
+
+
+@pytest.mark.parametrize("action", ["take-back", "reassign"])
+def test_time_spent_reading_is_paid_whatever_becomes_of_the_work(project, coordinator, action):
+    read = first_work(project, add_translator(project, rate=Decimal(20)))
+    enter(read, {"active": 900})
+    typed = {"work": read.key, "successor": add_translator(project).pk}
+    coordinator.post(url(action, project, read.member_id), typed)
+    assert not Assignment.objects.filter(pk=read.pk).exists()
+    assert table(project, "pay")[0]["pay"] == 5
+    assert "They also spent 15 min" in text_of(
+        coordinator.get(url("member-assignments", project, read.member_id))
+    )
+
+
+def test_ticked_work_is_taken_back_even_if_begun(project, coordinator):
+    begun = first_work(project)
+    enter(begun, {"comment/1": "Mine."})
+    coordinator.post(url("take-back", project, begun.member_id), {"work": begun.key, "ticked": ""})
+    assert sorted(begun.member.assignments.values_list("status", flat=True)) == ["assigned", "withdrawn"]
+
+
+def test_work_is_not_reassigned_to_someone_who_cannot_do_it(project, coordinator):
+    held = first_work(project)
+    successor = add_translator(project)
+    coordinator.post(url("leave-out", project, successor.pk), {"reason": "Careless."}, follow=True)
+    assert successor.name not in text_of(coordinator.get(url("member-assignments", project, held.member_id)))
+    typed = {"work": held.key, "successor": successor.pk}
+    page = text_of(coordinator.post(url("reassign", project, held.member_id), typed, follow=True))
+    assert "can be given no work: left out" in page
+
+
+@pytest.mark.parametrize("action", ["take-back", "reassign", "reopen", "delete-work"])
+def test_a_closed_project_refuses_every_change_to_its_work(project, coordinator, action):
+    done = first_work(project)
+    rate(done)
+    successor = add_translator(project)
+    coordinator.post(url("set-state", project), {"state": "closed"})
+    before = list(Assignment.objects.values())
+    typed = {"work": submitting.next_assignment(done.member).key, "successor": successor.pk}
+    address = url(action, project, done.member_id if action in ("take-back", "reassign") else done.key)
+    response = coordinator.post(address, typed, follow=True)
+    assert "The project is closed. Reopen it" in text_of(response)
+    assert list(Assignment.objects.values()) == before

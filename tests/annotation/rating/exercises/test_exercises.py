@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation.rating.exercises import setting_up
 from annotation.rating.exercises.attention_checks import damaged
+from annotation.rating.exercises.giving_out import give_exercise
+from annotation.rating.exercises.setting_up import create_exercise
 from annotation.rating.grid import submitting
 from annotation.rating.models import Exercise
 from tests.support import studies
@@ -90,7 +91,52 @@ def test_a_planted_text_cannot_change_once_someone_has_begun(project):
     assert "cannot change" in text_of(
         account_client(project).post(url("exercise", project, exercise.pk), typed)
     )
-    assert setting_up.give_exercise(exercise) == 0
+    assert give_exercise(exercise).raters == 0
+
+
+def test_a_draft_is_given_to_no_one_and_leaves_its_document_in_the_study(project):
+    create_exercise(project.documents.first(), "practice", range(1, 3), list(project.translations.all()))
+    rater = studies.first_work(project).member
+    assert (rater.assignments.count(), rater.assignments.exclude(exercise=None).count()) == (8, 0)
+    assert "Draft, not given out" in text_of(account_client(project).get(url("exercises", project)))
+
+
+def test_an_exercise_in_mid_study_is_announced_and_the_rest_of_its_document_refilled(project):
+    ahead, behind = add_translator(project), add_translator(project)
+    studies.assign(project)
+    document = project.documents.first()
+    rate(ahead.assignments.get(document=document))
+    exercise = create_exercise(document, "practice", range(1, 2), list(project.translations.all()))
+    client = account_client(project)
+    address = url("exercise", project, exercise.pk)
+    effects = "1 unstarted assignment loses these segments. The same raters get the rest for real. 1 begun"
+    assert effects in text_of(client.get(address))
+    assert effects in text_of(client.post(address, {"sent": ""}, follow=True))
+    given = behind.assignments.filter(document=document).order_by("position")
+    assert [(each.passage, each.is_practice) for each in given] == [(range(1, 2), True), (range(2, 4), False)]
+    assert ahead.assignments.count() == 8
+    assert {row["short"] for row in table(project, "coverage")} == {0}
+
+
+def test_a_check_with_no_range_is_not_given_out(project):
+    exercise = create_exercise(
+        project.documents.first(), "check", range(1, 2), list(project.translations.all())
+    )
+    exercise.expectations.all().delete()
+    response = account_client(project).post(url("exercise", project, exercise.pk), {"sent": ""})
+    assert "needs at least one range" in text_of(response)
+    assert Exercise.objects.get().is_draft
+
+
+def test_a_closed_project_saves_no_exercise(project):
+    exercise = create_exercise(
+        project.documents.first(), "check", range(1, 2), list(project.translations.all())
+    )
+    client = account_client(project)
+    client.post(url("set-state", project), {"state": "closed"})
+    response = client.post(url("exercise", project, exercise.pk), {"sent": ""}, follow=True)
+    assert "The project is closed. Reopen it" in text_of(response)
+    assert Exercise.objects.get().is_draft
 
 
 @given(

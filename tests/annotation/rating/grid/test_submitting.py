@@ -5,8 +5,7 @@ from django.utils import timezone
 
 from annotation.projects.lifecycle import set_state
 from annotation.projects.models import ProjectState
-from annotation.rating.campaigns import reassigning
-from annotation.rating.exercises import setting_up
+from annotation.rating.campaigns import reopening
 from annotation.rating.grid import submitting
 from annotation.rating.models import Assignment
 from tests.support import studies
@@ -67,7 +66,7 @@ def test_retracted_work_is_open_and_neither_counted_nor_done(submitted):
 
 def test_work_that_was_reopened_stays_done_once_when_its_second_submission_is_retracted(submitted):
     first_time = submitted.submitted_at
-    reassigning.reopen(submitted, "Sample")
+    reopening.reopen(submitted, "Sample")
     submitting.submit(submitted.member, submitted.key)
     retract(submitted)
     assert (submitted.status, submitted.submitted_at) == ("started", first_time)
@@ -101,7 +100,7 @@ def test_nobody_retracts_anothers_work(project, submitted):
 @pytest.mark.parametrize(("purpose", "status"), [("practice", "submitted"), ("check", "started")])
 def test_practice_is_final_and_a_check_is_like_any_work(project, purpose, status):
     translations = list(project.translations.all())
-    exercise = setting_up.create_exercise(project.documents.first(), purpose, range(1, 2), translations)
+    exercise = studies.add_exercise(project.documents.first(), purpose, range(1, 2), translations)
     work = first_work(project).member.assignments.get(exercise=exercise)
     studies.rate(work)
     assert (OFFER in page_of(work, "my-work")) == (purpose == "check")

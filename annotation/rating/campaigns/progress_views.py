@@ -1,4 +1,4 @@
-"""Handing out work and following it."""
+"""Following the work that is out."""
 
 from django.conf import settings
 from django.contrib import messages
@@ -10,11 +10,10 @@ from django.template.response import TemplateResponse
 from django.views.decorators.http import require_POST
 
 from annotation.common import site_address
-from annotation.common.refusals import showing_refusals, telling_refusals
+from annotation.common.refusals import telling_refusals
 from annotation.projects.access import COORDINATORS, Access, project_page
-from annotation.projects.members.finding import translators
-from annotation.rating.campaigns import handing_out, pay, progress, reminders
-from annotation.rating.campaigns.forms import DesignForm
+from annotation.projects.members.standing import available_translators, standing_of
+from annotation.rating.campaigns import pay, progress, reminders, summaries
 from annotation.rating.grid.blind_page import grid_for_coordinator
 from annotation.rating.models import Assignment
 
@@ -27,9 +26,10 @@ def assignments(request: HttpRequest, access: Access) -> HttpResponse:
     people = progress.work_by_member(project)
     documents = project.documents.filter(Exists(Assignment.objects.filter(document=OuterRef("pk"))))
     per_page = min(100, max(5, CELLS_PER_PAGE // (len(people) or 1)))
-    rows = documents.values_list("pk", "name", "exercise__purpose")
-    page = Paginator(rows, per_page).get_page(request.GET.get("page"))
+    page = Paginator(documents.select_related("exercise"), per_page).get_page(request.GET.get("page"))
     context = {
+        "campaigns": summaries.running_campaigns(project),
+        "finished_campaigns": project.campaigns.filter(is_finished=True),
         "people": people,
         "people_with_pay": [(work, pay.pay_for(work)) for work in people],
         "page": page,
@@ -44,11 +44,17 @@ def assignments(request: HttpRequest, access: Access) -> HttpResponse:
 @project_page(COORDINATORS)
 def member_assignments(request: HttpRequest, access: Access, member_id: int) -> HttpResponse:
     member = get_object_or_404(access.project.members, pk=member_id)
-    queue = member.assignments.select_related("document", "exercise").prefetch_related("columns__translation")
+    queue = member.assignments.select_related("document", "exercise", "campaign").prefetch_related(
+        "columns__translation"
+    )
     context = {
         "member": member,
+        "standing": standing_of(member),
+        "kept_minutes": sum(member.kept_time.values_list("seconds", flat=True)) / 60,
+        "has_campaigns": access.project.campaigns.count() > 1,
+        "authored": set(member.authored.values_list("pk", flat=True)),
         "page": Paginator(queue.order_by("position"), 100).get_page(request.GET.get("page")),
-        "successors": [translator for translator in translators(access.project) if translator != member],
+        "successors": [other for other in available_translators(access.project) if other != member],
     }
     return TemplateResponse(request, "rating/member_assignments.html", context)
 
@@ -58,19 +64,6 @@ def read_work(request: HttpRequest, access: Access, key: str) -> HttpResponse:
     assignment = get_object_or_404(Assignment.objects.of(access.project), key=key)
     context = {"assignment": assignment, "data": grid_for_coordinator(access.project, assignment)}
     return TemplateResponse(request, "rating/read_work.html", context)
-
-
-@project_page(COORDINATORS)
-def hand_out(request: HttpRequest, access: Access) -> HttpResponse:
-    form = DesignForm(request.POST or None, access.project)
-    if form.is_valid():
-        with showing_refusals(form):
-            handout = handing_out.hand_out(access.project, form.design(), actor=access.actor)
-            messages.success(request, handout.headline)
-            if handout.remarks:
-                messages.warning(request, " ".join(handout.remarks))
-            return redirect("assignments", access.project.slug)
-    return TemplateResponse(request, "rating/hand_out.html", {"form": form})
 
 
 @project_page(COORDINATORS)

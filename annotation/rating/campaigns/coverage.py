@@ -1,0 +1,229 @@
+"""For each passage and translation of a campaign, the ratings that are wanted, counted and open.
+
+Handing out, Progress and the `coverage` table all read this, and nothing else decides what a text lacks.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef
+
+from annotation.projects.members.finding import translators
+from annotation.projects.members.standing import Standing
+from annotation.projects.models import Project, Segment, TranslatedSegment
+from annotation.rating.campaigns.design import Design
+from annotation.rating.campaigns.eligibility import NOTHING, Eligibility
+from annotation.rating.campaigns.given_work import GivenWork, given_work
+from annotation.rating.campaigns.passages import Documents, passages_of
+from annotation.rating.models import OPEN_STATUSES, AssignmentStatus, Campaign
+
+# By translation, the positions of a passage at which it has no text.
+Gaps = Mapping[int, tuple[int, ...]]
+
+
+class Places(NamedTuple):
+    """The ratings of one translation of one passage."""
+
+    wanted: int
+    counted: int
+    open: int
+
+    @property
+    def filled(self) -> int:
+        return self.counted + self.open
+
+    @property
+    def short(self) -> int:
+        return max(0, self.wanted - self.filled)
+
+
+class PassageCoverage(NamedTuple):
+    """A passage of the design or, where its segments have had different raters, a part of one."""
+
+    document: int
+    passage: range
+    # Both are by translation, and hold only those that can be shown here.
+    gaps: Gaps
+    places: Mapping[int, Places]
+    # The ratings that it lacks, over all translations.
+    short: int
+
+
+def fills_places(status: str, standing: Standing) -> bool:
+    """Whether an assignment counts, or can be expected to. Submitted work outlasts a link or a name."""
+    if status == AssignmentStatus.SUBMITTED:
+        return standing != Standing.LEFT_OUT
+    return status in OPEN_STATUSES and standing == Standing.AVAILABLE
+
+
+class Survey:
+    """What a project has and has given out. It is read once, for any number of designs."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.documents = Documents(project)
+        self.given = given_work(project)
+        self.eligibility = Eligibility(project, self.given)
+        self.translators = {member.pk for member in translators(project)}
+        self.imported_campaigns = set(project.campaigns.filter(is_imported=True).values_list("pk", flat=True))
+        self._missing: dict[int, dict[int, set[int]]] = {}
+
+    def missing(self, translation: int) -> dict[int, set[int]]:
+        """By document, the positions at which the translation has no text."""
+        if translation not in self._missing:
+            positions: dict[int, set[int]] = defaultdict(set)
+            texts = TranslatedSegment.objects.filter(translation=translation)
+            # Counting is far quicker than looking, and most translations are whole.
+            if texts.count() < sum(self.documents.lengths.values()):
+                segments = Segment.objects.filter(document__project=self.project)
+                untranslated = segments.exclude(Exists(texts.filter(segment=OuterRef("pk"))))
+                for document, position in untranslated.values_list("document", "position"):
+                    positions[document].add(position)
+            self._missing[translation] = positions
+        return self._missing[translation]
+
+
+class _Holding(NamedTuple):
+    """The places that one assignment fills in a passage."""
+
+    translations: frozenset[int]
+    is_submitted: bool
+
+
+class Coverage:
+    """Of a design. `campaign` is None, or unsaved, while the design is only being tried."""
+
+    def __init__(self, survey: Survey, design: Design, campaign: Campaign | None = None) -> None:
+        self.survey = survey
+        self.design = design
+        self.campaign_id = campaign.pk if campaign else None
+        self.eligibility = survey.eligibility
+        # Those who can be given its work.
+        self.raters = [
+            rater for rater in self.eligibility.available if design.raters is None or rater in design.raters
+        ]
+        self.design_passages = passages_of(design, survey.documents)
+        self._missing = {
+            translation: survey.missing(translation) for translation in sorted(design.translations)
+        }
+        self._has_gaps = {document for positions in self._missing.values() for document in positions}
+        self._no_gaps: Gaps = dict.fromkeys(self._missing, ())
+        # Thousands of passages stand in only a few different states.
+        self._known: dict[object, tuple[Mapping[int, Places], int]] = {}
+        self.passages = list(self._all_passages())
+
+    @property
+    def short_passages(self) -> list[PassageCoverage]:
+        return [passage for passage in self.passages if passage.short]
+
+    def is_its_work(self, work: GivenWork) -> bool:
+        """Its raters' work in other campaigns is its own too, since they cannot get those texts again."""
+        if work.campaign is None:
+            return False
+        if work.campaign == self.campaign_id:
+            return True
+        if self.design.raters is not None:
+            return work.rater in self.design.raters
+        return work.campaign not in self.survey.imported_campaigns or work.rater in self.survey.translators
+
+    def _fills_places(self, work: GivenWork) -> bool:
+        return fills_places(work.status, self.eligibility.standings[work.rater]) and self.is_its_work(work)
+
+    def _all_passages(self) -> Iterator[PassageCoverage]:
+        for document, passages in self.design_passages.items():
+            filling = [work for work in self.survey.given.get(document, ()) if self._fills_places(work)]
+            for passage in passages:
+                gaps = self._gaps(document, passage)
+                for part in _parts(passage, filling, gaps):
+                    yield self._cover(
+                        document, part, gaps if part == passage else _within(gaps, part), filling
+                    )
+
+    def _gaps(self, document: int, passage: range) -> Gaps:
+        if document not in self._has_gaps:
+            return self._no_gaps
+        gaps = {}
+        for translation, missing in self._missing.items():
+            positions = tuple(sorted(missing.get(document, NOTHING).intersection(passage)))
+            if not positions or (self.design.allow_gaps and len(positions) < len(passage)):
+                gaps[translation] = positions
+        return gaps
+
+    def _cover(self, document: int, part: range, gaps: Gaps, filling: Sequence[GivenWork]) -> PassageCoverage:
+        holdings = []
+        for work in filling:
+            if work.passage.start <= part.start and part.stop <= work.passage.stop:
+                rated = _rated_in(part, work, gaps) - self.eligibility.written[work.rater]
+                holdings.append(_Holding(rated, work.status == AssignmentStatus.SUBMITTED))
+        # Only where everyone is wanted does it matter who could still come.
+        seen = self.eligibility.seen(document, part) if self.design.raters_per_passage is None else {}
+        state = (tuple(gaps), tuple(holdings), tuple(seen.items()))
+        if state not in self._known:
+            places = {translation: self._places(translation, holdings, seen) for translation in gaps}
+            self._known[state] = places, sum(place.short for place in places.values())
+        return PassageCoverage(document, part, gaps, *self._known[state])
+
+    def _places(
+        self, translation: int, holdings: Sequence[_Holding], seen: Mapping[int, frozenset[int]]
+    ) -> Places:
+        held = [holding for holding in holdings if translation in holding.translations]
+        counted = sum(holding.is_submitted for holding in held)
+        wanted = self.design.raters_per_passage
+        if wanted is None:
+            alone = frozenset([translation])
+            to_come = [
+                rater
+                for rater in self.raters
+                if self.eligibility.allowed(rater, seen.get(rater, NOTHING), alone)
+            ]
+            # Even with no one left to ask, a text wants a rating.
+            wanted = max(1, len(held) + len(to_come))
+        return Places(wanted=wanted, counted=counted, open=len(held) - counted)
+
+
+def _unrated_positions(work: GivenWork, translation: int) -> set[int]:
+    """Open work will rate its corrected texts again."""
+    column = work.uneven[translation]
+    if work.status == AssignmentStatus.SUBMITTED:
+        return {*column.gaps, *column.outdated}
+    return set(column.gaps)
+
+
+def _rated_in(part: range, work: GivenWork, gaps: Gaps) -> frozenset[int]:
+    """The translations of which the work rates every text in the part."""
+    if not work.uneven:
+        return work.translations
+    unrated = set()
+    for translation, column in work.uneven.items():
+        skipped = _unrated_positions(work, translation).difference(gaps.get(translation, ()))
+        if column.is_repeat or skipped.intersection(part):
+            unrated.add(translation)
+    return work.translations - unrated
+
+
+def _parts(passage: range, filling: Sequence[GivenWork], gaps: Gaps) -> list[range]:
+    """Cuts a passage wherever a text has other ratings than the one before it."""
+    cuts = {passage.start, passage.stop}
+    for work in filling:
+        if work.passage != passage and not work.translations.isdisjoint(gaps):
+            cuts.update((work.passage.start, work.passage.stop))
+        for translation in work.uneven.keys() & gaps.keys():
+            skipped = _unrated_positions(work, translation).difference(gaps[translation])
+            cuts.update(position for position in skipped if position - 1 not in skipped)
+            cuts.update(position + 1 for position in skipped if position + 1 not in skipped)
+    if len(cuts) == 2:
+        return [passage]
+    inside = sorted(cut for cut in cuts if passage.start <= cut <= passage.stop)
+    return [range(start, stop) for start, stop in pairwise(inside)]
+
+
+def _within(gaps: Gaps, part: range) -> Gaps:
+    narrowed = {
+        translation: tuple(position for position in positions if position in part)
+        for translation, positions in gaps.items()
+    }
+    return {
+        translation: positions for translation, positions in narrowed.items() if len(positions) < len(part)
+    }

@@ -1,0 +1,76 @@
+"""What a campaign wants rated, and by whom."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from annotation.rating.models import Anchors, Campaign, CampaignDocument
+
+MOST_COLUMNS = 6
+FEWEST_PASSAGE_WORDS = 20
+
+
+@dataclass(frozen=True)
+class Design:
+    """Translations, raters and documents are given by id."""
+
+    translations: frozenset[int]
+    # None is every translator, also one who joins later.
+    raters: frozenset[int] | None = None
+    # None gives every passage to every rater.
+    raters_per_passage: int | None = None
+    # None is every document, also one that is imported later.
+    documents: frozenset[int] | None = None
+    # The part of each document to rate: so many segments from the start, or with None all the rest.
+    start: int = 1
+    length: int | None = None
+    # That part is cut into passages of about so many source words.
+    passage_words: int | None = None
+    # By document, passages that stand in place of the above.
+    own_passages: Mapping[int, tuple[range, ...]] = field(default_factory=dict)
+    # A gap lets raters follow a translation across documents, and makes its document scores incomparable.
+    allow_gaps: bool = False
+    # Until the coordinator has chosen, there is one anchor, and no one is shown a text again as an anchor.
+    anchors: Anchors | None = None
+
+
+def design_of(campaign: Campaign) -> Design:
+    named_documents = dict(campaign.documents.values_list("document", "passages"))
+    own_passages = {
+        document: tuple(range(first, last + 1) for first, last in passages)
+        for document, passages in named_documents.items()
+        if passages
+    }
+    raters = None if campaign.has_all_raters else frozenset(campaign.raters.values_list("pk", flat=True))
+    return Design(
+        translations=frozenset(campaign.translations.values_list("pk", flat=True)),
+        raters=raters,
+        raters_per_passage=campaign.raters_per_passage,
+        documents=None if campaign.has_all_documents else frozenset(named_documents),
+        start=campaign.start,
+        length=campaign.length,
+        passage_words=campaign.passage_words,
+        own_passages=own_passages,
+        allow_gaps=campaign.allow_gaps,
+        anchors=Anchors(campaign.anchors) if campaign.anchors else None,
+    )
+
+
+def store_design(campaign: Campaign, design: Design) -> None:
+    campaign.has_all_raters = design.raters is None
+    campaign.raters_per_passage = design.raters_per_passage
+    campaign.has_all_documents = design.documents is None
+    campaign.start = design.start
+    campaign.length = design.length
+    campaign.passage_words = design.passage_words
+    campaign.allow_gaps = design.allow_gaps
+    campaign.anchors = design.anchors or ""
+    campaign.save()
+    campaign.translations.set(design.translations)
+    campaign.raters.set(design.raters or ())
+    campaign.documents.all().delete()
+    named_documents = design.own_passages.keys() if design.documents is None else design.documents
+    rows = []
+    for document in sorted(named_documents):
+        passages = [[passage[0], passage[-1]] for passage in design.own_passages.get(document, ())]
+        rows.append(CampaignDocument(campaign=campaign, document_id=document, passages=passages))
+    CampaignDocument.objects.bulk_create(rows, 2000)

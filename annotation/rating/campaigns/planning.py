@@ -1,0 +1,169 @@
+"""Deciding who gets what a campaign lacks. Nothing is stored, so a preview and a hand-out share it."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from annotation.rating.campaigns.balancing import Loads
+from annotation.rating.campaigns.coverage import Coverage, PassageCoverage
+from annotation.rating.campaigns.eligibility import NOTHING
+from annotation.rating.campaigns.new_assignments import PlannedAssignment, PlannedColumn
+from annotation.rating.models import Anchors, AssignmentStatus
+
+ANCHOR_COUNTS = {None: 1, Anchors.ONE: 1, Anchors.TWO: 2, Anchors.ALL: None, Anchors.NONE: 0}
+
+
+class PlannedPassage(NamedTuple):
+    before: PassageCoverage
+    # By translation, the new ratings that will count.
+    added: Mapping[int, int]
+    # Raters are left, but they know the other translations, and the coordinator has not chosen the anchors.
+    awaits_anchors: bool
+
+    @property
+    def short(self) -> int:
+        places = self.before.places.items()
+        return sum(max(0, place.short - self.added.get(translation, 0)) for translation, place in places)
+
+
+@dataclass
+class Plan:
+    # By rater.
+    assignments: dict[int, list[PlannedAssignment]] = field(default_factory=lambda: defaultdict(list))
+    # The passages that fall short now, in the project's order.
+    passages: list[PlannedPassage] = field(default_factory=list)
+    # Whether the choice of anchors makes a difference.
+    turns_on_anchors: bool = False
+
+
+class _Offer(NamedTuple):
+    """What one rater could do in a passage."""
+
+    # The translations that lack a rating, and that they may be given.
+    lacking: frozenset[int]
+    # The others that could stand beside those: new to the rater, and seen by them.
+    new_anchors: frozenset[int]
+    seen_anchors: frozenset[int]
+
+
+class _Planner:
+    def __init__(self, coverage: Coverage, anchors: Anchors | None, generator: random.Random) -> None:
+        self.coverage = coverage
+        self.eligibility = coverage.eligibility
+        self.anchors = anchors
+        self.generator = generator
+        self.plan = Plan()
+        self.times_as_anchor = Counter[int]()
+        self.loads = Loads(coverage.raters, generator)
+        for given in coverage.survey.given.values():
+            for work in given:
+                if work.campaign and work.status != AssignmentStatus.WITHDRAWN:
+                    self.loads.add(work.rater, len(work.passage))
+
+    def _offer(
+        self, rater: int, seen: frozenset[int], shown: frozenset[int], lacking: Collection[int]
+    ) -> _Offer:
+        allowed = self.eligibility.allowed(rater, seen, shown)
+        return _Offer(
+            lacking=allowed.intersection(lacking),
+            new_anchors=allowed.difference(lacking),
+            seen_anchors=(shown & seen) - self.eligibility.written[rater],
+        )
+
+    def _must_ask(self, offer: _Offer) -> bool:
+        """A second rating by the same person is paid and does not count, so the coordinator is asked."""
+        return self.anchors is None and bool(offer.seen_anchors) and not offer.new_anchors
+
+    def _choose_anchors(self, passage: PassageCoverage, offer: _Offer) -> list[int]:
+        rivals = offer.new_anchors | offer.seen_anchors
+        is_late = not any(passage.places[translation].filled for translation in offer.lacking) and any(
+            passage.places[translation].filled for translation in rivals
+        )
+        if not rivals or not (is_late or offer.seen_anchors or len(offer.lacking) == 1):
+            return []
+        self.plan.turns_on_anchors = True
+        shuffled = self.generator.sample(sorted(rivals), len(rivals))
+        # The anchors take turns, so that a late translation meets each of the others.
+        shuffled.sort(key=lambda rival: (rival in offer.seen_anchors, self.times_as_anchor[rival]))
+        chosen = shuffled[: ANCHOR_COUNTS[self.anchors]]
+        self.times_as_anchor.update(chosen)
+        return chosen
+
+    def _assignment(self, passage: PassageCoverage, offer: _Offer) -> PlannedAssignment:
+        anchors = self._choose_anchors(passage, offer)
+        columns = tuple(
+            PlannedColumn(
+                translation,
+                passage.gaps[translation],
+                is_anchor=translation in anchors,
+                is_repeat=translation in offer.seen_anchors,
+            )
+            for translation in sorted({*offer.lacking, *anchors})
+        )
+        return PlannedAssignment(passage.document, passage.passage, columns)
+
+    def give_to_everyone(self, passage: PassageCoverage) -> PlannedPassage:
+        seen = self.eligibility.seen(passage.document, passage.passage)
+        shown = frozenset(passage.places)
+        # Raters who have seen and written the same are dealt with at once.
+        alike = defaultdict(list)
+        written = self.eligibility.written
+        for rater in self.coverage.raters:
+            alike[seen.get(rater, NOTHING), written[rater]].append(rater)
+        added = Counter[int]()
+        awaits_anchors = False
+        for (seen_by_them, _), raters in alike.items():
+            offer = self._offer(raters[0], seen_by_them, shown, shown)
+            if offer.lacking and self._must_ask(offer):
+                awaits_anchors = True
+            elif offer.lacking:
+                assignment = self._assignment(passage, offer)
+                for rater in raters:
+                    self.plan.assignments[rater].append(assignment)
+                added.update(dict.fromkeys(assignment.new_translations, len(raters)))
+        return PlannedPassage(passage, added, awaits_anchors)
+
+    def give_to_some(self, passage: PassageCoverage) -> PlannedPassage:
+        """Best is someone new to the passage who can take all that it lacks, and then who has least to do."""
+        seen = self.eligibility.seen(passage.document, passage.passage)
+        shown = frozenset(passage.places)
+        raters = self.loads.lightest_first()
+        added = Counter[int]()
+        awaits_anchors = False
+        while lacking := [key for key, place in passage.places.items() if place.short > added[key]]:
+            offers = {}
+            awaits_anchors = False
+            for rater in raters:
+                offer = self._offer(rater, seen.get(rater, NOTHING), shown, lacking)
+                if offer.lacking and self._must_ask(offer):
+                    awaits_anchors = True
+                elif offer.lacking:
+                    offers[rater] = offer
+                    if len(offer.lacking) == len(lacking) and not offer.seen_anchors:
+                        break
+            if not offers:
+                break
+            chosen = max(
+                offers, key=lambda rater: (not offers[rater].seen_anchors, len(offers[rater].lacking))
+            )
+            assignment = self._assignment(passage, offers[chosen])
+            self.plan.assignments[chosen].append(assignment)
+            self.loads.add(chosen, len(passage.passage))
+            raters.remove(chosen)
+            added.update(assignment.new_translations)
+        return PlannedPassage(passage, added, awaits_anchors and bool(lacking))
+
+
+def plan_work(coverage: Coverage, anchors: Anchors | None, generator: random.Random) -> Plan:
+    planner = _Planner(coverage, anchors, generator)
+    give = planner.give_to_some if coverage.design.raters_per_passage else planner.give_to_everyone
+    short = coverage.short_passages
+    # Longest first, so that the short passages even out what the long ones leave.
+    longest_first = sorted(range(len(short)), key=lambda index: -len(short[index].passage))
+    planned = {index: give(short[index]) for index in longest_first}
+    plan = planner.plan
+    plan.passages = [planned[index] for index in range(len(short))]
+    plan.turns_on_anchors |= any(passage.awaits_anchors for passage in plan.passages)
+    return plan

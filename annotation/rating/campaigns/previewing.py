@@ -1,0 +1,231 @@
+"""What handing out would do. `hand_out` carries out just this."""
+
+import hashlib
+import random
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from django.utils.crypto import salted_hmac
+
+from annotation.common.errors import Refused
+from annotation.common.phrasing import counted, listed
+from annotation.projects.members.standing import Standing
+from annotation.rating.campaigns.coverage import Coverage, Survey
+from annotation.rating.campaigns.design import Design
+from annotation.rating.campaigns.estimates import Estimate, estimate, pace_of
+from annotation.rating.campaigns.given_work import GivenWork
+from annotation.rating.campaigns.new_assignments import PlannedWork, exercises_due
+from annotation.rating.campaigns.planning import Plan, plan_work
+from annotation.rating.campaigns.saved_designs import check_design
+from annotation.rating.models import Anchors, AssignmentStatus, Campaign
+
+
+class AnchorChoice(NamedTuple):
+    anchors: Anchors
+    estimate: Estimate
+
+
+class RatingsSpread(NamedTuple):
+    """Among the translations of a passage."""
+
+    fewest: int
+    most: int
+
+    def __str__(self) -> str:
+        return str(self.most) if self.fewest == self.most else f"{self.fewest} to {self.most}"
+
+
+@dataclass
+class PassageChange:
+    """Passages whose ratings, counted and open, go from one number to another."""
+
+    before: RatingsSpread
+    after: RatingsSpread
+    is_short: bool
+    names: list[str]
+
+    @property
+    def some_names(self) -> str:
+        return listed(self.names, most=6)
+
+
+class Preview:
+    def __init__(self, campaign: Campaign, design: Design) -> None:
+        self.campaign = campaign
+        self.design = design
+        self.project = campaign.project
+        self.survey = Survey(self.project)
+        self.documents = self.survey.documents
+        check_design(self.project, design, self.documents)
+        self.coverage = Coverage(self.survey, design, campaign)
+        if not any(passage.places for passage in self.coverage.passages):
+            raise Refused(
+                "None of these translations is whole in any passage. Choose shorter passages, or allow gaps."
+            )
+        self.members = {member.pk: member for member in self.project.members.all()}
+        self.pace = pace_of(self.project, self.documents)
+        self.plan = self._plan(design.anchors)
+        self.work = self._with_exercises(self.plan)
+        self.estimate = self._estimate(self.work)
+
+    def _plan(self, anchors: Anchors | None) -> Plan:
+        # The same until more is given out, so that a dry run foretells the real one. It orders no columns.
+        given = sum(map(len, self.survey.given.values()))
+        seed = salted_hmac("hand-out", f"{self.project.pk}/{given}").digest()
+        return plan_work(self.coverage, anchors, random.Random(seed))
+
+    def _with_exercises(self, plan: Plan) -> PlannedWork:
+        work = dict(plan.assignments)
+        for rater, exercises in exercises_due(self.project, self.survey.eligibility, work).items():
+            work[rater] = [*work.get(rater, ()), *exercises]
+        return work
+
+    def _estimate(self, work: PlannedWork) -> Estimate:
+        return estimate(work, list(self.members.values()), self.documents, self.pace)
+
+    @cached_property
+    def stranded(self) -> list[GivenWork]:
+        """Unstarted work that its rater cannot do and others now get. If it stayed, both might be paid."""
+        refilled = {passage.before.document for passage in self.plan.passages if passage.added}
+        return [
+            work
+            for document in sorted(refilled)
+            for work in self.survey.given.get(document, ())
+            if work.status == AssignmentStatus.ASSIGNED
+            and work.campaign is not None
+            and work.campaign == self.campaign.pk
+            and self.survey.eligibility.standings[work.rater] != Standing.AVAILABLE
+        ]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        digest = hashlib.sha256(repr([work.pk for work in self.stranded]).encode())
+        for rater, planned in sorted(self.work.items()):
+            digest.update(f"{rater}:{''.join(assignment.description for assignment in planned)}".encode())
+        return digest.hexdigest()
+
+    @cached_property
+    def anchor_choices(self) -> list[AnchorChoice]:
+        """What each choice would cost, or nothing if it makes no difference."""
+        if not self.plan.turns_on_anchors:
+            return []
+        choices = []
+        for anchors in Anchors:
+            work = self.work if anchors == self.design.anchors else self._with_exercises(self._plan(anchors))
+            choices.append(AnchorChoice(anchors, self._estimate(work)))
+        return choices
+
+    @property
+    def shown_anchors(self) -> Anchors | None:
+        """The choice that this plan amounts to, or None while part of it waits for one."""
+        if self.design.anchors or any(passage.awaits_anchors for passage in self.plan.passages):
+            return self.design.anchors
+        return Anchors.ONE
+
+    @cached_property
+    def changes(self) -> list[PassageChange]:
+        """Those that stay short come first."""
+        names = defaultdict(list)
+        for planned in self.plan.passages:
+            before = [place.filled for place in planned.before.places.values()]
+            after = [place.filled + planned.added.get(key, 0) for key, place in planned.before.places.items()]
+            spreads = RatingsSpread(min(before), max(before)), RatingsSpread(min(after), max(after))
+            name = self.documents.name_of(planned.before.document, planned.before.passage)
+            names[*spreads, planned.short > 0].append(name)
+        changes = [PassageChange(*change, passages) for change, passages in names.items()]
+        return sorted(changes, key=lambda change: (not change.is_short, change.before, change.after))
+
+    def headline(self, verb: str = "Handed out") -> str:
+        real_counts = [len(planned) for planned in self.plan.assignments.values()]
+        if not real_counts:
+            if self.plan.passages:
+                return "Nothing can be handed out."
+            return "Nothing new to hand out: the passages have their raters already."
+        spread = RatingsSpread(min(real_counts), max(real_counts))
+        each = f", {spread} each" if len(real_counts) > 1 else ""
+        assignments = counted(sum(real_counts), "assignment")
+        return f"{verb} {assignments} to {counted(len(real_counts), 'translator')}{each}."
+
+    @cached_property
+    def shortfalls(self) -> list[str]:
+        """Why texts will still lack ratings."""
+        still_short = [passage for passage in self.plan.passages if passage.short]
+        waiting = [passage for passage in still_short if passage.awaits_anchors]
+        reasons = []
+        if waiting:
+            reasons.append(
+                f"In {counted(len(waiting), 'passage')}, only those who know the other translations "
+                "are left. Choose the anchors: one, two, all or none."
+            )
+        if too_few := len(still_short) - len(waiting):
+            reasons.append(
+                f"Too few raters could be found for {counted(too_few, 'passage')}: "
+                "the others have had these texts, wrote them, or cannot work. Add a translator."
+            )
+        return reasons
+
+    @cached_property
+    def remarks(self) -> list[str]:
+        return [*self._on_translations(), *self._on_people(), *self._on_documents()]
+
+    def _on_translations(self) -> list[str]:
+        remarks = []
+        passages = self.coverage.passages
+        translations = {translation.pk: translation for translation in self.project.translations.all()}
+        for key in sorted(self.design.translations):
+            name = translations[key].name
+            if absent := sum(key not in passage.places for passage in passages):
+                lack = "has no text" if self.design.allow_gaps else "lacks segments"
+                remarks.append(f"{name} is left out of {counted(absent, 'passage')}, where it {lack}.")
+            written = self.survey.eligibility.written
+            if authors := [
+                self.members[rater].name for rater in self.coverage.raters if key in written[rater]
+            ]:
+                remarks.append(f"{listed(authors)} wrote {name} and will not see it.")
+        if self.estimate.anchors:
+            anchors = counted(self.estimate.anchors, "rating is", "ratings are")
+            remarks.append(
+                f"{anchors} of anchors: translations that have their ratings, shown for comparison."
+            )
+        if self.estimate.repeats:
+            repeats = counted(self.estimate.repeats, "anchor goes", "anchors go")
+            remarks.append(
+                f"{repeats} to someone who has had it before. That is paid, and their first rating counts."
+            )
+        designed = Campaign.translations.through.objects.filter(campaign__project=self.project)
+        in_use = {*self.design.translations, *designed.values_list("translation", flat=True)}
+        if unused := [translation for key, translation in translations.items() if key not in in_use]:
+            remarks.append(f"No campaign has {listed(unused)}.")
+        return remarks
+
+    def _on_people(self) -> list[str]:
+        remarks = []
+        standings = self.survey.eligibility.standings
+        chosen = self.survey.translators if self.design.raters is None else self.design.raters
+        unavailable = [rater for rater in sorted(chosen) if standings[rater] != Standing.AVAILABLE]
+        if unavailable:
+            people = [
+                f"{self.members[rater].name} ({standings[rater].label.lower()})" for rater in unavailable
+            ]
+            remarks.append(f"No work goes to {listed(people)}.")
+        if self.stranded:
+            holders = dict.fromkeys(self.members[work.rater].name for work in self.stranded)
+            stranded = counted(len(self.stranded), "unstarted assignment is", "unstarted assignments are")
+            remarks.append(f"{stranded} taken back from {listed(holders)}.")
+        outsiders = [
+            self.members[rater] for rater in self.survey.eligibility.available if rater not in chosen
+        ]
+        if outsiders and self.shortfalls:
+            remarks.append(f"The design leaves out {listed(outsiders)}, who could help.")
+        if self.estimate.exercises:
+            remarks.append(
+                f"Practice and attention checks add {counted(self.estimate.exercises, 'assignment')}."
+            )
+        return remarks
+
+    def _on_documents(self) -> list[str]:
+        too_short = [document for document, passages in self.coverage.design_passages.items() if not passages]
+        names = [self.documents.names[key] for key in too_short if key not in self.documents.exercises]
+        return [f"There is no segment {self.design.start:,} in {listed(names)}."] if names else []

@@ -1,0 +1,118 @@
+"""A campaign's design and coverage, as Progress and its own page tell them."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from annotation.common.phrasing import counted, listed
+from annotation.projects.members.standing import Standing
+from annotation.projects.models import Project
+from annotation.rating.campaigns.coverage import Coverage, PassageCoverage, Places, Survey
+from annotation.rating.campaigns.design import Design, design_of
+from annotation.rating.models import OPEN_STATUSES, AssignmentStatus, Campaign
+
+PASSAGES_ON_PROGRESS = 5
+
+
+class CoverageRow(NamedTuple):
+    name: str
+    # In the order of the campaign's translations. None where one cannot be shown.
+    places: list[Places | None]
+    short: int
+
+
+def design_in_words(design: Design) -> str:
+    if design.raters_per_passage:
+        raters = f"{counted(design.raters_per_passage, 'rater')} per passage"
+    else:
+        raters = "Every rater gets every passage"
+    if design.raters is not None:
+        raters += f", of {counted(len(design.raters), 'chosen translator')}"
+    documents = "All documents" if design.documents is None else counted(len(design.documents), "document")
+    parts = [documents]
+    if design.length:
+        parts.append(f"segments {design.start} to {design.start + design.length - 1}")
+    elif design.start > 1:
+        parts.append(f"from segment {design.start}")
+    if design.passage_words:
+        parts.append(f"in passages of about {design.passage_words:,} words")
+    if design.own_passages:
+        parts.append(f"{len(design.own_passages):,} with chosen passages")
+    return f"{raters}. {', '.join(parts)}."
+
+
+@dataclass
+class CampaignSummary:
+    campaign: Campaign
+    coverage: Coverage
+
+    @cached_property
+    def translations(self) -> dict[int, str]:
+        return dict(self.campaign.translations.values_list("pk", "name"))
+
+    @property
+    def design(self) -> str:
+        return design_in_words(self.coverage.design)
+
+    @cached_property
+    def totals(self) -> Places:
+        """Ratings beyond what a text wants make up for no other text, so they are not in these."""
+        states = Counter(place for passage in self.coverage.passages for place in passage.places.values())
+        wanted = done = under_way = 0
+        for place, times in states.items():
+            wanted += times * place.wanted
+            done += times * min(place.counted, place.wanted)
+            under_way += times * min(place.open, max(0, place.wanted - place.counted))
+        return Places(wanted, done, under_way)
+
+    @cached_property
+    def short_passages(self) -> list[PassageCoverage]:
+        return self.coverage.short_passages
+
+    @property
+    def passages_short_first(self) -> list[PassageCoverage]:
+        return sorted(self.coverage.passages, key=lambda passage: not passage.short)
+
+    def row(self, passage: PassageCoverage) -> CoverageRow:
+        name = self.coverage.survey.documents.name_of(passage.document, passage.passage)
+        return CoverageRow(name, [passage.places.get(key) for key in self.translations], passage.short)
+
+    @property
+    def first_short_rows(self) -> list[CoverageRow]:
+        return [self.row(passage) for passage in self.short_passages[:PASSAGES_ON_PROGRESS]]
+
+    @cached_property
+    def cause(self) -> str:
+        """The people whose work would have filled the short passages, but fills no place."""
+        standings = self.coverage.eligibility.standings
+        lost = Counter[int]()
+        for document in {passage.document for passage in self.short_passages}:
+            for work in self.coverage.survey.given.get(document, ()):
+                standing = standings[work.rater]
+                cannot_come = work.status in OPEN_STATUSES and standing != Standing.AVAILABLE
+                is_left_out = work.status == AssignmentStatus.SUBMITTED and standing == Standing.LEFT_OUT
+                if (cannot_come or is_left_out) and self.coverage.is_its_work(work):
+                    lost[work.rater] += 1
+        if not lost:
+            return ""
+        names = dict(self.campaign.project.members.values_list("pk", "name"))
+        people = [
+            f"{number:,} of {names[rater]} ({standings[rater].label.lower()})"
+            for rater, number in lost.most_common()
+        ]
+        return f"These assignments fill no place: {listed(people, most=4)}."
+
+
+def summarise(campaign: Campaign, survey: Survey) -> CampaignSummary:
+    return CampaignSummary(campaign, Coverage(survey, design_of(campaign), campaign))
+
+
+def running_campaigns(project: Project) -> list[CampaignSummary]:
+    """Those that fall short come first."""
+    campaigns = list(project.campaigns.filter(is_finished=False))
+    if not campaigns:
+        return []
+    survey = Survey(project)
+    summaries = [summarise(campaign, survey) for campaign in campaigns]
+    return sorted(summaries, key=lambda summary: not summary.short_passages)

@@ -1,0 +1,101 @@
+"""A design as a script asks for it, by names. The API and the `assign` command both speak this."""
+
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from annotation.common.api import by_name
+from annotation.common.api_bodies import Body, Id, Name, Names
+from annotation.common.errors import Refused
+from annotation.common.phrasing import listed, quoted
+from annotation.projects.members.finding import translators
+from annotation.projects.models import Project
+from annotation.rating.campaigns.design import MOST_COLUMNS, Design, design_of
+from annotation.rating.campaigns.passages import Documents, read_passages
+from annotation.rating.campaigns.saved_designs import campaign_for, find_campaign
+from annotation.rating.models import Anchors, Campaign
+
+Count = Annotated[int, Field(ge=1, lt=2**31)]
+
+
+class WorkRequest(Body):
+    """In a campaign that exists, what is not given stays as it is."""
+
+    campaign: Annotated[Name | None, Field(description="Its name. A new name makes a new campaign.")] = None
+    translations: Annotated[Names | None, Field(description="By default all, if six or fewer.")] = None
+    raters: Annotated[Names | None, Field(description="Pseudonyms. By default every translator.")] = None
+    documents: Annotated[Names | None, Field(description="By default all.")] = None
+    raters_per_document: Annotated[Id | None, Field(description="Per passage. By default everyone.")] = None
+    start: Annotated[Count, Field(description="The first segment to rate in each document.")] = 1
+    segments: Annotated[Count | None, Field(description="Only so many of each document.")] = None
+    passage_words: Annotated[Count | None, Field(description="Cut into passages of about so many.")] = None
+    passages: Annotated[dict[Name, Name], Field(description="By document, such as `1-4, 9-12`.")] = {}
+    allow_gaps: bool = False
+    anchors: Literal["one", "two", "all", "none"] | None = None
+    dry_run: Annotated[bool, Field(description="Only say what would be handed out.")] = False
+
+
+def _translations(project: Project, names: list[str] | None) -> frozenset[int]:
+    known = list(project.translations.all())
+    choice = listed((quoted(translation.name) for translation in known), most=30)
+    if not known:
+        raise Refused("The project has no translations. Import some first.")
+    if names is None:
+        if len(known) > MOST_COLUMNS:
+            raise Refused(
+                f"At most {MOST_COLUMNS} translations fit the grid. "
+                f"With --translations, choose from {choice}."
+            )
+        return frozenset(translation.pk for translation in known)
+    translation_called = by_name(known, "translation")
+    try:
+        return frozenset(translation_called(name).pk for name in names)
+    except Refused as refusal:
+        raise Refused(f"{refusal} It has {choice}.") from None
+
+
+def _given_fields(project: Project, request: WorkRequest) -> dict[str, Any]:
+    """The fields of a design that the request sets."""
+    rater_called = by_name(translators(project), "translator", "pseudonym")
+    documents = []
+    if request.documents or request.passages:
+        in_use = Documents(project).names
+        documents = [document for document in project.documents.all() if document.pk in in_use]
+    document_called = by_name(documents, "document")
+    raters = None if request.raters is None else frozenset(rater_called(name).pk for name in request.raters)
+    chosen = (
+        None
+        if request.documents is None
+        else frozenset(document_called(name).pk for name in request.documents)
+    )
+    own = {document_called(name).pk: read_passages(typed) for name, typed in request.passages.items()}
+    by_request_field = {
+        "raters": ("raters", raters),
+        "documents": ("documents", chosen),
+        "raters_per_document": ("raters_per_passage", request.raters_per_document),
+        "start": ("start", request.start),
+        "segments": ("length", request.segments),
+        "passage_words": ("passage_words", request.passage_words),
+        "passages": ("own_passages", own),
+        "allow_gaps": ("allow_gaps", request.allow_gaps),
+        "anchors": ("anchors", Anchors(request.anchors) if request.anchors else None),
+    }
+    return dict(by_request_field[name] for name in request.model_fields_set if name in by_request_field)
+
+
+def requested(project: Project, request: WorkRequest) -> tuple[Campaign, Design]:
+    """The campaign may be unsaved."""
+    given = _given_fields(project, request)
+    existing = None if request.campaign is None else find_campaign(project, request.campaign)
+    if existing:
+        saved = design_of(existing)
+        if "translations" in request.model_fields_set:
+            translations = _translations(project, request.translations)
+            if translations != saved.translations:
+                saved = replace(saved, translations=translations, anchors=None)
+        return existing, replace(saved, **given)
+    design = Design(_translations(project, request.translations), **given)
+    if request.campaign is None:
+        return campaign_for(project, design), design
+    return Campaign(project=project, name=request.campaign), design
