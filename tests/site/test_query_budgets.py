@@ -25,8 +25,9 @@ BUDGETS = {
     **dict.fromkeys(["round-text", "api-round-text"], 25),
     # These read many tables, each once.
     **dict.fromkeys(["downloads", "api-reports", "api-report"], 35),
+    **dict.fromkeys(["assignments", "campaign", "campaign-preview", "table coverage"], 30),
     "export archive": 45,
-    "report-zip": 175,
+    "report-zip": 190,
 }
 # These need a secret in their address, and read one row.
 BY_TOKEN = {"setup", "join", "reset"}

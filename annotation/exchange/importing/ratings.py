@@ -1,8 +1,8 @@
 """Storing ratings from a file: as new assignments, or in the gaps of those that the project has."""
 
 import json
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from django.db.models import Max, QuerySet
@@ -228,13 +228,33 @@ def _insert(context: ImportContext, new_work: list[_RaterWork]) -> None:
     context.added["score"] += sum(len(column.scores) for column in columns)
 
 
-def _by_rated_translation(assignments: QuerySet[Assignment]) -> dict[tuple[int, int, int], Assignment]:
-    """By the ids of the member, the document and the translation."""
-    return {
-        (assignment.member_id, assignment.document_id, column.translation_id): assignment
-        for assignment in assignments.prefetch_related("columns").select_related("document")
-        for column in assignment.columns.all()
-    }
+class _EarlierWork:
+    """Finds the assignment in which a rater has had a text. They may have several in one document."""
+
+    def __init__(self, stored: QuerySet[Assignment]) -> None:
+        # By the ids of the member, the document and the translation.
+        self.columns: dict[tuple[int, int, int], list[Column]] = defaultdict(list)
+        for assignment in stored.prefetch_related("columns").select_related("document"):
+            self.add(column for column in assignment.columns.all() if not column.is_repeat)
+
+    @staticmethod
+    def _key(column: Column) -> tuple[int, int, int]:
+        return column.assignment.member_id, column.assignment.document_id, column.translation_id
+
+    @staticmethod
+    def _positions(column: Column) -> set[int]:
+        return set(column.assignment.passage).difference(column.gaps)
+
+    def add(self, columns: Iterable[Column]) -> None:
+        for column in columns:
+            self.columns[self._key(column)].append(column)
+
+    def sharing_a_text(self, columns: Iterable[Column]) -> Assignment | None:
+        for column in columns:
+            for earlier in self.columns.get(self._key(column), ()):
+                if self._positions(earlier) & self._positions(column):
+                    return earlier.assignment
+        return None
 
 
 def store_ratings(context: ImportContext) -> None:
@@ -243,7 +263,7 @@ def store_ratings(context: ImportContext) -> None:
     members = _raters(context)
     stored = Assignment.objects.filter(member__in=members.values())
     last_positions = Counter(dict(stored.values_list("member").annotate(Max("position"))))
-    assignments = _by_rated_translation(stored)
+    earlier_work = _EarlierWork(stored)
     new_work = []
     outdated = 0
     for rating in context.bundle.ratings:
@@ -251,10 +271,7 @@ def store_ratings(context: ImportContext) -> None:
         with at(rating.place):
             work = _RaterWork(context, rating, member)
             outdated += len(work.outdated)
-            rated = [
-                (member.pk, work.assignment.document_id, column.translation_id) for column in work.columns
-            ]
-            earlier = next((assignments[key] for key in rated if key in assignments), None)
+            earlier = earlier_work.sharing_a_text(work.columns)
             if earlier and earlier.pk is None:
                 raise Refused(
                     f"{quoted(rating.rater)} has rated one of these translations earlier in the file."
@@ -262,7 +279,7 @@ def store_ratings(context: ImportContext) -> None:
             if earlier:
                 _merge(context, work, earlier)
                 continue
-        assignments.update(dict.fromkeys(rated, work.assignment))
+        earlier_work.add(work.columns)
         last_positions[member.pk] += 1
         work.assignment.position = last_positions[member.pk]
         new_work.append(work)

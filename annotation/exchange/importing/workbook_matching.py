@@ -154,7 +154,10 @@ class SheetMatcher:
         translation_ids = [translation_id for [translation_id] in candidates]
         rater = self.rater()
         earlier = rater.assignments.filter(
-            document=passage[0].document_id, columns__translation__in=translation_ids
+            document=passage[0].document_id,
+            first_segment__lte=passage[-1].position,
+            last_segment__gte=passage[0].position,
+            columns__translation__in=translation_ids,
         )
         if assignment := earlier.first():
             is_withdrawn = assignment.status == AssignmentStatus.WITHDRAWN

@@ -4,15 +4,14 @@ Handing out, Progress and the `coverage` table all read this, and nothing else d
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Count, Exists, OuterRef
 
-from annotation.projects.members.finding import translators
 from annotation.projects.members.standing import Standing
-from annotation.projects.models import Project, Segment, TranslatedSegment
+from annotation.projects.models import Project, Role, Segment, TranslatedSegment
 from annotation.rating.campaigns.design import Design
 from annotation.rating.campaigns.eligibility import NOTHING, Eligibility
 from annotation.rating.campaigns.given_work import GivenWork, given_work
@@ -66,23 +65,24 @@ class Survey:
         self.documents = Documents(project)
         self.given = given_work(project)
         self.eligibility = Eligibility(project, self.given)
-        self.translators = {member.pk for member in translators(project)}
+        self.translators = {
+            pk for pk, member in self.eligibility.members.items() if Role.TRANSLATOR in member.roles
+        }
         self.imported_campaigns = set(project.campaigns.filter(is_imported=True).values_list("pk", flat=True))
-        self._missing: dict[int, dict[int, set[int]]] = {}
 
-    def missing(self, translation: int) -> dict[int, set[int]]:
-        """By document, the positions at which the translation has no text."""
-        if translation not in self._missing:
-            positions: dict[int, set[int]] = defaultdict(set)
-            texts = TranslatedSegment.objects.filter(translation=translation)
-            # Counting is far quicker than looking, and most translations are whole.
-            if texts.count() < sum(self.documents.lengths.values()):
-                segments = Segment.objects.filter(document__project=self.project)
-                untranslated = segments.exclude(Exists(texts.filter(segment=OuterRef("pk"))))
-                for document, position in untranslated.values_list("document", "position"):
+    def missing(self, translations: Collection[int]) -> dict[int, dict[int, set[int]]]:
+        """By translation and document, the positions that have no text."""
+        texts = TranslatedSegment.objects.filter(translation__in=translations)
+        # Counting is far quicker than looking, and most translations are whole.
+        counts = dict(texts.values_list("translation").annotate(Count("pk")))
+        segments = Segment.objects.filter(document__project=self.project)
+        missing: dict[int, dict[int, set[int]]] = {key: defaultdict(set) for key in sorted(translations)}
+        for translation, positions in missing.items():
+            if counts.get(translation, 0) < sum(self.documents.lengths.values()):
+                has_text = Exists(texts.filter(translation=translation, segment=OuterRef("pk")))
+                for document, position in segments.exclude(has_text).values_list("document", "position"):
                     positions[document].add(position)
-            self._missing[translation] = positions
-        return self._missing[translation]
+        return missing
 
 
 class _Holding(NamedTuple):
@@ -105,9 +105,7 @@ class Coverage:
             rater for rater in self.eligibility.available if design.raters is None or rater in design.raters
         ]
         self.design_passages = passages_of(design, survey.documents)
-        self._missing = {
-            translation: survey.missing(translation) for translation in sorted(design.translations)
-        }
+        self._missing = survey.missing(design.translations)
         self._has_gaps = {document for positions in self._missing.values() for document in positions}
         self._no_gaps: Gaps = dict.fromkeys(self._missing, ())
         # Thousands of passages stand in only a few different states.

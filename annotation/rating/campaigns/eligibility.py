@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from annotation.common.errors import Refused
-from annotation.projects.members.standing import Standing, standing_of, standings
+from annotation.projects.members.standing import Standing, standing_of
 from annotation.projects.models import Member, Project, Translation
 from annotation.rating.campaigns.given_work import GivenWork
 from annotation.rating.models import Assignment
@@ -17,7 +17,8 @@ class Eligibility:
 
     def __init__(self, project: Project, given: Mapping[int, Sequence[GivenWork]]) -> None:
         self.given = given
-        self.standings = standings(project)
+        self.members = {member.pk: member for member in project.members.all()}
+        self.standings = {pk: standing_of(member) for pk, member in self.members.items()}
         self.available = [
             rater for rater, standing in self.standings.items() if standing == Standing.AVAILABLE
         ]

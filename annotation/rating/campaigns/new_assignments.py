@@ -63,9 +63,9 @@ def exercises_due(
     """Everyone who has work to do gets each exercise, unless they have seen its passage."""
     due = defaultdict(list)
     exercises = Exercise.objects.filter(document__project=project, document__is_retired=False, is_draft=False)
-    with_open_work = Assignment.objects.of(project).filter(status__in=OPEN_STATUSES).values_list("member")
+    with_open_work = Assignment.objects.of(project).filter(status__in=OPEN_STATUSES)
+    busy = {*getting_work, *with_open_work.values_list("member", flat=True).distinct()}
     for exercise in exercises.order_by("pk").prefetch_related("translations"):
-        busy = {*getting_work, *(rater for (rater,) in with_open_work.distinct())}
         shown = frozenset(translation.pk for translation in exercise.translations.all())
         seen = eligibility.seen(exercise.document_id, exercise.passage)
         for rater in eligibility.available:

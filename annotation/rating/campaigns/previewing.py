@@ -58,13 +58,13 @@ class Preview:
         self.project = campaign.project
         self.survey = Survey(self.project)
         self.documents = self.survey.documents
-        check_design(self.project, design, self.documents)
+        check_design(campaign, design, self.documents)
         self.coverage = Coverage(self.survey, design, campaign)
         if not any(passage.places for passage in self.coverage.passages):
             raise Refused(
                 "None of these translations is whole in any passage. Choose shorter passages, or allow gaps."
             )
-        self.members = {member.pk: member for member in self.project.members.all()}
+        self.members = self.survey.eligibility.members
         self.pace = pace_of(self.project, self.documents)
         self.plan = self._plan(design.anchors)
         self.work = self._with_exercises(self.plan)

@@ -21,7 +21,7 @@ from annotation.rating.campaigns.design import (
     store_design,
 )
 from annotation.rating.campaigns.passages import Documents, covers, passages_of
-from annotation.rating.models import Assignment, Campaign
+from annotation.rating.models import Campaign
 
 
 def find_campaign(project: Project, name: str) -> Campaign | None:
@@ -36,15 +36,11 @@ def free_name(project: Project) -> str:
 
 
 def _check_raters(project: Project, design: Design) -> None:
-    with_work = (
-        Assignment.objects.of(project).exclude(campaign__is_imported=True).values_list("member", flat=True)
-    )
-    # Those who have left may have done their part, so a design that counts on them is still sound.
-    raters = {member.pk for member in translators(project)} | set(with_work.distinct())
-    if not raters or design.raters == frozenset():
+    count = len(translators(project))
+    if not count or design.raters == frozenset():
         raise Refused("There is no translator to give the work to. Invite one first.")
-    if design.raters_per_passage is not None and not 1 <= design.raters_per_passage <= len(raters):
-        raise Refused(f"Raters per passage must be between 1 and {len(raters)}, the number of translators.")
+    if design.raters_per_passage is not None and not 1 <= design.raters_per_passage <= count:
+        raise Refused(f"Raters per passage must be between 1 and {count}, the number of translators.")
 
 
 def _check_passages(design: Design, documents: Documents) -> None:
@@ -66,10 +62,16 @@ def _check_passages(design: Design, documents: Documents) -> None:
         raise Refused(f"None of these documents has a segment {design.start:,}.")
 
 
-def check_design(project: Project, design: Design, documents: Documents) -> None:
+def check_design(campaign: Campaign, design: Design, documents: Documents) -> None:
     if not 1 <= len(design.translations) <= MOST_COLUMNS:
         raise Refused(f"Choose 1 to {MOST_COLUMNS} different translations to compare.")
-    _check_raters(project, design)
+    # Those who have left since may have done their part, so a number that was sound stays so.
+    if (
+        campaign.pk is None
+        or campaign.raters_per_passage != design.raters_per_passage
+        or design.raters == frozenset()
+    ):
+        _check_raters(campaign.project, design)
     _check_passages(design, documents)
 
 
@@ -111,7 +113,7 @@ def save_campaign(campaign: Campaign, design: Design, actor: str = COMMAND) -> C
             if document in design.documents
         }
         design = replace(design, own_passages=own)
-    check_design(project, design, Documents(project))
+    check_design(campaign, design, Documents(project))
     campaign.name = clean_name(campaign.name)
     namesake = find_campaign(project, campaign.name)
     if namesake and namesake.pk != campaign.pk:

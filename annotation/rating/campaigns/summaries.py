@@ -96,9 +96,9 @@ class CampaignSummary:
                     lost[work.rater] += 1
         if not lost:
             return ""
-        names = dict(self.campaign.project.members.values_list("pk", "name"))
+        members = self.coverage.eligibility.members
         people = [
-            f"{number:,} of {names[rater]} ({standings[rater].label.lower()})"
+            f"{number:,} of {members[rater].name} ({standings[rater].label.lower()})"
             for rater, number in lost.most_common()
         ]
         return f"These assignments fill no place: {listed(people, most=4)}."

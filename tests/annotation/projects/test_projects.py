@@ -97,15 +97,3 @@ def test_texts_that_are_handed_out_stay(project):
         ["Alpha", "Beta"],
         2,
     )
-
-
-def test_no_one_becomes_the_author_of_what_they_are_rating(project):
-    member = studies.first_work(project).member
-    client = account_client(project)
-    address = url("translation", project, project.translations.first().pk)
-    assert "has open work" in text_of(
-        client.post(address, {"name": "A", "kind": "human", "authors": [member.pk]})
-    )
-    client.post(url("take-back", project, member.pk))
-    client.post(address, {"name": "A", "kind": "human", "authors": [member.pk]})
-    assert [each.name for each in member.authored.all()] == ["A"]

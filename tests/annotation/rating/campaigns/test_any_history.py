@@ -44,8 +44,10 @@ def pick(choices, number):
 class Study(RuleBasedStateMachine):
     """Keeps its own account of who can work and of the time spent, and counts text by text."""
 
-    @initialize(wanted=st.sampled_from([1, 2, 2, None]), anchors=st.sampled_from([None, *Anchors]))
-    def start(self, wanted, anchors):
+    @initialize(
+        wanted=st.sampled_from([1, 2, 2, None]), anchors=st.sampled_from([None, *Anchors]), done=picks
+    )
+    def start(self, wanted, anchors, done):
         self.savepoint = transaction.savepoint()
         self.documents, self.width = 2, 2
         rubric = Rubric.from_lines("Overall", 0, 6)
@@ -54,10 +56,12 @@ class Study(RuleBasedStateMachine):
         self.revoked, self.left_out, self.erased = set(), set(), set()
         self.seconds = self.corrections = 0
         self.done = set()
-        for _ in range(3):
+        for _ in range(5):
             self.invite()
         design = studies.design(self.project, raters_per_passage=wanted, anchors=anchors, length=2)
         self.campaign = hand_out(Campaign(project=self.project, name="Study"), design).campaign
+        for number in range(done % 4):
+            self.work(number, "submit")
 
     def teardown(self):
         if hasattr(self, "savepoint"):
@@ -101,10 +105,8 @@ class Study(RuleBasedStateMachine):
     @rule(number=picks)
     def anonymise(self, number):
         member = self.person(number)
-        # The first stays, since a project with no translator refuses to hand out.
-        if member != self.people[0]:
-            anonymise(member, "Sample")
-            self.erased.add(member.pk)
+        anonymise(member, "Sample")
+        self.erased.add(member.pk)
 
     @rule(number=picks, translation=picks)
     def name_an_author(self, number, translation):
@@ -140,6 +142,17 @@ class Study(RuleBasedStateMachine):
         correction = TextCorrection(text.segment_id, text.translation_id, f"Wording {self.corrections}.")
         correct_texts(self.project, [correction], rate_again=rate_again)
 
+    @rule(number=picks)
+    def correct_what_a_leaver_rated(self, number):
+        if column := pick(Column.objects.filter(assignment__status="submitted").order_by("pk"), number):
+            assignment = column.assignment
+            revoke_links(assignment.member)
+            self.revoked.add(assignment.member_id)
+            segment = assignment.document.segments.get(position=assignment.last_segment)
+            self.corrections += 1
+            correction = TextCorrection(segment.pk, column.translation_id, f"Wording {self.corrections}.")
+            correct_texts(self.project, [correction], rate_again=True)
+
     @rule(number=picks, how_far=st.sampled_from(["read", "begin", "submit", "submit", "all"]))
     def work(self, number, how_far):
         while assignment := self.open_work(number):
@@ -152,12 +165,22 @@ class Study(RuleBasedStateMachine):
             if how_far != "all":
                 break
 
+    @rule(number=picks)
+    def import_a_translation_and_hand_out(self, number):
+        self.work(number, "submit")
+        self.import_late(is_translation=True)
+        self.hand_out()
+
     @rule(number=picks, successor=picks)
     def reassign(self, number, successor):
         if assignment := self.open_work(number):
-            with contextlib.suppress(Refused):
-                reassign(Assignment.objects.filter(pk=assignment.pk), self.person(successor), "Sample")
-                reached["reassigned"] += 1
+            for offset in range(len(self.people)):
+                with contextlib.suppress(Refused):
+                    reassign(
+                        Assignment.objects.filter(pk=assignment.pk), self.person(successor + offset), "Sample"
+                    )
+                    reached["reassigned"] += 1
+                    break
 
     @rule(number=picks)
     def take_back(self, number):
@@ -309,5 +332,7 @@ class Study(RuleBasedStateMachine):
 
 
 def test_one_hand_out_completes_any_study(db):
-    run_state_machine_as_test(Study, settings=settings(max_examples=30, stateful_step_count=25))
-    assert all(reached[case] for case in ("short", "anchors", "repeats", "stranded", "reassigned")), reached
+    run_state_machine_as_test(Study, settings=settings(max_examples=25, stateful_step_count=25))
+    assert all(
+        reached[case] for case in ("short", "anchors", "repeats", "stranded", "reassigned", "outdated")
+    ), reached

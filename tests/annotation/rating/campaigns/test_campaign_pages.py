@@ -31,7 +31,9 @@ def coordinator(project):
 
 
 def words_of(response):
-    return " ".join(html.fromstring(response.content).find(".//main").text_content().split())
+    return " ".join(
+        html.fromstring(response.content.replace(b"</t", b" </t")).find(".//main").text_content().split()
+    )
 
 
 def press(client, response, label, **typed):
@@ -53,7 +55,7 @@ def test_the_preview_is_what_then_happens_and_the_design_is_remembered(project, 
     assert "This hands out 8 assignments to 3 translators, 2 to 3 each." in words_of(preview)
     assert "doc1 (1–4), doc2 (1–4), doc3 (1–4) and doc4 (1–4) 4 0 2" in words_of(preview)
     # Twenty source words and three translations, at the public study's pace.
-    assert "Together 8 32 30 min 14.8" in words_of(preview)
+    assert "Together 8 32 30 min 14.80" in words_of(preview)
     assert not Assignment.objects.exists()
     promised = {share.member.name: share.assignments for share in preview.context["preview"].estimate.shares}
     progress = press(coordinator, preview, "Hand out 8")

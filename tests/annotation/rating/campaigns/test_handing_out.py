@@ -306,3 +306,21 @@ def test_the_estimate_goes_by_the_projects_own_pace_once_it_has_one(db):
     add_translator(project, rate=Decimal(10))
     estimate = assign(project).estimate
     assert (round(estimate.minutes), estimate.pay) == (150, 25)
+
+
+@pytest.mark.parametrize("table", ["segment-ratings", "document-ratings"])
+def test_a_raters_two_passages_of_one_document_are_analysed_and_travel_apart(db, table):
+    rows = sample_rows(documents=1, segments=4)
+    project, copy = make_project(rows), make_project(rows, "Copy")
+    rater = add_translator(project)
+    assign(project, own_passages={project.documents.get().pk: (range(1, 3), range(3, 5))})
+    for score, assignment in zip((2, 4), rater.assignments.order_by("position"), strict=True):
+        studies.rate(assignment, lambda *_, score=score: score)
+    studies.analyse(project, "ratings")
+    assert {row["mean"] for row in studies.table(project, "quality")} == {3}
+    for target in (copy, project):
+        studies.import_file(target, studies.export_table(project, table))
+        assert [each.passage for each in Assignment.objects.of(target).order_by("pk")] == [
+            range(1, 3),
+            range(3, 5),
+        ]
