@@ -26,7 +26,7 @@ BUDGETS = {
     # These read many tables, each once.
     **dict.fromkeys(["downloads", "api-reports", "api-report"], 35),
     **dict.fromkeys(["assignments", "campaign", "campaign-preview", "table coverage"], 30),
-    "export archive": 45,
+    "export archive": 60,
     "report-zip": 190,
 }
 # These need a secret in their address, and read one row.

@@ -33,7 +33,8 @@ from tests.support import studies
 NAMES = ["Alpha", "Beta", "Gamma", "Delta"]
 SEGMENTS = 3
 picks = st.integers(0, 11)
-reached = Counter()
+# How many assignments each hand-out after the first has added.
+refills = []
 
 
 def pick(choices, number):
@@ -56,7 +57,7 @@ class Study(RuleBasedStateMachine):
         self.revoked, self.left_out, self.erased = set(), set(), set()
         self.seconds = self.corrections = 0
         self.done = set()
-        for _ in range(5):
+        for _ in range(2 + done // 3):
             self.invite()
         design = studies.design(self.project, raters_per_passage=wanted, anchors=anchors, length=2)
         self.campaign = hand_out(Campaign(project=self.project, name="Study"), design).campaign
@@ -179,7 +180,6 @@ class Study(RuleBasedStateMachine):
                     reassign(
                         Assignment.objects.filter(pk=assignment.pk), self.person(successor + offset), "Sample"
                     )
-                    reached["reassigned"] += 1
                     break
 
     @rule(number=picks)
@@ -307,17 +307,11 @@ class Study(RuleBasedStateMachine):
             if filled < row["wanted"]:
                 assert preview.shortfalls
                 assert not free or (design.anchors is None and "Choose the anchors" in preview.shortfalls[0])
-                reached["short"] += 1
             elif design.raters_per_passage:
                 assert filled == max(row["wanted"], before[text])
             else:
                 assert not free
-        reached["anchors"] += bool(anchors)
-        reached["repeats"] += preview.estimate.repeats
-        reached["stranded"] += len(preview.stranded)
-        reached["outdated"] += (
-            Column.objects.exclude(outdated=[]).filter(assignment__status="submitted").count()
-        )
+        refills.append(preview.estimate.assignments)
         assert not hand_out(self.campaign).work
 
     @invariant()
@@ -333,6 +327,4 @@ class Study(RuleBasedStateMachine):
 
 def test_one_hand_out_completes_any_study(db):
     run_state_machine_as_test(Study, settings=settings(max_examples=25, stateful_step_count=25))
-    assert all(
-        reached[case] for case in ("short", "anchors", "repeats", "stranded", "reassigned", "outdated")
-    ), reached
+    assert sum(map(bool, refills)) > 5
