@@ -6,7 +6,7 @@ class ExchangeConfig(AppConfig):
 
     def ready(self) -> None:
         from annotation.exchange import guards
-        from annotation.exchange.tables import consensus, coverage, ratings, registry, texts
+        from annotation.exchange.tables import consensus, corrections, coverage, ratings, registry, texts
         from annotation.jobs import lanes
         from annotation.jobs.running import HANDLERS
         from annotation.projects.signals import member_anonymised
@@ -25,6 +25,8 @@ class ExchangeConfig(AppConfig):
             texts.JUDGEMENTS,
             texts.ERROR_SPANS,
             texts.DOCUMENTS,
+            corrections.CORRECTIONS,
+            corrections.OUTDATED_RATINGS,
             texts.OUTSIDE_METRIC_SCORES,
             texts.METRIC_PAIRS,
             texts.OUTSIDE_POST_EDITS,

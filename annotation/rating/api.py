@@ -73,7 +73,12 @@ class SegmentRatingsView(RatingsView):
     )
     def get(self, request: Request, **_: Any) -> Response:
         return self.ratings(
-            self.columns(request).ratings(), "column__", segment="position", post_edit="post_edit"
+            self.columns(request).ratings(),
+            "column__",
+            segment="position",
+            post_edit="post_edit",
+            seen_source="seen_source",
+            seen_text="seen_text",
         )
 
 

@@ -40,7 +40,13 @@ GRID_COLUMN_FIELDS = {
     "order": "assignment__position",
     "submitted_at": "assignment__submitted_at",
 }
-RATING_FIELDS = {"column": "column", "position": "position", "post_edit": "post_edit", "scores": "scores"}
+RATING_FIELDS = {
+    "column": "column",
+    "position": "position",
+    "post_edit": "post_edit",
+    "seen_text": "seen_text",
+    "scores": "scores",
+}
 JUDGEMENT_FIELDS = {
     "segment": "segment",
     "name": "judgement_set__name",
@@ -57,6 +63,7 @@ OUTSIDE_EDIT_FIELDS = {
     "rater": "editor",
     "expertise": "expertise",
     "post_edit": "text",
+    "seen_text": "seen_text",
 }
 SEGMENT_FIELDS = {
     "id": "pk",
@@ -221,6 +228,15 @@ class Study:
             if key in self.numbers:
                 texts[translation][self.numbers[key]] = text
         return texts
+
+    @cached_property
+    def rated_texts(self) -> list[str | None]:
+        """For each segment rating, the wording that it saw. None if the text has gone meanwhile."""
+        rows = self.ratings.of[["translation", "segment", "seen_text"]].to_numpy().tolist()
+        return [
+            seen if isinstance(seen, str) else self.texts[translation].get(segment)
+            for translation, segment, seen in rows
+        ]
 
     @property
     def levels(self) -> list[Ratings]:

@@ -7,7 +7,7 @@ from annotation.exchange.exports.project_texts import ProjectTexts
 from annotation.exchange.exports.request import ExportRequest
 from annotation.exchange.formats.bundle import FileJudgement, FileJudgementSet
 from annotation.exchange.formats.evaluation.mt_metrics_eval.writing import write_layout
-from annotation.projects.models import Judgement
+from annotation.projects.models import Correction, Judgement
 from annotation.rating.models import Column
 
 
@@ -47,4 +47,6 @@ def export_mt_metrics_eval(request: ExportRequest, file: IO[bytes]) -> list[str]
     _add_judgements(texts)
     _add_ratings(texts)
     remarks = write_layout(texts.bundle, request.project.slug, file)
+    if Correction.objects.filter(segment__document__project=request.project).exists():
+        remarks.append("Corrected texts have their present wording, also beside scores of an earlier one.")
     return remarks + texts.remarks_on_lines()

@@ -16,6 +16,8 @@ from annotation.rating.campaigns.progress import work_by_member
 from annotation.rating.models import Columns, Comment, SegmentRating
 
 IN_A_DOCUMENT = ("translation_id", "assignment__member_id", "pk")
+# The scores, post-edit, and source and text seen, where nothing was entered.
+UNRATED = ("{}", None, None, None)
 
 
 class _ColumnRecord(NamedTuple):
@@ -85,7 +87,9 @@ class _SegmentRatingRows:
         # Parsed here, since Django's JSON decoder would take a third of the time.
         scores = Cast("scores", TextField())
         self.ratings = by_document(
-            SegmentRating, "column__assignment__document", ["column", "position", scores, "post_edit"]
+            SegmentRating,
+            "column__assignment__document",
+            ["column", "position", scores, "post_edit", "seen_source", "seen_text"],
         )
 
     def of_document(self, *key: int) -> Iterator[Row]:
@@ -95,16 +99,14 @@ class _SegmentRatingRows:
         sources = dict(self.sources.take(*key))
         texts = {(translation, position): text for translation, position, text in self.texts.take(*key)}
         comments = {(assignment, position): text for assignment, position, text in self.comments.take(*key)}
-        ratings = {
-            (column, position): (scores, post_edit)
-            for column, position, scores, post_edit in self.ratings.take(*key)
-        }
+        ratings = {row[:2]: row[2:] for row in self.ratings.take(*key)}
         for position, source in sorted(sources.items()):
             for column, uncounted in columns:
                 if not column.first_segment <= position <= column.last_segment or position in uncounted:
                     continue
-                scores, post_edit = ratings.get((column.pk, position), ("{}", None))
-                text = texts[column.translation_id, position]
+                scores, post_edit, seen_source, seen_text = ratings.get((column.pk, position), UNRATED)
+                present_text = texts[column.translation_id, position]
+                text = present_text if seen_text is None else seen_text
                 yield [
                     column.document,
                     position,
@@ -112,13 +114,15 @@ class _SegmentRatingRows:
                     column.rater,
                     column.expertise or None,
                     *map(from_json(scores).get, self.categories),
-                    source,
+                    source if seen_source is None else seen_source,
                     text,
                     text if post_edit is None else post_edit,
                     comments.get((column.assignment_id, position)) or None,
                     column.number,
                     column.status,
                     column.turn,
+                    None if seen_source is None else source,
+                    None if seen_text is None else present_text,
                 ]
 
 
@@ -138,6 +142,8 @@ def segment_ratings(selection: Selection) -> Iterator[Row]:
         "column",
         "status",
         "assignment",
+        "corrected_source",
+        "corrected_text",
     ]
     rated = Document.objects.filter(pk__in=_columns(selection).values("assignment__document"))
     documents = list(rated.order_by("position", "id").values_list("position", "id"))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from django.db.models import Case, Count, F, OuterRef, QuerySet, Subquery, When
+from django.db.models.functions import Coalesce
 
 from annotation.common.sorted_rows import SortedRows
 from annotation.exchange.tables.registry import Row, Selection, Table
@@ -20,6 +21,8 @@ from annotation.rating.models import Column
 
 IN_READING_ORDER = ("segment__document__position", "segment__position", "translation_id")
 TEXT_IDENTITY = ("segment__document__name", "segment__position", "translation__name")
+# Empty unless the wording has been corrected since it was judged.
+SEEN = ("seen_source", "seen_text")
 
 
 def document_order(path_to_document: str) -> list[str]:
@@ -107,12 +110,12 @@ def _judgements_by_people(selection: Selection) -> QuerySet[Judgement]:
 
 
 def judgements(selection: Selection) -> Iterator[Row]:
-    yield ["judgement", "document", "segment", "translation", "score", "ranking", "rater", "penalty"]
+    yield ["judgement", "document", "segment", "translation", "score", "ranking", "rater", "penalty", *SEEN]
     ordered = _judgements_by_people(selection).order_by("judgement_set_id", *IN_READING_ORDER, "group")
     ranking = Case(When(judgement_set__is_ranking=True, then="group"))
     penalty = Case(When(judgement_set__is_penalty=True, then=0.0 - F("score")))
     rows = ordered.values_list(
-        "judgement_set__name", *TEXT_IDENTITY, "score", ranking, "rater__pseudonym", penalty
+        "judgement_set__name", *TEXT_IDENTITY, "score", ranking, "rater__pseudonym", penalty, *SEEN
     )
     yield from rows.iterator()
 
@@ -132,38 +135,63 @@ def error_spans(selection: Selection) -> Iterator[Row]:
         "category",
         "origin",
         "note",
+        *SEEN,
     ]
     translated = TranslatedSegment.objects.filter(
         translation=OuterRef("judgement__translation"), segment=OuterRef("judgement__segment")
     )
     marked_text = Case(
-        When(side=Side.SOURCE, then="judgement__segment__source"), default=Subquery(translated.values("text"))
+        When(side=Side.SOURCE, then=Coalesce("judgement__seen_source", "judgement__segment__source")),
+        default=Coalesce("judgement__seen_text", Subquery(translated.values("text"))),
     )
     order = [f"judgement__{name}" for name in ("judgement_set_id", *IN_READING_ORDER, "group")]
     identity = [f"judgement__{name}" for name in ("judgement_set__name", *TEXT_IDENTITY, "rater__pseudonym")]
     spans = ErrorSpan.objects.filter(judgement__in=_judgements_by_people(selection)).order_by(*order, "id")
-    rows = spans.values_list(*identity, "side", "start", "end", marked_text, "severity", "category", "note")
-    for *judged, side, start, end, text, severity, category, note in rows.iterator():
+    rows = spans.values_list(
+        *identity,
+        "side",
+        "start",
+        "end",
+        marked_text,
+        "severity",
+        "category",
+        "note",
+        *(f"judgement__{name}" for name in SEEN),
+    )
+    for *judged, side, start, end, text, severity, category, note, seen_source, seen_text in rows.iterator():
         words = None if start is None else text[start:end]
-        yield [*judged, side, start, end, words, severity, category or None, "rater", note or None]
+        yield [
+            *judged,
+            side,
+            start,
+            end,
+            words,
+            severity,
+            category or None,
+            "rater",
+            note or None,
+            seen_source,
+            seen_text,
+        ]
 
 
 def outside_post_edits(selection: Selection) -> Iterator[Row]:
-    yield ["document", "segment", "translation", "editor", "expertise", "post_edit"]
+    yield ["document", "segment", "translation", "editor", "expertise", "post_edit", *SEEN]
     post_edits = OutsidePostEdit.objects.filter(translation__project=selection.project)
     yield from (
         post_edits.counted(left_out=selection.include_left_out)
         .order_by(*IN_READING_ORDER, "id")
-        .values_list(*TEXT_IDENTITY, "editor", "expertise", "text")
+        .values_list(*TEXT_IDENTITY, "editor", "expertise", "text", *SEEN)
         .iterator()
     )
 
 
 def documents(selection: Selection) -> Iterator[Row]:
-    yield ["document", "domain", "segments"]
+    yield ["document", "domain", "segments", "retired"]
     ordered = selection.project.documents.annotate(length=Count("segments")).order_by("position", "id")
-    for name, domain, length in ordered.values_list("name", "domain", "length").iterator():
-        yield [name, domain or None, length]
+    rows = ordered.values_list("name", "domain", "length", "is_retired")
+    for name, domain, length, is_retired in rows.iterator():
+        yield [name, domain or None, length, int(is_retired)]
 
 
 SEGMENTS = Table("segments", "The source and every translation, a row per segment.", segments)
@@ -194,4 +222,6 @@ ERROR_SPANS = Table(
     is_rare=True,
     has_raters=True,
 )
-DOCUMENTS = Table("documents", "Each document's domain and length.", documents, is_detail=True)
+DOCUMENTS = Table(
+    "documents", "Each document's domain and length, and whether it is retired.", documents, is_detail=True
+)

@@ -21,6 +21,8 @@ class RatersEdit:
     overall_score: float | None
     # None if the rater left the text as it was.
     post_edit: str | None
+    # None unless the text has been corrected since.
+    seen_text: str | None
 
 
 @dataclass
@@ -42,12 +44,18 @@ def _edited_texts(project: Project, work: Assignments, segment: Segment) -> list
         "column__translation",
         "scores",
         "post_edit",
+        "seen_text",
     )
-    for rater, expertise, translation_id, scores, post_edit in sorted(rows, key=lambda row: row[0]):
+    for rater, expertise, translation_id, scores, post_edit, seen_text in sorted(
+        rows, key=lambda row: row[0]
+    ):
         edited = texts[translation_id]
-        if post_edit is not None and post_edit.strip() == edited.text.strip():
+        original = edited.text if seen_text is None else seen_text
+        if post_edit is not None and post_edit.strip() == original.strip():
             post_edit = None
-        edited.edits.append(RatersEdit(rater, expertise, scores.get(project.rubric.overall.key), post_edit))
+        edited.edits.append(
+            RatersEdit(rater, expertise, scores.get(project.rubric.overall.key), post_edit, seen_text)
+        )
     return [edited for edited in texts.values() if edited.edits]
 
 

@@ -14,6 +14,8 @@ class Case(NamedTuple):
 
     segment: int
     translation: int
+    # For a post-edit, the wording that its rater saw.
+    text: str
     references: tuple[str, ...]
     # For a post-edit, its row among the ratings, and its rater.
     rating: int | None = None
@@ -61,10 +63,10 @@ def against_references(study: Study, references: list[int]) -> list[Case]:
     for translation in study.names:
         if translation in left_out:
             continue
-        for segment in study.texts[translation]:
+        for segment, own_text in study.texts[translation].items():
             given = (reference.get(segment, "") for reference in reference_texts)
             if usable := tuple(text for text in given if text.strip()):
-                cases.append(Case(segment, translation, usable))
+                cases.append(Case(segment, translation, own_text, usable))
     return cases
 
 
@@ -73,10 +75,10 @@ def against_post_edits(study: Study) -> list[Case]:
     rows = study.ratings.of[["segment", "translation", "post_edit", "rater"]].to_numpy().tolist()
     cases = []
     for rating, (segment, translation, post_edit, rater) in enumerate(rows):
-        original = study.texts[translation].get(segment)
+        original = study.rated_texts[rating]
         if original is None:
             continue
         text = post_edit if isinstance(post_edit, str) else original
         if text.strip():
-            cases.append(Case(segment, translation, (text,), rating, rater))
+            cases.append(Case(segment, translation, original, (text,), rating, rater))
     return cases

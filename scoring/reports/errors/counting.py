@@ -67,7 +67,7 @@ def _classed_words(analysis: Analysis) -> ClassedWords:
 
 
 def count_errors(study: Study, cases: list[Case]) -> CountedErrors:
-    originals = [study.texts[case.translation][case.segment] for case in cases]
+    originals = [case.text for case in cases]
     references = [reference for case in cases for reference in case.references]
     analyser = analyser_for(study.project, [*originals, *references])
 
@@ -87,13 +87,12 @@ def count_errors(study: Study, cases: list[Case]) -> CountedErrors:
     texts = []
     too_long = 0
     for case in sorted(cases, key=lambda case: (case.segment, case.translation)):
-        text = study.texts[case.translation][case.segment]
         longest_reference = max(len(analyser.sentences[reference]) for reference in case.references)
-        if max(longest_reference, len(analyser.sentences[text])) > MOST_WORDS:
+        if max(longest_reference, len(analyser.sentences[case.text])) > MOST_WORDS:
             too_long += 1
         elif longest_reference:
             kept.append(case)
-            texts.append(errors_of(text, case.references, study.sources[case.segment]))
+            texts.append(errors_of(case.text, case.references, study.sources[case.segment]))
     return CountedErrors(
         cases=kept,
         texts=texts,

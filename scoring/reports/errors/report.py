@@ -61,9 +61,7 @@ def _errors_against(study: Study, references: list[int], own_cases: list[Case]) 
         return None
     names = [study.names[reference] for reference in references]
     copies = [study.names[copy] for copy in cases.copies_of(study, references)]
-    is_untouched = not references and all(
-        case.references == (study.texts[case.translation][case.segment],) for case in own_cases
-    )
+    is_untouched = not references and all(case.references == (case.text,) for case in own_cases)
     counted = count_errors(study, own_cases)
     if not counted.cases:
         return ErrorsAgainst(names, copies, is_untouched, counted, None, None)

@@ -31,10 +31,8 @@ def _originals_and_edits(study: Study, lexicon: Lexicon) -> tuple[Integers, Inte
     """For each rating, as numbers in the lexicon. An untouched text is its own post-edit."""
     originals = []
     edits = []
-    for translation, segment, post_edit in study.ratings.of[
-        ["translation", "segment", "post_edit"]
-    ].to_numpy():
-        original = lexicon.number(study.texts[translation][segment].strip())
+    for text, post_edit in zip(study.rated_texts, study.ratings.of["post_edit"].tolist(), strict=True):
+        original = lexicon.number((text or "").strip())
         originals.append(original)
         edits.append(lexicon.number(post_edit.strip()) if isinstance(post_edit, str) else original)
     return np.array(originals), np.array(edits)

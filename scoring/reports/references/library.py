@@ -124,15 +124,17 @@ class Library:
     def _versions(self) -> dict[tuple[int, str], Versions]:
         """By translation and expertise, where the editors changed anything at all."""
         study = self.study
-        columns = ["translation", "segment", "rater", "expertise", "post_edit"]
+        columns = ["translation", "segment", "rater", "expertise", "post_edit", "seen_text"]
         edits = pd.concat([study.outside_edits[columns], study.ratings.of[columns]])
         edits = edits.drop_duplicates(["translation", "segment", "rater"]).sort_values("rater", kind="stable")
         versions: dict[tuple[int, str], Versions] = defaultdict(lambda: defaultdict(list))
         changed = set()
-        for translation, segment, _, expertise, post_edit in edits.itertuples(index=False):
+        for translation, segment, _, expertise, post_edit, seen_text in edits.itertuples(index=False):
             delivered = study.texts[translation].get(segment, "")
-            # A text that a rater left alone is their version of it too.
-            text = post_edit if isinstance(post_edit, str) else delivered
+            seen = seen_text if isinstance(seen_text, str) else delivered
+            # A text that a rater left alone is their version of it too, with any correction since.
+            is_edited = isinstance(post_edit, str) and post_edit != seen
+            text = post_edit if is_edited else delivered
             if translation in self.related and text.strip():
                 versions[translation, expertise][segment].append(text)
                 if not is_same_text(text, delivered):

@@ -58,6 +58,9 @@ REFERENCE = _any_of(
 )
 POST_EDIT = _any_of("pe", "mtpe", "post edit(ed|ion)?( (mt|text))?")
 
+# In our own tables of judgements: what was judged, where it has been corrected since.
+SEEN_WORDING = _any_of("seen (source|text)")
+
 # The first that fits counts.
 ROLES = {
     ColumnRole.IGNORE: _any_of(

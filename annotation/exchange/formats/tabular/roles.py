@@ -113,6 +113,8 @@ def settle_plain_columns(layout: Layout, project: TargetProject) -> None:
         if column.is_called(headers.LANGUAGE) and len(column.values) == 1:
             # It may be either side's.
             column.role = ColumnRole.IGNORE
+        elif column.is_called(headers.SEEN_WORDING):
+            column.role = ColumnRole.IGNORE
         elif role and _fits(column, role) and not _could_be_short_translations(column, layout):
             column.role = role
     for column in layout.having(None):

@@ -17,12 +17,14 @@ from annotation.exchange.formats.tabular.table import cell
 
 
 def _restore_order(rows: list[SegmentRow]) -> None:
-    """Our own table says where each segment stands, so sorting it in a spreadsheet does no harm."""
+    """Our own table says where each segment stands, so it can be sorted, or cut down to some rows."""
     numbers = {row.row.number: cell(row.row.cells, 1).strip() for row in rows}
     is_named = all(cell(row.row.cells, 0) for row in rows)
     if is_named and all(number.isdecimal() and len(number) < 10 for number in numbers.values()):
         order = {name: index for index, name in enumerate(dict.fromkeys(row.document for row in rows))}
-        rows.sort(key=lambda row: (order[row.document], int(numbers[row.row.number])))
+        for row in rows:
+            row.segment.position = int(numbers[row.row.number])
+        rows.sort(key=lambda row: (order[row.document], row.segment.position))
 
 
 def _mark_blanks(reader: TableReader, rows: list[SegmentRow]) -> None:
