@@ -8,6 +8,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from drf_spectacular.views import SpectacularJSONAPIView
 
 import annotation.consensus.api.urls
+import annotation.corrections.api
 import annotation.exchange.api
 import annotation.jobs.api
 import annotation.rating.api
@@ -18,6 +19,7 @@ APPS = (
     api,
     annotation.rating.api,
     annotation.consensus.api.urls,
+    annotation.corrections.api,
     annotation.jobs.api,
     annotation.exchange.api,
     scoring.api,

@@ -2,6 +2,7 @@ from django.urls import include, path, register_converter
 from django.urls.converters import StringConverter
 
 import annotation.consensus.urls
+import annotation.corrections.urls
 import annotation.exchange.urls
 import annotation.projects.urls
 import annotation.rating.urls
@@ -28,6 +29,7 @@ project_urls = [
     *annotation.consensus.urls.project_urls,
     *annotation.projects.urls.project_urls,
     *annotation.rating.urls.project_urls,
+    *annotation.corrections.urls.project_urls,
     *annotation.exchange.urls.project_urls,
     *scoring.urls.project_urls,
 ]

@@ -58,7 +58,9 @@ class RoundForm(forms.Form):
     def __init__(self, data: Any, project: Project) -> None:
         super().__init__(data)
         self.panel = PanelChoice(data, project)
-        documents = project.documents.annotate(length=Count("segments")).order_by("position")
+        documents = (
+            project.documents.filter(is_retired=False).annotate(length=Count("segments")).order_by("position")
+        )
         self.documents = [
             DocumentOption(document, not self.is_bound or f"document-{document.pk}" in self.data)
             for document in documents

@@ -18,7 +18,13 @@ from annotation.projects.api_access import ProjectView
 from annotation.projects.members.api import MembersView
 from annotation.projects.models import Project
 from annotation.projects.rubric import DEFAULT_GUIDELINES, DEFAULT_RUBRIC, Rubric, RubricJson
-from annotation.projects.texts.api import DocumentsView, SegmentsView, TranslationsView
+from annotation.projects.texts.api import (
+    DocumentsView,
+    OneDocumentView,
+    OneTranslationView,
+    SegmentsView,
+    TranslationsView,
+)
 
 
 class NewProject(Body):
@@ -102,6 +108,8 @@ project_urls = [
     path("", OneProjectView.as_view(), name="api-project"),
     path("documents/", DocumentsView.as_view(), name="api-documents"),
     path("translations/", TranslationsView.as_view(), name="api-translations"),
+    path("documents/<int:document_id>/", OneDocumentView.as_view(), name="api-document"),
+    path("translations/<int:translation_id>/", OneTranslationView.as_view(), name="api-translation"),
     path("segments/", SegmentsView.as_view(), name="api-segments"),
     path("record/", AuditLogView.as_view(), name="api-record"),
     path("members/", MembersView.as_view(), name="api-members"),

@@ -28,6 +28,8 @@ authors_added = Signal()
 member_removing = Signal()
 # member, names: these names of theirs are being erased.
 member_anonymised = Signal()
+# document, actor: it has just been retired.
+document_retired = Signal()
 # text: the translation or document is about to be deleted. A receiver may raise Refused.
 text_removing = Signal()
 # member, change, actor: a link was made for them, or their password was set or reset.

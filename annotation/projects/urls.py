@@ -29,6 +29,11 @@ project_urls = [
     path("texts/", text_views.texts, name="texts"),
     path("texts/kinds/", text_views.state_kinds, name="state-kinds"),
     path("documents/<int:document_id>/", text_views.document, name="document"),
+    path("documents/<int:document_id>/rename/", text_views.rename_document, name="rename-document"),
+    path("documents/<int:document_id>/retire/", text_views.retire_document, name="retire-document"),
+    path(
+        "documents/<int:document_id>/bring-back/", text_views.bring_back_document, name="bring-back-document"
+    ),
     path("documents/<int:document_id>/remove/", text_views.remove_document, name="remove-document"),
     path("translations/<int:translation_id>/", text_views.translation, name="translation"),
     path(

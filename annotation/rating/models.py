@@ -147,6 +147,12 @@ class Assignments(models.QuerySet["Assignment"]):
         """The work whose time and comments count. For its scores, ask `Columns.counted`."""
         return self.filter(_counted_work("", unfinished=unfinished, left_out=left_out))
 
+    def open(self) -> Self:
+        return self.filter(status__in=OPEN_STATUSES)
+
+    def columns(self) -> "Columns":
+        return Column.objects.filter(assignment__in=self)
+
 
 def new_key() -> str:
     return secrets.token_hex(8)
@@ -196,6 +202,9 @@ class Columns(models.QuerySet["Column"]):
     def of(self, project: Project) -> Self:
         return self.filter(assignment__member__project=project)
 
+    def of_counted_work(self, *, unfinished: bool = False, left_out: bool = False) -> Self:
+        return self.filter(_counted_work("assignment__", unfinished=unfinished, left_out=left_out))
+
     def countable(self) -> Self:
         """Those that count once their assignment does: no repeat, and no translation by the rater."""
         authorships = Translation.authors.through.objects.filter(
@@ -205,9 +214,7 @@ class Columns(models.QuerySet["Column"]):
 
     def counted(self, *, unfinished: bool = False, left_out: bool = False) -> Self:
         """What results and tables are made of, but for each column's gaps and outdated positions."""
-        return self.filter(
-            _counted_work("assignment__", unfinished=unfinished, left_out=left_out)
-        ).countable()
+        return self.of_counted_work(unfinished=unfinished, left_out=left_out).countable()
 
     def ratings(self) -> "models.QuerySet[SegmentRating]":
         """The segment ratings in these columns, without the outdated ones."""

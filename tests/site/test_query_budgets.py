@@ -82,6 +82,7 @@ class Study:
             "key": self.raters[0].assignments.filter(exercise=None).earliest("document").key,
             "member_id": self.raters[0].pk,
             "document_id": project.documents.first().pk,
+            "segment_id": project.documents.first().segments.first().pk,
             "translation_id": project.translations.first().pk,
             "upload_id": self.upload.pk,
             "set_id": project.judgement_sets.first().pk,

@@ -51,6 +51,7 @@ class World:
             "key": self.rater.assignments.first().key,
             "member_id": self.other.pk,
             "document_id": project.documents.first().pk,
+            "segment_id": project.documents.first().segments.first().pk,
             "translation_id": project.translations.first().pk,
             "upload_id": upload.pk,
             "export": "tmx",

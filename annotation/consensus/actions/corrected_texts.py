@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from annotation.consensus.actions.acting import acting
 from annotation.consensus.actions.adoption import void_signatures
 from annotation.consensus.actor import Actor
-from annotation.consensus.models import RoundText, SeenOutput, Stage
+from annotation.consensus.models import HistoryEntry, RoundText, SeenOutput, Stage
 from annotation.projects.models import Translation
 
 
@@ -35,8 +35,19 @@ def note_corrected_sources(
     text: RoundText, old_sources: Mapping[int, str], coordinator: str, *, sign_again: bool
 ) -> None:
     """`old_sources` go by position. The history keeps them, and a published record goes on showing them."""
-    with acting(text.round, Actor(coordinator=coordinator)) as action:
-        for position, source in old_sources.items():
-            action.log("source-corrected", text, position=position, note=source)
-        if sign_again and text.stage != Stage.PUBLISHED:
+    # Not through `acting`, since a closed project's sources can be corrected too.
+    HistoryEntry.objects.bulk_create(
+        HistoryEntry(
+            round=text.round,
+            text=text,
+            position=position,
+            action="source-corrected",
+            coordinator=coordinator,
+            version=text.version,
+            note=source,
+        )
+        for position, source in old_sources.items()
+    )
+    if sign_again and text.stage != Stage.PUBLISHED:
+        with acting(text.round, Actor(coordinator=coordinator)) as action:
             void_signatures(action, text)

@@ -12,7 +12,7 @@ from annotation.common.sameness import SEGMENTS_BEYOND_CHANCE, is_same_translati
 from annotation.consensus.actions.acting import ActionInProgress
 from annotation.consensus.models import Draft, DraftSegment, RoundText
 from annotation.projects.models import Kind, Member, TranslatedSegment, Translation
-from annotation.projects.texts.translations import add_authors
+from annotation.projects.texts.authors import add_authors, effects_of_naming
 
 # For each translation, the creator who wrote it, if one did.
 DraftAuthors = Mapping[Translation, Member | None]
@@ -56,6 +56,16 @@ def draft_authors(named_authors: DraftAuthors, creators: list[Member], are_indep
             "or confirm that the drafts are independent."
         )
     return authors
+
+
+def effects_of_drafts(authors: DraftAuthors) -> list[str]:
+    """Which ratings would stop counting, since their rater is named as a draft's author."""
+    return [
+        effect
+        for translation, author in authors.items()
+        if author
+        for effect in effects_of_naming(translation, [author])
+    ]
 
 
 def _read_wordings(
@@ -103,7 +113,7 @@ def _take_as_draft(
             "who is then asked to fill the gaps."
         )
     if author:
-        add_authors(translation, [author])
+        add_authors(translation, [author], action.actor.coordinator)
     note = "" if translation.authors.exists() else "vouched"
     action.log("draft-taken", translation=translation, subject=author, note=note)
     drafts = Draft.objects.bulk_create(

@@ -9,7 +9,7 @@ from annotation.consensus.models import Edition, PanelRole, Round, RoundText, St
 from annotation.consensus.reading.working_text import fingerprint, has_converged, working_text
 from annotation.projects.models import NOT_OPTIMAL, Kind, Member, Project, TranslatedSegment, Translation
 from annotation.projects.signals import data_changed
-from annotation.projects.texts.translations import add_authors
+from annotation.projects.texts.authors import add_authors, effects_of_naming
 
 
 def _edition_name(round: Round, is_optimal: bool) -> str:
@@ -46,18 +46,27 @@ def _new_edition(text: RoundText, is_optimal: bool, earlier: Edition | None) -> 
     return translation
 
 
+def _wordings(text: RoundText) -> dict[int, str]:
+    """The working text, by segment id."""
+    segment_ids = dict(text.document.segments.values_list("position", "pk"))
+    return {segment_ids[position]: adopted.wording for position, adopted in working_text(text).items()}
+
+
+def _published(edition: Edition, text: RoundText) -> dict[int, str]:
+    in_document = edition.translation.texts.filter(segment__document=text.document_id)
+    return dict(in_document.values_list("segment", "text"))
+
+
 def _store(text: RoundText, is_optimal: bool) -> Translation:
     """Into the newest edition, or into a new one if that has the document in other words."""
-    segment_ids = dict(text.document.segments.values_list("position", "pk"))
-    wordings = {segment_ids[position]: adopted.wording for position, adopted in working_text(text).items()}
+    wordings = _wordings(text)
     if not wordings:
         raise Conflict("No segment has been agreed yet, so there is nothing to publish.")
     newest = text.round.editions.filter(is_optimal=is_optimal).last()
     if newest is None:
         translation = _new_edition(text, is_optimal, None)
     else:
-        in_document = newest.translation.texts.filter(segment__document=text.document_id)
-        published = dict(in_document.values_list("segment", "text"))
+        published = _published(newest, text)
         if published == wordings:
             return newest.translation
         translation = _new_edition(text, is_optimal, newest) if published else newest.translation
@@ -66,6 +75,22 @@ def _store(text: RoundText, is_optimal: bool) -> Translation:
         for segment_id, wording in wordings.items()
     )
     return translation
+
+
+def _authors(round: Round) -> list[Member]:
+    """Former creators too: they have had a hand in it, and must not rate it blind."""
+    seated = round.history.filter(action=f"seated-{PanelRole.CREATOR}").values("subject")
+    return list(Member.objects.filter(pk__in=seated))
+
+
+def effects_of_publishing(text: RoundText, *, optimal: bool) -> list[str]:
+    """Which ratings would stop counting, since a creator who joined late has rated the edition."""
+    newest = text.round.editions.filter(is_optimal=optimal).last()
+    if newest is None:
+        return []
+    published = _published(newest, text)
+    is_new_edition = bool(published) and published != _wordings(text)
+    return [] if is_new_edition else effects_of_naming(newest.translation, _authors(text.round))
 
 
 def publish(text: RoundText, actor: Actor, version: int, optimal: bool = True) -> Translation:
@@ -85,9 +110,7 @@ def publish(text: RoundText, actor: Actor, version: int, optimal: bool = True) -
         if is_converged and not optimal:
             raise Conflict("It has converged meanwhile, and can be published as optimal.")
         translation = _store(text, optimal)
-        # Former creators too: they have had a hand in it, and must not rate it blind.
-        seated = text.round.history.filter(action=f"seated-{PanelRole.CREATOR}").values("subject")
-        add_authors(translation, list(Member.objects.filter(pk__in=seated)))
+        add_authors(translation, _authors(text.round), actor.coordinator)
         text.stage = Stage.PUBLISHED
         text.is_optimal = optimal
         text.creators_at_publication = len(action.creators)

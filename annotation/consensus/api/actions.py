@@ -48,8 +48,11 @@ def action_view(endpoint: ActionEndpoint) -> Any:
             arguments = dict(self.body(endpoint.body))
             key = arguments.pop("key")
             actor = viewer.as_coordinator(key) if endpoint.by_coordinator else viewer.as_panellist(key)
+            told = {}
+            if endpoint.act is publishing.publish:
+                told["effects"] = publishing.effects_of_publishing(text, optimal=arguments["optimal"])
             endpoint.act(viewer.round if endpoint.on_round else text, actor, **arguments)
-            return Response({"stage": text.stage, "version": text.version})
+            return Response({"stage": text.stage, "version": text.version, **told})
 
     return ActionView.as_view()
 

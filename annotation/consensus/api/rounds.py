@@ -8,6 +8,7 @@ from rest_framework.response import Response
 from annotation.common.api import by_name, documented
 from annotation.common.cleaning import clean_text
 from annotation.consensus.actions import rounds
+from annotation.consensus.actions.existing_drafts import effects_of_drafts
 from annotation.consensus.actions.machine_output import show_machine_output
 from annotation.consensus.actions.panels import change_panel
 from annotation.consensus.actor import Actor
@@ -53,8 +54,9 @@ class RoundsView(ProjectView):
     def post(self, request: Request, **_: Any) -> Response:
         project = self.access.project
         plan = _plan(project, self.body(NewRound))
+        effects = effects_of_drafts(plan.drafts)
         round = rounds.open_round(project, plan, Actor(coordinator=self.access.actor))
-        return Response(board_of(viewer_of(self.access, round.pk)), 201)
+        return Response({**board_of(viewer_of(self.access, round.pk)), "effects": effects}, 201)
 
 
 class RoundView(ProjectView):

@@ -2,7 +2,9 @@
 
 from typing import TypedDict
 
-from annotation.consensus.models import AT_OPENING, HistoryEntry
+from django.db.models import Q
+
+from annotation.consensus.models import AT_OPENING, HistoryEntry, Stage
 from annotation.consensus.reading.viewers import Viewer
 
 SENTENCES = {
@@ -82,12 +84,17 @@ def remark(entry: HistoryEntry) -> str:
     return entry.note
 
 
+def _notice(entry: HistoryEntry, viewer: Viewer) -> Notice:
+    document = f"{entry.text.document.name}:" if entry.text else ""
+    return {
+        "at": entry.at.isoformat(),
+        "text": f"{document} {sentence(entry, viewer)} {remark(entry)}".strip(),
+    }
+
+
 def notices(viewer: Viewer) -> list[Notice]:
     """Newest first, and without the seating that the round opened with."""
-    entries = (
-        viewer.round.history.filter(text=None, action__in=NOTICES).exclude(note=AT_OPENING).order_by("-id")
-    )
-    return [
-        {"at": entry.at.isoformat(), "text": f"{sentence(entry, viewer)} {remark(entry)}".strip()}
-        for entry in entries.select_related("translation")
-    ]
+    of_round = Q(text=None, action__in=NOTICES) & ~Q(note=AT_OPENING)
+    of_sources = Q(action="source-corrected") & ~Q(text__stage=Stage.PUBLISHED)
+    entries = viewer.round.history.filter(of_round | of_sources).order_by("-id")
+    return [_notice(entry, viewer) for entry in entries.select_related("translation", "text__document")]

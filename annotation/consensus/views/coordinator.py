@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from annotation.common.cleaning import clean_text
 from annotation.common.refusals import showing_refusals, telling_refusals
 from annotation.consensus.actions import publishing, rounds
+from annotation.consensus.actions.existing_drafts import effects_of_drafts
 from annotation.consensus.actions.machine_output import MACHINE_KINDS, show_machine_output
 from annotation.consensus.actions.panels import change_panel
 from annotation.consensus.actor import Actor
@@ -30,10 +31,19 @@ def list_rounds(request: HttpRequest, access: Access) -> HttpResponse:
     return TemplateResponse(request, "consensus/rounds.html", {"rounds": rows})
 
 
+def _ask_first(request: HttpRequest, action: str, effects: list[str]) -> HttpResponse | None:
+    """The question to put, where an action makes raters the authors of what they have rated."""
+    if not effects or "confirmed" in request.POST:
+        return None
+    return TemplateResponse(request, "consensus/confirm_authors.html", {"action": action, "effects": effects})
+
+
 @project_page(COORDINATORS)
 def new_round(request: HttpRequest, access: Access) -> HttpResponse:
     form = RoundForm(request.POST or None, access.project)
     if form.is_valid():
+        if question := _ask_first(request, "Open the round", effects_of_drafts(form.plan().drafts)):
+            return question
         with showing_refusals(form):
             round = rounds.open_round(access.project, form.plan(), Actor(coordinator=access.actor))
             messages.success(request, "The round is open. The panel finds it through their personal links.")
@@ -114,9 +124,11 @@ def publish(request: HttpRequest, access: Access, round_id: int, text_id: int) -
         else:
             # No text has version -1, so a page that showed another version is refused.
             version = text.version if form.get("version") == str(text.version) else -1
-            translation = publishing.publish(
-                text, viewer.as_coordinator(), version, optimal="not-optimal" not in form
-            )
+            optimal = "not-optimal" not in form
+            effects = publishing.effects_of_publishing(text, optimal=optimal)
+            if question := _ask_first(request, "Publish", effects):
+                return question
+            translation = publishing.publish(text, viewer.as_coordinator(), version, optimal=optimal)
             messages.success(
                 request,
                 f"Published {text.document.name} in {translation.name}. It can now be rated, "

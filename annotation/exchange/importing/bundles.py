@@ -21,15 +21,17 @@ from annotation.exchange.formats.bundle import Bundle, in_file
 from annotation.exchange.formats.choices import Choices, TargetProject
 from annotation.exchange.formats.recognising import described
 from annotation.exchange.formats.stated_languages import may_be
+from annotation.exchange.importing.audit_entries import log_import
 from annotation.exchange.importing.context import ImportContext
 from annotation.exchange.importing.corrections import corrected_sources, store_corrections
 from annotation.exchange.importing.judgements import store_judgements, store_post_edits
+from annotation.exchange.importing.own_translations import remark_on_own_translations
 from annotation.exchange.importing.placement import Placement
 from annotation.exchange.importing.ratings import store_ratings
-from annotation.exchange.importing.summaries import ImportSummary, in_words
+from annotation.exchange.importing.summaries import ImportSummary
 from annotation.exchange.importing.texts import store_texts
 from annotation.exchange.importing.workbooks import store_sheets
-from annotation.projects.audit_log import COMMAND, log_event
+from annotation.projects.audit_log import COMMAND
 from annotation.projects.lifecycle import lock_project
 from annotation.projects.models import Correction, Project, Segment
 from annotation.projects.signals import Data, data_changed
@@ -86,6 +88,7 @@ def _import_bundle(
     bundle = replace(bundle, remarks=list(bundle.remarks))
     added = Counter[str]()
     corrections = None
+    rater = None
     with in_file(file_name):
         check_languages(project, bundle.languages)
         tell(f"Placing the segments of {file_name}")
@@ -98,17 +101,18 @@ def _import_bundle(
             differences = [*corrected_sources(context), *store_texts(context)]
             corrections = store_corrections(context, differences)
             store_ratings(context)
-            store_sheets(context)
+            rater = store_sheets(context)
             file_unplanned_work(apps, project.pk)
             store_judgements(context)
             store_post_edits(context)
-    return ImportSummary(file_name, described(bundle), added, bundle.remarks, bundle.warnings, corrections)
+            remark_on_own_translations(context)
+    return ImportSummary(
+        file_name, described(bundle), added, bundle.remarks, bundle.warnings, corrections, rater
+    )
 
 
 def _announce(project: Project, summaries: list[ImportSummary], actor: str) -> None:
-    added = in_words(summary.added for summary in summaries)
-    # No file's name, since a workbook's is its rater's.
-    log_event(project, actor, f"Imported {listed(added, 20)}.")
+    log_import(project, summaries, actor)
     if sum(summary.added.total() for summary in summaries) >= MANY_ROWS:
         refresh_statistics(Project, *(part.model for part in PARTS))
 

@@ -54,6 +54,8 @@ class ImportContext:
     actor: str
     # The project's translation for each of the file's names.
     translations: dict[str, Translation] = field(default_factory=dict)
+    # Of the members whose ratings or judgements the file has.
+    rater_ids: set[int] = field(default_factory=set)
     # Where the file has a wording from before a correction.
     earlier_wordings: list[str] = field(default_factory=list)
 
@@ -101,4 +103,5 @@ class ImportContext:
         if new:
             add_raters(self.project, list(new.values()))
         self.added["rater"] += len(new)
+        self.rater_ids.update(member.pk for member in members.values())
         return members

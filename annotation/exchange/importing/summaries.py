@@ -7,6 +7,7 @@ from typing import NotRequired, TypedDict
 
 from annotation.common.phrasing import counted, listed
 from annotation.corrections.effects import CorrectionSummary, summary_lines
+from annotation.projects.models import Member
 
 
 def in_words(counts: Iterable[Mapping[str, int]]) -> list[str]:
@@ -41,6 +42,8 @@ class ImportSummary:
     # Those of the remarks that need attention.
     warnings: list[str] = field(default_factory=list)
     corrections: CorrectionSummary | None = None
+    # Whose workbook it is.
+    rater: Member | None = None
 
     @property
     def changes(self) -> list[str]:

@@ -214,6 +214,8 @@ def _whose_work_counts(assignments: list[Assignment]) -> str:
             outcome = "Practice or a check, which is in no result"
         elif assignment.is_open:
             outcome = "In progress, and neither counted nor paid yet"
+        elif assignment.document.is_retired:
+            outcome = "Submitted, but not counted while the document is retired"
         elif rater.is_left_out:
             outcome = "Submitted, but not counted while they are left out"
         else:
@@ -229,9 +231,10 @@ def _check_is_open(project: Project) -> None:
         raise Refused(f"The project is {state}, so it takes no rater's work. Reopen it under Settings first.")
 
 
-def store_sheets(context: ImportContext) -> None:
+def store_sheets(context: ImportContext) -> Member | None:
+    """Returns whose workbook it is, if anything of it was taken."""
     if not context.bundle.sheets:
-        return
+        return None
     _check_is_open(context.project)
     matcher = SheetMatcher(context)
     remarks = context.bundle.remarks
@@ -265,5 +268,8 @@ def store_sheets(context: ImportContext) -> None:
     remarks += [f"{problem} Nothing of it is taken." for problem in problems]
     if empty := len(context.bundle.sheets) - len(filled):
         remarks.append(f"{counted(empty, 'sheet has', 'sheets have')} nothing filled in.")
-    if taken and matcher.is_new_rater:
-        context.added["rater"] += 1
+    if not taken:
+        return None
+    context.added["rater"] += matcher.is_new_rater
+    context.rater_ids.add(taken[0].member_id)
+    return taken[0].member

@@ -9,7 +9,7 @@ from annotation.projects import signals
 from annotation.projects.audit_log import log_event
 from annotation.projects.lifecycle import lock_project
 from annotation.projects.members.removing_accounts import part_from_account
-from annotation.projects.models import Event, Member, Project
+from annotation.projects.models import Correction, Event, Member, Project
 
 
 def _replacer(member: Member, names: Collection[str]) -> Callable[[str], str]:
@@ -49,6 +49,8 @@ def anonymise(member: Member, actor: str) -> None:
         names.add(user.name)
     log_event(project, actor, f"Anonymised {member.pseudonym}.")
     _erase_from_audit_log(member, names)
+    corrections = Correction.objects.filter(segment__document__project=project, actor__in=names)
+    corrections.update(actor=member.pseudonym)
     part_from_account(member)
     # An account that has just been deleted has no id.
     if user and user.pk is None:

@@ -22,7 +22,7 @@ class TranslationForm(forms.Form):
     authors = forms.ModelMultipleChoiceField(
         Member.objects.none(),
         required=False,
-        help_text="No one is given a translation that they wrote.",
+        help_text="No one is given a translation that they wrote, and their ratings of it do not count.",
         widget=forms.CheckboxSelectMultiple,
     )
 

@@ -22,6 +22,7 @@ from annotation.projects.models import (
     Project,
     Translation,
 )
+from annotation.projects.texts.authors import add_authors
 from annotation.projects.texts.blanks import set_kind
 
 # Each translation is a column of the segments table, beside these.
@@ -33,15 +34,6 @@ def clean_translation_name(name: str) -> str:
     if name_key(name) in RESERVED_NAMES:
         raise Refused(f"A translation cannot be called {quoted(name)}: the exported tables use that name.")
     return name
-
-
-def add_authors(translation: Translation, authors: Collection[Member]) -> None:
-    """Their ratings of the translation stop counting. The caller holds a transaction."""
-    newcomers = set(authors) - set(translation.authors.all())
-    translation.authors.add(*newcomers)
-    signals.authors_added.send(Translation, translation=translation, members=newcomers)
-    if newcomers:
-        signals.data_changed.send(Project, project=translation.project)
 
 
 @transaction.atomic
@@ -68,7 +60,7 @@ def describe_translation(
             raise Refused(f"It did not converge, so its name must end with {quoted(NOT_OPTIMAL)}.")
     elif edited_from and kind != Kind.POST_EDITED:
         raise Refused("Only post-edited MT is made from a system's output.")
-    add_authors(translation, authors)
+    add_authors(translation, authors, actor)
     written_by = listed((author.label for author in authors), 100) or "no member"
     log_event(
         project, actor, f"Described the translation {translation.name} as {name}, {kind}, by {written_by}."

@@ -13,6 +13,7 @@ from annotation.common.refusals import showing_refusals, telling_refusals
 from annotation.projects.access import COORDINATORS, Access, project_page
 from annotation.projects.models import (
     STATED_KINDS,
+    Correction,
     Document,
     JudgementSet,
     Kind,
@@ -20,10 +21,13 @@ from annotation.projects.models import (
     TranslatedSegment,
     Translation,
 )
+from annotation.projects.texts import documents as document_changes
+from annotation.projects.texts.authors import effects_of_naming, effects_of_unnaming
 from annotation.projects.texts.forms import TranslationForm
 from annotation.projects.texts.translations import describe_translation, remove_text, state_kind
 
 ROWS_PER_PAGE = 100
+CORRECTIONS_SHOWN = 50
 
 
 @project_page(COORDINATORS)
@@ -63,24 +67,69 @@ def document(request: HttpRequest, access: Access, document_id: int) -> HttpResp
     texts = {(text.segment_id, text.translation_id): text.text for text in on_page}
     translation_ids = {translation_id for _, translation_id in texts}
     translations = list(access.project.translations.filter(pk__in=translation_ids))
+    corrections = Correction.objects.filter(segment__in=[segment.pk for segment in page]).order_by("-id")
+    history = list(corrections.select_related("segment", "translation"))
+    corrected = {(correction.segment_id, correction.translation_id) for correction in history}
     rows = []
     for segment in page:
-        cells = [texts.get((segment.pk, translation.pk)) for translation in translations]
-        rows.append((segment, cells))
-    context = {"document": document, "page": page, "translations": translations, "rows": rows}
+        keys = [(segment.pk, translation.pk) for translation in translations]
+        cells = [(texts.get(key), key in corrected) for key in keys]
+        rows.append((segment, (segment.pk, None) in corrected, cells))
+    context = {
+        "document": document,
+        "page": page,
+        "translations": translations,
+        "rows": rows,
+        "history": history[:CORRECTIONS_SHOWN],
+        "is_history_cut": len(history) > CORRECTIONS_SHOWN,
+    }
     return TemplateResponse(request, "projects/document.html", context)
+
+
+@project_page(COORDINATORS)
+@require_POST
+def rename_document(request: HttpRequest, access: Access, document_id: int) -> HttpResponse:
+    document = get_object_or_404(access.project.documents, pk=document_id)
+    with telling_refusals(request):
+        document_changes.rename_document(document, request.POST.get("name", ""), access.actor)
+        messages.success(request, f"It is called {document.name}. Files with its old name still find it.")
+    return redirect("document", access.project.slug, document.pk)
+
+
+@project_page(COORDINATORS)
+def retire_document(request: HttpRequest, access: Access, document_id: int) -> HttpResponse:
+    document = get_object_or_404(access.project.documents, pk=document_id)
+    if request.method != "POST" and not document.is_retired:
+        context = {"document": document, "effects": document_changes.effects_of_retiring(document)}
+        return TemplateResponse(request, "projects/retire_document.html", context)
+    if request.method == "POST":
+        with telling_refusals(request):
+            document_changes.set_retired(document, True, access.actor)
+    return redirect("document", access.project.slug, document.pk)
+
+
+@project_page(COORDINATORS)
+@require_POST
+def bring_back_document(request: HttpRequest, access: Access, document_id: int) -> HttpResponse:
+    document = get_object_or_404(access.project.documents, pk=document_id)
+    document_changes.set_retired(document, False, access.actor)
+    messages.success(request, f"{document.name} is back. Its ratings count again, and it can be handed out.")
+    return redirect("document", access.project.slug, document.pk)
 
 
 @project_page(COORDINATORS)
 def translation(request: HttpRequest, access: Access, translation_id: int) -> HttpResponse:
     translation = get_object_or_404(access.project.translations, pk=translation_id)
     form = TranslationForm(request.POST or None, translation)
-    if form.is_valid():
+    effects = effects_of_naming(translation, form.cleaned_data["authors"]) if form.is_valid() else []
+    if form.is_valid() and (not effects or request.POST.get("confirmed") == " ".join(effects)):
         with showing_refusals(form):
+            restored = effects_of_unnaming(translation, form.cleaned_data["authors"])
             describe_translation(translation, **form.cleaned_data, actor=access.actor)
-            messages.success(request, f"Saved {translation.name}.")
+            messages.success(request, " ".join([f"Saved {translation.name}.", *effects, *restored]))
             return redirect("texts", access.project.slug)
-    return TemplateResponse(request, "projects/translation.html", {"form": form, "translation": translation})
+    context = {"form": form, "translation": translation, "effects": effects, "confirmed": " ".join(effects)}
+    return TemplateResponse(request, "projects/translation.html", context)
 
 
 @project_page(COORDINATORS)

@@ -19,7 +19,7 @@ from annotation.projects.members.leaving_out import set_left_out
 from annotation.projects.members.links import issue_link, revoke_links
 from annotation.projects.models import TranslatedSegment
 from annotation.projects.rubric import Rubric
-from annotation.projects.texts.translations import add_authors
+from annotation.projects.texts.authors import add_authors
 from annotation.rating.campaigns.design import design_of
 from annotation.rating.campaigns.handing_out import hand_out, undo_handout
 from annotation.rating.campaigns.previewing import Preview

@@ -12,7 +12,7 @@ from annotation.projects.members.anonymising import anonymise
 from annotation.projects.members.leaving_out import set_left_out
 from annotation.projects.members.links import issue_link, revoke_links
 from annotation.projects.models import ProjectState
-from annotation.projects.texts.translations import add_authors
+from annotation.projects.texts.authors import add_authors
 from annotation.rating.campaigns.balancing import ColumnOrders
 from annotation.rating.campaigns.handing_out import hand_out, undo_handout
 from annotation.rating.campaigns.passages import cut_by_words
