@@ -2,13 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from smtplib import SMTPDataError, SMTPRecipientsRefused
+from smtplib import (
+    SMTPAuthenticationError,
+    SMTPDataError,
+    SMTPNotSupportedError,
+    SMTPRecipientsRefused,
+    SMTPResponseException,
+    SMTPSenderRefused,
+)
+from ssl import SSLError
 from typing import Any, Generic, Protocol, TypeVar
 
 from django.contrib import messages
 from django.core.mail import EmailMessage, get_connection
 
-from annotation.common.phrasing import counted, listed
+from annotation.common.phrasing import counted, listed, quoted
 
 
 class Recipient(Protocol):
@@ -25,8 +33,8 @@ AnyRecipient = TypeVar("AnyRecipient", bound=Recipient)
 @dataclass
 class Delivery(Generic[AnyRecipient]):
     sent: list[AnyRecipient] = field(default_factory=list)
-    failed: list[AnyRecipient] = field(default_factory=list)
-    reason: str = ""
+    # With the reason, in words.
+    failed: dict[AnyRecipient, str] = field(default_factory=dict)
 
     @property
     def level(self) -> int:
@@ -35,8 +43,37 @@ class Delivery(Generic[AnyRecipient]):
 
     @property
     def summary(self) -> str:
-        sent = f"E-mailed {counted(len(self.sent), 'person', 'people')}."
-        return f"{sent} The e-mail to {listed(self.failed)} failed: {self.reason}" if self.failed else sent
+        sentences = [f"E-mailed {counted(len(self.sent), 'person', 'people')}."]
+        for reason in dict.fromkeys(self.failed.values()):
+            recipients = [recipient for recipient in self.failed if self.failed[recipient] == reason]
+            sentences.append(f"The e-mail to {listed(recipients)} failed: {reason}")
+        return " ".join(sentences)
+
+
+def _quoting(answer: bytes | str) -> str:
+    text = answer.decode(errors="replace") if isinstance(answer, bytes) else answer
+    return f"It said {quoted(text, 200)}."
+
+
+def _in_words(error: OSError | ValueError) -> str:
+    match error:
+        case SMTPRecipientsRefused():
+            [(_, answer)] = error.recipients.values()
+            return f"the mail server refused the address. {_quoting(answer)}"
+        case SMTPAuthenticationError():
+            return "the mail server did not accept Ortolan's user name and password. Tell the server's owner."
+        case SMTPSenderRefused():
+            return (
+                f"the mail server refused Ortolan's own address as the sender. {_quoting(error.smtp_error)}"
+            )
+        case SMTPResponseException():
+            return f"the mail server refused the letter. {_quoting(error.smtp_error)}"
+        case SMTPNotSupportedError() | SSLError():
+            return "the mail server does not speak as Ortolan is set up to. Tell the server's owner."
+        case ValueError():
+            return "no letter can be sent to an address that is written so."
+        case _:
+            return "the mail server could not be reached, or broke off. Try again later."
 
 
 def send_letters(subject: str, letters: Mapping[AnyRecipient, str]) -> Delivery[AnyRecipient]:
@@ -53,8 +90,9 @@ def send_letters(subject: str, letters: Mapping[AnyRecipient, str]) -> Delivery[
                     EmailMessage(subject, body, to=[recipient.email], connection=connection).send()
                     delivery.sent.append(recipient)
                 except (SMTPRecipientsRefused, SMTPDataError, ValueError) as error:
-                    delivery.reason = str(error)
+                    delivery.failed[recipient] = _in_words(error)
     except OSError as error:
-        delivery.reason = str(error) or type(error).__name__
-    delivery.failed = [recipient for recipient in addressed if recipient not in delivery.sent]
+        for recipient in addressed:
+            if recipient not in delivery.sent:
+                delivery.failed.setdefault(recipient, _in_words(error))
     return delivery

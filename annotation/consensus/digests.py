@@ -57,7 +57,7 @@ def send_due(run: JobRun) -> None:
             letters[member] = letter
     delivery = mail.send_letters(f"Waiting for you in {project.name}", letters)
     if delivery.failed:
-        Digest.objects.filter(member__in=delivery.failed).update(due_at=now + RETRY_AFTER)
+        Digest.objects.filter(member__in=list(delivery.failed)).update(due_at=now + RETRY_AFTER)
         raise Refused(delivery.summary)
     with run.finishing():
         pass
