@@ -132,6 +132,16 @@ def may_create_projects(user: User | None) -> bool:
     return user.is_owner or any(Role.COORDINATOR in member.roles for member in user.memberships.all())
 
 
+def may_reset_account(coordinator: User | None, user: User) -> bool:
+    """Whoever holds the reset link can enter all the account's projects, so they must run them already."""
+    if coordinator is None or user.is_owner:
+        return False
+    coordinated = {
+        member.project_id for member in coordinator.memberships.all() if Role.COORDINATOR in member.roles
+    }
+    return coordinator.is_owner or not user.memberships.exclude(project__in=coordinated).exists()
+
+
 PageView = Callable[Concatenate[HttpRequest, Access, ...], HttpResponseBase]
 
 

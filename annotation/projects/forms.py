@@ -76,7 +76,7 @@ class ProjectForm(forms.Form):
             data["name"],
             data["source_language"],
             data["target_language"],
-            data["guidelines"].replace("\r\n", "\n"),
+            data["guidelines"].replace("\r\n", "\n") if "guidelines" in self.data else None,
             Rubric.from_lines(data["categories"], data["lowest"], data["highest"]),
-            data["currency"],
+            data["currency"] if "currency" in self.data else None,
         )

@@ -1,4 +1,4 @@
-"""Creating, changing and deleting projects."""
+"""Creating, changing and closing projects. ortolan/backups/deleted_projects.py deletes them."""
 
 from dataclasses import dataclass
 from itertools import count
@@ -12,22 +12,35 @@ from annotation.common.languages import clean_language
 from annotation.common.phrasing import listed, quoted
 from annotation.projects import signals
 from annotation.projects.audit_log import COMMAND, log_event
-from annotation.projects.models import Member, OutsidePostEdit, Project, ProjectState, Role, User
-from annotation.projects.rubric import DEFAULT_GUIDELINES, DEFAULT_RUBRIC, Rubric
+from annotation.projects.models import Member, Project, ProjectState, Role, User
+from annotation.projects.rubric import Rubric
 
 
 @dataclass(frozen=True)
 class ProjectDetails:
+    """What is None stays as it is, which in a new project is the default."""
+
     name: str
     source_language: str
     target_language: str
-    guidelines: str = DEFAULT_GUIDELINES
-    rubric: Rubric = DEFAULT_RUBRIC
-    currency: str = ""
+    guidelines: str | None = None
+    rubric: Rubric | None = None
+    currency: str | None = None
+
+
+# These are part of the work: raters have gone by them.
+FIXED_WHILE_CLOSED = {"source_language", "target_language", "guidelines", "rubric"}
 
 
 def slug_for(name: str) -> str:
     return slugify(clean_name(name), allow_unicode=True)[:80] or "project"
+
+
+def free_slug(slug: str) -> str:
+    """With a number added if a project has it."""
+    taken = set(Project.objects.filter(slug__startswith=slug).values_list("slug", flat=True))
+    candidates = (slug if number == 1 else f"{slug}-{number}" for number in count(1))
+    return next(candidate for candidate in candidates if candidate not in taken)
 
 
 def find_project(name: str) -> Project | None:
@@ -56,25 +69,25 @@ def lock_unless_closed(project: Project) -> None:
     """As `lock_project`, for a change that a closed project must refuse."""
     lock_project(project)
     if Project.objects.filter(pk=project.pk, state=ProjectState.CLOSED).exists():
-        raise Refused("The project is closed. Reopen it under Assignments first.")
+        raise Refused("The project is closed. Reopen it first.")
 
 
 def _set_details(project: Project, details: ProjectDetails) -> None:
     project.name = clean_name(details.name)
     project.source_language = clean_language(details.source_language)
     project.target_language = clean_language(details.target_language)
-    project.guidelines = details.guidelines
-    project.currency = details.currency
-    project.stored_rubric = details.rubric.to_json()
-    project.rubric = details.rubric
+    if details.guidelines is not None:
+        project.guidelines = details.guidelines
+    if details.currency is not None:
+        project.currency = details.currency
+    if details.rubric is not None:
+        project.stored_rubric = details.rubric.to_json()
+        project.rubric = details.rubric
 
 
 @transaction.atomic
 def create_project(details: ProjectDetails, *, creator: User | None = None, slug: str = "") -> Project:
-    slug = slug or slug_for(details.name)
-    taken = set(Project.objects.filter(slug__startswith=slug).values_list("slug", flat=True))
-    candidates = (slug if number == 1 else f"{slug}-{number}" for number in count(1))
-    project = Project(slug=next(candidate for candidate in candidates if candidate not in taken))
+    project = Project(slug=free_slug(slug or slug_for(details.name)))
     _set_details(project, details)
     project.save()
     log_event(project, creator.name if creator else COMMAND, "Created the project.")
@@ -88,14 +101,20 @@ def create_project(details: ProjectDetails, *, creator: User | None = None, slug
 @transaction.atomic
 def change_project(project: Project, details: ProjectDetails, actor: str = COMMAND) -> None:
     lock_project(project)
-    if not project.rubric.measures_like(details.rubric):
+    stored = Project.objects.get(pk=project.pk)
+    before = {name: getattr(stored, name) for name in vars(details)}
+    _set_details(stored, details)
+    changed = [name for name, old in before.items() if getattr(stored, name) != old]
+    if FIXED_WHILE_CLOSED.intersection(changed):
+        lock_unless_closed(project)
+    if not before["rubric"].measures_like(stored.rubric):
         signals.rubric_changing.send(Project, project=project)
-    project.refresh_from_db(fields=["state", "members_ever"])
-    before = {name: getattr(project, name) for name in vars(details)}
-    _set_details(project, details)
-    project.save()
-    if changed := [name.replace("_", " ") for name, old in before.items() if getattr(project, name) != old]:
-        log_event(project, actor, f"Changed the project's {listed(changed)}.")
+    stored.save()
+    project.refresh_from_db()
+    project.rubric = stored.rubric
+    if changed:
+        in_words = listed(name.replace("_", " ") for name in changed)
+        log_event(project, actor, f"Changed the project's {in_words}.")
     signals.data_changed.send(Project, project=project)
 
 
@@ -105,13 +124,3 @@ def set_state(project: Project, state: ProjectState, actor: str) -> None:
         verb = "Reopened" if state == ProjectState.OPEN else state.label
         log_event(project, actor, f"{verb} the project.")
     project.state = state
-
-
-@transaction.atomic
-def delete_project(project: Project, typed_name: str, actor: str = COMMAND) -> None:
-    if typed_name.strip() != project.name:
-        raise Refused("That is not the project's name, so nothing was deleted.")
-    log_event(None, actor, f"Deleted the project {project.name}.")
-    # Nothing else takes these along, and they would hold their texts back.
-    OutsidePostEdit.objects.filter(translation__project=project).delete()
-    project.delete()

@@ -181,7 +181,29 @@ class Link(models.Model):
     member = models.ForeignKey(Member, models.CASCADE, related_name="links")
     token_hash = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    accepted_at = models.DateTimeField(null=True)
     revoked_at = models.DateTimeField(null=True)
+
+
+class Revoked(models.TextChoices):
+    LINK = "link"
+    TOKEN = "token"
+    PASSWORD = "password"
+    # A member was parted from their account.
+    ACCOUNT = "account"
+    # A member was anonymised.
+    NAME = "name"
+
+
+class Revocation(models.Model):
+    """Something that restoring an older backup must not bring back. It outlasts projects and restores."""
+
+    key = models.UUIDField(default=uuid.uuid4, unique=True)
+    what = models.CharField(max_length=10, choices=Revoked)
+    # Whose it is, as a hash or a random key. revocations.py says which.
+    subject = models.CharField(max_length=64)
+    # For a name: the keys of the mentions that the coordinator chose to keep.
+    kept = models.JSONField(default=list)
 
 
 class Document(models.Model):

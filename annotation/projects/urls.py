@@ -43,6 +43,7 @@ project_urls = [
     path("people/invite/", member_views.invite_many, name="invite-many"),
     path("people/<int:member_id>/", member_views.person, name="person"),
     path("people/<int:member_id>/link/", member_views.new_link, name="new-link"),
+    path("people/<int:member_id>/reset/", account_views.reset_account, name="reset-account"),
     path("people/<int:member_id>/revoke/", member_views.revoke_link, name="revoke-link"),
     path("people/<int:member_id>/anonymise/", member_views.anonymise, name="anonymise"),
 ]

@@ -4,9 +4,10 @@ from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.template.response import TemplateResponse
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -69,6 +70,9 @@ def project_settings(request: HttpRequest, access: Access) -> HttpResponse:
 def set_state(request: HttpRequest, access: Access) -> HttpResponse:
     if request.POST.get("state") in ProjectState.values:
         lifecycle.set_state(access.project, ProjectState(request.POST["state"]), access.actor)
+    back = request.POST.get("back", "")
+    if back.startswith(reverse("overview", args=[access.project.slug])):
+        return HttpResponseRedirect(back)
     return redirect("assignments", access.project.slug)
 
 

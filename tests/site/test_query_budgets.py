@@ -26,6 +26,7 @@ BUDGETS = {
     # These read many tables, each once.
     **dict.fromkeys(["downloads", "api-reports", "api-report"], 35),
     **dict.fromkeys(["assignments", "campaign", "campaign-preview", "table coverage"], 30),
+    "anonymise": 40,
     "export archive": 60,
     "report-zip": 190,
 }

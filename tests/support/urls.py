@@ -51,7 +51,7 @@ ALLOWED = {
     **dict.fromkeys(["rename-document", "retire-document", "bring-back-document"], COORDINATOR),
     **dict.fromkeys(["correct-segment", "api-corrections"], COORDINATOR),
     **dict.fromkeys(["api-document", "api-translation"], ANALYST),
-    **dict.fromkeys(["anonymise", "api-record"], COORDINATOR),
+    **dict.fromkeys(["anonymise", "reset-account", "api-record"], COORDINATOR),
     **dict.fromkeys(["api-imports", "api-import", "remove-scores", "state-kinds"], COORDINATOR),
     **dict.fromkeys(["export", "api-file"], ANALYST),
 }

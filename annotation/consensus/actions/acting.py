@@ -13,7 +13,7 @@ from annotation.consensus.actor import Actor
 from annotation.consensus.models import HistoryEntry, PanelRole, Round, RoundText, Stage
 from annotation.consensus.reading.working_text import OPEN_STAGES
 from annotation.projects.audit_log import log_event
-from annotation.projects.lifecycle import lock_project
+from annotation.projects.lifecycle import lock_project, lock_unless_closed
 from annotation.projects.models import Member, ProjectState
 
 # How the project's audit log words a coordinator's action. The round's own history has the details.
@@ -108,6 +108,8 @@ def acting(round: Round, actor: Actor, parts: Collection[PanelRole] = ()) -> Ite
         action = ActionInProgress(round, actor, creators)
         if parts:
             _check_may_act(action, seats, parts)
+        else:
+            lock_unless_closed(round.project)
         yield action
         _write_history(action)
 

@@ -23,7 +23,7 @@ from annotation.consensus.models import (
 )
 from annotation.consensus.sheet_keys import desk_sheet_name, draft_sheet_name
 from annotation.projects.audit_log import COMMAND, log_event
-from annotation.projects.lifecycle import lock_project
+from annotation.projects.lifecycle import lock_unless_closed
 from annotation.projects.models import (
     Document,
     Kind,
@@ -72,7 +72,7 @@ def _create_texts(round: Round, documents: Sequence[Document]) -> list[RoundText
 
 @transaction.atomic
 def open_round(project: Project, plan: RoundPlan, actor: Actor) -> Round:
-    lock_project(project)
+    lock_unless_closed(project)
     name = _clean_round_name(project, plan.name)
     if not plan.documents:
         raise Refused("Choose at least one document.")
@@ -101,7 +101,7 @@ def open_round(project: Project, plan: RoundPlan, actor: Actor) -> Round:
 @transaction.atomic
 def delete_untouched(round: Round, actor: str = COMMAND) -> None:
     """For a round that was set up wrongly. Once the panel has worked in it, its history stays."""
-    lock_project(round.project)
+    lock_unless_closed(round.project)
     # Locking the drafts waits for any save that is under way.
     list(Draft.objects.filter(text__in=round.texts.all()).select_for_update().values_list("pk"))
     if not is_untouched(round):

@@ -8,12 +8,14 @@ from django.db.models import Count
 from annotation.consensus.models import Desk, Fate, PanelRole, Proposal, Round, Stage
 from annotation.consensus.reading.progress import TextProgress, progress_of
 from annotation.consensus.reading.viewers import Viewer
+from annotation.projects.members.standing import Standing, standing_of
 
 
 class AwaitedCreator(TypedDict):
     # Here and below, a member's id is their pseudonym.
     id: str
     name: str
+    standing: Standing
     tasks: list[str]
 
 
@@ -41,6 +43,7 @@ class BoardSeat(TypedDict):
     name: str
     part: str
     has_password: bool
+    standing: Standing
     # How many documents wait for them.
     holding: int
     minutes: float
@@ -67,11 +70,17 @@ def _changes_per_pass(round: Round) -> dict[int, Counter[int]]:
 
 def _document(viewer: Viewer, progress: TextProgress, changes: Counter[int], minutes: float) -> BoardDocument:
     text = progress.text
+    members = {seat.member_id: seat.member for seat in viewer.seats}
     waiting_for: list[AwaitedCreator] = []
     for creator in sorted(progress.creators & viewer.names.keys()):
         if tasks := progress.tasks(creator):
             waiting_for.append(
-                {"id": viewer.pseudonyms[creator], "name": viewer.names[creator], "tasks": tasks}
+                {
+                    "id": viewer.pseudonyms[creator],
+                    "name": viewer.names[creator],
+                    "standing": standing_of(members[creator]),
+                    "tasks": tasks,
+                }
             )
     return {
         "id": text.pk,
@@ -102,6 +111,7 @@ def _panel(viewer: Viewer, documents: list[BoardDocument], minutes: dict[int, fl
             "name": viewer.names[seat.member_id],
             "part": seat.part,
             "has_password": seat.member.user_id is not None,
+            "standing": standing_of(seat.member),
             "holding": holding[seat.member.pseudonym],
             "minutes": minutes[seat.member_id],
         }

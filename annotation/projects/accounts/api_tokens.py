@@ -4,6 +4,8 @@ import secrets
 from datetime import timedelta
 from typing import Any
 
+from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication, CSRFCheck
@@ -11,16 +13,30 @@ from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 from rest_framework.request import Request
 
 from annotation.common.cleaning import clean_name
+from annotation.common.phrasing import counted
 from annotation.common.token_hashing import hash_token
-from annotation.projects.models import Token, User
+from annotation.projects import revocations
+from annotation.projects.audit_log import log_event
+from annotation.projects.models import Revoked, Token, User
 
 NOTE_USE_EVERY = timedelta(minutes=10)
 
 
+@transaction.atomic
 def issue_token(user: User, name: str) -> str:
     token = f"ortolan_{secrets.token_hex(32)}"
     user.tokens.create(name=clean_name(name), token_hash=hash_token(token))
+    log_event(None, user.name, f"Made an API token for account {user.pk}.")
     return token
+
+
+@transaction.atomic
+def revoke_tokens(user: User, tokens: QuerySet[Token], actor: str = "") -> int:
+    revocations.note_secrets(Revoked.TOKEN, tokens)
+    revoked, _ = tokens.delete()
+    if revoked:
+        log_event(None, actor or user.name, f"Revoked {counted(revoked, 'API token')} of account {user.pk}.")
+    return revoked
 
 
 class TokenOrSession(BaseAuthentication):

@@ -1,4 +1,4 @@
-"""Resetting a forgotten password."""
+"""Resetting a forgotten password, and what follows any change of one."""
 
 import logging
 import threading
@@ -7,23 +7,55 @@ from django.contrib.auth.tokens import default_token_generator
 from django.core.exceptions import ValidationError
 from django.core.mail import send_mail
 from django.core.validators import validate_email
+from django.db import transaction
 from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
 from annotation.common import site_address
+from annotation.common.errors import Forbidden
 from annotation.common.sameness import name_key
 from annotation.common.throttles import is_over
+from annotation.projects import revocations, signals
+from annotation.projects.access import may_reset_account
 from annotation.projects.accounts import sign_in_limits
-from annotation.projects.models import User
+from annotation.projects.accounts.api_tokens import revoke_tokens
+from annotation.projects.audit_log import log_event
+from annotation.projects.lifecycle import lock_project
+from annotation.projects.models import Member, User
 
 logger = logging.getLogger(__name__)
 
 
-def reset_link(user: User) -> str:
-    """It works once, for a day. Its host never comes from a request, which anyone can word."""
+def reset_link(user: User, site: str = "") -> str:
+    """It works once, for a day. For a letter, `site` must not come from a request, which anyone can word."""
     encoded_id = urlsafe_base64_encode(str(user.pk).encode())
     token = default_token_generator.make_token(user)
-    return site_address.site_address() + reverse("reset", args=[encoded_id, token])
+    return (site or site_address.site_address()) + reverse("reset", args=[encoded_id, token])
+
+
+def end_old_password(user: User, actor: str) -> int:
+    """Call it in the transaction that changes the password. Returns how many API tokens it has revoked.
+
+    Whoever knew the old password may have made them.
+    """
+    revocations.note_password(user)
+    return revoke_tokens(user, user.tokens.all(), actor)
+
+
+@transaction.atomic
+def reset_account(user: User, coordinator: User | None, site: str) -> str:
+    """Ends the password in all the account's projects, and returns a link that sets a new one."""
+    if coordinator is None or not may_reset_account(coordinator, user):
+        raise Forbidden("Their account is also used in a project that you do not coordinate.")
+    for member in user.memberships.order_by("project"):
+        lock_project(member.project)
+        signals.sign_in_changed.send(Member, member=member, change="account-reset", actor=coordinator.name)
+        text = f"Removed the password of {member.label}, and made a link that sets a new one."
+        log_event(member.project, coordinator.name, text)
+    user.set_unusable_password()
+    user.save(update_fields=["password"])
+    end_old_password(user, coordinator.name)
+    return reset_link(user, site)
 
 
 def _send(address: str, letter: str) -> None:

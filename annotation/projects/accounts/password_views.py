@@ -5,13 +5,16 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.views import LoginView, PasswordChangeView, PasswordResetConfirmView
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse_lazy
 
+from annotation.common.phrasing import counted
 from annotation.projects.accounts import password_reset, sign_in_limits
 from annotation.projects.accounts.forms import AccountForm
 from annotation.projects.accounts.sign_up import BACKEND
+from annotation.projects.audit_log import log_event
 
 
 class SignIn(LoginView):
@@ -35,8 +38,17 @@ class _NewPassword:
         return form
 
     def form_valid(self, form: Any) -> Any:
-        response = super().form_valid(form)  # type: ignore[misc]
+        user = form.user
+        with transaction.atomic():
+            response = super().form_valid(form)  # type: ignore[misc]
+            log_event(None, user.name, f"Changed the password of account {user.pk}.")
+            revoked = password_reset.end_old_password(user, user.name)
         messages.success(self.request, "Your password has been changed.")
+        if revoked:
+            tokens_were = counted(revoked, "API token was", "API tokens were")
+            messages.warning(
+                self.request, f"{tokens_were} revoked with the old password. Make new ones under API."
+            )
         sign_in_limits.remember_device(self.request, response)
         return response
 

@@ -5,10 +5,12 @@ from django.utils.crypto import salted_hmac
 
 from annotation.common.cleaning import clean_name
 from annotation.common.errors import Refused
+from annotation.common.phrasing import listed
 from annotation.common.sameness import name_key
-from annotation.projects import signals
+from annotation.projects import revocations, signals
+from annotation.projects.audit_log import log_event
 from annotation.projects.lifecycle import lock_project
-from annotation.projects.models import Member, User
+from annotation.projects.models import Member, Revoked, User
 
 BACKEND = "django.contrib.auth.backends.ModelBackend"
 
@@ -30,6 +32,8 @@ def create_account(
         user.save()
     except IntegrityError:
         raise Refused("That account exists already. Sign in, or choose another user name.") from None
+    if is_owner:
+        log_event(None, user.name, "Created the owner's account.")
     if member:
         claim_membership(member, user)
     return user
@@ -45,4 +49,11 @@ def claim_membership(member: Member, user: User) -> None:
         raise Refused("Your account is already in this project, and this link is someone else's.") from None
     if not claimed:
         raise Refused("This invitation has been used.")
+    # An older backup would let these links sign in again.
+    revocations.note_secrets(Revoked.LINK, member.links.filter(revoked_at=None))
+    if member.needs_account:
+        text = f"{member.label} accepted the invitation as {listed(member.roles)}, with a password."
+    else:
+        text = f"{member.label} now signs in with a password."
+    log_event(member.project, member.name, text)
     signals.sign_in_changed.send(Member, member=member, change="password-set", actor="")

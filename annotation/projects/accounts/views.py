@@ -5,21 +5,30 @@ from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
 
 from annotation.common.errors import Refused
 from annotation.common.refusals import showing_refusals, telling_refusals
+from annotation.common.site_address import site_address
 from annotation.common.throttles import is_over
-from annotation.projects.access import TRANSLATORS, Access, account, project_page, sign_in_by_link
-from annotation.projects.accounts import sign_in_limits, sign_up
-from annotation.projects.accounts.api_tokens import issue_token
+from annotation.projects.access import (
+    COORDINATORS,
+    TRANSLATORS,
+    Access,
+    account,
+    project_page,
+    sign_in_by_link,
+)
+from annotation.projects.accounts import password_reset, sign_in_limits, sign_up
+from annotation.projects.accounts.api_tokens import issue_token, revoke_tokens
 from annotation.projects.accounts.forms import AccountForm
 from annotation.projects.accounts.sign_up import BACKEND
-from annotation.projects.members.links import find_link
+from annotation.projects.members.links import accept_link, find_link
 from annotation.projects.models import Member, Role
 
 
@@ -83,6 +92,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
             messages.error(request, str(refusal))
             return redirect("home")
         return redirect("overview", slug)
+    accept_link(link)
     sign_in_by_link(request, link)
     return redirect("next-work", slug)
 
@@ -110,6 +120,20 @@ def protect(request: HttpRequest, access: Access) -> HttpResponse:
     return TemplateResponse(request, "accounts/protect.html", {"form": form})
 
 
+@project_page(COORDINATORS)
+@require_POST
+def reset_account(request: HttpRequest, access: Access, member_id: int) -> HttpResponse:
+    member = get_object_or_404(access.project.members, pk=member_id)
+    with telling_refusals(request):
+        if member.user is None:
+            raise Refused(f"{member.name} has no password.")
+        if member.user == access.user:
+            raise Refused("To change your own password, click your name.")
+        link = password_reset.reset_account(member.user, access.user, site_address(request))
+        return TemplateResponse(request, "accounts/reset_link.html", {"member": member, "link": link})
+    return redirect("person", access.project.slug, member.pk)
+
+
 @never_cache
 @login_required
 def api_tokens(request: HttpRequest) -> HttpResponse:
@@ -118,7 +142,7 @@ def api_tokens(request: HttpRequest) -> HttpResponse:
     tokens = {str(token.pk): token for token in user.tokens.all()}
     new_token = ""
     if revoked := tokens.get(request.POST.get("revoke", "")):
-        revoked.delete()
+        revoke_tokens(user, user.tokens.filter(pk=revoked.pk))
     elif "name" in request.POST:
         with telling_refusals(request):
             new_token = issue_token(user, request.POST["name"])

@@ -1,56 +1,55 @@
-"""Erasing who a member is, while their work stays."""
+"""Erasing who a member is, while their work and what it has cost stay."""
 
-import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Mapping
 
+from django.apps import apps
 from django.db import transaction
 
-from annotation.projects import signals
+from annotation.projects import revocations, signals
 from annotation.projects.audit_log import log_event
 from annotation.projects.lifecycle import lock_project
+from annotation.projects.members.mentions import erase_mentions, names_of, without_labels
 from annotation.projects.members.removing_accounts import part_from_account
-from annotation.projects.models import Correction, Event, Member, Project
+from annotation.projects.models import Event, Member, Project, Revoked
+from annotation.projects.ownership import paths_to_project
 
 
-def _replacer(member: Member, names: Collection[str]) -> Callable[[str], str]:
-    """The audit log writes a person as “name (pseudonym)”. A typed reason may hold the bare name."""
-    own = {f"{name} ({member.pseudonym})" for name in names}
-    # A name like “A” or “12” could be anything else.
-    own |= {name for name in names if len(name) > 3 and not name.isdecimal()}
-    # Other people's names are matched too, so that one which contains this one stays whole.
-    others = member.project.members.exclude(pk=member.pk).values_list("name", flat=True)
-    longest_first = sorted({*own, *others}, key=len, reverse=True)
-    pattern = re.compile(rf"(?<![\w-])(?:{'|'.join(map(re.escape, longest_first))})(?![\w-])")
-
-    def replacement(match: re.Match[str]) -> str:
-        return member.pseudonym if match[0] in own else match[0]
-
-    return lambda text: pattern.sub(replacement, text)
+def _erase_as_actor(member: Member) -> None:
+    """A model that records who did something has their name in a column `actor`."""
+    names = names_of(member)
+    for model, path in paths_to_project(list(apps.get_models())).items():
+        if hasattr(model, "actor"):
+            model._base_manager.filter(actor__in=names, **{path: member.project_id}).update(
+                actor=member.pseudonym
+            )
 
 
-def _erase_from_audit_log(member: Member, names: Collection[str]) -> None:
-    replace_names = _replacer(member, names)
-    events = list(member.project.events.all())
+def _erase_labels(member: Member) -> None:
+    unlabelled = without_labels(member)
+    events = list(member.project.events.filter(text__contains=f"({member.pseudonym})"))
     for event in events:
-        if event.actor in names:
-            event.actor = member.pseudonym
-        event.text = replace_names(event.text)
-    Event.objects.bulk_update(events, ["actor", "text"], 200)
+        event.text = unlabelled(event.text)
+    Event.objects.bulk_update(events, ["text"], 200)
 
 
 @transaction.atomic
-def anonymise(member: Member, actor: str) -> None:
+def anonymise(
+    member: Member,
+    actor: str,
+    choices: Mapping[str, bool] | None = None,
+    other_spellings: Collection[str] = (),
+) -> None:
+    """`choices` and `other_spellings` are as for `erase_mentions`."""
     project = member.project
     lock_project(project)
     member.refresh_from_db()
     user = member.user
-    names = {member.name, *member.former_names}
-    if user:
-        names.add(user.name)
-    log_event(project, actor, f"Anonymised {member.pseudonym}.")
-    _erase_from_audit_log(member, names)
-    corrections = Correction.objects.filter(segment__document__project=project, actor__in=names)
-    corrections.update(actor=member.pseudonym)
+    names = names_of(member)
+    _erase_as_actor(member)
+    _erase_labels(member)
+    kept = erase_mentions(member, choices or {}, other_spellings)
+    log_event(project, member.pseudonym if actor in names else actor, f"Anonymised {member.pseudonym}.")
+    revocations.note_member(Revoked.NAME, member, kept)
     part_from_account(member)
     # An account that has just been deleted has no id.
     if user and user.pk is None:
@@ -59,8 +58,8 @@ def anonymise(member: Member, actor: str) -> None:
     member.name = member.pseudonym
     member.former_names = []
     member.email = ""
-    member.rate = None
     member.roles = []
+    member.is_revoked = False
     member.save()
     signals.member_anonymised.send(Member, member=member, names=names)
-    signals.data_changed.send(Project, project=project, what=[signals.Data.RATINGS, signals.Data.JUDGEMENTS])
+    signals.data_changed.send(Project, project=project)

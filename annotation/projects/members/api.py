@@ -15,6 +15,7 @@ from annotation.common.api_bodies import Body, Name
 from annotation.common.errors import Refused
 from annotation.projects.api_access import ProjectView
 from annotation.projects.members import inviting
+from annotation.projects.members.standing import standing_of
 from annotation.projects.models import Member, PayUnit, Role
 
 
@@ -32,7 +33,7 @@ class MembersView(ProjectView):
         fields = ["id", "pseudonym", "roles", "expertise", "is_left_out"]
         if self.access.coordinates:
             fields += ["name", "email", "rate", "pay_unit"]
-        return {field: getattr(member, field) for field in fields}
+        return {field: getattr(member, field) for field in fields} | {"standing": standing_of(member)}
 
     @documented("List the members. Only coordinators get names", paged=True)
     def get(self, request: Request, **_: Any) -> Response:

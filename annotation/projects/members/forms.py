@@ -1,6 +1,6 @@
 """The forms that invite people and change a member."""
 
-from decimal import Decimal
+from dataclasses import replace
 from typing import Any, Self
 
 from django import forms
@@ -9,8 +9,9 @@ from django.conf import settings
 from annotation.common.errors import Refused
 from annotation.common.limits import NAME_CHARACTERS
 from annotation.projects.members.inviting import Person
-from annotation.projects.members.roster import read_rate, read_roster
-from annotation.projects.models import Expertise, Member, PayUnit, Role
+from annotation.projects.members.rates import Rate, check_currency, read_rate
+from annotation.projects.members.roster import read_roster
+from annotation.projects.models import Expertise, Member, PayUnit, Project, Role
 
 
 class ExpertiseAndPayForm(forms.Form):
@@ -22,22 +23,32 @@ class ExpertiseAndPayForm(forms.Form):
     )
     pay_unit = forms.ChoiceField(label="Paid", choices=PayUnit.choices, required=False)
 
-    def clean_rate(self) -> Decimal | None:
+    def __init__(self, project: Project, data: Any = None, **options: Any) -> None:
+        super().__init__(data, **options)
+        self.project = project
+
+    def clean_rate(self) -> Rate | None:
+        if not self.cleaned_data["rate"]:
+            return None
         try:
-            return read_rate(self.cleaned_data["rate"]) if self.cleaned_data["rate"] else None
+            rate = read_rate(self.cleaned_data["rate"])
+            check_currency(rate.currency, self.project.currency, "the project’s pay")
         except Refused as refusal:
             raise forms.ValidationError(str(refusal)) from None
+        return rate
 
     def person(self) -> Person:
         data = self.cleaned_data
-        return Person(
+        person = Person(
             data.get("name", ""),
             data.get("roles", [Role.TRANSLATOR]),
             data["expertise"],
             data.get("email", ""),
-            data["rate"],
-            data["pay_unit"] or PayUnit.HOUR,
+            pay_unit=data["pay_unit"] or PayUnit.HOUR,
         )
+        if rate := data["rate"]:
+            return replace(person, rate=rate.amount, pay_unit=rate.unit or person.pay_unit)
+        return person
 
 
 class MemberForm(ExpertiseAndPayForm):
@@ -51,7 +62,7 @@ class MemberForm(ExpertiseAndPayForm):
     def showing(cls, member: Member, data: Any) -> Self:
         initial = {name: getattr(member, name) for name in cls.base_fields}
         rate = "" if member.rate is None else f"{member.rate:.4f}".removesuffix("00").removesuffix(".00")
-        return cls(data, initial={**initial, "rate": rate})
+        return cls(member.project, data, initial={**initial, "rate": rate})
 
 
 class SendingForm(forms.Form):
@@ -78,11 +89,12 @@ class RosterForm(ExpertiseAndPayForm, SendingForm):
         max_length=200_000,
         help_text="A name and, if you like, an e-mail address, an expertise "
         "(professional, student or layman) and a rate. "
-        "Rows from a spreadsheet and the address line of an e-mail can be pasted as they are.",
+        "Rows from a spreadsheet, with their header, and the address line of an e-mail "
+        "can be pasted as they are.",
         widget=forms.Textarea(
             {"rows": 10, "placeholder": "Sample Translator, sample@example.org, professional, 25"}
         ),
     )
 
-    def people(self) -> list[Person]:
-        return read_roster(self.cleaned_data["roster"], self.person())
+    def people(self, remarks: list[str]) -> list[Person]:
+        return read_roster(self.cleaned_data["roster"], self.person(), self.project.currency, remarks)

@@ -9,6 +9,7 @@ from django.db import transaction
 from annotation.common.cleaning import clean_name
 from annotation.common.errors import Refused
 from annotation.common.phrasing import listed, quoted
+from annotation.common.sameness import name_key
 from annotation.projects.audit_log import COMMAND, log_event
 from annotation.projects.lifecycle import lock_project
 from annotation.projects.members.finding import find_member
@@ -26,6 +27,13 @@ class Person:
     email: str = ""
     rate: Decimal | None = None
     pay_unit: str = PayUnit.HOUR
+
+
+def check_names_free(project: Project, people: Sequence[Person]) -> None:
+    taken = set(map(name_key, project.members.values_list("name", flat=True)))
+    if known := [quoted(person.name) for person in people if name_key(person.name) in taken]:
+        verb = "is" if len(known) == 1 else "are"
+        raise Refused(f"{listed(known)} {verb} already in this project. Give a namesake a fuller name.")
 
 
 def store_details(member: Member, person: Person) -> None:

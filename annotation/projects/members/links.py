@@ -6,10 +6,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotation.common.token_hashing import hash_token
-from annotation.projects import signals
+from annotation.projects import revocations, signals
 from annotation.projects.audit_log import COMMAND, log_event
 from annotation.projects.lifecycle import lock_project
-from annotation.projects.models import Link, Member
+from annotation.projects.models import Link, Member, Revoked
 
 
 def _set_revoked(member: Member, is_revoked: bool) -> bool:
@@ -39,6 +39,7 @@ def issue_link(member: Member, actor: str = COMMAND, *, replace: bool = True) ->
 @transaction.atomic
 def revoke_links(member: Member, actor: str = COMMAND) -> None:
     lock_project(member.project)
+    revocations.note_secrets(Revoked.LINK, member.links.filter(revoked_at=None))
     links = member.links.filter(revoked_at=None).update(revoked_at=timezone.now())
     if _set_revoked(member, True) or links:
         log_event(member.project, actor, f"Revoked the link of {member.label}.")
@@ -46,6 +47,16 @@ def revoke_links(member: Member, actor: str = COMMAND) -> None:
 
 def has_link(member: Member) -> bool:
     return member.links.filter(revoked_at=None).exists()
+
+
+@transaction.atomic
+def accept_link(link: Link) -> None:
+    """Only the first use of each link is logged."""
+    member = link.member
+    is_first_link = not member.links.exclude(accepted_at=None).exists()
+    if Link.objects.filter(pk=link.pk, accepted_at=None).update(accepted_at=timezone.now()):
+        what = "accepted the invitation" if is_first_link else "signed in by a new link"
+        log_event(member.project, member.name, f"{member.label} {what}.")
 
 
 def find_link(token: str) -> Link | None:

@@ -22,6 +22,13 @@ def standing_of(member: Member) -> Standing:
     return Standing.AVAILABLE
 
 
+def name_and_standing(member: Member) -> str:
+    """For an option of a form, which cannot hold a mark."""
+    standing = standing_of(member)
+    is_marked = standing in (Standing.LEFT_OUT, Standing.REVOKED)
+    return f"{member.name} ({standing.label.lower()})" if is_marked else member.name
+
+
 def standings(project: Project) -> dict[int, Standing]:
     """By member id."""
     return {member.pk: standing_of(member) for member in project.members.all()}

@@ -1,5 +1,7 @@
 """The coordinator's pages for inviting and managing people."""
 
+import hashlib
+
 from django.conf import settings
 from django.contrib import messages
 from django.db.models import Count, Exists, OuterRef
@@ -9,17 +11,22 @@ from django.template.response import TemplateResponse
 from django.views.decorators.http import require_POST
 
 from annotation.common import mail, site_address
+from annotation.common.cleaning import UNSTORABLE
 from annotation.common.errors import Refused
 from annotation.common.escaping import escape_formula
 from annotation.common.refusals import showing_refusals, telling_refusals
-from annotation.projects.access import COORDINATORS, Access, project_page
+from annotation.projects.access import COORDINATORS, Access, may_reset_account, project_page
+from annotation.projects.audit_log import log_event
 from annotation.projects.members import anonymising, inviting
 from annotation.projects.members.changing import change_member
 from annotation.projects.members.forms import InviteForm, MemberForm, RosterForm
 from annotation.projects.members.inviting import invitation
-from annotation.projects.members.links import issue_link, revoke_links
-from annotation.projects.members.removing_accounts import reset_password
+from annotation.projects.members.links import has_link, issue_link, revoke_links
+from annotation.projects.members.mentions import find_mentions
+from annotation.projects.members.removing_accounts import is_used_elsewhere, reset_password, revoke_access
 from annotation.projects.models import Link, Member, Role
+
+MOST_SPELLING_CHARACTERS = 500
 
 
 def _people_page(
@@ -48,12 +55,14 @@ def _show_links(request: HttpRequest, access: Access, tokens: list[tuple[Member,
         letters = {member: invitation(member, access.actor, link) for member, link in links.items()}
         delivery = mail.send_letters(f"Your link for {access.project.name}", letters)
         messages.add_message(request, delivery.level, delivery.summary)
-    return _people_page(request, access, InviteForm(), links)
+        for member in delivery.sent:
+            log_event(access.project, access.actor, f"E-mailed the link to {member.label}.")
+    return _people_page(request, access, InviteForm(access.project), links)
 
 
 @project_page(COORDINATORS)
 def people(request: HttpRequest, access: Access) -> HttpResponse:
-    form = InviteForm(request.POST or None)
+    form = InviteForm(access.project, request.POST or None)
     if form.is_valid():
         with showing_refusals(form):
             return _show_links(
@@ -64,11 +73,24 @@ def people(request: HttpRequest, access: Access) -> HttpResponse:
 
 @project_page(COORDINATORS)
 def invite_many(request: HttpRequest, access: Access) -> HttpResponse:
-    form = RosterForm(request.POST or None)
+    form = RosterForm(access.project, request.POST or None)
+    context: dict[str, object] = {"form": form}
     if form.is_valid():
         with showing_refusals(form, "roster"):
-            return _show_links(request, access, inviting.invite(access.project, form.people(), access.actor))
-    return TemplateResponse(request, "projects/invite_many.html", {"form": form})
+            remarks: list[str] = []
+            people = form.people(remarks)
+            inviting.check_names_free(access.project, people)
+            digest = hashlib.sha256(repr(people).encode()).hexdigest()
+            # A list that was edited after its preview gets another.
+            if "preview" not in request.POST and request.POST.get("previewed", digest) == digest:
+                return _show_links(request, access, inviting.invite(access.project, people, access.actor))
+            context |= {
+                "people": people,
+                "remarks": remarks,
+                "digest": digest,
+                "is_edited": "preview" not in request.POST,
+            }
+    return TemplateResponse(request, "projects/invite_many.html", context)
 
 
 @project_page(COORDINATORS)
@@ -89,7 +111,9 @@ def person(request: HttpRequest, access: Access, member_id: int) -> HttpResponse
     context = {
         "form": form,
         "member": member,
-        "has_link": member.links.filter(revoked_at=None).exists(),
+        "has_link": has_link(member),
+        "is_shared": member.user and is_used_elsewhere(member.user, member),
+        "may_reset": member.user and may_reset_account(access.user, member.user),
         "can_email": settings.SENDS_EMAIL and member.email,
     }
     return TemplateResponse(request, "projects/person.html", context)
@@ -112,18 +136,42 @@ def new_link(request: HttpRequest, access: Access, member_id: int) -> HttpRespon
 @require_POST
 def revoke_link(request: HttpRequest, access: Access, member_id: int) -> HttpResponse:
     member = get_object_or_404(access.project.members, pk=member_id)
-    revoke_links(member, access.actor)
-    messages.success(request, f"The link of {member.name} no longer works. Their work is kept.")
+    with telling_refusals(request):
+        if access.would_lock_out(member):
+            raise Refused("You would lock yourself out. Ask another coordinator.")
+        if member.user_id and "account" in request.POST:
+            revoke_access(member, access.actor)
+            messages.success(request, f"{member.name} can no longer enter this project. Their work is kept.")
+        else:
+            revoke_links(member, access.actor)
+            messages.success(request, f"The link of {member.name} no longer works. Their work is kept.")
     return redirect("people", access.project.slug)
 
 
 @project_page(COORDINATORS)
-@require_POST
 def anonymise(request: HttpRequest, access: Access, member_id: int) -> HttpResponse:
     member = get_object_or_404(access.project.members, pk=member_id)
-    with telling_refusals(request):
-        if member.user_id and member.user == access.user:
-            raise Refused("Ask another coordinator to anonymise you.")
-        anonymising.anonymise(member, access.actor)
-        messages.success(request, f"They are now only {member.pseudonym}. Their work is kept.")
-    return redirect("people", access.project.slug)
+    if member.user_id and member.user == access.user:
+        messages.error(request, "Ask another coordinator to anonymise you.")
+        return redirect("people", access.project.slug)
+    typed = UNSTORABLE.sub("", request.POST.get("spellings", ""))[:MOST_SPELLING_CHARACTERS]
+    spellings = [spelling.strip() for spelling in typed.split(",") if spelling.strip()]
+    ticked = set(request.POST.getlist("erase"))
+    choices = {key: key in ticked for key in request.POST.get("shown", "").split()}
+    # What a new spelling finds is shown before it is erased.
+    is_previewed = typed == request.POST.get("searched", "")
+    if request.method == "POST" and "search" not in request.POST and is_previewed:
+        with telling_refusals(request):
+            anonymising.anonymise(member, access.actor, choices, spellings)
+            messages.success(request, f"They are now only {member.pseudonym}. Their work is kept.")
+            return redirect("people", access.project.slug)
+    mentions = find_mentions(member, spellings)
+    context = {
+        "member": member,
+        "spellings": typed,
+        "mentions": mentions,
+        "clear": [mention for mention in mentions if mention.is_clear],
+        "doubtful": [mention for mention in mentions if not mention.is_clear],
+        "ticked": {mention.key for mention in mentions if choices.get(mention.key, mention.is_clear)},
+    }
+    return TemplateResponse(request, "projects/anonymise.html", context)

@@ -6,6 +6,7 @@ from django import forms
 from django.db.models import Q
 
 from annotation.common.limits import NAME_CHARACTERS
+from annotation.projects.members.standing import name_and_standing
 from annotation.projects.models import STATED_KINDS, Kind, Member, Translation
 
 
@@ -38,6 +39,7 @@ class TranslationForm(forms.Form):
         project = translation.project
         systems = project.translations.filter(kind=Kind.MACHINE)
         fields["edited_from"].queryset = systems.exclude(pk=translation.pk)
+        fields["authors"].label_from_instance = name_and_standing
         fields["authors"].queryset = project.members.exclude(
             Q(roles=[]) & ~Q(pk__in=translation.authors.all())
         )

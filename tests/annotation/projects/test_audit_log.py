@@ -114,3 +114,22 @@ def test_a_short_name_is_erased_only_where_it_means_the_person(project):
         ("A command", "Invited rater-01 as translator."),
         ("rater-01", "Left rater-01 out of the analysis: A reason."),
     ]
+
+
+def test_accepting_an_invitation_is_logged_once(project):
+    people = [inviting.Person("Sample A"), inviting.Person("Sample B", [Role.RESEARCHER])]
+    (translator, token), (_, researchers_token) = inviting.invite(project, people)
+    last = project.events.last().pk
+    Client().get(reverse("join", args=[token]))
+    for _ in range(2):
+        Client().post(reverse("join", args=[token]))
+    typed = {"name": "B", "username": "b", "password": studies.PASSWORD, "repeated": studies.PASSWORD}
+    Client().post(reverse("join", args=[researchers_token]), typed)
+    link_client(translator).post(url("protect", project), typed | {"username": "a"})
+    assert list(project.events.filter(pk__gt=last).order_by("id").values_list("actor", "text")) == [
+        ("Sample A", "Sample A (rater-01) accepted the invitation."),
+        ("Sample B", "Sample B (rater-02) accepted the invitation as researcher, with a password."),
+        ("A command", "Made a link for Sample A (rater-01)."),
+        ("Sample A", "Sample A (rater-01) signed in by a new link."),
+        ("Sample A", "Sample A (rater-01) now signs in with a password."),
+    ]

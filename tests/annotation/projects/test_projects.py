@@ -4,6 +4,7 @@ from django.urls import reverse
 from annotation.common import languages
 from annotation.common.errors import Refused
 from annotation.projects.forms import ProjectForm
+from annotation.projects.lifecycle import ProjectDetails, change_project
 from annotation.projects.models import Project, Save
 from annotation.projects.rubric import DEFAULT_RUBRIC, Rubric
 from annotation.rating.models import SegmentRating
@@ -96,4 +97,20 @@ def test_texts_that_are_handed_out_stay(project):
     assert ([each.name for each in project.translations.all()], project.documents.count()) == (
         ["Alpha", "Beta"],
         2,
+    )
+
+
+def test_a_change_keeps_the_settings_that_it_does_not_name(db):
+    rubric = Rubric.from_lines("Fluency", 1, 5)
+    project = studies.make_project([], currency="EUR", guidelines="Be kind.", rubric=rubric)
+    change_project(project, ProjectDetails("Renamed", "de", "en"))
+    typed = settings_of(project)
+    del typed["currency"], typed["guidelines"]
+    account_client(project).post(url("settings", project), typed | {"name": "Again"})
+    stored = Project.objects.get()
+    assert (stored.name, stored.currency, stored.guidelines, stored.rubric) == (
+        "Again",
+        "EUR",
+        "Be kind.",
+        rubric,
     )

@@ -9,12 +9,15 @@ from django.test import Client
 from django.urls import reverse
 
 from annotation.projects.accounts import sign_in_limits, sign_up
+from annotation.projects.accounts.api_tokens import issue_token
+from annotation.projects.accounts.password_reset import reset_link
 from annotation.projects.members.links import issue_link
 from annotation.projects.members.removing_accounts import reset_password
-from annotation.projects.models import User
+from annotation.projects.models import Event, User
 from tests.support.browsing import PASSWORD
+from tests.support.forms import click
 from tests.support.services import eventually
-from tests.support.studies import account_for, add_translator, text_of
+from tests.support.studies import account_client, account_for, add_translator, make_project, text_of, url
 
 NEW = dict.fromkeys(["new_password1", "new_password2"], "another sample one")
 
@@ -91,3 +94,84 @@ def test_one_link_cannot_open_sessions_without_end(project):
     busy, other = (reverse("join", args=[issue_link(add_translator(project))]) for _ in range(2))
     statuses = [Client().post(busy).status_code for _ in range(sign_in_limits.STARTS_OF_A_LINK + 1)]
     assert (statuses[-2:], Client().post(other).status_code) == ([302, 429], 302)
+
+
+def signed_in(user):
+    client = Client()
+    client.force_login(user, sign_up.BACKEND)
+    return client
+
+
+def api_status(token):
+    return Client().get(reverse("api-projects"), headers={"Authorization": f"Bearer {token}"}).status_code
+
+
+@pytest.mark.parametrize("way", ["changing", "resetting"])
+def test_a_new_password_revokes_that_accounts_api_tokens(project, way):
+    user = account_for(project)
+    tokens = [issue_token(user, "Own"), issue_token(account_for(project), "Another's")]
+    if way == "changing":
+        page = text_of(
+            signed_in(user).post(reverse("password"), {"old_password": PASSWORD, **NEW}, follow=True)
+        )
+    else:
+        page = reset_by(reset_link(user))
+    assert "1 API token was revoked" in page
+    assert list(map(api_status, tokens)) == [401, 200]
+    assert Event.objects.filter(project=None, text=f"Changed the password of account {user.pk}.").exists()
+
+
+@pytest.fixture
+def in_two_projects(project):
+    """A member of `project` whose account is in another too."""
+    other = make_project([], "Other")
+    user = account_for(other)
+    member = add_translator(project, roles=["researcher"])
+    sign_up.claim_membership(member, user)
+    member.refresh_from_db()
+    return member, other
+
+
+def test_a_coordinator_of_one_project_can_only_part_someone_from_a_shared_account(project, in_two_projects):
+    member, other = in_two_projects
+    user = member.user
+    client = account_client(project)
+    refused = client.post(url("reset-account", project, member.pk), follow=True)
+    assert "a project that you do not coordinate" in text_of(refused)
+    assert "Other" not in text_of(refused)
+    [link] = click(client, refused, "Part them from the account").context["links"].values()
+    log = " ".join(project.events.values_list("text", flat=True))
+    assert "It keeps its password, but no longer opens this project." in log
+    assert "Removed the password" not in log
+    assert sign_in(old := Client(), user.username) == 302
+    assert [old.get(url("results", each)).status_code for each in (project, other)] == [404, 200]
+
+    typed = {"name": "Sample", "username": "anew", "password": PASSWORD, "repeated": PASSWORD}
+    (new := Client()).post(link, typed)
+    assert [new.get(url("results", each)).status_code for each in (project, other)] == [200, 404]
+
+
+def test_whoever_coordinates_both_projects_resets_the_password_for_both(project, in_two_projects):
+    member, other = in_two_projects
+    token = issue_token(member.user, "Sample")
+    session = signed_in(member.user)
+    coordinator = account_for(project)
+    sign_up.claim_membership(add_translator(other, roles=["coordinator"]), coordinator)
+    client = signed_in(coordinator)
+    link = click(client, client.get(url("person", project, member.pk)), "Reset the password").context["link"]
+    assert sign_in(Client(), member.user.username) == 200
+    assert (api_status(token), session.get("/").status_code) == (401, 302)
+    for each in (project, other):
+        assert each.events.filter(text__startswith="Removed the password", actor=coordinator.name).exists()
+    assert "has been changed" in reset_by(link)
+    assert sign_in(Client(), member.user.username, NEW["new_password1"]) == 302
+    assert member.user.memberships.count() == 2
+
+
+def test_no_coordinator_resets_the_owners_password(project):
+    member = add_translator(project)
+    sign_up.create_account(
+        name="Sample Owner", username="owner", password=PASSWORD, is_owner=True, member=member
+    )
+    account_client(project).post(url("reset-account", project, member.pk))
+    assert sign_in(Client(), "owner") == 302

@@ -75,6 +75,12 @@ def mailbox(settings):
     letters = []
 
     class Handler:
+        async def handle_RCPT(self, server, session, envelope, address, options):
+            if address.startswith("nobody"):
+                return "550 No such user here"
+            envelope.rcpt_tos.append(address)
+            return "250 OK"
+
         async def handle_DATA(self, server, session, envelope):
             letters.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
             return "250 OK"
@@ -116,3 +122,15 @@ def test_the_link_is_still_shown_when_the_mail_server_is_down(project, mailbox, 
     page = text_of(account_client(project).post(url("people", project), typed))
     assert "The e-mail to Sample A failed" in page
     assert "/join/" in page
+    assert "could not be reached" in page
+    assert "Errno" not in page
+
+
+def test_a_refused_address_is_told_in_words_and_the_others_get_their_letters(project, mailbox):
+    roster = "Sample A, nobody@example.org\nSample B, b@example.org"
+    page = account_client(project).post(url("invite-many", project), {"roster": roster, "send": "on"})
+    assert (
+        "E-mailed 1 person. The e-mail to Sample A failed: the mail server refused the address. "
+        "It said “No such user here”."
+    ) in text_of(page)
+    assert project.events.filter(text__startswith="E-mailed").get().text.endswith("Sample B (rater-03).")

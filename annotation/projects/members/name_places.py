@@ -1,0 +1,94 @@
+"""Where someone may have typed a person's name. A test holds every column of text to this list."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Q
+
+Rewrite = Callable[[str], str]
+
+
+def _rewrite_all(value: Any, rewrite: Rewrite) -> Any:
+    """A text, or every text among the values of some JSON."""
+    if isinstance(value, str):
+        return rewrite(value)
+    if isinstance(value, list):
+        return [_rewrite_all(item, rewrite) for item in value]
+    if isinstance(value, dict):
+        return {key: _rewrite_all(item, rewrite) for key, item in value.items()}
+    return value
+
+
+@dataclass(frozen=True)
+class Place:
+    # What the coordinator is told that it is.
+    label: str
+    # By its label, since most are in apps above this one.
+    model: str
+    column: str
+    # Only its writer may read it, so it is erased unseen.
+    is_private: bool = False
+
+    def candidates(self) -> Q:
+        """Spares reading the rows that are empty."""
+        return ~Q(**{self.column: ""})
+
+    def rewritten(self, value: Any, rewrite: Rewrite) -> Any:
+        return _rewrite_all(value, rewrite)
+
+
+@dataclass(frozen=True)
+class JsonPlace(Place):
+    def candidates(self) -> Q:
+        return ~Q(**{self.column: {}})
+
+
+@dataclass(frozen=True)
+class SavedField(Place):
+    """Every value that a sheet's fields have had, where their keys begin with `prefix`."""
+
+    model: str = "projects.Save"
+    column: str = "changes"
+    prefix: str = ""
+
+    def candidates(self) -> Q:
+        return Q(changes__icontains=f'"{self.prefix}')
+
+    def rewritten(self, value: Any, rewrite: Rewrite) -> Any:
+        changes = []
+        for change in value:
+            if change.get("field", "").startswith(self.prefix):
+                change = change | _rewrite_all({"old": change["old"], "new": change["new"]}, rewrite)
+            changes.append(change)
+        return changes
+
+
+AUDIT_LOG = Place("Audit log", "projects.Event", "text")
+# Sources, translations, post-edits and drafts are not here: they are what is studied, and are never altered.
+PLACES = [
+    AUDIT_LOG,
+    Place("Project’s name", "projects.Project", "name"),
+    Place("Guidelines", "projects.Project", "guidelines"),
+    Place("Document’s name", "projects.Document", "name"),
+    JsonPlace("Document’s former name", "projects.Document", "former_names"),
+    JsonPlace("Note on a document", "projects.Document", "notes"),
+    JsonPlace("Note on a segment", "projects.Segment", "notes"),
+    Place("Translation’s name", "projects.Translation", "name"),
+    Place("Name of imported scores", "projects.JudgementSet", "name"),
+    Place("Note on an error", "projects.ErrorSpan", "note"),
+    Place("Campaign’s name", "rating.Campaign", "name"),
+    Place("Rater’s comment", "rating.Comment", "text"),
+    SavedField("Save history of a comment", prefix="comment/"),
+    Place("Feedback on an exercise", "rating.Expectation", "feedback"),
+    Place("Round’s name", "consensus.Round", "name"),
+    Place("Reason for a proposal", "consensus.Proposal", "reason"),
+    Place("Reason for an objection", "consensus.Stance", "reason"),
+    Place("Thread or history of a round", "consensus.HistoryEntry", "note"),
+    JsonPlace("Typed in a round, not sent", "consensus.Desk", "unsent", is_private=True),
+    SavedField("Typed in a round, not sent", prefix="unsent/", is_private=True),
+    Place("Message of a failed job", "jobs.Job", "error"),
+    Place("File name", "exchange.Upload", "name"),
+    Place("File name", "exchange.UploadedFile", "name"),
+    Place("File name", "scoring.UploadedTable", "name"),
+]
