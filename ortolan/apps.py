@@ -1,5 +1,5 @@
 from django.apps import AppConfig, apps
-from django.db.models.signals import pre_migrate
+from django.db.models.signals import post_migrate, pre_migrate
 
 
 class OrtolanConfig(AppConfig):
@@ -7,7 +7,11 @@ class OrtolanConfig(AppConfig):
 
     def ready(self) -> None:
         from ortolan import celery  # noqa: F401  (becomes the app that tasks are sent through)
+        from ortolan.backups import id_counters
         from ortolan.backups.automatic import before_migrating
 
         # Sent once for each app that has models.
-        pre_migrate.connect(before_migrating, sender=apps.get_app_config("projects"))
+        projects = apps.get_app_config("projects")
+        pre_migrate.connect(before_migrating, sender=projects)
+        pre_migrate.connect(id_counters.remember, sender=projects)
+        post_migrate.connect(id_counters.put_back, sender=projects)

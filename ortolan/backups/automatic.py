@@ -19,13 +19,13 @@ KEPT = {"daily": 14, "before-migration": 5, "before-restore": 5}
 logger = logging.getLogger(__name__)
 
 
-def _folder() -> Path:
+def backup_folder() -> Path:
     return Path(settings.DATA_DIR, "backups")
 
 
 def _taken(occasion: str) -> list[Path]:
     """From the oldest."""
-    return sorted(_folder().glob(f"{occasion}-????-??-??T??????.??????.zip"))
+    return sorted(backup_folder().glob(f"{occasion}-????-??-??T??????.??????.zip"))
 
 
 def _since_written(path: Path) -> timedelta:
@@ -42,11 +42,11 @@ def take(occasion: str, sparing: Path | None = None) -> Path:
     """Old backups, other than `sparing`, go only once the new one is whole."""
     from ortolan.backups.writing import write_backup
 
-    _folder().mkdir(mode=0o700, exist_ok=True)
-    for left_by_a_kill in _folder().glob(".unfinished-*"):
+    backup_folder().mkdir(mode=0o700, exist_ok=True)
+    for left_by_a_kill in backup_folder().glob(".unfinished-*"):
         if _since_written(left_by_a_kill) > timedelta(days=1):
             shutil.rmtree(left_by_a_kill)
-    path = _folder() / f"{occasion}-{timezone.now():%Y-%m-%dT%H%M%S.%f}.zip"
+    path = backup_folder() / f"{occasion}-{timezone.now():%Y-%m-%dT%H%M%S.%f}.zip"
     write_backup(path)
     for old in _taken(occasion)[: -KEPT[occasion]]:
         if not (sparing and old.samefile(sparing)):

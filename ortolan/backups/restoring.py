@@ -15,7 +15,7 @@ from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.loader import MigrationLoader
-from django.db.models import BinaryField, DateTimeField, DecimalField, UUIDField
+from django.db.models import BinaryField, DateTimeField, DecimalField, F, QuerySet, UUIDField
 from pydantic_core import from_json
 
 from annotation.common.bulk_writes import insert_rows, refresh_statistics
@@ -40,7 +40,7 @@ Around = AbstractContextManager[None]
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
+def opened(path: Path) -> Iterator[zipfile.ZipFile]:
     try:
         with zipfile.ZipFile(path) as archive:
             yield archive
@@ -52,7 +52,7 @@ def _opened(path: Path) -> Iterator[zipfile.ZipFile]:
 
 
 def read_manifest(path: Path) -> Manifest:
-    with _opened(path) as archive:
+    with opened(path) as archive:
         stated = from_json(archive.read(MANIFEST))
         manifest = Manifest(**stated) if stated["format"] == FORMAT else None
     if manifest is None or not manifest.migrations <= MigrationLoader(None).graph.nodes.keys():
@@ -60,7 +60,7 @@ def read_manifest(path: Path) -> Manifest:
     return manifest
 
 
-def _rows(archive: zipfile.ZipFile, model: Any, table: BackupTable) -> Iterator[list[Any]]:
+def read_rows(archive: zipfile.ZipFile, model: Any, table: BackupTable) -> Iterator[list[Any]]:
     """In batches. Raises ValueError if they do not fit the model."""
     fields = {field.column: field for field in model._meta.concrete_fields}
     if sorted(table.columns) != sorted(fields):
@@ -81,7 +81,7 @@ def _rows(archive: zipfile.ZipFile, model: Any, table: BackupTable) -> Iterator[
             yield rows
 
 
-def _raise_sequences(cursor: Any, models: list[Any]) -> None:
+def raise_sequences(cursor: Any, models: list[Any]) -> None:
     """Never lower, as Django's own reset would: a rollback does not undo it, and an id must not recur."""
     sequence = "pg_get_serial_sequence(%s, 'id')"
     for model in models:
@@ -93,12 +93,17 @@ def _raise_sequences(cursor: Any, models: list[Any]) -> None:
         )
 
 
+def release_jobs(jobs: QuerySet[Any]) -> None:
+    """No worker is running the jobs that were under way when a backup was taken."""
+    jobs.update(heartbeat_at=None, rung_at=None, attempt=F("attempt") + 1)
+
+
 def load(path: Path, manifest: Manifest, around: Around) -> None:
     """The database must have had just the backup's migrations. `around` runs while no one else can write."""
     models = models_after(MigrationLoader(None), manifest.migrations)
     names = [model._meta.db_table for model in models]
     is_postgresql = connection.vendor == "postgresql"
-    with _opened(path) as archive, transaction.atomic(), connection.cursor() as cursor:
+    with opened(path) as archive, transaction.atomic(), connection.cursor() as cursor:
         if is_postgresql:
             cursor.execute(f"LOCK TABLE {', '.join(map(connection.ops.quote_name, [FIRST_LOCKED, *names]))}")
         with around:
@@ -107,24 +112,27 @@ def load(path: Path, manifest: Manifest, around: Around) -> None:
                 cursor.execute(statement)
             for model in filter(is_kept, models):
                 table = manifest.tables[model._meta.db_table]
-                counts = (insert_rows(model, table.columns, rows) for rows in _rows(archive, model, table))
+                counts = (
+                    insert_rows(model, table.columns, rows) for rows in read_rows(archive, model, table)
+                )
                 if sum(counts) != table.rows:
                     raise ValueError
             if is_postgresql:
-                _raise_sequences(cursor, models)
+                raise_sequences(cursor, models)
     refresh_statistics(*models)
 
 
-def restore(path: Path, manifest: Manifest, around: Around) -> None:
-    """An older backup is first migrated in a database of its own, so a failure changes nothing here."""
+@contextmanager
+def upgraded(path: Path, manifest: Manifest) -> Iterator[Path]:
+    """An older backup is migrated in a database of its own, so a failure changes nothing here."""
     if manifest.migrations == MigrationLoader(None).graph.nodes.keys():
-        load(path, manifest, around)
+        yield path
         return
     with tempfile.TemporaryDirectory() as folder:
-        upgraded = Path(folder, "upgraded.zip")
+        new_path = Path(folder, "upgraded.zip")
         isolated = {"ORTOLAN_DATA_DIR": folder, "DATABASE_URL": "", "PYTHONPATH": os.pathsep.join(sys.path)}
         ended = subprocess.run(
-            [sys.executable, "-P", "-m", "ortolan.backups.upgrading", path, upgraded],
+            [sys.executable, "-P", "-m", "ortolan.backups.upgrading", path, new_path],
             env=os.environ | isolated,
             capture_output=True,
             encoding="utf-8",
@@ -132,4 +140,9 @@ def restore(path: Path, manifest: Manifest, around: Around) -> None:
         if ended.returncode:
             reason = ended.stderr.strip().rpartition("\n")[2]
             raise Refused(f"{path.name} could not be upgraded, so nothing was changed. {reason}")
-        load(upgraded, read_manifest(upgraded), around)
+        yield new_path
+
+
+def restore(path: Path, manifest: Manifest, around: Around) -> None:
+    with upgraded(path, manifest) as new_path:
+        load(new_path, read_manifest(new_path), around)

@@ -4,15 +4,16 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
+from django.utils.formats import date_format
 from django.views.decorators.http import require_POST
 
 from annotation.common.errors import Refused
 from annotation.common.refusals import telling_refusals
-from annotation.projects import lifecycle
 from annotation.projects.access import COORDINATORS, MEMBERS, Access, project_page
 from annotation.projects.members.finding import translators
 from annotation.projects.models import Judgement, Kind, Project, Segment
 from annotation.rating.models import Assignment, AssignmentStatus, SegmentRating
+from ortolan.backups import deleted_projects
 from ortolan.sample.project import creator_token, try_out_token
 
 
@@ -55,13 +56,18 @@ def try_grid(request: HttpRequest, access: Access) -> HttpResponse:
 @project_page(COORDINATORS)
 def delete_project(request: HttpRequest, access: Access) -> HttpResponse:
     problem = ""
+    days_kept = deleted_projects.KEPT_FOR.days
     if request.method == "POST":
         try:
-            lifecycle.delete_project(access.project, request.POST.get("name", ""), access.actor)
-            messages.success(request, f"Deleted {access.project.name}.")
+            copy = deleted_projects.delete_project(access.project, request.POST.get("name", ""), access.actor)
+            messages.success(
+                request,
+                f"Deleted {access.project.name}. A whole copy is kept for {days_kept} days, until "
+                f"{date_format(copy.kept_until, 'j F Y')}. The owner can bring it back under Status.",
+            )
             return redirect("home")
         except Refused as refusal:
             problem = str(refusal)
     rated = SegmentRating.objects.filter(column__translation__project=access.project).count()
-    context = {"sizes": _sizes(access.project), "rated": rated, "problem": problem}
+    context = {"sizes": _sizes(access.project), "rated": rated, "problem": problem, "days_kept": days_kept}
     return TemplateResponse(request, "projects/delete.html", context)

@@ -6,12 +6,13 @@ from importlib.metadata import version
 from typing import NamedTuple
 
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.db import Error, connection
 from django.db.models import Min
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 from django.utils.timesince import timesince
@@ -20,11 +21,12 @@ from redis import Redis, RedisError
 
 from annotation.common.limits import MEGABYTE
 from annotation.common.phrasing import counted
+from annotation.common.refusals import telling_refusals
 from annotation.jobs import sweeping
 from annotation.jobs.models import Duty, Job, JobState
 from annotation.projects.access import account
 from annotation.projects.models import Event, Project
-from ortolan.backups import automatic
+from ortolan.backups import automatic, deleted_projects
 
 LONGEST_WAIT = timedelta(minutes=30)
 OLDEST_BACKUP = timedelta(days=2)
@@ -110,12 +112,19 @@ def status_page(request: HttpRequest) -> HttpResponse:
     user = account(request)
     if not (user and user.is_owner):
         raise PermissionDenied
+    copies = {copy.path.name: copy for copy in deleted_projects.deleted_projects()}
+    if chosen := copies.get(request.POST.get("bring_back", "")):
+        with telling_refusals(request):
+            project = deleted_projects.bring_back(chosen.path, user.name)
+            messages.success(request, f"{project.name} is back as it was, and its links work again.")
+            return redirect("overview", project.slug)
     context = {
         "version": version("ortolan"),
         "checks": service_checks() + storage_checks(),
         "jobs": Job.objects.exclude(state=JobState.DONE)
         .select_related("project")
         .order_by("-id")[:SHOWN_ROWS],
+        "deleted_projects": copies.values(),
         "events": Event.objects.filter(project=None).order_by("-id")[:SHOWN_ROWS],
     }
     return render(request, "status.html", context)

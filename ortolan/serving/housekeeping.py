@@ -1,4 +1,4 @@
-"""The daily backup, and clearing out old sessions and sent forms."""
+"""The daily backup, and clearing out old sessions, sent forms and copies of deleted projects."""
 
 import logging
 import time
@@ -10,7 +10,7 @@ from django.db import Error, connection
 
 from annotation.jobs.child_process import ChildProcess
 from annotation.projects.models import Project
-from ortolan.backups import automatic
+from ortolan.backups import automatic, deleted_projects
 from ortolan.serving.repeated_forms import forget_old_forms
 
 CHECK_INTERVAL = timedelta(minutes=30)
@@ -27,6 +27,7 @@ def daily() -> None:
 def run_forever() -> NoReturn:
     while True:
         try:
+            deleted_projects.erase_expired()
             if automatic.age("daily") >= timedelta(days=1) and Project.objects.exists():
                 # In a process of its own, so that it does not hold up saves.
                 with ChildProcess() as child:

@@ -7,6 +7,7 @@ import zipfile
 
 import pytest
 
+from ortolan.backups.restoring import read_manifest
 from tests.support import services, studies
 from tests.support.raters import Rater, segment_scores
 
@@ -95,7 +96,8 @@ def test_a_backup_taken_under_saves_is_of_one_moment_and_links_work_after_it(ins
         done.set()
         saving.join()
         found = tables(backup)
-        assert len(found["projects_save"]) - 1 in found["rating_assignment"][0][-6:]
+        active_seconds = read_manifest(backup).tables["rating_assignment"].columns.index("active_seconds")
+        assert len(found["projects_save"]) - 1 == found["rating_assignment"][0][active_seconds]
         assert len(found["projects_save"]) > 5
         services.eventually(lambda: list(site.folder.glob("data/backups/daily-*.zip")))
 

@@ -21,11 +21,11 @@ from annotation.exchange.formats.choices import Choices
 from annotation.exchange.importing.bundles import import_bundles
 from annotation.exchange.importing.spans import fitted
 from annotation.exchange.tables.registry import TABLES
-from annotation.projects.lifecycle import delete_project
 from annotation.projects.members.anonymising import anonymise
 from annotation.projects.members.leaving_out import set_left_out
 from annotation.projects.models import ErrorSpan, Project, Role
 from annotation.projects.texts.translations import remove_text
+from ortolan.backups.deleted_projects import delete_project
 from tests.support import studies
 from tests.support.files import unzipped, zipped
 from tests.support.studies import account_client, export, import_file, make_project, table, text_of, url
