@@ -37,8 +37,8 @@ NOT_SEARCHED = {
         Project.slug Project.*_language Project.stored_rubric Project.currency Document.domain
         Member.pseudonym Member.imported_as Member.roles Link.token_hash OutsidePostEdit.editor
         *.key *.scores *.severity *.category Save.sheet Save.writer Expectation.ranges
-        Column.gaps Column.outdated RoundText.differences HistoryEntry.action Job.kind Job.step Chunk.* Preferences.*
-        ScoreBlock.signature Drawing.digest CampaignDocument.passages
+        Column.gaps Column.outdated RoundText.differences HistoryEntry.action
+        Job.kind Job.step Chunk.* Preferences.* ScoreBlock.signature Drawing.digest CampaignDocument.passages
     """,
 }
 
