@@ -7,9 +7,17 @@
       const preferred = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
       const shown = root.dataset.theme ?? preferred;
       root.dataset.theme = shown === "dark" ? "light" : "dark";
-      localStorage.setItem(KEY, root.dataset.theme);
+      try {
+        localStorage.setItem(KEY, root.dataset.theme);
+      } catch {
+        // With storage blocked or full, the choice holds for this page.
+      }
     }
   });
-  const chosen = localStorage.getItem(KEY);
-  if (chosen) root.dataset.theme = chosen;
+  try {
+    const chosen = localStorage.getItem(KEY);
+    if (chosen) root.dataset.theme = chosen;
+  } catch {
+    // With storage blocked, the system's theme applies.
+  }
 }

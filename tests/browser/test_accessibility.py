@@ -56,7 +56,16 @@ def test_the_coordinators_pages(site, theme):
 def test_the_translators_pages(site, theme):
     grid = site.grid(device={"color_scheme": theme})
     page, found = grid.page, []
-    for keys in (["5", "t", "e", "x", "Enter", "d", "9"], ["?"], ["g"], ["r"], ["Control+Enter"], []):
+    for keys in (
+        ["5", "t", "e", "x", "Escape", "d", "9"],
+        ["4", ",", "5"],
+        ["Home", "t"],
+        ["?"],
+        ["g"],
+        ["r"],
+        ["Control+Enter"],
+        ["l"],
+    ):
         press(page, *keys)
         found += violations(page)
         press(page, "Escape")

@@ -1,5 +1,7 @@
 """Every value that is typed reaches the database exactly once, or stays before the person who typed it."""
 
+import re
+
 import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
@@ -8,7 +10,16 @@ from annotation.projects.lifecycle import set_state
 from annotation.projects.models import ProjectState, Save
 from annotation.rating.campaigns import reassigning
 from tests.support import studies
-from tests.support.browsing import field, press, saved, start
+from tests.support.browsing import (
+    cut_off,
+    field,
+    press,
+    saved,
+    shown_scores,
+    silence,
+    start,
+    stop_catching_up,
+)
 from tests.support.services import eventually
 
 TYPED = {"score/1/1/spelling": 5.5, "comment/1": "Unsent words"}
@@ -27,15 +38,6 @@ def assert_arrived_once(grid):
     assert grid.settled() == TYPED
     assert [times_written(*each) for each in TYPED.items()] == [1, 1]
     expect(field(grid.page, "comment/1")).to_have_value("Unsent words")
-
-
-def cut_off(page):
-    page.context.route("**/values/", lambda route: route.abort())
-
-
-def silence(page):
-    """Unlike `cut_off`, this also stops the save that a page sends as it goes."""
-    page.evaluate("window.fetch = () => new Promise(() => {}); undefined")
 
 
 def state(page):
@@ -89,6 +91,7 @@ def test_an_expired_sign_in(grid, loss):
 def test_two_tabs_never_overwrite_each_other_silently(grid, choice, kept):
     second = start(grid.page.context.new_page(), grid.link)
     second.wait_for_load_state("networkidle")
+    stop_catching_up(second)
     grid.type("5")
     saved(grid.page)
     second.keyboard.type("23")
@@ -167,6 +170,79 @@ def test_a_browser_that_keeps_nothing_says_so_and_still_saves(grid):
     expect(grid.page.locator("#saving-problems")).to_contain_text("leave this page open")
     grid.page.context.unroute_all(behavior="wait")
     assert_arrived_once(grid)
+
+
+def test_blocked_storage_is_said_at_once_and_stops_nothing(site):
+    page = site.browser.device()
+    page.add_init_script("""for (const name of ["localStorage", "sessionStorage"]) {
+        Object.defineProperty(window, name, {get() { throw new DOMException("Denied", "SecurityError") }});
+    }""")
+    work = studies.first_work(studies.make_project())
+    start(page, site.link(work.member))
+    expect(page.locator("#saving-problems")).to_contain_text("storage is blocked or full")
+    page.get_by_role("button", name="Switch between light and dark").click()
+    page.keyboard.type("d5")
+    saved(page)
+    page.reload()
+    expect(field(page, "score/1/1/spelling")).to_have_value("5")
+
+
+def test_a_damaged_change_is_shown_and_the_others_are_sent(grid):
+    silence(grid.page)
+    grid.type("45")
+    grid.page.evaluate("""() => {
+        const [key, json] = Object.entries(localStorage).find(([, json]) => json.includes("terminology"));
+        localStorage.removeItem(key);
+        localStorage.setItem(key + "0", json.slice(0, -20));
+        // This tab still holds the change whole, and would store it again.
+        Storage.prototype.setItem = () => {};
+    }""")
+    page = start(grid.page.context.new_page(), grid.link)
+    expect(page.locator("#saving-problems")).to_contain_text(
+        "1 unsent change in this browser’s storage cannot"
+    )
+    expect(state(page)).to_have_text("Not saved")
+    page.get_by_role("button", name="Discard").click()
+    saved(page)
+    assert grid.stored() == {"score/1/1/spelling": 4}
+
+
+@pytest.mark.parametrize(("choice", "kept"), [("Keep all that I typed here", 6), ("Keep all the others", 3)])
+def test_many_conflicts_are_settled_at_once(grid, choice, kept):
+    grid.page.wait_for_load_state("networkidle")
+    stop_catching_up(grid.page)
+    cut_off(grid.page)
+    studies.rate(grid.work, lambda *_: 3, submit=False)
+    grid.type("tt")
+    grid.page.context.unroute_all(behavior="wait")
+    expect(grid.page.locator("#saving-problems .notice")).to_have_text(
+        [re.compile("^14 values were also changed")]
+    )
+    expect(field(grid.page, "total/3/overall")).to_have_value("3")
+    grid.page.get_by_role("button", name=choice).click()
+    assert grid.settled()["score/1/2/overall"] == kept
+    assert shown_scores(grid.page) == [str(kept)] * 7
+
+
+@pytest.mark.parametrize(
+    ("script", "remark"),
+    [
+        ("delete Array.prototype.toSpliced", "This browser is too old for this page"),
+        ("Object.defineProperty(navigator, 'vendor', {value: 'Apple Computer, Inc.'})", "after a week"),
+    ],
+)
+def test_a_browsers_limits_are_said_where_they_matter(grid, script, remark):
+    grid.page.add_init_script(script)
+    cut_off(grid.page)
+    grid.page.reload()
+    expect(grid.page.get_by_text(remark)).to_be_visible()
+
+
+def test_a_page_whose_script_did_not_arrive_says_so(grid):
+    expect(grid.page.locator("#failed-to-start")).to_be_hidden()
+    grid.page.route("**/grid/entry*.js", lambda route: route.abort())
+    grid.page.reload()
+    expect(grid.page.get_by_text("This page did not load fully")).to_be_visible()
 
 
 def test_active_time_leaves_out_idle_and_hidden_time(site):

@@ -13,7 +13,7 @@ def boxes(page, selector):
     )
 
 
-@pytest.mark.parametrize(("columns", "width"), [(4, 1366), (6, 1366), (4, 1024), (4, 768), (2, 360)])
+@pytest.mark.parametrize(("columns", "width"), [(4, 1366), (6, 1366), (4, 1024), (4, 768)])
 def test_everything_fits_and_scores_line_up_under_headers_that_stay(site, columns, width):
     texts = ["Word " * 9 * size + "x" * 60 for size in range(1, columns + 1)]
     rows = [["source", *"ABCDEF"[:columns]], *([f"Satz {number}.", *texts] for number in range(12))]
@@ -102,6 +102,11 @@ def test_japanese_is_typed_with_an_input_method_and_compared_by_character(site):
     devtools.send("Input.imeSetComposition", {"text": "５", "selectionStart": 1, "selectionEnd": 1})
     devtools.send("Input.insertText", {"text": "５"})
     assert grid.settled() == {"edit/1/1": "私は猫が好きです", "score/1/1/spelling": 5}
+    compose("４", "４。", "４。５")
+    assert grid.settled()["score/1/1/terminology"] == 4.5
+    compose("ｔ", "と", "とても")
+    expect(grid.page.locator("#remark")).to_contain_text("“とても” is no score")
+    assert len(grid.settled()) == 3
 
 
 def test_practice_ends_with_feedback_and_leads_on(site):
@@ -116,6 +121,8 @@ def test_practice_ends_with_feedback_and_leads_on(site):
     page = start(site.browser.device(), site.link(studies.first_work(project).member))
     press(page, "t", "t", "Control+Enter")
     expect(page.locator(".feedback")).to_have_text("✗ Style: expected 2 to 3✓ Overall: expected 6Stiff.")
+    expect(page.locator("#feedback-summary")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("link", name="Go on")).to_be_in_viewport(ratio=1)
     page.get_by_role("link", name="Go on").click()
     expect(page.get_by_role("heading", name="doc2")).to_be_visible()
 

@@ -73,6 +73,23 @@ def saved(page):
     expect(page.locator("#saving-state")).to_have_text("Saved")
 
 
+def cut_off(page):
+    page.context.route("**/values/", lambda route: route.abort())
+
+
+def silence(page):
+    """Unlike `cut_off`, this also stops the save that a page sends as it goes."""
+    page.evaluate("window.fetch = () => new Promise(() => {}); undefined")
+
+
+def stop_catching_up(page):
+    """Keeps a page as stale as it is between two of its polls, however slow the machine. A reload ends it."""
+    page.evaluate("""() => {
+        Object.defineProperty(document, "hidden", {value: true});
+        addEventListener("storage", (event) => event.stopImmediatePropagation(), true);
+    }""")
+
+
 def create_owner(page, link):
     page.goto(link)
     page.get_by_label("Your name").fill("Sample Owner")

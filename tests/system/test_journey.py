@@ -77,8 +77,9 @@ def rate_document(page, raw, tenth):
         for name in names:
             low = BASE_SCORES[name]
             if position == 2:
+                press(page, "Escape")
                 page.keyboard.type(f"e{name} edited")
-                press(page, "Enter")
+                press(page, "Escape")
             page.keyboard.type(f"{position}{low},{tenth}{low + 1} ")
             typed[shown["title"], position, name] = [position, low + tenth / 10, *[low + 1] * 5]
     page.get_by_label("Segment 1, comment").fill(f"Comment {tenth}, “quoted”")

@@ -5,7 +5,7 @@
 
 import { byId, setText } from "../dom.js";
 import { changes } from "../text/diff.js";
-import { showIn, typedText } from "../text/editable.js";
+import { limitLength, showIn, typedText } from "../text/editable.js";
 import { trackedChanges } from "../text/marks.js";
 import { unsentKey } from "./field-keys.js";
 import { WHOLE_DOCUMENT } from "./round-text.js";
@@ -41,7 +41,7 @@ export class Composer {
    * @param {UnsentPart} part
    */
   #saveAsTyped(area, part) {
-    area.maxLength = this.roundText.page.characters;
+    limitLength(area, this.roundText.page.characters, (reason) => setText(byId("remark"), reason));
     area.addEventListener("input", () => this.#set(part, typedText(area)));
   }
 

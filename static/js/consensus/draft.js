@@ -3,7 +3,8 @@
 import { byId, counted, make, setText } from "../dom.js";
 import { request } from "../http.js";
 import { openSheet } from "../saving/open.js";
-import { editable, isComposing, showIn, typedText } from "../text/editable.js";
+import { differingFields } from "../saving/sheet.js";
+import { editable, isComposing, limitLength, showIn, typedText } from "../text/editable.js";
 import { draftKey, positionIn } from "./field-keys.js";
 
 /**
@@ -27,7 +28,8 @@ const boxes = new Map();
 function addRow(position, source) {
   const field = draftKey(position);
   const ariaLabel = `Segment ${position}, your translation`;
-  const parts = editable({ name: field, ariaLabel, maxLength: data.characters }, data.target);
+  const parts = editable({ name: field, ariaLabel }, data.target);
+  limitLength(parts.area, data.characters, (reason) => setText(remark, reason));
   parts.area.addEventListener("input", () => sheet.set(field, typedText(parts.area) || null));
   boxes.set(field, parts);
   const number = make("span", { className: "position" }, `${position}`);
@@ -63,7 +65,15 @@ async function handIn() {
     return setText(remark, `${counted(missing.length, "segment is", "segments are")} not translated yet.`);
   }
   if (sheet.closed || !confirm("Hand your draft in? It cannot be changed afterwards.")) return;
+  const shown = sheet.entered();
   const isSaved = await flush();
+  if (isSaved) await sheet.outbox?.refresh(names.sheetUrl);
+  if (differingFields(shown, sheet.entered()).length) {
+    return setText(
+      remark,
+      "Not handed in: the draft was changed in another tab or on another device. Read it first.",
+    );
+  }
   const { status, data: answer } = isSaved
     ? await request(`${data.api}hand-in/`, {})
     : { status: 0, data: {} };

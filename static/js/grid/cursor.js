@@ -1,86 +1,106 @@
-/** Where the next score goes. It stays there, and visible, while the focus is in a text or a dialog. */
+/** Shows the entry's cursor: its marks, what is being typed at it, and the focus. */
 
-import { byId, make, setText } from "../dom.js";
-import { Refusal } from "./numbers.js";
+import { byId, make } from "../dom.js";
+import { Pager } from "./pager.js";
 
 /**
- * @import {Cell} from "./model.js"
- * @import {GridView} from "./view.js"
+ * @import {Entry} from "./entry.js"
+ * @import {Layout} from "./layout.js"
+ * @import {Cell, RatedText} from "./model.js"
  */
 
 export class Cursor {
-  /** @type {HTMLElement[]} */
-  #marked = [];
-  #remark = byId("remark");
+  /** @type {Map<string, Element[]>} By class. */
+  #marked = new Map();
+  /** @type {Cell | null} */
+  #typedIn = null;
+  /** @type {RatedText | null} */
+  #revealed = null;
 
-  /** @param {GridView} view */
-  constructor(view) {
-    this.view = view;
-    this.cell = view.model.cells[0];
+  /**
+   * @param {Entry} entry
+   * @param {Layout} layout
+   */
+  constructor(entry, layout) {
+    this.entry = entry;
+    this.layout = layout;
+    this.view = layout.view;
+    this.pager = new Pager(this.view);
     // All are laid out once and only shown in turn, which is quicker than new text on each key.
-    this.meanings = view.model.data.rubric.categories.map(({ label, meaning }) =>
+    this.meanings = entry.model.data.rubric.categories.map(({ label, meaning }) =>
       make("p", { className: "meaning" }, make("strong", {}, label), meaning && `: ${meaning}`),
     );
-    this.#remark.after(...this.meanings);
+    byId("outcome").after(...this.meanings);
+  }
+
+  /** The input or text area that takes the keys. */
+  get element() {
+    const { openText, cursor } = this.entry;
+    return this.view.texts.get(openText ?? "")?.area ?? this.view.input(cursor);
+  }
+
+  /** The text that must be in view: the one that is open, or else the one that is being scored. */
+  get #shown() {
+    const { openText, cursor, model, subject } = this.entry;
+    const near = openText ? model.cellNear(openText)?.ratedText : null;
+    if (!near) return cursor.ratedText;
+    if (near.editField === openText) return near;
+    // A comment belongs to the whole row.
+    return [cursor.ratedText, subject].find((ratedText) => ratedText.row === near.row) ?? near;
+  }
+
+  /** Moves the focus too, and brings it into view. */
+  drawAndFocus() {
+    this.draw();
+    const { element } = this;
+    const isArriving = document.activeElement !== element;
+    if (isArriving) element.focus({ preventScroll: true });
+    if (element instanceof HTMLTextAreaElement) {
+      // A text that was clicked is in view already, with the caret where it was put.
+      if (!isArriving) return;
+      element.setSelectionRange(element.value.length, element.value.length);
+    }
+    const shown = this.#shown;
+    if (shown === this.#revealed && !this.layout.hasScrolled) return;
+    this.#revealed = shown;
+    this.layout.reveal(shown === this.entry.cursor.ratedText ? this.entry.cursor : shown.cells[0]);
+  }
+
+  draw() {
+    const { entry, layout, view } = this;
+    const { cursor, typed } = entry;
+    const shown = this.#shown;
+    this.#mark("current", [
+      view.input(cursor),
+      view.rows[shown.row],
+      layout.head(cursor),
+      this.meanings[cursor.place],
+    ]);
+    this.#mark("subject", [view.version(entry.subject)]);
+    this.#mark("shown", layout.isSingle ? [view.version(shown)] : []);
+    this.#mark("typing", typed ? [view.input(cursor)] : []);
+    if (this.#typedIn) {
+      view.showScore(this.#typedIn);
+      view.input(this.#typedIn).ariaInvalid = null;
+    }
+    this.#typedIn = typed?.cell ?? null;
+    if (typed) view.showScore(cursor, typed.text);
+    if (typed?.refusal) view.input(cursor).ariaInvalid = "true";
+    if (!layout.isSingle) return;
+    view.element.classList.toggle("at-whole-passage", !shown.segment);
+    this.pager.draw(shown);
   }
 
   /**
-   * Follows the focus, without moving it.
-   * @param {Cell} cell
+   * Gives the class to these elements and to no others.
+   * @param {string} className
+   * @param {Element[]} elements
    */
-  place(cell) {
-    this.cell = cell;
-    const marked = [
-      this.view.input(cell),
-      this.view.rows[cell.ratedText.row],
-      this.view.head(cell),
-      this.meanings[cell.place],
-    ];
-    for (const element of this.#marked) {
-      if (!marked.includes(element)) element.classList.remove("current");
+  #mark(className, elements) {
+    for (const element of this.#marked.get(className) ?? []) {
+      if (!elements.includes(element)) element.classList.remove(className);
     }
-    for (const element of marked) element.classList.add("current");
-    this.#marked = marked;
-  }
-
-  /** @param {Cell} cell */
-  goTo(cell) {
-    const isNewText =
-      cell.ratedText !== this.cell.ratedText || document.activeElement !== this.view.input(this.cell);
-    this.place(cell);
-    this.view.input(cell).focus({ preventScroll: true });
-    if (isNewText || this.view.hasScrolled) this.view.reveal(cell);
-  }
-
-  /** @param {string} field */
-  goToField(field) {
-    const cell = this.view.model.cellNear(field);
-    if (cell) this.goTo(cell);
-  }
-
-  /** @param {string} remark */
-  say(remark) {
-    setText(this.#remark, remark);
-  }
-
-  /**
-   * Runs an action, and tells the person if it is refused.
-   * @param {() => void} action
-   * @param {() => HTMLElement} input Gives the input to mark as invalid.
-   */
-  attempt(action, input = () => this.view.input(this.cell)) {
-    if (this.#remark.textContent) {
-      this.say("");
-      for (const invalid of this.view.element.querySelectorAll("[aria-invalid]")) invalid.ariaInvalid = null;
-    }
-    try {
-      action();
-      return true;
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      this.say(error.message);
-      input().ariaInvalid = "true";
-      return false;
-    }
+    for (const element of elements) element.classList.toggle(className, true);
+    this.#marked.set(className, elements);
   }
 }

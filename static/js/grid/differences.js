@@ -1,10 +1,9 @@
 /** Marks where the translations differ, in the rows that come near the screen. */
 
+import { isPreferred, prefer } from "./preferences.js";
 import { PostEdit } from "./texts.js";
 
 /** @import {GridView} from "./view.js" */
-
-const PREFERENCE = "ortolan/differences";
 
 /**
  * @param {GridView} view
@@ -37,13 +36,9 @@ export function markDifferences(view) {
     for (const row of view.rows) watcher.observe(row);
   }
 
-  try {
-    if (localStorage.getItem(PREFERENCE) === "true") toggle();
-  } catch {
-    // With storage blocked there is no preference.
-  }
+  if (isPreferred("differences")) toggle();
   return () => {
     toggle();
-    localStorage.setItem(PREFERENCE, `${isOn}`);
+    prefer("differences", isOn);
   };
 }

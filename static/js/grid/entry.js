@@ -1,195 +1,490 @@
-/** What each action does to the scores and the cursor. Keys, mouse and touch all end up here. */
+/**
+ * Entry, as one state machine that knows no page and no clock. Keys, mouse and touch all become its inputs.
+ *
+ *   ready    The cursor waits at a cell.
+ *   typing   A score is open at the cursor: `5.`, or `58` on a scale that needs a separator.
+ *   refused  What is typed at the cursor is no score. Nothing moves or is written until it is mended.
+ *   movedOn  Scores have just been entered, and the cursor has moved on by itself. A point, Tab, Enter
+ *            and Backspace still refer to them.
+ *
+ * A text can be open in any state, and leaves the state and the cursor as they are.
+ */
 
-import { readPasted, readScore, Refusal } from "./numbers.js";
+import { counted } from "../dom.js";
+import { commentKey } from "./field-keys.js";
+import { MOVES } from "./moves.js";
+import { readScore, Refusal } from "./numbers.js";
+import { nextMissing, pastedScores, scoreBefore, scoresOfTwin } from "./shortcuts.js";
+import { isQuick, TypedScore } from "./typed-score.js";
+import { WordWatch } from "./words.js";
 
 /**
  * @import {Cell, GridModel, RatedText} from "./model.js"
- * @import {Cursor} from "./cursor.js"
  * @import {Step, UndoHistory} from "./history.js"
+ * @import {Changes} from "./shortcuts.js"
  *
- * @typedef {object} TypedScore The score that was typed last, while more keys may still belong to it.
- * @property {Cell} cell
- * @property {string} text
- * @property {boolean} isOpen The cursor has not left it, because another digit could follow.
- * @property {boolean} isRefused
- * @property {number} at
- * @property {Step | null} step
+ * @typedef {{name: "ready"}} Ready
+ * @typedef {{name: "typing" | "refused", typed: TypedScore}} Typing
+ * @typedef {{name: "movedOn", first: Cell, last: Cell, typed: TypedScore | null}} MovedOn
+ *
+ * @typedef {"submit" | "leaveGrid" | "differences" | "layout" | "read" | "guidelines" | "keys"} Request What only the page can do.
+ * @typedef {"digit" | "point" | "stray" | "almostTop" | "secondDecimal" | "editScore" | "setScore"} ScoreAction
+ * @typedef {"repeat" | "top" | "same" | "paste" | "clear" | "backspace" | "undo" | "redo"} Shortcut
+ * @typedef {"edit" | "comment" | "reset" | "openText" | "leaveText"} TextAction
+ * @typedef {keyof typeof MOVES | "goTo" | "next" | "enter" | "enterUp" | "escape"} MoveAction
+ * @typedef {Request | ScoreAction | Shortcut | TextAction | MoveAction} Action
+ *
+ * @typedef {object} Input
+ * @property {Action} action
+ * @property {string} [character] What was typed, if the input is a character.
+ * @property {Cell} [cell] What was pointed at.
+ * @property {string} [field] The text to open.
+ * @property {string} [text] What is pasted, or the whole score that a control such as a slider sets.
+ *
+ * @typedef {{kind: "refusal" | "overwrite" | "note", text: string}} Message
+ *
+ * @typedef {object} DecimalOffer After `5.7` the next digit is the next score, but may have been meant as 5.75.
+ * @property {TypedScore} typed
+ * @property {number} depth Of the undo history, right after the first decimal.
+ * @property {Input[]} later What has been typed since.
  */
 
-// Within this time, Tab or Enter is a spreadsheet user's way to finish the score.
-const HABIT_MS = 1500;
+/** @type {Ready} */
+const READY = { name: "ready" };
+/** @type {Action[]} */
+const PAGE_ACTIONS = ["differences", "layout", "read", "guidelines", "keys"];
+/** @type {Action[]} Those that leave a score that is being typed as it is. */
+const ASIDE = [...PAGE_ACTIONS, "openText", "leaveText"];
+/** @type {Action[]} Those that a closed sheet still takes, besides the moves. */
+const READING = [...ASIDE, "goTo", "next", "enter", "enterUp", "escape", "edit", "comment"];
+/** @type {Action[]} Those that can be typed again one cell earlier, when a digit turns out to be a decimal. */
+const REPLAYABLE = ["digit", "repeat", "top", "next", "enter"];
 
-export class ScoreEntry {
-  /** @type {TypedScore | null} */
-  #typed = null;
+export class Entry {
+  /** @type {Ready | Typing | MovedOn} */
+  state = READY;
+  /** @type {string | null} The field of the post-edit or comment that takes the keys. */
+  openText = null;
+  /** @type {Message | null} What there is to say about the last input. */
+  message = null;
+  /** @type {DecimalOffer | null} */
+  decimalOffer = null;
+  /** @type {RatedText | null} */
+  #justScored = null;
+  /** Whether the cursor is on the last cell only because it could not move on from it. */
+  #isPastEnd = false;
+  #words = new WordWatch();
+  /** @type {Step | null} */
+  #textStep = null;
 
   /**
    * @param {GridModel} model
    * @param {UndoHistory} history
-   * @param {Cursor} cursor
    */
-  constructor(model, history, cursor) {
+  constructor(model, history) {
     this.model = model;
     this.history = history;
-    this.cursor = cursor;
     this.sheet = history.sheet;
-    this.rubric = model.data.rubric;
+    const firstMissing = this.sheet.closed ? model.cells[0] : nextMissing(model, this.sheet, 0);
+    /** Where the next score goes. */
+    this.cursor = firstMissing ?? model.cells[0];
+    const summary = history.lastStep?.summary;
+    if (summary && !this.sheet.closed) this.message = { kind: "overwrite", text: summary };
   }
 
-  /** Ends the score that is being typed, and returns it. */
-  settle() {
-    const typed = this.#typed;
-    this.#typed = null;
-    if (typed) this.cursor.view.showScore(typed.cell);
-    return typed;
+  /** The text that E, C and O act on. */
+  get subject() {
+    return this.#justScored ?? this.cursor.ratedText;
+  }
+
+  /** The score that is open or refused at the cursor. */
+  get typed() {
+    return this.state.name === "typing" || this.state.name === "refused" ? this.state.typed : null;
+  }
+
+  /**
+   * @param {Input} input
+   * @returns {Request | void}
+   */
+  send(input) {
+    const { action } = input;
+    if (this.sheet.closed) {
+      this.state = READY;
+      if (!READING.includes(action) && !(action in MOVES)) return;
+    }
+    this.message = null;
+    this.#textStep = null;
+    this.#followDecimal(input);
+    if (this.#takeBackWord(input)) return;
+    try {
+      if (this.openText && (action === "undo" || action === "redo")) {
+        return void this.history[action](this.openText);
+      }
+      if (action !== "reset" && !PAGE_ACTIONS.includes(action)) this.openText = null;
+      return this.typed ? this.#whileTyping(this.typed, input) : this.#betweenScores(input);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.#refuse(input, error.message);
+    }
+  }
+
+  /**
+   * A typed shortcut that is refused holds the cursor like a refused score, or the next keys would land amiss.
+   * @param {Input} input
+   * @param {string} reason
+   */
+  #refuse({ action, character }, reason) {
+    const hasNoCellLeft = this.#isPastEnd && action !== "edit" && action !== "comment";
+    if (!character || hasNoCellLeft) {
+      this.message = { kind: "refusal", text: reason };
+      return;
+    }
+    this.#hold(character, reason);
+  }
+
+  /**
+   * Takes a post-edit or comment as it now stands. White space around it is no change.
+   * @param {string} field
+   * @param {string} text
+   * @param {boolean} endsStep Whether Undo should be able to come back to this point.
+   */
+  writeText(field, text, endsStep) {
+    const untouched = this.model.ratedTextOf.get(field)?.text ?? "";
+    const value = text.trim() === untouched.trim() ? null : text;
+    const step = this.history.change([[field, value]], this.#textStep);
+    this.#textStep = endsStep ? null : step;
+    this.message = null;
+  }
+
+  /**
+   * The transitions from `typing` and `refused`.
+   * @param {TypedScore} typed
+   * @param {Input} input
+   */
+  #whileTyping(typed, input) {
+    const { action, character } = input;
+    if (typed.isProse && character) return this.#type(typed, typed.text + character);
+    if (ASIDE.includes(action)) return this.#betweenScores(input);
+    switch (action) {
+      case "digit":
+      case "stray":
+        return this.#type(typed, typed.text + character);
+      case "point":
+        return typed.text.endsWith(".") ? undefined : this.#type(typed, `${typed.text}.`);
+      case "backspace":
+        return this.#type(typed, typed.text.slice(0, -1));
+      case "secondDecimal":
+        return this.decimalOffer ? this.#takeSecondDecimal(this.decimalOffer) : undefined;
+      case "setScore":
+        this.#cancel(typed);
+        return this.#betweenScores(input);
+      case "escape":
+      case "undo":
+        return this.#cancel(typed);
+      case "clear":
+        this.#cancel(typed);
+        return typed.refusal ? undefined : this.#betweenScores(input);
+      default:
+        return this.#finishBefore(typed, input);
+    }
+  }
+
+  /**
+   * Any other input ends the score first, or waits until it is mended.
+   * @param {TypedScore} typed
+   * @param {Input} input
+   */
+  #finishBefore(typed, input) {
+    const { action } = input;
+    if (!typed.finish()) {
+      this.state = { name: "refused", typed };
+      // What follows E or C is text, and must reach its box.
+      return action === "edit" || action === "comment" ? this.#betweenScores(input) : undefined;
+    }
+    if (action in MOVES || action === "editScore") this.#place(typed.cell);
+    else this.#moveOn(typed.cell, typed.cell, null);
+    const isSeparator = action === "repeat" && typed.decimals === null;
+    return isSeparator ? undefined : this.#betweenScores(input);
+  }
+
+  /**
+   * The transitions from `ready` and `movedOn`.
+   * @param {Input} input
+   * @returns {Request | void}
+   */
+  #betweenScores({ action, character = "", cell = this.cursor, field, text = "" }) {
+    switch (action) {
+      case "digit":
+        return this.#type(this.#newScore(), character);
+      case "point":
+        return this.#point();
+      case "almostTop":
+        return this.#type(this.#newScore(), `${this.cursor.scale.highest - 1}.`);
+      case "secondDecimal":
+        return this.decimalOffer ? this.#takeSecondDecimal(this.decimalOffer) : this.#hold(character);
+      case "stray":
+        return this.#hold(character);
+      case "editScore":
+        return this.#editScore(cell);
+      case "setScore":
+        this.#place(cell);
+        return void this.history.change([[cell.field, readScore(text, cell.scale)]]);
+      case "repeat":
+        return this.#fill(scoreBefore(this.model, this.sheet, this.cursor.index));
+      case "top":
+        return this.#fill(this.cursor.scale.highest);
+      case "same":
+        return this.#copyFromTwin(cell.ratedText);
+      case "paste":
+        this.#place(this.cursor);
+        return this.#overwrite(pastedScores(this.model, this.cursor, text), "Pasted over");
+      case "clear":
+        return this.#clear(this.cursor);
+      case "backspace":
+        return this.#clear(this.#lastEntered());
+      case "undo":
+      case "redo":
+        return this.#placeNear(this.history[action]());
+      case "edit":
+      case "comment":
+        return this.#openSubject(action);
+      case "openText":
+        this.openText = field ?? null;
+        return;
+      case "leaveText":
+        return;
+      case "reset":
+        return this.#reset(field ?? this.subject.editField);
+      case "goTo":
+      case "escape":
+        return this.#place(cell);
+      case "next":
+        return this.#next();
+      case "enter":
+      case "enterUp":
+        return this.#enter(action === "enter" ? 1 : -1);
+      case "submit":
+      case "leaveGrid":
+      case "differences":
+      case "layout":
+      case "read":
+      case "guidelines":
+      case "keys":
+        return action;
+      default:
+        return this.#place(MOVES[action](this.cursor, this.model, this.sheet) ?? this.cursor);
+    }
   }
 
   /** @param {Cell} cell */
-  #moveOn(cell) {
-    this.cursor.goTo(this.model.cells[cell.index + 1] ?? cell);
+  #place(cell) {
+    this.cursor = cell;
+    this.state = READY;
+    this.#justScored = null;
+    this.#isPastEnd = false;
   }
 
-  /** @param {string} digit */
-  digit(digit) {
-    const earlier = this.settle();
-    const isDecimal = earlier?.text.endsWith(".") ?? false;
-    const continued = isDecimal || earlier?.isOpen ? earlier : null;
-    const cell = continued?.cell ?? this.cursor.cell;
-    const text = (continued?.text ?? "") + digit;
-    // On a scale up to 10 or 100, a digit may be the first of several.
-    const isOpen = !isDecimal && Number(text) > 0 && Number(text) * 10 <= this.rubric.highest;
-    const typed = {
-      cell,
-      text,
-      isOpen,
-      isRefused: false,
-      at: performance.now(),
-      step: continued?.step ?? null,
-    };
-    this.#typed = typed;
-    if (isOpen && Number(text) < this.rubric.lowest) return this.cursor.view.showScore(cell, text);
-    try {
-      const score = readScore(text, this.rubric);
-      // Moving first, since a change to the focused cell makes the browser lay the page out once more.
-      if (!isOpen) this.#moveOn(cell);
-      typed.step = this.history.change([[cell.field, score]], typed.step);
-    } catch (error) {
-      Object.assign(typed, { isRefused: true, isOpen: false });
-      // The first digits of 150 are no score of 15.
-      if (continued?.isOpen && !isDecimal && continued.step?.size) this.history.undo();
-      this.cursor.goTo(cell);
-      throw error;
+  /**
+   * Shows where a change was undone. A text's change leaves the cursor where the scoring is.
+   * @param {string | undefined} field
+   */
+  #placeNear(field) {
+    if (!field) return;
+    const cell = this.model.cellOf.get(field);
+    if (cell) this.#place(cell);
+    else this.message = { kind: "note", text: `Changed back: ${this.model.labelOf(field)}.` };
+  }
+
+  /**
+   * @param {Cell} first Of the cells that were just filled.
+   * @param {Cell} last
+   * @param {TypedScore | null} typed The score, if a decimal may still follow.
+   */
+  #moveOn(first, last, typed) {
+    const next = this.model.cells[last.index + 1];
+    this.cursor = next ?? last;
+    this.state = { name: "movedOn", first, last, typed };
+    this.#justScored = last.ratedText;
+    this.#isPastEnd = !next;
+  }
+
+  #refusePastEnd() {
+    if (this.#isPastEnd) throw new Refusal("That was the last cell. Submit, or choose a cell to change.");
+  }
+
+  #newScore() {
+    this.#refusePastEnd();
+    return new TypedScore(this.cursor, this.history, isQuick(this.cursor.scale) ? 1 : null);
+  }
+
+  /**
+   * @param {TypedScore} typed
+   * @param {string} text
+   */
+  #type(typed, text) {
+    typed.write(text);
+    this.#place(typed.cell);
+    if (typed.isComplete) {
+      const hasDecimal = text.includes(".");
+      this.#moveOn(typed.cell, typed.cell, hasDecimal ? null : typed);
+      if (hasDecimal && typed.decimals === 1) {
+        this.decimalOffer = { typed, depth: this.history.depth, later: [] };
+      }
+    } else if (text) {
+      this.state = { name: typed.refusal ? "refused" : "typing", typed };
     }
   }
 
-  point() {
-    const earlier = this.settle();
-    const { cell } = this.cursor;
-    if (earlier && !/\.\d/.test(earlier.text)) {
-      this.#typed = { ...earlier, text: `${earlier.text.replace(".", "")}.` };
+  /** @param {TypedScore} typed */
+  #cancel(typed) {
+    typed.cancel();
+    this.#place(typed.cell);
+  }
+
+  #point() {
+    const justTyped = this.state.name === "movedOn" ? this.state.typed : null;
+    if (justTyped) return this.#type(justTyped, `${justTyped.text}.`);
+    const whole = Math.floor(Number(this.sheet.get(this.cursor.field)));
+    this.#type(this.#newScore(), `${whole}.`);
+  }
+
+  /** @param {Cell} cell */
+  #editScore(cell) {
+    const typed = new TypedScore(cell, this.history, null);
+    this.#type(typed, `${this.sheet.get(cell.field) ?? ""}`);
+    this.state = { name: "typing", typed };
+  }
+
+  /** @param {Input} input */
+  #followDecimal(input) {
+    const offer = this.decimalOffer;
+    if (!offer || input.action === "secondDecimal") return;
+    const continues = offer.later.length ? REPLAYABLE.includes(input.action) : input.action === "digit";
+    if (continues) offer.later.push(input);
+    else this.decimalOffer = null;
+  }
+
+  /**
+   * Opens the last decimal for one more digit, and types again whatever has followed it.
+   * @param {DecimalOffer} offer
+   */
+  #takeSecondDecimal(offer) {
+    this.decimalOffer = null;
+    this.history.undoTo(offer.depth);
+    offer.typed.decimals = 2;
+    this.#type(offer.typed, offer.typed.text);
+    for (const input of offer.later) this.send(input);
+  }
+
+  /**
+   * If the input shows that the last letters were a word, undoes what they did as shortcuts and refuses the word.
+   * @param {Input} input
+   */
+  #takeBackWord(input) {
+    if (this.typed?.isProse && !this.#words.isInRun) return false;
+    const word = this.#words.follow(input, { depth: this.history.depth, cursor: this.cursor });
+    if (!word) return false;
+    this.history.undoTo(word.start.depth);
+    this.cursor = word.start.cursor;
+    this.#hold(word.text);
+    return true;
+  }
+
+  /**
+   * Refuses what is no number at the cursor.
+   * @param {string} text
+   * @param {string} [reason]
+   */
+  #hold(text, reason) {
+    const typed = new TypedScore(this.cursor, this.history, null);
+    this.#type(typed, text);
+    if (reason) typed.refusal = reason;
+  }
+
+  /**
+   * Makes a shortcut's changes, and says so if they replace anything.
+   * @param {Changes} changes
+   * @param {string} verb
+   */
+  #overwrite(changes, verb) {
+    const step = this.history.change(changes);
+    const replaced = step.changes.filter((change) => change.before !== null);
+    if (!replaced.length) return;
+    const cell = this.model.cellOf.get(replaced[0].field);
+    if (cell && replaced.length > 1) {
+      const lastCell = this.model.cellOf.get(replaced[replaced.length - 1].field);
+      const beyond = lastCell?.ratedText === cell.ratedText ? "" : " and after it";
+      step.summary = `${verb} ${counted(replaced.length, "score")} in ${cell.ratedText.label}${beyond}.`;
     } else {
-      const whole = Math.floor(Number(this.sheet.get(cell.field)));
-      this.#typed = { cell, text: `${whole}.`, isOpen: true, isRefused: false, at: 0, step: null };
+      const oldScore = cell ? `the ${replaced[0].before} in ` : "";
+      step.summary = `${verb} ${oldScore}${this.model.labelOf(replaced[0].field)}.`;
     }
-    this.cursor.view.showScore(this.#typed.cell, this.#typed.text);
-  }
-
-  /** The cell that Tab and Enter move from. */
-  origin() {
-    const typed = this.settle();
-    return typed && !typed.isRefused && performance.now() - typed.at < HABIT_MS
-      ? typed.cell
-      : this.cursor.cell;
+    this.message = { kind: "overwrite", text: step.summary };
   }
 
   /** @param {number} score */
-  fill(score) {
-    this.settle();
-    const { ratedText, place } = this.cursor.cell;
-    const cells = ratedText.cells.slice(place);
-    this.#moveOn(cells[cells.length - 1]);
-    this.history.change(cells.map((cell) => [cell.field, score]));
+  #fill(score) {
+    this.#refusePastEnd();
+    const cells = this.cursor.ratedText.cells.slice(this.cursor.place);
+    this.#overwrite(
+      cells.map((cell) => [cell.field, score]),
+      "Replaced",
+    );
+    this.#moveOn(cells[0], cells[cells.length - 1], null);
   }
 
-  repeat() {
-    const typed = this.settle();
-    if (typed?.isRefused) throw new Refusal("Type a score first.");
-    const last = typed?.isOpen
-      ? typed.cell
-      : this.model.cells.slice(0, this.cursor.cell.index).findLast((cell) => this.#isScored(cell));
-    if (!last || !this.#isScored(last)) throw new Refusal("There is no score to repeat yet.");
-    this.fill(Number(this.sheet.get(last.field)));
+  /** @param {RatedText} ratedText */
+  #copyFromTwin(ratedText) {
+    const { cells } = ratedText;
+    this.#overwrite(scoresOfTwin(this.sheet, ratedText), "Replaced");
+    if (ratedText === this.cursor.ratedText) this.#moveOn(cells[0], cells[cells.length - 1], null);
+  }
+
+  /** The cell that Backspace clears. */
+  #lastEntered() {
+    if (this.state.name === "movedOn") return this.state.last;
+    if (this.sheet.get(this.cursor.field) !== null) return this.cursor;
+    return this.model.cells[this.cursor.index - 1] ?? this.cursor;
   }
 
   /** @param {Cell} cell */
-  #isScored(cell) {
-    return this.sheet.get(cell.field) !== null;
+  #clear(cell) {
+    this.#place(cell);
+    this.#overwrite([[cell.field, null]], "Cleared");
   }
 
-  /**
-   * A fully scored translation gives its scores to its twins. Any other takes them from one.
-   * @param {RatedText} ratedText
-   */
-  copyAcross(ratedText) {
-    this.settle();
-    if (!ratedText.twins.length) throw new Refusal("No other translation of this segment has the same text.");
-    const donor = [ratedText, ...ratedText.twins].find((candidate) =>
-      candidate.cells.every((cell) => this.#isScored(cell)),
-    );
-    if (!donor) throw new Refusal("Score one of the identical translations first.");
-    const cells = (donor === ratedText ? ratedText.twins : [ratedText]).flatMap((receiver) => receiver.cells);
-    this.history.change(cells.map((cell) => [cell.field, this.sheet.get(donor.cells[cell.place].field)]));
-    this.#moveOn(ratedText.cells[ratedText.cells.length - 1]);
+  /** @param {"edit" | "comment"} kind */
+  #openSubject(kind) {
+    const { segment, editField } = this.subject;
+    if (!segment) throw new Refusal("Edits and comments belong to single segments.");
+    this.openText = kind === "edit" ? editField : commentKey(segment.position);
   }
 
-  clear() {
-    this.settle();
-    this.history.change([[this.cursor.cell.field, null]]);
+  /** @param {string | null} field */
+  #reset(field) {
+    if (field) this.#overwrite([[field, null]], "Reset");
   }
 
-  backspace() {
-    const typed = this.settle();
-    if (typed?.isRefused || typed?.text.endsWith(".")) return;
-    const { cell } = this.cursor;
-    const previous = this.model.cells[cell.index - 1] ?? cell;
-    const nearest = this.#isScored(cell) ? cell : previous;
-    this.cursor.goTo(typed?.cell ?? nearest);
-    this.clear();
+  /** @returns {Request | void} */
+  #next() {
+    // From a spreadsheet user's hand, Tab ends the score. The cursor has already moved.
+    if (this.state.name === "movedOn" && !this.#isPastEnd) {
+      this.state = READY;
+      return;
+    }
+    const next = this.model.cells[this.cursor.index + 1];
+    if (!next) return "leaveGrid";
+    this.#place(next);
   }
 
-  /**
-   * All of it or nothing.
-   * @param {string} text
-   */
-  paste(text) {
-    this.settle();
-    const { ratedText, place } = this.cursor.cell;
-    const start = ratedText.column * ratedText.cells.length + place;
-    /** @type {[Cell, number | null][]} */
-    const placed = [];
-    readPasted(text, this.rubric).forEach((scores, down) => {
-      const line = this.model.rows[ratedText.row + down] ? this.model.line(ratedText.row + down) : [];
-      scores.forEach((score, across) => {
-        const cell = line[start + across];
-        if (cell) placed.push([cell, score]);
-        else if (score !== null) {
-          throw new Refusal("Nothing was pasted: the scores do not fit from this cell on.");
-        }
-      });
-    });
-    this.history.change(placed.map(([cell, score]) => [cell.field, score]));
-  }
-
-  /** @param {"undo" | "redo"} direction */
-  undoOrRedo(direction) {
-    this.settle();
-    const field = this.history[direction]();
-    if (field) this.cursor.goToField(field);
-  }
-
-  /** Looks on from the cursor, and then from the top. */
-  nextMissing(from = this.cursor.cell.index + 1) {
-    const { cells } = this.model;
-    return [...cells.slice(from), ...cells.slice(0, from)].find((cell) => !this.#isScored(cell));
+  /** @param {1 | -1} step */
+  #enter(step) {
+    const movedOn = this.state.name === "movedOn" ? this.state : null;
+    const origin = movedOn?.first ?? this.cursor;
+    const below = this.model.vertical(origin, step);
+    // With no cell to go to, the next score must not land on the one just entered.
+    if (movedOn && below === origin) return;
+    this.#place(below);
+    this.#justScored = movedOn?.last.ratedText ?? null;
   }
 }

@@ -1,10 +1,26 @@
 /** Undo and redo. */
 
+import { isValue } from "../saving/storage.js";
+
 /**
  * @import {Sheet} from "../saving/sheet.js"
  * @import {Value} from "../saving/storage.js"
- * @typedef {Map<string, {before: Value, after: Value}>} Step
+ *
+ * @typedef {object} Step
+ * @property {{field: string, before: Value, after: Value}[]} changes
+ * @property {string} summary What a shortcut overwrote, or empty.
  */
+
+// Enough for any slip, and little enough to store while a page closes.
+const MOST_KEPT_STEPS = 200;
+
+/** @param {Step} step As read from storage, so it may be anything. */
+function isWhole({ changes, summary }) {
+  const areWhole = changes.every(
+    ({ field, before, after }) => typeof field === "string" && isValue(before) && isValue(after),
+  );
+  return areWhole && typeof summary === "string";
+}
 
 export class UndoHistory {
   /** @type {Step[]} */
@@ -17,22 +33,60 @@ export class UndoHistory {
     this.sheet = sheet;
   }
 
+  get depth() {
+    return this.#done.length;
+  }
+
+  get lastStep() {
+    return this.#done.at(-1);
+  }
+
+  /** The steps stay in the tab's own storage, where they take no room from the outbox. */
+  keepAcrossReloads() {
+    const key = `ortolan/undo${this.sheet.names.sheetUrl}`;
+    try {
+      const { done, undone } = JSON.parse(sessionStorage.getItem(key) ?? "");
+      this.#done = done.filter(isWhole);
+      this.#undone = undone.filter(isWhole);
+    } catch {
+      // Nothing was kept, or nothing that can be read.
+    }
+    const store = () => {
+      const done = this.#done.slice(-MOST_KEPT_STEPS);
+      const undone = this.#undone.slice(-MOST_KEPT_STEPS);
+      try {
+        // Those of earlier documents would fill the storage in a long day's work.
+        const earlierKeys = Object.keys(sessionStorage).filter((name) => name.startsWith("ortolan/undo"));
+        if (done.length || undone.length) for (const name of earlierKeys) sessionStorage.removeItem(name);
+        sessionStorage.setItem(key, JSON.stringify({ done, undone }));
+      } catch {
+        // The page has already said that this browser keeps nothing.
+      }
+    };
+    addEventListener("pagehide", store);
+    // A phone may end a hidden tab without another word.
+    document.addEventListener("visibilitychange", store);
+  }
+
   /**
-   * Makes the changes as one step. Given back, the step takes in more, such as the rest of a typed text.
+   * Makes the changes as one step. Given back, the step takes in more, such as the rest of a typed number.
    * @param {[string, Value][]} changes
    * @param {Step | null} [continued]
    */
   change(changes, continued = null) {
+    const isContinued = continued !== null && continued === this.lastStep;
     /** @type {Step} */
-    const step = continued && continued === this.#done.at(-1) ? continued : new Map();
+    const step = isContinued ? continued : { changes: [], summary: "" };
+    if (this.sheet.closed) return step;
     for (const [field, after] of changes) {
-      const before = this.sheet.get(field);
-      if (before === after || this.sheet.closed) continue;
-      const earlier = step.get(field);
-      step.set(field, { before: earlier ? earlier.before : before, after });
+      const earlier = isContinued && step.changes.find((change) => change.field === field);
+      if (earlier) earlier.after = after;
+      else step.changes.push({ field, before: this.sheet.get(field), after });
       this.sheet.set(field, after);
     }
-    if (step.size && step !== this.#done.at(-1)) {
+    step.changes = step.changes.filter(({ before, after }) => before !== after);
+    if (isContinued) this.#done.pop();
+    if (step.changes.length) {
       this.#done.push(step);
       this.#undone = [];
     }
@@ -40,25 +94,38 @@ export class UndoHistory {
   }
 
   /**
-   * @param {Step[]} from
-   * @param {Step[]} to
-   * @param {"before" | "after"} side
-   * @returns {string | undefined} The first field that changed.
+   * @param {"undo" | "redo"} direction
+   * @param {string | null} onlyField
+   * @returns {string | undefined} The step's first field.
    */
-  #move(from, to, side) {
-    if (this.sheet.closed) return undefined;
-    const step = from.pop();
-    if (!step) return undefined;
+  #move(direction, onlyField) {
+    const isUndo = direction === "undo";
+    const from = isUndo ? this.#done : this.#undone;
+    const to = isUndo ? this.#undone : this.#done;
+    const index = from.findLastIndex((step) => !onlyField || step.changes[0].field === onlyField);
+    if (this.sheet.closed || index < 0) return undefined;
+    const [step] = from.splice(index, 1);
     to.push(step);
-    for (const [field, values] of step) this.sheet.set(field, values[side]);
-    return [...step.keys()][0];
+    for (const { field, before, after } of step.changes) {
+      // A field that another tab or device has changed since is no longer this step's to set.
+      const expected = isUndo ? after : before;
+      if (this.sheet.get(field) === expected) this.sheet.set(field, isUndo ? before : after);
+    }
+    return step.changes[0].field;
   }
 
-  undo() {
-    return this.#move(this.#done, this.#undone, "before");
+  /** @param {string | null} onlyField Within a text, only that text is undone. */
+  undo(onlyField = null) {
+    return this.#move("undo", onlyField);
   }
 
-  redo() {
-    return this.#move(this.#undone, this.#done, "after");
+  /** @param {string | null} onlyField */
+  redo(onlyField = null) {
+    return this.#move("redo", onlyField);
+  }
+
+  /** @param {number} depth An earlier value of `depth`. */
+  undoTo(depth) {
+    for (let steps = this.depth - depth; steps > 0; steps--) this.undo();
   }
 }

@@ -1,19 +1,31 @@
 /** Puts the rating grid together. */
 
-import { byId } from "../dom.js";
+import { byId, counted, targetOf } from "../dom.js";
 import { openSheet } from "../saving/open.js";
-import { gridActions } from "./actions.js";
-import { CellEditor } from "./cell-editor.js";
 import { Cursor } from "./cursor.js";
-import { ScoreEntry } from "./entry.js";
-import { listenToInput, listenToKeys, listenToPointer } from "./events.js";
+import { markDifferences } from "./differences.js";
+import { Entry } from "./entry.js";
+import {
+  listenToClipboard,
+  listenToKeys,
+  listenToPointer,
+  listenToScoreInput,
+  listenToTexts,
+} from "./events.js";
 import { showFeedback } from "./feedback.js";
 import { MINUTES_KEY } from "./field-keys.js";
 import { UndoHistory } from "./history.js";
+import { buildKeypad } from "./keypad.js";
+import { Layout } from "./layout.js";
+import { Messages } from "./messages.js";
 import { askForMinutes } from "./minutes.js";
 import { GridModel } from "./model.js";
+import { isPreferred, prefer } from "./preferences.js";
+import { openReader } from "./reader.js";
 import { Submission } from "./submit.js";
 import { GridView } from "./view.js";
+
+/** @import {Input, Request} from "./entry.js" */
 
 /** @type {import("./model.js").GridData} */
 const data = JSON.parse(byId("page-data").textContent ?? "");
@@ -21,11 +33,61 @@ const model = new GridModel(data);
 const names = { sheetUrl: data.urls.values, title: data.title, lastCorrection: data.last_correction };
 const { sheet, flush } = openSheet(data.owner, names, data.state);
 const undoHistory = new UndoHistory(sheet);
-const view = new GridView(model, undoHistory);
-const cursor = new Cursor(view);
-const entry = new ScoreEntry(model, undoHistory, cursor);
-const editor = new CellEditor(cursor, undoHistory);
-const showMinutes = askForMinutes(cursor, sheet);
+if (data.owner) undoHistory.keepAcrossReloads();
+const entry = new Entry(model, undoHistory);
+const view = new GridView(model, sheet);
+const layout = new Layout(view);
+const cursor = new Cursor(entry, layout);
+const messages = new Messages(cursor, act);
+const submission = new Submission(view, flush, (cell) => act({ action: "goTo", cell }));
+const showMinutes = askForMinutes(sheet, data.limits.minutes);
+
+/** @type {Record<Request, () => void>} */
+const requests = {
+  submit: () => submission.start(),
+  leaveGrid: () => byId("minutes").focus(),
+  differences: markDifferences(view),
+  layout() {
+    layout.toggle();
+    cursor.drawAndFocus();
+  },
+  read: () => openReader(data, entry.cursor.ratedText.column),
+  guidelines: () => byId("guidelines", HTMLDialogElement).showModal(),
+  keys: () => byId("keys", HTMLDialogElement).showModal(),
+};
+
+/** @param {Input} input */
+function act(input) {
+  const request = entry.send(input);
+  cursor.drawAndFocus();
+  messages.draw();
+  if (request) requests[request]();
+}
+
+function rearrange() {
+  layout.arrange();
+  cursor.draw();
+  messages.draw();
+}
+
+function offerFirstKeys() {
+  const firstKeys = document.getElementById("first-keys");
+  if (!firstKeys) return;
+  firstKeys.hidden = isPreferred("knows-keys");
+  firstKeys.querySelector("button")?.addEventListener("click", () => {
+    firstKeys.hidden = true;
+    prefer("knows-keys");
+  });
+}
+
+/** On a phone the tools are a menu, which any click but that on its button closes. */
+function offerMenu() {
+  const menuButton = byId("menu");
+  document.addEventListener("click", (event) => {
+    const opens = targetOf(event) === menuButton && menuButton.ariaExpanded !== "true";
+    menuButton.ariaExpanded = `${opens}`;
+  });
+}
 
 sheet.showOn({
   labelOf: (field) => model.labelOf(field),
@@ -34,15 +96,27 @@ sheet.showOn({
     else view.show(field);
   },
   showClosed: () => view.showClosed(),
+  showCaughtUp(fields) {
+    cursor.draw();
+    messages.say(`Caught up with ${counted(fields.length, "change")} from another tab or device.`);
+  },
 });
+/** @param {string} reason */
+view.onRefusedText = (reason) => {
+  entry.message = { kind: "refusal", text: reason };
+  messages.draw();
+};
 
 showFeedback(view);
+buildKeypad(data.rubric);
+offerFirstKeys();
+offerMenu();
+listenToKeys(view, act);
+listenToScoreInput(view, act);
+listenToClipboard(view, act);
+listenToTexts(view, entry, act, () => messages.draw());
+listenToPointer(view, entry, act);
+addEventListener("resize", rearrange);
 
-const submission = new Submission(cursor, sheet, flush);
-const act = gridActions(entry, editor, () => submission.start());
-listenToKeys(entry, editor, act);
-listenToInput(entry, editor, act);
-listenToPointer(entry, editor, act);
-
-const firstMissing = sheet.closed ? null : entry.nextMissing(0);
-cursor.goTo(firstMissing ?? model.cells[0]);
+cursor.drawAndFocus();
+messages.draw();

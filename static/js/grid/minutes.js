@@ -1,41 +1,58 @@
 /** The time that the rater states. */
 
-import { byId } from "../dom.js";
+import { byId, setText } from "../dom.js";
 import { MINUTES_KEY } from "./field-keys.js";
-import { readNumber, Refusal } from "./numbers.js";
+import { readMinutes, Refusal } from "./numbers.js";
+
+/** @import {Sheet} from "../saving/sheet.js" */
 
 /**
- * @import {Cursor} from "./cursor.js"
- * @import {Sheet} from "../saving/sheet.js"
- */
-
-/**
- * @param {Cursor} cursor
  * @param {Sheet} sheet
+ * @param {number} most
  * @returns {() => void} Shows the field's value.
  */
-export function askForMinutes(cursor, sheet) {
+export function askForMinutes(sheet, most) {
   const input = byId("minutes", HTMLInputElement);
-  const most = cursor.view.model.data.limits.minutes;
   let isTyping = false;
+  let beforeTyping = sheet.get(MINUTES_KEY);
 
-  function read() {
-    const minutes = readNumber(input.value);
-    if (minutes !== null && minutes > most) {
-      throw new Refusal(`At most ${most.toLocaleString("en")} minutes.`);
-    }
-    sheet.set(MINUTES_KEY, minutes);
+  /** @param {string} reason Empty if there is nothing to refuse. */
+  function showRefusal(reason) {
+    setText(byId("minutes-refusal"), reason);
+    input.ariaInvalid = reason ? "true" : null;
+    sheet.outbox?.noteRefusedInput(Boolean(reason));
   }
+  function read() {
+    try {
+      const minutes = readMinutes(input.value);
+      if (minutes !== null && minutes > most) {
+        throw new Refusal(`At most ${most.toLocaleString("en")} minutes.`);
+      }
+      sheet.set(MINUTES_KEY, minutes);
+      showRefusal("");
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      // The start of “1 day” is not one minute.
+      sheet.set(MINUTES_KEY, beforeTyping);
+      showRefusal(error.message);
+    }
+  }
+  function show() {
+    if (isTyping) return;
+    beforeTyping = sheet.get(MINUTES_KEY);
+    input.value = `${beforeTyping ?? ""}`;
+    showRefusal("");
+  }
+
   input.addEventListener("input", () => {
     isTyping = true;
-    // The start of “1:30” is not one minute.
-    if (!cursor.attempt(read, () => input)) sheet.set(MINUTES_KEY, null);
+    read();
     isTyping = false;
   });
-
-  function show() {
-    if (!isTyping) input.value = `${sheet.get(MINUTES_KEY) ?? ""}`;
-  }
+  // Shows how it was understood.
+  input.addEventListener("change", () => {
+    if (!input.ariaInvalid) show();
+  });
   show();
   return show;
 }

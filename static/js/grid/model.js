@@ -4,6 +4,7 @@ import { commentPosition, editKey, MINUTES_KEY, scoreKey, totalKey } from "./fie
 
 /**
  * @typedef {{key: string, label: string, meaning: string}} Category
+ * @typedef {{lowest: number, highest: number}} Scale
  * @typedef {{categories: Category[], lowest: number, highest: number, overall: string}} Rubric
  * @typedef {{lang: string, dir: string}} Language
  * @typedef {{position: number, source: string, texts: (string | null)[]}} Segment
@@ -38,6 +39,7 @@ import { commentPosition, editKey, MINUTES_KEY, scoreKey, totalKey } from "./fie
  * @property {string} field
  * @property {RatedText} ratedText
  * @property {Category} category
+ * @property {Scale} scale
  * @property {number} place Among the cells of its text.
  * @property {number} index In reading order.
  */
@@ -105,7 +107,8 @@ export class GridModel {
     const field = segment
       ? scoreKey(segment.position, column + 1, category.key)
       : totalKey(column + 1, category.key);
-    const cell = { field, ratedText, category, place: cells.length, index: this.cells.length };
+    const scale = this.data.rubric;
+    const cell = { field, ratedText, category, scale, place: cells.length, index: this.cells.length };
     cells.push(cell);
     this.cells.push(cell);
     this.cellOf.set(field, cell);

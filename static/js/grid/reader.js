@@ -2,6 +2,7 @@
 
 import { button, byId, make } from "../dom.js";
 import { separatorAfter } from "../text/marks.js";
+import { contextAfter, contextBefore } from "./context.js";
 
 /** @import {GridData, Language} from "./model.js" */
 
@@ -30,6 +31,8 @@ export function openReader(data, column) {
   }
   const choices = data.columns.map((name, index) => button(name, () => show(index), "plain"));
   byId("reader-choice").replaceChildren(...choices);
+  byId("reader-before").replaceChildren(contextBefore(data));
+  byId("reader-after").replaceChildren(contextAfter(data));
   show(column);
   byId("reader", HTMLDialogElement).showModal();
   choices[column].focus();

@@ -2,49 +2,85 @@
 
 import { button, byId, counted, make } from "../dom.js";
 import { request } from "../http.js";
+import { differingFields } from "../saving/sheet.js";
 import { doubts } from "./checks.js";
 
 /**
  * @import {Cell} from "./model.js"
- * @import {Cursor} from "./cursor.js"
- * @import {Sheet} from "../saving/sheet.js"
- * @typedef {{cell: Cell, text: string}} Finding
+ * @import {GridView} from "./view.js"
+ * @import {Value} from "../saving/storage.js"
+ * @typedef {{cell: Cell | null | undefined, text: string}} Finding
  */
 
 const MOST_LISTED = 50;
+const ASK_AGAIN_MS = 2000;
+const NOT_SENT = "Your work is kept. Submit again once this page says “Saved”.";
+
+/** @param {string} label */
+const closeButton = (label) => make("button", {}, label);
 
 export class Submission {
   #dialog = byId("submitting", HTMLDialogElement);
-  #isUnderWay = false;
+  /** @type {Record<string, Value>} What the page showed when the rater chose to submit. */
+  #seen = {};
+  /** Counts the dialog's contents, so that an answer that comes late can tell that the rater has gone back. */
+  #turn = 0;
 
   /**
-   * @param {Cursor} cursor
-   * @param {Sheet} sheet
+   * @param {GridView} view
    * @param {() => Promise<boolean>} flush
+   * @param {(cell: Cell) => void} goTo
    */
-  constructor(cursor, sheet, flush) {
-    this.cursor = cursor;
-    this.model = cursor.view.model;
-    this.sheet = sheet;
+  constructor(view, flush, goTo) {
+    this.view = view;
+    this.model = view.model;
+    this.sheet = view.sheet;
     this.flush = flush;
+    this.goTo = goTo;
   }
 
   start() {
-    const missing = this.model.cells.filter((cell) => this.sheet.get(cell.field) === null);
-    if (missing.length) return this.#showMissing(missing);
+    this.#seen = this.sheet.entered();
+    const missing = this.#missing();
+    if (missing.length) {
+      this.#showMissing(missing);
+      return this.#lookForMissingElsewhere(missing.length);
+    }
     const doubtful = doubts(this.model, this.sheet);
     if (!doubtful.length) return this.#send();
     this.#ask(
       "Worth a second look?",
-      "These may be just what you mean. Once submitted, the document cannot be changed.",
+      "These may be just what you mean.",
       doubtful.map(({ cell, doubt }) => ({ cell, text: `${cell.ratedText.label}: ${doubt}` })),
-      [button("Submit anyway", () => this.#send(), "primary"), make("button", {}, "Go back")],
+      [button("Submit anyway", () => this.#send(), "primary"), closeButton("Go back")],
     );
+  }
+
+  #missing() {
+    return this.model.cells.filter((cell) => this.sheet.get(cell.field) === null);
+  }
+
+  /** @param {number} turn */
+  #isStill(turn) {
+    return this.#dialog.open && turn === this.#turn;
+  }
+
+  /** @param {number} count */
+  async #lookForMissingElsewhere(count) {
+    const turn = this.#turn;
+    await this.#catchUp();
+    if (!this.#isStill(turn)) return;
+    if (this.sheet.closed) this.#dialog.close();
+    else if (this.#missing().length !== count) this.#showChanged();
+  }
+
+  #catchUp() {
+    return this.sheet.outbox?.refresh(this.model.data.urls.values);
   }
 
   /** @param {Cell[]} missing */
   #showMissing(missing) {
-    this.cursor.view.element.classList.add("shows-missing");
+    this.view.element.classList.add("shows-missing");
     const isMissing = new Set(missing);
     const ratedTexts = [...new Set(missing.map((cell) => cell.ratedText))];
     const findings = ratedTexts.map(({ cells, label }) => {
@@ -57,14 +93,32 @@ export class Submission {
       `${counted(missing.length, "score is", "scores are")} still missing`,
       "They are now marked in the grid. All that you have entered is kept.",
       findings,
-      [button("Go to the first", () => this.#goTo(missing[0]), "primary"), make("button", {}, "Close")],
+      [button("Go to the first", () => this.#goTo(missing[0]), "primary"), closeButton("Close")],
     );
+  }
+
+  #showChanged() {
+    const findings = differingFields(this.#seen, this.sheet.entered()).map((field) => ({
+      cell: this.model.cellNear(field),
+      text: `${this.model.labelOf(field)}: ${this.sheet.get(field) ?? "cleared"}`,
+    }));
+    this.#ask(
+      "Changed in another tab or on another device",
+      "Nothing is submitted yet. The page has caught up, and now shows these values.",
+      findings,
+      [button("Submit with these", () => this.start(), "primary"), closeButton("Go back")],
+    );
+  }
+
+  /** @param {string} reason */
+  #showNotSubmitted(reason) {
+    this.#ask("Not submitted yet", reason, [], [closeButton("Close")]);
   }
 
   /** @param {Cell} cell */
   #goTo(cell) {
     this.#dialog.close();
-    this.cursor.goTo(cell);
+    this.goTo(cell);
   }
 
   /**
@@ -75,7 +129,7 @@ export class Submission {
    */
   #ask(title, explanation, findings, buttons) {
     const items = findings.slice(0, MOST_LISTED).map(({ cell, text }) => {
-      const showButton = button("Show", () => this.#goTo(cell));
+      const showButton = cell ? button("Show", () => this.#goTo(cell)) : "";
       return make("li", {}, text, showButton);
     });
     if (findings.length > MOST_LISTED) {
@@ -87,28 +141,68 @@ export class Submission {
       items.length ? make("ul", { className: "findings" }, ...items) : "",
       make("p", { className: "actions" }, ...buttons),
     );
-    this.#dialog.showModal();
-    buttons[0].focus();
+    this.#dialog.ariaBusy = `${!buttons.length}`;
+    if (!this.#dialog.open) this.#dialog.showModal();
+    (buttons[0] ?? this.#dialog).focus();
+    this.#turn += 1;
+    return this.#turn;
   }
 
+  /** Sends what any tab holds, and submits only if the server then has the very values that the rater saw. */
   async #send() {
     const { outbox } = this.sheet;
-    if (!outbox || this.#isUnderWay) return;
-    this.#dialog.close();
-    this.#isUnderWay = true;
-    const { urls } = this.model.data;
+    if (!outbox) return;
+    if (outbox.hasRefusedInput) {
+      return this.#showNotSubmitted("First mend or clear the minutes below the last row.");
+    }
+    const turn = this.#ask("Submitting…", "Your last changes are sent first.", [], []);
     const isSaved = await this.flush();
-    const { status, data } = isSaved ? await request(urls.submit, {}) : { status: 0, data: {} };
+    const { status, data } = isSaved ? await request(this.model.data.urls.submit) : { status: 0, data: {} };
+    if (!this.#isStill(turn)) return;
+    if (status !== 200) {
+      const mustSettle = outbox.held.size && !isSaved;
+      return this.#stop(
+        turn,
+        mustSettle ? "First settle the changes that are listed above the grid." : NOT_SENT,
+      );
+    }
+    if (differingFields(this.#seen, data.values).length) return this.#stop(turn, NOT_SENT);
+    await this.#post(turn, data.digest);
+  }
+
+  /**
+   * Submitting twice is harmless, so a lost answer is asked for again until it comes.
+   * @param {number} turn
+   * @param {string} digest
+   */
+  async #post(turn, digest) {
+    const { status, data } = await request(`${this.model.data.urls.submit}?digest=${digest}`, {});
     if (status === 200) return location.assign(data.next);
-    this.#isUnderWay = false;
-    const cause =
-      outbox.held.size && !isSaved ? "First settle the changes that are listed above the grid." : data.detail;
-    this.#ask(
-      "Not submitted yet",
-      cause ?? "Your work is kept. Submit again once this page says “Saved”.",
+    if (!this.#isStill(turn)) return void this.#catchUp();
+    const isRefused = status >= 400 && status < 500;
+    if (isRefused) return this.#stop(turn, data.detail ?? NOT_SENT);
+    const waitingTurn = this.#ask(
+      "Waiting for the server",
+      "All your work is saved, but no answer has come to say whether it is submitted. This page keeps asking.",
       [],
-      [make("button", {}, "Close")],
+      [closeButton("Stop waiting")],
     );
-    outbox.refresh(urls.values);
+    setTimeout(
+      () => (this.#isStill(waitingTurn) ? this.#post(waitingTurn, digest) : this.#catchUp()),
+      ASK_AGAIN_MS,
+    );
+  }
+
+  /**
+   * Finds out how things stand before it says why nothing was submitted.
+   * @param {number} turn
+   * @param {string} reason
+   */
+  async #stop(turn, reason) {
+    if (!this.sheet.outbox?.trouble) await this.#catchUp();
+    if (!this.#isStill(turn)) return;
+    if (this.sheet.closed) this.#dialog.close();
+    else if (differingFields(this.#seen, this.sheet.entered()).length) this.#showChanged();
+    else this.#showNotSubmitted(reason);
   }
 }

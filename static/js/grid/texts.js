@@ -2,18 +2,30 @@
 
 import { make } from "../dom.js";
 import { changes } from "../text/diff.js";
-import { editable, showIn, typedText } from "../text/editable.js";
+import { editable, limitLength, showIn, typedText } from "../text/editable.js";
 import { markedDifferences, trackedChanges } from "../text/marks.js";
 
 /**
  * @import {RatedText} from "./model.js"
- * @import {Step} from "./history.js"
  * @import {GridView} from "./view.js"
  */
 
+/**
+ * Where the caret belongs when one text has replaced another: after what differs.
+ * @param {string} before
+ * @param {string} after
+ */
+function endOfChange(before, after) {
+  const shorterLength = Math.min(before.length, after.length);
+  let prefix = 0;
+  while (prefix < shorterLength && before[prefix] === after[prefix]) prefix++;
+  let suffix = 0;
+  while (prefix + suffix < shorterLength && before.at(-1 - suffix) === after.at(-1 - suffix)) suffix++;
+  return after.length - suffix;
+}
+
 class TextBox {
-  /** @type {Step | null} */
-  #step = null;
+  #isTyping = false;
 
   /**
    * @param {GridView} view
@@ -26,29 +38,41 @@ class TextBox {
     this.field = field;
     this.untouched = untouched;
     const { model } = view;
-    const maxLength = model.data.limits.characters;
     // Spelling is among the things that raters judge, so the browser gives no hints.
     const parts = editable(
-      { name: field, ariaLabel: model.labelOf(field), tabIndex: -1, spellcheck: false, maxLength },
+      { name: field, ariaLabel: model.labelOf(field), tabIndex: -1, spellcheck: false },
       language,
     );
     this.area = parts.area;
     this.copy = parts.copy;
     this.box = parts.box;
-    this.area.addEventListener("input", () => this.#saveTyped());
+    limitLength(this.area, model.data.limits.characters, (reason) => view.onRefusedText(reason));
     this.area.addEventListener("blur", () => {
-      this.#step = null;
+      if (document.hasFocus() && this.area.value !== this.text) this.show();
     });
   }
 
+  /** While someone types it is what they see, which may differ from the field by white space at its ends. */
   get text() {
-    return String(this.view.sheet.get(this.field) ?? this.untouched);
+    return this.#isTyping ? typedText(this.area) : String(this.view.sheet.get(this.field) ?? this.untouched);
   }
 
-  #saveTyped() {
-    const text = typedText(this.area);
-    const value = text === this.untouched ? null : text;
-    this.#step = this.view.history.change([[this.field, value]], this.#step);
+  /** @param {(text: string) => void} write */
+  takeTyped(write) {
+    this.#isTyping = true;
+    const before = this.view.sheet.get(this.field);
+    write(this.text);
+    if (this.view.sheet.get(this.field) === before) this.show();
+    this.#isTyping = false;
+  }
+
+  show() {
+    const { area, text } = this;
+    const before = area.value;
+    showIn(area, text);
+    if (before === text || document.activeElement !== area) return;
+    const caret = endOfChange(before, text);
+    area.setSelectionRange(caret, caret);
   }
 }
 
@@ -66,7 +90,7 @@ export class CommentBox extends TextBox {
   }
 
   show() {
-    showIn(this.area, this.text);
+    super.show();
     this.copy.textContent = this.text;
   }
 }
@@ -86,15 +110,15 @@ export class PostEdit extends TextBox {
     super(view, field, ratedText.text, view.model.data.target);
     this.ratedText = ratedText;
     this.makeResetButton = makeResetButton;
-    this.element = make("div", {}, this.box);
+    this.element = make("div", { className: "wording" }, this.box);
     this.show();
   }
 
   show() {
     const { text } = this;
-    showIn(this.area, text);
+    super.show();
     this.#tracked?.remove();
-    if (text !== this.ratedText.text) this.#showEdits();
+    if (text.trim() !== this.ratedText.text.trim()) this.#showEdits();
     else if (this.marksDifferences) this.#showDifferences();
     else this.copy.textContent = text;
   }

@@ -1,33 +1,23 @@
 /** The grid's rows as elements, kept in step with the sheet. */
 
 import { byId, counted, make, setText } from "../dom.js";
+import { abbreviations } from "./abbreviations.js";
 import { contextAfter, contextBefore } from "./context.js";
 import { commentKey } from "./field-keys.js";
 import { CommentBox, PostEdit } from "./texts.js";
 
 /**
+ * @import {Action} from "./entry.js"
  * @import {Cell, GridModel, Segment, RatedText} from "./model.js"
- * @import {UndoHistory} from "./history.js"
+ * @import {Sheet} from "../saving/sheet.js"
  */
 
 const ROWS_PER_BLOCK = 12;
-const SETTLING_FRAMES = 5;
-// Pixels for one score with the source beside the translations, for one at the least, and for a column's margins.
-const ROOMY_SCORE = 32;
-const NARROWEST_SCORE = 28;
-const MARGINS = 18;
-const SOURCE_WIDTH_IN_COLUMNS = 0.9;
-
-/** @param {string} label */
-function abbreviated(label) {
-  const characters = [...label];
-  return characters.length <= 5 ? label : characters.slice(0, 4).join("");
-}
 
 /**
  * A button that acts on one text, wherever the cursor is.
  * @param {RatedText} ratedText
- * @param {string} action
+ * @param {Action} action
  * @param {string} label
  * @param {string} className
  */
@@ -40,9 +30,8 @@ function actionButton(ratedText, action, label, className) {
 
 export class GridView {
   element = byId("sheet");
-  /** Whether the cursor may have been scrolled out of sight. */
-  hasScrolled = false;
-  #settlingFrame = 0;
+  /** @type {(reason: string) => void} */
+  onRefusedText = () => {};
   /** @type {Map<EventTarget, Cell>} */
   cellAt = new Map();
   /** @type {Map<string, PostEdit | CommentBox>} */
@@ -51,31 +40,28 @@ export class GridView {
   #inputs = [];
   /** @type {Set<Cell>} */
   #filled = new Set();
-  #columnsPerLine = 1;
+  #progress = byId("progress");
 
   /**
    * @param {GridModel} model
-   * @param {UndoHistory} history
+   * @param {Sheet} sheet
    */
-  constructor(model, history) {
+  constructor(model, sheet) {
     this.model = model;
-    this.history = history;
-    this.sheet = history.sheet;
+    this.sheet = sheet;
     const { data } = model;
+    const { categories } = data.rubric;
+    const shortLabels = abbreviations(categories.map((category) => category.label));
     this.heads = data.columns.map(() =>
-      data.rubric.categories.map(({ label, meaning }) =>
-        make("span", { title: `${label}: ${meaning}` }, abbreviated(label)),
+      categories.map(({ label, meaning }, place) =>
+        make("span", { title: `${label}: ${meaning}` }, shortLabels[place]),
       ),
     );
     this.#appendHeads();
     this.rows = model.rows.map((ratedTexts, row) => this.#row(data.segments[row] ?? null, ratedTexts));
     this.#appendRows();
-    this.#arrange();
-    addEventListener("resize", () => this.#arrange());
-    const noteScrolling = () => {
-      this.hasScrolled = true;
-    };
-    this.element.addEventListener("scroll", noteScrolling, { passive: true });
+    // As wide as it will ever be, so that the keypad beside it never moves under a finger.
+    this.#progress.style.setProperty("--characters", `${this.#progressText(model.cells.length).length}`);
     this.#showProgress();
   }
 
@@ -116,7 +102,12 @@ export class GridView {
       const comment = new CommentBox(this, commentKey(segment.position));
       const text = make("div", { className: "text source-text", ...this.model.data.source }, segment.source);
       source.append(
-        make("div", {}, make("span", { className: "position" }, `${segment.position}`), text),
+        make(
+          "div",
+          { className: "wording" },
+          make("span", { className: "position" }, `${segment.position}`),
+          text,
+        ),
         comment.element,
       );
       this.texts.set(comment.field, comment);
@@ -154,8 +145,9 @@ export class GridView {
     }
     if (!ratedText.twins.length) return [postEdit.element, scores];
     const twinNumbers = ratedText.twins.map((twin) => twin.column + 1).join(", ");
-    const twinsButton = actionButton(ratedText, "same", `Same text as ${twinNumbers}`, "small twins");
-    return [postEdit.element, twinsButton, scores];
+    const twinsButton = actionButton(ratedText, "same", "Copy scores here", "small when-open");
+    const twinsLabel = make("span", { className: "twins" }, `Same text as ${twinNumbers}`);
+    return [postEdit.element, make("p", { className: "twins-note" }, twinsLabel, twinsButton), scores];
   }
 
   /** @param {Cell} cell */
@@ -173,32 +165,17 @@ export class GridView {
     return input;
   }
 
-  /** Puts the source beside the translations if there is room, else above them, else wraps them as well. */
-  #arrange() {
-    const { columns, rubric } = this.model.data;
-    const narrowColumnsThatFit = innerWidth / (rubric.categories.length * NARROWEST_SCORE + MARGINS);
-    const roomyColumnsThatFit = innerWidth / (rubric.categories.length * ROOMY_SCORE + MARGINS);
-    const mostPerLine = Math.max(1, Math.floor(narrowColumnsThatFit));
-    const lines = Math.ceil(columns.length / mostPerLine);
-    this.#columnsPerLine = Math.ceil(columns.length / lines);
-    const sourceFitsBeside = roomyColumnsThatFit >= columns.length + SOURCE_WIDTH_IN_COLUMNS;
-    if (lines > 1) this.element.dataset.layout = "wrapped";
-    else this.element.dataset.layout = sourceFitsBeside ? "beside" : "above";
-    this.element.style.setProperty("--across", `${this.#columnsPerLine}`);
-    this.element.style.setProperty("--categories", `${rubric.categories.length}`);
-    this.heads.forEach(([head], column) =>
-      head.closest(".version")?.classList.toggle("spare", column >= this.#columnsPerLine),
-    );
-  }
-
   /** @param {Cell} cell */
   input(cell) {
     return this.#inputs[cell.index];
   }
 
-  /** @param {Cell} cell */
-  head(cell) {
-    return this.heads[cell.ratedText.column % this.#columnsPerLine][cell.place];
+  /**
+   * The element that holds a text with its scores.
+   * @param {RatedText} ratedText
+   */
+  version({ row, column }) {
+    return this.rows[row].children[column + 1];
   }
 
   /**
@@ -210,7 +187,7 @@ export class GridView {
     const input = this.input(cell);
     const score = this.sheet.get(cell.field);
     const text = typed ?? `${score ?? ""}`;
-    if (input.value !== text && !input.classList.contains("editing")) input.value = text;
+    if (input.value !== text) input.value = text;
     input.classList.toggle("filled", score !== null);
     input.classList.toggle("long", text.length > 3);
     if (score === null) this.#filled.delete(cell);
@@ -225,50 +202,18 @@ export class GridView {
     this.#showProgress();
   }
 
+  /** @param {number} filled */
+  #progressText(filled) {
+    return `${filled.toLocaleString("en")} of ${counted(this.model.cells.length, "score")}`;
+  }
+
   #showProgress() {
-    const filled = this.#filled.size.toLocaleString("en");
-    setText(byId("progress"), `${filled} of ${counted(this.model.cells.length, "score")}`);
+    setText(this.#progress, this.#progressText(this.#filled.size));
   }
 
   showClosed() {
     const textAreas = this.element.querySelectorAll("textarea");
     const inputs = [...this.#inputs, ...textAreas, byId("minutes", HTMLInputElement)];
     for (const input of inputs) input.readOnly = Boolean(this.sheet.closed);
-  }
-
-  /**
-   * Brings the cell's whole row into view, since a score needs its texts.
-   * @param {Cell} cell
-   */
-  reveal(cell) {
-    this.#scrollTo(cell);
-    this.#keepInView(cell, this.element.scrollHeight, SETTLING_FRAMES);
-  }
-
-  /**
-   * Rows get their true height only as they come near, which can push the cell out of sight again.
-   * @param {Cell} cell
-   * @param {number} lastHeight
-   * @param {number} framesLeft
-   */
-  #keepInView(cell, lastHeight, framesLeft) {
-    cancelAnimationFrame(this.#settlingFrame);
-    if (!framesLeft) return;
-    this.#settlingFrame = requestAnimationFrame(() => {
-      const { scrollHeight } = this.element;
-      if (scrollHeight !== lastHeight) this.#scrollTo(cell);
-      this.#keepInView(cell, scrollHeight, framesLeft - 1);
-    });
-  }
-
-  /** @param {Cell} cell */
-  #scrollTo(cell) {
-    const row = this.rows[cell.ratedText.row];
-    const { top, bottom, height } = row.getBoundingClientRect();
-    const ceiling = byId("column-heads").getBoundingClientRect().bottom;
-    const floor = this.element.getBoundingClientRect().bottom;
-    if (height > floor - ceiling) this.input(cell).scrollIntoView({ block: "nearest" });
-    else if (top < ceiling - 1 || bottom > floor + 1) row.scrollIntoView({ block: "center" });
-    this.hasScrolled = false;
   }
 }

@@ -4,7 +4,7 @@ import { byId } from "../dom.js";
 import { countActiveTime } from "./active-time.js";
 import { Outbox } from "./outbox.js";
 import { showProblems, showSavingState } from "./problems.js";
-import { Sheet } from "./sheet.js";
+import { ACTIVE_FIELD, Sheet } from "./sheet.js";
 
 /**
  * @param {string | null} owner Null for someone who only reads.
@@ -18,9 +18,9 @@ export function openSheet(owner, names, state) {
     showProblems(outbox, byId("saving-problems"));
   }
   const sheet = new Sheet(outbox, names, state);
-  const reportTime = countActiveTime((seconds) => sheet.increase("active", seconds));
+  const reportTime = countActiveTime((seconds) => sheet.increase(ACTIVE_FIELD, seconds));
 
-  /** Sends everything, and says whether the server now has all of this sheet. */
+  /** Sends everything, from any tab, and says whether the server now has all of this sheet. */
   async function flush() {
     reportTime();
     await outbox?.send();

@@ -13,6 +13,8 @@ import { OutboxStorage } from "./storage.js";
 const QUIET_MS = 300;
 const LONGEST_WAIT_MS = 2000;
 const RETRY_MS = 2000;
+// A tab that is still open sends its own changes within the longest wait.
+const TAKE_OVER_MS = LONGEST_WAIT_MS + 1000;
 const ASK_CLOSED_AGAIN_MS = 20_000;
 // A character takes up to six bytes in JSON. A save may have 1 MB, and one that outlives its page 64 kB.
 const BATCH_CHARACTERS = 150_000;
@@ -39,12 +41,14 @@ function troubleOf(failedStatus) {
 
 /** Fires "change" whenever anything below has changed. */
 export class Outbox extends EventTarget {
-  /** @type {PendingChange[]} Oldest first, starting with what earlier pages left. */
-  pending;
+  /** @type {PendingChange[]} Oldest first, with those of other tabs and of earlier pages. */
+  pending = [];
   /** @type {Map<PendingChange, Hold>} Those that wait for a person, and are not sent again meanwhile. */
   held = new Map();
   /** @type {"" | "offline" | "signed-out"} */
   trouble = "";
+  /** Whether the page shows something typed that it cannot save as it stands. */
+  hasRefusedInput = false;
   /** @type {(sheetUrl: string, field: string, value: Value) => void} */
   onValue = () => {};
   /** @type {(sheetUrl: string, state: {closed: string, values?: Record<string, Value>}) => void} */
@@ -63,7 +67,14 @@ export class Outbox extends EventTarget {
   constructor(owner) {
     super();
     this.storage = new OutboxStorage(owner);
-    this.pending = this.storage.all();
+    this.#readOtherTabs();
+    addEventListener("storage", ({ key }) => {
+      if (!this.storage.owns(key)) return;
+      this.#readOtherTabs();
+      const hasOwnTimer = this.trouble || this.#deadline !== Infinity;
+      if (!hasOwnTimer && this.#nextBatch().length) this.#sendIn(TAKE_OVER_MS);
+      this.#announce();
+    });
     addEventListener("online", () => this.send());
     addEventListener("pagehide", () => this.#sendOnParting());
     document.addEventListener("visibilitychange", () => {
@@ -72,6 +83,28 @@ export class Outbox extends EventTarget {
     addEventListener("beforeunload", (event) => {
       if (this.storage.hasFailed && this.unsaved().length) event.preventDefault();
     });
+  }
+
+  /** Takes in what other tabs have added, and lets go of what they have sent, merged or settled. */
+  #readOtherTabs() {
+    const stored = new Map(this.storage.all().map((change) => [this.storage.keyOf(change), change]));
+    const gone = [];
+    for (const change of this.pending) {
+      const isStored = stored.delete(this.storage.keyOf(change));
+      // This page's own change may never have been stored, and sending it again does no harm.
+      const isOwn = change.writer === this.#writer;
+      const mustStay = isOwn && (this.storage.hasFailed || !this.held.has(change));
+      if (!isStored && !mustStay) gone.push(change);
+    }
+    this.#drop(gone);
+    this.pending.push(...stored.values());
+    this.pending.sort((first, second) => first.at - second.at || first.number - second.number);
+  }
+
+  /** @param {boolean} isRefused */
+  noteRefusedInput(isRefused) {
+    this.hasRefusedInput = isRefused;
+    this.#announce();
   }
 
   /** @param {Change} change */
@@ -154,6 +187,11 @@ export class Outbox extends EventTarget {
     this.#announce();
   }
 
+  discardDamaged() {
+    this.storage.removeDamaged();
+    this.#announce();
+  }
+
   /**
    * Fetches a sheet's values, in turn with the saves so that an answer is never older than the last one.
    * @param {string} sheetUrl
@@ -194,6 +232,7 @@ export class Outbox extends EventTarget {
 
   async #drain() {
     while (true) {
+      this.#readOtherTabs();
       const batch = this.#nextBatch();
       const [staleUrl] = this.#staleSheets;
       if (!batch.length && !staleUrl) return;
@@ -235,6 +274,7 @@ export class Outbox extends EventTarget {
 
   /** The answer may never be read. The changes stay, and the server takes a repeat for what it is. */
   #sendOnParting() {
+    this.#readOtherTabs();
     const batch = this.#nextBatch(PARTING_CHARACTERS, { mixSentAndUnsent: true });
     if (batch.length) this.#post(batch, { keepalive: true });
   }
@@ -277,6 +317,8 @@ export class Outbox extends EventTarget {
       this.#drop(thisAndEarlier);
     } else {
       this.held.set(change, { kind: "conflict", value });
+      // Whoever changed this field has probably changed others.
+      this.#staleSheets.add(change.sheetUrl);
     }
     this.onValue(change.sheetUrl, change.field, value);
   }

@@ -6,13 +6,21 @@ import { newestOfEachField } from "./outbox.js";
 /**
  * @import {Outbox} from "./outbox.js"
  * @import {PendingChange, Value} from "./storage.js"
+ * @typedef {{change: PendingChange, saved: Value}} Conflict
  */
+
+/** How long this browser keeps what is not sent, where that is not for good. */
+function keepingCaveat() {
+  const isSafari = navigator.vendor.startsWith("Apple");
+  return isSafari ? " Safari forgets them after a week without a visit here, so come back before then." : "";
+}
 
 /** @param {Outbox} outbox */
 function savingState(outbox) {
   if (outbox.trouble === "offline") return { text: "Offline", tone: "warning" };
   if (outbox.trouble === "signed-out") return { text: "Signed out", tone: "error" };
-  if (outbox.held.size) return { text: "Not saved", tone: "error" };
+  const needsPerson = outbox.held.size || outbox.storage.damaged.size || outbox.hasRefusedInput;
+  if (needsPerson) return { text: "Not saved", tone: "error" };
   if (outbox.unsaved().length) return { text: "Saving…", tone: "" };
   return { text: "Saved", tone: "success" };
 }
@@ -54,12 +62,10 @@ function notice(tone, ...children) {
 
 /**
  * @param {Outbox} outbox
- * @param {PendingChange} change
- * @param {Value} saved
+ * @param {Conflict} conflict
  */
-function conflictNotice(outbox, change, saved) {
-  const heading = `${change.label} was also changed in another tab or on another device (${change.title}).`;
-  const choices = make(
+function choiceBetween(outbox, { change, saved }) {
+  return make(
     "div",
     { className: "versions" },
     button("Keep what I typed here", () => outbox.choose(change, saved, true)),
@@ -67,7 +73,40 @@ function conflictNotice(outbox, change, saved) {
     button("Keep the other", () => outbox.choose(change, saved, false)),
     valueElement("span", saved),
   );
-  return notice("warning", make("strong", {}, heading), choices);
+}
+
+/**
+ * @param {Outbox} outbox
+ * @param {Conflict[]} conflicts
+ * @param {boolean} isListOpen
+ */
+function conflictNotice(outbox, conflicts, isListOpen) {
+  const elsewhere = "also changed in another tab or on another device";
+  if (conflicts.length === 1) {
+    const { label, title } = conflicts[0].change;
+    const heading = make("strong", {}, `${label} was ${elsewhere} (${title}).`);
+    return notice("warning", heading, choiceBetween(outbox, conflicts[0]));
+  }
+  /** @param {boolean} keepMine */
+  function chooseForAll(keepMine) {
+    for (const { change, saved } of conflicts) outbox.choose(change, saved, keepMine);
+  }
+  const choices = conflicts.flatMap((conflict) => [
+    make("p", {}, `${conflict.change.title}: ${conflict.change.label}`),
+    choiceBetween(outbox, conflict),
+  ]);
+  const summary = make("summary", {}, "Compare them, and choose one by one");
+  return notice(
+    "warning",
+    make(
+      "p",
+      { className: "actions" },
+      make("strong", {}, `${conflicts.length} values were ${elsewhere}.`),
+      button("Keep all that I typed here", () => chooseForAll(true)),
+      button("Keep all the others", () => chooseForAll(false)),
+    ),
+    make("details", { className: "conflicts", open: isListOpen }, summary, ...choices),
+  );
 }
 
 /** @param {PendingChange[]} changes */
@@ -95,7 +134,8 @@ function notSavedNotice(outbox, reason, changes) {
     make(
       "p",
       { className: "actions" },
-      "This stays in this browser, and is sent if the work opens again. You can also copy it to your coordinator.",
+      `These changes stay in this browser, and are sent if the work opens again.${keepingCaveat()} ` +
+        "You can also copy them to your coordinator.",
       button("Discard", discard),
     ),
   );
@@ -105,7 +145,7 @@ function notSavedNotice(outbox, reason, changes) {
 function troubleNotice(outbox) {
   const kept = outbox.storage.hasFailed
     ? "This browser cannot keep your changes, so leave this page open."
-    : "Your changes are kept in this browser.";
+    : `Your changes are kept in this browser.${keepingCaveat()}`;
   if (outbox.trouble === "offline") {
     return notice("warning", `The server cannot be reached. ${kept} They are sent as soon as it is back.`);
   }
@@ -119,6 +159,58 @@ function troubleNotice(outbox) {
   );
 }
 
+function storageNotice() {
+  return notice(
+    "warning",
+    "This browser’s storage is blocked or full, so it keeps no copy of your changes. " +
+      "They are still sent: leave this page open until it says “Saved”.",
+  );
+}
+
+/** @param {Outbox} outbox */
+function damagedNotice(outbox) {
+  const remains = [...outbox.storage.damaged.values()];
+  const heading = `${counted(remains.length, "unsent change")} in this browser’s storage cannot be read.`;
+  const summary = make("summary", {}, "Show what is left");
+  return notice(
+    "error",
+    make(
+      "p",
+      { className: "actions" },
+      make("strong", {}, heading),
+      "Check your latest work, and enter again what is missing.",
+      button("Discard", () => outbox.discardDamaged()),
+    ),
+    make("details", {}, summary, ...remains.map((text) => make("p", { className: "text" }, text))),
+  );
+}
+
+/**
+ * @param {Outbox} outbox
+ * @param {boolean} areConflictsListed
+ */
+function notices(outbox, areConflictsListed) {
+  const shown = [];
+  if (outbox.trouble) shown.push(troubleNotice(outbox));
+  else if (outbox.storage.hasFailed) shown.push(storageNotice());
+  if (outbox.storage.damaged.size) shown.push(damagedNotice(outbox));
+  /** @type {Conflict[]} */
+  const conflicts = [];
+  /** @type {Map<string, PendingChange[]>} */
+  const byReason = new Map();
+  for (const { change, hold } of outbox.problems()) {
+    if (hold.kind === "conflict") {
+      conflicts.push({ change, saved: hold.value });
+    } else {
+      const withSameReason = byReason.get(hold.reason) ?? [];
+      byReason.set(hold.reason, [...withSameReason, change]);
+    }
+  }
+  if (conflicts.length) shown.push(conflictNotice(outbox, conflicts, areConflictsListed));
+  for (const [reason, changes] of byReason) shown.push(notSavedNotice(outbox, reason, changes));
+  return shown;
+}
+
 /**
  * The panel is never modal: a dialog would swallow the keys of someone who is typing.
  * @param {Outbox} outbox
@@ -126,25 +218,17 @@ function troubleNotice(outbox) {
  */
 export function showProblems(outbox, panel) {
   let drawn = "";
-  outbox.addEventListener("change", () => {
+  function draw() {
     const problems = outbox.held.size ? outbox.problems() : [];
     // Only the notice for someone who is signed out lists changes that are not held.
     const newestListed = outbox.trouble === "signed-out" ? outbox.unsaved().at(-1) : null;
-    const content = JSON.stringify([outbox.trouble, outbox.storage.hasFailed, problems, newestListed?.at]);
+    const { hasFailed, damaged } = outbox.storage;
+    const content = JSON.stringify([outbox.trouble, hasFailed, damaged.size, problems, newestListed?.at]);
     if (content === drawn) return;
     drawn = content;
-    const notices = outbox.trouble ? [troubleNotice(outbox)] : [];
-    /** @type {Map<string, PendingChange[]>} */
-    const byReason = new Map();
-    for (const { change, hold } of problems) {
-      if (hold.kind === "conflict") {
-        notices.push(conflictNotice(outbox, change, hold.value));
-      } else {
-        const withSameReason = byReason.get(hold.reason) ?? [];
-        byReason.set(hold.reason, [...withSameReason, change]);
-      }
-    }
-    for (const [reason, changes] of byReason) notices.push(notSavedNotice(outbox, reason, changes));
-    panel.replaceChildren(...notices);
-  });
+    const areConflictsListed = panel.querySelector(".conflicts[open]") !== null;
+    panel.replaceChildren(...notices(outbox, areConflictsListed));
+  }
+  outbox.addEventListener("change", draw);
+  draw();
 }

@@ -12,7 +12,22 @@ import { byId } from "../dom.js";
  * @property {(field: string) => string} labelOf
  * @property {(field: string) => void} show Hears of every change to what `get` returns.
  * @property {() => void} showClosed Hears when the sheet closes or opens.
+ * @property {(fields: string[]) => void} [showCaughtUp] Hears which fields were changed elsewhere.
  */
+
+/** Counts the seconds of work. */
+export const ACTIVE_FIELD = "active";
+const CATCH_UP_EVERY_MS = 15_000;
+
+/**
+ * The fields whose values differ.
+ * @param {Record<string, Value>} first
+ * @param {Record<string, Value>} second
+ */
+export function differingFields(first, second) {
+  const fields = new Set([...Object.keys(first), ...Object.keys(second)]);
+  return [...fields].filter((field) => (first[field] ?? null) !== (second[field] ?? null));
+}
 
 export class Sheet {
   /** @type {Page | null} Set once the page has been built from the sheet. */
@@ -22,6 +37,7 @@ export class Sheet {
   #saved;
   /** @type {Map<string, Value>} */
   #shown = new Map();
+  #wasChangedLately = false;
 
   /**
    * @param {Outbox | null} outbox None on a page that only shows someone's work.
@@ -66,15 +82,30 @@ export class Sheet {
       if (values) this.#saved = new Map(Object.entries(values));
       const hasChanged = closed !== this.closed;
       this.closed = closed;
+      const before = this.entered();
       this.#showAll();
       if (hasChanged) this.#showClosed();
+      const caughtUp = differingFields(before, this.entered());
+      if (caughtUp.length && !closed) this.page?.showCaughtUp?.(caughtUp);
     };
+    this.#keepCatchingUp(outbox);
+  }
+
+  /** @param {Outbox} outbox */
+  #keepCatchingUp(outbox) {
     // Another tab or device may have gone on meanwhile, or the last page's last save landed after this was drawn.
     const refresh = () => {
       if (!document.hidden) outbox.refresh(this.names.sheetUrl);
     };
     document.addEventListener("visibilitychange", refresh);
     addEventListener("focus", refresh);
+    // A window keeps its focus while its owner works on another device. One that is in use hears from its saves.
+    const poll = () => {
+      if (!this.#wasChangedLately) refresh();
+      this.#wasChangedLately = false;
+      setTimeout(poll, CATCH_UP_EVERY_MS);
+    };
+    setTimeout(poll, CATCH_UP_EVERY_MS);
     outbox.refresh(this.names.sheetUrl);
   }
 
@@ -112,6 +143,12 @@ export class Sheet {
     return this.#shown.get(field) ?? null;
   }
 
+  /** Every value that the page shows. */
+  entered() {
+    const entries = [...this.#shown].filter(([field, value]) => value !== null && field !== ACTIVE_FIELD);
+    return Object.fromEntries(entries);
+  }
+
   /**
    * @param {string} field
    * @param {Value} value
@@ -119,6 +156,7 @@ export class Sheet {
   set(field, value) {
     const old = this.get(field);
     if (this.closed || old === value) return;
+    this.#wasChangedLately = true;
     const label = this.page?.labelOf(field) ?? field;
     this.outbox?.add({ ...this.names, field, label, old, new: value });
     this.#show(field, value);

@@ -22,6 +22,10 @@
  * @typedef {Change & Queueing} PendingChange
  */
 
+const PROBE_KEY = "ortolan/probe";
+// Room for a few documents' scores. With less, the storage is as good as full.
+const PROBE_CHARACTERS = 50_000;
+
 /**
  * Browsers hold unsent changes across upgrades, so the sheet's address keeps its stored name, `scope`.
  * @param {PendingChange} change
@@ -30,27 +34,52 @@ function toJson({ sheetUrl, ...rest }) {
   return JSON.stringify({ scope: sheetUrl, ...rest });
 }
 
+/** @param {unknown} value */
+export function isValue(value) {
+  return value === null || typeof value === "string" || typeof value === "number";
+}
+
 /**
  * @param {string} json
- * @returns {PendingChange}
+ * @returns {PendingChange | null} Null if it is damaged.
  */
 function fromJson(json) {
-  const { scope, ...rest } = JSON.parse(json);
-  return { sheetUrl: scope, ...rest };
+  try {
+    const { scope, ...rest } = JSON.parse(json);
+    const isWhole =
+      [scope, rest.title, rest.field, rest.label, rest.writer].every((part) => typeof part === "string") &&
+      /^\/\w/.test(scope) &&
+      [rest.number, rest.at].every(Number.isInteger) &&
+      [rest.old, rest.new].every(isValue);
+    return isWhole ? { sheetUrl: scope, ...rest } : null;
+  } catch {
+    return null;
+  }
 }
 
 export class OutboxStorage {
   /** Whether the browser has refused to keep something. */
   hasFailed = false;
+  /** @type {Map<string, string>} By key, what `all` last found under this owner and could not read. */
+  damaged = new Map();
   #prefix;
 
   /** @param {string} owner */
   constructor(owner) {
     this.#prefix = `ortolan/outbox/${owner}/`;
+    this.#attempt(() => {
+      localStorage.setItem(PROBE_KEY, " ".repeat(PROBE_CHARACTERS));
+      localStorage.removeItem(PROBE_KEY);
+    });
+  }
+
+  /** @param {string | null} key Null stands for all keys, as in a storage event. */
+  owns(key) {
+    return key === null || key.startsWith(this.#prefix);
   }
 
   /** @param {PendingChange} change */
-  #key(change) {
+  keyOf(change) {
     return `${this.#prefix}${change.writer}/${change.number}`;
   }
 
@@ -67,13 +96,23 @@ export class OutboxStorage {
     }
   }
 
-  /** @returns {PendingChange[]} */
+  /** @returns {PendingChange[]} In no order. */
   all() {
     const stored = this.#attempt(() => Object.entries(localStorage)) ?? [];
-    return stored
-      .filter(([key]) => key.startsWith(this.#prefix))
-      .map(([, json]) => fromJson(json))
-      .sort((first, second) => first.at - second.at || first.number - second.number);
+    const changes = [];
+    this.damaged.clear();
+    for (const [key, json] of stored) {
+      if (!this.owns(key)) continue;
+      const change = fromJson(json);
+      if (change && this.keyOf(change) === key) changes.push(change);
+      else this.damaged.set(key, json);
+    }
+    return changes;
+  }
+
+  removeDamaged() {
+    for (const key of this.damaged.keys()) this.#attempt(() => localStorage.removeItem(key));
+    this.damaged.clear();
   }
 
   /**
@@ -81,20 +120,20 @@ export class OutboxStorage {
    * @param {PendingChange} change
    */
   isUnsent(change) {
-    const json = this.#attempt(() => localStorage.getItem(this.#key(change)));
+    const json = this.#attempt(() => localStorage.getItem(this.keyOf(change)));
     if (change.sent) return false;
-    if (json) return !fromJson(json).sent;
+    if (json) return !fromJson(json)?.sent;
     // Either storage never took the change, or another tab has saved and removed it.
     return this.hasFailed;
   }
 
   /** @param {PendingChange} change */
   put(change) {
-    this.#attempt(() => localStorage.setItem(this.#key(change), toJson(change)));
+    this.#attempt(() => localStorage.setItem(this.keyOf(change), toJson(change)));
   }
 
   /** @param {PendingChange} change */
   remove(change) {
-    this.#attempt(() => localStorage.removeItem(this.#key(change)));
+    this.#attempt(() => localStorage.removeItem(this.keyOf(change)));
   }
 }

@@ -1,6 +1,6 @@
 /** A text area that grows with its text. It lies on a copy of that text, which can carry marks. */
 
-import { make } from "../dom.js";
+import { counted, make } from "../dom.js";
 
 /**
  * @param {Partial<HTMLTextAreaElement>} properties
@@ -19,6 +19,26 @@ export function editable(properties, language) {
  */
 export function typedText(area) {
   return area.value.toWellFormed().replaceAll("\0", "");
+}
+
+/**
+ * Refuses whatever would make the text too long. The browser's own `maxlength` would cut it without a word.
+ * @param {HTMLTextAreaElement} area
+ * @param {number} most In code points, as the server counts.
+ * @param {(reason: string) => void} refuse
+ */
+export function limitLength(area, most, refuse) {
+  area.addEventListener("beforeinput", (event) => {
+    const lineBreak = event.inputType === "insertLineBreak" ? "\n" : "";
+    const inserted = event.data ?? event.dataTransfer?.getData("text/plain") ?? lineBreak;
+    if (!inserted || area.value.length + inserted.length <= most) return;
+    const kept = area.value.slice(0, area.selectionStart) + area.value.slice(area.selectionEnd);
+    const { length } = [...kept, ...inserted];
+    if (length <= most) return;
+    event.preventDefault();
+    const limit = most.toLocaleString("en");
+    refuse(`Nothing was added: that would make ${counted(length, "character")}, and the limit is ${limit}.`);
+  });
 }
 
 /**

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { startBrowser } from "../support/browser.js";
 import { makeGrid } from "../support/grid.js";
 
 test("a continued step is undone to the value before its first change", () => {
@@ -39,3 +40,24 @@ test("a closed sheet keeps its steps until it opens again", () => {
   sheet.closed = "";
   assert.equal(history.undo(), "note");
 });
+
+test("a field that was changed elsewhere since is left as it is", () => {
+  const { history, sheet } = makeGrid();
+  history.change([
+    ["a", 1],
+    ["b", 1],
+  ]);
+  sheet.set("b", 2);
+  history.undo();
+  assert.deepEqual(sheet.entered(), { b: 2 });
+});
+
+for (const stored of ["{", "null", '{"done":[{"changes":[{}],"summary":""}],"undone":[]}']) {
+  test(`kept steps that read ${stored} are passed over`, () => {
+    startBrowser();
+    sessionStorage.setItem("ortolan/undo/sheet/", stored);
+    const { history } = makeGrid();
+    history.keepAcrossReloads();
+    assert.equal(history.undo(), undefined);
+  });
+}

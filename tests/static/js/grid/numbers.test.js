@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { readPasted, readScore } from "../../../../static/js/grid/numbers.js";
+import { readMinutes, readPasted, readScore } from "../../../../static/js/grid/numbers.js";
 
 const RUBRIC = { lowest: 0, highest: 6 };
 
@@ -34,4 +34,21 @@ const PASTED = [
 ];
 for (const [text, rows] of PASTED) {
   test(`pasting ${JSON.stringify(text)}`, () => assert.deepEqual(readPasted(text, RUBRIC), rows));
+}
+
+const MINUTES = [
+  ...["45", "45 min", "45min.", "45 minut", "٤٥", "۴۵ دقیقه", "४५", "４５分", "45'", "0:45"].map((text) => [
+    text,
+    45,
+  ]),
+  ...["1:30", "1,5 h", "1 h 30", "1 hod 30 min", "1時間30分"].map((text) => [text, 90]),
+  ["12,5", 12.5],
+  [" ", null],
+];
+for (const [text, minutes] of MINUTES) {
+  test(`“${text}” is ${minutes} minutes`, () => assert.equal(readMinutes(text), minutes));
+}
+
+for (const text of ["1 day", "45 s", "1,000", "40-50", "4 5", "1:75", "min"]) {
+  test(`“${text}” is refused as minutes`, () => assert.throws(() => readMinutes(text), /not a time/));
 }

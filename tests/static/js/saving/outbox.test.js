@@ -38,6 +38,7 @@ function holds() {
 }
 
 async function causeConflict() {
+  server.state.values.a = 9;
   server.replies.push(answer("conflict", { value: 9 }));
   outbox.add(change("a", null, 1));
   await outbox.send();
@@ -225,3 +226,60 @@ test("with storage blocked, changes still merge and are sent, and leaving asks f
   assert.deepEqual(sent(), [["a: null → 2"]]);
   assert.equal(mayLeave(), true);
 });
+
+function tellOfStorageChange() {
+  window.dispatchEvent(Object.assign(new Event("storage"), { key: null }));
+}
+
+/** A tab that was closed before it could send anything. */
+function leaveUnsent(unsent) {
+  outbox.storage.put({ ...unsent, writer: "closed-tab", number: 1, at: 1 });
+}
+
+test("what another tab has left counts as unsaved here, and is sent without being asked for", async () => {
+  leaveUnsent(change("a", null, 1));
+  tellOfStorageChange();
+  assert.equal(outbox.unsaved().length, 1);
+  await wait(3000);
+  assert.deepEqual([sent(), outbox.unsaved()], [[["a: null → 1"]], []]);
+});
+
+test("sending takes along what another tab has left, even unannounced", async () => {
+  leaveUnsent(change("a", null, 1));
+  await outbox.send();
+  assert.deepEqual(sent(), [["a: null → 1"]]);
+});
+
+test("a change that its own tab has merged into a later one is not sent from here", async () => {
+  const otherTab = new Outbox("anna");
+  otherTab.add(change("a", null, 1));
+  tellOfStorageChange();
+  otherTab.add(change("a", 1, 2));
+  await outbox.send();
+  assert.deepEqual(sent(), [["a: null → 2"]]);
+});
+
+test("a conflict that another tab has settled ends here too", async () => {
+  await causeConflict();
+  const otherTab = new Outbox("anna");
+  otherTab.choose(otherTab.pending[0], 9, false);
+  tellOfStorageChange();
+  assert.deepEqual(holds(), []);
+});
+
+test("blocked storage is known before anything is typed", () => {
+  blockStorage();
+  assert.equal(new Outbox("anna").storage.hasFailed, true);
+});
+
+for (const damaged of ['{"scope":"/sheet/","fie', "null", "[]", '{"scope":"/sheet/","number":"x"}']) {
+  test(`the stored change ${damaged} is set aside, and the others are sent`, async () => {
+    localStorage.setItem("ortolan/outbox/anna/old-tab/1", damaged);
+    leaveUnsent(change("a", null, 1));
+    const nextPage = new Outbox("anna");
+    await nextPage.send();
+    assert.deepEqual([sent(), [...nextPage.storage.damaged.values()]], [[["a: null → 1"]], [damaged]]);
+    nextPage.discardDamaged();
+    assert.deepEqual(Object.keys(localStorage), []);
+  });
+}

@@ -45,6 +45,7 @@ test("coming back to a tab shows what was saved elsewhere, and redraws only that
 
 test("one's own value stays in view during a conflict", async () => {
   const sheet = await openTab();
+  browser.server.state.values.a = 9;
   answerNextSave({ outcome: "conflict", value: 9 });
   sheet.set("a", 1);
   await wait(300);
@@ -70,4 +71,22 @@ test("a sheet that closes says why, and takes no more changes", async () => {
   sheet.increase("active", 15);
   assert.equal(browser.closedNotice.textContent, "Submitted.");
   assert.deepEqual(sheet.outbox.pending, []);
+});
+
+test("a page that never lost the focus catches up by itself, and says with what", async () => {
+  const sheet = await openTab();
+  const caughtUp = [];
+  sheet.showOn({ show() {}, showCaughtUp: (fields) => caughtUp.push(...fields) });
+  browser.server.state.values = { a: 1, active: 30 };
+  await wait(15_000);
+  assert.deepEqual([sheet.entered(), caughtUp], [{ a: 1 }, ["a"]]);
+});
+
+test("one conflict brings the rest of the page up to date", async () => {
+  const sheet = await openTab();
+  browser.server.state.values = { a: 9, b: 8 };
+  answerNextSave({ outcome: "conflict", value: 9 });
+  sheet.set("a", 1);
+  await wait(300);
+  assert.deepEqual(sheet.entered(), { a: 1, b: 8 });
 });

@@ -63,6 +63,7 @@ export function startBrowser() {
   defineGlobal("document", { value: document });
   defineGlobal("HTMLElement", { value: FakeElement });
   defineGlobal("localStorage", { value: new FakeStorage() });
+  defineGlobal("sessionStorage", { value: new FakeStorage() });
   defineGlobal("addEventListener", { value: window.addEventListener.bind(window) });
   defineGlobal("fetch", { value: server.fetch.bind(server) });
   return { window, server, closedNotice };

@@ -1,7 +1,8 @@
 /** A grid without a page. */
 
-import { ScoreEntry } from "../../../../static/js/grid/entry.js";
+import { Entry } from "../../../../static/js/grid/entry.js";
 import { UndoHistory } from "../../../../static/js/grid/history.js";
+import { inputOfKey } from "../../../../static/js/grid/keys.js";
 import { GridModel } from "../../../../static/js/grid/model.js";
 import { Sheet } from "../../../../static/js/saving/sheet.js";
 
@@ -13,32 +14,53 @@ const TEXTS = [
   ["One.", "Uno."],
   ["Two.", "Dos."],
 ];
+const KEY_OF_CHARACTER = { "\n": "Enter", "\t": "Tab" };
 
-/** `texts` has a row for each segment, with the texts of translations A and B. */
-export function makeGrid({ texts = TEXTS, lowest = 0, highest = 6, values = {} } = {}) {
+/** @param {string} name As in "Enter", "Control+z", "5" or "P". */
+function keyEvent(name) {
+  const [, modifier, key] = /^(Control\+|Shift\+)?(.+)$/su.exec(KEY_OF_CHARACTER[name] ?? name);
+  const isCapital = /^\p{Lu}$/u.test(key);
+  return { key, code: "", ctrlKey: modifier === "Control+", shiftKey: modifier === "Shift+" || isCapital };
+}
+
+/** `texts` has a row for each segment, with a text for each translation. */
+export function makeGrid({
+  texts = TEXTS,
+  categories = CATEGORIES,
+  lowest = 0,
+  highest = 6,
+  values = {},
+} = {}) {
   const model = new GridModel({
-    columns: ["A", "B"],
-    rubric: { categories: CATEGORIES, lowest, highest, overall: "overall" },
+    columns: texts[0].map((_, column) => "ABCDEF"[column]),
+    rubric: { categories, lowest, highest, overall: "overall" },
     segments: texts.map((row, index) => ({ position: index + 1, source: "", texts: row })),
   });
   const sheet = new Sheet(null, { sheetUrl: "/sheet/", title: "doc" }, { closed: "", values });
   const history = new UndoHistory(sheet);
-  const cursor = {
-    cell: model.cells[0],
-    view: { showScore() {} },
-    goTo(cell) {
-      this.cell = cell;
-    },
-    goToField(field) {
-      this.cell = model.cellOf.get(field);
-    },
-  };
-  const entry = new ScoreEntry(model, history, cursor);
+  const entry = new Entry(model, history);
+  /** What the entry has asked of the page. */
+  const requests = [];
+  /** What the open text's box holds, with the caret at its end. */
+  let box = "";
 
-  function type(keys) {
-    for (const key of keys) {
-      if (key === ".") entry.point();
-      else entry.digit(key);
+  function send(input) {
+    const request = entry.send(input);
+    if (request) requests.push(request);
+    box = sheet.get(entry.openText) ?? model.ratedTextOf.get(entry.openText)?.text ?? "";
+  }
+
+  /** A key that the grid does not take goes into the open text, as in a browser. */
+  function press(...names) {
+    for (const name of names) {
+      const event = keyEvent(name);
+      const input = inputOfKey(event, entry.openText !== null);
+      if (input) {
+        send(input);
+      } else if (entry.openText) {
+        box += event.key === "Enter" ? "\n" : event.key;
+        entry.writeText(entry.openText, box, event.key === " ");
+      }
     }
   }
 
@@ -48,5 +70,13 @@ export function makeGrid({ texts = TEXTS, lowest = 0, highest = 6, values = {} }
     const lastFilled = all.findLastIndex((score) => score !== null);
     return all.slice(0, lastFilled + 1);
   }
-  return { model, sheet, history, cursor, entry, type, scores };
+
+  /** The refusal that the page would show, or empty. */
+  function refusal() {
+    return entry.typed?.refusal || (entry.message?.kind === "refusal" ? entry.message.text : "");
+  }
+
+  const type = (characters) => press(...characters);
+  const click = (index) => send({ action: "goTo", cell: model.cells[index] });
+  return { model, sheet, history, entry, requests, send, press, type, click, scores, refusal };
 }

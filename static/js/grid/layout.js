@@ -1,0 +1,162 @@
+/** Arranges the grid for the room there is, and keeps what is being scored in view. */
+
+import { byId } from "../dom.js";
+
+/**
+ * @import {Cell, GridData, Segment} from "./model.js"
+ * @import {GridView} from "./view.js"
+ * @typedef {{name: "beside" | "above" | "wrapped" | "single", across: number}} Arrangement
+ */
+
+const SETTLING_FRAMES = 5;
+// Pixels for one score with the source beside the translations, for one at the least, and for a column's margins.
+const ROOMY_SCORE = 32;
+const NARROWEST_SCORE = 28;
+const MARGINS = 18;
+const SOURCE_WIDTH_IN_COLUMNS = 0.9;
+// Pixels, roughly: laying out every row to measure it would take seconds.
+const LETTER_WIDTH = 7.6;
+const LINE_HEIGHT = 22.5;
+const SCORES_HEIGHT = 65;
+const FRAME_HEIGHT = 200;
+const PHONE_WIDTH = 600;
+const PHONE_HEIGHT = 450;
+// With more rows than this too tall for the window, one translation at a time is the better way to read.
+const TALL_SHARE = 0.2;
+const WIDE_LETTER = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu;
+
+/**
+ * The source beside the translations if there is room, else above them, else with the translations wrapped too.
+ * @param {GridData} data
+ * @returns {Arrangement}
+ */
+function sideBySide({ columns, rubric }) {
+  const narrowColumnsThatFit = innerWidth / (rubric.categories.length * NARROWEST_SCORE + MARGINS);
+  const roomyColumnsThatFit = innerWidth / (rubric.categories.length * ROOMY_SCORE + MARGINS);
+  const lines = Math.ceil(columns.length / Math.max(1, Math.floor(narrowColumnsThatFit)));
+  const across = Math.ceil(columns.length / lines);
+  if (lines > 1) return { name: "wrapped", across };
+  const sourceFitsBeside = roomyColumnsThatFit >= columns.length + SOURCE_WIDTH_IN_COLUMNS;
+  return { name: sourceFitsBeside ? "beside" : "above", across };
+}
+
+/**
+ * @param {string} text
+ * @param {number} width
+ */
+function textHeight(text, width) {
+  const letters = text.length + (text.match(WIDE_LETTER)?.length ?? 0);
+  const lineBreaks = text.split("\n").length - 1;
+  return (Math.ceil((letters * LETTER_WIDTH) / (width - 2 * MARGINS)) + lineBreaks) * LINE_HEIGHT;
+}
+
+/**
+ * @param {Segment} segment
+ * @param {Arrangement} arrangement
+ */
+function rowHeight({ source, texts }, { name, across }) {
+  const width = innerWidth / (name === "beside" ? across + SOURCE_WIDTH_IN_COLUMNS : across);
+  const tallest = Math.max(...texts.map((text) => textHeight(text ?? "", width))) + SCORES_HEIGHT;
+  if (name === "beside") {
+    return Math.max(tallest, textHeight(source, width * SOURCE_WIDTH_IN_COLUMNS) + SCORES_HEIGHT);
+  }
+  return textHeight(source, innerWidth) + SCORES_HEIGHT + tallest * Math.ceil(texts.length / across);
+}
+
+export class Layout {
+  /** Whether the cursor may have been scrolled out of sight. */
+  hasScrolled = false;
+  /** @type {Arrangement} */
+  #arrangement = { name: "beside", across: 1 };
+  /** @type {boolean | null} The rater's own choice. */
+  #wantsSingle = null;
+  #settlingFrame = 0;
+
+  /** @param {GridView} view */
+  constructor(view) {
+    this.view = view;
+    this.arrange();
+    const noteScrolling = () => {
+      this.hasScrolled = true;
+    };
+    view.element.addEventListener("scroll", noteScrolling, { passive: true });
+  }
+
+  /** Whether only the source and one translation are shown. */
+  get isSingle() {
+    return this.#arrangement.name === "single";
+  }
+
+  toggle() {
+    this.#wantsSingle = !this.isSingle;
+    this.arrange();
+  }
+
+  arrange() {
+    const { element, heads, model, rows, sheet } = this.view;
+    const together = sideBySide(model.data);
+    const areTall = model.data.segments.map(
+      (segment) => rowHeight(segment, together) > innerHeight - FRAME_HEIGHT,
+    );
+    areTall.forEach((isTall, row) => rows[row].classList.toggle("tall", isTall));
+    const isPhone = innerWidth < PHONE_WIDTH || innerHeight < PHONE_HEIGHT;
+    const isCrowded = areTall.filter(Boolean).length > TALL_SHARE * areTall.length;
+    // Finished work and its feedback are read by scrolling.
+    const isSingle = this.#wantsSingle ?? ((isPhone || isCrowded) && !sheet.closed);
+    this.#arrangement = isSingle ? { name: "single", across: 1 } : together;
+
+    const { name, across } = this.#arrangement;
+    element.dataset.layout = name;
+    element.style.setProperty("--across", `${across}`);
+    element.style.setProperty("--lines", `${Math.ceil(heads.length / across)}`);
+    element.style.setProperty("--categories", `${model.data.rubric.categories.length}`);
+    heads.forEach(([head], column) => head.closest(".version")?.classList.toggle("spare", column >= across));
+    document.querySelector("[data-action=layout]")?.setAttribute("aria-pressed", `${isSingle}`);
+    this.hasScrolled = true;
+  }
+
+  /**
+   * The head that stands over the cell.
+   * @param {Cell} cell
+   */
+  head(cell) {
+    return this.view.heads[cell.ratedText.column % this.#arrangement.across][cell.place];
+  }
+
+  /**
+   * Brings the cell's whole row into view, since a score needs its texts.
+   * @param {Cell} cell
+   */
+  reveal(cell) {
+    if (this.isSingle) return;
+    this.#scrollTo(cell);
+    this.#keepInView(cell, this.view.element.scrollHeight, SETTLING_FRAMES);
+  }
+
+  /**
+   * Rows get their true height only as they come near, which can push the cell out of sight again.
+   * @param {Cell} cell
+   * @param {number} lastHeight
+   * @param {number} framesLeft
+   */
+  #keepInView(cell, lastHeight, framesLeft) {
+    cancelAnimationFrame(this.#settlingFrame);
+    if (!framesLeft) return;
+    this.#settlingFrame = requestAnimationFrame(() => {
+      const { scrollHeight } = this.view.element;
+      if (scrollHeight !== lastHeight) this.#scrollTo(cell);
+      this.#keepInView(cell, scrollHeight, framesLeft - 1);
+    });
+  }
+
+  /** @param {Cell} cell */
+  #scrollTo(cell) {
+    const row = this.view.rows[cell.ratedText.row];
+    const { top, bottom, height } = row.getBoundingClientRect();
+    const ceiling = byId("column-heads").getBoundingClientRect().bottom;
+    const floor = this.view.element.getBoundingClientRect().bottom;
+    if (height > floor - ceiling) this.view.input(cell).scrollIntoView({ block: "nearest" });
+    else if (top < ceiling - 1 || bottom > floor + 1) row.scrollIntoView({ block: "center" });
+    this.hasScrolled = false;
+  }
+}

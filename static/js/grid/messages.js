@@ -1,0 +1,132 @@
+/** Words what the entry has to say: at the cell what must be seen there, and the rest at the foot of the page. */
+
+import { button, byId, make, setText } from "../dom.js";
+import { isPreferred, prefer } from "./preferences.js";
+
+/**
+ * @import {Cursor} from "./cursor.js"
+ * @import {DecimalOffer, Input} from "./entry.js"
+ */
+
+const GAP = 6;
+
+/** @param {DecimalOffer} offer */
+function offerLabel({ typed, later }) {
+  return later.length ? `Make it ${typed.text}${later[0].character} (M)` : "Add a second decimal (M)";
+}
+
+export class Messages {
+  #callout = byId("callout");
+  #remark = byId("remark");
+  #advice = byId("advice");
+  #outcome = byId("outcome");
+  #knowsDecimals = isPreferred("knows-decimals");
+  /** @type {HTMLElement | null} */
+  #anchor = null;
+
+  /**
+   * @param {Cursor} cursor
+   * @param {(input: Input) => void} act
+   */
+  constructor(cursor, act) {
+    this.cursor = cursor;
+    this.entry = cursor.entry;
+    this.act = act;
+    cursor.view.element.addEventListener("scroll", () => this.#placeCallout(), { passive: true });
+  }
+
+  draw() {
+    const { typed, message, decimalOffer } = this.entry;
+    const offer = decimalOffer
+      ? [button(offerLabel(decimalOffer), () => this.act({ action: "secondDecimal" }))]
+      : [];
+    if (typed?.refusal) {
+      const clear = button("Clear it (Esc)", () => this.act({ action: "escape" }));
+      const choices = decimalOffer?.later.length === typed.text.length ? [...offer, clear] : [clear];
+      this.#callOut(this.cursor.view.input(typed.cell), "error", typed.refusal, [
+        "The cursor waits here.",
+        ...choices,
+      ]);
+    } else if (message?.kind === "refusal") {
+      this.#callOut(this.cursor.element, "error", message.text, []);
+    } else if (decimalOffer && !this.#knowsDecimals) {
+      this.#explainDecimals(decimalOffer, offer);
+    } else {
+      this.#hideCallout();
+    }
+
+    if (message?.kind === "overwrite") {
+      // Within a text, Undo would keep to that text.
+      const undo = () => {
+        this.act({ action: "leaveText" });
+        this.act({ action: "undo" });
+      };
+      this.say(message.text, button("Undo", undo));
+    } else if (message?.kind === "note") {
+      this.say(message.text);
+    } else if (!this.#anchor && decimalOffer?.later.length === 1) {
+      this.say(...offer);
+    } else if (this.#outcome.firstChild) {
+      this.say();
+    }
+  }
+
+  /**
+   * Shows it in place of the category's meaning, until the next input.
+   * @param {...(Node | string)} content
+   */
+  say(...content) {
+    this.#outcome.replaceChildren(
+      ...content.map((part) => (part instanceof Node ? part : make("span", {}, part))),
+    );
+  }
+
+  /**
+   * @param {DecimalOffer} decimalOffer
+   * @param {HTMLElement[]} offer
+   */
+  #explainDecimals({ typed }, offer) {
+    const understand = () => {
+      this.#knowsDecimals = true;
+      prefer("knows-decimals");
+      this.draw();
+    };
+    const rule = `This score is ${typed.text}. After one decimal the cursor moves on, so the next digit is the next score.`;
+    this.#callOut(this.cursor.view.input(typed.cell), "", rule, [...offer, button("Got it", understand)]);
+  }
+
+  /**
+   * @param {HTMLElement} anchor
+   * @param {string} tone
+   * @param {string} remark
+   * @param {(Node | string)[]} advice
+   */
+  #callOut(anchor, tone, remark, advice) {
+    this.#anchor = anchor;
+    this.#callout.className = `callout notice ${tone}`;
+    setText(this.#remark, remark);
+    this.#advice.replaceChildren(...advice);
+    this.#placeCallout();
+  }
+
+  #hideCallout() {
+    if (!this.#anchor) return;
+    this.#anchor = null;
+    this.#callout.className = "callout";
+    setText(this.#remark, "");
+    this.#advice.replaceChildren();
+  }
+
+  /** Below its cell if there is room, else above. If the cell is out of sight, at the nearest edge. */
+  #placeCallout() {
+    if (!this.#anchor) return;
+    const room = this.cursor.view.element.getBoundingClientRect();
+    const isShown = this.#anchor.offsetParent !== null;
+    const cell = (isShown ? this.#anchor : this.cursor.element).getBoundingClientRect();
+    const { width, height } = this.#callout.getBoundingClientRect();
+    const fitsBelow = cell.bottom + GAP + height <= room.bottom;
+    const top = fitsBelow ? cell.bottom + GAP : Math.min(cell.top, room.bottom) - GAP - height;
+    const left = Math.min(cell.left, room.right - width - GAP);
+    this.#callout.style.translate = `${Math.max(GAP, left)}px ${Math.max(room.top, top)}px`;
+  }
+}

@@ -1,0 +1,77 @@
+/** What each shortcut would write. entry.js decides when, and moves the cursor. */
+
+import { readPasted, Refusal } from "./numbers.js";
+
+/**
+ * @import {Cell, GridModel, RatedText} from "./model.js"
+ * @import {Sheet} from "../saving/sheet.js"
+ * @import {Value} from "../saving/storage.js"
+ * @typedef {[string, Value][]} Changes
+ */
+
+/**
+ * @param {Sheet} sheet
+ * @param {RatedText} ratedText
+ */
+export function isFullyScored(sheet, ratedText) {
+  return ratedText.cells.every((cell) => sheet.get(cell.field) !== null);
+}
+
+/**
+ * The first missing score from this index on, or else from the top.
+ * @param {GridModel} model
+ * @param {Sheet} sheet
+ * @param {number} index
+ */
+export function nextMissing({ cells }, sheet, index) {
+  return [...cells.slice(index), ...cells.slice(0, index)].find((cell) => sheet.get(cell.field) === null);
+}
+
+/**
+ * The nearest score before this index.
+ * @param {GridModel} model
+ * @param {Sheet} sheet
+ * @param {number} index
+ */
+export function scoreBefore({ cells }, sheet, index) {
+  const cell = cells.findLast((earlier) => earlier.index < index && sheet.get(earlier.field) !== null);
+  if (!cell) throw new Refusal("There is no score to repeat yet.");
+  return Number(sheet.get(cell.field));
+}
+
+/**
+ * Gives a text the scores of another with the same wording. Scores are only ever taken, never pushed on others.
+ * @param {Sheet} sheet
+ * @param {RatedText} ratedText
+ * @returns {Changes}
+ */
+export function scoresOfTwin(sheet, ratedText) {
+  if (!ratedText.twins.length) throw new Refusal("No other translation of this segment has the same text.");
+  const twin = ratedText.twins.find((candidate) => isFullyScored(sheet, candidate));
+  if (!twin) throw new Refusal("Score one of the identical translations first, then copy to this one.");
+  return ratedText.cells.map((cell) => [cell.field, sheet.get(twin.cells[cell.place].field)]);
+}
+
+/**
+ * All of it or nothing.
+ * @param {GridModel} model
+ * @param {Cell} corner
+ * @param {string} text
+ * @returns {Changes}
+ */
+export function pastedScores(model, { ratedText, place, scale }, text) {
+  const start = ratedText.column * ratedText.cells.length + place;
+  /** @type {Changes} */
+  const changes = [];
+  readPasted(text, scale).forEach((scores, down) => {
+    const line = model.rows[ratedText.row + down] ? model.line(ratedText.row + down) : [];
+    scores.forEach((score, across) => {
+      const cell = line[start + across];
+      if (cell) changes.push([cell.field, score]);
+      else if (score !== null) {
+        throw new Refusal("Nothing was pasted: the scores do not fit from this cell on.");
+      }
+    });
+  });
+  return changes;
+}

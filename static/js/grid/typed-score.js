@@ -1,0 +1,91 @@
+/** A score while it is being typed. The sheet holds it whenever it is valid, and otherwise the cell's old value. */
+
+import { readTypedScore, Refusal } from "./numbers.js";
+
+/**
+ * @import {Cell, Scale} from "./model.js"
+ * @import {Step, UndoHistory} from "./history.js"
+ */
+
+/**
+ * Whether one digit can be a whole score. On a longer scale only a separator can tell 5 and 80 from 58 and 0.
+ * @param {Scale} scale
+ */
+export function isQuick(scale) {
+  return scale.highest < 10;
+}
+
+export class TypedScore {
+  text = "";
+  /** Why the text is no score, or empty. */
+  refusal = "";
+  /** @type {Step | null} */
+  #step = null;
+  #original;
+
+  /**
+   * @param {Cell} cell
+   * @param {UndoHistory} history
+   * @param {number | null} decimals After how many decimals it is complete. Null waits for a separator.
+   */
+  constructor(cell, history, decimals) {
+    this.cell = cell;
+    this.history = history;
+    this.decimals = decimals;
+    this.#original = history.sheet.get(cell.field);
+  }
+
+  /** Whether it is words that have missed their box. */
+  get isProse() {
+    return /[^\d.]/.test(this.text);
+  }
+
+  /** Whether the cursor moves on by itself. */
+  get isComplete() {
+    if (this.refusal || this.decimals === null || !this.text) return false;
+    const [, fraction] = this.text.split(".");
+    return fraction === undefined || fraction.length >= this.decimals;
+  }
+
+  /** @param {string} text */
+  write(text) {
+    this.text = text;
+    this.#judge();
+    // On a scale from 10, the 2 of 25 is no fault yet.
+    const { scale } = this.cell;
+    const mayGrow = /^[1-9]\d*$/.test(text) && !isQuick(scale) && Number(text) < scale.lowest;
+    if (mayGrow) this.refusal = "";
+  }
+
+  /** Judges the text as final, and says whether it is a score. */
+  finish() {
+    if (!this.refusal) this.#judge();
+    return !this.refusal;
+  }
+
+  cancel() {
+    this.#store(this.#original);
+  }
+
+  #judge() {
+    try {
+      if (this.isProse) {
+        throw new Refusal(`“${this.text.slice(-30)}” is no score. To write, first click a text.`);
+      }
+      const score = readTypedScore(this.text, this.cell.scale);
+      // Taking a slip back leaves the old value.
+      this.#store(score ?? this.#original);
+      this.refusal = "";
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      // The first digits of 150 are no score of 15.
+      this.cancel();
+      this.refusal = error.message;
+    }
+  }
+
+  /** @param {import("../saving/storage.js").Value} value */
+  #store(value) {
+    this.#step = this.history.change([[this.cell.field, value]], this.#step);
+  }
+}

@@ -1,0 +1,42 @@
+/** Tells a word that has missed its box from shortcuts in a row, which are letters too. */
+
+/**
+ * @import {Input} from "./entry.js"
+ * @import {Cell} from "./model.js"
+ * @typedef {{depth: number, cursor: Cell}} Start The undo history's depth and the cursor, before the first letter.
+ */
+
+// T and one key beside its mark are a slip, and should not cost what T entered.
+const SHORTEST_WORD = 3;
+// No word begins with more shortcuts than this.
+const LONGEST_RUN = 5;
+
+export class WordWatch {
+  /** @type {{text: string, start: Start, hasStray: boolean} | null} */
+  #run = null;
+
+  get isInRun() {
+    return this.#run !== null;
+  }
+
+  /**
+   * @param {Input} input
+   * @param {Start} now
+   * @returns {{text: string, start: Start} | null} The letters so far, if this input shows them to be a word.
+   */
+  follow({ action, character }, now) {
+    const isLetter = character !== undefined && /\p{L}/u.test(character) && action !== "point";
+    const earlier = this.#run;
+    this.#run = null;
+    if (!character || action === "digit") return null;
+    const isTopAgain = action === "top" && earlier?.text.endsWith(character);
+    const isCapital = action === "stray" && /\p{Lu}/u.test(character);
+    const continues = earlier && !isTopAgain && !isCapital && earlier.text.length <= LONGEST_RUN;
+    const run = continues ? earlier : { text: "", start: now, hasStray: false };
+    run.text += character;
+    run.hasStray ||= action === "stray";
+    if (run.text.length >= SHORTEST_WORD && (run.hasStray || character === " ")) return run;
+    if (isLetter) this.#run = run;
+    return null;
+  }
+}
