@@ -35,7 +35,9 @@ export class WordWatch {
     const run = continues ? earlier : { text: "", start: now, hasStray: false };
     run.text += character;
     run.hasStray ||= action === "stray";
-    if (run.text.length >= SHORTEST_WORD && (run.hasStray || character === " ")) return run;
+    // “to”, “so” and “a” are all shortcuts. Runs that are meant as shortcuts, such as T S, have no vowel.
+    const isEndedWord = character === " " && /[ao]/i.test(run.text);
+    if (isEndedWord || (run.hasStray && run.text.length >= SHORTEST_WORD)) return run;
     if (isLetter) this.#run = run;
     return null;
   }

@@ -174,6 +174,7 @@ describe("typing meant as text never runs as commands", () => {
     "toho si važ",
     "tak to ne",
     "not so",
+    "a to je",
     "too long",
     "the end",
     "oh, 4 too",
