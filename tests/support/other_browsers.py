@@ -1,7 +1,7 @@
 """Firefox and WebKit as Debian has them, driven by WebDriver's commands.
 
-Playwright drives only its own builds of them, and Selenium needs geckodriver, which Debian lacks. Firefox takes
-the same commands over its own protocol, Marionette.
+Playwright drives only its own builds of them, and Selenium needs geckodriver, which Debian lacks. Firefox
+takes the same commands over its own protocol, Marionette.
 """
 
 import http.client

@@ -66,7 +66,8 @@ def set_up_study(page, site, data):
 def rate_document(page, raw, tenth):
     """Tells the columns apart as a person would have to, by their texts. Returns what was typed."""
     shown = json.loads(page.locator("#page-data").text_content())
-    rows = raw.loc[raw.index[raw["source"] == shown["title"]][0] + 1 :].query("source != ''").head(3)
+    heading = raw.index[raw["source"].str.strip() == shown["title"]][0]
+    rows = raw.loc[heading + 1 :].query("source != ''").head(3)
     columns = [[segment["texts"][at] for segment in shown["segments"]] for at in range(4)]
     names = [
         next(name for name in BASE_SCORES if [text.strip() for text in rows[name]] == texts)
