@@ -1,5 +1,6 @@
 """Previewing, handing out and following a campaign of 5,000 documents and 100 raters."""
 
+import gc
 from functools import partial
 from typing import Any
 
@@ -16,7 +17,11 @@ def time_page(name: str, page: str, *arguments: object, **target: float) -> None
     from django.urls import reverse
 
     address = reverse(page, args=["study", *arguments])
-    report(name, page_milliseconds(owner_client(), address, 5), "ms", **target)
+    client = owner_client()
+    client.get(address)
+    # As the server does once it has loaded.
+    gc.freeze()
+    report(name, page_milliseconds(client, address, 5), "ms", **target)
 
 
 def time_previews(project: Any) -> Any:

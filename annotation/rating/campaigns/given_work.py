@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import NamedTuple
+from functools import lru_cache
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
-from django.db.models import Q
+from django.db.models import Aggregate, OuterRef, QuerySet, Subquery, TextField
 
 from annotation.projects.models import Project
 from annotation.rating.models import Assignment, Column
@@ -44,28 +46,51 @@ class GivenWork(NamedTuple):
         return self.translations - unseen
 
 
-def given_work(project: Project, **filters: object) -> dict[int, list[GivenWork]]:
-    """By document, in three queries. The filters are lookups on an assignment."""
-    assignments = Assignment.objects.of(project).filter(**filters)
-    rows = list(
-        assignments.order_by("pk").values_list(
-            "pk", "document", "member", "first_segment", "last_segment", "status", "campaign"
-        )
-    )
-    columns = Column.objects.filter(assignment__in=assignments).order_by()
-    translations = defaultdict(list)
-    for assignment, translation in columns.values_list("assignment", "translation"):
-        translations[assignment].append(translation)
+class _Joined(Aggregate):
+    """Numbers, joined by commas."""
+
+    function = "GROUP_CONCAT"
+    output_field = TextField()
+
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        return self.as_sql(compiler, connection, template="STRING_AGG(%(expressions)s::text, ',')")
+
+
+# Thousands of assignments share a few of each, and every object spared is one less to collect.
+_passage = lru_cache(1024)(range)
+NONE_UNEVEN: Mapping[int, UnevenColumn] = MappingProxyType({})
+
+
+@lru_cache(4096)
+def _translations(joined: str) -> frozenset[int]:
+    return frozenset(map(int, joined.split(",")))
+
+
+def _uneven_columns(assignments: QuerySet[Assignment]) -> dict[int, dict[int, UnevenColumn]]:
+    """By assignment and translation."""
+    columns = Column.objects.filter(assignment__in=assignments).exclude(gaps=[], outdated=[], is_repeat=False)
     uneven: dict[int, dict[int, UnevenColumn]] = defaultdict(dict)
-    uneven_columns = columns.exclude(Q(gaps=[], outdated=[], is_repeat=False))
-    for assignment, translation, *values in uneven_columns.values_list(
+    for assignment, translation, *values in columns.values_list(
         "assignment", "translation", *UnevenColumn._fields
     ):
         uneven[assignment][translation] = UnevenColumn(*values)
+    return uneven
+
+
+def given_work(project: Project, **filters: object) -> dict[int, list[GivenWork]]:
+    """By document, in two queries. The filters are lookups on an assignment."""
+    assignments = Assignment.objects.of(project).filter(**filters)
+    uneven = _uneven_columns(assignments)
+    columns = Column.objects.filter(assignment=OuterRef("pk")).order_by().values("assignment")
+    translations = Subquery(columns.values_list(_Joined("translation")))
+    rows = assignments.order_by("pk").values_list(
+        "pk", "document", "member", "first_segment", "last_segment", "status", "campaign", translations
+    )
     by_document = defaultdict(list)
-    for pk, document, rater, first, last, status, campaign in rows:
-        shown = frozenset(translations[pk])
-        by_document[document].append(
-            GivenWork(pk, rater, range(first, last + 1), status, campaign, shown, uneven.get(pk, {}))
+    for pk, document, rater, first, last, status, campaign, joined in rows.iterator():
+        passage = _passage(first, last + 1)
+        work = GivenWork(
+            pk, rater, passage, status, campaign, _translations(joined), uneven.get(pk, NONE_UNEVEN)
         )
+        by_document[document].append(work)
     return by_document

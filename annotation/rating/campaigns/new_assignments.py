@@ -49,8 +49,8 @@ class PlannedAssignment:
 
     @cached_property
     def description(self) -> str:
-        """The same in every process, for telling whether a plan has changed."""
-        return repr((self.document, self.passage, [tuple(column) for column in self.columns]))
+        """For telling whether a plan has changed. Numbers hash alike in every process."""
+        return f"{self.document} {self.passage} {hash(self.columns)};"
 
 
 # By rater.

@@ -2,8 +2,9 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from annotation.rating.campaigns.balancing import Loads
@@ -13,6 +14,8 @@ from annotation.rating.campaigns.new_assignments import PlannedAssignment, Plann
 from annotation.rating.models import Anchors, AssignmentStatus
 
 ANCHOR_COUNTS = {None: 1, Anchors.ONE: 1, Anchors.TWO: 2, Anchors.ALL: None, Anchors.NONE: 0}
+# Nearly all columns are one of a few.
+_column = lru_cache(1024)(PlannedColumn)
 
 
 class PlannedPassage(NamedTuple):
@@ -47,6 +50,10 @@ class _Offer(NamedTuple):
     new_anchors: frozenset[int]
     seen_anchors: frozenset[int]
 
+    @property
+    def merit(self) -> tuple[bool, int]:
+        return not self.seen_anchors, len(self.lacking)
+
 
 class _Planner:
     def __init__(self, coverage: Coverage, anchors: Anchors | None, generator: random.Random) -> None:
@@ -56,14 +63,16 @@ class _Planner:
         self.generator = generator
         self.plan = Plan()
         self.times_as_anchor = Counter[int]()
+        # Thousands of passages ask the same few things of each rater.
+        self._offer = cache(self._work_out_offer)
         self.loads = Loads(coverage.raters, generator)
         for given in coverage.survey.given.values():
             for work in given:
                 if work.campaign and work.status != AssignmentStatus.WITHDRAWN:
                     self.loads.add(work.rater, len(work.passage))
 
-    def _offer(
-        self, rater: int, seen: frozenset[int], shown: frozenset[int], lacking: Collection[int]
+    def _work_out_offer(
+        self, rater: int, seen: frozenset[int], shown: frozenset[int], lacking: frozenset[int]
     ) -> _Offer:
         allowed = self.eligibility.allowed(rater, seen, shown)
         return _Offer(
@@ -78,10 +87,12 @@ class _Planner:
 
     def _choose_anchors(self, passage: PassageCoverage, offer: _Offer) -> list[int]:
         rivals = offer.new_anchors | offer.seen_anchors
+        if not rivals:
+            return []
         is_late = not any(passage.places[translation].filled for translation in offer.lacking) and any(
             passage.places[translation].filled for translation in rivals
         )
-        if not rivals or not (is_late or offer.seen_anchors or len(offer.lacking) == 1):
+        if not (is_late or offer.seen_anchors or len(offer.lacking) == 1):
             return []
         self.plan.turns_on_anchors = True
         shuffled = self.generator.sample(sorted(rivals), len(rivals))
@@ -94,7 +105,7 @@ class _Planner:
     def _assignment(self, passage: PassageCoverage, offer: _Offer) -> PlannedAssignment:
         anchors = self._choose_anchors(passage, offer)
         columns = tuple(
-            PlannedColumn(
+            _column(
                 translation,
                 passage.gaps[translation],
                 is_anchor=translation in anchors,
@@ -125,35 +136,47 @@ class _Planner:
                 added.update(dict.fromkeys(assignment.new_translations, len(raters)))
         return PlannedPassage(passage, added, awaits_anchors)
 
+    def _offers(
+        self,
+        raters: Sequence[int],
+        seen: Mapping[int, frozenset[int]],
+        shown: frozenset[int],
+        lacking: frozenset[int],
+    ) -> dict[int, _Offer]:
+        """By rater, up to the first who is new to the passage and can take all that it lacks."""
+        offers = {}
+        for rater in raters:
+            offer = self._offer(rater, seen.get(rater, NOTHING), shown, lacking)
+            if offer.lacking:
+                offers[rater] = offer
+            if offer.lacking == lacking and not offer.seen_anchors:
+                break
+        return offers
+
     def give_to_some(self, passage: PassageCoverage) -> PlannedPassage:
-        """Best is someone new to the passage who can take all that it lacks, and then who has least to do."""
+        """Someone new to the passage comes first, then who can take most of it, then who has least to do."""
         seen = self.eligibility.seen(passage.document, passage.passage)
         shown = frozenset(passage.places)
         raters = self.loads.lightest_first()
-        added = Counter[int]()
-        awaits_anchors = False
-        while lacking := [key for key, place in passage.places.items() if place.short > added[key]]:
-            offers = {}
-            awaits_anchors = False
-            for rater in raters:
-                offer = self._offer(rater, seen.get(rater, NOTHING), shown, lacking)
-                if offer.lacking and self._must_ask(offer):
-                    awaits_anchors = True
-                elif offer.lacking:
-                    offers[rater] = offer
-                    if len(offer.lacking) == len(lacking) and not offer.seen_anchors:
-                        break
-            if not offers:
-                break
-            chosen = max(
-                offers, key=lambda rater: (not offers[rater].seen_anchors, len(offers[rater].lacking))
-            )
-            assignment = self._assignment(passage, offers[chosen])
-            self.plan.assignments[chosen].append(assignment)
+        short = {translation: places.short for translation, places in passage.places.items()}
+        added = dict.fromkeys(shown, 0)
+        assignment_for: dict[_Offer, PlannedAssignment] = {}
+        while lacking := frozenset(key for key in shown if short[key] > added[key]):
+            offers = self._offers(raters, seen, shown, lacking)
+            possible = [rater for rater, offer in offers.items() if not self._must_ask(offer)]
+            if not possible:
+                return PlannedPassage(passage, added, awaits_anchors=bool(offers))
+            chosen = max(possible, key=lambda rater: offers[rater].merit)
+            offer = offers[chosen]
+            # With anchors to choose, each rater gets their own.
+            if offer not in assignment_for or offer.lacking != shown:
+                assignment_for[offer] = self._assignment(passage, offer)
+            self.plan.assignments[chosen].append(assignment_for[offer])
             self.loads.add(chosen, len(passage.passage))
             raters.remove(chosen)
-            added.update(assignment.new_translations)
-        return PlannedPassage(passage, added, awaits_anchors and bool(lacking))
+            for translation in assignment_for[offer].new_translations:
+                added[translation] += 1
+        return PlannedPassage(passage, added, awaits_anchors=False)
 
 
 def plan_work(coverage: Coverage, anchors: Anchors | None, generator: random.Random) -> Plan:

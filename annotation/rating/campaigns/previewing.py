@@ -88,7 +88,7 @@ class Preview:
     @cached_property
     def stranded(self) -> list[GivenWork]:
         """Unstarted work that its rater cannot do and others now get. If it stayed, both might be paid."""
-        refilled = {passage.before.document for passage in self.plan.passages if passage.added}
+        refilled = {passage.before.document for passage in self.plan.passages if any(passage.added.values())}
         return [
             work
             for document in sorted(refilled)
