@@ -118,6 +118,15 @@ class Preview:
         return choices
 
     @property
+    def late_translations(self) -> str:
+        """Those that lack more ratings than another translation of their passage."""
+        late = set()
+        for planned in self.plan.passages:
+            least = min(places.short for places in planned.before.places.values())
+            late.update(key for key, places in planned.before.places.items() if places.short > least)
+        return listed(self.project.translations.filter(pk__in=late)) or "the last translations"
+
+    @property
     def shown_anchors(self) -> Anchors | None:
         """The choice that this plan amounts to, or None while part of it waits for one."""
         if self.design.anchors or any(passage.awaits_anchors for passage in self.plan.passages):

@@ -99,13 +99,13 @@ def test_progress_leads_with_what_falls_short_and_says_why(project, coordinator)
     set_left_out(left_out, True, "Careless.", "Sample")
     progress = coordinator.get(url("assignments", project))
     assert (
-        "Campaign 1 falls short Of 24 ratings wanted, 18 count, 0 are open and 6 are short, in 2 passages. "
+        "Campaign 1 Falls short Of 24 ratings wanted, 18 count, 0 are open and 6 are short, in 2 passages. "
         f"These assignments fill no place: 2 of {left_out.name} (left out)."
     ) in words_of(progress)
     assert words_of(progress).count("1 of 2, 1 short") == 6
     assert len(html.fromstring(progress.content).xpath("//table//a[@class='mark submitted']")) == 6
     filled = press(coordinator, coordinator.get(url("campaign-preview", project, campaign.pk)), "Hand out 2")
-    assert "falls short" not in words_of(filled)
+    assert "Falls short" not in words_of(filled)
 
 
 def test_a_revoked_rater_is_marked_on_every_page_of_the_work(project, coordinator):
@@ -125,6 +125,7 @@ def test_a_late_translation_is_a_choice_with_its_cost(project, coordinator):
     studies.import_file(project, sample_rows(4, 8, [*studies.NAMES, "Delta"]))
     assert "No campaign has Delta." in words_of(preview_of(coordinator, project))
     preview = preview_of(coordinator, project, translations=[each.pk for each in project.translations.all()])
+    assert "What should stand beside Delta?" in words_of(preview)
     assert "Beside one rated translation 24 12 59 min 29.61 Choose" in words_of(preview)
     assert "Alone 12 0 30 min 14.79 Choose" in words_of(preview)
     chosen = coordinator.get(url("campaign-preview", project, campaign.pk) + "?anchors=two")
@@ -144,7 +145,7 @@ def test_a_finished_campaign_asks_for_nothing(project, coordinator):
     add_translator(project)
     press(coordinator, coordinator.get(url("campaign", project, campaign.pk)), "Mark as finished")
     progress = words_of(coordinator.get(url("assignments", project)))
-    assert ("falls short" in progress, "Finished: Campaign 1" in progress) == (False, True)
+    assert ("Falls short" in progress, "Finished: Campaign 1" in progress) == (False, True)
 
 
 def command(project, *arguments):
