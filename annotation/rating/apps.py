@@ -11,4 +11,5 @@ class RatingConfig(AppConfig):
 
         signals.rubric_changing.connect(receivers.keep_rubric_in_use)
         signals.authors_added.connect(receivers.keep_authors_from_own_work)
+        signals.document_retired.connect(receivers.end_work_on_retired)
         signals.text_removing.connect(receivers.keep_exercise_whole, sender=Translation)

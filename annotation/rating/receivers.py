@@ -4,9 +4,10 @@ from collections.abc import Collection
 from typing import Any
 
 from annotation.common.errors import Refused
-from annotation.projects.models import Member, Project, Translation
+from annotation.projects.audit_log import log_event
+from annotation.projects.models import Document, Member, Project, Translation
 from annotation.rating.campaigns.new_assignments import give_exercises_due
-from annotation.rating.campaigns.taking_back import remove_unstarted
+from annotation.rating.campaigns.taking_back import end_open_work, remove_unstarted
 from annotation.rating.models import Assignment, Exercise
 
 
@@ -23,6 +24,12 @@ def keep_authors_from_own_work(translation: Translation, members: Collection[Mem
     with_own_text = Assignment.objects.filter(member__in=members, columns__translation=translation)
     if remove_unstarted(with_own_text):
         give_exercises_due(translation.project)
+
+
+def end_work_on_retired(document: Document, actor: str, **_: Any) -> None:
+    taken = end_open_work(document.assignments.all())
+    if any(taken):
+        log_event(document.project, actor, f"Took back {taken} of {document.name}.")
 
 
 def keep_exercise_whole(text: Translation, **_: Any) -> None:

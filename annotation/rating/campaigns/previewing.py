@@ -120,7 +120,7 @@ class Preview:
     @property
     def late_translations(self) -> str:
         """Those that lack more ratings than another translation of their passage."""
-        late = set()
+        late: set[int] = set()
         for planned in self.plan.passages:
             least = min(places.short for places in planned.before.places.values())
             late.update(key for key, places in planned.before.places.items() if places.short > least)

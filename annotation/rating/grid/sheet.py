@@ -31,7 +31,7 @@ MOST_MINUTES = 100_000
 SHEET_PREFIX = "rating/"
 CLOSED_BECAUSE: dict[str, str] = {
     AssignmentStatus.SUBMITTED: "This document has been submitted. Your coordinator can reopen it.",
-    AssignmentStatus.WITHDRAWN: "Your coordinator has given this document to someone else.",
+    AssignmentStatus.WITHDRAWN: "Your coordinator has taken this document back.",
 }
 RATING_VALUES = ("position", "column", "scores", "post_edit", "seen_text")
 CORRECTED = "This text has been corrected, and is to be rated anew. Reload the page to see it."

@@ -13,6 +13,7 @@ from annotation.projects.members.leaving_out import set_left_out
 from annotation.projects.members.links import issue_link, revoke_links
 from annotation.projects.models import ProjectState
 from annotation.projects.texts.authors import add_authors
+from annotation.projects.texts.documents import set_retired
 from annotation.rating.campaigns.balancing import ColumnOrders
 from annotation.rating.campaigns.handing_out import hand_out, undo_handout
 from annotation.rating.campaigns.passages import cut_by_words
@@ -324,3 +325,17 @@ def test_a_raters_two_passages_of_one_document_are_analysed_and_travel_apart(db,
             range(1, 3),
             range(3, 5),
         ]
+
+
+def test_retiring_a_document_ends_its_work_and_bringing_it_back_shows_what_it_lacks(project):
+    begun = studies.first_work(project)
+    studies.enter(begun, {"comment/1": "Begun.", "active": 600})
+    other = add_translator(project)
+    assign(project, raters_per_passage=2)
+    set_retired(begun.document, True)
+    assert [each.status for each in begun.document.assignments.all()] == ["withdrawn"]
+    assert begun.document.name not in {document for document, _, _ in coverage(project)}
+    assert studies.table(project, "pay")[0]["minutes"] == 10
+    set_retired(begun.document, False)
+    assign(project, raters_per_passage=2)
+    assert other.assignments.count() == 2
