@@ -1,4 +1,4 @@
-"""Inserting many rows."""
+"""Writing many rows."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -32,6 +32,23 @@ def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Seque
             cursor.execute(statement + ", ".join([placeholders] * len(batch)), values)
             count += len(batch)
     return count
+
+
+def update_rows(model: type[Model], instances: Iterable[Model], field_names: Sequence[str]) -> None:
+    """As bulk_update, which takes many times as long to put its statements together."""
+    quote = connection.ops.quote_name
+    fields: list[Any] = [model._meta.get_field(name) for name in field_names]
+    assignments = ", ".join(f"{quote(field.column)} = %s" for field in fields)
+    rows = [
+        [
+            *(field.get_db_prep_save(getattr(instance, field.attname), connection) for field in fields),
+            instance.pk,
+        ]
+        for instance in instances
+    ]
+    if rows:
+        with connection.cursor() as cursor:
+            cursor.executemany(f"UPDATE {quote(model._meta.db_table)} SET {assignments} WHERE id = %s", rows)
 
 
 def refresh_statistics(*models: type[Model]) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from django.db import transaction
 
+from annotation.common.bulk_writes import update_rows
 from annotation.common.phrasing import counted, listed
 from annotation.corrections.changes import BATCH, TextChange, TextCorrection
 from annotation.corrections.effects import CorrectionSummary, Effects
@@ -24,7 +25,7 @@ def _store_wordings(changes: list[TextChange]) -> None:
     sources = [
         Segment(pk=change.segment.pk, source=change.new) for change in changes if not change.translation
     ]
-    Segment.objects.bulk_update(sources, ["source"], BATCH // 4)
+    update_rows(Segment, sources, ["source"])
     texts = (
         TranslatedSegment(translation=change.translation, segment=change.segment, text=change.new)
         for change in changes
@@ -79,9 +80,7 @@ def correct_texts(
     _store_wordings(effects.changes)
     _store_history(effects.changes, actor, rate_again=rate_again)
     effects.imports.store(rate_again=rate_again)
-    effects.ratings.keep()
-    if rate_again:
-        effects.ratings.ask_again(effects.new_wordings)
+    effects.ratings.store(effects.new_wordings, rate_again=rate_again)
     _log(project, effects, actor, rate_again=rate_again)
     data_changed.send(Project, project=project)
     return summary

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from annotation.common.bulk_writes import in_batches
+from annotation.common.bulk_writes import in_batches, update_rows
 from annotation.corrections.changes import BATCH, TextChange
 from annotation.corrections.ratings import note_seen
 from annotation.projects.models import Judgement, MetricReference, OutsidePostEdit, Project
@@ -67,13 +67,5 @@ class ChangedImports:
         if rate_again:
             for judgement in self._of_earlier_wordings:
                 judgement.is_outdated = True
-        Judgement.objects.bulk_create(
-            self._judgements,
-            BATCH,
-            update_conflicts=True,
-            unique_fields=["id"],
-            update_fields=[*SEEN_FIELDS, "is_outdated"],
-        )
-        OutsidePostEdit.objects.bulk_create(
-            self._post_edits, BATCH, update_conflicts=True, unique_fields=["id"], update_fields=SEEN_FIELDS
-        )
+        update_rows(Judgement, self._judgements, [*SEEN_FIELDS, "is_outdated"])
+        update_rows(OutsidePostEdit, self._post_edits, SEEN_FIELDS)

@@ -5,12 +5,19 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from annotation.common.bulk_writes import in_batches
+from annotation.common.bulk_writes import in_batches, update_rows
 from annotation.corrections.changes import BATCH, TextChange
 from annotation.projects.members.standing import Standing, standings
 from annotation.projects.models import Project, SeenWordings, Translation
 from annotation.projects.texts.wordings import TextKey
-from annotation.rating.models import Assignment, AssignmentStatus, Column, OutdatedRating, SegmentRating
+from annotation.rating.models import (
+    Assignment,
+    AssignmentStatus,
+    Column,
+    Columns,
+    OutdatedRating,
+    SegmentRating,
+)
 
 
 def note_seen(judged: SeenWordings, change: TextChange) -> bool:
@@ -60,27 +67,42 @@ class ChangedRatings:
         for document_ids in in_batches(self._changes, BATCH):
             self.cells += self._cells_in(document_ids, lock=lock)
 
-    def _cells_in(self, document_ids: list[int], *, lock: bool) -> Iterator[ChangedCell]:
-        in_documents = Column.objects.filter(assignment__document__in=document_ids)
-        columns = in_documents.select_related("assignment__member", "assignment__document").order_by("id")
-        if lock:
-            # The same rows as a save locks, so that each save comes wholly before the correction or after.
-            columns = columns.select_for_update(of=("assignment", "self"))
-        loaded_columns = list(columns)
-        positions = {position for document_id in document_ids for position in self._changes[document_id]}
-        stored = SegmentRating.objects.filter(
-            column__in=in_documents, position__range=(min(positions), max(positions))
-        )
-        ratings = {(rating.column_id, rating.position): rating for rating in stored}
-        for column in loaded_columns:
+    def _places_in(
+        self, columns: Columns, assignments: Mapping[int, Assignment]
+    ) -> Iterator[tuple[Column, list[TextChange]]]:
+        """Each column with the changes to one of its segments."""
+        for column in columns.order_by("id"):
+            # A preview holds no lock, so work may be handed out while it reads.
+            if column.assignment_id not in assignments:
+                continue
+            column.assignment = assignments[column.assignment_id]
+            passage = column.assignment.passage
             for position, in_segment in self._changes[column.assignment.document_id].items():
-                changes = [
-                    change
-                    for change in in_segment
-                    if change.key.translation_id in (None, column.translation_id)
-                ]
-                if changes and position in column.assignment.passage and position not in column.gaps:
-                    yield _changed_cell(column, ratings.get((column.pk, position)), changes)
+                if position not in passage or position in column.gaps:
+                    continue
+                shown = (None, column.translation_id)
+                if changes := [change for change in in_segment if change.key.translation_id in shown]:
+                    yield column, changes
+
+    def _cells_in(self, document_ids: list[int], *, lock: bool) -> Iterator[ChangedCell]:
+        work = Assignment.objects.filter(document__in=document_ids).select_related("member", "document")
+        if lock:
+            # A save locks its assignment too, so each comes wholly before the correction or after it.
+            work = work.select_for_update(of=("self",))
+        assignments = {assignment.pk: assignment for assignment in work.order_by("id")}
+        columns = Column.objects.filter(assignment__document__in=document_ids)
+        places = {
+            (column.pk, changes[0].segment.position): (column, changes)
+            for column, changes in self._places_in(columns, assignments)
+        }
+        # Only the few that change are read whole.
+        rows = SegmentRating.objects.filter(column__in=columns).values_list("column", "position", "pk")
+        rating_ids = {
+            (column_id, position): pk for column_id, position, pk in rows if (column_id, position) in places
+        }
+        ratings = SegmentRating.objects.in_bulk(rating_ids.values())
+        for place, (column, changes) in places.items():
+            yield _changed_cell(column, ratings.get(rating_ids.get(place, 0)), changes)
 
     @cached_property
     def cells_to_rate_again(self) -> list[ChangedCell]:
@@ -118,26 +140,23 @@ class ChangedRatings:
             and not assignment.document.is_retired
         ]
 
-    def keep(self) -> None:
-        ratings = [cell.rating for cell in self.cells if cell.rating]
-        SegmentRating.objects.bulk_create(
-            ratings,
-            BATCH,
-            update_conflicts=True,
-            unique_fields=["id"],
-            update_fields=["seen_source", "seen_text"],
-        )
+    def store(self, wordings: Mapping[TextKey, str], *, rate_again: bool) -> None:
+        """`wordings` are as they are once corrected."""
+        emptied = self.cells_to_rate_again if rate_again else []
+        emptied_ratings = {cell.rating for cell in emptied}
+        kept = [cell.rating for cell in self.cells if cell.rating and cell.rating not in emptied_ratings]
+        update_rows(SegmentRating, kept, ["seen_source", "seen_text"])
+        if emptied:
+            self._ask_again(emptied, wordings)
 
-    def ask_again(self, wordings: Mapping[TextKey, str]) -> None:
-        """Call it after `keep`, with the wordings as they are once corrected."""
-        cells = self.cells_to_rate_again
+    def _ask_again(self, cells: list[ChangedCell], wordings: Mapping[TextKey, str]) -> None:
         outdated = (_as_outdated(cell.rating, wordings, cell.key) for cell in cells if cell.rating)
         OutdatedRating.objects.bulk_create(outdated, BATCH)
         for rating_ids in in_batches((cell.rating.pk for cell in cells if cell.rating), BATCH):
             SegmentRating.objects.filter(pk__in=rating_ids).delete()
         for cell in cells:
             cell.column.outdated = sorted({*cell.column.outdated, cell.position})
-        Column.objects.bulk_update({cell.column for cell in cells}, ["outdated"], BATCH // 4)
+        update_rows(Column, {cell.column for cell in cells}, ["outdated"])
         for assignment_ids in in_batches((assignment.pk for assignment in self.to_give_back), BATCH):
             Assignment.objects.filter(pk__in=assignment_ids).update(status=AssignmentStatus.STARTED)
 

@@ -1,8 +1,6 @@
-"""How the audit log names an import's files, and forgets a file's name that gives a person away."""
+"""How the audit log names an import's files, and forgets what an anonymised rater's workbook was called."""
 
 import re
-import unicodedata
-from collections.abc import Collection
 
 from annotation.common.phrasing import listed
 from annotation.exchange.importing.summaries import ImportSummary, in_words
@@ -10,9 +8,6 @@ from annotation.projects.audit_log import log_event
 from annotation.projects.models import Member, Project
 
 MOST_FILES_NAMED = 20
-NAMED_FILE = re.compile("the (file|workbook) “([^”]*)”")
-# Shorter parts of a name, such as initials, would be found in any file's.
-SHORTEST_TELLING_PART = 3
 
 
 def _named(summary: ImportSummary) -> str:
@@ -28,26 +23,9 @@ def log_import(project: Project, summaries: list[ImportSummary], actor: str) -> 
     log_event(project, actor, f"Imported {added} from {files}.")
 
 
-def _plain(text: str) -> str:
-    """File names often do without capitals and accents."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
-
-
-def erase_file_names(member: Member, names: Collection[str]) -> None:
-    """Of the member's workbooks and of files with a part of their name, once the log has their pseudonym."""
-    parts = {part for name in names for part in re.findall(r"[^\W\d_]+", _plain(name))}
-    telling = [part for part in parts if len(part) >= SHORTEST_TELLING_PART]
-    is_their_workbook = re.compile(rf" of {re.escape(member.pseudonym)}(?![\w-])")
-
-    def replacement(match: re.Match[str]) -> str:
-        is_telling = any(part in _plain(match[2]) for part in telling)
-        return (
-            f"a {match[1]}" if is_telling or is_their_workbook.match(match.string, match.end()) else match[0]
-        )
-
-    for event in member.project.events.filter(text__startswith="Imported "):
-        text = NAMED_FILE.sub(replacement, event.text)
-        if text != event.text:
-            event.text = text
-            event.save(update_fields=["text"])
+def erase_workbook_names(member: Member) -> None:
+    """A workbook is called after its rater in any number of ways. The log has their pseudonym by now."""
+    named = re.compile(rf"the workbook “[^”]*”(?= of {re.escape(member.pseudonym)}(?![\w-]))")
+    for event in member.project.events.filter(text__contains="the workbook “"):
+        event.text = named.sub("a workbook", event.text)
+        event.save(update_fields=["text"])

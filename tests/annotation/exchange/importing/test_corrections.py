@@ -224,4 +224,8 @@ def test_the_audit_log_names_files_until_their_person_is_anonymised(project, rat
         f"the workbook “zs.xlsx” of {rater.label}.",
     ]
     anonymise(rater, "Sample coordinator")
-    assert files() == ["a file.", "the file “late.csv”.", f"a workbook of {rater.pseudonym}."]
+    assert files() == [
+        f"the file “from_{rater.pseudonym}.csv”.",
+        "the file “late.csv”.",
+        f"a workbook of {rater.pseudonym}.",
+    ]
