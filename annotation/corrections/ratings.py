@@ -167,6 +167,7 @@ def _as_outdated(rating: SegmentRating, wordings: Mapping[TextKey, str], key: Te
         position=rating.position,
         scores=rating.scores,
         post_edit=rating.post_edit,
+        spans=rating.spans,
         source=wordings[TextKey(key.segment_id)] if rating.seen_source is None else rating.seen_source,
         text=wordings[key] if rating.seen_text is None else rating.seen_text,
     )

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from annotation.common.json_lists import ListHolds
 from annotation.common.limits import NAME_CHARACTERS
-from annotation.projects.models import Document, Member, Project, SeenWordings, Translation
+from annotation.projects.models import Document, JudgementSet, Member, Project, SeenWordings, Translation
 
 
 class Passage(models.Model):
@@ -30,6 +30,25 @@ class Passage(models.Model):
         return range(self.first_segment, self.last_segment + 1)
 
 
+class ProtocolName(models.TextChoices):
+    GRID = "grid", "Categories"
+    GRID_SPANS = "grid-spans", "Categories and error spans"
+    DA = "da", "Direct assessment"
+    ESA = "esa", "Error span annotation (ESA)"
+    MQM = "mqm", "MQM"
+
+
+# Their scores are by the project's rubric, so their ratings are pooled.
+BY_RUBRIC = (ProtocolName.GRID, ProtocolName.GRID_SPANS)
+
+
+class Suggesting(models.TextChoices):
+    """Where the spans come from that raters are offered."""
+
+    IMPORTED = "imported"
+    POST_EDITS = "post-edits"
+
+
 class Anchors(models.TextChoices):
     """What stands beside a translation whose rivals have been rated already."""
 
@@ -44,6 +63,14 @@ class Campaign(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="campaigns")
     name = models.CharField(max_length=NAME_CHARACTERS)
+    protocol = models.CharField(max_length=10, choices=ProtocolName, default=ProtocolName.GRID)
+    typology = models.TextField(blank=True)
+    guidelines = models.TextField(blank=True)
+    reference = models.ForeignKey(Translation, models.RESTRICT, null=True, related_name="+")
+    hides_source = models.BooleanField(default=False)
+    suggesting = models.CharField(max_length=10, choices=Suggesting, blank=True)
+    suggestion_set = models.ForeignKey(JudgementSet, models.RESTRICT, null=True, related_name="+")
+    percent_unsuggested = models.PositiveSmallIntegerField(default=20)
     translations = models.ManyToManyField(Translation, related_name="+")
     has_all_raters = models.BooleanField(default=True)
     raters = models.ManyToManyField(Member, related_name="+")
@@ -93,6 +120,8 @@ class Exercise(Passage):
 
     document = models.OneToOneField(Document, models.RESTRICT, related_name="exercise")
     purpose = models.CharField(max_length=10, choices=Purpose)
+    # It goes to those who have work of this protocol.
+    protocol = models.CharField(max_length=10, choices=ProtocolName, default=ProtocolName.GRID)
     translations = models.ManyToManyField(Translation, related_name="exercises")
     # A draft is given to no one, and leaves its document in the campaigns.
     is_draft = models.BooleanField(default=False)
@@ -108,6 +137,8 @@ class Expectation(models.Model):
     translation = models.ForeignKey(Translation, models.RESTRICT, related_name="+")
     # The lowest and the highest acceptable score, by category.
     ranges = models.JSONField(default=dict)
+    # The errors that a rater should mark, as a grid's field holds them. None expects nothing.
+    spans = models.TextField(null=True)  # noqa: DJ001
     feedback = models.TextField(blank=True)
     # A text with a fault put in, which raters see in place of the translation's own.
     planted = models.TextField(blank=True)
@@ -165,10 +196,14 @@ class Assignment(Passage):
     key = models.CharField(max_length=16, default=new_key, unique=True)
     member = models.ForeignKey(Member, models.CASCADE, related_name="assignments")
     document = models.ForeignKey(Document, models.RESTRICT, related_name="assignments")
-    # An assignment is either a campaign's or an exercise's.
+    # An exercise is shown as the rater's campaign shows its work, and is no part of its coverage.
     campaign = models.ForeignKey(Campaign, models.RESTRICT, null=True, related_name="assignments")
     exercise = models.ForeignKey(Exercise, models.CASCADE, null=True, related_name="assignments")
     handout = models.ForeignKey(Handout, models.SET_NULL, null=True, related_name="assignments")
+    # Its campaign's, which cannot change. It is here too, so that a save need not read the campaign.
+    protocol = models.CharField(max_length=10, choices=ProtocolName, default=ProtocolName.GRID)
+    # False for the share of a campaign's work that is done without its suggestions, to compare with.
+    shows_suggestions = models.BooleanField(default=False)
     # The place in the member's own order of documents.
     position = models.IntegerField()
     status = models.CharField(max_length=10, choices=AssignmentStatus, default=AssignmentStatus.ASSIGNED)
@@ -216,6 +251,10 @@ class Columns(models.QuerySet["Column"]):
         """What results and tables are made of, but for each column's gaps and outdated positions."""
         return self.of_counted_work(unfinished=unfinished, left_out=left_out).countable()
 
+    def by_rubric(self) -> Self:
+        """Those whose scores are by the project's rubric. judgements.py reads the others."""
+        return self.filter(assignment__protocol__in=BY_RUBRIC)
+
     def ratings(self) -> "models.QuerySet[SegmentRating]":
         """The segment ratings in these columns, without the outdated ones."""
         in_columns = SegmentRating.objects.filter(column__in=self)
@@ -251,6 +290,8 @@ class SegmentRating(SeenWordings):
     position = models.PositiveIntegerField()
     scores = models.JSONField(default=dict)
     post_edit = models.TextField(null=True)  # noqa: DJ001  (null is untouched, empty is emptied)
+    # A JSON list, just as the page sent it, since changes are compared as text. Null is not looked at yet.
+    spans = models.TextField(null=True)  # noqa: DJ001
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["column", "position"], name="one_rating")]
@@ -263,6 +304,7 @@ class OutdatedRating(models.Model):
     position = models.PositiveIntegerField()
     scores = models.JSONField(default=dict)
     post_edit = models.TextField(null=True)  # noqa: DJ001
+    spans = models.TextField(null=True)  # noqa: DJ001
     # The wordings that it saw.
     source = models.TextField()
     text = models.TextField()

@@ -25,5 +25,7 @@ class Scope(Body):
             "assignment__member__pseudonym__in": self.raters,
             "assignment__document__name__in": self.documents,
         }
-        counted = Column.objects.of(project).counted(unfinished=self.unfinished, left_out=left_out)
+        counted = (
+            Column.objects.of(project).counted(unfinished=self.unfinished, left_out=left_out).by_rubric()
+        )
         return counted.filter(**{lookup: names for lookup, names in filters.items() if names})

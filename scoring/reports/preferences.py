@@ -47,7 +47,7 @@ def spacy_models() -> list[str]:
 def data_sets(accesses: Iterable[Access]) -> list[DataSet]:
     """Those of the projects whose results the visitor may read."""
     projects = [access.project for access in accesses if access.analyses]
-    counted = Column.objects.filter(translation__project__in=projects).counted()
+    counted = Column.objects.filter(translation__project__in=projects).counted().by_rubric()
     names = defaultdict(list)
     for project_id in counted.order_by().values_list("translation__project", flat=True).distinct():
         names[project_id].append("")

@@ -17,6 +17,7 @@ from annotation.projects.models import (
     TranslatedSegment,
     Translation,
 )
+from annotation.rating.judgements import own_judged_texts
 from annotation.rating.scope import Scope
 from scoring.arrays import Floats, Integers
 from scoring.stats.resampling import Clusters
@@ -116,6 +117,29 @@ def _frame(rows: QuerySet[object], fields: dict[str, str]) -> pd.DataFrame:  # t
     return pd.DataFrame(list(rows.values_list(*fields.values())), columns=list(fields))
 
 
+def _with_campaigns(imported: pd.DataFrame, project: Project) -> pd.DataFrame:
+    """The scores and penalties of the project's own campaigns are judgements like the imported ones."""
+    rows = [
+        (
+            judged.segment_id,
+            judged.judgement,
+            False,
+            judged.is_penalty,
+            1,
+            judged.translation_id,
+            judged.rater,
+            judged.score,
+        )
+        for judged in own_judged_texts(project)
+        if judged.score is not None
+    ]
+    own = pd.DataFrame(rows, columns=list(JUDGEMENT_FIELDS))
+    own["group"] = own.groupby(["name", "segment", "translation"]).cumcount() + 1
+    if own.empty or imported.empty:
+        return imported if own.empty else own
+    return pd.concat([own, imported], ignore_index=True)
+
+
 def _score_table(rows: Sequence[dict[str, float]], categories: list[str]) -> Floats:
     table = np.array([[*map(row.get, categories)] for row in rows], np.float64)
     return table.reshape(len(rows), len(categories))
@@ -141,6 +165,8 @@ class Study:
         judged = judged.counted().order_by("judgement_set_id", "id")
         edited = OutsidePostEdit.objects.filter(translation__project=project).counted().order_by("id")
         judgements = _frame(judged if with_outside else judged.none(), JUDGEMENT_FIELDS)
+        if with_outside:
+            judgements = _with_campaigns(judgements, project)
         outside_edits = _frame(edited if with_outside else edited.none(), OUTSIDE_EDIT_FIELDS)
 
         self._read_structure()

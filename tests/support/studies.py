@@ -3,6 +3,7 @@
 import csv
 import io
 import itertools
+import json
 import random
 
 from django.test import Client
@@ -22,7 +23,7 @@ from annotation.projects.members import inviting
 from annotation.projects.members.links import issue_link
 from annotation.projects.models import Kind, Role
 from annotation.projects.save_protocol import SaveBatch
-from annotation.rating.campaigns.design import Design
+from annotation.rating.campaigns.design import Design, Task
 from annotation.rating.campaigns.handing_out import hand_out
 from annotation.rating.campaigns.saved_designs import campaign_for
 from annotation.rating.exercises.giving_out import give_exercise
@@ -110,6 +111,7 @@ def design(project, raters=None, translations=None, **options):
     chosen = (
         project.translations.filter(name__in=translations) if translations else project.translations.all()
     )
+    options.setdefault("task", Task(protocol=options.pop("protocol", "grid")))
     return Design(ids(chosen), ids(raters) if raters else None, **options)
 
 
@@ -125,9 +127,9 @@ def add_exercise(document, purpose, passage, translations):
     return exercise
 
 
-def first_work(project, member=None):
+def first_work(project, member=None, **design):
     member = member or add_translator(project)
-    assign(project, [member])
+    assign(project, [member], **design)
     return submitting.next_assignment(member)
 
 
@@ -154,17 +156,35 @@ def enter(assignment, values):
 
 
 def rate(assignment, score=lambda name, position, number: 5, submit=True):
-    """Fills every category by translation name, position (0 for the whole) and column number."""
-    values = {}
+    """Fills every category by translation name, position (0 for the whole) and column number.
+
+    Where the protocol has spans and none are entered, it says that there are no errors.
+    """
+    sheet = submitting.own_sheet(assignment.member, assignment.key)
+    values = {key: "[]" for key, value in sheet.fields.items() if key.startswith("spans/") and value is None}
     for column in assignment.columns.all():
         for position in [0, *(each for each in assignment.passage if each not in column.gaps)]:
             value = score(column.translation.name, position, column.number)
             cell = f"score/{position}/{column.number}" if position else f"total/{column.number}"
-            values.update((f"{cell}/{key}", value) for key in assignment.member.project.rubric.keys)
-    enter(assignment, values)
+            values.update(
+                (f"{cell}/{key}", value) for key in sheet.categories if f"{cell}/{key}" in sheet.fields
+            )
+    if values:
+        enter(assignment, values)
     if submit:
         submitting.submit(assignment.member, assignment.key)
     assignment.refresh_from_db()
+
+
+def span(text, words, severity="minor", **details):
+    start = text.index(words)
+    return {"start": start, "end": start + len(words), "text": words, "severity": severity, **details}
+
+
+def mark(assignment, position, name, *spans):
+    """Enters the spans of one translation's text, and returns the server's answer."""
+    number = assignment.columns.get(translation__name=name).number
+    return enter(assignment, {f"spans/{position}/{number}": json.dumps(spans)})[0]
 
 
 def table(project, name, include_unfinished=False, include_left_out=False):

@@ -11,7 +11,7 @@ from annotation.exchange.exports.project_texts import ProjectTexts
 from annotation.exchange.exports.request import ExportRequest
 from annotation.exchange.formats.bundle import FileDocument, FileRating, RatedColumn, RatedWording
 from annotation.exchange.formats.evaluation import ort_json
-from annotation.rating.models import Assignment, Column, Comment
+from annotation.rating.models import BY_RUBRIC, Assignment, Column, Comment
 
 WORK_ORDER = ("member_id", "position", "id")
 
@@ -71,7 +71,7 @@ class _StoredWork:
 
 
 def _file_ratings(texts: ProjectTexts) -> Iterator[FileRating]:
-    assignments = Assignment.objects.of(texts.project).counted()
+    assignments = Assignment.objects.of(texts.project).counted().filter(protocol__in=BY_RUBRIC)
     work = _StoredWork(assignments, texts.translation_names)
     for assignment in assignments.select_related("member").order_by(*WORK_ORDER).iterator():
         columns = work.columns(assignment)

@@ -32,7 +32,9 @@ def _add_judgements(texts: ProjectTexts) -> None:
 
 
 def _add_ratings(texts: ProjectTexts) -> None:
-    columns = Column.objects.of(texts.project).counted().filter(translation__in=texts.translation_names)
+    columns = (
+        Column.objects.of(texts.project).counted().by_rubric().filter(translation__in=texts.translation_names)
+    )
     ratings = columns.ratings().order_by("column__translation", "id")
     rows = ratings.values_list("column__assignment__document", "position", "column__translation", "scores")
     for document_id, position, translation_id, scores in rows.iterator():

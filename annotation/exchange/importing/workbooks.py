@@ -163,7 +163,7 @@ class _SheetImport:
     def store(self) -> Assignment:
         self._take_values()
         merge = self.merge
-        missing = list(merge.sheet.missing_scores())
+        missing = list(merge.sheet.missing_answers())
         has_scores = len(missing) < len(merge.sheet.score_keys())
         is_accepted = self.context.choices.accept_unfinished and has_scores
         is_all_but_done = len(missing) <= self.most_strays and not any(map(self._is_to_rate_again, missing))

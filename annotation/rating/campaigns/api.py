@@ -13,7 +13,7 @@ from annotation.rating.campaigns.estimates import Estimate, Share
 from annotation.rating.campaigns.handing_out import hand_out
 from annotation.rating.campaigns.passages import passages_as_typed
 from annotation.rating.campaigns.previewing import Preview
-from annotation.rating.campaigns.work_requests import WorkRequest, requested
+from annotation.rating.campaigns.work_requests import WorkRequest, requested, task_as_requested
 from annotation.rating.models import Assignment, Campaign
 
 FILTERS = {
@@ -34,6 +34,7 @@ def _assignment_json(assignment: Assignment) -> dict[str, object]:
     return {
         "id": assignment.pk,
         "campaign": assignment.campaign.name if assignment.campaign else None,
+        "protocol": assignment.protocol,
         "rater": assignment.member.pseudonym,
         "document": assignment.document.name,
         "first_segment": assignment.first_segment,
@@ -89,6 +90,7 @@ class CampaignsView(ProjectView):
     def get(self, request: Request, **_: Any) -> Response:
         project = self.access.project
         translations = dict(project.translations.values_list("pk", "name"))
+        sets = dict(project.judgement_sets.values_list("pk", "name"))
         raters = dict(project.members.values_list("pk", "pseudonym"))
         documents = dict(project.documents.values_list("pk", "name"))
 
@@ -112,6 +114,7 @@ class CampaignsView(ProjectView):
                 },
                 "allow_gaps": design.allow_gaps,
                 "anchors": design.anchors,
+                **task_as_requested(design.task, translations, sets),
                 "is_finished": campaign.is_finished,
             }
 

@@ -16,7 +16,7 @@ from annotation.rating.campaigns.design import Design
 from annotation.rating.campaigns.eligibility import NOTHING, Eligibility
 from annotation.rating.campaigns.given_work import GivenWork, given_work
 from annotation.rating.campaigns.passages import Documents, passages_of
-from annotation.rating.models import OPEN_STATUSES, AssignmentStatus, Campaign
+from annotation.rating.models import BY_RUBRIC, OPEN_STATUSES, AssignmentStatus, Campaign, ProtocolName
 
 # By translation, the positions of a passage at which it has no text.
 Gaps = Mapping[int, tuple[int, ...]]
@@ -116,12 +116,18 @@ class Coverage:
     def short_passages(self) -> list[PassageCoverage]:
         return [passage for passage in self.passages if passage.short]
 
+    def seen(self, document: int, passage: range) -> dict[int, frozenset[int]]:
+        return self.eligibility.seen(document, passage, self.design.task.protocol)
+
     def is_its_work(self, work: GivenWork) -> bool:
         """Its raters' work in other campaigns is its own too, since they cannot get those texts again."""
         if work.campaign is None:
             return False
         if work.campaign == self.campaign_id:
             return True
+        # Only plain ratings are pooled. Any other campaign is a judgement of its own in the results.
+        if self.design.task.protocol != ProtocolName.GRID or work.protocol not in BY_RUBRIC:
+            return False
         if self.design.raters is not None:
             return work.rater in self.design.raters
         return work.campaign not in self.survey.imported_campaigns or work.rater in self.survey.translators
@@ -156,7 +162,7 @@ class Coverage:
                 rated = _rated_in(part, work, gaps) - self.eligibility.written[work.rater]
                 holdings.append(_Holding(rated, work.status == AssignmentStatus.SUBMITTED))
         # Only where everyone is wanted does it matter who could still come.
-        seen = self.eligibility.seen(document, part) if self.design.raters_per_passage is None else {}
+        seen = self.seen(document, part) if self.design.raters_per_passage is None else {}
         state = (tuple(gaps), tuple(holdings), tuple(seen.items()))
         if state not in self._known:
             places = {translation: self._places(translation, holdings, seen) for translation in gaps}

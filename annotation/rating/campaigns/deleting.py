@@ -37,6 +37,7 @@ class WorkCounts:
     scores: int
     post_edits: int
     comments: int
+    marked_texts: int
     paid_minutes: int
     # What a member did elsewhere, and came with a file.
     imported_judgements: int = 0
@@ -48,6 +49,8 @@ class WorkCounts:
             counted(self.post_edits, "post-edit"),
             counted(self.comments, "comment"),
         ]
+        if self.marked_texts:
+            held.append(f"the error marks of {counted(self.marked_texts, 'text')}")
         if self.paid_minutes:
             held.append(f"{counted(self.paid_minutes, 'minute')} of paid time")
         imported = []
@@ -79,6 +82,7 @@ def count_work(assignments: QuerySet[Assignment], leaving: Member | None = None)
         scores=score_count,
         post_edits=ratings.exclude(post_edit=None).count(),
         comments=Comment.objects.filter(assignment__in=assignments).exclude(text="").count(),
+        marked_texts=ratings.exclude(spans=None).count(),
         paid_minutes=round(minutes),
         imported_judgements=leaving.judgements.count() if leaving else 0,
         imported_post_edits=_outside_post_edits(leaving).count() if leaving else 0,

@@ -1,12 +1,30 @@
 """What a campaign wants rated, and by whom."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 
-from annotation.rating.models import Anchors, Campaign, CampaignDocument
+from annotation.rating.models import Anchors, Campaign, CampaignDocument, ProtocolName
 
 MOST_COLUMNS = 6
 FEWEST_PASSAGE_WORDS = 20
+
+
+@dataclass(frozen=True)
+class Task:
+    """What raters are shown and asked. The fields are named as in Campaign."""
+
+    protocol: str = ProtocolName.GRID
+    # Both are empty for the protocol's own.
+    typology: str = ""
+    guidelines: str = ""
+    # A translation that is shown beside the source or, where it has a text, in its place.
+    reference_id: int | None = None
+    hides_source: bool = False
+    # One of Suggesting, or empty for no suggestions.
+    suggesting: str = ""
+    suggestion_set_id: int | None = None
+    # The share of assignments that is done without them, to show how far they sway raters.
+    percent_unsuggested: int = 20
 
 
 @dataclass(frozen=True)
@@ -31,6 +49,7 @@ class Design:
     allow_gaps: bool = False
     # Until the coordinator has chosen, there is one anchor, and no one is shown a text again as an anchor.
     anchors: Anchors | None = None
+    task: Task = Task()
 
 
 def design_of(campaign: Campaign) -> Design:
@@ -52,6 +71,7 @@ def design_of(campaign: Campaign) -> Design:
         own_passages=own_passages,
         allow_gaps=campaign.allow_gaps,
         anchors=Anchors(campaign.anchors) if campaign.anchors else None,
+        task=Task(**{part.name: getattr(campaign, part.name) for part in fields(Task)}),
     )
 
 
@@ -64,6 +84,8 @@ def store_design(campaign: Campaign, design: Design) -> None:
     campaign.passage_words = design.passage_words
     campaign.allow_gaps = design.allow_gaps
     campaign.anchors = design.anchors or ""
+    for name, value in vars(design.task).items():
+        setattr(campaign, name, value)
     campaign.save()
     campaign.translations.set(design.translations)
     campaign.raters.set(design.raters or ())

@@ -7,9 +7,14 @@ from annotation.common.errors import Refused
 from annotation.projects.members.standing import Standing, standing_of
 from annotation.projects.models import Member, Project, Translation
 from annotation.rating.campaigns.given_work import GivenWork
-from annotation.rating.models import Assignment
+from annotation.rating.models import BY_RUBRIC, Assignment
 
 NOTHING = frozenset[int]()
+
+
+def is_same_task(protocol: str, other: str) -> bool:
+    """Someone who has scored a text by the rubric may still be asked for its MQM errors."""
+    return protocol == other or (protocol in BY_RUBRIC and other in BY_RUBRIC)
 
 
 class Eligibility:
@@ -28,11 +33,11 @@ class Eligibility:
         for rater, translation in authorships.values_list("member", "translation"):
             self.written[rater] |= {translation}
 
-    def seen(self, document: int, passage: range) -> dict[int, frozenset[int]]:
-        """By rater, the translations of which they have been given a text in the passage."""
+    def seen(self, document: int, passage: range, protocol: str) -> dict[int, frozenset[int]]:
+        """By rater, the translations of which they have had a text in the passage, for the same task."""
         seen: dict[int, frozenset[int]] = {}
         for work in self.given.get(document, ()):
-            if shown := work.shown_in(passage):
+            if is_same_task(work.protocol, protocol) and (shown := work.shown_in(passage)):
                 seen[work.rater] = shown | seen[work.rater] if work.rater in seen else shown
         return seen
 

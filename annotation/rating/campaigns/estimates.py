@@ -29,8 +29,10 @@ class Pace:
     timed: int
 
 
-def pace_of(project: Project, documents: Documents) -> Pace:
-    submitted = Assignment.objects.of(project).filter(status=AssignmentStatus.SUBMITTED, exercise=None)
+def pace_of(project: Project, documents: Documents, protocol: str) -> Pace:
+    submitted = Assignment.objects.of(project).filter(
+        status=AssignmentStatus.SUBMITTED, exercise=None, protocol=protocol
+    )
     latest = submitted.exclude(minutes=None, active_seconds=None).order_by("-pk")[:MOST_TIMED]
     paces = []
     for assignment in Assignment.objects.filter(pk__in=latest).annotate(width=Count("columns")):

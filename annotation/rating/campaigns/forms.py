@@ -11,6 +11,7 @@ from annotation.projects.members.standing import Standing, standing_of
 from annotation.projects.models import Member, Role, Translation
 from annotation.rating.campaigns.design import FEWEST_PASSAGE_WORDS, MOST_COLUMNS, Design, design_of
 from annotation.rating.campaigns.passages import Documents, passages_as_typed, read_passages
+from annotation.rating.campaigns.task_form import TaskForm
 from annotation.rating.models import Campaign
 
 LARGEST_NUMBER = 1_000_000
@@ -45,7 +46,7 @@ def _optional_number(
     )
 
 
-class DesignForm(forms.Form):
+class DesignForm(TaskForm):
     name = forms.CharField(label="Name of the campaign", max_length=NAME_CHARACTERS)
     translations = forms.ModelMultipleChoiceField(
         Translation.objects.none(),
@@ -102,7 +103,7 @@ class DesignForm(forms.Form):
             "length": self.saved.length,
             "passage_words": self.saved.passage_words,
         }
-        super().__init__(data, initial=initial)
+        super().__init__(data, project, self.saved.task, initial)
         fields: dict[str, Any] = self.fields
         fields["translations"].queryset = translations
         fields["raters"].queryset = project.members.filter(pk__in=self.all_raters)
@@ -159,4 +160,5 @@ class DesignForm(forms.Form):
             allow_gaps=data["allow_gaps"],
             # Another late translation is another decision.
             anchors=self.saved.anchors if translations == self.saved.translations else None,
+            task=self.task(),
         )

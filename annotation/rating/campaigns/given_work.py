@@ -6,7 +6,7 @@ from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from django.db.models import Aggregate, OuterRef, QuerySet, Subquery, TextField
+from django.db.models import Aggregate, Case, OuterRef, QuerySet, Subquery, TextField, When
 
 from annotation.projects.models import Project
 from annotation.rating.models import Assignment, Column
@@ -29,6 +29,7 @@ class GivenWork(NamedTuple):
     status: str
     # None for an exercise.
     campaign: int | None
+    protocol: str
     translations: frozenset[int]
     # By translation.
     uneven: Mapping[int, UnevenColumn]
@@ -83,14 +84,23 @@ def given_work(project: Project, **filters: object) -> dict[int, list[GivenWork]
     uneven = _uneven_columns(assignments)
     columns = Column.objects.filter(assignment=OuterRef("pk")).order_by().values("assignment")
     translations = Subquery(columns.values_list(_Joined("translation")))
+    campaign_unless_exercise = Case(When(exercise=None, then="campaign"))
     rows = assignments.order_by("pk").values_list(
-        "pk", "document", "member", "first_segment", "last_segment", "status", "campaign", translations
+        "pk",
+        "document",
+        "member",
+        "first_segment",
+        "last_segment",
+        "status",
+        campaign_unless_exercise,
+        "protocol",
+        translations,
     )
     by_document = defaultdict(list)
-    for pk, document, rater, first, last, status, campaign, joined in rows.iterator():
+    for pk, document, rater, first, last, status, campaign, protocol, joined in rows.iterator():
         passage = _passage(first, last + 1)
         work = GivenWork(
-            pk, rater, passage, status, campaign, _translations(joined), uneven.get(pk, NONE_UNEVEN)
+            pk, rater, passage, status, campaign, protocol, _translations(joined), uneven.get(pk, NONE_UNEVEN)
         )
         by_document[document].append(work)
     return by_document

@@ -12,9 +12,9 @@ from annotation.rating.campaigns.balancing import ColumnOrders
 from annotation.rating.campaigns.eligibility import NOTHING, Eligibility
 from annotation.rating.campaigns.given_work import given_work
 from annotation.rating.models import (
-    OPEN_STATUSES,
     Assignment,
     AssignmentStatus,
+    Campaign,
     Column,
     Exercise,
     Handout,
@@ -40,6 +40,8 @@ class PlannedAssignment:
     passage: range
     columns: tuple[PlannedColumn, ...]
     exercise: Exercise | None = None
+    # For an exercise, the campaign whose work it must look like. None is the one that is being handed out.
+    campaign: int | None = None
     # The assignment whose campaign and hand-out it takes over.
     replaces: Assignment | None = None
 
@@ -58,22 +60,28 @@ PlannedWork = Mapping[int, Sequence[PlannedAssignment]]
 
 
 def exercises_due(
-    project: Project, eligibility: Eligibility, getting_work: Collection[int] = ()
+    project: Project, eligibility: Eligibility, getting_work: Collection[int] = (), protocol: str = ""
 ) -> PlannedWork:
-    """Everyone who has work to do gets each exercise, unless they have seen its passage."""
-    due = defaultdict(list)
+    """Whoever has work of an exercise's protocol, or is getting some, gets it unless they have seen it."""
+    open_work = Assignment.objects.of(project).open().filter(exercise=None).order_by("campaign")
+    campaign_of: dict[tuple[int, str], int | None] = {
+        (rater, of_protocol): campaign
+        for rater, of_protocol, campaign in open_work.values_list("member", "protocol", "campaign").distinct()
+    }
+    # The hand-out's own campaign may have no id yet.
+    campaign_of |= {(rater, protocol): None for rater in getting_work}
     exercises = Exercise.objects.filter(document__project=project, document__is_retired=False, is_draft=False)
-    with_open_work = Assignment.objects.of(project).filter(status__in=OPEN_STATUSES)
-    busy = {*getting_work, *with_open_work.values_list("member", flat=True).distinct()}
+    due = defaultdict(list)
     for exercise in exercises.order_by("pk").prefetch_related("translations"):
         shown = frozenset(translation.pk for translation in exercise.translations.all())
-        seen = eligibility.seen(exercise.document_id, exercise.passage)
+        seen = eligibility.seen(exercise.document_id, exercise.passage, exercise.protocol)
         for rater in eligibility.available:
             allowed = eligibility.allowed(rater, NOTHING, shown)
-            if rater in busy and rater not in seen and allowed:
+            if (rater, exercise.protocol) in campaign_of and rater not in seen and allowed:
                 columns = tuple(map(PlannedColumn, sorted(allowed)))
+                campaign = campaign_of[rater, exercise.protocol]
                 due[rater].append(
-                    PlannedAssignment(exercise.document_id, exercise.passage, columns, exercise)
+                    PlannedAssignment(exercise.document_id, exercise.passage, columns, exercise, campaign)
                 )
     return due
 
@@ -122,11 +130,24 @@ def _assignment(rater: int, planned: PlannedAssignment, handout: Handout | None)
         last_segment=planned.passage[-1],
     )
     if planned.replaces:
-        assignment.campaign_id = planned.replaces.campaign_id
-        assignment.handout_id = planned.replaces.handout_id
-    elif handout and not planned.exercise:
-        assignment.campaign_id = handout.campaign_id
+        for name in ("campaign_id", "handout_id", "protocol", "shows_suggestions"):
+            setattr(assignment, name, getattr(planned.replaces, name))
+    elif planned.exercise:
+        assignment.campaign_id = planned.campaign or (handout.campaign_id if handout else None)
+        assignment.protocol = planned.exercise.protocol
+    elif handout:
+        assignment.campaign = handout.campaign
+        assignment.protocol = handout.campaign.protocol
     return assignment
+
+
+def _choose_suggested(assignments: list[Assignment], campaign: Campaign, generator: random.Random) -> None:
+    """Every so many of one rater's new assignments go without, so that each rater is their own comparison."""
+    percent = generator.randrange(100)
+    for assignment in generator.sample(assignments, len(assignments)):
+        percent += campaign.percent_unsuggested
+        assignment.shows_suggestions = percent < 100
+        percent %= 100
 
 
 def _columns(assignment: Assignment, planned: PlannedAssignment, orders: ColumnOrders) -> list[Column]:
@@ -174,6 +195,9 @@ def store_assignments(
             queue.insert(_place(assignment, queue, generator), assignment)
             created.append(assignment)
             columns += _columns(assignment, planned, orders)
+        if handout and handout.campaign.suggesting:
+            real = [assignment for assignment in queue if assignment.pk is None and not assignment.exercise]
+            _choose_suggested(real, handout.campaign, generator)
         for position, assignment in enumerate(queue, 1):
             if assignment.pk and assignment.position != position:
                 moved.append(assignment)

@@ -116,7 +116,7 @@ class _Planner:
         return PlannedAssignment(passage.document, passage.passage, columns)
 
     def give_to_everyone(self, passage: PassageCoverage) -> PlannedPassage:
-        seen = self.eligibility.seen(passage.document, passage.passage)
+        seen = self.coverage.seen(passage.document, passage.passage)
         shown = frozenset(passage.places)
         # Raters who have seen and written the same are dealt with at once.
         alike = defaultdict(list)
@@ -155,7 +155,7 @@ class _Planner:
 
     def give_to_some(self, passage: PassageCoverage) -> PlannedPassage:
         """Someone new to the passage comes first, then who can take most of it, then who has least to do."""
-        seen = self.eligibility.seen(passage.document, passage.passage)
+        seen = self.coverage.seen(passage.document, passage.passage)
         shown = frozenset(passage.places)
         raters = self.loads.lightest_first()
         short = {translation: places.short for translation, places in passage.places.items()}

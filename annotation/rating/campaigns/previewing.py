@@ -65,7 +65,7 @@ class Preview:
                 "None of these translations is whole in any passage. Choose shorter passages, or allow gaps."
             )
         self.members = self.survey.eligibility.members
-        self.pace = pace_of(self.project, self.documents)
+        self.pace = pace_of(self.project, self.documents, design.task.protocol)
         self.plan = self._plan(design.anchors)
         self.work = self._with_exercises(self.plan)
         self.estimate = self._estimate(self.work)
@@ -78,7 +78,9 @@ class Preview:
 
     def _with_exercises(self, plan: Plan) -> PlannedWork:
         work = dict(plan.assignments)
-        for rater, exercises in exercises_due(self.project, self.survey.eligibility, work).items():
+        for rater, exercises in exercises_due(
+            self.project, self.survey.eligibility, work, self.design.task.protocol
+        ).items():
             work[rater] = [*work.get(rater, ()), *exercises]
         return work
 

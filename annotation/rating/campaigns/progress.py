@@ -13,6 +13,7 @@ from annotation.projects.members.standing import Standing, standing_of
 from annotation.projects.models import Document, Member, Project, Save
 from annotation.rating.campaigns.coverage import fills_places
 from annotation.rating.models import Assignment, AssignmentStatus, Column, KeptTime, SegmentRating
+from annotation.rating.protocols.protocol import PROTOCOLS
 
 
 @dataclass
@@ -78,7 +79,7 @@ def work_by_member(project: Project) -> list[MemberWork]:
 
 
 def shares_entered(project: Project, assignments: Collection[Assignment]) -> dict[int, float]:
-    """For each unfinished assignment, the share of its scores that are there."""
+    """For each unfinished assignment, the share of its answers that are there."""
     unfinished = {
         assignment.pk: assignment
         for assignment in assignments
@@ -89,12 +90,15 @@ def shares_entered(project: Project, assignments: Collection[Assignment]) -> dic
     columns = Column.objects.filter(assignment__in=unfinished)
     for assignment_id, gaps, scores in columns.values_list("assignment", "gaps", "scores"):
         entered[assignment_id] += len(scores)
-        # One for each segment that has a text, and one for the whole passage.
-        ratings_asked = len(unfinished[assignment_id].passage) - len(gaps) + 1
-        asked[assignment_id] += ratings_asked * len(project.rubric.keys)
+        assignment = unfinished[assignment_id]
+        protocol = PROTOCOLS[assignment.protocol]
+        categories = len(protocol.rubric(project).categories)
+        asked[assignment_id] += (len(assignment.passage) - len(gaps)) * (categories + protocol.has_spans)
+        if protocol.has_document_scores:
+            asked[assignment_id] += categories
     ratings = SegmentRating.objects.filter(column__assignment__in=unfinished)
-    for assignment_id, scores in ratings.values_list("column__assignment", "scores"):
-        entered[assignment_id] += len(scores)
+    for assignment_id, scores, spans in ratings.values_list("column__assignment", "scores", "spans"):
+        entered[assignment_id] += len(scores) + (spans is not None)
     return {assignment_id: entered[assignment_id] / asked[assignment_id] for assignment_id in asked}
 
 

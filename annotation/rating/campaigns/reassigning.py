@@ -11,7 +11,7 @@ from annotation.common.phrasing import listed
 from annotation.projects.audit_log import log_event
 from annotation.projects.lifecycle import lock_unless_closed
 from annotation.projects.models import Member
-from annotation.rating.campaigns.eligibility import NOTHING, Eligibility, check_can_work
+from annotation.rating.campaigns.eligibility import NOTHING, Eligibility, check_can_work, is_same_task
 from annotation.rating.campaigns.given_work import given_work
 from annotation.rating.campaigns.new_assignments import (
     PlannedAssignment,
@@ -35,9 +35,18 @@ def _for_successor(assignments: Iterable[Assignment], successor: Member) -> dict
     planned: dict[int, PlannedAssignment] = {}
     for assignment in assignments:
         columns = {column.translation_id: column for column in assignment.columns.all()}
-        seen = eligibility.seen(assignment.document_id, assignment.passage).get(successor.pk, NOTHING)
+        seen = eligibility.seen(assignment.document_id, assignment.passage, assignment.protocol).get(
+            successor.pk, NOTHING
+        )
         for earlier in planned.values():
-            if earlier.document == assignment.document_id and set(earlier.passage) & set(assignment.passage):
+            is_alike = earlier.replaces is not None and is_same_task(
+                earlier.replaces.protocol, assignment.protocol
+            )
+            if (
+                is_alike
+                and earlier.document == assignment.document_id
+                and set(earlier.passage) & set(assignment.passage)
+            ):
                 seen = seen.union(earlier.new_translations)
         allowed = eligibility.allowed(successor.pk, seen, frozenset(columns))
         # A translation that was to be compared is never shown alone, and anchors alone are no work.

@@ -45,7 +45,7 @@ def reopen(assignment: Assignment, actor: str) -> None:
 def _cleared_scores(assignment: Assignment) -> int:
     """Texts that wait to be rated again after a correction are not expected to have scores."""
     sheet = RatingSheet(list(assignment.columns.all()), assignment.member.project)
-    missing = map(parse_key, sheet.missing_scores())
+    missing = map(parse_key, sheet.missing_answers())
     return sum(field.position not in sheet.columns[field.column].outdated for field in missing)
 
 

@@ -13,6 +13,7 @@ from annotation.projects.audit_log import COMMAND, log_event
 from annotation.projects.lifecycle import lock_unless_closed
 from annotation.projects.members.finding import translators
 from annotation.projects.models import Project
+from annotation.projects.signals import Data, data_changed
 from annotation.rating.campaigns.design import (
     FEWEST_PASSAGE_WORDS,
     MOST_COLUMNS,
@@ -21,7 +22,8 @@ from annotation.rating.campaigns.design import (
     store_design,
 )
 from annotation.rating.campaigns.passages import Documents, covers, passages_of
-from annotation.rating.models import Campaign
+from annotation.rating.campaigns.task_checks import check_task
+from annotation.rating.models import Campaign, ProtocolName
 
 
 def find_campaign(project: Project, name: str) -> Campaign | None:
@@ -73,6 +75,7 @@ def check_design(campaign: Campaign, design: Design, documents: Documents) -> No
     ):
         _check_raters(campaign.project, design)
     _check_passages(design, documents)
+    check_task(campaign, design)
 
 
 def _extends(design: Design, earlier: Design, documents: Documents) -> bool:
@@ -81,7 +84,8 @@ def _extends(design: Design, earlier: Design, documents: Documents) -> bool:
     wanted = design.raters_per_passage
     wants_as_many = wanted is None or (earlier.raters_per_passage or wanted + 1) <= wanted
     return (
-        earlier.translations <= design.translations
+        earlier.task == design.task
+        and earlier.translations <= design.translations
         and has_its_raters
         and wants_as_many
         and covers(passages_of(design, documents), passages_of(earlier, documents))
@@ -98,7 +102,10 @@ def campaign_for(project: Project, design: Design) -> Campaign:
 
 
 def _changes(before: Design, after: Design) -> list[str]:
-    return [field.replace("_", " ") for field, value in vars(after).items() if value != vars(before)[field]]
+    old = vars(before) | vars(before.task)
+    new = vars(after) | vars(after.task)
+    changed = [name for name in new if name != "task" and new[name] != old[name]]
+    return [name.removesuffix("_id").replace("_", " ") for name in changed]
 
 
 @transaction.atomic
@@ -130,6 +137,9 @@ def save_campaign(campaign: Campaign, design: Design, actor: str = COMMAND) -> C
         event = f"Designed the campaign {campaign.name}, to compare {listed(translations)}."
     store_design(campaign, design)
     log_event(project, actor, event)
+    # Results go by its name and its weights.
+    if stored and campaign.protocol != ProtocolName.GRID:
+        data_changed.send(Project, project=project, what=[Data.RATINGS])
     return campaign
 
 

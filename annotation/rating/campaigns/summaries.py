@@ -10,7 +10,7 @@ from annotation.projects.members.standing import Standing
 from annotation.projects.models import Project
 from annotation.rating.campaigns.coverage import Coverage, PassageCoverage, Places, Survey
 from annotation.rating.campaigns.design import Design, design_of
-from annotation.rating.models import OPEN_STATUSES, AssignmentStatus, Campaign
+from annotation.rating.models import OPEN_STATUSES, AssignmentStatus, Campaign, ProtocolName
 
 PASSAGES_ON_PROGRESS = 5
 
@@ -39,7 +39,7 @@ def design_in_words(design: Design) -> str:
         parts.append(f"in passages of about {design.passage_words:,} words")
     if design.own_passages:
         parts.append(f"{len(design.own_passages):,} with chosen passages")
-    return f"{raters}. {', '.join(parts)}."
+    return f"{ProtocolName(design.task.protocol).label}. {raters}. {', '.join(parts)}."
 
 
 @dataclass

@@ -28,7 +28,11 @@ def _merged(passages: Iterable[tuple[int, int]]) -> list[list[int]]:
 
 def _describe(apps: Apps, campaign: Any) -> None:
     """Works out the design from the campaign's assignments. It wants as many raters as most texts have."""
-    columns = apps.get_model("rating", "Column").objects.filter(assignment__campaign=campaign).order_by()
+    columns = (
+        apps.get_model("rating", "Column")
+        .objects.filter(assignment__campaign=campaign, assignment__exercise=None)
+        .order_by()
+    )
     campaign.translations.set(set(columns.values_list("translation", flat=True)))
     campaign.allow_gaps = columns.exclude(gaps=[]).exists()
     texts = columns.exclude(assignment__status="withdrawn").values(
@@ -41,7 +45,7 @@ def _describe(apps: Apps, campaign: Any) -> None:
     campaign.has_all_documents = False
     campaign.save()
     passages = defaultdict(set)
-    for document, first, last in campaign.assignments.values_list(
+    for document, first, last in campaign.assignments.filter(exercise=None).values_list(
         "document", "first_segment", "last_segment"
     ):
         passages[document].add((first, last))

@@ -1,5 +1,6 @@
 """A design as a script asks for it, by names. The API and the `assign` command both speak this."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
@@ -11,12 +12,20 @@ from annotation.common.errors import Refused
 from annotation.common.phrasing import listed, quoted
 from annotation.projects.members.finding import translators
 from annotation.projects.models import Project
-from annotation.rating.campaigns.design import MOST_COLUMNS, Design, design_of
+from annotation.rating.campaigns.design import MOST_COLUMNS, Design, Task, design_of
 from annotation.rating.campaigns.passages import Documents, read_passages
 from annotation.rating.campaigns.saved_designs import campaign_for, find_campaign
-from annotation.rating.models import Anchors, Campaign
+from annotation.rating.models import Anchors, Campaign, Suggesting
 
 Count = Annotated[int, Field(ge=1, lt=2**31)]
+# The parts of a request that go into a Task as they are, with their names there.
+TASK_FIELDS = {
+    "protocol": "protocol",
+    "typology": "typology",
+    "guidelines": "guidelines",
+    "hide_source": "hides_source",
+    "unsuggested": "percent_unsuggested",
+}
 
 
 class WorkRequest(Body):
@@ -33,11 +42,19 @@ class WorkRequest(Body):
     passages: Annotated[dict[Name, Name], Field(description="By document, such as `1-4, 9-12`.")] = {}
     allow_gaps: bool = False
     anchors: Literal["one", "two", "all", "none"] | None = None
+    protocol: Literal["grid", "grid-spans", "da", "esa", "mqm"] = "grid"
+    typology: Annotated[str, Field(description="For MQM, an indented list. By default WMT's.")] = ""
+    guidelines: Annotated[str, Field(description="By default the protocol's own.")] = ""
+    reference: Annotated[Name | None, Field(description="A translation to show beside the source.")] = None
+    hide_source: Annotated[bool, Field(description="Show the reference in its place.")] = False
+    suggestions: Annotated[Name | None, Field(description="Imported spans by name, or `post-edits`.")] = None
+    unsuggested: Annotated[Id, Field(description="The percentage of assignments done without them.")] = 20
     dry_run: Annotated[bool, Field(description="Only say what would be handed out.")] = False
 
 
-def _translations(project: Project, names: list[str] | None) -> frozenset[int]:
-    known = list(project.translations.all())
+def _translations(project: Project, names: list[str] | None, unless: int | None = None) -> frozenset[int]:
+    """With no names, all but the one given by id."""
+    known = [translation for translation in project.translations.all() if names or translation.pk != unless]
     choice = listed((quoted(translation.name) for translation in known), most=30)
     if not known:
         raise Refused("The project has no translations. Import some first.")
@@ -84,6 +101,39 @@ def _given_fields(project: Project, request: WorkRequest) -> dict[str, Any]:
     return dict(by_request_field[name] for name in request.model_fields_set if name in by_request_field)
 
 
+def _suggestion_fields(project: Project, name: str | None) -> dict[str, Any]:
+    if name is None:
+        return {"suggesting": "", "suggestion_set_id": None}
+    if name == Suggesting.POST_EDITS:
+        return {"suggesting": name, "suggestion_set_id": None}
+    chosen = by_name(project.judgement_sets.filter(is_metric=False), "imported judgements called")(name)
+    return {"suggesting": Suggesting.IMPORTED, "suggestion_set_id": chosen.pk}
+
+
+def _task(project: Project, request: WorkRequest, saved: Task) -> Task:
+    given = request.model_fields_set
+    changes = {field: getattr(request, name) for name, field in TASK_FIELDS.items() if name in given}
+    if "reference" in given:
+        translation_called = by_name(project.translations.all(), "translation")
+        changes["reference_id"] = (
+            None if request.reference is None else translation_called(request.reference).pk
+        )
+    if "suggestions" in given:
+        changes |= _suggestion_fields(project, request.suggestions)
+    return replace(saved, **changes)
+
+
+def task_as_requested(
+    task: Task, translations: Mapping[int, str], sets: Mapping[int, str]
+) -> dict[str, object]:
+    """Translations and imported sets are named by id."""
+    return {
+        **{name: getattr(task, field) for name, field in TASK_FIELDS.items()},
+        "reference": translations.get(task.reference_id or 0),
+        "suggestions": sets.get(task.suggestion_set_id or 0, task.suggesting or None),
+    }
+
+
 def requested(project: Project, request: WorkRequest) -> tuple[Campaign, Design]:
     """The campaign may be unsaved."""
     given = _given_fields(project, request)
@@ -94,8 +144,10 @@ def requested(project: Project, request: WorkRequest) -> tuple[Campaign, Design]
             translations = _translations(project, request.translations)
             if translations != saved.translations:
                 saved = replace(saved, translations=translations, anchors=None)
-        return existing, replace(saved, **given)
-    design = Design(_translations(project, request.translations), **given)
+        return existing, replace(saved, **given, task=_task(project, request, saved.task))
+    task = _task(project, request, Task())
+    translations = _translations(project, request.translations, unless=task.reference_id)
+    design = Design(translations, **given, task=task)
     if request.campaign is None:
         return campaign_for(project, design), design
     return Campaign(project=project, name=request.campaign), design

@@ -43,7 +43,7 @@ class RaterCheck:
 
 def _ratings(project: Project) -> pd.DataFrame:
     """A row per submitted segment rating, with the mean that other raters who count gave the same text."""
-    counted = Column.objects.of(project).counted(left_out=True)
+    counted = Column.objects.of(project).counted(left_out=True).by_rubric()
     lookups = {
         "column": "pk",
         "assignment": "assignment",

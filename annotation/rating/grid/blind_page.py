@@ -7,12 +7,27 @@ from django.urls import reverse
 
 from annotation.common import limits
 from annotation.common.consistent_reads import consistent_reads
-from annotation.projects.models import Project
+from annotation.projects.models import Project, TranslatedSegment
 from annotation.projects.save_protocol import sheet_state
 from annotation.rating.grid.corrected_texts import correction_notes
+from annotation.rating.grid.protocol_data import protocol_json, rubric_json
 from annotation.rating.grid.sheet import MOST_MINUTES, RatingSheet
 from annotation.rating.grid.shown_texts import expectations_of, shown_texts
+from annotation.rating.grid.suggestions import suggestions_for
 from annotation.rating.models import Assignment, AssignmentStatus, Column
+from annotation.rating.protocols.spans import Span, read_spans
+
+SpanJson = dict[str, object]
+
+
+class GridSegment(TypedDict):
+    position: int
+    # None where the campaign shows its reference in place of the source.
+    source: str | None
+    reference: str | None
+    # Both are by column. None is a gap, or a text for which nothing is suggested.
+    texts: list[str | None]
+    suggestions: list[list[SpanJson] | None]
 
 
 class Feedback(TypedDict):
@@ -21,7 +36,52 @@ class Feedback(TypedDict):
     position: int
     column: int
     ranges: dict[str, list[float]]
+    # None if no marks are expected, and empty if the text has no errors.
+    spans: list[SpanJson] | None
     text: str
+
+
+def _as_json(spans: list[Span]) -> list[SpanJson]:
+    return [span.model_dump() for span in spans]
+
+
+def _references(assignment: Assignment) -> dict[int, str]:
+    """By position."""
+    if assignment.campaign is None or assignment.campaign.reference_id is None:
+        return {}
+    texts = TranslatedSegment.objects.filter(
+        translation=assignment.campaign.reference_id, segment__document=assignment.document_id
+    )
+    return dict(texts.exclude(text="").values_list("segment__position", "text"))
+
+
+def _segments(
+    sheet: RatingSheet, sources: list[str], references: dict[int, str], *, hides_source: bool
+) -> list[GridSegment]:
+    assignment = sheet.assignment
+    translations = [column.translation_id for column in sheet.columns.values()]
+    rows = dict(zip(assignment.passage, shown_texts(sheet), strict=True))
+    suggestions = {}
+    if assignment.shows_suggestions:
+        wordings = {
+            (translation, position): text
+            for position, texts in rows.items()
+            for number, (translation, text) in enumerate(zip(translations, texts, strict=True), 1)
+            if text is not None and sheet.fixed_texts.get((position, number)) is None
+        }
+        suggestions = {key: _as_json(spans) for key, spans in suggestions_for(assignment, wordings).items()}
+    segments = []
+    for position, texts in rows.items():
+        source = sheet.fixed_sources.get(position) or sources[position - 1]
+        segment = GridSegment(
+            position=position,
+            source=None if hides_source and position in references else source,
+            reference=references.get(position),
+            texts=texts,
+            suggestions=[suggestions.get((translation, position)) for translation in translations],
+        )
+        segments.append(segment)
+    return segments
 
 
 def _feedback(assignment: Assignment, columns: list[Column]) -> list[Feedback]:
@@ -31,10 +91,12 @@ def _feedback(assignment: Assignment, columns: list[Column]) -> list[Feedback]:
             position=expectation.position,
             column=numbers[expectation.translation_id],
             ranges=expectation.ranges,
+            spans=None if expectation.spans is None else _as_json(read_spans(expectation.spans)),
             text=expectation.feedback,
         )
         for expectation in expectations_of(assignment)
-        if expectation.translation_id in numbers and (expectation.ranges or expectation.feedback)
+        if expectation.translation_id in numbers
+        and (expectation.ranges or expectation.spans or expectation.feedback)
     ]
     return sorted(feedback, key=lambda note: (note["position"], note["column"]))
 
@@ -47,20 +109,25 @@ def _grid_data(project: Project, assignment: Assignment, *, with_feedback: bool)
     sources = [source for source, _ in rows]
     last_correction = max(correction for _, correction in rows)
     corrections = correction_notes(sheet) if last_correction else []
+    references = _references(assignment)
+    hides_source = assignment.campaign is not None and assignment.campaign.hides_source
+    context = sources
+    if hides_source:
+        context = [references.get(position, "") for position in range(1, len(sources) + 1)]
     return {
         "owner": None,
         "urls": {name: reverse(name, args=[project.slug, assignment.key]) for name in ("values", "submit")},
         "title": assignment.document.name,
         **project.languages,
-        "rubric": {**project.rubric.to_json(), "overall": project.rubric.overall.key},
+        "rubric": rubric_json(sheet),
+        "protocol": protocol_json(sheet),
+        "guidelines": sheet.protocol.guidelines_for(project, assignment.campaign),
         "columns": [f"Translation {column.number}" for column in columns],
         "limits": {"characters": limits.SEGMENT_CHARACTERS, "minutes": MOST_MINUTES},
-        "before": sources[: assignment.first_segment - 1],
-        "after": sources[assignment.last_segment :],
-        "segments": [
-            {"position": position, "source": sources[position - 1], "texts": texts}
-            for position, texts in zip(assignment.passage, shown_texts(sheet), strict=True)
-        ],
+        "before": context[: assignment.first_segment - 1],
+        "after": context[assignment.last_segment :],
+        "segments": _segments(sheet, sources, references, hides_source=hides_source),
+        "hides_source": hides_source,
         "feedback": _feedback(assignment, columns) if with_feedback else [],
         "last_correction": last_correction,
         "corrections": corrections,

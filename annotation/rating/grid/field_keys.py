@@ -1,7 +1,7 @@
 """The keys of a grid's fields. They hold column numbers, never translations.
 
 score/POSITION/COLUMN/CATEGORY    edit/POSITION/COLUMN    comment/POSITION
-total/COLUMN/CATEGORY             minutes                 active (a counter of seconds)
+total/COLUMN/CATEGORY             spans/POSITION/COLUMN   minutes    active (a counter of seconds)
 """
 
 from enum import StrEnum
@@ -12,6 +12,7 @@ from typing import NamedTuple
 class FieldKind(StrEnum):
     SCORE = "score"
     EDIT = "edit"
+    SPANS = "spans"
     COMMENT = "comment"
     # A score for a translation of the whole passage.
     TOTAL = "total"
@@ -20,6 +21,7 @@ class FieldKind(StrEnum):
 
 
 SCORE_KINDS = (FieldKind.SCORE, FieldKind.TOTAL)
+CELL_KINDS = (FieldKind.SCORE, FieldKind.EDIT, FieldKind.SPANS)
 MINUTES_KEY = FieldKind.MINUTES.value
 
 
@@ -29,6 +31,10 @@ def score_key(position: int, column: int, category: str) -> str:
 
 def edit_key(position: int, column: int) -> str:
     return f"edit/{position}/{column}"
+
+
+def spans_key(position: int, column: int) -> str:
+    return f"spans/{position}/{column}"
 
 
 def comment_key(position: int) -> str:
@@ -54,6 +60,8 @@ class GridField(NamedTuple):
                 return score_key(self.position, self.column, self.category)
             case FieldKind.EDIT:
                 return edit_key(self.position, self.column)
+            case FieldKind.SPANS:
+                return spans_key(self.position, self.column)
             case FieldKind.COMMENT:
                 return comment_key(self.position)
             case FieldKind.TOTAL:
@@ -68,8 +76,8 @@ def parse_key(key: str) -> GridField:
     match key.split("/"):
         case ["score", position, column, category]:
             return GridField(FieldKind.SCORE, int(position), int(column), category)
-        case ["edit", position, column]:
-            return GridField(FieldKind.EDIT, int(position), int(column))
+        case ["edit" | "spans" as kind, position, column]:
+            return GridField(FieldKind(kind), int(position), int(column))
         case ["comment", position]:
             return GridField(FieldKind.COMMENT, int(position))
         case ["total", column, category]:

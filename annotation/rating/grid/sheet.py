@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any, cast
 
 from django.db.models import QuerySet
@@ -11,10 +12,11 @@ from django.db.models import QuerySet
 from annotation.common.cleaning import check_text
 from annotation.common.errors import Refused
 from annotation.common.prepared_queries import Prepared
-from annotation.projects.models import Project
+from annotation.projects.models import Project, Side, TranslatedSegment
 from annotation.projects.save_protocol import ACTIVE, Value, clean_seconds
 from annotation.projects.texts.wordings import PRESENT, Seen
 from annotation.rating.grid.field_keys import (
+    CELL_KINDS,
     MINUTES_KEY,
     SCORE_KINDS,
     FieldKind,
@@ -23,9 +25,13 @@ from annotation.rating.grid.field_keys import (
     edit_key,
     parse_key,
     score_key,
+    spans_key,
     total_key,
 )
-from annotation.rating.models import Assignment, AssignmentStatus, Column, Comment, SegmentRating
+from annotation.rating.models import Assignment, AssignmentStatus, Column, Comment, Expectation, SegmentRating
+from annotation.rating.protocols.protocol import PROTOCOLS
+from annotation.rating.protocols.spans import check_spans, is_graded, read_spans
+from annotation.rating.protocols.typology import Typology
 
 MOST_MINUTES = 100_000
 SHEET_PREFIX = "rating/"
@@ -33,10 +39,11 @@ CLOSED_BECAUSE: dict[str, str] = {
     AssignmentStatus.SUBMITTED: "This document has been submitted. Your coordinator can reopen it.",
     AssignmentStatus.WITHDRAWN: "Your coordinator has taken this document back.",
 }
-RATING_VALUES = ("position", "column", "scores", "post_edit", "seen_text")
+RATING_VALUES = ("position", "column", "scores", "post_edit", "spans", "seen_source", "seen_text")
 CORRECTED = "This text has been corrected, and is to be rated anew. Reload the page to see it."
 
-RatingRow = tuple[int, int, dict[str, float], str | None, str | None]
+RatingRow = tuple[int, int, dict[str, float], str | None, str | None, str | None, str | None]
+UNRATED: RatingRow = (0, 0, {}, None, None, None, None)
 # A position and a column's number.
 GridCell = tuple[int, int]
 
@@ -72,28 +79,40 @@ class RatingSheet:
         """Loads the whole assignment of these columns, or only the segments that the given fields lie in."""
         assignment = columns[0].assignment
         self.assignment = assignment
-        self.rubric = project.rubric
-        self.categories = project.rubric.keys
+        self.protocol = PROTOCOLS[assignment.protocol]
+        self.rubric = self.protocol.rubric(project)
+        self.categories = self.rubric.keys
+        self.total_categories = self.categories if self.protocol.has_document_scores else []
         self.name = sheet_name(assignment)
         self.closed = CLOSED_BECAUSE.get(assignment.status) or project.halted
         self.columns = {column.number: column for column in columns}
         self.changed: set[str] = set()
         # What the page or file that writes now has before it, where that has been corrected since.
         self.seen: dict[GridCell, Seen] = {}
-        # `seen_text` of the cells that go on showing it: those with a post-edit, and those of closed work.
+        # `seen_text` of the cells that go on showing it: with a post-edit or spans, or of closed work.
         self.fixed_texts: dict[GridCell, str | None] = {}
+        # By position, `seen_source` where errors are marked in the source.
+        self.fixed_sources: dict[int, str | None] = {}
         # Every field that exists, in reading order: the order of rows in the database must not show through.
         self.fields: dict[str, Value] = {MINUTES_KEY: assignment.minutes, ACTIVE: assignment.active_seconds}
         self._load_segments(fields)
         for number, column in self.columns.items():
-            for category in self.categories:
+            for category in self.total_categories:
                 self.fields[total_key(number, category)] = column.scores.get(category)
+
+    @cached_property
+    def typology(self) -> Typology:
+        return self.protocol.typology(self.assignment.campaign)
+
+    @cached_property
+    def sides(self) -> list[str]:
+        return self.protocol.sides(self.assignment.campaign)
 
     def _load_segments(self, fields: Collection[str] | None) -> None:
         rated = commented = list(self.assignment.passage)
         if fields is not None:
             wanted = _positions_by_kind(fields)
-            in_cells = wanted[FieldKind.SCORE] | wanted[FieldKind.EDIT]
+            in_cells = {position for kind in CELL_KINDS for position in wanted[kind]}
             rated = [position for position in rated if position in in_cells]
             commented = [position for position in commented if position in wanted[FieldKind.COMMENT]]
         if rated:
@@ -108,13 +127,22 @@ class RatingSheet:
             for number, column in self.columns.items():
                 if position in column.gaps:
                     continue
-                row: RatingRow = stored.get((position, column.pk)) or (position, column.pk, {}, None, None)
-                _, _, scores, post_edit, seen_text = row
-                if post_edit is not None or (scores and not self.assignment.is_open):
-                    self.fixed_texts[position, number] = seen_text
-                self.fields[edit_key(position, number)] = post_edit
-                for category in self.categories:
-                    self.fields[score_key(position, number, category)] = scores.get(category)
+                self._add_cell(position, number, stored.get((position, column.pk), UNRATED))
+
+    def _add_cell(self, position: int, number: int, row: RatingRow) -> None:
+        _, _, scores, post_edit, spans, seen_source, seen_text = row
+        marks = read_spans(spans) if spans else []
+        is_final = bool(scores or spans) and not self.assignment.is_open
+        if post_edit is not None or marks or is_final:
+            self.fixed_texts[position, number] = seen_text
+        if any(span.side == "source" for span in marks):
+            self.fixed_sources[position] = seen_source
+        if self.protocol.has_post_edits:
+            self.fields[edit_key(position, number)] = post_edit
+        if self.protocol.has_spans:
+            self.fields[spans_key(position, number)] = spans
+        for category in self.categories:
+            self.fields[score_key(position, number, category)] = scores.get(category)
 
     def add_comments(self, positions: Sequence[int], comments: Mapping[int, str]) -> None:
         for position in positions:
@@ -131,6 +159,27 @@ class RatingSheet:
         seen = self.seen.get((field.position, field.column), PRESENT)
         return seen.is_outdated and self.assignment.exercise_id is None
 
+    def _wordings(self, field: GridField) -> dict[str, str]:
+        """By side, the wordings that a rating written now is stored as having seen."""
+        assignment = self.assignment
+        translation = self.columns[field.column].translation_id
+        rating = self._rating(field.position, field.column)
+        stored = TranslatedSegment.objects.filter(
+            translation=translation,
+            segment__document=assignment.document_id,
+            segment__position=field.position,
+        )
+        source, text = stored.values_list("segment__source", "text").get()
+        if rating.seen_text is not None:
+            text = rating.seen_text
+        if assignment.exercise_id:
+            planted = Expectation.objects.filter(
+                exercise=assignment.exercise_id, position=field.position, translation=translation
+            )
+            text = planted.values_list("planted", flat=True).first() or text
+        wordings: dict[str, str] = {Side.TRANSLATION: text, Side.SOURCE: rating.seen_source or source}
+        return {side: wordings[side] for side in self.sides}
+
     def clean(self, field: str, value: Value) -> Value:
         if self.seen and self.is_outdated(field):
             raise Refused(CORRECTED)
@@ -139,6 +188,9 @@ class RatingSheet:
         kind = parse_key(field).kind
         if kind in SCORE_KINDS:
             return self.rubric.clean_score(value)
+        if kind == FieldKind.SPANS:
+            check_spans(str(value), self.typology, self._wordings(parse_key(field)))
+            return value
         if kind in (FieldKind.EDIT, FieldKind.COMMENT):
             if not isinstance(value, str):
                 raise Refused("A text is expected.")
@@ -161,7 +213,7 @@ class RatingSheet:
         changed: dict[FieldKind, list[GridField]] = defaultdict(list)
         for field in map(parse_key, self.changed):
             changed[field.kind].append(field)
-        in_cells = changed[FieldKind.SCORE] + changed[FieldKind.EDIT]
+        in_cells = [field for kind in CELL_KINDS for field in changed[kind]]
         if in_cells:
             self._store_ratings({(field.position, field.column) for field in in_cells})
         if changed[FieldKind.COMMENT]:
@@ -171,7 +223,7 @@ class RatingSheet:
         self._store_time_and_status()
 
     def _text(self, key: str) -> str | None:
-        return cast(str | None, self.fields[key])
+        return cast(str | None, self.fields.get(key))
 
     def _scores(self, keys: Iterable[str]) -> dict[str, Value]:
         """By category, from a key for each. A missing score is absent."""
@@ -185,7 +237,8 @@ class RatingSheet:
             position=position,
             scores=self._scores(score_key(position, number, category) for category in self.categories),
             post_edit=self._text(edit_key(position, number)),
-            seen_source=seen.source,
+            spans=self._text(spans_key(position, number)),
+            seen_source=self.fixed_sources.get(position, seen.source),
             seen_text=self.fixed_texts.get((position, number), seen.text),
         )
 
@@ -194,7 +247,7 @@ class RatingSheet:
             [self._rating(position, number) for position, number in cells],
             update_conflicts=True,
             unique_fields=["column", "position"],
-            update_fields=["scores", "post_edit", "seen_source", "seen_text"],
+            update_fields=["scores", "post_edit", "spans", "seen_source", "seen_text"],
         )
 
     def _store_comments(self, positions: list[int]) -> None:
@@ -230,7 +283,8 @@ class RatingSheet:
     def clear_outdated(self) -> None:
         """On submitting the whole sheet. What has not been rated again stays outdated."""
         for number, column in self.columns.items():
-            unrated = [position for position in column.outdated if not self._rating(position, number).scores]
+            ratings = [self._rating(position, number) for position in column.outdated]
+            unrated = [rating.position for rating in ratings if not (rating.scores or rating.spans)]
             if unrated != column.outdated:
                 column.outdated = unrated
                 column.save(update_fields=["outdated"])
@@ -248,10 +302,15 @@ class RatingSheet:
     def score_keys(self) -> list[str]:
         return [key for key in self.fields if parse_key(key).kind in SCORE_KINDS]
 
-    def missing_scores(self) -> Iterator[str]:
-        return (
-            key for key, value in self.fields.items() if value is None and parse_key(key).kind in SCORE_KINDS
-        )
+    def _is_missing(self, key: str) -> bool:
+        kind = parse_key(key).kind
+        if kind == FieldKind.SPANS and (spans := self._text(key)):
+            return not all(is_graded(span, self.typology) for span in read_spans(spans))
+        return self.fields[key] is None and (kind in SCORE_KINDS or kind == FieldKind.SPANS)
+
+    def missing_answers(self) -> Iterator[str]:
+        """The keys of missing scores, and of texts whose errors are unanswered or ungraded."""
+        return filter(self._is_missing, self.fields)
 
 
 def whole_sheets(assignments: QuerySet[Assignment], project: Project) -> list[RatingSheet]:

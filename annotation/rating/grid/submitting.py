@@ -64,8 +64,9 @@ def submit(member: Member, key: str, digest: str | None = None) -> Assignment:
         raise Conflict(sheet.closed)
     if digest is not None and digest != sheet.digest():
         raise Conflict("This document has just been changed in another tab or on another device.")
-    if missing := list(sheet.missing_scores()):
-        raise Incomplete(f"{counted(len(missing), 'score is', 'scores are')} still missing.", missing)
+    if missing := list(sheet.missing_answers()):
+        noun = "answer" if sheet.protocol.has_spans else "score"
+        raise Incomplete(f"{counted(len(missing), f'{noun} is', f'{noun}s are')} still missing.", missing)
     sheet.clear_outdated()
     assignment.status = AssignmentStatus.SUBMITTED
     assignment.earlier_submitted_at = assignment.submitted_at

@@ -7,6 +7,7 @@ from django import forms
 from django.http import HttpRequest
 
 from annotation.projects.models import Document, Expertise, Kind, Project
+from annotation.rating.judgements import campaign_judgements
 from annotation.rating.models import Assignment
 from annotation.rating.scope import Scope
 from scoring.reports.questions import COMBINES, METRIC_LABELS, STATISTICS, Question, group_name
@@ -88,6 +89,7 @@ class QuestionForm(forms.Form):
         judgements = dict.fromkeys(
             [
                 *project.judgement_sets.filter(is_metric=False).values_list("name", flat=True),
+                *(own.name for own in campaign_judgements(project) if own.has_scores),
                 rubric.overall.key,
                 *rubric.keys,
             ]

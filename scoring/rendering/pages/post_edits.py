@@ -8,7 +8,7 @@ from django.template.response import TemplateResponse
 
 from annotation.projects.access import ANALYSTS, Access, project_page
 from annotation.projects.models import Project, Segment
-from annotation.rating.models import Assignment, Assignments, Column, Comment
+from annotation.rating.models import BY_RUBRIC, Assignment, Assignments, Column, Comment
 from scoring.rendering.pages.forms import chosen_document
 
 TEMPLATE = "scoring/post_edits.html"
@@ -67,7 +67,7 @@ def _rated_positions(work: Assignments) -> list[int]:
 @project_page(ANALYSTS)
 def post_edits(request: HttpRequest, access: Access) -> HttpResponse:
     project = access.project
-    counted = Assignment.objects.of(project).counted()
+    counted = Assignment.objects.of(project).counted().filter(protocol__in=BY_RUBRIC)
     documents = list(project.documents.filter(pk__in=counted.values("document")))
     if not documents:
         return TemplateResponse(request, TEMPLATE)

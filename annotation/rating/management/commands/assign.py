@@ -10,7 +10,7 @@ from annotation.rating.campaigns.estimates import Estimate, Share
 from annotation.rating.campaigns.handing_out import hand_out
 from annotation.rating.campaigns.previewing import Preview
 from annotation.rating.campaigns.work_requests import WorkRequest, requested
-from annotation.rating.models import Anchors
+from annotation.rating.models import Anchors, ProtocolName
 
 COUNTS = ("raters_per_document", "start", "segments", "passage_words")
 
@@ -65,6 +65,13 @@ class Command(OrtolanCommand):
         parser.add_argument(
             "--anchors", choices=Anchors.values, help="how many rated translations stand beside a late one"
         )
+        parser.add_argument("--protocol", choices=ProtocolName.values, help="default: grid")
+        parser.add_argument("--reference", metavar="NAME", help="a translation to show beside the source")
+        parser.add_argument(
+            "--hide-source", action=BooleanOptionalAction, help="show the reference in its place"
+        )
+        parser.add_argument("--suggestions", metavar="NAME", help="imported spans to offer, or post-edits")
+        parser.add_argument("--unsuggested", type=int, metavar="PERCENT", help="the share without them (20)")
         parser.add_argument("--dry-run", action="store_true", help="only say what would be handed out")
 
     def handle(self, *args: Any, **options: Any) -> None:

@@ -50,7 +50,7 @@ def test_practice_comes_first_and_gives_its_feedback_only_after_submit(project):
     rate(practice)
     number = practice.columns.get(translation=beta).number
     assert grid(practice)["feedback"] == [
-        {"position": 2, "column": number, "ranges": {"style": [1, 3.5]}, "text": "Clumsy."}
+        {"position": 2, "column": number, "ranges": {"style": [1, 3.5]}, "spans": None, "text": "Clumsy."}
     ]
     studies.analyse(project, "ratings")
     assert table(project, "quality") == table(project, "segment-ratings", include_unfinished=True) == []

@@ -1,0 +1,87 @@
+"""The spans that a campaign offers its raters to keep, change or remove."""
+
+from collections.abc import Mapping
+
+from annotation.common.sameness import name_key
+from annotation.projects.models import Judgement, OutsidePostEdit
+from annotation.rating.judgements import imported_span
+from annotation.rating.models import Assignment, Campaign, Column, Suggesting
+from annotation.rating.protocols.protocol import PROTOCOLS
+from annotation.rating.protocols.spans import MOST_SPANS, Span, spans_from_edit
+from annotation.rating.protocols.typology import Typology
+
+# By translation id and position.
+Suggestions = dict[tuple[int, int], list[Span]]
+Wordings = Mapping[tuple[int, int], str]
+
+
+def _fitted(span: Span, typology: Typology, *, may_mark_source: bool) -> Span:
+    """What the campaign has no word for is left to the rater. A mark in the source is then an omission."""
+    categories = {name_key(category): category for category in typology.categories}
+    fitted: dict[str, object] = {
+        "severity": span.severity if span.severity in typology.severities else "",
+        "category": categories.get(name_key(span.category).rstrip("!"), ""),
+        # A note is another rater's own words, and may name the translation.
+        "note": "",
+        "origin": "suggested",
+    }
+    if span.side == "source" and not may_mark_source:
+        fitted |= {"side": "translation", "start": None, "end": None, "text": ""}
+    return span.model_copy(update=fitted)
+
+
+def _from_set(campaign: Campaign, document: int, passage: range, wordings: Wordings) -> Suggestions:
+    """Of several raters' marks on a text, the first are taken. Those on an earlier wording are not."""
+    judgements = Judgement.objects.filter(
+        judgement_set=campaign.suggestion_set_id or 0,
+        segment__document=document,
+        segment__position__range=(passage[0], passage[-1]),
+        seen_source=None,
+        seen_text=None,
+    )
+    protocol = PROTOCOLS[campaign.protocol]
+    typology = protocol.typology(campaign)
+    sides = protocol.sides(campaign)
+    suggestions: Suggestions = {}
+    for judgement in (
+        judgements.counted().select_related("segment").prefetch_related("spans").order_by("group")
+    ):
+        key = (judgement.translation_id, judgement.segment.position)
+        if key in wordings and key not in suggestions:
+            spans = (
+                imported_span(stored, judgement.segment.source, wordings[key])
+                for stored in judgement.spans.all()
+            )
+            fitted = [_fitted(span, typology, may_mark_source="source" in sides) for span in spans]
+            suggestions[key] = fitted[:MOST_SPANS]
+    return suggestions
+
+
+def _from_post_edits(document: int, passage: range, wordings: Wordings) -> Suggestions:
+    """Of a text's post-edits the first is taken, a rater's before an imported one."""
+    positions = (passage[0], passage[-1])
+    columns = Column.objects.filter(assignment__document=document).counted().by_rubric()
+    own = columns.ratings().filter(position__range=positions, seen_text=None).exclude(post_edit=None)
+    outside = OutsidePostEdit.objects.filter(
+        segment__document=document, segment__position__range=positions, seen_text=None
+    )
+    rows = [
+        *own.order_by("id").values_list("column__translation", "position", "post_edit"),
+        *outside.counted().order_by("id").values_list("translation", "segment__position", "text"),
+    ]
+    suggestions: Suggestions = {}
+    for translation, position, post_edit in rows:
+        key = (translation, position)
+        if key in wordings and key not in suggestions:
+            suggestions[key] = spans_from_edit(wordings[key], post_edit or "")
+    return suggestions
+
+
+def suggestions_for(assignment: Assignment, wordings: Wordings) -> Suggestions:
+    """What the assignment's campaign suggests, whether or not this assignment shows it."""
+    campaign = assignment.campaign
+    if campaign is None or not campaign.suggesting:
+        return {}
+    if campaign.suggesting == Suggesting.POST_EDITS:
+        return _from_post_edits(assignment.document_id, assignment.passage, wordings)
+    return _from_set(campaign, assignment.document_id, assignment.passage, wordings)

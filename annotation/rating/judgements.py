@@ -1,0 +1,192 @@
+"""What raters said of single texts, in one shape: the campaigns' own scores and spans, and imported ones.
+
+Ratings by the project's rubric have tables and a report of their own, so only their spans are here.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple, cast
+
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+
+from annotation.common.sameness import name_key
+from annotation.projects.models import ErrorSpan, Judgement, Project, Segment, Side, TranslatedSegment
+from annotation.rating.models import Campaign, Column, Comment, ProtocolName, SegmentRating
+from annotation.rating.protocols.protocol import PROTOCOLS, SCORE
+from annotation.rating.protocols.spans import Span, SpanSide, penalty_of, read_spans
+
+
+class CampaignJudgement(NamedTuple):
+    """A campaign as results know it."""
+
+    name: str
+    campaign: Campaign
+
+    @property
+    def is_penalty(self) -> bool:
+        return PROTOCOLS[self.campaign.protocol].has_typology
+
+    @property
+    def has_scores(self) -> bool:
+        return PROTOCOLS[self.campaign.protocol].own_rubric is not None
+
+    def score(self, scores: dict[str, float], spans: list[Span] | None) -> float | None:
+        """Higher is better, so a penalty is negated."""
+        if not self.is_penalty:
+            return scores.get(SCORE.key) if self.has_scores else None
+        typology = PROTOCOLS[self.campaign.protocol].typology(self.campaign)
+        return None if spans is None else 0 - penalty_of(spans, typology)
+
+
+def campaign_judgements(project: Project) -> list[CampaignJudgement]:
+    """Each goes by its campaign's name, unless an imported set or a category has that."""
+    campaigns = list(project.campaigns.exclude(protocol=ProtocolName.GRID))
+    if not campaigns:
+        return []
+    imported = project.judgement_sets.filter(is_metric=False).values_list("name", flat=True)
+    taken = set(map(name_key, [*imported, *project.rubric.keys]))
+    return [
+        CampaignJudgement(
+            f"{campaign.name} (campaign)" if name_key(campaign.name) in taken else campaign.name, campaign
+        )
+        for campaign in campaigns
+    ]
+
+
+class JudgedText(NamedTuple):
+    """One rater's judgement of one text."""
+
+    # The name of the campaign or the imported set.
+    judgement: str
+    is_penalty: bool
+    segment_id: int
+    document: str
+    position: int
+    translation_id: int
+    translation: str
+    # A pseudonym, or None if the file did not say.
+    rater: str | None
+    # Higher is better. None where a campaign has only spans beside the rubric's scores.
+    score: float | None
+    # Empty if no errors were found, and None if the protocol has no spans.
+    spans: list[Span] | None
+    # The wordings that were judged, which the spans' offsets are of.
+    source: str
+    text: str
+    # The same, but None unless it has been corrected since.
+    seen_source: str | None
+    seen_text: str | None
+    # Only a campaign's own judgements have what follows.
+    assignment_id: int | None = None
+    post_edit: str | None = None
+    comment: str | None = None
+
+
+def own_ratings(project: Project, *, left_out: bool = False) -> QuerySet[SegmentRating]:
+    """Those that count, of every protocol but the plain grid."""
+    columns = Column.objects.of(project).counted(left_out=left_out)
+    return columns.exclude(assignment__protocol=ProtocolName.GRID).ratings()
+
+
+def own_judged_texts(project: Project, *, left_out: bool = False) -> Iterator[JudgedText]:
+    """By campaign, and then in reading order."""
+    judgements = {judgement.campaign.pk: judgement for judgement in campaign_judgements(project)}
+    if not judgements:
+        return
+    segment = Segment.objects.filter(
+        document=OuterRef("column__assignment__document"), position=OuterRef("position")
+    )
+    text = TranslatedSegment.objects.filter(
+        segment=OuterRef("segment"), translation=OuterRef("column__translation")
+    )
+    comment = Comment.objects.filter(assignment=OuterRef("column__assignment"), position=OuterRef("position"))
+    ratings = own_ratings(project, left_out=left_out).annotate(segment=Subquery(segment.values("pk")))
+    ordered = ratings.order_by(
+        "column__assignment__campaign",
+        "column__assignment__document__position",
+        "position",
+        "column__translation",
+        "id",
+    )
+    rows = ordered.values_list(
+        "column__assignment__campaign",
+        "scores",
+        "spans",
+        "segment",
+        "column__assignment__document__name",
+        "position",
+        "column__translation",
+        "column__translation__name",
+        "column__assignment__member__pseudonym",
+        Coalesce("seen_source", Subquery(segment.values("source"))),
+        Coalesce("seen_text", Subquery(text.values("text"))),
+        "seen_source",
+        "seen_text",
+        "column__assignment",
+        "post_edit",
+        Subquery(comment.exclude(text="").values("text")),
+    )
+    for campaign_id, scores, stored_spans, *values in rows.iterator():
+        judgement = judgements[campaign_id]
+        spans = None if stored_spans is None else read_spans(stored_spans)
+        identity, details = values[:6], values[6:]
+        yield JudgedText._make(
+            [judgement.name, judgement.is_penalty, *identity, judgement.score(scores, spans), spans, *details]
+        )
+
+
+def imported_span(stored: ErrorSpan, source: str, text: str) -> Span:
+    wording = source if stored.side == Side.SOURCE else text
+    return Span.model_construct(
+        side=cast(SpanSide, stored.side),
+        start=stored.start,
+        end=stored.end,
+        text="" if stored.start is None else wording[stored.start : stored.end],
+        severity=stored.severity,
+        category=stored.category,
+        note=stored.note,
+    )
+
+
+def imported_marked_texts(project: Project, *, left_out: bool = False) -> Iterator[JudgedText]:
+    """Of the sets that have spans, in reading order. In those, a text without any has no errors."""
+    has_spans = Exists(ErrorSpan.objects.filter(judgement__judgement_set=OuterRef("pk")))
+    sets = project.judgement_sets.filter(has_spans, is_metric=False)
+    judgements = Judgement.objects.filter(judgement_set__in=sets).counted(left_out=left_out)
+    stored_spans = defaultdict(list)
+    for stored in ErrorSpan.objects.filter(judgement__judgement_set__in=sets).order_by("id").iterator():
+        stored_spans[stored.judgement_id].append(stored)
+    if not stored_spans:
+        return
+    present = TranslatedSegment.objects.filter(
+        segment=OuterRef("segment"), translation=OuterRef("translation")
+    )
+    ordered = judgements.order_by(
+        "judgement_set", "segment__document__position", "segment__position", "translation", "group"
+    )
+    rows = ordered.values_list(
+        "pk",
+        "judgement_set__name",
+        "judgement_set__is_penalty",
+        "segment",
+        "segment__document__name",
+        "segment__position",
+        "translation",
+        "translation__name",
+        "rater__pseudonym",
+        "score",
+        Coalesce("seen_source", "segment__source"),
+        Coalesce("seen_text", Subquery(present.values("text"))),
+        "seen_source",
+        "seen_text",
+    )
+    for pk, *identity, source, text, seen_source, seen_text in rows.iterator():
+        spans = [imported_span(stored, source, text) for stored in stored_spans.get(pk, ())]
+        yield JudgedText._make([*identity, spans, source, text, seen_source, seen_text, None, None, None])
+
+
+def marked_texts(project: Project, *, left_out: bool = False) -> Iterator[JudgedText]:
+    """Every judgement in which errors could be marked, the imported ones first."""
+    yield from imported_marked_texts(project, left_out=left_out)
+    yield from (judged for judged in own_judged_texts(project, left_out=left_out) if judged.spans is not None)

@@ -1,0 +1,1 @@
+"""What a rater gives each text: scores, error spans or both."""
