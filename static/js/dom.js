@@ -1,5 +1,7 @@
 /** Making and finding elements. */
 
+export const NUMBERS = new Intl.NumberFormat("en");
+
 /**
  * Strings among the children become text, never markup.
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -57,5 +59,5 @@ export function setText(element, text) {
  * @param {string} noun
  */
 export function counted(number, noun, plural = `${noun}s`) {
-  return `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
+  return `${NUMBERS.format(number)} ${number === 1 ? noun : plural}`;
 }

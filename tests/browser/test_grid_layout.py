@@ -18,7 +18,7 @@ def rows_of(words, segments):
 
 def expect_in_view_together(page):
     """The cursor's scores whole, and of its source and its text as much as their boxes hold."""
-    row = page.locator(".segment.current")
+    row = page.locator(".shown-row")
     version = row.locator(".version", has=page.locator("input.current"))
     for part in (row.locator(".source .wording"), version.locator(".wording"), version.locator(".scores")):
         expect(part).to_be_in_viewport(ratio=0.99)
@@ -57,7 +57,7 @@ def test_the_source_one_translation_and_its_scores_are_in_view_together(site, de
 def test_long_paragraphs_side_by_side_leave_the_scores_in_view(site, width):
     page = site.grid(rows_of(150, 3), {"viewport": {"width": width, "height": 650}}).page
     page.get_by_role("button", name="One at a time").click()
-    expect(page.locator(".segment.current textarea:visible")).to_have_count(5)
+    expect(page.locator(".shown-row textarea:visible")).to_have_count(5)
     for _ in range(3):
         expect_in_view_together(page)
         press(page, *"tttt")

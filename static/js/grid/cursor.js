@@ -16,6 +16,8 @@ export class Cursor {
   #typedIn = null;
   /** @type {RatedText | null} */
   #revealed = null;
+  /** @type {HTMLElement | null} The text that a key has just opened. */
+  #keyedText = null;
 
   /**
    * @param {Entry} entry
@@ -49,35 +51,43 @@ export class Cursor {
     return [cursor.ratedText, subject].find((ratedText) => ratedText.row === near.row) ?? near;
   }
 
-  /** Moves the focus too, and brings it into view. */
-  drawAndFocus() {
-    this.draw();
+  focus() {
     const { element } = this;
-    const isArriving = document.activeElement !== element;
-    if (isArriving) element.focus({ preventScroll: true });
+    if (document.activeElement === element) return;
+    // What is hidden cannot take the focus.
+    if (this.layout.isSingle) this.#markShown();
+    element.focus({ preventScroll: true });
     if (element instanceof HTMLTextAreaElement) {
-      // A text that was clicked is in view already, with the caret where it was put.
-      if (!isArriving) return;
       element.setSelectionRange(element.value.length, element.value.length);
+      this.#keyedText = element;
     }
+  }
+
+  /** Scrolls to what takes the keys, if that may be out of sight. */
+  reveal() {
+    const { cursor, openText } = this.entry;
+    // A text that was clicked is in view already, and must stay under the pointer.
+    const wasClicked = openText !== null && this.element !== this.#keyedText;
+    this.#keyedText = null;
     const shown = this.#shown;
-    if (shown === this.#revealed && !this.layout.hasScrolled) return;
+    if (wasClicked || (shown === this.#revealed && !this.layout.hasScrolled)) return;
     this.#revealed = shown;
-    this.layout.reveal(shown === this.entry.cursor.ratedText ? this.entry.cursor : shown.cells[0]);
+    this.layout.reveal(shown === cursor.ratedText ? cursor : shown.cells[0]);
+  }
+
+  #markShown() {
+    const shown = this.#shown;
+    this.#mark("shown-row", [this.view.rows[shown.row]]);
+    this.#mark("shown", this.layout.isSingle ? [this.view.version(shown)] : []);
   }
 
   draw() {
     const { entry, layout, view } = this;
     const { cursor, typed } = entry;
     const shown = this.#shown;
-    this.#mark("current", [
-      view.input(cursor),
-      view.rows[shown.row],
-      layout.head(cursor),
-      this.meanings[cursor.place],
-    ]);
+    this.#mark("current", [view.input(cursor), layout.head(cursor), this.meanings[cursor.place]]);
     this.#mark("subject", [view.version(entry.subject)]);
-    this.#mark("shown", layout.isSingle ? [view.version(shown)] : []);
+    this.#markShown();
     this.#mark("typing", typed ? [view.input(cursor)] : []);
     if (this.#typedIn) {
       view.showScore(this.#typedIn);

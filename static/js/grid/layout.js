@@ -129,8 +129,8 @@ export class Layout {
    */
   reveal(cell) {
     if (this.isSingle) return;
-    this.#scrollTo(cell);
-    this.#keepInView(cell, this.view.element.scrollHeight, SETTLING_FRAMES);
+    cancelAnimationFrame(this.#settlingFrame);
+    if (this.#scrollTo(cell)) this.#keepInView(cell, this.view.element.scrollHeight, SETTLING_FRAMES);
   }
 
   /**
@@ -140,7 +140,6 @@ export class Layout {
    * @param {number} framesLeft
    */
   #keepInView(cell, lastHeight, framesLeft) {
-    cancelAnimationFrame(this.#settlingFrame);
     if (!framesLeft) return;
     this.#settlingFrame = requestAnimationFrame(() => {
       const { scrollHeight } = this.view.element;
@@ -149,14 +148,21 @@ export class Layout {
     });
   }
 
-  /** @param {Cell} cell */
+  /**
+   * @param {Cell} cell
+   * @returns {boolean} Whether its row was out of view.
+   */
   #scrollTo(cell) {
-    const row = this.view.rows[cell.ratedText.row];
-    const { top, bottom, height } = row.getBoundingClientRect();
+    const { element, rows } = this.view;
+    const { top, bottom, height } = rows[cell.ratedText.row].getBoundingClientRect();
     const ceiling = byId("column-heads").getBoundingClientRect().bottom;
-    const floor = this.view.element.getBoundingClientRect().bottom;
-    if (height > floor - ceiling) this.view.input(cell).scrollIntoView({ block: "nearest" });
-    else if (top < ceiling - 1 || bottom > floor + 1) row.scrollIntoView({ block: "center" });
+    const floor = element.getBoundingClientRect().bottom;
+    const spare = floor - ceiling - height;
     this.hasScrolled = false;
+    if (top >= ceiling - 1 && bottom <= floor + 1) return false;
+    // Near the top, with the scores before it in sight, the next rows need no scrolling of their own.
+    if (spare >= 0) element.scrollTop += top - ceiling - Math.min(spare / 2, SCORES_HEIGHT);
+    else this.view.input(cell).scrollIntoView({ block: "nearest" });
+    return true;
   }
 }

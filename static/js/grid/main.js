@@ -49,7 +49,7 @@ const requests = {
   differences: markDifferences(view),
   layout() {
     layout.toggle();
-    cursor.drawAndFocus();
+    showCursor();
   },
   read: () => openReader(data, entry.cursor.ratedText.column),
   guidelines: () => byId("guidelines", HTMLDialogElement).showModal(),
@@ -58,10 +58,21 @@ const requests = {
 
 /** @param {Input} input */
 function act(input) {
-  const request = entry.send(input);
-  cursor.drawAndFocus();
+  const request = view.showScoresAfter(() => {
+    const asked = entry.send(input);
+    cursor.focus();
+    return asked;
+  });
+  cursor.draw();
+  cursor.reveal();
   messages.draw();
   if (request) requests[request]();
+}
+
+function showCursor() {
+  cursor.focus();
+  cursor.draw();
+  cursor.reveal();
 }
 
 function rearrange() {
@@ -118,5 +129,5 @@ listenToTexts(view, entry, act, () => messages.draw());
 listenToPointer(view, entry, act);
 addEventListener("resize", rearrange);
 
-cursor.drawAndFocus();
+showCursor();
 messages.draw();

@@ -1,6 +1,6 @@
 /** The grid's rows as elements, kept in step with the sheet. */
 
-import { byId, counted, make, setText } from "../dom.js";
+import { byId, counted, make, NUMBERS, setText } from "../dom.js";
 import { abbreviations } from "./abbreviations.js";
 import { contextAfter, contextBefore } from "./context.js";
 import { commentKey } from "./field-keys.js";
@@ -41,6 +41,8 @@ export class GridView {
   /** @type {Set<Cell>} */
   #filled = new Set();
   #progress = byId("progress");
+  /** @type {Set<Cell> | null} The cells whose scores wait to be shown. */
+  #waiting = null;
 
   /**
    * @param {GridModel} model
@@ -198,13 +200,37 @@ export class GridView {
   show(field) {
     const cell = this.model.cellOf.get(field);
     if (!cell) return this.texts.get(field)?.show();
-    this.showScore(cell);
+    if (this.#waiting) this.#waiting.add(cell);
+    else this.#showScores([cell]);
+  }
+
+  /**
+   * Shows the scores that an action changes only after it, when the focus has moved on. Writing to the cell
+   * that has the focus, or moving the focus on a changed page, costs the browser one more layout.
+   * @template Result
+   * @param {() => Result} action
+   */
+  showScoresAfter(action) {
+    if (this.#waiting) return action();
+    const waiting = new Set();
+    this.#waiting = waiting;
+    try {
+      return action();
+    } finally {
+      this.#waiting = null;
+      if (waiting.size) this.#showScores(waiting);
+    }
+  }
+
+  /** @param {Iterable<Cell>} cells */
+  #showScores(cells) {
+    for (const cell of cells) this.showScore(cell);
     this.#showProgress();
   }
 
   /** @param {number} filled */
   #progressText(filled) {
-    return `${filled.toLocaleString("en")} of ${counted(this.model.cells.length, "score")}`;
+    return `${NUMBERS.format(filled)} of ${counted(this.model.cells.length, "score")}`;
   }
 
   #showProgress() {
