@@ -3,6 +3,7 @@
 import random
 import statistics
 import time
+from itertools import pairwise
 from typing import Any
 
 from benchmarks.support import sites
@@ -47,6 +48,21 @@ def key_delays(page: Any, keys: list[str]) -> list[float]:
     return list(page.evaluate("delays"))
 
 
+def cpu_per_key(page: Any, keys: list[str]) -> list[float]:
+    """Milliseconds of the page's own thread, which other work on the machine does not lengthen."""
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+    totals = []
+    for key in keys:
+        page.keyboard.press(key)
+        time.sleep(SECONDS_BETWEEN_KEYS[1])
+        metrics = {
+            metric["name"]: metric["value"] for metric in devtools.send("Performance.getMetrics")["metrics"]
+        }
+        totals.append(1000 * metrics["TaskDuration"])
+    return [later - earlier for earlier, later in pairwise(totals)]
+
+
 def main() -> None:
     generator = random.Random(1)
     for segments in (8, 200):
@@ -58,11 +74,12 @@ def main() -> None:
             page.add_init_script(PROBE)
             start(page, link)
             report(f"{segments} segments: usable, empty", usable_after(page), "s", at_most=1)
-            scores = key_delays(
-                page, generator.choices(["6", "5", "4", "t", "Space"], [5, 4, 2, 1, 1], k=400)
-            )
+            keys = generator.choices(["6", "5", "4", "t", "Space"], [5, 4, 2, 1, 1], k=min(400, segments * 8))
+            scores = key_delays(page, keys)
             report("  key to paint in scores, median", statistics.median(scores), "ms")
             report("  key to paint in scores, 95th percentile", percentile(scores, 95), "ms", at_most=16)
+            page.keyboard.press("Control+Home")
+            report("  CPU time of a key, 95th percentile", percentile(cpu_per_key(page, keys), 95), "ms")
             page.keyboard.press("Control+Home")
             page.keyboard.press("e")
             edits = key_delays(page, list(" and a few more words that someone types in a post-edit" * 3))

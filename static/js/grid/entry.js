@@ -10,11 +10,10 @@
  * A text can be open in any state, and leaves the state and the cursor as they are.
  */
 
-import { counted } from "../dom.js";
 import { commentKey } from "./field-keys.js";
 import { MOVES } from "./moves.js";
 import { readScore, Refusal } from "./numbers.js";
-import { nextMissing, pastedScores, scoreBefore, scoresOfTwin } from "./shortcuts.js";
+import { nextMissing, overwriteSummary, pastedScores, scoreBefore, scoresOfTwin } from "./shortcuts.js";
 import { isQuick, TypedScore } from "./typed-score.js";
 import { WordWatch } from "./words.js";
 
@@ -29,7 +28,7 @@ import { WordWatch } from "./words.js";
  *
  * @typedef {"submit" | "leaveGrid" | "differences" | "layout" | "read" | "guidelines" | "keys"} Request What only the page can do.
  * @typedef {"digit" | "point" | "stray" | "almostTop" | "secondDecimal" | "editScore" | "setScore"} ScoreAction
- * @typedef {"repeat" | "top" | "same" | "paste" | "clear" | "backspace" | "undo" | "redo"} Shortcut
+ * @typedef {"repeat" | "top" | "same" | "paste" | "clear" | "backspace" | "undo" | "redo" | "undoOverwrite"} Shortcut
  * @typedef {"edit" | "comment" | "reset" | "openText" | "leaveText"} TextAction
  * @typedef {keyof typeof MOVES | "goTo" | "next" | "enter" | "enterUp" | "escape"} MoveAction
  * @typedef {Request | ScoreAction | Shortcut | TextAction | MoveAction} Action
@@ -41,7 +40,7 @@ import { WordWatch } from "./words.js";
  * @property {string} [field] The text to open.
  * @property {string} [text] What is pasted, or the whole score that a control such as a slider sets.
  *
- * @typedef {{kind: "refusal" | "overwrite" | "note", text: string}} Message
+ * @typedef {{kind: "refusal" | "note", text: string}} Message
  *
  * @typedef {object} DecimalOffer After `5.7` the next digit is the next score, but may have been meant as 5.75.
  * @property {TypedScore} typed
@@ -55,10 +54,14 @@ const READY = { name: "ready" };
 const PAGE_ACTIONS = ["differences", "layout", "read", "guidelines", "keys"];
 /** @type {Action[]} Those that leave a score that is being typed as it is. */
 const ASIDE = [...PAGE_ACTIONS, "openText", "leaveText"];
+/** @type {Action[]} Those that leave a text open. */
+const WITHIN_TEXT = [...PAGE_ACTIONS, "reset", "undoOverwrite"];
 /** @type {Action[]} Those that a closed sheet still takes, besides the moves. */
 const READING = [...ASIDE, "goTo", "next", "enter", "enterUp", "escape", "edit", "comment"];
 /** @type {Action[]} Those that can be typed again one cell earlier, when a digit turns out to be a decimal. */
 const REPLAYABLE = ["digit", "repeat", "top", "next", "enter"];
+// Someone who types fast is several keys on before they see what was overwritten.
+const INPUTS_TO_NOTICE = 14;
 
 export class Entry {
   /** @type {Ready | Typing | MovedOn} */
@@ -67,6 +70,9 @@ export class Entry {
   openText = null;
   /** @type {Message | null} What there is to say about the last input. */
   message = null;
+  /** @type {Step | null} What a shortcut has lately overwritten, while that can be undone. */
+  overwrite = null;
+  #inputsSinceOverwrite = 0;
   /** @type {DecimalOffer | null} */
   decimalOffer = null;
   /** @type {RatedText | null} */
@@ -88,8 +94,7 @@ export class Entry {
     const firstMissing = this.sheet.closed ? model.cells[0] : nextMissing(model, this.sheet, 0);
     /** Where the next score goes. */
     this.cursor = firstMissing ?? model.cells[0];
-    const summary = history.lastStep?.summary;
-    if (summary && !this.sheet.closed) this.message = { kind: "overwrite", text: summary };
+    if (history.lastStep?.summary && !this.sheet.closed) this.overwrite = history.lastStep;
   }
 
   /** The text that E, C and O act on. */
@@ -114,18 +119,32 @@ export class Entry {
     }
     this.message = null;
     this.#textStep = null;
+    this.#inputsSinceOverwrite += 1;
     this.#followDecimal(input);
-    if (this.#takeBackWord(input)) return;
     try {
-      if (this.openText && (action === "undo" || action === "redo")) {
-        return void this.history[action](this.openText);
-      }
-      if (action !== "reset" && !PAGE_ACTIONS.includes(action)) this.openText = null;
-      return this.typed ? this.#whileTyping(this.typed, input) : this.#betweenScores(input);
+      return this.#transition(input);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       this.#refuse(input, error.message);
+    } finally {
+      const isUndone = this.overwrite && !this.history.isDone(this.overwrite);
+      if (isUndone || this.#inputsSinceOverwrite > INPUTS_TO_NOTICE) this.overwrite = null;
     }
+  }
+
+  /**
+   * @param {Input} input
+   * @returns {Request | void}
+   */
+  #transition(input) {
+    const { action } = input;
+    if (this.#takeBackWord(input)) return;
+    if (this.openText && (action === "undo" || action === "redo")) {
+      this.history[action](this.openText);
+      return;
+    }
+    if (!WITHIN_TEXT.includes(action)) this.openText = null;
+    return this.typed ? this.#whileTyping(this.typed, input) : this.#betweenScores(input);
   }
 
   /**
@@ -176,6 +195,7 @@ export class Entry {
       case "secondDecimal":
         return this.decimalOffer ? this.#takeSecondDecimal(this.decimalOffer) : undefined;
       case "setScore":
+      case "undoOverwrite":
         this.#cancel(typed);
         return this.#betweenScores(input);
       case "escape":
@@ -203,7 +223,7 @@ export class Entry {
     }
     if (action in MOVES || action === "editScore") this.#place(typed.cell);
     else this.#moveOn(typed.cell, typed.cell, null);
-    const isSeparator = action === "repeat" && typed.decimals === null;
+    const isSeparator = input.character === " " && typed.decimals === null;
     return isSeparator ? undefined : this.#betweenScores(input);
   }
 
@@ -228,7 +248,8 @@ export class Entry {
         return this.#editScore(cell);
       case "setScore":
         this.#place(cell);
-        return void this.history.change([[cell.field, readScore(text, cell.scale)]]);
+        this.history.change([[cell.field, readScore(text, cell.scale)]]);
+        return;
       case "repeat":
         return this.#fill(scoreBefore(this.model, this.sheet, this.cursor.index));
       case "top":
@@ -237,7 +258,7 @@ export class Entry {
         return this.#copyFromTwin(cell.ratedText);
       case "paste":
         this.#place(this.cursor);
-        return this.#overwrite(pastedScores(this.model, this.cursor, text), "Pasted over");
+        return this.#applyShortcut(pastedScores(this.model, this.cursor, text), "Pasted over");
       case "clear":
         return this.#clear(this.cursor);
       case "backspace":
@@ -245,6 +266,8 @@ export class Entry {
       case "undo":
       case "redo":
         return this.#placeNear(this.history[action]());
+      case "undoOverwrite":
+        return this.#placeNear(this.history.undoStep(this.overwrite));
       case "edit":
       case "comment":
         return this.#openSubject(action);
@@ -406,27 +429,19 @@ export class Entry {
    * @param {Changes} changes
    * @param {string} verb
    */
-  #overwrite(changes, verb) {
+  #applyShortcut(changes, verb) {
     const step = this.history.change(changes);
-    const replaced = step.changes.filter((change) => change.before !== null);
-    if (!replaced.length) return;
-    const cell = this.model.cellOf.get(replaced[0].field);
-    if (cell && replaced.length > 1) {
-      const lastCell = this.model.cellOf.get(replaced[replaced.length - 1].field);
-      const beyond = lastCell?.ratedText === cell.ratedText ? "" : " and after it";
-      step.summary = `${verb} ${counted(replaced.length, "score")} in ${cell.ratedText.label}${beyond}.`;
-    } else {
-      const oldScore = cell ? `the ${replaced[0].before} in ` : "";
-      step.summary = `${verb} ${oldScore}${this.model.labelOf(replaced[0].field)}.`;
-    }
-    this.message = { kind: "overwrite", text: step.summary };
+    step.summary = overwriteSummary(this.model, step, verb);
+    if (!step.summary) return;
+    this.overwrite = step;
+    this.#inputsSinceOverwrite = 0;
   }
 
   /** @param {number} score */
   #fill(score) {
     this.#refusePastEnd();
     const cells = this.cursor.ratedText.cells.slice(this.cursor.place);
-    this.#overwrite(
+    this.#applyShortcut(
       cells.map((cell) => [cell.field, score]),
       "Replaced",
     );
@@ -436,7 +451,7 @@ export class Entry {
   /** @param {RatedText} ratedText */
   #copyFromTwin(ratedText) {
     const { cells } = ratedText;
-    this.#overwrite(scoresOfTwin(this.sheet, ratedText), "Replaced");
+    this.#applyShortcut(scoresOfTwin(this.sheet, ratedText), "Replaced");
     if (ratedText === this.cursor.ratedText) this.#moveOn(cells[0], cells[cells.length - 1], null);
   }
 
@@ -450,7 +465,7 @@ export class Entry {
   /** @param {Cell} cell */
   #clear(cell) {
     this.#place(cell);
-    this.#overwrite([[cell.field, null]], "Cleared");
+    this.#applyShortcut([[cell.field, null]], "Cleared");
   }
 
   /** @param {"edit" | "comment"} kind */
@@ -462,7 +477,7 @@ export class Entry {
 
   /** @param {string | null} field */
   #reset(field) {
-    if (field) this.#overwrite([[field, null]], "Reset");
+    if (field) this.#applyShortcut([[field, null]], "Reset");
   }
 
   /** @returns {Request | void} */

@@ -22,6 +22,14 @@ function isWhole({ changes, summary }) {
   return areWhole && typeof summary === "string";
 }
 
+/**
+ * @param {Step} step
+ * @param {string | null} field Null stands for any.
+ */
+function isOfField(step, field) {
+  return field === null || step.changes[0].field === field;
+}
+
 export class UndoHistory {
   /** @type {Step[]} */
   #done = [];
@@ -95,19 +103,19 @@ export class UndoHistory {
 
   /**
    * @param {"undo" | "redo"} direction
-   * @param {string | null} onlyField
+   * @param {(step: Step) => boolean} isWanted The latest such step is moved.
    * @returns {string | undefined} The step's first field.
    */
-  #move(direction, onlyField) {
+  #move(direction, isWanted) {
     const isUndo = direction === "undo";
     const from = isUndo ? this.#done : this.#undone;
     const to = isUndo ? this.#undone : this.#done;
-    const index = from.findLastIndex((step) => !onlyField || step.changes[0].field === onlyField);
+    const index = from.findLastIndex(isWanted);
     if (this.sheet.closed || index < 0) return undefined;
     const [step] = from.splice(index, 1);
     to.push(step);
     for (const { field, before, after } of step.changes) {
-      // A field that another tab or device has changed since is no longer this step's to set.
+      // A field that has been changed since, here or elsewhere, is no longer this step's to set.
       const expected = isUndo ? after : before;
       if (this.sheet.get(field) === expected) this.sheet.set(field, isUndo ? before : after);
     }
@@ -116,12 +124,22 @@ export class UndoHistory {
 
   /** @param {string | null} onlyField Within a text, only that text is undone. */
   undo(onlyField = null) {
-    return this.#move("undo", onlyField);
+    return this.#move("undo", (step) => isOfField(step, onlyField));
   }
 
   /** @param {string | null} onlyField */
   redo(onlyField = null) {
-    return this.#move("redo", onlyField);
+    return this.#move("redo", (step) => isOfField(step, onlyField));
+  }
+
+  /** @param {Step} step */
+  isDone(step) {
+    return this.#done.includes(step);
+  }
+
+  /** @param {Step | null} wanted The steps after it stay. */
+  undoStep(wanted) {
+    return this.#move("undo", (step) => step === wanted);
   }
 
   /** @param {number} depth An earlier value of `depth`. */

@@ -98,7 +98,7 @@ export class Layout {
     const areTall = model.data.segments.map(
       (segment) => rowHeight(segment, together) > innerHeight - FRAME_HEIGHT,
     );
-    areTall.forEach((isTall, row) => rows[row].classList.toggle("tall", isTall));
+    areTall.forEach((isTall, row) => rows[row].classList.toggle("tall", isTall && !sheet.closed));
     const isPhone = innerWidth < PHONE_WIDTH || innerHeight < PHONE_HEIGHT;
     const isCrowded = areTall.filter(Boolean).length > TALL_SHARE * areTall.length;
     // Finished work and its feedback are read by scrolling.

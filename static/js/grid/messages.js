@@ -36,7 +36,7 @@ export class Messages {
   }
 
   draw() {
-    const { typed, message, decimalOffer } = this.entry;
+    const { typed, message, decimalOffer, overwrite } = this.entry;
     const offer = decimalOffer
       ? [button(offerLabel(decimalOffer), () => this.act({ action: "secondDecimal" }))]
       : [];
@@ -55,17 +55,17 @@ export class Messages {
       this.#hideCallout();
     }
 
-    if (message?.kind === "overwrite") {
-      // Within a text, Undo would keep to that text.
-      const undo = () => {
-        this.act({ action: "leaveText" });
-        this.act({ action: "undo" });
-      };
-      this.say(message.text, button("Undo", undo));
-    } else if (message?.kind === "note") {
+    if (message?.kind === "note") {
       this.say(message.text);
     } else if (!this.#anchor && decimalOffer?.later.length === 1) {
       this.say(...offer);
+    } else if (overwrite) {
+      // Said once, or a screen reader would repeat it with every key.
+      if (this.#outcome.firstChild?.textContent === overwrite.summary) return;
+      this.say(
+        overwrite.summary,
+        button("Undo", () => this.act({ action: "undoOverwrite" })),
+      );
     } else if (this.#outcome.firstChild) {
       this.say();
     }

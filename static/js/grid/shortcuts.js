@@ -1,5 +1,6 @@
 /** What each shortcut would write. entry.js decides when, and moves the cursor. */
 
+import { counted } from "../dom.js";
 import { readPasted, Refusal } from "./numbers.js";
 
 /**
@@ -74,4 +75,22 @@ export function pastedScores(model, { ratedText, place, scale }, text) {
     });
   });
   return changes;
+}
+
+/**
+ * Says which values a shortcut has replaced. Empty if it has only filled empty cells.
+ * @param {GridModel} model
+ * @param {import("./history.js").Step} step
+ * @param {string} verb
+ */
+export function overwriteSummary(model, step, verb) {
+  const replaced = step.changes.filter((change) => change.before !== null);
+  if (!replaced.length) return "";
+  const [{ field, before }] = replaced;
+  const cell = model.cellOf.get(field);
+  if (!cell) return `${verb} ${model.labelOf(field)}.`;
+  if (replaced.length === 1) return `${verb} the ${before} in ${model.labelOf(field)}.`;
+  const lastCell = model.cellOf.get(replaced[replaced.length - 1].field);
+  const beyond = lastCell?.ratedText === cell.ratedText ? "" : " and after it";
+  return `${verb} ${counted(replaced.length, "score")} in ${cell.ratedText.label}${beyond}.`;
 }

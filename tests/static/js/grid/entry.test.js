@@ -234,7 +234,7 @@ describe("E, C and O act on the text just scored", () => {
 describe("shortcuts", () => {
   test("repeating fills the rest of the text with the last score", () => {
     const grid = typed("4 ");
-    assert.deepEqual([grid.scores(), grid.entry.cursor.index, grid.entry.message], [[4, 4], 2, null]);
+    assert.deepEqual([grid.scores(), grid.entry.cursor.index, grid.entry.overwrite], [[4, 4], 2, null]);
   });
 
   test("Backspace clears the score just typed, and then the one before", () => {
@@ -284,16 +284,28 @@ describe("shortcuts", () => {
       const before = grid.sheet.entered();
       grid.history.keepAcrossReloads();
       grid.send(input);
-      assert.deepEqual(grid.entry.message, { kind: "overwrite", text });
+      assert.equal(grid.entry.overwrite.summary, text);
       browser.window.dispatchEvent(new Event("pagehide"));
       const history = new UndoHistory(grid.sheet);
       history.keepAcrossReloads();
       const reloaded = new Entry(grid.model, history);
-      assert.deepEqual(reloaded.message, { kind: "overwrite", text });
+      assert.equal(reloaded.overwrite.summary, text);
       reloaded.send({ action: "undo" });
       assert.deepEqual(grid.sheet.entered(), before);
     });
   }
+
+  test("an overwrite stays on offer while typing goes on, and is undone alone", () => {
+    const grid = typed("12{Home}t345");
+    grid.send({ action: "undoOverwrite" });
+    assert.deepEqual([grid.scores(), grid.entry.overwrite], [[1, 2, 3, 4, 5], null]);
+  });
+
+  test("the Repeat button ends an open score and repeats it", () => {
+    const grid = typed("85", { highest: 100 });
+    grid.send({ action: "repeat" });
+    assert.deepEqual(grid.scores(), [85, 85]);
+  });
 
   test("Undo in a text undoes its Reset and its words, and never a score", () => {
     const grid = typed("e and two{Escape}5e");
