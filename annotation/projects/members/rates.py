@@ -1,5 +1,6 @@
 """Reading a rate of pay as people write it: 25, 12,50, €25, 25 EUR/h or 300 Kč per document."""
 
+import unicodedata
 from decimal import Decimal
 from functools import cache
 from typing import NamedTuple
@@ -20,7 +21,7 @@ CURRENCY_SIGNS = {
     **dict.fromkeys(["kč", "kc"], "CZK"),
     **dict.fromkeys(["₽", "руб"], "RUB"),
     **dict.fromkeys(["₴", "грн"], "UAH"),
-    **dict.fromkeys(["¥", "￥"], "JPY CNY"),
+    "¥": "JPY CNY",
     "us$": "USD",
     "r$": "BRL",
     "zł": "PLN",
@@ -96,7 +97,7 @@ def has_currency(text: str) -> bool:
 
 
 def read_rate(text: str) -> Rate:
-    match = WRITTEN_RATE.fullmatch(" ".join(text.split()))
+    match = WRITTEN_RATE.fullmatch(" ".join(unicodedata.normalize("NFKC", text).split()))
     signs = match.captures("sign") if match else []
     amount = match["amount"] if match else ""
     if grouped := GROUPED_AMOUNT.fullmatch(amount):

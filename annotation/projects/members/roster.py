@@ -30,11 +30,13 @@ MOST_PEOPLE = 500
 LONGEST_LINE = 20_000
 MOST_TITLE_LINES = 4
 INVISIBLE = regex.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202e]")
+# A line or, where a spreadsheet has quoted a cell with a line break in it, several.
+ROW = regex.compile(r'(?:(?<=^|[\t;,])"(?:[^"]|""){0,2000}+"(?=[\t;,]|$)|[^\n])*+\n?', regex.MULTILINE)
 # Between two people in `A <a@example.org>, B <b@example.org>`.
 ADDRESSEE_END = regex.compile(r">\s*[,;]\s*(?=[^<>\n]*<)")
 BULLET = regex.compile(r"^ *(?:[-–*•·]|[0-9]{1,3}[.)]|(?i:to|b?cc):) +")
-# A Markdown table's rule, or a spreadsheet's note of its separator.
-NO_CONTENT = regex.compile(r"[-–—=|:+,;\s\"]*|sep=.")
+# A Markdown table's rule or fence, or a spreadsheet's note of its separator.
+NO_CONTENT = regex.compile(r"[-–—=|:+,;\s\"]*|sep=.\s*|```.*")
 # What parts details that were typed into one cell: brackets, a dash, or the spaces around an address.
 DETAIL_BREAK = regex.compile(r"[<>]|\s[-–—]\s|:?\s(?=[^\s@]+@)|(?<=@\S+)\s")
 BRACKETED = regex.compile(r"\(([^()]*)\)")
@@ -65,10 +67,13 @@ class _Line:
 
 def _lines(text: str) -> list[_Line]:
     lines = []
-    for number, pasted in enumerate(INVISIBLE.sub("", text).splitlines(), 1):
-        for line in ADDRESSEE_END.sub(">\n", pasted[:LONGEST_LINE]).split("\n"):
+    number = 1
+    for row in ROW.findall("\n".join(INVISIBLE.sub("", text).splitlines())):
+        pasted = row[:LONGEST_LINE].replace("\n", " ")
+        for line in ADDRESSEE_END.sub(">\n", pasted).split("\n"):
             if not NO_CONTENT.fullmatch(line):
                 lines.append(_Line(number, BULLET.sub("", line)))
+        number += row.count("\n")
     return lines
 
 

@@ -33,6 +33,7 @@ ANNA = Person("Anna Sample", email="anna@example.org", rate=Decimal(25))
         "Anna Sample €25, mailto:anna@example.org",
         "7\tAnna\tSample\tanna@example.org\t25.00",
         "anna@example.org\tAnna\tSample\t€ 25",
+        '```csv\nName,Mail,Rate,Notes\n"Anna\r\nSample",anna@example.org,２５,"one\n\ntwo"\n```',
         "To: Anna Sample <anna@example.org>, 25",
     ],
 )
@@ -85,6 +86,7 @@ def test_a_heading_or_a_column_gives_the_unit():
         ("Sample A, €0.08/word", "", "cannot be per “word”"),
         ("Name;Rate per word\nSample A;0.08", "", "cannot be per “word”"),
         ("Sample A; €1.200", "", "“€1.200” is not a rate"),
+        ('"Sample\nA";1\n\nSample B;1,200', "", "Line 4: "),
         ("Sample A; €20-25", "", "“€20-25” is not a rate"),
         ("Sample A; +420 555 010 000", "", "is not a rate"),
         ("Name;Rate;Fee\nSample A;1;2", "", "“2” is a second rate"),
