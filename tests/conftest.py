@@ -1,7 +1,9 @@
 import os
+import shutil
 from contextlib import nullcontext
 
 import pytest
+from django.conf import settings as django_settings
 from django.core.cache import cache
 from hypothesis import HealthCheck, Phase
 from hypothesis import settings as hypothesis_settings
@@ -39,6 +41,12 @@ def postgresql(request):
 @pytest.fixture(autouse=True)
 def _fresh_limits():
     cache.clear()
+
+
+@pytest.fixture(autouse=True)
+def _no_earlier_backups():
+    """The copy of a project that one test has deleted would be on the next one's Status page."""
+    shutil.rmtree(django_settings.DATA_DIR / "backups", ignore_errors=True)
 
 
 @pytest.fixture(scope="session")

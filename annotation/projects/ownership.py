@@ -6,6 +6,7 @@ from typing import Any
 from django.apps import apps
 from django.db import connection
 
+from annotation.common.bulk_writes import refresh_statistics
 from annotation.projects.models import Project
 
 
@@ -30,15 +31,16 @@ def paths_to_project(models: Collection[Any]) -> dict[Any, str]:
             paths.setdefault(key.model, f"{key.name}__{paths[key.related_model]}")
 
 
-def _owned_rows(project: Project) -> list[Any]:
-    paths = paths_to_project(apps.get_models(include_auto_created=True))
-    return [model._base_manager.filter(**{path: project.pk}).order_by() for model, path in paths.items()]
+def owned_models() -> dict[Any, str]:
+    """`paths_to_project` for the present models."""
+    return paths_to_project(apps.get_models(include_auto_created=True))
 
 
 def lock_rows(project: Project) -> None:
     """Until the transaction ends, no save or result can be added: each refers to a row locked here."""
-    for rows in _owned_rows(project):
-        if rows.model is Project or hasattr(rows.model, "project_id"):
+    for model, path in owned_models().items():
+        if model is Project or hasattr(model, "project_id"):
+            rows = model._base_manager.filter(**{path: project.pk}).order_by()
             list(rows.select_for_update().values_list("pk"))
 
 
@@ -48,9 +50,13 @@ def delete_rows(project: Project) -> None:
     Django's own delete would load every row, and stop at keys that protect texts from being removed singly.
     """
     quote = connection.ops.quote_name
+    paths = owned_models()
+    refresh_statistics(*paths)
     with connection.cursor() as cursor:
-        for rows in reversed(_owned_rows(project)):
-            table = quote(rows.model._meta.db_table)
-            key = quote(rows.model._meta.pk.column)
-            selection, parameters = rows.values("pk").query.sql_with_params()
-            cursor.execute(f"DELETE FROM {table} WHERE {key} IN ({selection})", parameters)
+        for model, path in reversed(paths.items()):
+            key = model._meta.get_field("id" if model is Project else path.partition("__")[0])
+            owner = key.related_model or Project
+            owners = owner._base_manager.filter(**{paths[owner]: project.pk}).order_by().values("pk")
+            selection, parameters = owners.query.sql_with_params()
+            table = quote(model._meta.db_table)
+            cursor.execute(f"DELETE FROM {table} WHERE {quote(key.column)} IN ({selection})", parameters)

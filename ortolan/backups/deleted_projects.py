@@ -8,8 +8,8 @@ from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+from uuid import UUID
 
-from django.apps import apps
 from django.db import IntegrityError, connection, transaction
 from django.db.models import Max
 from django.utils import timezone
@@ -22,9 +22,10 @@ from annotation.projects import ownership, revocations
 from annotation.projects.audit_log import COMMAND, log_event
 from annotation.projects.lifecycle import free_slug
 from annotation.projects.members.links import revoke_links
-from annotation.projects.models import Member, Project, User
+from annotation.projects.models import Member, Project, Revocation, User
 from ortolan.backups import restoring
 from ortolan.backups.automatic import backup_folder
+from ortolan.backups.revoking_again import revoke_for_members
 from ortolan.backups.writing import CopiedProject, Manifest, is_kept, write_backup
 
 KEPT_FOR = timedelta(days=30)
@@ -130,6 +131,12 @@ class _CopyReader:
         copied = [User(**dict(zip(self.columns(User), row, strict=True))) for row in self._stored_rows(User)]
         return {user.pk for user in copied if revocations.account_subject(user) in here}
 
+    def revocations_since(self) -> list[Revocation]:
+        """There can be some for this project if it has been brought back before, and deleted again."""
+        key_index = self.columns(Revocation).index("key")
+        known = {UUID(str(row[key_index])) for row in self._stored_rows(Revocation)}
+        return [revocation for revocation in Revocation.objects.all() if revocation.key not in known]
+
     def rows(self, model: Any) -> Iterator[list[Any]]:
         index_of = {column: index for index, column in enumerate(self.columns(model))}
         shifts = {}
@@ -169,7 +176,7 @@ def bring_back(path: Path, actor: str = COMMAND) -> Project:
     manifest = restoring.read_manifest(path)
     if manifest.project is None:
         raise Refused(f"{path.name} is not the copy of a deleted project.")
-    models = list(filter(is_kept, ownership.paths_to_project(apps.get_models(include_auto_created=True))))
+    models = list(filter(is_kept, ownership.owned_models()))
     new_models = [model for model in models if model._meta.db_table not in manifest.tables]
     with (
         restoring.upgraded(path, manifest) as new_path,
@@ -184,6 +191,7 @@ def bring_back(path: Path, actor: str = COMMAND) -> Project:
         # Their password had shut these links out.
         for member in project.members.filter(pk__in=reader.members_without_account):
             revoke_links(member, actor)
+        revoke_for_members(project.members.all(), reader.revocations_since())
         restoring.release_jobs(Job.objects.filter(project=project))
         log_event(project, actor, "Brought the project back after it was deleted.")
         log_event(None, actor, f"Brought back the project {project.name}.")

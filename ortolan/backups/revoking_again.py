@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from django.contrib.auth.hashers import make_password
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation.common.phrasing import counted, listed
@@ -20,21 +21,22 @@ from annotation.projects.revocations import account_subject, member_subject
 class BeforeRestore:
     revocations: list[Revocation]
     # Links also say so themselves, from before revocations were noted.
-    revoked_links: set[str]
+    revoked_links: list[Revocation]
     # Hashed, by the account's subject.
     passwords: dict[str, str]
 
 
 def before_restore() -> BeforeRestore:
+    revoked_hashes = Link.objects.exclude(revoked_at=None).values_list("token_hash", flat=True)
     return BeforeRestore(
         list(Revocation.objects.order_by("pk")),
-        set(Link.objects.exclude(revoked_at=None).values_list("token_hash", flat=True)),
+        [Revocation(what=Revoked.LINK, subject=token_hash) for token_hash in revoked_hashes],
         {account_subject(user): user.password for user in User.objects.all()},
     )
 
 
-def _revoke_links(hashes: set[str]) -> list[str]:
-    live_links = Link.objects.filter(revoked_at=None).select_related("member__project")
+def _revoke_links(members: QuerySet[Member], hashes: set[str]) -> list[str]:
+    live_links = Link.objects.filter(member__in=members, revoked_at=None).select_related("member__project")
     links = [link for link in live_links if link.token_hash in hashes]
     for link in links:
         link.revoked_at = timezone.now()
@@ -60,19 +62,19 @@ def _replace_passwords(subjects: set[str], passwords: dict[str, str]) -> list[st
     return [f"Not set back to an older password: {listed(users)}."] if users else []
 
 
-def _part_from_accounts(subjects: set[str]) -> list[str]:
-    members = [member for member in Member.objects.exclude(user=None) if member_subject(member) in subjects]
-    for member in members:
+def _part_from_accounts(members: QuerySet[Member], subjects: set[str]) -> list[str]:
+    parted = [member for member in members.exclude(user=None) if member_subject(member) in subjects]
+    for member in parted:
         part_from_account(member)
-    return [f"Without a password again, and in need of a new link: {listed(members)}."] if members else []
+    return [f"Without a password again, and in need of a new link: {listed(parted)}."] if parted else []
 
 
-def _erase_names(revocations: list[Revocation]) -> list[str]:
-    members = {member_subject(member): member for member in Member.objects.select_related("project")}
+def _erase_names(members: QuerySet[Member], revocations: list[Revocation]) -> list[str]:
+    by_subject = {member_subject(member): member for member in members.select_related("project")}
     kept: dict[Member, set[str]] = defaultdict(set)
     for revocation in revocations:
-        if revocation.what == Revoked.NAME and revocation.subject in members:
-            kept[members[revocation.subject]].update(revocation.kept)
+        if revocation.what == Revoked.NAME and revocation.subject in by_subject:
+            kept[by_subject[revocation.subject]].update(revocation.kept)
     for member, kept_keys in kept.items():
         choices = {mention.key: mention.key not in kept_keys for mention in find_mentions(member)}
         anonymise(member, COMMAND, choices)
@@ -82,19 +84,28 @@ def _erase_names(revocations: list[Revocation]) -> list[str]:
     return [f"Anonymised again: {people}. If a nickname was erased too, search for it again on their page."]
 
 
+def _subjects(revocations: list[Revocation], what: Revoked) -> set[str]:
+    return {revocation.subject for revocation in revocations if revocation.what == what}
+
+
+def revoke_for_members(members: QuerySet[Member], since: list[Revocation]) -> list[str]:
+    """Their names, accounts and links. Returns sentences that say what was done."""
+    return [
+        *_erase_names(members, since),
+        *_part_from_accounts(members, _subjects(since, Revoked.ACCOUNT)),
+        *_revoke_links(members, _subjects(since, Revoked.LINK)),
+    ]
+
+
 def revoke_again(before: BeforeRestore) -> list[str]:
-    """Returns sentences that say what was done."""
+    """For the whole installation. Returns sentences that say what was done."""
     known_to_backup = set(Revocation.objects.values_list("key", flat=True))
     since = [revocation for revocation in before.revocations if revocation.key not in known_to_backup]
-    subjects: dict[str, set[str]] = defaultdict(set)
     for revocation in since:
-        subjects[revocation.what].add(revocation.subject)
         revocation.pk = None
     Revocation.objects.bulk_create(since)
     return [
-        *_erase_names(since),
-        *_part_from_accounts(subjects[Revoked.ACCOUNT]),
-        *_revoke_links(subjects[Revoked.LINK] | before.revoked_links),
-        *_revoke_tokens(subjects[Revoked.TOKEN]),
-        *_replace_passwords(subjects[Revoked.PASSWORD], before.passwords),
+        *revoke_for_members(Member.objects.all(), since + before.revoked_links),
+        *_revoke_tokens(_subjects(since, Revoked.TOKEN)),
+        *_replace_passwords(_subjects(since, Revoked.PASSWORD), before.passwords),
     ]

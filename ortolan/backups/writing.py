@@ -24,7 +24,7 @@ from pydantic import BaseModel, ConfigDict, field_serializer
 from pydantic_core import to_json
 
 from annotation.common.consistent_reads import consistent_reads
-from annotation.projects.models import Project, User
+from annotation.projects.models import Project, Revocation, User
 from annotation.projects.ownership import paths_to_project
 
 MANIFEST = "ortolan-backup.json"
@@ -83,8 +83,10 @@ def _chosen_rows(models: list[Any], project: Project | None) -> list[Any]:
     if project is None:
         return [model._base_manager.all() for model in models]
     filters = {model: Q(**{path: project.pk}) for model, path in paths_to_project(models).items()}
-    [user_model] = [model for model in models if model._meta.label == User._meta.label]
-    filters[user_model] = Q(is_owner=True) | Q(pk__in=project.members.values("user"))
+    by_label = {model._meta.label: model for model in models}
+    filters[by_label[User._meta.label]] = Q(is_owner=True) | Q(pk__in=project.members.values("user"))
+    # By these it is told later what has been revoked since.
+    filters[by_label[Revocation._meta.label]] = Q()
     return [model._base_manager.filter(filters.get(model, Q(pk__in=[]))) for model in models]
 
 

@@ -3,16 +3,10 @@
 import uuid
 from decimal import Decimal
 
-from django.apps import apps
 from django.db import models
 from django.utils import timezone
 
-from annotation.projects.ownership import paths_to_project
-
-
-def owned_models():
-    """Each with the lookup of its project's id."""
-    return paths_to_project(list(apps.get_models(include_auto_created=True)))
+from annotation.projects.ownership import owned_models
 
 
 def _some_value(field):

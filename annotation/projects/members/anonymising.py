@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping
 
-from django.apps import apps
 from django.db import transaction
 
 from annotation.projects import revocations, signals
@@ -11,13 +10,13 @@ from annotation.projects.lifecycle import lock_project
 from annotation.projects.members.mentions import erase_mentions, names_of, without_labels
 from annotation.projects.members.removing_accounts import part_from_account
 from annotation.projects.models import Event, Member, Project, Revoked
-from annotation.projects.ownership import paths_to_project
+from annotation.projects.ownership import owned_models
 
 
 def _erase_as_actor(member: Member) -> None:
     """A model that records who did something has their name in a column `actor`."""
     names = names_of(member)
-    for model, path in paths_to_project(list(apps.get_models())).items():
+    for model, path in owned_models().items():
         if hasattr(model, "actor"):
             model._base_manager.filter(actor__in=names, **{path: member.project_id}).update(
                 actor=member.pseudonym

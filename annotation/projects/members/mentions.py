@@ -15,7 +15,7 @@ from annotation.common.phrasing import quoted
 from annotation.projects.members.name_matching import Likeness, NameMatcher, NameSpan
 from annotation.projects.members.name_places import AUDIT_LOG, PLACES, Place
 from annotation.projects.models import Member
-from annotation.projects.ownership import paths_to_project
+from annotation.projects.ownership import owned_models
 
 CONTEXT_CHARACTERS = 70
 ROWS_AT_ONCE = 200
@@ -72,7 +72,7 @@ class _Stored(NamedTuple):
 
 def _stored_in(place: Place, member: Member) -> Iterator[_Stored]:
     model = apps.get_model(place.model)
-    path = paths_to_project(list(apps.get_models()))[model]
+    path = owned_models()[model]
     rows = model._base_manager.filter(place.candidates(), **{path: member.project_id}).order_by("pk")
     for row_id, value in rows.values_list("pk", place.column).iterator():
         yield _Stored(row_id, value)

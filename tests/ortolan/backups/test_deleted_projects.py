@@ -1,6 +1,5 @@
 import errno
 import io
-import shutil
 import zipfile
 from datetime import timedelta
 
@@ -20,6 +19,7 @@ from annotation.consensus.models import DraftSegment, PanelRole
 from annotation.projects.accounts import sign_up
 from annotation.projects.members.links import find_link, issue_link
 from annotation.projects.models import Judgement, Project, Segment, User
+from annotation.projects.ownership import owned_models
 from annotation.rating.exercises.setting_up import create_exercise
 from ortolan.backups import automatic, deleted_projects
 from ortolan.backups.deleted_projects import bring_back, delete_project
@@ -27,7 +27,7 @@ from ortolan.backups.writing import is_kept
 from ortolan.sample.project import ensure_sample
 from tests.support import services, studies
 from tests.support.forms import click
-from tests.support.full_project import fill_every_model, owned_models
+from tests.support.full_project import fill_every_model
 from tests.support.studies import account_client, add_translator, text_of, url
 
 OF_THE_INSTALLATION = {"User", "Token", "Revocation", "SentForm", "Presence"}
@@ -169,34 +169,47 @@ def test_the_public_study_with_its_wmt_scores_is_deleted(db, data):
     assert not any(row_counts().values())
 
 
-def test_a_copy_comes_back_after_an_upgrade_or_into_an_empty_installation(tmp_path):
-    for name in ("old", "empty"):
-        (tmp_path / name).mkdir()
-    old = services.Installation(tmp_path / "old", DATABASE_URL="")
-    (old.folder / "texts.csv").write_bytes(studies.as_csv(studies.sample_rows()))
-    languages = ["--source-lang", "de", "--target-lang", "en"]
-    old.run("import", "first", "texts.csv", *languages)
-    old.run("import", "study", "texts.csv", *languages)
-    segments = old.run("export", "study", "segments")
-    # The copy is taken without the last migration of the results, and then the documents' table is rebuilt.
-    old.run("migrate", "scoring", "zero")
-    script = (
-        "from ortolan.backups.writing import write_backup; from pathlib import Path;"
-        "write_backup(Path('copy.zip').resolve(), Project.objects.get(slug='study'))"
-    )
-    old.run("shell", "-c", script)
-    old.run("migrate")
-    script = (
-        "from ortolan.backups.deleted_projects import delete_project;"
-        "delete_project(Project.objects.get(slug='study'), 'study')"
-    )
-    old.run("shell", "-c", script)
-    old.run("migrate", "projects", "0005")
-    old.run("import", "later", "texts.csv", *languages)
-    old.run("restore", "copy.zip")
-    assert old.run("export", "study", "segments") == old.run("export", "later", "segments") == segments
+def test_a_copy_goes_into_an_empty_installation_with_its_accounts(transactional_db):
+    project = studies.make_project()
+    user = studies.account_for(project)
+    before = rows_of(project.pk)
+    copy = delete_project(project, "Study")
+    User.objects.all().delete()
+    call_command("restore", copy.path, stderr=io.StringIO())
+    assert rows_of(project.pk) == before
+    assert User.objects.get().password == user.password
 
-    empty = services.Installation(tmp_path / "empty")
-    shutil.copy(old.folder / "copy.zip", empty.folder)
-    empty.run("restore", "copy.zip")
-    assert empty.run("export", "study", "segments") == segments
+
+UPGRADES = """
+from pathlib import Path
+from django.core.management import call_command
+from ortolan.backups.deleted_projects import bring_back, delete_project
+from ortolan.backups.writing import write_backup
+
+def create(name):
+    call_command("import", name, "texts.csv", "--source-lang", "de", "--target-lang", "en")
+    call_command("invite", name, "Sample rater")
+    call_command("assign", name)
+    return Project.objects.get(name=name)
+
+create("first")
+study = create("study")
+# The copy is from before campaigns, so its upgrade makes one, with an id that the first project has.
+call_command("migrate", "rating", "0001")
+write_backup(Path("copy.zip").resolve(), study)
+call_command("migrate")
+delete_project(study, "study")
+# This rebuilds the table of documents, whose highest ids were those of the deleted project.
+call_command("migrate", "projects", "0005")
+create("later")
+bring_back(Path("copy.zip").resolve())
+for project in Project.objects.all():
+    print("FOUND", project.name, project.documents.count(), project.campaigns.get().assignments.count())
+"""
+
+
+def test_a_copy_comes_back_after_an_upgrade(tmp_path):
+    site = services.Installation(tmp_path, DATABASE_URL="")
+    (site.folder / "texts.csv").write_bytes(studies.as_csv(studies.sample_rows()))
+    found = [line for line in site.run("shell", "-c", UPGRADES).splitlines() if line.startswith("FOUND")]
+    assert sorted(found) == [f"FOUND {name} 2 2" for name in ("first", "later", "study")]

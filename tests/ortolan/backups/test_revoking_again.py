@@ -14,7 +14,7 @@ from annotation.projects.members.mentions import find_mentions
 from annotation.projects.members.removing_accounts import reset_password
 from annotation.projects.members.standing import Standing, standing_of
 from annotation.projects.models import Event, Member, Token, User
-from ortolan.backups.deleted_projects import delete_project
+from ortolan.backups.deleted_projects import bring_back, delete_project
 from ortolan.backups.writing import write_backup
 from tests.support import studies
 from tests.support.browsing import PASSWORD
@@ -91,3 +91,15 @@ def test_an_empty_installation_says_that_it_cannot_know(project, tmp_path):
     write_backup(backup := tmp_path / "backup.zip")
     delete_project(project, "Study")
     assert "does not know what has happened since" in restore(backup)
+
+
+def test_an_earlier_copy_of_a_deleted_project_revives_nothing_either(project):
+    erased, leaver = add_translator(project, "Rose Vzorová"), add_translator(project)
+    token = issue_link(leaver)
+    first_copy = delete_project(project, "Study")
+    bring_back(first_copy.path)
+    anonymise(erased, "Sample")
+    revoke_links(leaver)
+    delete_project(project, "Study")
+    assert bring_back(first_copy.path).members.first().name == "rater-01"
+    assert find_link(token) is None
