@@ -1,5 +1,6 @@
 """Where someone may have typed a person's name. A test holds every column of text to this list."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -20,6 +21,15 @@ def _rewrite_all(value: Any, rewrite: Rewrite) -> Any:
     return value
 
 
+def _rewrite_notes(spans_json: Any, rewrite: Rewrite) -> Any:
+    """A grid's error spans are a JSON list in a text. It is written anew only if a note changes."""
+    spans = json.loads(spans_json or "[]")
+    rewritten = [span | {"note": rewrite(span["note"])} if span.get("note") else span for span in spans]
+    return (
+        spans_json if rewritten == spans else json.dumps(rewritten, ensure_ascii=False, separators=(",", ":"))
+    )
+
+
 @dataclass(frozen=True)
 class Place:
     # What the coordinator is told that it is.
@@ -29,13 +39,14 @@ class Place:
     column: str
     # Only its writer may read it, so it is erased unseen.
     is_private: bool = False
+    has_spans: bool = False
 
     def candidates(self) -> Q:
         """Spares reading the rows that are empty."""
-        return ~Q(**{self.column: ""})
+        return Q(**{f"{self.column}__contains": "note"}) if self.has_spans else ~Q(**{self.column: ""})
 
     def rewritten(self, value: Any, rewrite: Rewrite) -> Any:
-        return _rewrite_all(value, rewrite)
+        return _rewrite_notes(value, rewrite) if self.has_spans else _rewrite_all(value, rewrite)
 
 
 @dataclass(frozen=True)
@@ -59,7 +70,9 @@ class SavedField(Place):
         changes = []
         for change in value:
             if change.get("field", "").startswith(self.prefix):
-                change = change | _rewrite_all({"old": change["old"], "new": change["new"]}, rewrite)
+                old = super().rewritten(change["old"], rewrite)
+                new = super().rewritten(change["new"], rewrite)
+                change = change | {"old": old, "new": new}
             changes.append(change)
         return changes
 
@@ -78,6 +91,11 @@ PLACES = [
     Place("Name of imported scores", "projects.JudgementSet", "name"),
     Place("Note on an error", "projects.ErrorSpan", "note"),
     Place("Campaign’s name", "rating.Campaign", "name"),
+    Place("Campaign’s guidelines", "rating.Campaign", "guidelines"),
+    Place("Note on an error", "rating.SegmentRating", "spans", has_spans=True),
+    Place("Note on an error", "rating.OutdatedRating", "spans", has_spans=True),
+    Place("Note on an error", "rating.Expectation", "spans", has_spans=True),
+    SavedField("Save history of a note", prefix="spans/", has_spans=True),
     Place("Rater’s comment", "rating.Comment", "text"),
     SavedField("Save history of a comment", prefix="comment/"),
     Place("Feedback on an exercise", "rating.Expectation", "feedback"),

@@ -1,8 +1,8 @@
 import fnmatch
+import json
 import zipfile
 
 import pytest
-from django.apps import apps
 from django.db import models
 
 from annotation.common.errors import Refused
@@ -13,7 +13,7 @@ from annotation.projects.members.mentions import find_mentions
 from annotation.projects.members.name_matching import Likeness, NameMatcher
 from annotation.projects.members.name_places import PLACES
 from annotation.projects.models import Save, Segment, TranslatedSegment
-from annotation.projects.ownership import paths_to_project
+from annotation.projects.ownership import owned_models
 from annotation.rating.models import Comment
 from ortolan.backups.writing import write_backup
 from ortolan.sample.project import ensure_sample
@@ -36,7 +36,7 @@ NOT_SEARCHED = {
     "It holds keys, numbers or terms": """
         Project.slug Project.*_language Project.stored_rubric Project.currency Document.domain
         Member.pseudonym Member.imported_as Member.roles Link.token_hash OutsidePostEdit.editor
-        *.key *.scores *.severity *.category Save.sheet Save.writer Expectation.ranges
+        *.key *.scores *.severity *.category Save.sheet Save.writer Expectation.ranges Campaign.typology
         Column.gaps Column.outdated RoundText.differences HistoryEntry.action
         Job.kind Job.step Chunk.* Preferences.* ScoreBlock.signature Drawing.digest CampaignDocument.passages
     """,
@@ -81,7 +81,7 @@ def test_a_namesake_is_left_whole_and_a_shared_name_is_doubtful():
 def test_every_column_of_text_is_searched_or_known_not_to_need_it():
     columns = {
         f"{model.__name__}.{field.name}"
-        for model in paths_to_project(list(apps.get_models()))
+        for model in owned_models()
         for field in model._meta.concrete_fields
         if isinstance(field, models.CharField | models.TextField | models.JSONField) and not field.choices
     }
@@ -155,6 +155,22 @@ def test_what_is_unticked_and_what_is_studied_stay_and_a_nickname_is_shown_first
     assert studies.values_of(work)["edit/1/1"] == "Rose came."
     assert "Rose came." in str(Save.objects.get().changes)
     assert set(TranslatedSegment.objects.values_list("text", flat=True)) == {"Rose left."}
+
+
+def test_of_an_error_span_only_the_note_changes(project):
+    member = add_translator(project, "Jitka Minor")
+    studies.assign(project, protocol="esa")
+    work = member.assignments.first()
+    span = {"severity": "minor", "note": "Díky, Jitko"}
+    untouched = json.dumps([span | {"note": "Fine."}])
+    studies.enter(work, {"spans/1/1": json.dumps([span]), "spans/2/1": untouched})
+    [mention] = find_mentions(member)
+    assert mention.places == ["Note on an error", "Save history of a note"]
+    anonymise(member, "Sample")
+    stored = work.columns.first().ratings.order_by("position").values_list("spans", flat=True)
+    assert json.loads(stored[0]) == [span | {"note": "Díky, rater-01"}]
+    assert stored[1] == untouched
+    assert "Jitko" not in str(Save.objects.get().changes)
 
 
 def test_a_shared_first_name_goes_from_their_own_reason_but_not_from_a_namesakes(project):
