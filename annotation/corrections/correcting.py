@@ -9,7 +9,7 @@ from annotation.common.phrasing import counted, listed
 from annotation.corrections.changes import BATCH, TextChange, TextCorrection
 from annotation.corrections.effects import CorrectionSummary, Effects
 from annotation.projects.audit_log import COMMAND, log_event
-from annotation.projects.lifecycle import lock_project, lock_unless_closed
+from annotation.projects.lifecycle import lock_unless_closed
 from annotation.projects.models import Correction, Project, Segment, TranslatedSegment
 from annotation.projects.signals import data_changed
 
@@ -68,10 +68,7 @@ def correct_texts(
     actor: str = COMMAND,
 ) -> CorrectionSummary:
     """Ratings of the old wordings are kept unless `rate_again`. Doing it twice changes nothing more."""
-    if rate_again:
-        lock_unless_closed(project)
-    else:
-        lock_project(project)
+    lock_unless_closed(project)
     effects = Effects(project, corrections, lock=True)
     summary = effects.summary(rate_again=rate_again)
     if not effects.changes:

@@ -30,8 +30,11 @@ def test_a_double_click_and_a_reload_keep_the_link(site):
     page = site.signed_in(studies.account_for(project))
     expect(page.get_by_role("heading", name="Projects")).to_be_visible()
     page.goto(url("person", project, member.pk))
-    page.get_by_role("button", name="Make a new link").dblclick()
+    # By script, since a late second click of the mouse would land on the next page.
+    button = page.get_by_role("button", name="Make a new link")
+    button.evaluate("button => { setTimeout(() => button.click()); setTimeout(() => button.click(), 10); }")
     link = page.locator("#link-1").input_value()
+    page.wait_for_load_state()
     page.reload()
     expect(page.locator("#link-1")).to_have_value(link)
     assert find_link(link.split("/")[-2])

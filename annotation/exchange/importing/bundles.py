@@ -32,7 +32,7 @@ from annotation.exchange.importing.summaries import ImportSummary
 from annotation.exchange.importing.texts import store_texts
 from annotation.exchange.importing.workbooks import store_sheets
 from annotation.projects.audit_log import COMMAND
-from annotation.projects.lifecycle import lock_project
+from annotation.projects.lifecycle import lock_unless_closed
 from annotation.projects.models import Correction, Project, Segment
 from annotation.projects.signals import Data, data_changed
 from annotation.rating.campaigns.unplanned_work import file_unplanned_work
@@ -148,7 +148,7 @@ def import_bundles(
         raise Refused(f"The files have no translation called {listed(map(quoted, unknown))}.")
     summaries = []
     with all_or_nothing(bundles, dry_run=dry_run):
-        lock_project(project)
+        lock_unless_closed(project)
         for index, (name, bundle) in enumerate(bundles):
             # Reading the files was the first half.
             share_done = 0.5 + index / len(bundles) / 2

@@ -8,7 +8,7 @@ from annotation.common.phrasing import counted, listed, quoted
 from annotation.common.sameness import name_key
 from annotation.projects import signals
 from annotation.projects.audit_log import COMMAND, log_event
-from annotation.projects.lifecycle import lock_project
+from annotation.projects.lifecycle import lock_unless_closed
 from annotation.projects.models import Document, Judgement, Project
 
 
@@ -20,7 +20,7 @@ def _without(names: list[str], name: str) -> list[str]:
 def rename_document(document: Document, name: str, actor: str = COMMAND) -> None:
     """Files that use the old name go on finding the document, until another is given that name."""
     project = document.project
-    lock_project(project)
+    lock_unless_closed(project)
     document.refresh_from_db()
     name = clean_name(name)
     if name == document.name:
@@ -61,7 +61,7 @@ def effects_of_retiring(document: Document) -> list[str]:
 @transaction.atomic
 def set_retired(document: Document, is_retired: bool, actor: str = COMMAND) -> None:
     project = document.project
-    lock_project(project)
+    lock_unless_closed(project)
     document.is_retired = is_retired
     if not Document.objects.filter(pk=document.pk, is_retired=not is_retired).update(is_retired=is_retired):
         return

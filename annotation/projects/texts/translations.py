@@ -11,7 +11,7 @@ from annotation.common.phrasing import listed, quoted
 from annotation.common.sameness import name_key
 from annotation.projects import signals
 from annotation.projects.audit_log import COMMAND, log_event
-from annotation.projects.lifecycle import lock_project
+from annotation.projects.lifecycle import lock_unless_closed
 from annotation.projects.models import (
     NOT_OPTIMAL,
     STATED_KINDS,
@@ -47,7 +47,7 @@ def describe_translation(
     actor: str = COMMAND,
 ) -> None:
     project = translation.project
-    lock_project(project)
+    lock_unless_closed(project)
     name = clean_translation_name(name)
     others = project.translations.exclude(pk=translation.pk)
     if any(name_key(other.name) == name_key(name) for other in others):
@@ -78,7 +78,7 @@ def state_kind(
     project: Project, translations: Collection[Translation], kind: str, actor: str = COMMAND
 ) -> int:
     """Says how translations of no stated kind were made. Returns how many gaps have become empty outputs."""
-    lock_project(project)
+    lock_unless_closed(project)
     if kind not in dict(STATED_KINDS):
         raise Refused(f"A kind is one of {listed(dict(STATED_KINDS))}.")
     chosen = [translation.pk for translation in translations]
@@ -94,7 +94,7 @@ def state_kind(
 @transaction.atomic
 def remove_text(text: Translation | Document | JudgementSet, actor: str = COMMAND) -> None:
     project = text.project
-    lock_project(project)
+    lock_unless_closed(project)
     signals.text_removing.send(type(text), text=text)
     try:
         text.delete()

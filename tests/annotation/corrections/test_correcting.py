@@ -115,11 +115,12 @@ def test_the_preview_is_what_then_happens_and_a_repeat_does_nothing(project, rat
     assert (Correction.objects.count(), OutdatedRating.objects.count()) == (2, 4)
 
 
-def test_a_closed_project_takes_corrections_but_no_new_ratings(project, rater):
+def test_a_closed_project_takes_no_corrections(project, rater):
     set_state(project, ProjectState.CLOSED, "Sample coordinator")
     with pytest.raises(Refused, match="closed"):
         correct(project, "Neu.", rate_again=True)
-    assert correct(project, "Neu.")["count"] == 1
+    with pytest.raises(Refused, match="closed"):
+        correct(project, "Neu.")
 
 
 def test_a_bad_correction_changes_nothing(project):

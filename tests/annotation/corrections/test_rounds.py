@@ -30,7 +30,7 @@ def test_a_published_record_does_not_change(project):
     record = client.get(panel.url("api-round-record")).json()
     summary = correct(project, "Neu.", rate_again=True)
     correct(project, "Another draft.", "Alpha")
-    set_state(project, ProjectState.CLOSED, "Sample coordinator")
+    set_state(project, ProjectState.PAUSED, "Sample coordinator")
     correct(project, "Noch neuer.")
     assert "its record keeps the source" in summary["remarks"][0]
     assert client.get(panel.url("api-round-record")).json() == record
