@@ -65,11 +65,16 @@ class FilesView(ProjectView):
     @documented(
         "The project in another tool's format",
         media_type="*/*",
-        query={"translation": "Only this one. May be repeated.", "rater": "For a workbook."},
+        query={
+            "translation": "Only this one. May be repeated.",
+            "rater": "For a workbook.",
+            "judgement": "For mqm and appraise, if the project has several.",
+        },
     )
     def get(self, request: Request, export: str, **_: Any) -> HttpResponseBase:
+        judgement = next(iter(query_names(request, "judgement")), "")
         return exported(
-            self.access, export, query_names(request, "translation"), query_names(request, "rater")
+            self.access, export, query_names(request, "translation"), query_names(request, "rater"), judgement
         )
 
 

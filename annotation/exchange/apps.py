@@ -6,7 +6,15 @@ class ExchangeConfig(AppConfig):
 
     def ready(self) -> None:
         from annotation.exchange import guards
-        from annotation.exchange.tables import consensus, corrections, coverage, ratings, registry, texts
+        from annotation.exchange.tables import (
+            consensus,
+            corrections,
+            coverage,
+            judgements,
+            ratings,
+            registry,
+            texts,
+        )
         from annotation.jobs import lanes
         from annotation.jobs.running import HANDLERS
         from annotation.projects.signals import member_anonymised
@@ -22,8 +30,9 @@ class ExchangeConfig(AppConfig):
             coverage.COVERAGE,
             ratings.PAY,
             *consensus.CONSENSUS_TABLES,
-            texts.JUDGEMENTS,
-            texts.ERROR_SPANS,
+            judgements.JUDGEMENTS,
+            judgements.ERROR_SPANS,
+            judgements.JUDGEMENT_REMARKS,
             texts.DOCUMENTS,
             corrections.CORRECTIONS,
             corrections.OUTDATED_RATINGS,

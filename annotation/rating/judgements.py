@@ -11,10 +11,19 @@ from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from annotation.common.sameness import name_key
-from annotation.projects.models import ErrorSpan, Judgement, Project, Segment, Side, TranslatedSegment
+from annotation.projects.models import (
+    ErrorSpan,
+    Judgement,
+    JudgementSet,
+    Project,
+    Segment,
+    Side,
+    TranslatedSegment,
+)
 from annotation.rating.models import Campaign, Column, Comment, ProtocolName, SegmentRating
 from annotation.rating.protocols.protocol import PROTOCOLS, SCORE
 from annotation.rating.protocols.spans import Span, SpanSide, penalty_of, read_spans
+from annotation.rating.protocols.typology import Typology
 
 
 class CampaignJudgement(NamedTuple):
@@ -31,12 +40,15 @@ class CampaignJudgement(NamedTuple):
     def has_scores(self) -> bool:
         return PROTOCOLS[self.campaign.protocol].own_rubric is not None
 
+    @property
+    def typology(self) -> Typology:
+        return PROTOCOLS[self.campaign.protocol].typology(self.campaign)
+
     def score(self, scores: dict[str, float], spans: list[Span] | None) -> float | None:
         """Higher is better, so a penalty is negated."""
         if not self.is_penalty:
             return scores.get(SCORE.key) if self.has_scores else None
-        typology = PROTOCOLS[self.campaign.protocol].typology(self.campaign)
-        return None if spans is None else 0 - penalty_of(spans, typology)
+        return None if spans is None else 0 - penalty_of(spans, self.typology)
 
 
 def campaign_judgements(project: Project) -> list[CampaignJudgement]:
@@ -149,10 +161,14 @@ def imported_span(stored: ErrorSpan, source: str, text: str) -> Span:
     )
 
 
+def sets_with_spans(project: Project) -> QuerySet[JudgementSet]:
+    has_spans = Exists(ErrorSpan.objects.filter(judgement__judgement_set=OuterRef("pk")))
+    return project.judgement_sets.filter(has_spans, is_metric=False)
+
+
 def imported_marked_texts(project: Project, *, left_out: bool = False) -> Iterator[JudgedText]:
     """Of the sets that have spans, in reading order. In those, a text without any has no errors."""
-    has_spans = Exists(ErrorSpan.objects.filter(judgement__judgement_set=OuterRef("pk")))
-    sets = project.judgement_sets.filter(has_spans, is_metric=False)
+    sets = sets_with_spans(project)
     judgements = Judgement.objects.filter(judgement_set__in=sets).counted(left_out=left_out)
     stored_spans = defaultdict(list)
     for stored in ErrorSpan.objects.filter(judgement__judgement_set__in=sets).order_by("id").iterator():

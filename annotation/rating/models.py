@@ -181,6 +181,9 @@ class Assignments(models.QuerySet["Assignment"]):
     def open(self) -> Self:
         return self.filter(status__in=OPEN_STATUSES)
 
+    def unstarted(self) -> Self:
+        return self.filter(status=AssignmentStatus.ASSIGNED)
+
     def columns(self) -> "Columns":
         return Column.objects.filter(assignment__in=self)
 

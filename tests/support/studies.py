@@ -82,8 +82,8 @@ def import_file(project, content, name="texts.csv", dry_run=False, **choices):
     return import_files(project, {name: content}, dry_run, **choices)[0]
 
 
-def export(project, name, translations=(), rater=""):
-    write_export(EXPORTS[name], export_request(project, translations, rater), file := io.BytesIO())
+def export(project, name, translations=(), rater="", judgement=""):
+    write_export(EXPORTS[name], export_request(project, translations, rater, judgement), file := io.BytesIO())
     return file.getvalue()
 
 
@@ -120,9 +120,9 @@ def assign(project, raters=None, translations=None, seed=1, **options):
     return hand_out(campaign_for(project, wanted), wanted, generator=random.Random(seed))
 
 
-def add_exercise(document, purpose, passage, translations):
+def add_exercise(document, purpose, passage, translations, **options):
     """One that is given out."""
-    exercise = create_exercise(document, purpose, passage, translations)
+    exercise = create_exercise(document, purpose, passage, translations, **options)
     give_exercise(exercise)
     return exercise
 

@@ -10,9 +10,11 @@ from annotation.exchange.archives.writing import write_archive
 from annotation.exchange.exports.ratings import export_ort_human
 from annotation.exchange.exports.request import ExportRequest
 from annotation.exchange.exports.scores import export_mt_metrics_eval
+from annotation.exchange.exports.spans import export_appraise, export_mqm, with_scores, with_spans
 from annotation.exchange.exports.texts import export_plain_text, export_tmx, export_wmt_xml, export_xliff
 from annotation.exchange.exports.workbook import export_workbook
 from annotation.projects.access import Access
+from annotation.projects.models import Project
 
 
 @dataclass(frozen=True)
@@ -25,9 +27,13 @@ class Export:
     write: Callable[[ExportRequest, IO[bytes]], list[str]]
     # Only coordinators may see who is who.
     has_names: bool = False
+    # For a format that holds one judgement: the names of those that it can.
+    judgements: Callable[[Project], list[str]] | None = None
 
     def file_name(self, request: ExportRequest) -> str:
         parts = [request.project.slug, self.name]
+        if request.judgement:
+            parts.append(request.judgement)
         if request.rater:
             parts.append(request.rater.pseudonym)
         return as_file_name("-".join(parts) + self.ending)
@@ -68,8 +74,24 @@ EXPORTS = {
             name="mt-metrics-eval",
             title="mt-metrics-eval",
             ending=".zip",
-            description="Texts, mean ratings and imported scores in its folders.",
+            description="Texts, mean scores and error spans in its folders.",
             write=export_mt_metrics_eval,
+        ),
+        Export(
+            name="mqm",
+            title="Google's MQM layout",
+            ending=".tsv",
+            description="A line for each marked error, with its text.",
+            write=export_mqm,
+            judgements=with_spans,
+        ),
+        Export(
+            name="appraise",
+            title="Appraise's CSV",
+            ending=".csv",
+            description="DA or ESA scores with their errors, as WMT publishes them.",
+            write=export_appraise,
+            judgements=with_scores,
         ),
         Export(
             name="ort-human",

@@ -16,11 +16,15 @@ class ExportRequest:
     # Empty for all.
     translations: Sequence[Translation] = ()
     rater: Member | None = None
+    # For a format that holds one campaign or imported set: its name, or empty if there is only one.
+    judgement: str = ""
 
 
-def export_request(project: Project, translations: Sequence[str], rater: str) -> ExportRequest:
+def export_request(
+    project: Project, translations: Sequence[str], rater: str, judgement: str = ""
+) -> ExportRequest:
     member = find_rater(project, rater) if rater else None
     if rater and member is None:
         raise Refused(f"The project has no rater {quoted(rater)}.")
     translation_called = by_name(project.translations.all(), "translation")
-    return ExportRequest(project, [translation_called(name) for name in translations], member)
+    return ExportRequest(project, [translation_called(name) for name in translations], member, judgement)

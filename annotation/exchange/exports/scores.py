@@ -1,13 +1,16 @@
 """The texts with their ratings and imported scores, for mt-metrics-eval."""
 
+from collections import defaultdict
 from typing import IO
 
 from annotation.common.sorted_rows import SortedRows
 from annotation.exchange.exports.project_texts import ProjectTexts
 from annotation.exchange.exports.request import ExportRequest
+from annotation.exchange.exports.spans import file_span, in_present_wording
 from annotation.exchange.formats.bundle import FileJudgement, FileJudgementSet
-from annotation.exchange.formats.evaluation.mt_metrics_eval.writing import write_layout
+from annotation.exchange.formats.evaluation.mt_metrics_eval.writing import Marked, write_layout
 from annotation.projects.models import Correction, Judgement
+from annotation.rating.judgements import JudgedText, campaign_judgements, marked_texts, own_judged_texts
 from annotation.rating.models import Column
 
 
@@ -24,7 +27,9 @@ def _add_judgements(texts: ProjectTexts) -> None:
         if not set(reference_ids) <= names.keys():
             continue
         references = tuple(names[reference_id] for reference_id in reference_ids)
-        judgement_set = FileJudgementSet(stored.name, references if stored.is_metric else None)
+        judgement_set = FileJudgementSet(
+            stored.name, references if stored.is_metric else None, stored.is_penalty
+        )
         texts.bundle.judgements[judgement_set] = [
             FileJudgement(texts.segments[segment_id], names[translation_id], score)
             for segment_id, translation_id, score in rows.take(stored.pk)
@@ -44,11 +49,40 @@ def _add_ratings(texts: ProjectTexts) -> None:
             judgements.append(FileJudgement(segment, texts.translation_names[translation_id], score))
 
 
+def _file_set(judged: JudgedText) -> FileJudgementSet:
+    return FileJudgementSet(judged.judgement, is_penalty=judged.is_penalty)
+
+
+def _add_campaigns(texts: ProjectTexts) -> None:
+    for judged in own_judged_texts(texts.project):
+        if judged.score is not None and judged.translation_id in texts.translation_names:
+            judgement = FileJudgement(texts.segments[judged.segment_id], judged.translation, judged.score)
+            texts.bundle.judgements.setdefault(_file_set(judged), []).append(judgement)
+
+
+def _marked(texts: ProjectTexts) -> Marked:
+    typologies = {own.name: own.typology for own in campaign_judgements(texts.project)}
+    marked = defaultdict(list)
+    for judged in map(in_present_wording, marked_texts(texts.project)):
+        if judged.translation_id not in texts.translation_names:
+            continue
+        spans = [file_span(span) for span in judged.spans or ()]
+        if typology := typologies.get(judged.judgement):
+            spans = [span._replace(weight=typology.weight(span.severity, span.category)) for span in spans]
+        segment = texts.segments[judged.segment_id]
+        judgement = FileJudgement(
+            segment, judged.translation, judged.score or 0, judged.rater or "", tuple(spans)
+        )
+        marked[_file_set(judged)].append(judgement)
+    return marked
+
+
 def export_mt_metrics_eval(request: ExportRequest, file: IO[bytes]) -> list[str]:
     texts = ProjectTexts(request)
     _add_judgements(texts)
     _add_ratings(texts)
-    remarks = write_layout(texts.bundle, request.project.slug, file)
+    _add_campaigns(texts)
+    remarks = write_layout(texts.bundle, request.project.slug, _marked(texts), file)
     if Correction.objects.filter(segment__document__project=request.project).exists():
         remarks.append("Corrected texts have their present wording, also beside scores of an earlier one.")
     return remarks + texts.remarks_on_lines()

@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import IO
 
 from annotation.common.errors import Refused
+from annotation.common.phrasing import counted
 from annotation.exchange.exports.request import ExportRequest
 from annotation.exchange.formats.bundle import WorkbookField
 from annotation.exchange.formats.workbook.layout import as_cell_text
@@ -12,7 +13,7 @@ from annotation.projects.models import Segment
 from annotation.rating.grid.field_keys import FieldKind, parse_key
 from annotation.rating.grid.sheet import RatingSheet, whole_sheets
 from annotation.rating.grid.shown_texts import ShownTexts, shown_texts_by_assignment
-from annotation.rating.models import OPEN_STATUSES
+from annotation.rating.models import ProtocolName
 
 
 def _blank_sheet(sheet: RatingSheet, sources: list[str], shown: ShownTexts) -> BlankSheet:
@@ -35,8 +36,17 @@ def export_workbook(request: ExportRequest, file: IO[bytes]) -> list[str]:
     project = request.project
     if request.rater is None:
         raise Refused("Say which rater the workbook is for.")
-    assignments = request.rater.assignments.filter(status__in=OPEN_STATUSES).order_by("position")
+    open_work = request.rater.assignments.open().order_by("position")
+    assignments = open_work.filter(protocol=ProtocolName.GRID)
     sheets = whole_sheets(assignments, project)
+    remarks = []
+    if others := open_work.exclude(protocol=ProtocolName.GRID).count():
+        remarks.append(
+            "A workbook cannot hold error spans or a score from the slider, "
+            f"so {counted(others, 'assignment')} must be done in the browser."
+        )
+    if remarks and not sheets:
+        raise Refused(remarks[0])
     if not sheets:
         raise Refused(f"{request.rater.name} has no open work.")
     shown = shown_texts_by_assignment(assignments, sheets)
@@ -49,5 +59,5 @@ def export_workbook(request: ExportRequest, file: IO[bytes]) -> list[str]:
         for sheet in sheets
     ]
     directions = (project.source_direction, project.target_direction)
-    write_workbook(file, blanks, project.rubric, project.guidelines, directions)
-    return []
+    write_workbook(file, blanks, project.rubric, "\n\n".join([*remarks, project.guidelines]), directions)
+    return remarks

@@ -137,6 +137,8 @@ class FileSpan(NamedTuple):
     is_in_source: bool = False
     category: str = ""
     note: str = ""
+    # Its share of a penalty, where the weights are known.
+    weight: float | None = None
 
 
 @dataclass(slots=True)

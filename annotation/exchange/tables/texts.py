@@ -1,20 +1,17 @@
-"""Tables of a project's texts, and of what was judged elsewhere."""
+"""Tables of a project's texts, and of metric scores and post-edits from elsewhere."""
 
 from collections.abc import Iterator
 
-from django.db.models import Case, Count, F, OuterRef, QuerySet, Subquery, When
-from django.db.models.functions import Coalesce
+from django.db.models import Count
 
 from annotation.common.sorted_rows import SortedRows
 from annotation.exchange.tables.registry import Row, Selection, Table
 from annotation.projects.models import (
-    ErrorSpan,
     Judgement,
     Kind,
     OutsidePostEdit,
     Project,
     Segment,
-    Side,
     TranslatedSegment,
 )
 from annotation.rating.models import Column
@@ -104,77 +101,6 @@ def outside_metric_scores(selection: Selection) -> Iterator[Row]:
         yield from ([metric.name, references, *row] for row in scores.iterator())
 
 
-def _judgements_by_people(selection: Selection) -> QuerySet[Judgement]:
-    sets = selection.project.judgement_sets.filter(is_metric=False)
-    return Judgement.objects.filter(judgement_set__in=sets).counted(left_out=selection.include_left_out)
-
-
-def judgements(selection: Selection) -> Iterator[Row]:
-    yield ["judgement", "document", "segment", "translation", "score", "ranking", "rater", "penalty", *SEEN]
-    ordered = _judgements_by_people(selection).order_by("judgement_set_id", *IN_READING_ORDER, "group")
-    ranking = Case(When(judgement_set__is_ranking=True, then="group"))
-    penalty = Case(When(judgement_set__is_penalty=True, then=0.0 - F("score")))
-    rows = ordered.values_list(
-        "judgement_set__name", *TEXT_IDENTITY, "score", ranking, "rater__pseudonym", penalty, *SEEN
-    )
-    yield from rows.iterator()
-
-
-def error_spans(selection: Selection) -> Iterator[Row]:
-    yield [
-        "judgement",
-        "document",
-        "segment",
-        "translation",
-        "rater",
-        "side",
-        "start",
-        "end",
-        "text",
-        "severity",
-        "category",
-        "origin",
-        "note",
-        *SEEN,
-    ]
-    translated = TranslatedSegment.objects.filter(
-        translation=OuterRef("judgement__translation"), segment=OuterRef("judgement__segment")
-    )
-    marked_text = Case(
-        When(side=Side.SOURCE, then=Coalesce("judgement__seen_source", "judgement__segment__source")),
-        default=Coalesce("judgement__seen_text", Subquery(translated.values("text"))),
-    )
-    order = [f"judgement__{name}" for name in ("judgement_set_id", *IN_READING_ORDER, "group")]
-    identity = [f"judgement__{name}" for name in ("judgement_set__name", *TEXT_IDENTITY, "rater__pseudonym")]
-    spans = ErrorSpan.objects.filter(judgement__in=_judgements_by_people(selection)).order_by(*order, "id")
-    rows = spans.values_list(
-        *identity,
-        "side",
-        "start",
-        "end",
-        marked_text,
-        "severity",
-        "category",
-        "note",
-        *(f"judgement__{name}" for name in SEEN),
-    )
-    for *judged, side, start, end, text, severity, category, note, seen_source, seen_text in rows.iterator():
-        words = None if start is None else text[start:end]
-        yield [
-            *judged,
-            side,
-            start,
-            end,
-            words,
-            severity,
-            category or None,
-            "rater",
-            note or None,
-            seen_source,
-            seen_text,
-        ]
-
-
 def outside_post_edits(selection: Selection) -> Iterator[Row]:
     yield ["document", "segment", "translation", "editor", "expertise", "post_edit", *SEEN]
     post_edits = OutsidePostEdit.objects.filter(translation__project=selection.project)
@@ -205,20 +131,10 @@ METRIC_PAIRS = Table(
     metric_pairs,
     is_detail=True,
 )
-JUDGEMENTS = Table(
-    "judgements", "Human scores that were collected elsewhere.", judgements, is_rare=True, has_raters=True
-)
 OUTSIDE_POST_EDITS = Table(
     "outside-post-edits",
     "Post-edits that came with those judgements.",
     outside_post_edits,
-    is_rare=True,
-    has_raters=True,
-)
-ERROR_SPANS = Table(
-    "error-spans",
-    "The errors that raters marked, a row for each.",
-    error_spans,
     is_rare=True,
     has_raters=True,
 )

@@ -14,7 +14,7 @@ from django.utils.http import content_disposition_header
 from annotation.common.errors import Refused
 from annotation.common.escaping import as_file_name
 from annotation.common.refusals import telling_refusals
-from annotation.exchange.exports.registry import exports_for, write_export
+from annotation.exchange.exports.registry import Export, exports_for, write_export
 from annotation.exchange.exports.request import export_request
 from annotation.exchange.tables.registry import (
     FORMATS,
@@ -37,11 +37,13 @@ def streamed(rows: Iterator[Row], name: str, extension: str) -> StreamingHttpRes
     return StreamingHttpResponse(chain([first], chunks), FORMATS[extension].media_type, headers=headers)
 
 
-def exported(access: Access, name: str, translations: list[str], raters: list[str]) -> FileResponse:
+def exported(
+    access: Access, name: str, translations: list[str], raters: list[str], judgement: str
+) -> FileResponse:
     if (export := exports_for(access).get(name)) is None:
         raise Http404
     rater = raters[0] if raters and export.has_names else ""
-    request = export_request(access.project, translations, rater)
+    request = export_request(access.project, translations, rater, judgement)
     file = tempfile.TemporaryFile()  # noqa: SIM115  (the response closes it)
     write_export(export, request, file)
     file.seek(0)
@@ -51,8 +53,20 @@ def exported(access: Access, name: str, translations: list[str], raters: list[st
 @project_page(ANALYSTS)
 def export_file(request: HttpRequest, access: Access, export: str) -> HttpResponseBase:
     with telling_refusals(request):
-        return exported(access, export, request.GET.getlist("translation"), request.GET.getlist("rater"))
+        query = request.GET
+        return exported(
+            access, export, query.getlist("translation"), query.getlist("rater"), query.get("judgement", "")
+        )
     return redirect("downloads", access.project.slug)
+
+
+def _offered(access: Access) -> Iterator[tuple[Export, str]]:
+    """Each with the judgement that it would hold, if it holds just one."""
+    for export in exports_for(access).values():
+        if export.judgements:
+            yield from ((export, name) for name in export.judgements(access.project))
+        elif export.name != "workbook":
+            yield export, ""
 
 
 @project_page(ANALYSTS)
@@ -71,7 +85,7 @@ def downloads(request: HttpRequest, access: Access) -> HttpResponse:
         "tables": main,
         "details": [table for table in tables if table.is_detail],
         "formats": FORMATS,
-        "exports": [export for export in exports_for(access).values() if export.name != "workbook"],
+        "exports": list(_offered(access)),
         "translations": project.translations.all(),
         "left_out": project.members.filter(is_left_out=True),
     }

@@ -25,13 +25,23 @@ def ratings_by(translation: Translation, members: Collection[Member]) -> str:
 
 
 def effects_of_naming(translation: Translation, members: Collection[Member]) -> list[str]:
-    """A sentence for each of those who are not yet its authors, and whose ratings would stop counting."""
+    """What would become of the ratings and the work of those who are not yet its authors."""
     authors = set(translation.authors.all())
-    return [
-        f"{member.label} has rated {translation.name}. With them as author, these stop counting: {ratings}."
-        for member in members
-        if member not in authors and (ratings := ratings_by(translation, [member]))
-    ]
+    effects = []
+    for member in members:
+        if member in authors:
+            continue
+        if ratings := ratings_by(translation, [member]):
+            effects.append(
+                f"{member.label} has rated {translation.name}. "
+                f"With them as author, these stop counting: {ratings}."
+            )
+        if unstarted := member.assignments.filter(columns__translation=translation).unstarted().count():
+            assignments = counted(unstarted, "unstarted assignment")
+            effects.append(
+                f"Taken back from {member.label}, since it shows {translation.name}: {assignments}."
+            )
+    return effects
 
 
 def effects_of_unnaming(translation: Translation, remaining: Collection[Member]) -> list[str]:

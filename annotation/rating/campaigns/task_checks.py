@@ -2,8 +2,8 @@
 
 from annotation.common.cleaning import check_text
 from annotation.common.errors import Refused
-from annotation.projects.models import ErrorSpan
 from annotation.rating.campaigns.design import Design, Task
+from annotation.rating.judgements import sets_with_spans
 from annotation.rating.models import Campaign, ProtocolName, Suggesting
 from annotation.rating.protocols.protocol import PROTOCOLS
 from annotation.rating.protocols.typology import WMT_TYPOLOGY, read_typology
@@ -21,10 +21,10 @@ def _check_typology(campaign: Campaign, task: Task, *, has_work: bool) -> None:
         )
 
 
-def _check_suggestions(task: Task) -> None:
+def _check_suggestions(campaign: Campaign, task: Task) -> None:
     if not PROTOCOLS[task.protocol].has_spans:
         raise Refused("Only a protocol with error spans can have suggestions.")
-    has_spans = ErrorSpan.objects.filter(judgement__judgement_set=task.suggestion_set_id or 0).exists()
+    has_spans = sets_with_spans(campaign.project).filter(pk=task.suggestion_set_id or 0).exists()
     if task.suggesting == Suggesting.IMPORTED and not has_spans:
         raise Refused("Those imported judgements have no error spans to suggest.")
     if not 0 <= task.percent_unsuggested < 100:
@@ -45,7 +45,7 @@ def check_task(campaign: Campaign, design: Design) -> None:
     if PROTOCOLS[task.protocol].has_typology:
         _check_typology(campaign, task, has_work=has_work)
     if task.suggesting:
-        _check_suggestions(task)
+        _check_suggestions(campaign, task)
     if task.reference_id in design.translations:
         raise Refused("The reference that is shown cannot also be rated: raters would know it.")
     if task.hides_source and task.reference_id is None:

@@ -3,10 +3,10 @@
 from typing import Any
 
 from django import forms
-from django.db.models import Exists, OuterRef
 
-from annotation.projects.models import ErrorSpan, Project, Translation
+from annotation.projects.models import Project, Translation
 from annotation.rating.campaigns.design import Task
+from annotation.rating.judgements import sets_with_spans
 from annotation.rating.models import ProtocolName, Suggesting
 from annotation.rating.protocols.protocol import PROTOCOLS
 from annotation.rating.protocols.typology import WMT_TYPOLOGY
@@ -66,8 +66,7 @@ class TaskForm(forms.Form):
             "percent_unsuggested": saved.percent_unsuggested,
         }
         super().__init__(data, initial=initial | own_initial)
-        has_spans = Exists(ErrorSpan.objects.filter(judgement__judgement_set=OuterRef("pk")))
-        imported = project.judgement_sets.filter(has_spans).values_list("pk", "name")
+        imported = sets_with_spans(project).values_list("pk", "name")
         fields: dict[str, Any] = self.fields
         fields["reference"].queryset = project.translations.all()
         fields["suggestions"].choices = [

@@ -1,14 +1,33 @@
-"""Whether raters' scores in exercises were as expected."""
+"""Whether raters' scores and marks in exercises were as expected."""
 
 from collections import defaultdict
 from collections.abc import Mapping
 
 from annotation.projects.models import Project
 from annotation.rating.models import Assignment, AssignmentStatus, Column, Expectation
+from annotation.rating.protocols.spans import Span, read_spans
 
 
-def is_met(expectation: Expectation, scores: Mapping[str, float]) -> bool:
-    return all(
+def _is_found(expected: Span, marked: list[Span]) -> bool:
+    """Any mark on its words will do. An omission is marked with no position, or in the source."""
+    if expected.start is None or expected.end is None:
+        return any(span.start is None or span.side == "source" for span in marked)
+    return any(
+        span.side == expected.side and (span.start or 0) < expected.end and expected.start < (span.end or 0)
+        for span in marked
+    )
+
+
+def _has_expected_spans(expectation: Expectation, spans: str | None) -> bool:
+    if expectation.spans is None:
+        return True
+    expected = read_spans(expectation.spans)
+    marked = read_spans(spans or "[]")
+    return all(_is_found(span, marked) for span in expected) if expected else not marked
+
+
+def is_met(expectation: Expectation, scores: Mapping[str, float], spans: str | None) -> bool:
+    return _has_expected_spans(expectation, spans) and all(
         category in scores and low <= scores[category] <= high
         for category, (low, high) in expectation.ranges.items()
     )
@@ -18,7 +37,9 @@ def expectations_met(project: Project) -> dict[tuple[int, str], list[bool]]:
     """By member and purpose, whether each expectation in their submitted exercises was met."""
     expectations = Expectation.objects.filter(exercise__document__project=project).select_related("exercise")
     expected = {
-        (row.exercise_id, row.position, row.translation_id): row for row in expectations if row.ranges
+        (row.exercise_id, row.position, row.translation_id): row
+        for row in expectations
+        if row.ranges or row.spans
     }
     submitted = Assignment.objects.of(project).filter(
         exercise__isnull=False, document__is_retired=False, status=AssignmentStatus.SUBMITTED
@@ -30,9 +51,10 @@ def expectations_met(project: Project) -> dict[tuple[int, str], list[bool]]:
         "position",
         "column__translation",
         "scores",
+        "spans",
     )
     met = defaultdict(list)
-    for member, exercise, position, translation, scores in rows:
+    for member, exercise, position, translation, scores, spans in rows:
         if expectation := expected.get((exercise, position, translation)):
-            met[member, expectation.exercise.purpose].append(is_met(expectation, scores))
+            met[member, expectation.exercise.purpose].append(is_met(expectation, scores, spans))
     return met

@@ -14,7 +14,10 @@ from annotation.projects.models import Document, Project, Translation
 from annotation.projects.rubric import Rubric
 from annotation.rating.campaigns.design import MOST_COLUMNS
 from annotation.rating.exercises.setting_up import create_exercise, exercise_texts
-from annotation.rating.models import Exercise, Expectation, Purpose
+from annotation.rating.exercises.typed_spans import read_typed_spans, spans_as_typed
+from annotation.rating.models import Exercise, Expectation, ProtocolName, Purpose
+from annotation.rating.protocols.protocol import PROTOCOLS
+from annotation.rating.protocols.spans import read_spans, spans_as_value
 
 RANGE = re.compile(r"([0-9]{1,3}(?:[.,][0-9]+)?)(?:\s*(?:[-–—]|to)\s*([0-9]{1,3}(?:[.,][0-9]+)?))?")
 
@@ -22,6 +25,9 @@ RANGE = re.compile(r"([0-9]{1,3}(?:[.,][0-9]+)?)(?:\s*(?:[-–—]|to)\s*([0-9]{
 class ExerciseForm(forms.Form):
     purpose = forms.ChoiceField(
         label="Kind", choices=Purpose.choices, initial=Purpose.PRACTICE, widget=forms.RadioSelect
+    )
+    protocol = forms.ChoiceField(
+        choices=ProtocolName.choices, help_text="It goes to those who have work of this protocol."
     )
     document = forms.ModelChoiceField(
         Document.objects.none(),
@@ -36,9 +42,20 @@ class ExerciseForm(forms.Form):
         error_messages={"required": "Choose at least one translation."},
         widget=forms.CheckboxSelectMultiple,
     )
+    with_faults = forms.BooleanField(
+        label="Start practice with three faults and their feedback",
+        help_text="Wrong words, a doubled word and a missing end. You can change them.",
+        initial=True,
+        required=False,
+    )
 
     def __init__(self, data: Any, project: Project) -> None:
-        super().__init__(data, initial={"translations": list(project.translations.all()[: MOST_COLUMNS - 2])})
+        latest = project.campaigns.last()
+        initial = {
+            "translations": list(project.translations.all()[: MOST_COLUMNS - 2]),
+            "protocol": latest.protocol if latest else ProtocolName.GRID,
+        }
+        super().__init__(data, initial=initial)
         fields: dict[str, Any] = self.fields
         fields["document"].queryset = project.documents.filter(exercise=None, is_retired=False)
         fields["document"].label_from_instance = lambda document: document.name
@@ -53,6 +70,8 @@ class ExerciseForm(forms.Form):
             range(data["start"], end),
             list(data["translations"]),
             actor=actor,
+            protocol=data["protocol"],
+            with_faults=data["with_faults"],
         )
 
 
@@ -88,6 +107,7 @@ class ExpectationCell:
     text: str
     feedback: str
     ranges: list[RangeInput]
+    errors: str
 
     @property
     def name(self) -> str:
@@ -110,7 +130,10 @@ class ExpectationsForm:
     def __init__(self, data: QueryDict, exercise: Exercise) -> None:
         self.data = data
         self.exercise = exercise
-        self.rubric = exercise.document.project.rubric
+        project = exercise.document.project
+        self.protocol = PROTOCOLS[exercise.protocol]
+        self.rubric = self.protocol.rubric(project)
+        self.typology = self.protocol.typology(project.campaigns.filter(protocol=exercise.protocol).last())
         self.translations = list(exercise.translations.all())
         self.texts = exercise_texts(exercise)
         self.stored = {(row.position, row.translation_id): row for row in exercise.expectations.all()}
@@ -130,6 +153,11 @@ class ExpectationsForm:
             limits = stored.ranges.get(category.key)
             text = self.data.get(f"range-{name}-{category.key}", range_text(*limits) if limits else "")
             ranges.append(RangeInput(category.key, category.label, text))
+        errors = (
+            ""
+            if stored.spans is None
+            else spans_as_typed(read_spans(stored.spans), stored.planted or own_text)
+        )
         return ExpectationCell(
             position=position,
             translation=translation,
@@ -137,11 +165,13 @@ class ExpectationsForm:
             text=self.data.get(f"text-{name}", stored.planted or own_text),
             feedback=self.data.get(f"feedback-{name}", stored.feedback),
             ranges=ranges,
+            errors=self.data.get(f"errors-{name}", errors) if self.protocol.has_spans else "",
         )
 
     def _expectation(self, cell: ExpectationCell) -> Expectation:
         try:
             text = clean_text(cell.text)
+            spans = read_typed_spans(clean_text(cell.errors), text or cell.own_text, self.typology)
             return Expectation(
                 exercise=self.exercise,
                 position=cell.position,
@@ -151,6 +181,7 @@ class ExpectationsForm:
                     for field in cell.ranges
                     if field.text.strip()
                 },
+                spans=None if spans is None else spans_as_value(spans),
                 feedback=clean_text(cell.feedback),
                 planted="" if text == cell.own_text else text,
             )

@@ -95,8 +95,12 @@ def give_exercise(exercise: Exercise, actor: str = COMMAND) -> GivenOut:
     project = exercise.document.project
     lock_unless_closed(project)
     exercise.refresh_from_db()
-    if exercise.purpose == Purpose.CHECK and not any(row.ranges for row in exercise.expectations.all()):
-        raise Refused("An attention check needs at least one range, or no one could fail it.")
+    if exercise.purpose == Purpose.CHECK and not any(
+        row.ranges or row.spans for row in exercise.expectations.all()
+    ):
+        raise Refused(
+            "An attention check needs at least one range or expected error, or no one could fail it."
+        )
     displaced = Displacement(0, 0, 0)
     if exercise.is_draft:
         displaced = displacement(exercise)

@@ -1,6 +1,6 @@
 """Signs of how carefully each rater works. docs/methods.md defines them. Only workers import this."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -10,12 +10,26 @@ from django.db.models import Count, Max
 from scipy.stats import ttest_1samp
 
 from annotation.projects.models import Project
+from annotation.projects.rubric import Rubric
 from annotation.rating.exercises.expectations import expectations_met
-from annotation.rating.models import Assignment, Column, Purpose, SegmentRating
+from annotation.rating.judgements import campaign_judgements, own_ratings
+from annotation.rating.models import (
+    BY_RUBRIC,
+    Assignment,
+    Column,
+    Columns,
+    ProtocolName,
+    Purpose,
+    SegmentRating,
+)
+from annotation.rating.protocols.protocol import ONE_SCORE
+from annotation.rating.protocols.spans import read_spans
 
-CELL = ["document", "position", "translation"]
+CELL = ["task", "document", "position", "translation"]
 FEWEST_TEXTS = 20
 FEWEST_DOCUMENTS = 5
+# That of a non-translation.
+WORST_PENALTY = 25
 
 
 @dataclass
@@ -41,9 +55,36 @@ class RaterCheck:
     flags: str = ""
 
 
+# A column's id and a position; the overall score; the least and most of the text's scores, and their number.
+ScoreRow = tuple[int, int, float, float, float, int]
+
+
+def _by_rubric(columns: Columns, rubric: Rubric) -> Iterator[ScoreRow]:
+    overall = rubric.overall.key
+    entered = columns.by_rubric().ratings().values_list("column", "position", "scores")
+    for column, position, scores in entered.iterator():
+        if overall in scores:
+            yield column, position, scores[overall], min(scores.values()), max(scores.values()), len(scores)
+
+
+def _on_the_rubrics_scale(project: Project) -> Iterator[ScoreRow]:
+    """The other protocols' scores and penalties, so that one measure and one flag serve every rater."""
+    rubric = project.rubric
+    judgements = {own.campaign.pk: own for own in campaign_judgements(project)}
+    entered = own_ratings(project, left_out=True)
+    rows = entered.values_list("column__assignment__campaign", "column", "position", "scores", "spans")
+    for campaign, column, position, scores, spans in rows.iterator():
+        judgement = judgements[campaign]
+        score = judgement.score(scores, read_spans(spans) if spans else None)
+        if score is not None:
+            share = max(0, 1 + score / WORST_PENALTY) if judgement.is_penalty else score / ONE_SCORE.highest
+            rescaled = rubric.lowest + share * (rubric.highest - rubric.lowest)
+            yield column, position, rescaled, rescaled, rescaled, 1
+
+
 def _ratings(project: Project) -> pd.DataFrame:
     """A row per submitted segment rating, with the mean that other raters who count gave the same text."""
-    counted = Column.objects.of(project).counted(left_out=True).by_rubric()
+    counted = Column.objects.of(project).counted(left_out=True)
     lookups = {
         "column": "pk",
         "assignment": "assignment",
@@ -52,19 +93,15 @@ def _ratings(project: Project) -> pd.DataFrame:
         "document": "assignment__document",
         "translation": "translation",
         "number": "number",
+        "task": "assignment__protocol",
     }
     column_rows = counted.values_list(*lookups.values())
     columns = pd.DataFrame(list(column_rows), columns=list(lookups))
+    columns["task"] = columns["task"].where(~columns["task"].isin(BY_RUBRIC), ProtocolName.GRID)
     # The grid was as wide as the rater saw it, with any columns that do not count.
     widths = Column.objects.of(project).order_by().values_list("assignment").annotate(Max("number"))
     columns["width"] = columns["assignment"].map(dict(widths))
-    entered = counted.ratings()
-    overall = project.rubric.overall.key
-    rows = [
-        (column, position, scores[overall], min(scores.values()), max(scores.values()), len(scores))
-        for column, position, scores in entered.values_list("column", "position", "scores").iterator()
-        if overall in scores
-    ]
+    rows = [*_by_rubric(counted, project.rubric), *_on_the_rubrics_scale(project)]
     ratings = pd.DataFrame(rows, columns=["column", "position", "score", "least", "most", "scores"]).merge(
         columns
     )

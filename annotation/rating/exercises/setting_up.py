@@ -1,7 +1,7 @@
 """Creating, changing and deleting practice documents and attention checks."""
 
 import random
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from django.db import transaction
 
@@ -13,16 +13,16 @@ from annotation.projects.models import Document, Project, TranslatedSegment, Tra
 from annotation.projects.signals import Data, data_changed
 from annotation.rating.campaigns.deleting import delete_confirmed
 from annotation.rating.campaigns.design import MOST_COLUMNS
-from annotation.rating.exercises.attention_checks import damaged
+from annotation.rating.exercises.ready_faults import add_faults
 from annotation.rating.models import (
     AssignmentStatus,
     Exercise,
     Expectation,
+    ProtocolName,
     Purpose,
 )
 
 LONGEST_EXERCISE = 30
-MOST_FAULTS = 3
 
 
 def exercise_texts(exercise: Exercise) -> dict[tuple[int, int], str]:
@@ -36,22 +36,6 @@ def exercise_texts(exercise: Exercise) -> dict[tuple[int, int], str]:
     return {(position, translation_id): text for position, translation_id, text in rows}
 
 
-def _add_faults(exercise: Exercise, texts: Mapping[tuple[int, int], str], generator: random.Random) -> None:
-    """Damages a text in each of the longest segments, and expects a lower overall score for it."""
-    rubric = exercise.document.project.rubric
-    ceiling = round(rubric.lowest + (rubric.highest - rubric.lowest) * 0.75, 2)
-    translation_ids = sorted({translation_id for _, translation_id in texts})
-    longest_first = sorted(exercise.passage, key=lambda position: -len(texts[position, translation_ids[0]]))
-    for position in longest_first[:MOST_FAULTS]:
-        translation_id = generator.choice(translation_ids)
-        elsewhere = [text for (other_position, _), text in texts.items() if other_position != position]
-        if faulty_text := damaged(texts[position, translation_id], elsewhere, generator):
-            ranges = {rubric.overall.key: [rubric.lowest, ceiling]}
-            exercise.expectations.create(
-                position=position, translation_id=translation_id, ranges=ranges, planted=faulty_text
-            )
-
-
 @transaction.atomic
 def create_exercise(
     document: Document,
@@ -60,8 +44,11 @@ def create_exercise(
     translations: Sequence[Translation],
     generator: random.Random | None = None,
     actor: str = COMMAND,
+    *,
+    protocol: str = ProtocolName.GRID,
+    with_faults: bool = False,
 ) -> Exercise:
-    """A draft, which changes nothing for anyone until `give_exercise`."""
+    """A draft, which changes nothing for anyone until `give_exercise`. A check always has faults."""
     lock_unless_closed(document.project)
     length = document.segments.count()
     if Exercise.objects.filter(document=document).exists():
@@ -71,7 +58,12 @@ def create_exercise(
     if not passage or passage[0] < 1 or passage[-1] > length or len(passage) > LONGEST_EXERCISE:
         raise Refused(f"Choose up to {LONGEST_EXERCISE} segments among 1 to {length} of {document.name}.")
     exercise = Exercise.objects.create(
-        document=document, purpose=purpose, first_segment=passage[0], last_segment=passage[-1], is_draft=True
+        document=document,
+        purpose=purpose,
+        first_segment=passage[0],
+        last_segment=passage[-1],
+        protocol=protocol,
+        is_draft=True,
     )
     exercise.translations.set(translations)
     texts = exercise_texts(exercise)
@@ -81,8 +73,8 @@ def create_exercise(
             lacking.append(translation)
     if lacking:
         raise Refused(f"Some segments of that passage are missing in {listed(lacking)}.")
-    if purpose == Purpose.CHECK:
-        _add_faults(exercise, texts, generator or random.SystemRandom())
+    if with_faults or purpose == Purpose.CHECK:
+        add_faults(exercise, texts, generator or random.SystemRandom())
     log_event(document.project, actor, f"Set up {describe_exercise(exercise)}.")
     return exercise
 
@@ -99,7 +91,7 @@ def _faulty_texts(expectations: Iterable[Expectation]) -> set[tuple[int, int, st
 def set_expectations(exercise: Exercise, expectations: Iterable[Expectation], actor: str = COMMAND) -> None:
     project = exercise.document.project
     lock_unless_closed(project)
-    expectations = [row for row in expectations if row.ranges or row.feedback or row.planted]
+    expectations = [row for row in expectations if row.ranges or row.spans or row.feedback or row.planted]
     has_begun = exercise.assignments.exclude(status=AssignmentStatus.ASSIGNED, active_seconds=None).exists()
     if has_begun and _faulty_texts(expectations) != _faulty_texts(exercise.expectations.all()):
         raise Refused("Someone has begun this, so its texts cannot change. Ranges and feedback still can.")

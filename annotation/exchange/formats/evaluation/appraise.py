@@ -20,6 +20,7 @@ from annotation.exchange.formats.evaluation.json_entries import Entry, validated
 from annotation.exchange.formats.evaluation.marked_spans import BrowserSpan
 from annotation.exchange.formats.left_out import LeftOut
 from annotation.exchange.formats.stated_languages import LanguagePair, pair_in, project_pairs
+from annotation.exchange.formats.tabular.delimited import unescape
 from annotation.exchange.formats.tabular.jsonl import parse_json
 from annotation.exchange.formats.tabular.numbers import read_score, read_whole_number
 
@@ -114,12 +115,12 @@ def _row(place: str, cells: list[str]) -> _Row:
     return _Row(
         place=place,
         login=login,
-        system=system,
+        system=unescape(system),
         item=item,
         item_type=_code(item_type).upper(),
         languages=pair_in(_code(source), _code(target)),
         score=score,
-        document=document,
+        document=unescape(document),
         is_for_document=is_for_document,
         spans=spans,
         end_time=times[1] if len(times) > 1 else "",

@@ -37,6 +37,7 @@ class Command(OrtolanCommand):
             "--translations", nargs="+", default=[], metavar="NAME", help="for other tools' formats"
         )
         parser.add_argument("--rater", default="", metavar="NAME", help="for a workbook")
+        parser.add_argument("--judgement", default="", metavar="NAME", help="for mqm and appraise")
         parser.add_argument("--format", choices=list(FORMATS), help="default: by the ending of FILE, or csv")
         parser.add_argument(
             "--include-unfinished", action="store_true", help="add work begun but not submitted"
@@ -46,7 +47,11 @@ class Command(OrtolanCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         is_file = options["table"] in EXPORTS
-        unfit = ("format", "include_unfinished", "include_left_out") if is_file else ("translations", "rater")
+        unfit = (
+            ("format", "include_unfinished", "include_left_out")
+            if is_file
+            else ("translations", "rater", "judgement")
+        )
         if given := next(filter(options.get, unfit), None):
             raise Refused(f"--{given.replace('_', '-')} does not apply to {options['table']}.")
         if is_file:
@@ -60,7 +65,10 @@ class Command(OrtolanCommand):
         if export.ending in (".zip", ".xlsx") and not path and sys.stdout.isatty():
             raise Refused("It cannot be shown in a terminal. Name a file with -o.")
         request = export_request(
-            project_called(options["project"]), options["translations"], options["rater"]
+            project_called(options["project"]),
+            options["translations"],
+            options["rater"],
+            options["judgement"],
         )
         with tempfile.TemporaryFile() as complete:
             for remark in write_export(export, request, complete):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation.rating.exercises.attention_checks import damaged
+from annotation.rating.exercises.damaging import with_doubled_word, with_foreign_words
 from annotation.rating.exercises.giving_out import give_exercise
 from annotation.rating.exercises.setting_up import create_exercise
 from annotation.rating.grid import submitting
@@ -20,7 +20,12 @@ def project(db):
 
 def set_aside(project, purpose, **typed):
     client = account_client(project)
-    chosen = {"document": project.documents.filter(exercise=None).first().pk, "start": 1, "length": 9}
+    chosen = {
+        "document": project.documents.filter(exercise=None).first().pk,
+        "start": 1,
+        "length": 9,
+        "protocol": "grid",
+    }
     translations = [each.pk for each in project.translations.all()]
     address = client.post(
         url("exercises", project), {**chosen, "purpose": purpose, "translations": translations}
@@ -144,5 +149,9 @@ def test_a_closed_project_saves_no_exercise(project):
 )
 def test_a_damaged_text_differs_but_keeps_its_ends(text, elsewhere, seed):
     text = text.strip()
-    if planted := damaged(text, elsewhere, random.Random(seed)):
-        assert (planted != text, planted[0], planted[-1]) == (True, text[0], text[-1])
+    for damaged in (with_foreign_words, with_doubled_word):
+        if damage := damaged(text, elsewhere, random.Random(seed)):
+            assert (damage.text != text, damage.text[0], damage.text[-1]) == (True, text[0], text[-1])
+            unchanged = "".join(text.split())
+            assert unchanged.startswith("".join(damage.text[: damage.start].split()))
+            assert unchanged.endswith("".join(damage.text[damage.end :].split()))

@@ -106,7 +106,8 @@ class _SetReader:
 
     def take(self, file: ScoreFile, rater: str) -> None:
         line_counts: dict[str, int] = defaultdict(int)
-        self.is_penalty = file.is_penalty
+        if file.is_penalty is not None:
+            self.is_penalty = file.is_penalty
         has_ratings = file.name.endswith(RATINGS)
         for number, line in enumerate(split_lines(file.text), 1):
             if not line.strip():

@@ -5,10 +5,11 @@ It passes over the lines that have no human score. So whatever a metric lacks is
 """
 
 import io
+import json
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from statistics import fmean
 from typing import IO
@@ -16,7 +17,7 @@ from typing import IO
 from annotation.common.escaping import as_file_name
 from annotation.common.phrasing import counted, listed
 from annotation.exchange.formats import plain_text
-from annotation.exchange.formats.bundle import Bundle, FileJudgement, FileJudgementSet
+from annotation.exchange.formats.bundle import Bundle, FileJudgement, FileJudgementSet, FileSpan
 from annotation.exchange.formats.evaluation.mt_metrics_eval.score_files import is_named_as_penalty
 from annotation.exchange.formats.plain_manifest import FileFacts, manifest_of_texts, write_manifest
 
@@ -27,6 +28,8 @@ COMPLETE = "complete.zip"
 TextKey = tuple[str, int]
 # By translation, and then by the index of the line.
 Scores = dict[str, dict[int, float]]
+# The judgements in which errors could be marked, by set.
+Marked = Mapping[FileJudgementSet, list[FileJudgement]]
 
 
 @dataclass
@@ -118,11 +121,33 @@ def _layout_name(name: str, *, is_strict: bool = False) -> str:
     return re.sub(r"[.-]|(?<=^all)$|(?<=^src)$", "_", word) if is_strict else word
 
 
+def _error(span: FileSpan) -> dict[str, object]:
+    """The toolkit needs offsets, so an error with no position is empty, at the start."""
+    return {
+        "start": span.start or 0,
+        "end": span.end or 0,
+        "category": span.category or None,
+        "severity": span.severity,
+        "score": span.weight,
+        "is_source_error": span.is_in_source,
+    }
+
+
+def _rating(one_or_none: list[FileJudgement]) -> str:
+    if not one_or_none:
+        return "None"
+    [judgement] = one_or_none
+    errors = json.dumps({"errors": [_error(span) for span in judgement.spans]})
+    return f"{errors}\t{judgement.rater}".rstrip()
+
+
 class _LayoutWriter:
-    def __init__(self, bundle: Bundle, default_document: str) -> None:
+    def __init__(self, bundle: Bundle, default_document: str, marked: Marked) -> None:
+        self.marked = marked
         self.bundle = bundle
         self.default_document = default_document
         self.segments = bundle.segments
+        self.line_indexes = {id(segment): index for index, segment in enumerate(self.segments)}
         self.pair = "-".join(language.replace("-", "_") for language in bundle.languages)
         used = {name for judgement_set in bundle.judgements for name in judgement_set.references or ()}
         self.references = [
@@ -182,15 +207,38 @@ class _LayoutWriter:
             write_lines(archive, path, self._texts(name))
         manifest = manifest_of_texts(self.bundle, references | systems)
         judged = _judged_texts(selection)
+        stems = {}
         for judgement_set, scores in selection.scores.items():
             stem = self._score_stem(judgement_set, archive.namelist())
+            stems[judgement_set] = stem
             fill_gaps = is_for_toolkit and judgement_set.references is not None
             write_lines(archive, f"{stem}.seg.score", self._segment_lines(scores, fill_gaps=fill_gaps))
             if is_for_toolkit:
                 write_lines(archive, f"{stem}.sys.score", self._system_lines(scores, judged))
             if judgement_set.is_penalty or is_named_as_penalty(judgement_set):
                 manifest[f"{stem}.seg.score"] = FileFacts(is_penalty=judgement_set.is_penalty)
+        for judgement_set, judgements in self.marked.items():
+            stem = stems.get(judgement_set) or self._score_stem(judgement_set, archive.namelist())
+            self._write_ratings(
+                archive, stem, [each for each in judgements if each.translation in selection.systems]
+            )
         write_manifest(archive, manifest)
+
+    def _write_ratings(self, archive: zipfile.ZipFile, stem: str, judgements: list[FileJudgement]) -> None:
+        """A file has one rating of each text, so a text's second rater goes in a second file."""
+        by_text: dict[TextKey, list[FileJudgement]] = defaultdict(list)
+        for judgement in judgements:
+            by_text[judgement.translation, self.line_indexes[id(judgement.segment)]].append(judgement)
+        systems = dict.fromkeys(system for system, _ in by_text)
+        file_count = max(map(len, by_text.values()), default=0)
+        for number in range(file_count):
+            lines = (
+                f"{self.safe_names[system]}\t{_rating(by_text.get((system, index), [])[number : number + 1])}"
+                for system in systems
+                for index in range(len(self.segments))
+            )
+            rater = f".rater{number + 1}" if file_count > 1 else ""
+            plain_text.write_lines(archive, f"{stem}{rater}.seg.rating", lines)
 
 
 def _metric_gaps(selection: _Selection, line_count: int) -> int:
@@ -202,12 +250,11 @@ def _metric_gaps(selection: _Selection, line_count: int) -> int:
     )
 
 
-def write_layout(bundle: Bundle, name: str, file: IO[bytes]) -> list[str]:
+def write_layout(bundle: Bundle, name: str, marked: Marked, file: IO[bytes]) -> list[str]:
     """Returns what had to be changed for the toolkit."""
-    writer = _LayoutWriter(bundle, name)
-    line_indexes = {id(segment): index for index, segment in enumerate(writer.segments)}
+    writer = _LayoutWriter(bundle, name, marked)
     scores = {
-        judgement_set: _mean_scores(judgements, line_indexes)
+        judgement_set: _mean_scores(judgements, writer.line_indexes)
         for judgement_set, judgements in bundle.judgements.items()
         if judgements
     }
