@@ -3,27 +3,34 @@
 Ratings by the project's rubric have tables and a report of their own, so only their spans are here.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from annotation.common.sameness import name_key
+from annotation.common.sorted_rows import SortedRows
 from annotation.projects.models import (
     ErrorSpan,
     Judgement,
     JudgementSet,
     Project,
     Segment,
-    Side,
     TranslatedSegment,
 )
 from annotation.rating.models import Campaign, Column, Comment, ProtocolName, SegmentRating
 from annotation.rating.protocols.protocol import PROTOCOLS, SCORE
 from annotation.rating.protocols.spans import Span, SpanSide, penalty_of, read_spans
 from annotation.rating.protocols.typology import Typology
+
+JUDGEMENT_ORDER = (
+    "judgement_set_id",
+    "segment__document__position",
+    "segment__position",
+    "translation_id",
+    "id",
+)
 
 
 class CampaignJudgement(NamedTuple):
@@ -148,17 +155,20 @@ def own_judged_texts(project: Project, *, left_out: bool = False) -> Iterator[Ju
         )
 
 
-def imported_span(stored: ErrorSpan, source: str, text: str) -> Span:
-    wording = source if stored.side == Side.SOURCE else text
-    return Span.model_construct(
-        side=cast(SpanSide, stored.side),
-        start=stored.start,
-        end=stored.end,
-        text="" if stored.start is None else wording[stored.start : stored.end],
-        severity=stored.severity,
-        category=stored.category,
-        note=stored.note,
-    )
+class StoredSpan(NamedTuple):
+    """An ErrorSpan without the cost of a model."""
+
+    side: SpanSide
+    start: int | None
+    end: int | None
+    severity: str
+    category: str
+    note: str
+
+    def on(self, source: str, text: str) -> Span:
+        wording = source if self.side == "source" else text
+        words = "" if self.start is None else wording[self.start : self.end]
+        return Span.model_construct(text=words, **self._asdict())
 
 
 def sets_with_spans(project: Project) -> QuerySet[JudgementSet]:
@@ -170,19 +180,14 @@ def imported_marked_texts(project: Project, *, left_out: bool = False) -> Iterat
     """Of the sets that have spans, in reading order. In those, a text without any has no errors."""
     sets = sets_with_spans(project)
     judgements = Judgement.objects.filter(judgement_set__in=sets).counted(left_out=left_out)
-    stored_spans = defaultdict(list)
-    for stored in ErrorSpan.objects.filter(judgement__judgement_set__in=sets).order_by("id").iterator():
-        stored_spans[stored.judgement_id].append(stored)
-    if not stored_spans:
-        return
+    order = [f"judgement__{name}" for name in JUDGEMENT_ORDER]
+    in_sets = ErrorSpan.objects.filter(judgement__judgement_set__in=sets)
+    stored_spans = SortedRows(in_sets, order, list(StoredSpan._fields), then_by=("id",))
     present = TranslatedSegment.objects.filter(
         segment=OuterRef("segment"), translation=OuterRef("translation")
     )
-    ordered = judgements.order_by(
-        "judgement_set", "segment__document__position", "segment__position", "translation", "group"
-    )
-    rows = ordered.values_list(
-        "pk",
+    rows = judgements.order_by(*JUDGEMENT_ORDER).values_list(
+        *JUDGEMENT_ORDER,
         "judgement_set__name",
         "judgement_set__is_penalty",
         "segment",
@@ -197,8 +202,10 @@ def imported_marked_texts(project: Project, *, left_out: bool = False) -> Iterat
         "seen_source",
         "seen_text",
     )
-    for pk, *identity, source, text, seen_source, seen_text in rows.iterator():
-        spans = [imported_span(stored, source, text) for stored in stored_spans.get(pk, ())]
+    for row in rows.iterator():
+        key = row[: len(JUDGEMENT_ORDER)]
+        *identity, source, text, seen_source, seen_text = row[len(JUDGEMENT_ORDER) :]
+        spans = [StoredSpan(*stored).on(source, text) for stored in stored_spans.take(*key)]
         yield JudgedText._make([*identity, spans, source, text, seen_source, seen_text, None, None, None])
 
 

@@ -12,7 +12,7 @@ from annotation.common.refusals import telling_refusals
 from annotation.projects.access import COORDINATORS, MEMBERS, Access, project_page
 from annotation.projects.members.finding import translators
 from annotation.projects.models import Judgement, Kind, Project, Segment
-from annotation.rating.models import Assignment, AssignmentStatus, SegmentRating
+from annotation.rating.models import Assignment, AssignmentStatus, ProtocolName, SegmentRating
 from ortolan.backups import deleted_projects
 from ortolan.sample.project import creator_token, try_out_token
 
@@ -49,7 +49,8 @@ def try_grid(request: HttpRequest, access: Access) -> HttpResponse:
     with telling_refusals(request):
         if "round" in request.POST:
             return redirect("join", creator_token(access.project, access.actor))
-        return redirect("join", try_out_token(access.project))
+        protocol = ProtocolName.ESA if "spans" in request.POST else ProtocolName.GRID
+        return redirect("join", try_out_token(access.project, protocol))
     return redirect("overview", access.project.slug)
 
 

@@ -21,7 +21,8 @@ from annotation.rating.campaigns.design import MOST_COLUMNS, Design
 from annotation.rating.campaigns.handing_out import hand_out
 from annotation.rating.campaigns.saved_designs import find_campaign
 from annotation.rating.grid.submitting import next_assignment
-from annotation.rating.models import Campaign
+from annotation.rating.models import Campaign, ProtocolName
+from ortolan.sample.error_spans import ESA_CAMPAIGN, add_esa_campaign, esa_design
 from ortolan.sample.round import GUEST_CREATOR, add_round
 
 SLUG = "demo"
@@ -78,33 +79,40 @@ def ensure_sample() -> Project:
     bundle.translations["Word by word"] = Kind.MACHINE
     _add_simulated_ratings(bundle)
     import_bundles(project, [("texts.tsv", bundle)])
+    add_esa_campaign(project)
     add_round(project)
     return project
 
 
-def _guest_with_work(project: Project) -> Member | None:
+def _guest_with_work(project: Project, protocol: str) -> Member | None:
     for guest in project.members.filter(name__startswith=GUEST):
-        if guest.roles == [Role.TRANSLATOR] and next_assignment(guest):
+        work = next_assignment(guest)
+        if guest.roles == [Role.TRANSLATOR] and work and work.protocol == protocol:
             return guest
     return None
 
 
-def _new_guest(project: Project) -> Member:
+def _new_guest(project: Project, protocol: str) -> Member:
     names = (f"{GUEST} {number}" for number in count(1))
     free_name = next(name for name in names if not find_member(project, name))
     guest = inviting.add_member(project, inviting.Person(free_name))
+    name = ESA_CAMPAIGN if protocol == ProtocolName.ESA else GUEST_CAMPAIGN
+    campaign = find_campaign(project, name) or Campaign(project=project, name=name)
+    earlier_raters = campaign.raters.values_list("pk", flat=True) if campaign.pk else ()
+    raters = frozenset([*earlier_raters, guest.pk])
     translations = project.translations.filter(is_published=False).values_list("pk", flat=True)
-    guests = project.members.filter(name__startswith=GUEST).values_list("pk", flat=True)
-    campaign = find_campaign(project, GUEST_CAMPAIGN) or Campaign(project=project, name=GUEST_CAMPAIGN)
-    hand_out(campaign, Design(frozenset(translations[:MOST_COLUMNS]), raters=frozenset(guests)))
+    if protocol == ProtocolName.ESA:
+        hand_out(campaign, esa_design(project, raters))
+    else:
+        hand_out(campaign, Design(frozenset(translations[:MOST_COLUMNS]), raters))
     return guest
 
 
 @transaction.atomic
-def try_out_token(project: Project) -> str:
-    """A link for a guest of the sample project who has work left to do."""
+def try_out_token(project: Project, protocol: str = ProtocolName.GRID) -> str:
+    """A link for a guest of the sample project who has work left to do, in the grid or in ESA."""
     lock_project(project)
-    guest = _guest_with_work(project) or _new_guest(project)
+    guest = _guest_with_work(project, protocol) or _new_guest(project, protocol)
     return issue_link(guest, replace=False)
 
 

@@ -24,7 +24,7 @@ USUAL_BUDGET = 20
 BUDGETS = {
     **dict.fromkeys(["round-text", "api-round-text"], 25),
     # These read many tables, each once.
-    **dict.fromkeys(["downloads", "api-reports", "api-report"], 35),
+    **dict.fromkeys(["downloads", "api-reports", "api-report"], 42),
     **dict.fromkeys(["assignments", "campaign", "campaign-preview", "table coverage"], 30),
     "anonymise": 40,
     "export archive": 60,

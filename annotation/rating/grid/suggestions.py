@@ -1,10 +1,11 @@
 """The spans that a campaign offers its raters to keep, change or remove."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 
 from annotation.common.sameness import name_key
-from annotation.projects.models import Judgement, OutsidePostEdit
-from annotation.rating.judgements import imported_span
+from annotation.projects.models import ErrorSpan, Judgement, OutsidePostEdit
+from annotation.rating.judgements import StoredSpan
 from annotation.rating.models import Assignment, Campaign, Column, Suggesting
 from annotation.rating.protocols.protocol import PROTOCOLS
 from annotation.rating.protocols.spans import MOST_SPANS, Span, spans_from_edit
@@ -25,7 +26,8 @@ def _fitted(span: Span, typology: Typology, *, may_mark_source: bool) -> Span:
         "note": "",
         "origin": "suggested",
     }
-    if span.side == "source" and not may_mark_source:
+    # An imported span may be empty, which no rater's can be.
+    if span.start == span.end or (span.side == "source" and not may_mark_source):
         fitted |= {"side": "translation", "start": None, "end": None, "text": ""}
     return span.model_copy(update=fitted)
 
@@ -42,18 +44,21 @@ def _from_set(campaign: Campaign, document: int, passage: range, wordings: Wordi
     protocol = PROTOCOLS[campaign.protocol]
     typology = protocol.typology(campaign)
     sides = protocol.sides(campaign)
+    stored_spans = defaultdict(list)
+    in_passage = ErrorSpan.objects.filter(judgement__in=judgements).order_by("id")
+    for judgement, *values in in_passage.values_list("judgement", *StoredSpan._fields):
+        stored_spans[judgement].append(StoredSpan(*values))
+    rows = (
+        judgements.counted()
+        .order_by("group")
+        .values_list("pk", "translation", "segment__position", "segment__source")
+    )
     suggestions: Suggestions = {}
-    for judgement in (
-        judgements.counted().select_related("segment").prefetch_related("spans").order_by("group")
-    ):
-        key = (judgement.translation_id, judgement.segment.position)
+    for judgement, translation, position, source in rows:
+        key = (translation, position)
         if key in wordings and key not in suggestions:
-            spans = (
-                imported_span(stored, judgement.segment.source, wordings[key])
-                for stored in judgement.spans.all()
-            )
-            fitted = [_fitted(span, typology, may_mark_source="source" in sides) for span in spans]
-            suggestions[key] = fitted[:MOST_SPANS]
+            spans = [stored.on(source, wordings[key]) for stored in stored_spans[judgement][:MOST_SPANS]]
+            suggestions[key] = [_fitted(span, typology, may_mark_source="source" in sides) for span in spans]
     return suggestions
 
 

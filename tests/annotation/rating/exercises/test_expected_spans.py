@@ -91,5 +91,5 @@ def test_a_check_knows_where_it_did_its_damage(project, protocol):
         (3, 3),
         (0, 3),
     ]
-    assert attentive.pseudonym in text_of(account_client(project).get(url("raters", project)))
+    assert attentive.name in text_of(account_client(project).get(url("raters", project)))
     assert table(project, "error-spans") == []
