@@ -8,11 +8,13 @@ from annotation.projects.audit_log import log_event
 from annotation.projects.models import Document, Member, Project, Translation
 from annotation.rating.campaigns.new_assignments import give_exercises_due
 from annotation.rating.campaigns.taking_back import end_open_work, remove_unstarted
-from annotation.rating.models import Assignment, Exercise
+from annotation.rating.models import BY_RUBRIC, Assignment, Exercise
 
 
 def keep_rubric_in_use(project: Project, **_: Any) -> None:
-    if Assignment.objects.of(project).exists() or Exercise.objects.filter(document__project=project).exists():
+    work = Assignment.objects.of(project).filter(protocol__in=BY_RUBRIC)
+    exercises = Exercise.objects.filter(document__project=project, protocol__in=BY_RUBRIC)
+    if work.exists() or exercises.exists():
         raise Refused(
             "Work has been set up, so the categories and the scale are fixed. "
             "You can still reword what a category means."

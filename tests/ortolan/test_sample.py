@@ -9,5 +9,9 @@ def test_the_sample_says_that_it_is_simulated_and_can_be_tried(db):
     assert sorted(RoundText.objects.values_list("stage", flat=True)) == sorted(Stage.values)
     client = account_client(project)
     assert "are simulated" in text_of(client.get(url("overview", project)))
-    for button, landing in (({"grid": ""}, "Submit"), ({"spans": ""}, "mark its errors"), ({"round": ""}, "Propose a text")):
+    for button, landing in (
+        ({"grid": ""}, "Submit"),
+        ({"spans": ""}, "mark its errors"),
+        ({"round": ""}, "Propose a text"),
+    ):
         assert landing in text_of(client.post(client.post(url("try-grid", project), button).url, follow=True))

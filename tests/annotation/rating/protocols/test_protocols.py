@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from annotation.common.errors import Incomplete, Refused
 from annotation.corrections.changes import TextCorrection
 from annotation.corrections.correcting import correct_texts
-from annotation.projects.models import Segment
+from annotation.projects.members.anonymising import anonymise
+from annotation.projects.models import Save, Segment
 from annotation.rating.campaigns.design import Task, design_of
 from annotation.rating.campaigns.saved_designs import save_campaign
 from annotation.rating.grid import submitting
@@ -193,3 +194,13 @@ def test_spans_from_an_edit_lie_on_their_words(text, post_edit):
     spans = spans_from_edit(text, post_edit)
     assert all(is_in_place(each, text) for each in spans)
     assert spans or "".join(text.split()) == "".join(post_edit.split())
+
+
+def test_anonymising_erases_a_name_in_a_note_and_leaves_the_marked_words(project):
+    work = first_work(project, add_translator(project, "Sample Astronaut"), protocol="esa")
+    mark(work, 1, "Beta", span(BETA, "astronaut", note="Sample Astronaut doubts this."))
+    rate(work)
+    anonymise(work.member, "Sample")
+    [row] = studies.table(project, "error-spans")
+    assert (row["text"], row["note"]) == ("astronaut", f"{work.member.pseudonym} doubts this.")
+    assert "Sample Astronaut" not in str(list(Save.objects.values("changes")))
