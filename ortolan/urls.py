@@ -8,7 +8,7 @@ import annotation.projects.urls
 import annotation.rating.urls
 import scoring.urls
 from ortolan import api
-from ortolan.pages import my_work, project
+from ortolan.pages import my_work, project, round_errors
 from ortolan.serving import health
 
 
@@ -26,6 +26,8 @@ project_urls = [
     path("delete/", project.delete_project, name="delete-project"),
     path("work/", my_work.my_work, name="my-work"),
     path("work/next/", my_work.next_work, name="next-work"),
+    path("rounds/<int:round_id>/errors/", round_errors.show, name="show-round-errors"),
+    path("rounds/<int:round_id>/texts/<int:text_id>/errors/", round_errors.errors, name="round-errors"),
     *annotation.consensus.urls.project_urls,
     *annotation.projects.urls.project_urls,
     *annotation.rating.urls.project_urls,

@@ -26,6 +26,7 @@ from scoring.rendering.reachability import render_reachability
 from scoring.rendering.references.answer import render_answer
 from scoring.rendering.references.report import render_references
 from scoring.rendering.sections import Findings, Row
+from scoring.rendering.spans import render_spans
 from scoring.rendering.tables import COLUMNS
 from scoring.rendering.tuning_sets import render_tuning_set
 from scoring.reports import freshness, requesting
@@ -39,6 +40,7 @@ from scoring.reports.ranking.report import rank_all
 from scoring.reports.ratings.report import analyse_ratings, count
 from scoring.reports.references.answers import answer
 from scoring.reports.references.report import analyse_references
+from scoring.reports.spans.report import analyse_spans
 from scoring.reports.study import Study
 from scoring.stats.resampling import RESAMPLES, SEED
 
@@ -62,6 +64,8 @@ def _of_a_study(run: JobRun, report: Report, study: Study) -> Findings:
             return findings
         case ReportKind.REFERENCES:
             return render_references(study, analyse_references(run, study))
+        case ReportKind.SPANS:
+            return render_spans(analyse_spans(study), study.colours)
         case ReportKind.ERRORS:
             return render_errors(analyse_errors(run, study))
         case ReportKind.METRICS:

@@ -8,6 +8,7 @@ class ReportKind(models.TextChoices):
     RATINGS = "ratings", "Rating report"
     REFERENCES = "references", "Reference report"
     ERRORS = "errors", "Error report"
+    SPANS = "spans", "Marked errors"
     METRICS = "metrics", "More metrics"
     ANSWER = "answer", "Answer"
     INPUTS = "inputs", "Tuning set"
@@ -18,6 +19,7 @@ MAIN_KINDS = (
     ReportKind.RANKING,
     ReportKind.RATINGS,
     ReportKind.REFERENCES,
+    ReportKind.SPANS,
     ReportKind.ERRORS,
     ReportKind.METRICS,
 )

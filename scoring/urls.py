@@ -1,7 +1,16 @@
 from django.urls import path
 
 from scoring.models import ReportKind
-from scoring.rendering.pages import downloads, errors, experiments, methods, post_edits, results, summary
+from scoring.rendering.pages import (
+    downloads,
+    errors,
+    experiments,
+    marks,
+    methods,
+    post_edits,
+    results,
+    summary,
+)
 
 REPORT = "reports/<int:report_id>/"
 
@@ -12,6 +21,8 @@ project_urls = [
     path("results/ratings/", results.ratings, name="ratings"),
     path("results/references/", results.by_judgement, {"kind": ReportKind.REFERENCES}, name="references"),
     path("results/metrics/", results.by_judgement, {"kind": ReportKind.METRICS}, name="more-metrics"),
+    path("results/marked-errors/", results.by_judgement, {"kind": ReportKind.SPANS}, name="marked-errors"),
+    path("results/marked-errors/texts/", marks.marks, name="marks"),
     path("results/errors/", errors.errors, name="errors"),
     path("results/errors/words/", errors.error_words, name="error-words"),
     path("results/methods/", methods.methods, name="methods"),

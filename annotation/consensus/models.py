@@ -201,6 +201,8 @@ class Edition(models.Model):
 
 # The note on the seats that a round began with, which are no news to its panel.
 AT_OPENING = "at the opening"
+# The action by which a coordinator lets a panel see what raters marked in a text's drafts.
+ERRORS_SHOWN = "errors-shown"
 
 
 class HistoryEntry(models.Model):

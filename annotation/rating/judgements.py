@@ -12,6 +12,7 @@ from django.db.models.functions import Coalesce
 from annotation.common.sameness import name_key
 from annotation.common.sorted_rows import SortedRows
 from annotation.projects.models import (
+    Document,
     ErrorSpan,
     Judgement,
     JudgementSet,
@@ -108,7 +109,9 @@ def own_ratings(project: Project, *, left_out: bool = False) -> QuerySet[Segment
     return columns.exclude(assignment__protocol=ProtocolName.GRID).ratings()
 
 
-def own_judged_texts(project: Project, *, left_out: bool = False) -> Iterator[JudgedText]:
+def own_judged_texts(
+    project: Project, *, left_out: bool = False, document: Document | None = None
+) -> Iterator[JudgedText]:
     """By campaign, and then in reading order."""
     judgements = {judgement.campaign.pk: judgement for judgement in campaign_judgements(project)}
     if not judgements:
@@ -121,6 +124,8 @@ def own_judged_texts(project: Project, *, left_out: bool = False) -> Iterator[Ju
     )
     comment = Comment.objects.filter(assignment=OuterRef("column__assignment"), position=OuterRef("position"))
     ratings = own_ratings(project, left_out=left_out).annotate(segment=Subquery(segment.values("pk")))
+    if document:
+        ratings = ratings.filter(column__assignment__document=document)
     ordered = ratings.order_by(
         "column__assignment__campaign",
         "column__assignment__document__position",
@@ -176,12 +181,17 @@ def sets_with_spans(project: Project) -> QuerySet[JudgementSet]:
     return project.judgement_sets.filter(has_spans, is_metric=False)
 
 
-def imported_marked_texts(project: Project, *, left_out: bool = False) -> Iterator[JudgedText]:
+def imported_marked_texts(
+    project: Project, *, left_out: bool = False, document: Document | None = None
+) -> Iterator[JudgedText]:
     """Of the sets that have spans, in reading order. In those, a text without any has no errors."""
     sets = sets_with_spans(project)
     judgements = Judgement.objects.filter(judgement_set__in=sets).counted(left_out=left_out)
     order = [f"judgement__{name}" for name in JUDGEMENT_ORDER]
     in_sets = ErrorSpan.objects.filter(judgement__judgement_set__in=sets)
+    if document:
+        judgements = judgements.filter(segment__document=document)
+        in_sets = in_sets.filter(judgement__segment__document=document)
     stored_spans = SortedRows(in_sets, order, list(StoredSpan._fields), then_by=("id",))
     present = TranslatedSegment.objects.filter(
         segment=OuterRef("segment"), translation=OuterRef("translation")
@@ -209,7 +219,10 @@ def imported_marked_texts(project: Project, *, left_out: bool = False) -> Iterat
         yield JudgedText._make([*identity, spans, source, text, seen_source, seen_text, None, None, None])
 
 
-def marked_texts(project: Project, *, left_out: bool = False) -> Iterator[JudgedText]:
+def marked_texts(
+    project: Project, *, left_out: bool = False, document: Document | None = None
+) -> Iterator[JudgedText]:
     """Every judgement in which errors could be marked, the imported ones first."""
-    yield from imported_marked_texts(project, left_out=left_out)
-    yield from (judged for judged in own_judged_texts(project, left_out=left_out) if judged.spans is not None)
+    yield from imported_marked_texts(project, left_out=left_out, document=document)
+    own = own_judged_texts(project, left_out=left_out, document=document)
+    yield from (judged for judged in own if judged.spans is not None)

@@ -167,6 +167,24 @@ CATALOGUE = {
             "The metrics' scores of each judged text, and corpus scores of documents and systems.",
         ),
     ],
+    ReportKind.SPANS: [
+        (
+            "span-rates",
+            f"judgement translation category severity errors source_words per_1000_words {ESTIMATE}",
+            "Marked errors in 1,000 source words. An empty category or severity stands for all.",
+        ),
+        (
+            "span-agreement",
+            f"judgement agreed_on statistic value {ESTIMATE}",
+            "How far raters mark the same characters.",
+        ),
+        (
+            "suggestion-effects",
+            "judgement effect with_suggestions without_suggestions difference "
+            f"{ESTIMATE} p_adjusted direction",
+            "Assignments with suggested errors against those without.",
+        ),
+    ],
     ReportKind.ERRORS: [
         (
             "errors",

@@ -23,6 +23,7 @@ READS: dict[str, frozenset[Data]] = {
     ReportKind.RANKING: JUDGED_TEXTS,
     ReportKind.RATINGS: frozenset([Data.TEXTS, Data.RATINGS]),
     ReportKind.REFERENCES: JUDGED_TEXTS,
+    ReportKind.SPANS: JUDGED_TEXTS,
     ReportKind.ANSWER: JUDGED_TEXTS,
     ReportKind.ERRORS: JUDGED_TEXTS | {Data.METHODS},
     ReportKind.METRICS: JUDGED_TEXTS | {Data.METHODS},

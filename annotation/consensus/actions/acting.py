@@ -21,6 +21,7 @@ AUDIT_LOG_PHRASES = {
     "opened": "Opened",
     **dict.fromkeys(["seated-creator", "seated-adviser", "seated-none"], "Changed the panel of"),
     "machine-shown": "Showed machine output in",
+    "errors-shown": "Showed the errors that raters marked in",
     "published": "Published a text of",
     "published-not-optimal": "Published, as not optimal, a text of",
     "reopened": "Reopened a text of",

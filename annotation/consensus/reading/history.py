@@ -14,6 +14,7 @@ SENTENCES = {
     "seated-none": "{actor} took {subject} off the panel.",
     "draft-taken": "{actor} took an existing translation{translation} as a draft.",
     "machine-shown": "{actor} showed machine output{translation} for comparison.",
+    "errors-shown": "{actor} showed the errors that raters marked in the drafts.",
     "source-corrected": "{actor} corrected the source of segment {position}.",
     "link-issued": "{actor} made a new link for {subject}.",
     "password-set": "{subject} set a password. No link signs in as them now.",

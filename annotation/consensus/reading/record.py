@@ -7,7 +7,7 @@ from typing import TypedDict
 from django.db.models import Q
 
 from annotation.common.phrasing import counted, listed
-from annotation.consensus.models import HistoryEntry, RoundText, Stage
+from annotation.consensus.models import ERRORS_SHOWN, HistoryEntry, RoundText, Stage
 from annotation.consensus.reading import history
 from annotation.consensus.reading.provenance import provenance
 from annotation.consensus.reading.sealed_drafts import DraftOrOutput, drafts_of, machine_outputs_of
@@ -64,6 +64,8 @@ class Record(TypedDict):
     fingerprint: str
     conditions: list[Condition]
     machine_outputs: list[str]
+    # Whether the panel was shown what raters marked in the drafts.
+    marked_errors_shown: bool
     panel: list[RecordSeat]
     # What concerns no single segment.
     history: list[HistoryLine]
@@ -207,6 +209,7 @@ def record_of(viewer: Viewer, text: RoundText) -> Record:
             _editing_condition(viewer, text),
         ],
         "machine_outputs": [output.label for output in outputs],
+        "marked_errors_shown": any(entry.action == ERRORS_SHOWN for entry in entries),
         "panel": _panel(viewer, entries),
         "history": lines[None],
         "segments": _segments(text, _sources(text, entries[-1]), [*drafts, *outputs], lines),

@@ -84,6 +84,7 @@ def panel(request: HttpRequest, access: Access, round_id: int) -> HttpResponse:
         "round": viewer.round,
         "panel": choice,
         "machines": access.project.translations.filter(kind__in=MACHINE_KINDS).exclude(pk__in=shown),
+        "has_existing_drafts": viewer.round.texts.filter(drafts__origin__isnull=False).exists(),
         "is_untouched": rounds.is_untouched(viewer.round),
     }
     return TemplateResponse(request, "consensus/panel.html", context)

@@ -17,7 +17,7 @@ from annotation.common.escaping import as_file_name
 from annotation.consensus import digests
 from annotation.consensus.actions.desks import DeskSheet
 from annotation.consensus.actions.drafting import DraftSheet
-from annotation.consensus.models import RoundText, Stage
+from annotation.consensus.models import ERRORS_SHOWN, RoundText, Stage
 from annotation.consensus.reading import history
 from annotation.consensus.reading.record import record_of
 from annotation.consensus.reading.state import text_state
@@ -70,7 +70,9 @@ def text(request: HttpRequest, viewer: Viewer, text: RoundText) -> HttpResponse:
         "state": text_state(viewer, text),
         "desk": sheet_state(DeskSheet(text, member)) if member else {"closed": "", "values": {}},
     }
-    return TemplateResponse(request, "consensus/text.html", {"viewer": viewer, "text": text, "data": data})
+    shows_errors = text.history.filter(action=ERRORS_SHOWN).exists()
+    context = {"viewer": viewer, "text": text, "data": data, "shows_errors": shows_errors}
+    return TemplateResponse(request, "consensus/text.html", context)
 
 
 @text_page

@@ -30,7 +30,6 @@ from annotation.projects.models import (
     ProjectState,
     Role,
     Save,
-    SeenWordings,
     Translation,
 )
 from annotation.projects.rubric import Rubric
@@ -75,10 +74,10 @@ def _take_settings(project: Project, settings: Record) -> None:
 def _from_format_1(part: ArchivePart, record: Record) -> Record:
     if part.model is Document:
         record["domain"] = record["notes"].pop("domain", "")[:NAME_CHARACTERS]
-    if part.model is Judgement:
-        record.update(rater_id=None, is_outdated=False)
-    if issubclass(part.model, SeenWordings):
-        record.update(seen_source=None, seen_text=None)
+    for name in part.fields.keys() - record.keys():
+        # What format 1 had no field for. A record that lacks any other field is damaged.
+        if part.fields[name].null or part.fields[name].has_default():
+            record[name] = part.fields[name].get_default()
     return record
 
 

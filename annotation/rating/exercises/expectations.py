@@ -5,17 +5,7 @@ from collections.abc import Mapping
 
 from annotation.projects.models import Project
 from annotation.rating.models import Assignment, AssignmentStatus, Column, Expectation
-from annotation.rating.protocols.spans import Span, read_spans
-
-
-def _is_found(expected: Span, marked: list[Span]) -> bool:
-    """Any mark on its words will do. An omission is marked with no position, or in the source."""
-    if expected.start is None or expected.end is None:
-        return any(span.start is None or span.side == "source" for span in marked)
-    return any(
-        span.side == expected.side and (span.start or 0) < expected.end and expected.start < (span.end or 0)
-        for span in marked
-    )
+from annotation.rating.protocols.spans import is_found, read_spans
 
 
 def _has_expected_spans(expectation: Expectation, spans: str | None) -> bool:
@@ -23,7 +13,7 @@ def _has_expected_spans(expectation: Expectation, spans: str | None) -> bool:
         return True
     expected = read_spans(expectation.spans)
     marked = read_spans(spans or "[]")
-    return all(_is_found(span, marked) for span in expected) if expected else not marked
+    return all(is_found(span, marked) for span in expected) if expected else not marked
 
 
 def is_met(expectation: Expectation, scores: Mapping[str, float], spans: str | None) -> bool:

@@ -13,7 +13,7 @@ from annotation.rating.grid.corrected_texts import correction_notes
 from annotation.rating.grid.protocol_data import protocol_json, rubric_json
 from annotation.rating.grid.sheet import MOST_MINUTES, RatingSheet
 from annotation.rating.grid.shown_texts import expectations_of, shown_texts
-from annotation.rating.grid.suggestions import suggestions_for
+from annotation.rating.grid.suggestions import suggestions_in
 from annotation.rating.models import Assignment, AssignmentStatus, Column
 from annotation.rating.protocols.spans import Span, read_spans
 
@@ -62,14 +62,17 @@ def _segments(
     translations = [column.translation_id for column in sheet.columns.values()]
     rows = dict(zip(assignment.passage, shown_texts(sheet), strict=True))
     suggestions = {}
-    if assignment.shows_suggestions:
+    if assignment.campaign and assignment.shows_suggestions:
         wordings = {
             (translation, position): text
             for position, texts in rows.items()
             for number, (translation, text) in enumerate(zip(translations, texts, strict=True), 1)
             if text is not None and sheet.fixed_texts.get((position, number)) is None
         }
-        suggestions = {key: _as_json(spans) for key, spans in suggestions_for(assignment, wordings).items()}
+        suggestions = {
+            key: _as_json(spans)
+            for key, spans in suggestions_in(assignment.campaign, assignment.document_id, wordings).items()
+        }
     segments = []
     for position, texts in rows.items():
         source = sheet.fixed_sources.get(position) or sources[position - 1]

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from annotation.common.sameness import name_key
 from annotation.projects.models import ErrorSpan, Judgement, OutsidePostEdit
 from annotation.rating.judgements import StoredSpan
-from annotation.rating.models import Assignment, Campaign, Column, Suggesting
+from annotation.rating.models import Campaign, Column, Suggesting
 from annotation.rating.protocols.protocol import PROTOCOLS
 from annotation.rating.protocols.spans import MOST_SPANS, Span, spans_from_edit
 from annotation.rating.protocols.typology import Typology
@@ -82,11 +82,12 @@ def _from_post_edits(document: int, passage: range, wordings: Wordings) -> Sugge
     return suggestions
 
 
-def suggestions_for(assignment: Assignment, wordings: Wordings) -> Suggestions:
-    """What the assignment's campaign suggests, whether or not this assignment shows it."""
-    campaign = assignment.campaign
-    if campaign is None or not campaign.suggesting:
+def suggestions_in(campaign: Campaign, document: int, wordings: Wordings) -> Suggestions:
+    """What the campaign suggests for these texts of a document."""
+    positions = [position for _, position in wordings]
+    if not campaign.suggesting or not positions:
         return {}
+    passage = range(min(positions), max(positions) + 1)
     if campaign.suggesting == Suggesting.POST_EDITS:
-        return _from_post_edits(assignment.document_id, assignment.passage, wordings)
-    return _from_set(campaign, assignment.document_id, assignment.passage, wordings)
+        return _from_post_edits(document, passage, wordings)
+    return _from_set(campaign, document, passage, wordings)

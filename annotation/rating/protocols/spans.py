@@ -81,6 +81,21 @@ def is_graded(span: Span, typology: Typology) -> bool:
     return bool(span.severity and (span.category or not typology.categories))
 
 
+def _is_omission(span: Span) -> bool:
+    return span.start is None or span.side == "source"
+
+
+def is_found(error: Span, marked: Iterable[Span]) -> bool:
+    """Whether any of the marks touches the error's words. Any omission finds one that has no position."""
+    for span in marked:
+        if error.start is None or span.start is None:
+            if _is_omission(error) and _is_omission(span):
+                return True
+        elif span.side == error.side and span.start < (error.end or 0) and error.start < (span.end or 0):
+            return True
+    return False
+
+
 def penalty_of(spans: Iterable[Span], typology: Typology) -> float:
     # Tenths do not add up exactly.
     return round(sum(typology.weight(span.severity, span.category) for span in spans), 6)

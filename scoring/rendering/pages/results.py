@@ -16,6 +16,7 @@ from scoring.reports import freshness, requesting
 
 # The page reloads when new results come, so it would otherwise keep a worker busy while anyone rates.
 DRIFT_ALLOWED = timedelta(minutes=1)
+TEMPLATES = {ReportKind.RANKING: "scoring/ranking.html", ReportKind.SPANS: "scoring/spans.html"}
 
 
 def showing(report: Report) -> dict[str, Any]:
@@ -44,8 +45,7 @@ def by_judgement(request: HttpRequest, access: Access, kind: ReportKind) -> Http
     context["tabs"] = tabs
     context["tab"] = tab
     context["sections"] = [section for section in context["sections"] if section["tab"] == tab]
-    template = "scoring/ranking.html" if kind == ReportKind.RANKING else "scoring/references.html"
-    return TemplateResponse(request, template, context)
+    return TemplateResponse(request, TEMPLATES.get(kind, "scoring/references.html"), context)
 
 
 @project_page(ANALYSTS)
