@@ -71,6 +71,15 @@ def test_differences_are_marked_and_a_translation_reads_as_running_text(site):
     expect(page.locator("#guidelines")).to_contain_text("nothing added or distorted")
 
 
+def test_reading_a_translation_leaves_the_cursor_where_it_was(site):
+    grid = site.grid([["source", "A", "B"], ["Ja.", "Yes.", "Yeah."]])
+    grid.type("tt54")
+    grid.page.get_by_role("button", name="Read as running text").last.click()
+    expect(grid.page.locator("#reader [aria-pressed=true]")).to_have_text("Translation 2")
+    press(grid.page, "Escape")
+    expect(field(grid.page, "total/1/grammar")).to_be_focused()
+
+
 def test_hebrew_that_starts_with_a_latin_word_runs_right_to_left(site):
     page = site.grid([["source", "A"], ["Google said so.", "Google אמרה כך."]], languages=("en", "he")).page
     assert field(page, "edit/1/1").evaluate(

@@ -121,7 +121,7 @@ def firefox(folder):
 @contextmanager
 def webkit(folder):
     require("Xvfb", "Xvfb", probe="-help")
-    programs = sorted(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser"))
+    programs = sorted(Path("/usr/lib").glob("*/webkit*gtk-*/MiniBrowser"))
     if not programs or not Path("/usr/bin/WebKitWebDriver").exists():
         pytest.skip("WebKitGTK's WebDriver is not installed.")
     port = free_port()

@@ -78,11 +78,11 @@ async function handIn() {
     ? await request(`${data.api}hand-in/`, {})
     : { status: 0, data: {} };
   if (status === 200) return location.assign(data.next);
-  setText(
-    remark,
-    answer.detail ?? "Not handed in yet. Your work is kept; try again once this page says “Saved”.",
-  );
-  sheet.outbox?.refresh(names.sheetUrl);
+  // The answer may have been lost on its way back.
+  await sheet.outbox?.refresh(names.sheetUrl);
+  const advice = "Your work is kept; try again once this page says “Saved”.";
+  const outcome = isSaved && !status ? "No answer came from the server." : "Not handed in yet.";
+  setText(remark, sheet.closed ? "" : (answer.detail ?? `${outcome} ${advice}`));
 }
 
 byId("hand-in").addEventListener("click", handIn);

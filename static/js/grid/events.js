@@ -150,7 +150,6 @@ export function listenToPointer(view, entry, act) {
     if (!(pressed instanceof HTMLElement)) return;
     const action = /** @type {Action} */ (pressed.dataset.action);
     const cell = view.model.cellOf.get(pressed.dataset.cell ?? "");
-    if (action === "read" && cell) act({ action: "goTo", cell });
     act({
       action,
       cell,

@@ -42,7 +42,7 @@ const messages = new Messages(cursor, act);
 const submission = new Submission(view, flush, (cell) => act({ action: "goTo", cell }));
 const showMinutes = askForMinutes(sheet, data.limits.minutes);
 
-/** @type {Record<Request, () => void>} */
+/** @type {Record<Request, (input: Input) => void>} */
 const requests = {
   submit: () => submission.start(),
   leaveGrid: () => byId("minutes").focus(),
@@ -51,7 +51,7 @@ const requests = {
     layout.toggle();
     showCursor();
   },
-  read: () => openReader(data, entry.cursor.ratedText.column),
+  read: ({ cell = entry.cursor }) => openReader(data, cell.ratedText.column),
   guidelines: () => byId("guidelines", HTMLDialogElement).showModal(),
   keys: () => byId("keys", HTMLDialogElement).showModal(),
 };
@@ -66,7 +66,7 @@ function act(input) {
   cursor.draw();
   cursor.reveal();
   messages.draw();
-  if (request) requests[request]();
+  if (request) requests[request](input);
 }
 
 function showCursor() {
