@@ -40,11 +40,11 @@ def test_only_the_values_that_a_page_has_seen_are_submitted(project):
     address = url("submit", project, work.key)
     stale = client.get(address).json()
     studies.enter(work, {"comment/1": "From another device."})
-    assert client.post(f"{address}?digest={stale['digest']}").status_code == 409
+    assert client.post(f"{address}?digest={stale['digest']}", {}, "application/json").status_code == 409
     fresh = client.get(address).json()
     assert fresh["values"] == {**stale["values"], "comment/1": "From another device."}
     studies.enter(work, {"active": 15})
-    assert client.post(f"{address}?digest={fresh['digest']}").status_code == 200
+    assert client.post(f"{address}?digest={fresh['digest']}", {}, "application/json").status_code == 200
 
 
 def test_the_next_page_the_document_and_my_work_offer_to_take_it_back(submitted):
