@@ -15,6 +15,7 @@ from annotation.jobs.models import JobState
 from annotation.jobs.queue import enqueue
 from annotation.jobs.running import JobRun, Superseded
 from annotation.rating.exercises.rater_checks import rater_checks
+from annotation.rating.models import BY_RUBRIC, Assignment
 from annotation.rating.scope import Scope
 from scoring.models import FIGURES_JOB, QUICK_KINDS, Report, ReportKind, TablePart
 from scoring.rendering import figure_files
@@ -84,9 +85,13 @@ def _findings(run: JobRun, report: Report) -> Findings:
     else:
         study = Study(project, with_outside=True)
     findings = _of_a_study(run, report, study)
+    work = set(study.documents.of[["assignment", "rater"]].itertuples(index=False, name=None))
+    if report.kind != ReportKind.RATINGS:
+        other_protocols = Assignment.objects.of(project).counted().exclude(protocol__in=BY_RUBRIC)
+        work.update(other_protocols.values_list("pk", "member__pseudonym"))
     findings.settings |= {
-        "submitted": study.documents.of["assignment"].nunique(),
-        "raters": study.documents.of["rater"].nunique(),
+        "submitted": len(work),
+        "raters": len({rater for _, rater in work}),
         "rubric": asdict(project.rubric),
         "left_out": list(project.members.filter(is_left_out=True).values_list("pseudonym", flat=True)),
     }

@@ -4,7 +4,7 @@ Ratings by the project's rubric have tables and a report of their own, so only t
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
@@ -133,30 +133,32 @@ def own_judged_texts(
         "column__translation",
         "id",
     )
-    rows = ordered.values_list(
-        "column__assignment__campaign",
-        "scores",
-        "spans",
-        "segment",
-        "column__assignment__document__name",
-        "position",
-        "column__translation",
-        "column__translation__name",
-        "column__assignment__member__pseudonym",
-        Coalesce("seen_source", Subquery(segment.values("source"))),
-        Coalesce("seen_text", Subquery(text.values("text"))),
-        "seen_source",
-        "seen_text",
-        "column__assignment",
-        "post_edit",
-        Subquery(comment.exclude(text="").values("text")),
-    )
+    # What each field of a JudgedText is read from.
+    lookups: dict[str, Any] = {
+        "segment_id": "segment",
+        "document": "column__assignment__document__name",
+        "position": "position",
+        "translation_id": "column__translation",
+        "translation": "column__translation__name",
+        "rater": "column__assignment__member__pseudonym",
+        "source": Coalesce("seen_source", Subquery(segment.values("source"))),
+        "text": Coalesce("seen_text", Subquery(text.values("text"))),
+        "seen_source": "seen_source",
+        "seen_text": "seen_text",
+        "assignment_id": "column__assignment",
+        "post_edit": "post_edit",
+        "comment": Subquery(comment.exclude(text="").values("text")),
+    }
+    rows = ordered.values_list("column__assignment__campaign", "scores", "spans", *lookups.values())
     for campaign_id, scores, stored_spans, *values in rows.iterator():
         judgement = judgements[campaign_id]
         spans = None if stored_spans is None else read_spans(stored_spans)
-        identity, details = values[:6], values[6:]
-        yield JudgedText._make(
-            [judgement.name, judgement.is_penalty, *identity, judgement.score(scores, spans), spans, *details]
+        yield JudgedText(
+            judgement=judgement.name,
+            is_penalty=judgement.is_penalty,
+            score=judgement.score(scores, spans),
+            spans=spans,
+            **dict(zip(lookups, values, strict=True)),
         )
 
 
@@ -196,27 +198,27 @@ def imported_marked_texts(
     present = TranslatedSegment.objects.filter(
         segment=OuterRef("segment"), translation=OuterRef("translation")
     )
-    rows = judgements.order_by(*JUDGEMENT_ORDER).values_list(
-        *JUDGEMENT_ORDER,
-        "judgement_set__name",
-        "judgement_set__is_penalty",
-        "segment",
-        "segment__document__name",
-        "segment__position",
-        "translation",
-        "translation__name",
-        "rater__pseudonym",
-        "score",
-        Coalesce("seen_source", "segment__source"),
-        Coalesce("seen_text", Subquery(present.values("text"))),
-        "seen_source",
-        "seen_text",
-    )
+    lookups: dict[str, Any] = {
+        "judgement": "judgement_set__name",
+        "is_penalty": "judgement_set__is_penalty",
+        "segment_id": "segment",
+        "document": "segment__document__name",
+        "position": "segment__position",
+        "translation_id": "translation",
+        "translation": "translation__name",
+        "rater": "rater__pseudonym",
+        "score": "score",
+        "source": Coalesce("seen_source", "segment__source"),
+        "text": Coalesce("seen_text", Subquery(present.values("text"))),
+        "seen_source": "seen_source",
+        "seen_text": "seen_text",
+    }
+    rows = judgements.order_by(*JUDGEMENT_ORDER).values_list(*JUDGEMENT_ORDER, *lookups.values())
     for row in rows.iterator():
         key = row[: len(JUDGEMENT_ORDER)]
-        *identity, source, text, seen_source, seen_text = row[len(JUDGEMENT_ORDER) :]
-        spans = [StoredSpan(*stored).on(source, text) for stored in stored_spans.take(*key)]
-        yield JudgedText._make([*identity, spans, source, text, seen_source, seen_text, None, None, None])
+        fields = dict(zip(lookups, row[len(key) :], strict=True))
+        stored = map(StoredSpan._make, stored_spans.take(*key))
+        yield JudgedText(spans=[span.on(fields["source"], fields["text"]) for span in stored], **fields)
 
 
 def marked_texts(

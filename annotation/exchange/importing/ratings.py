@@ -22,6 +22,7 @@ from annotation.rating.campaigns.design import MOST_COLUMNS
 from annotation.rating.grid.field_keys import MINUTES_KEY, comment_key, edit_key, score_key, total_key
 from annotation.rating.grid.sheet import MOST_MINUTES
 from annotation.rating.models import (
+    BY_RUBRIC,
     Assignment,
     AssignmentStatus,
     Column,
@@ -263,7 +264,7 @@ def store_ratings(context: ImportContext) -> None:
     members = _raters(context)
     stored = Assignment.objects.filter(member__in=members.values())
     last_positions = Counter(dict(stored.values_list("member").annotate(Max("position"))))
-    earlier_work = _EarlierWork(stored)
+    earlier_work = _EarlierWork(stored.filter(protocol__in=BY_RUBRIC))
     new_work = []
     outdated = 0
     for rating in context.bundle.ratings:

@@ -22,7 +22,7 @@ from annotation.projects.models import Member, TranslatedSegment
 from annotation.projects.texts.wordings import TextKey
 from annotation.rating.grid.sheet import RatingSheet
 from annotation.rating.grid.shown_texts import shown_texts
-from annotation.rating.models import Assignment, AssignmentStatus, Column
+from annotation.rating.models import BY_RUBRIC, Assignment, AssignmentStatus, Column
 
 
 class SheetMatch(NamedTuple):
@@ -155,6 +155,7 @@ class SheetMatcher:
         rater = self.rater()
         earlier = rater.assignments.filter(
             document=passage[0].document_id,
+            protocol__in=BY_RUBRIC,
             first_segment__lte=passage[-1].position,
             last_segment__gte=passage[0].position,
             columns__translation__in=translation_ids,

@@ -121,7 +121,7 @@ def delete_assignment(assignment: Assignment, confirmed: str, actor: str) -> Non
 @transaction.atomic
 def remove_member(member: Member, confirmed: str, actor: str) -> None:
     project = member.project
-    lock_project(project)
+    lock_unless_closed(project)
     member_removing.send(Member, member=member)
     counts = delete_confirmed(member.assignments.all(), confirmed, member)
     member.judgements.all().delete()

@@ -183,7 +183,8 @@ class ExpectationsForm:
                 },
                 spans=None if spans is None else spans_as_value(spans),
                 feedback=clean_text(cell.feedback),
-                planted="" if text == cell.own_text else text,
+                # With errors expected, the exercise keeps its wording even if the translation is corrected.
+                planted="" if text == cell.own_text and not spans else text,
             )
         except Refused as refusal:
             raise BadInput(cell.label, str(refusal)) from None

@@ -83,8 +83,9 @@ def describe_exercise(exercise: Exercise) -> str:
     return f"the {exercise.get_purpose_display().lower()} on {exercise.document.name}"
 
 
-def _faulty_texts(expectations: Iterable[Expectation]) -> set[tuple[int, int, str]]:
-    return {(row.position, row.translation_id, row.planted) for row in expectations if row.planted}
+def _shown_texts(exercise: Exercise, expectations: Iterable[Expectation]) -> dict[tuple[int, int], str]:
+    planted = {(row.position, row.translation_id): row.planted for row in expectations if row.planted}
+    return exercise_texts(exercise) | planted
 
 
 @transaction.atomic
@@ -93,7 +94,9 @@ def set_expectations(exercise: Exercise, expectations: Iterable[Expectation], ac
     lock_unless_closed(project)
     expectations = [row for row in expectations if row.ranges or row.spans or row.feedback or row.planted]
     has_begun = exercise.assignments.exclude(status=AssignmentStatus.ASSIGNED, active_seconds=None).exists()
-    if has_begun and _faulty_texts(expectations) != _faulty_texts(exercise.expectations.all()):
+    if has_begun and _shown_texts(exercise, expectations) != _shown_texts(
+        exercise, exercise.expectations.all()
+    ):
         raise Refused("Someone has begun this, so its texts cannot change. Ranges and feedback still can.")
     exercise.expectations.all().delete()
     Expectation.objects.bulk_create(expectations)

@@ -122,7 +122,8 @@ def spans_from_edit(text: str, post_edit: str) -> list[Span]:
         if first == stop:
             spans.append(Span(correction=correction, origin="suggested"))
         else:
-            start, end = offsets[places[first]], offsets[places[stop - 1] + 1]
+            start = offsets[places[first]]
+            end = offsets[places[stop - 1] + 1]
             spans.append(
                 Span(start=start, end=end, text=text[start:end], correction=correction, origin="suggested")
             )

@@ -3,6 +3,8 @@
 import pytest
 
 from annotation.common.errors import Refused
+from annotation.corrections.changes import TextCorrection
+from annotation.corrections.correcting import correct_texts
 from annotation.rating.exercises.typed_spans import read_typed_spans, spans_as_typed
 from annotation.rating.grid.blind_page import grid_for_rater
 from annotation.rating.models import Exercise
@@ -93,3 +95,19 @@ def test_a_check_knows_where_it_did_its_damage(project, protocol):
     ]
     assert attentive.name in text_of(account_client(project).get(url("raters", project)))
     assert table(project, "error-spans") == []
+
+
+def test_an_expected_error_stays_on_its_words_when_the_translation_is_corrected(project):
+    alpha = project.translations.first()
+    text = alpha.texts.order_by("segment").first()
+    practice = studies.add_exercise(text.segment.document, "practice", range(1, 2), [alpha], protocol="esa")
+    word = text.text.split()[1]
+    account_client(project).post(
+        url("exercise", project, practice.pk), {f"errors-1-{alpha.pk}": f"major: {word}"}
+    )
+    correct_texts(project, [TextCorrection(text.segment_id, alpha.pk, f"Now {text.text}")])
+    work = studies.first_work(project, protocol="esa")
+    rate(work)
+    page = grid_for_rater(project, work)
+    [expected] = page["feedback"][0]["spans"]
+    assert page["segments"][0]["texts"][0][expected["start"] : expected["end"]] == word

@@ -204,3 +204,10 @@ def test_anonymising_erases_a_name_in_a_note_and_leaves_the_marked_words(project
     [row] = studies.table(project, "error-spans")
     assert (row["text"], row["note"]) == ("astronaut", f"{work.member.pseudonym} doubts this.")
     assert "Sample Astronaut" not in str(list(Save.objects.values("changes")))
+
+
+def test_a_file_of_ratings_does_not_land_in_the_same_raters_esa_work(project):
+    work = first_work(project, protocol="esa")
+    rows = [["document", "translation", "rater", "overall"], ["doc1", "Alpha", work.member.name, 4]]
+    studies.import_file(project, rows)
+    assert (studies.values_of(work), studies.table(project, "document-ratings")[0]["overall"]) == ({}, 4)
