@@ -31,11 +31,13 @@ class Site:
     def link(self, member):
         return site_address.link_address(self.address, issue_link(member, replace=False))
 
-    def grid(self, rows=None, device=None, **details):
+    def grid(self, rows=None, device=None, protocol="grid", **details):
         """A rater's page, on the first cell of their only document."""
-        return Grid(
-            self, studies.make_project(rows or studies.sample_rows(documents=1), **details), device or {}
-        )
+        project = studies.make_project(rows or studies.sample_rows(documents=1), **details)
+        return self.grid_of(studies.first_work(project, protocol=protocol), device)
+
+    def grid_of(self, work, device=None):
+        return Grid(self, work, device or {})
 
     def signed_in(self, user, **device):
         page = self.browser.device(base_url=self.address, **device)
@@ -47,8 +49,8 @@ class Site:
 
 
 class Grid:
-    def __init__(self, site, project, device):
-        self.project, self.work = project, studies.first_work(project)
+    def __init__(self, site, work, device):
+        self.project, self.work = work.member.project, work
         self.link = site.link(self.work.member)
         self.page = start(site.browser.device(**device), self.link)
         self.type = self.page.keyboard.type

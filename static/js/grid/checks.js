@@ -11,21 +11,41 @@
  * @param {Sheet} sheet
  */
 function doubtAbout(ratedText, model, sheet) {
+  if (ratedText.marksCell) return doubtAboutMarks(ratedText, sheet);
   const { categories, lowest, highest, overall } = model.data.rubric;
-  const scores = ratedText.cells.map((cell) => Number(sheet.get(cell.field)));
+  const scores = ratedText.scoreCells.map((cell) => Number(sheet.get(cell.field)));
   const worstScore = Math.min(...scores);
-  const cell = ratedText.cells[scores.indexOf(worstScore)];
+  const cell = ratedText.scoreCells[scores.indexOf(worstScore)];
   const overallScore = scores[categories.findIndex((category) => category.key === overall)];
   const isEdited = ratedText.editField !== null && sheet.get(ratedText.editField) !== null;
   const worst = `${cell.category.label} is ${worstScore}`;
   if (overallScore === highest && worstScore < highest) {
     return { cell, doubt: `the top score overall, though ${worst}.` };
   }
-  if (ratedText.segment && !isEdited && worstScore <= (lowest + highest) / 2) {
+  if (ratedText.editField && !isEdited && worstScore <= (lowest + highest) / 2) {
     return { cell, doubt: `${worst}, but the text is not edited.` };
   }
   if (isEdited && worstScore === highest) {
     return { cell, doubt: "edited, though every score is the top one." };
+  }
+  return null;
+}
+
+/**
+ * Where a text has marks, they and not its post-edit are what its scores should agree with.
+ * @param {RatedText} ratedText
+ * @param {Sheet} sheet
+ */
+function doubtAboutMarks({ marksCell, scoreCells }, sheet) {
+  if (!marksCell?.marks || !scoreCells.length) return null;
+  const spans = marksCell.marks.spans(sheet.get(marksCell.field));
+  const worstScore = Math.min(...scoreCells.map((cell) => Number(sheet.get(cell.field))));
+  const { lowest, highest } = marksCell.scale;
+  if (!spans.length && worstScore <= (lowest + highest) / 2) {
+    return { cell: marksCell, doubt: `a score of ${worstScore}, but no errors are marked.` };
+  }
+  if (spans.length && worstScore === highest) {
+    return { cell: marksCell, doubt: "the top score, though errors are marked." };
   }
   return null;
 }

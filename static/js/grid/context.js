@@ -24,8 +24,18 @@ function foldedParagraph(sources, language) {
   return make("details", {}, summary, paragraph(sources, language));
 }
 
+/**
+ * Where the reference stands in place of the source, it is the context too.
+ * @param {GridData} data
+ */
+export function contextLanguage(data) {
+  return data.hides_source ? data.target : data.source;
+}
+
 /** @param {GridData} data */
-export function contextBefore({ before, source }) {
+export function contextBefore(data) {
+  const { before } = data;
+  const source = contextLanguage(data);
   if (!before.length) return "";
   return make(
     "div",
@@ -37,7 +47,9 @@ export function contextBefore({ before, source }) {
 }
 
 /** @param {GridData} data */
-export function contextAfter({ after, source }) {
+export function contextAfter(data) {
+  const { after } = data;
+  const source = contextLanguage(data);
   if (!after.length) return "";
   return make(
     "div",

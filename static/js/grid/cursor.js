@@ -1,9 +1,11 @@
 /** Shows the entry's cursor: its marks, what is being typed at it, and the focus. */
 
 import { byId, make } from "../dom.js";
+import { ERRORS } from "./model.js";
 import { Pager } from "./pager.js";
 
 /**
+ * @import {MarkPanel} from "../spans/panel.js"
  * @import {Entry} from "./entry.js"
  * @import {Layout} from "./layout.js"
  * @import {Cell, RatedText} from "./model.js"
@@ -22,14 +24,16 @@ export class Cursor {
   /**
    * @param {Entry} entry
    * @param {Layout} layout
+   * @param {MarkPanel | null} panel
    */
-  constructor(entry, layout) {
+  constructor(entry, layout, panel) {
+    this.panel = panel;
     this.entry = entry;
     this.layout = layout;
     this.view = layout.view;
     this.pager = new Pager(this.view);
     // All are laid out once and only shown in turn, which is quicker than new text on each key.
-    this.meanings = entry.model.data.rubric.categories.map(({ label, meaning }) =>
+    this.meanings = [...entry.model.data.rubric.categories, ERRORS].map(({ label, meaning }) =>
       make("p", { className: "meaning" }, make("strong", {}, label), meaning && `: ${meaning}`),
     );
     byId("outcome").after(...this.meanings);
@@ -37,7 +41,8 @@ export class Cursor {
 
   /** The input or text area that takes the keys. */
   get element() {
-    const { openText, cursor } = this.entry;
+    const { openText, cursor, marker } = this.entry;
+    if (this.panel && marker.open) return this.panel.focusTarget;
     return this.view.texts.get(openText ?? "")?.area ?? this.view.input(cursor);
   }
 
@@ -52,6 +57,7 @@ export class Cursor {
   }
 
   focus() {
+    this.#showOnRequest();
     const { element } = this;
     if (document.activeElement === element) return;
     // What is hidden cannot take the focus.
@@ -75,6 +81,13 @@ export class Cursor {
     this.layout.reveal(shown === cursor.ratedText ? cursor : shown.cells[0]);
   }
 
+  /** Shows what is hidden until it takes the keys. */
+  #showOnRequest() {
+    if (!this.panel) return;
+    this.panel.draw(this.entry.marker.open);
+    this.#mark("editing", [this.view.texts.get(this.entry.openText ?? "")?.box]);
+  }
+
   #markShown() {
     const shown = this.#shown;
     this.#mark("shown-row", [this.view.rows[shown.row]]);
@@ -85,7 +98,7 @@ export class Cursor {
     const { entry, layout, view } = this;
     const { cursor, typed } = entry;
     const shown = this.#shown;
-    this.#mark("current", [view.input(cursor), layout.head(cursor), this.meanings[cursor.place]]);
+    this.#mark("current", [view.input(cursor), layout.head(cursor), this.meanings.at(cursor.place)]);
     this.#mark("subject", [view.version(entry.subject)]);
     this.#markShown();
     this.#mark("typing", typed ? [view.input(cursor)] : []);
@@ -96,17 +109,20 @@ export class Cursor {
     this.#typedIn = typed?.cell ?? null;
     if (typed) view.showScore(cursor, typed.text);
     if (typed?.refusal) view.input(cursor).ariaInvalid = "true";
+    this.#showOnRequest();
+    view.marks?.drawCursor(entry);
     if (!layout.isSingle) return;
-    view.element.classList.toggle("at-whole-passage", !shown.segment);
+    view.element.classList.toggle("at-last-row", shown.row === view.rows.length - 1);
     this.pager.draw(shown);
   }
 
   /**
    * Gives the class to these elements and to no others.
    * @param {string} className
-   * @param {Element[]} elements
+   * @param {(Element | undefined)[]} candidates
    */
-  #mark(className, elements) {
+  #mark(className, candidates) {
+    const elements = candidates.filter((element) => element !== undefined);
     for (const element of this.#marked.get(className) ?? []) {
       if (!elements.includes(element)) element.classList.remove(className);
     }

@@ -18,10 +18,14 @@ export function markDifferences(view) {
     watcher.unobserve(target);
     const row = view.rows.findIndex((element) => element === target);
     for (const ratedText of view.model.rows[row]) {
-      if (!ratedText?.editField) continue;
-      const postEdit = view.texts.get(ratedText.editField);
-      if (!(postEdit instanceof PostEdit)) continue;
-      postEdit.marksDifferences = isOn;
+      if (!ratedText?.segment) continue;
+      const otherColumns = isOn ? ratedText.segment.texts.toSpliced(ratedText.column, 1) : [];
+      const otherTexts = otherColumns.filter((text) => text !== null);
+      const shown = view.shownTexts.get(ratedText);
+      shown?.showDifferences(otherTexts);
+      const postEdit = view.texts.get(ratedText.editField ?? "");
+      if (shown || !(postEdit instanceof PostEdit)) continue;
+      postEdit.comparedTexts = otherTexts;
       postEdit.show();
     }
   }

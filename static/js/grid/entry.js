@@ -8,18 +8,29 @@
  *            and Backspace still refer to them.
  *
  * A text can be open in any state, and leaves the state and the cursor as they are.
+ * At the cell of a text's marks, spans/marker.js takes the marking commands, and a score goes on to the text's first score.
  */
 
+import { Marker } from "../spans/marker.js";
+import { NO_ERRORS } from "../spans/spans.js";
 import { commentKey } from "./field-keys.js";
 import { MOVES } from "./moves.js";
 import { readScore, Refusal } from "./numbers.js";
-import { nextMissing, overwriteSummary, pastedScores, scoreBefore, scoresOfTwin } from "./shortcuts.js";
+import {
+  answersOfTwin,
+  isAnswered,
+  nextMissing,
+  overwriteSummary,
+  pastedScores,
+  scoreBefore,
+} from "./shortcuts.js";
 import { isQuick, TypedScore } from "./typed-score.js";
 import { WordWatch } from "./words.js";
 
 /**
  * @import {Cell, GridModel, RatedText} from "./model.js"
  * @import {Step, UndoHistory} from "./history.js"
+ * @import {MarkCommand} from "../spans/marker.js"
  * @import {Changes} from "./shortcuts.js"
  *
  * @typedef {{name: "ready"}} Ready
@@ -31,12 +42,14 @@ import { WordWatch } from "./words.js";
  * @typedef {"repeat" | "top" | "same" | "paste" | "clear" | "backspace" | "undo" | "redo" | "undoOverwrite"} Shortcut
  * @typedef {"edit" | "comment" | "reset" | "openText" | "leaveText"} TextAction
  * @typedef {keyof typeof MOVES | "goTo" | "next" | "enter" | "enterUp" | "escape"} MoveAction
- * @typedef {Request | ScoreAction | Shortcut | TextAction | MoveAction} Action
+ * @typedef {"mark" | "noErrors" | "keepMarks"} MarkAction
+ * @typedef {Request | ScoreAction | MarkAction | Shortcut | TextAction | MoveAction} Action
  *
  * @typedef {object} Input
  * @property {Action} action
  * @property {string} [character] What was typed, if the input is a character.
  * @property {Cell} [cell] What was pointed at.
+ * @property {MarkCommand} [command]
  * @property {string} [field] The text to open.
  * @property {string} [text] What is pasted, or the whole score that a control such as a slider sets.
  *
@@ -60,6 +73,8 @@ const WITHIN_TEXT = [...PAGE_ACTIONS, "reset", "undoOverwrite"];
 const READING = [...ASIDE, "goTo", "next", "enter", "enterUp", "escape", "edit", "comment"];
 /** @type {Action[]} Those that can be typed again one cell earlier, when a digit turns out to be a decimal. */
 const REPLAYABLE = ["digit", "repeat", "top", "next", "enter"];
+/** @type {Action[]} Those that mean a score even at the cell of a text's marks. */
+const SCORING = ["digit", "point", "almostTop", "paste"];
 // Someone who types fast is several keys on before they see what was overwritten.
 const INPUTS_TO_NOTICE = 14;
 
@@ -91,6 +106,7 @@ export class Entry {
     this.model = model;
     this.history = history;
     this.sheet = history.sheet;
+    this.marker = new Marker(history);
     const firstMissing = this.sheet.closed ? model.cells[0] : nextMissing(model, this.sheet, 0);
     /** Where the next score goes. */
     this.cursor = firstMissing ?? model.cells[0];
@@ -100,6 +116,11 @@ export class Entry {
   /** The text that E, C and O act on. */
   get subject() {
     return this.#justScored ?? this.cursor.ratedText;
+  }
+
+  /** Whether the last keys may be the beginning of a word that has missed its box. */
+  get isInWord() {
+    return this.#words.mayBeWord;
   }
 
   /** The score that is open or refused at the cursor. */
@@ -138,6 +159,7 @@ export class Entry {
    */
   #transition(input) {
     const { action } = input;
+    if (action !== "mark" && !PAGE_ACTIONS.includes(action)) this.marker.close();
     if (this.#takeBackWord(input)) return;
     if (this.openText && (action === "undo" || action === "redo")) {
       this.history[action](this.openText);
@@ -170,9 +192,25 @@ export class Entry {
   writeText(field, text, endsStep) {
     const untouched = this.model.ratedTextOf.get(field)?.text ?? "";
     const value = text.trim() === untouched.trim() ? null : text;
-    const step = this.history.change([[field, value]], this.#textStep);
+    const step = this.history.change(this.#textChanges(field, value), this.#textStep);
     this.#textStep = endsStep ? null : step;
     this.message = null;
+  }
+
+  /**
+   * A post-edit brings its marks with it.
+   * @param {string} field
+   * @param {string | null} value
+   * @returns {Changes}
+   */
+  #textChanges(field, value) {
+    const marksCell = this.model.ratedTextOf.get(field)?.marksCell;
+    if (!marksCell?.marks) return [[field, value]];
+    const marksValue = this.marker.valueAfterEdit(marksCell, marksCell.marks, field, value);
+    return [
+      [field, value],
+      [marksCell.field, marksValue],
+    ];
   }
 
   /**
@@ -232,8 +270,15 @@ export class Entry {
    * @param {Input} input
    * @returns {Request | void}
    */
-  #betweenScores({ action, character = "", cell = this.cursor, field, text = "" }) {
+  #betweenScores({ action, character = "", cell = this.cursor, field, text = "", command }) {
+    if (this.cursor.marks && SCORING.includes(action)) this.#goOnToScores();
     switch (action) {
+      case "mark":
+        return this.#mark(cell.ratedText, command ?? { kind: "open" });
+      case "noErrors":
+        return this.#answerMarks(cell.ratedText, NO_ERRORS);
+      case "keepMarks":
+        return this.#answerMarks(cell.ratedText, null);
       case "digit":
         return this.#type(this.#newScore(), character);
       case "point":
@@ -245,15 +290,17 @@ export class Entry {
       case "stray":
         return this.#hold(character);
       case "editScore":
-        return this.#editScore(cell);
+        return cell.marks ? this.#mark(cell.ratedText, { kind: "open" }) : this.#editScore(cell);
       case "setScore":
         this.#place(cell);
+        if (cell.marks) return;
         this.history.change([[cell.field, readScore(text, cell.scale)]]);
         return;
       case "repeat":
+        if (this.cursor.marks) return this.#answerMarks(this.cursor.ratedText, null);
         return this.#fill(scoreBefore(this.model, this.sheet, this.cursor.index));
       case "top":
-        return this.#fill(this.cursor.scale.highest);
+        return this.#giveTop();
       case "same":
         return this.#copyFromTwin(cell.ratedText);
       case "paste":
@@ -269,13 +316,17 @@ export class Entry {
       case "undoOverwrite":
         return this.#placeNear(this.history.undoStep(this.overwrite));
       case "edit":
+        // A text's own button names it.
+        if (field && !this.typed) this.#place(cell);
+        return this.#openSubject(action, field ? cell.ratedText : this.subject);
       case "comment":
-        return this.#openSubject(action);
+        return this.#openSubject(action, this.subject);
       case "openText":
+        this.marker.beginEdit();
         this.openText = field ?? null;
         return;
       case "leaveText":
-        return;
+        return this.#offerGrading();
       case "reset":
         return this.#reset(field ?? this.subject.editField);
       case "goTo":
@@ -297,6 +348,56 @@ export class Entry {
       default:
         return this.#place(MOVES[action](this.cursor, this.model, this.sheet) ?? this.cursor);
     }
+  }
+
+  #goOnToScores() {
+    const [firstScore] = this.cursor.ratedText.scoreCells;
+    if (!firstScore) throw new Refusal("There is no score to give. First mark a word, then grade it.");
+    this.#place(firstScore);
+  }
+
+  /**
+   * @param {RatedText} ratedText
+   * @param {MarkCommand} command
+   */
+  #mark({ marksCell }, command) {
+    if (!marksCell?.marks) return;
+    this.#place(marksCell);
+    const step = this.marker.send(marksCell, marksCell.marks, command);
+    if (step) this.#offerUndo(step);
+  }
+
+  /**
+   * Settles a text's marks and moves on, unless one of them still needs its grade.
+   * @param {RatedText} ratedText
+   * @param {string | null} value Null takes the marks that are shown, be they suggestions or none.
+   */
+  #answerMarks({ marksCell }, value) {
+    if (!marksCell?.marks) return;
+    const { field, marks } = marksCell;
+    const shown = this.sheet.get(field) ?? JSON.stringify(marks.suggestions);
+    this.#applyShortcut([[field, value ?? shown]], "Removed");
+    if (this.marker.openUngraded(marksCell, marks)) this.#place(marksCell);
+    else this.#moveOn(marksCell, marksCell, null);
+  }
+
+  /** After a post-edit, its changes are graded first, unless the rater was busy elsewhere. */
+  #offerGrading() {
+    const { cursor } = this;
+    if (cursor.marks && this.marker.hasJustEdited(cursor)) this.marker.openUngraded(cursor, cursor.marks);
+  }
+
+  /** At a text with no marks, the top score says “No errors” too. */
+  #giveTop() {
+    const { field, marks, ratedText, scale } = this.cursor;
+    if (!marks) return this.#fill(scale.highest);
+    if (marks.spans(this.sheet.get(field)).length) {
+      throw new Refusal("This text has marks, so it is not flawless.");
+    }
+    /** @type {Changes} */
+    const changes = ratedText.cells.map((cell) => [cell.field, cell.marks ? NO_ERRORS : scale.highest]);
+    this.#applyShortcut(changes, "Replaced");
+    this.#moveOn(this.cursor, ratedText.cells[changes.length - 1], null);
   }
 
   /** @param {Cell} cell */
@@ -432,7 +533,11 @@ export class Entry {
   #applyShortcut(changes, verb) {
     const step = this.history.change(changes);
     step.summary = overwriteSummary(this.model, step, verb);
-    if (!step.summary) return;
+    if (step.summary) this.#offerUndo(step);
+  }
+
+  /** @param {Step} step */
+  #offerUndo(step) {
     this.overwrite = step;
     this.#inputsSinceOverwrite = 0;
   }
@@ -440,7 +545,7 @@ export class Entry {
   /** @param {number} score */
   #fill(score) {
     this.#refusePastEnd();
-    const cells = this.cursor.ratedText.cells.slice(this.cursor.place);
+    const cells = this.cursor.ratedText.scoreCells.slice(this.cursor.place);
     this.#applyShortcut(
       cells.map((cell) => [cell.field, score]),
       "Replaced",
@@ -451,7 +556,7 @@ export class Entry {
   /** @param {RatedText} ratedText */
   #copyFromTwin(ratedText) {
     const { cells } = ratedText;
-    this.#applyShortcut(scoresOfTwin(this.sheet, ratedText), "Replaced");
+    this.#applyShortcut(answersOfTwin(this.sheet, ratedText), "Replaced");
     if (ratedText === this.cursor.ratedText) this.#moveOn(cells[0], cells[cells.length - 1], null);
   }
 
@@ -468,16 +573,20 @@ export class Entry {
     this.#applyShortcut([[cell.field, null]], "Cleared");
   }
 
-  /** @param {"edit" | "comment"} kind */
-  #openSubject(kind) {
-    const { segment, editField } = this.subject;
+  /**
+   * @param {"edit" | "comment"} kind
+   * @param {RatedText} ratedText
+   */
+  #openSubject(kind, { segment, editField }) {
     if (!segment) throw new Refusal("Edits and comments belong to single segments.");
+    if (kind === "edit" && !editField) throw new Refusal("Texts are only scored here, and not edited.");
+    this.marker.beginEdit();
     this.openText = kind === "edit" ? editField : commentKey(segment.position);
   }
 
   /** @param {string | null} field */
   #reset(field) {
-    if (field) this.#applyShortcut([[field, null]], "Reset");
+    if (field) this.#applyShortcut(this.#textChanges(field, null), "Reset");
   }
 
   /** @returns {Request | void} */
@@ -499,7 +608,9 @@ export class Entry {
     const below = this.model.vertical(origin, step);
     // With no cell to go to, the next score must not land on the one just entered.
     if (movedOn && below === origin) return;
-    this.#place(below);
+    const { marksCell } = below.ratedText;
+    const skipsMarks = movedOn && marksCell && !isAnswered(this.sheet, marksCell);
+    this.#place(skipsMarks ? marksCell : below);
     this.#justScored = movedOn?.last.ratedText ?? null;
   }
 }

@@ -14,7 +14,7 @@ import { inputOfCharacter, inputOfKey } from "./keys.js";
  * @param {GridView} view
  * @param {HTMLElement} target
  */
-function isAtScores(view, target) {
+export function isAtScores(view, target) {
   return (
     view.cellAt.has(target) || !target.closest("input, textarea, button, a, summary, dialog, [tabindex]")
   );
@@ -27,7 +27,7 @@ function isAtScores(view, target) {
 export function listenToKeys(view, act) {
   document.addEventListener("keydown", (event) => {
     const target = targetOf(event);
-    if (target.closest("dialog")) return;
+    if (event.defaultPrevented || target.closest("dialog, #mark-panel")) return;
     const isInText = target instanceof HTMLTextAreaElement;
     const input = inputOfKey(event, isInText);
     if (!input || (input.action === "next" && !view.cellAt.has(target))) return;
@@ -155,6 +155,7 @@ export function listenToPointer(view, entry, act) {
       cell,
       field: cell?.ratedText.editField ?? undefined,
       character: pressed.dataset.character,
+      command: pressed.dataset.command ? JSON.parse(pressed.dataset.command) : undefined,
     });
   });
 }

@@ -1,7 +1,7 @@
 /** What the coordinator expected in an exercise, beside what was entered. */
 
 import { make, setText } from "../dom.js";
-import { editKey } from "./field-keys.js";
+import { compareMarks } from "../spans/feedback.js";
 
 /**
  * @import {Cell} from "./model.js"
@@ -23,28 +23,40 @@ function markCell(view, cell, [low, high]) {
   return { isMet, text: `${sign} ${cell.category.label}: expected ${expected}` };
 }
 
+/** @param {{isMet: boolean}[]} verdicts */
+function metShare(verdicts) {
+  return `${verdicts.filter((verdict) => verdict.isMet).length} of ${verdicts.length}`;
+}
+
 /** @param {GridView} view */
 export function showFeedback(view) {
   const { model } = view;
-  const allVerdicts = [];
-  for (const { position, column, ranges, text } of model.data.feedback) {
-    const ratedText = model.ratedTextOf.get(editKey(position, column));
+  const scoreVerdicts = [];
+  const markVerdicts = [];
+  for (const { position, column, ranges, spans, text } of model.data.feedback) {
+    const row = model.data.segments.findIndex((segment) => segment.position === position);
+    const ratedText = model.rows[row]?.[column - 1];
     if (!ratedText) continue;
-    const judgedCells = ratedText.cells.filter((cell) => cell.category.key in ranges);
+    const judgedCells = ratedText.scoreCells.filter((cell) => cell.category.key in ranges);
     const verdicts = judgedCells.map((cell) => markCell(view, cell, ranges[cell.category.key]));
-    const tone = verdicts.every((verdict) => verdict.isMet) ? "success" : "warning";
+    const marks = spans && compareMarks(view, ratedText, spans);
+    const tone = [...verdicts, ...(marks?.verdicts ?? [])].every((verdict) => verdict.isMet)
+      ? "success"
+      : "warning";
     const notice = make(
       "div",
       { className: `notice feedback ${tone}` },
+      ...(marks?.elements ?? []),
       ...verdicts.map((verdict) => make("p", {}, verdict.text)),
       make("p", { className: "text", dir: "auto" }, text),
     );
-    const scores = view.input(ratedText.cells[0]).parentElement;
-    scores?.before(notice);
-    allVerdicts.push(...verdicts);
+    view.input(ratedText.cells[0]).parentElement?.before(notice);
+    scoreVerdicts.push(...verdicts);
+    markVerdicts.push(...(marks?.verdicts ?? []));
   }
   const summary = document.getElementById("feedback-summary");
-  if (!summary || !allVerdicts.length) return;
-  const met = allVerdicts.filter((verdict) => verdict.isMet);
-  setText(summary, `Within the expected range: ${met.length} of ${allVerdicts.length} scores.`);
+  const sentences = [];
+  if (markVerdicts.length) sentences.push(`Marks as expected: ${metShare(markVerdicts)}.`);
+  if (scoreVerdicts.length) sentences.push(`Within the expected range: ${metShare(scoreVerdicts)} scores.`);
+  if (summary) setText(summary, sentences.join(" "));
 }

@@ -28,6 +28,19 @@ export function editKey(position, columnNumber) {
   return `edit/${position}/${columnNumber}`;
 }
 
+/**
+ * @param {number} position
+ * @param {number} columnNumber
+ */
+export function spansKey(position, columnNumber) {
+  return `spans/${position}/${columnNumber}`;
+}
+
+/** @param {string} key */
+export function isSpansKey(key) {
+  return key.startsWith("spans/");
+}
+
 /** @param {number} position */
 export function commentKey(position) {
   return `comment/${position}`;

@@ -14,6 +14,8 @@ const ROOMY_SCORE = 32;
 const NARROWEST_SCORE = 28;
 const MARGINS = 18;
 const SOURCE_WIDTH_IN_COLUMNS = 0.9;
+// What a slider, or the buttons of marking, need.
+const TOOLS_WIDTH_IN_SCORES = 7;
 // Pixels, roughly: laying out every row to measure it would take seconds.
 const LETTER_WIDTH = 7.6;
 const LINE_HEIGHT = 22.5;
@@ -30,9 +32,11 @@ const WIDE_LETTER = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu;
  * @param {GridData} data
  * @returns {Arrangement}
  */
-function sideBySide({ columns, rubric }) {
-  const narrowColumnsThatFit = innerWidth / (rubric.categories.length * NARROWEST_SCORE + MARGINS);
-  const roomyColumnsThatFit = innerWidth / (rubric.categories.length * ROOMY_SCORE + MARGINS);
+function sideBySide({ columns, rubric, protocol }) {
+  const hasWideTools = protocol.spans !== null || protocol.landmarks.length > 0;
+  const scoresWide = Math.max(rubric.categories.length, hasWideTools ? TOOLS_WIDTH_IN_SCORES : 0);
+  const narrowColumnsThatFit = innerWidth / (scoresWide * NARROWEST_SCORE + MARGINS);
+  const roomyColumnsThatFit = innerWidth / (scoresWide * ROOMY_SCORE + MARGINS);
   const lines = Math.ceil(columns.length / Math.max(1, Math.floor(narrowColumnsThatFit)));
   const across = Math.ceil(columns.length / lines);
   if (lines > 1) return { name: "wrapped", across };
@@ -54,7 +58,9 @@ function textHeight(text, width) {
  * @param {Segment} segment
  * @param {Arrangement} arrangement
  */
-function rowHeight({ source, texts }, { name, across }) {
+function rowHeight(segment, { name, across }) {
+  const { texts } = segment;
+  const source = [segment.source, segment.reference].filter((text) => text !== null).join("\n\n");
   const width = innerWidth / (name === "beside" ? across + SOURCE_WIDTH_IN_COLUMNS : across);
   const tallest = Math.max(...texts.map((text) => textHeight(text ?? "", width))) + SCORES_HEIGHT;
   if (name === "beside") {
@@ -93,7 +99,7 @@ export class Layout {
   }
 
   arrange() {
-    const { element, heads, model, rows, sheet } = this.view;
+    const { element, columnHeads, model, rows, sheet } = this.view;
     const together = sideBySide(model.data);
     const areTall = model.data.segments.map(
       (segment) => rowHeight(segment, together) > innerHeight - FRAME_HEIGHT,
@@ -108,9 +114,9 @@ export class Layout {
     const { name, across } = this.#arrangement;
     element.dataset.layout = name;
     element.style.setProperty("--across", `${across}`);
-    element.style.setProperty("--lines", `${Math.ceil(heads.length / across)}`);
+    element.style.setProperty("--lines", `${Math.ceil(columnHeads.length / across)}`);
     element.style.setProperty("--categories", `${model.data.rubric.categories.length}`);
-    heads.forEach(([head], column) => head.closest(".version")?.classList.toggle("spare", column >= across));
+    columnHeads.forEach((head, column) => head.classList.toggle("spare", column >= across));
     document.querySelector("[data-action=layout]")?.setAttribute("aria-pressed", `${isSingle}`);
     this.hasScrolled = true;
   }
@@ -118,6 +124,7 @@ export class Layout {
   /**
    * The head that stands over the cell.
    * @param {Cell} cell
+   * @returns {HTMLElement | undefined}
    */
   head(cell) {
     return this.view.heads[cell.ratedText.column % this.#arrangement.across][cell.place];

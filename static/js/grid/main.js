@@ -2,6 +2,8 @@
 
 import { byId, counted, targetOf } from "../dom.js";
 import { openSheet } from "../saving/open.js";
+import { listenToMarkKeys, listenToMarkPointer } from "../spans/events.js";
+import { MarkPanel } from "../spans/panel.js";
 import { Cursor } from "./cursor.js";
 import { markDifferences } from "./differences.js";
 import { Entry } from "./entry.js";
@@ -15,13 +17,14 @@ import {
 import { showFeedback } from "./feedback.js";
 import { MINUTES_KEY } from "./field-keys.js";
 import { UndoHistory } from "./history.js";
-import { buildKeypad } from "./keypad.js";
+import { buildKeypad, foldDigits } from "./keypad.js";
 import { Layout } from "./layout.js";
 import { Messages } from "./messages.js";
 import { askForMinutes } from "./minutes.js";
 import { GridModel } from "./model.js";
 import { isPreferred, prefer } from "./preferences.js";
 import { openReader } from "./reader.js";
+import { listenToSliders } from "./slider.js";
 import { Submission } from "./submit.js";
 import { GridView } from "./view.js";
 
@@ -37,7 +40,8 @@ if (data.owner) undoHistory.keepAcrossReloads();
 const entry = new Entry(model, undoHistory);
 const view = new GridView(model, sheet);
 const layout = new Layout(view);
-const cursor = new Cursor(entry, layout);
+const markPanel = data.protocol.spans && new MarkPanel(view, data.protocol.spans, act);
+const cursor = new Cursor(entry, layout, markPanel);
 const messages = new Messages(cursor, act);
 const submission = new Submission(view, flush, (cell) => act({ action: "goTo", cell }));
 const showMinutes = askForMinutes(sheet, data.limits.minutes);
@@ -65,6 +69,8 @@ function act(input) {
   });
   cursor.draw();
   cursor.reveal();
+  markPanel?.revealMark();
+  markPanel?.place();
   messages.draw();
   if (request) requests[request](input);
 }
@@ -78,16 +84,18 @@ function showCursor() {
 function rearrange() {
   layout.arrange();
   cursor.draw();
+  markPanel?.place();
   messages.draw();
 }
 
 function offerFirstKeys() {
   const firstKeys = document.getElementById("first-keys");
   if (!firstKeys) return;
-  firstKeys.hidden = isPreferred("knows-keys");
+  const preference = data.protocol.spans ? "knows-marking" : "knows-keys";
+  firstKeys.hidden = isPreferred(preference);
   firstKeys.querySelector("button")?.addEventListener("click", () => {
     firstKeys.hidden = true;
-    prefer("knows-keys");
+    prefer(preference);
   });
 }
 
@@ -120,9 +128,15 @@ view.onRefusedText = (reason) => {
 
 showFeedback(view);
 buildKeypad(data.rubric);
+if (data.protocol.landmarks.length) foldDigits(view);
 offerFirstKeys();
 offerMenu();
+if (markPanel) {
+  listenToMarkKeys(view, entry, act);
+  listenToMarkPointer(view, entry, act);
+}
 listenToKeys(view, act);
+listenToSliders(view, act);
 listenToScoreInput(view, act);
 listenToClipboard(view, act);
 listenToTexts(view, entry, act, () => messages.draw());

@@ -1,13 +1,36 @@
 /** The grid's shape: its cells, their fields, and which lies next to which. */
 
-import { commentPosition, editKey, MINUTES_KEY, scoreKey, totalKey } from "./field-keys.js";
+import { TextMarks } from "../spans/text-marks.js";
+import { commentPosition, editKey, MINUTES_KEY, scoreKey, spansKey, totalKey } from "./field-keys.js";
 
 /**
+ * @import {Span, SpanRules} from "../spans/spans.js"
+ *
  * @typedef {{key: string, label: string, meaning: string}} Category
  * @typedef {{lowest: number, highest: number}} Scale
- * @typedef {{categories: Category[], lowest: number, highest: number, overall: string}} Rubric
+ * @typedef {{categories: Category[], lowest: number, highest: number, overall: string | null}} Rubric
  * @typedef {{lang: string, dir: string}} Language
- * @typedef {{position: number, source: string, texts: (string | null)[]}} Segment
+ * @typedef {{score: number, label: string}} Landmark What a place on the slider means.
+ *
+ * @typedef {object} Protocol
+ * @property {boolean} has_document_scores
+ * @property {boolean} has_post_edits
+ * @property {Landmark[]} landmarks With these, each score has a slider.
+ * @property {SpanRules | null} spans
+ *
+ * @typedef {object} Segment
+ * @property {number} position
+ * @property {string | null} source Null where the reference stands in its place.
+ * @property {string | null} reference
+ * @property {(string | null)[]} texts
+ * @property {(Span[] | null)[]} suggestions
+ *
+ * @typedef {object} Feedback
+ * @property {number} position
+ * @property {number} column From 1.
+ * @property {Record<string, [number, number]>} ranges
+ * @property {Span[] | null} spans Null if no marks are expected, and empty if the text has no errors.
+ * @property {string} text
  *
  * @typedef {object} GridData
  * @property {string | null} owner Null for someone who only reads.
@@ -17,12 +40,14 @@ import { commentPosition, editKey, MINUTES_KEY, scoreKey, totalKey } from "./fie
  * @property {Language} source
  * @property {Language} target
  * @property {Rubric} rubric
+ * @property {Protocol} protocol
+ * @property {boolean} hides_source
  * @property {string[]} columns
  * @property {{characters: number, minutes: number}} limits
  * @property {string[]} before
  * @property {string[]} after
  * @property {Segment[]} segments
- * @property {{position: number, column: number, ranges: Record<string, [number, number]>, text: string}[]} feedback
+ * @property {Feedback[]} feedback
  * @property {import("../saving/outbox.js").SheetState} state
  *
  * @typedef {object} RatedText One translation of one segment or, with no segment, of the whole passage.
@@ -31,18 +56,28 @@ import { commentPosition, editKey, MINUTES_KEY, scoreKey, totalKey } from "./fie
  * @property {number} column From 0.
  * @property {string} text
  * @property {string} label
- * @property {string | null} editField The whole passage has no post-edit.
- * @property {Cell[]} cells
+ * @property {string | null} editField Null for the whole passage, and in a protocol without post-edits.
+ * @property {Cell[]} cells Its marks, and then its scores.
+ * @property {Cell | null} marksCell
+ * @property {Cell[]} scoreCells
  * @property {RatedText[]} twins The others of its row that have the same text.
  *
- * @typedef {object} Cell
+ * @typedef {object} Cell Holds one score, or all the marks of a text.
  * @property {string} field
  * @property {RatedText} ratedText
  * @property {Category} category
  * @property {Scale} scale
- * @property {number} place Among the cells of its text.
+ * @property {TextMarks | null} marks Null for a score.
+ * @property {number} place Among the categories. The marks come before them, at -1.
  * @property {number} index In reading order.
  */
+
+/** What the cell of a text's marks is called, and what it asks for. */
+export const ERRORS = {
+  key: "errors",
+  label: "Errors",
+  meaning: "Mark the words that are wrong, or answer “No errors”.",
+};
 
 /** @param {string} text */
 const comparable = (text) => text.normalize("NFC").replace(/\s+/g, " ");
@@ -66,8 +101,11 @@ export class GridModel {
   /** @param {GridData} data */
   constructor(data) {
     this.data = data;
-    /** A translation that lacks the segment is null. The last row rates the whole passage. */
-    this.rows = [...data.segments, null].map((segment, row) => this.#row(segment, row));
+    /** What a cell holds, for people. */
+    this.cellNoun = data.protocol.spans ? "answer" : "score";
+    const segments = data.protocol.has_document_scores ? [...data.segments, null] : data.segments;
+    /** A translation that lacks the segment is null. A last row may rate the whole passage. */
+    this.rows = segments.map((segment, row) => this.#row(segment, row));
   }
 
   /**
@@ -90,37 +128,63 @@ export class GridModel {
     if (text === null) return null;
     const rowLabel = segment ? `Segment ${segment.position}` : "Whole passage";
     const label = `${rowLabel}, ${this.data.columns[column]}`;
-    const editField = segment ? editKey(segment.position, column + 1) : null;
+    const { protocol, rubric } = this.data;
+    const editField = segment && protocol.has_post_edits ? editKey(segment.position, column + 1) : null;
     /** @type {RatedText} */
-    const ratedText = { segment, row, column, text, label, editField, cells: [], twins: [] };
+    const ratedText = {
+      segment,
+      row,
+      column,
+      text,
+      label,
+      editField,
+      cells: [],
+      marksCell: null,
+      scoreCells: [],
+      twins: [],
+    };
     if (editField) this.ratedTextOf.set(editField, ratedText);
-    for (const category of this.data.rubric.categories) this.#addCell(ratedText, category);
+    if (segment && protocol.spans) {
+      const marks = new TextMarks(protocol.spans, segment, column);
+      ratedText.marksCell = this.#addCell(ratedText, spansKey(segment.position, column + 1), ERRORS, marks);
+    }
+    for (const category of rubric.categories) {
+      const field = segment
+        ? scoreKey(segment.position, column + 1, category.key)
+        : totalKey(column + 1, category.key);
+      ratedText.scoreCells.push(this.#addCell(ratedText, field, category, null));
+    }
     return ratedText;
   }
 
   /**
    * @param {RatedText} ratedText
+   * @param {string} field
    * @param {Category} category
+   * @param {TextMarks | null} marks
    */
-  #addCell(ratedText, category) {
-    const { segment, column, cells } = ratedText;
-    const field = segment
-      ? scoreKey(segment.position, column + 1, category.key)
-      : totalKey(column + 1, category.key);
+  #addCell(ratedText, field, category, marks) {
+    const place = marks ? -1 : ratedText.scoreCells.length;
     const scale = this.data.rubric;
-    const cell = { field, ratedText, category, scale, place: cells.length, index: this.cells.length };
-    cells.push(cell);
+    const cell = { field, ratedText, category, scale, marks, place, index: this.cells.length };
+    ratedText.cells.push(cell);
     this.cells.push(cell);
     this.cellOf.set(field, cell);
+    return cell;
+  }
+
+  /** @param {number} row */
+  cellsOfRow(row) {
+    return this.rows[row].flatMap((ratedText) => ratedText?.cells ?? []);
   }
 
   /**
-   * The row's cells from left to right, with null where a translation lacks the segment.
+   * The row's score cells from left to right, with null where a translation lacks the segment.
    * @param {number} row
    */
   line(row) {
     const gap = this.data.rubric.categories.map(() => null);
-    return this.rows[row].flatMap((ratedText) => ratedText?.cells ?? gap);
+    return this.rows[row].flatMap((ratedText) => ratedText?.scoreCells ?? gap);
   }
 
   /**
@@ -131,7 +195,7 @@ export class GridModel {
   vertical(cell, step) {
     for (let row = cell.ratedText.row + step; this.rows[row]; row += step) {
       const ratedText = this.rows[row][cell.ratedText.column];
-      if (ratedText) return ratedText.cells[cell.place];
+      if (ratedText) return ratedText.scoreCells[cell.place] ?? ratedText.cells[0];
     }
     return cell;
   }
@@ -155,6 +219,6 @@ export class GridModel {
     if (cell) return cell;
     const position = commentPosition(field);
     const row = this.data.segments.findIndex((segment) => segment.position === position);
-    return row < 0 ? null : this.line(row).find(Boolean);
+    return row < 0 ? null : this.cellsOfRow(row).at(0);
   }
 }

@@ -1,7 +1,7 @@
 /** The way to the other segments and translations while only one is shown. */
 
 import { byId, make, setText } from "../dom.js";
-import { isFullyScored } from "./shortcuts.js";
+import { isAnswered, isDone } from "./shortcuts.js";
 
 /**
  * @import {Cell, RatedText} from "./model.js"
@@ -29,7 +29,7 @@ export class Pager {
    * @param {Cell[]} cells
    */
   #aim(button, cells) {
-    const cell = cells.find(({ field }) => this.view.sheet.get(field) === null) ?? cells[0];
+    const cell = cells.find((candidate) => !isAnswered(this.view.sheet, candidate)) ?? cells[0];
     button.disabled = !cell;
     button.dataset.cell = cell?.field ?? "";
   }
@@ -59,7 +59,7 @@ export class Pager {
       const tab = this.tabs[column];
       this.#aim(tab, ratedText?.cells ?? []);
       tab.ariaPressed = `${ratedText === shown}`;
-      tab.classList.toggle("done", ratedText !== null && isFullyScored(sheet, ratedText));
+      tab.classList.toggle("done", ratedText !== null && isDone(sheet, ratedText));
     });
   }
 }

@@ -1,6 +1,6 @@
 /** Choices that this browser remembers, if its storage lets it. */
 
-/** @typedef {"differences" | "knows-keys" | "knows-decimals"} Preference */
+/** @typedef {"differences" | "knows-keys" | "knows-marking" | "knows-decimals"} Preference */
 
 /** @param {Preference} name */
 export function isPreferred(name) {

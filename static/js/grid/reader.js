@@ -2,7 +2,7 @@
 
 import { button, byId, make } from "../dom.js";
 import { separatorAfter } from "../text/marks.js";
-import { contextAfter, contextBefore } from "./context.js";
+import { contextAfter, contextBefore, contextLanguage } from "./context.js";
 
 /** @import {GridData, Language} from "./model.js" */
 
@@ -23,11 +23,14 @@ export function openReader(data, column) {
   /** @param {number} chosen */
   function show(chosen) {
     for (const [index, choice] of choices.entries()) choice.ariaPressed = `${index === chosen}`;
-    const sources = data.segments.map((segment) => segment.source);
+    const sources = data.segments.map((segment) => segment.source ?? segment.reference ?? "");
     const texts = data.segments
       .map((segment) => segment.texts[chosen] ?? "[…]")
       .map((text) => text || "[empty output]");
-    byId("reader-texts").replaceChildren(runningText(sources, data.source), runningText(texts, data.target));
+    byId("reader-texts").replaceChildren(
+      runningText(sources, contextLanguage(data)),
+      runningText(texts, data.target),
+    );
   }
   const choices = data.columns.map((name, index) => button(name, () => show(index), "plain"));
   byId("reader-choice").replaceChildren(...choices);

@@ -12,20 +12,29 @@ import { readPasted, Refusal } from "./numbers.js";
 
 /**
  * @param {Sheet} sheet
- * @param {RatedText} ratedText
+ * @param {Cell} cell
  */
-export function isFullyScored(sheet, ratedText) {
-  return ratedText.cells.every((cell) => sheet.get(cell.field) !== null);
+export function isAnswered(sheet, { field, marks }) {
+  const value = sheet.get(field);
+  return marks ? marks.isAnswered(value) : value !== null;
 }
 
 /**
- * The first missing score from this index on, or else from the top.
+ * @param {Sheet} sheet
+ * @param {RatedText} ratedText
+ */
+export function isDone(sheet, ratedText) {
+  return ratedText.cells.every((cell) => isAnswered(sheet, cell));
+}
+
+/**
+ * The first missing answer from this index on, or else from the top.
  * @param {GridModel} model
  * @param {Sheet} sheet
  * @param {number} index
  */
 export function nextMissing({ cells }, sheet, index) {
-  return [...cells.slice(index), ...cells.slice(0, index)].find((cell) => sheet.get(cell.field) === null);
+  return [...cells.slice(index), ...cells.slice(0, index)].find((cell) => !isAnswered(sheet, cell));
 }
 
 /**
@@ -35,22 +44,29 @@ export function nextMissing({ cells }, sheet, index) {
  * @param {number} index
  */
 export function scoreBefore({ cells }, sheet, index) {
-  const cell = cells.findLast((earlier) => earlier.index < index && sheet.get(earlier.field) !== null);
+  const cell = cells.findLast(
+    (earlier) => earlier.index < index && !earlier.marks && sheet.get(earlier.field) !== null,
+  );
   if (!cell) throw new Refusal("There is no score to repeat yet.");
   return Number(sheet.get(cell.field));
 }
 
 /**
- * Gives a text the scores of another with the same wording. Scores are only ever taken, never pushed on others.
+ * Gives a text the scores and marks of another with the same wording. They are only ever taken, never pushed on others.
  * @param {Sheet} sheet
  * @param {RatedText} ratedText
  * @returns {Changes}
  */
-export function scoresOfTwin(sheet, ratedText) {
+export function answersOfTwin(sheet, ratedText) {
   if (!ratedText.twins.length) throw new Refusal("No other translation of this segment has the same text.");
-  const twin = ratedText.twins.find((candidate) => isFullyScored(sheet, candidate));
-  if (!twin) throw new Refusal("Score one of the identical translations first, then copy to this one.");
-  return ratedText.cells.map((cell) => [cell.field, sheet.get(twin.cells[cell.place].field)]);
+  const twin = ratedText.twins.find((candidate) => isDone(sheet, candidate));
+  const verb = ratedText.marksCell ? "Finish" : "Score";
+  if (!twin) throw new Refusal(`${verb} one of the identical translations first, then copy to this one.`);
+  return ratedText.cells.map(({ field, marks }, index) => {
+    const twinsCell = twin.cells[index];
+    const value = sheet.get(twinsCell.field);
+    return [field, marks && twinsCell.marks ? marks.valueFrom(twinsCell.marks, value) : value];
+  });
 }
 
 /**
@@ -61,7 +77,7 @@ export function scoresOfTwin(sheet, ratedText) {
  * @returns {Changes}
  */
 export function pastedScores(model, { ratedText, place, scale }, text) {
-  const start = ratedText.column * ratedText.cells.length + place;
+  const start = ratedText.column * ratedText.scoreCells.length + place;
   /** @type {Changes} */
   const changes = [];
   readPasted(text, scale).forEach((scores, down) => {
@@ -89,8 +105,9 @@ export function overwriteSummary(model, step, verb) {
   const [{ field, before }] = replaced;
   const cell = model.cellOf.get(field);
   if (!cell) return `${verb} ${model.labelOf(field)}.`;
+  if (replaced.length === 1 && cell.marks) return `${verb} the marks of ${cell.ratedText.label}.`;
   if (replaced.length === 1) return `${verb} the ${before} in ${model.labelOf(field)}.`;
   const lastCell = model.cellOf.get(replaced[replaced.length - 1].field);
   const beyond = lastCell?.ratedText === cell.ratedText ? "" : " and after it";
-  return `${verb} ${counted(replaced.length, "score")} in ${cell.ratedText.label}${beyond}.`;
+  return `${verb} ${counted(replaced.length, model.cellNoun)} in ${cell.ratedText.label}${beyond}.`;
 }

@@ -2,8 +2,10 @@
 
 import { button, byId, counted, make } from "../dom.js";
 import { request } from "../http.js";
+import { valueInWords } from "../saving/problems.js";
 import { differingFields } from "../saving/sheet.js";
 import { doubts } from "./checks.js";
+import { isAnswered } from "./shortcuts.js";
 
 /**
  * @import {Cell} from "./model.js"
@@ -57,7 +59,7 @@ export class Submission {
   }
 
   #missing() {
-    return this.model.cells.filter((cell) => this.sheet.get(cell.field) === null);
+    return this.model.cells.filter((cell) => !isAnswered(this.sheet, cell));
   }
 
   /** @param {number} turn */
@@ -85,12 +87,15 @@ export class Submission {
     const ratedTexts = [...new Set(missing.map((cell) => cell.ratedText))];
     const findings = ratedTexts.map(({ cells, label }) => {
       const lacking = cells.filter((cell) => isMissing.has(cell));
-      const categories = lacking.map((cell) => cell.category.label);
-      const which = lacking.length === cells.length ? "all" : categories.join(", ");
+      const categories = lacking.map(
+        (cell) => cell.marks?.lack(this.sheet.get(cell.field)) ?? cell.category.label,
+      );
+      const which = lacking.length === cells.length && !cells[0].marks ? "all" : categories.join(", ");
       return { cell: lacking[0], text: `${label}: ${which}` };
     });
+    const noun = this.model.cellNoun;
     this.#ask(
-      `${counted(missing.length, "score is", "scores are")} still missing`,
+      `${counted(missing.length, `${noun} is`, `${noun}s are`)} still missing`,
       "They are now marked in the grid. All that you have entered is kept.",
       findings,
       [button("Go to the first", () => this.#goTo(missing[0]), "primary"), closeButton("Close")],
@@ -100,7 +105,7 @@ export class Submission {
   #showChanged() {
     const findings = differingFields(this.#seen, this.sheet.entered()).map((field) => ({
       cell: this.model.cellNear(field),
-      text: `${this.model.labelOf(field)}: ${this.sheet.get(field) ?? "cleared"}`,
+      text: `${this.model.labelOf(field)}: ${valueInWords(field, this.sheet.get(field)) ?? "cleared"}`,
     }));
     this.#ask(
       "Changed in another tab or on another device",

@@ -4,6 +4,7 @@ import { make } from "../dom.js";
 import { changes } from "../text/diff.js";
 import { editable, limitLength, showIn, typedText } from "../text/editable.js";
 import { markedDifferences, trackedChanges } from "../text/marks.js";
+import { actionButton } from "./action-button.js";
 
 /**
  * @import {RatedText} from "./model.js"
@@ -96,7 +97,8 @@ export class CommentBox extends TextBox {
 }
 
 export class PostEdit extends TextBox {
-  marksDifferences = false;
+  /** @type {string[]} The other translations, while differences are marked. */
+  comparedTexts = [];
   /** @type {HTMLElement | null} */
   #tracked = null;
 
@@ -104,14 +106,10 @@ export class PostEdit extends TextBox {
    * @param {GridView} view
    * @param {string} field
    * @param {RatedText} ratedText
-   * @param {() => HTMLElement} makeResetButton
    */
-  constructor(view, field, ratedText, makeResetButton) {
+  constructor(view, field, ratedText) {
     super(view, field, ratedText.text, view.model.data.target);
     this.ratedText = ratedText;
-    this.makeResetButton = makeResetButton;
-    this.element = make("div", { className: "wording" }, this.box);
-    this.show();
   }
 
   show() {
@@ -119,8 +117,9 @@ export class PostEdit extends TextBox {
     super.show();
     this.#tracked?.remove();
     if (text.trim() !== this.ratedText.text.trim()) this.#showEdits();
-    else if (this.marksDifferences) this.#showDifferences();
-    else this.copy.textContent = text;
+    else if (this.comparedTexts.length) {
+      this.copy.replaceChildren(...markedDifferences(text, this.comparedTexts));
+    } else this.copy.textContent = text;
   }
 
   #showEdits() {
@@ -131,16 +130,9 @@ export class PostEdit extends TextBox {
     );
     this.copy.replaceChildren(...marked);
     const tracked = make("span", { className: "text" }, ...trackedChanges(pieces));
-    const reset = this.makeResetButton();
+    const reset = actionButton(this.ratedText, "reset", "Reset", "small when-open");
     reset.lang = "en";
     this.#tracked = make("div", { className: "edits", ...this.view.model.data.target }, reset, tracked);
-    this.element.append(this.#tracked);
-  }
-
-  #showDifferences() {
-    const { segment, column } = this.ratedText;
-    const otherColumns = segment?.texts.toSpliced(column, 1) ?? [];
-    const otherTexts = otherColumns.filter((text) => text !== null);
-    this.copy.replaceChildren(...markedDifferences(this.text, otherTexts));
+    this.box.after(this.#tracked);
   }
 }

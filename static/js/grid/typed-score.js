@@ -70,7 +70,10 @@ export class TypedScore {
   #judge() {
     try {
       if (this.isProse) {
-        throw new Refusal(`“${this.text.slice(-30)}” is no score. To write, first click a text.`);
+        const { editField, marksCell } = this.cell.ratedText;
+        const box = editField && !marksCell ? "a text" : `${editField ? "Edit or " : ""}Comment`;
+        const wanted = this.cell.marks ? "answer" : "score";
+        throw new Refusal(`“${this.text.slice(-30)}” is no ${wanted}. To write, first click ${box}.`);
       }
       const score = readTypedScore(this.text, this.cell.scale);
       // Taking a slip back leaves the old value.

@@ -1,32 +1,22 @@
 /** The grid's rows as elements, kept in step with the sheet. */
 
 import { byId, counted, make, NUMBERS, setText } from "../dom.js";
+import { MarksView } from "../spans/marks-view.js";
+import { ShownText } from "../spans/shown-text.js";
 import { abbreviations } from "./abbreviations.js";
+import { actionButton } from "./action-button.js";
 import { contextAfter, contextBefore } from "./context.js";
 import { commentKey } from "./field-keys.js";
+import { isAnswered } from "./shortcuts.js";
+import { landmarkLabels, makeSlider, showOnSlider } from "./slider.js";
 import { CommentBox, PostEdit } from "./texts.js";
 
 /**
- * @import {Action} from "./entry.js"
  * @import {Cell, GridModel, Segment, RatedText} from "./model.js"
  * @import {Sheet} from "../saving/sheet.js"
  */
 
 const ROWS_PER_BLOCK = 12;
-
-/**
- * A button that acts on one text, wherever the cursor is.
- * @param {RatedText} ratedText
- * @param {Action} action
- * @param {string} label
- * @param {string} className
- */
-function actionButton(ratedText, action, label, className) {
-  const element = make("button", { type: "button", className, tabIndex: -1 }, label);
-  element.dataset.action = action;
-  element.dataset.cell = ratedText.cells[0].field;
-  return element;
-}
 
 export class GridView {
   element = byId("sheet");
@@ -36,6 +26,12 @@ export class GridView {
   cellAt = new Map();
   /** @type {Map<string, PostEdit | CommentBox>} */
   texts = new Map();
+  /** @type {Map<RatedText, ShownText>} The texts that are not typed in where they stand. */
+  shownTexts = new Map();
+  /** @type {(ShownText | null)[]} By row. */
+  sources = [];
+  /** @type {Map<Cell, HTMLElement>} */
+  #sliders = new Map();
   /** @type {HTMLInputElement[]} */
   #inputs = [];
   /** @type {Set<Cell>} */
@@ -53,36 +49,43 @@ export class GridView {
     this.sheet = sheet;
     const { data } = model;
     const { categories } = data.rubric;
+    this.marks = data.protocol.spans && new MarksView(this, data.protocol.spans);
     const shortLabels = abbreviations(categories.map((category) => category.label));
     this.heads = data.columns.map(() =>
       categories.map(({ label, meaning }, place) =>
         make("span", { title: `${label}: ${meaning}` }, shortLabels[place]),
       ),
     );
-    this.#appendHeads();
+    this.columnHeads = this.#appendHeads();
     this.rows = model.rows.map((ratedTexts, row) => this.#row(data.segments[row] ?? null, ratedTexts));
     this.#appendRows();
+    for (const cell of model.cells) if (cell.marks || sheet.get(cell.field) !== null) this.showScore(cell);
     // As wide as it will ever be, so that the keypad beside it never moves under a finger.
     this.#progress.style.setProperty("--characters", `${this.#progressText(model.cells.length).length}`);
     this.#showProgress();
   }
 
   #appendHeads() {
-    const columnHeads = this.model.data.columns.map((name, column) =>
+    const { columns, protocol, hides_source } = this.model.data;
+    const columnHeads = columns.map((name, column) =>
       make(
         "div",
         { className: "version" },
         make("bdi", { className: "clipped" }, name),
-        make("div", { className: "scores" }, ...this.heads[column]),
+        protocol.landmarks.length
+          ? landmarkLabels(protocol.landmarks)
+          : make("div", { className: "scores" }, ...this.heads[column]),
       ),
     );
-    byId("column-heads").append(make("div", { className: "source" }, "Source"), ...columnHeads);
+    const sourceHead = make("div", { className: "source" }, hides_source ? "Reference" : "Source");
+    byId("column-heads").append(sourceHead, ...columnHeads);
+    return columnHeads;
   }
 
   #appendRows() {
     const { data } = this.model;
-    const segmentRows = this.rows.slice(0, -1);
-    const wholePassageRow = this.rows[segmentRows.length];
+    const segmentRows = this.rows.slice(0, data.segments.length);
+    const wholePassageRow = this.rows[segmentRows.length] ?? "";
     const container = byId("rows");
     container.append(contextBefore(data));
     // Each frame costs the browser a little for every row that it skips, so it skips them in blocks.
@@ -102,13 +105,12 @@ export class GridView {
     const source = make("div", { className: "source" });
     if (segment) {
       const comment = new CommentBox(this, commentKey(segment.position));
-      const text = make("div", { className: "text source-text", ...this.model.data.source }, segment.source);
       source.append(
         make(
           "div",
           { className: "wording" },
           make("span", { className: "position" }, `${segment.position}`),
-          text,
+          ...this.#sourceAndReference(segment),
         ),
         comment.element,
       );
@@ -129,27 +131,83 @@ export class GridView {
     return make("div", { className: `grid-row ${segment ? "segment" : "whole"}` }, source, ...columns);
   }
 
+  /** @param {Segment} segment */
+  #sourceAndReference({ source, reference }) {
+    const { data } = this.model;
+    const shown = source === null ? null : new ShownText(source, data.source);
+    this.sources.push(shown);
+    shown?.element.classList.add("source-text");
+    if (data.protocol.spans?.sides.includes("source")) shown?.element.classList.add("markable");
+    const elements = shown ? [shown.element] : [];
+    if (reference === null) return elements;
+    const label = make("p", { className: "reference-label" }, "Reference");
+    return [
+      ...elements,
+      label,
+      make("div", { className: "text source-text reference", ...data.target }, reference),
+    ];
+  }
+
   /** @param {RatedText} ratedText */
   #textAndScores(ratedText) {
-    const scores = make(
-      "div",
-      { className: "scores" },
-      ...ratedText.cells.map((cell) => this.#scoreInput(cell)),
-    );
-    if (!ratedText.editField) {
-      return [actionButton(ratedText, "read", "Read as running text", "small"), scores];
+    const { segment, marksCell, twins } = ratedText;
+    const scores = this.#scores(ratedText);
+    if (!segment) return [actionButton(ratedText, "read", "Read as running text", "small"), scores];
+    const wording = this.#wording(ratedText);
+    const marks = marksCell && this.marks?.build(marksCell, this.#scoreInput(marksCell));
+    if (marks) wording.append(marks.list);
+    return [wording, twins.length ? this.#twinsNote(ratedText) : "", marks?.tools ?? "", scores];
+  }
+
+  /** @param {RatedText} ratedText */
+  #scores({ scoreCells }) {
+    if (!scoreCells.length) return "";
+    const { landmarks } = this.model.data.protocol;
+    const scores = make("div", { className: "scores" }, ...scoreCells.map((cell) => this.#scoreInput(cell)));
+    if (!landmarks.length) return scores;
+    const [cell] = scoreCells;
+    const slider = makeSlider(cell, landmarks);
+    this.#sliders.set(cell, slider);
+    scores.classList.add("with-slider");
+    scores.append(slider);
+    return scores;
+  }
+
+  /**
+   * A text is typed in where it stands, unless a click on it makes a mark. Its post-edit then opens under it.
+   * @param {RatedText} ratedText
+   */
+  #wording(ratedText) {
+    const { editField, marksCell, text } = ratedText;
+    const wording = make("div", { className: "wording" });
+    if (text === "") wording.append(make("span", { className: "chip warning", lang: "en" }, "Empty output"));
+    if (marksCell || !editField) {
+      const shown = new ShownText(text, this.model.data.target);
+      shown.element.classList.toggle("markable", marksCell !== null);
+      this.shownTexts.set(ratedText, shown);
+      wording.append(shown.element);
     }
-    const makeResetButton = () => actionButton(ratedText, "reset", "Reset", "small when-open");
-    const postEdit = new PostEdit(this, ratedText.editField, ratedText, makeResetButton);
-    this.texts.set(postEdit.field, postEdit);
-    if (ratedText.text === "") {
-      postEdit.element.prepend(make("span", { className: "chip warning", lang: "en" }, "Empty output"));
+    if (editField) {
+      const postEdit = new PostEdit(this, editField, ratedText);
+      postEdit.box.classList.toggle("on-request", marksCell !== null);
+      this.texts.set(editField, postEdit);
+      wording.append(postEdit.box);
+      postEdit.show();
     }
-    if (!ratedText.twins.length) return [postEdit.element, scores];
+    return wording;
+  }
+
+  /** @param {RatedText} ratedText */
+  #twinsNote(ratedText) {
     const twinNumbers = ratedText.twins.map((twin) => twin.column + 1).join(", ");
-    const twinsButton = actionButton(ratedText, "same", "Copy scores here", "small when-open");
+    const twinsButton = actionButton(
+      ratedText,
+      "same",
+      `Copy ${this.model.cellNoun}s here`,
+      "small when-open",
+    );
     const twinsLabel = make("span", { className: "twins" }, `Same text as ${twinNumbers}`);
-    return [postEdit.element, make("p", { className: "twins-note" }, twinsLabel, twinsButton), scores];
+    return make("p", { className: "twins-note" }, twinsLabel, twinsButton);
   }
 
   /** @param {Cell} cell */
@@ -163,7 +221,6 @@ export class GridView {
     if (cell.category.key === this.model.data.rubric.overall) input.className = "overall";
     this.#inputs[cell.index] = input;
     this.cellAt.set(input, cell);
-    if (this.sheet.get(cell.field) !== null) this.showScore(cell);
     return input;
   }
 
@@ -188,12 +245,16 @@ export class GridView {
   showScore(cell, typed) {
     const input = this.input(cell);
     const score = this.sheet.get(cell.field);
-    const text = typed ?? `${score ?? ""}`;
+    const isFilled = isAnswered(this.sheet, cell);
+    const text = typed ?? cell.marks?.summary(score) ?? `${score ?? ""}`;
     if (input.value !== text) input.value = text;
-    input.classList.toggle("filled", score !== null);
+    input.classList.toggle("filled", isFilled);
     input.classList.toggle("long", text.length > 3);
-    if (score === null) this.#filled.delete(cell);
-    else this.#filled.add(cell);
+    if (isFilled) this.#filled.add(cell);
+    else this.#filled.delete(cell);
+    if (cell.marks) this.marks?.show(cell);
+    const slider = this.#sliders.get(cell);
+    if (slider) showOnSlider(slider, score === null ? null : Number(score), cell.scale);
   }
 
   /** @param {string} field */
@@ -230,7 +291,7 @@ export class GridView {
 
   /** @param {number} filled */
   #progressText(filled) {
-    return `${NUMBERS.format(filled)} of ${counted(this.model.cells.length, "score")}`;
+    return `${NUMBERS.format(filled)} of ${counted(this.model.cells.length, this.model.cellNoun)}`;
   }
 
   #showProgress() {

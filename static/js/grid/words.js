@@ -19,6 +19,11 @@ export class WordWatch {
     return this.#run !== null;
   }
 
+  /** T and X are often pressed in a row, and alone they begin no word. */
+  get mayBeWord() {
+    return this.#run !== null && !/^[tx]+$/.test(this.#run.text);
+  }
+
   /**
    * @param {Input} input
    * @param {Start} now

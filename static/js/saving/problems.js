@@ -1,6 +1,8 @@
 /** Says how saving is going, and puts before the person whatever could not be saved. */
 
 import { button, counted, make, setText } from "../dom.js";
+import { isSpansKey } from "../grid/field-keys.js";
+import { spansInWords } from "../spans/spans.js";
 import { newestOfEachField } from "./outbox.js";
 
 /**
@@ -43,13 +45,23 @@ export function showSavingState(outbox, chip) {
 }
 
 /**
- * @param {"dd" | "span"} tag
+ * @param {string} field
  * @param {Value} value
  */
-function valueElement(tag, value) {
+export function valueInWords(field, value) {
+  if (value === null) return null;
+  return isSpansKey(field) ? spansInWords(value) : String(value);
+}
+
+/**
+ * @param {"dd" | "span"} tag
+ * @param {string} field
+ * @param {Value} value
+ */
+function valueElement(tag, field, value) {
   if (value === null) return make(tag, { className: "quiet" }, "Nothing entered");
   if (value === "") return make(tag, { className: "quiet" }, "Emptied");
-  return make(tag, { className: "text", dir: "auto" }, String(value));
+  return make(tag, { className: "text", dir: "auto" }, valueInWords(field, value) ?? "");
 }
 
 /**
@@ -69,9 +81,9 @@ function choiceBetween(outbox, { change, saved }) {
     "div",
     { className: "versions" },
     button("Keep what I typed here", () => outbox.choose(change, saved, true)),
-    valueElement("span", change.new),
+    valueElement("span", change.field, change.new),
     button("Keep the other", () => outbox.choose(change, saved, false)),
-    valueElement("span", saved),
+    valueElement("span", change.field, saved),
   );
 }
 
@@ -113,7 +125,7 @@ function conflictNotice(outbox, conflicts, isListOpen) {
 function changeList(changes) {
   const terms = newestOfEachField(changes).flatMap((change) => [
     make("dt", {}, `${change.title}: ${change.label}`),
-    valueElement("dd", change.new),
+    valueElement("dd", change.field, change.new),
   ]);
   return make("dl", { className: "unsent", tabIndex: 0 }, ...terms);
 }

@@ -5,6 +5,7 @@ const WORD = String.raw`(?:(?![${UNSPACED}])[\p{L}\p{N}]\p{M}*)+`;
 // What people see as one character: a flag, or a base with its marks, skin tone and joined emoji.
 const CHARACTER = String.raw`\p{RI}\p{RI}|.(?:[\p{M}\p{EMod}\u0e33\u0eb3]|\u200d\p{ExtPict}?)*`;
 const TOKEN = new RegExp(String.raw`${WORD}|\s+|${CHARACTER}`, "gsu");
+const CHARACTERS = new RegExp(String.raw`\r\n|${CHARACTER}`, "gsu");
 // Past this the table would make typing lag, and the middle counts as replaced.
 const MOST_CELLS = 1_000_000;
 // A word outweighs any number of spaces, which would otherwise align at its cost.
@@ -18,6 +19,14 @@ const WORD_WEIGHT = 1000;
  */
 export function tokenise(text) {
   return /** @type {string[]} */ (text.match(TOKEN) ?? []);
+}
+
+/**
+ * What people see as single characters. Joined, they are the text again.
+ * @param {string} text
+ */
+export function characters(text) {
+  return /** @type {string[]} */ (text.match(CHARACTERS) ?? []);
 }
 
 /**

@@ -5,6 +5,7 @@ import { UndoHistory } from "../../../../static/js/grid/history.js";
 import { inputOfKey } from "../../../../static/js/grid/keys.js";
 import { GridModel } from "../../../../static/js/grid/model.js";
 import { Sheet } from "../../../../static/js/saving/sheet.js";
+import { inputOfMarkKey } from "../../../../static/js/spans/keys.js";
 
 const CATEGORIES = [
   { key: "style", label: "Style" },
@@ -30,11 +31,21 @@ export function makeGrid({
   lowest = 0,
   highest = 6,
   values = {},
+  spans = null,
+  suggestions = [],
 } = {}) {
   const model = new GridModel({
     columns: texts[0].map((_, column) => "ABCDEF"[column]),
     rubric: { categories, lowest, highest, overall: "overall" },
-    segments: texts.map((row, index) => ({ position: index + 1, source: "", texts: row })),
+    protocol: { has_document_scores: !spans, has_post_edits: true, landmarks: [], spans },
+    source: { dir: "ltr" },
+    target: { dir: "ltr" },
+    segments: texts.map((row, index) => ({
+      position: index + 1,
+      source: "Eins, zwei.",
+      texts: row,
+      suggestions: suggestions[index] ?? [],
+    })),
   });
   const sheet = new Sheet(null, { sheetUrl: "/sheet/", title: "doc" }, { closed: "", values });
   const history = new UndoHistory(sheet);
@@ -54,9 +65,16 @@ export function makeGrid({
   function press(...names) {
     for (const name of names) {
       const event = keyEvent(name);
-      const input = inputOfKey(event, entry.openText !== null);
+      const gridInput = entry.marker.open ? null : inputOfKey(event, entry.openText !== null);
+      const input = inputOfMarkKey(event, entry) ?? gridInput;
       if (input) {
         send(input);
+      } else if (entry.marker.open) {
+        const { isInNote, span, query } = entry.marker.open;
+        const command = isInNote
+          ? { kind: "note", text: span.note + event.key }
+          : { kind: "search", text: query + event.key };
+        send({ action: "mark", command });
       } else if (entry.openText) {
         box += event.key === "Enter" ? "\n" : event.key;
         entry.writeText(entry.openText, box, event.key === " ");
