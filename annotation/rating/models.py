@@ -108,6 +108,8 @@ class Handout(models.Model):
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="handouts")
     at = models.DateTimeField(default=timezone.now)
+    # How many assignments it made. Some may have been taken back since.
+    size = models.PositiveIntegerField(default=0)
 
 
 class Purpose(models.TextChoices):
@@ -223,6 +225,10 @@ class Assignment(Passage):
     @property
     def is_open(self) -> bool:
         return self.status in OPEN_STATUSES
+
+    @property
+    def has_outdated(self) -> bool:
+        return any(column.outdated for column in self.columns.all())
 
     @property
     def is_practice(self) -> bool:

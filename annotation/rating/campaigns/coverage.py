@@ -43,11 +43,16 @@ class PassageCoverage(NamedTuple):
 
     document: int
     passage: range
+    # The design's passage that it is, or is a part of.
+    within: range
     # Both are by translation, and hold only those that can be shown here.
     gaps: Gaps
     places: Mapping[int, Places]
-    # The ratings that it lacks, over all translations.
+    # The raters that it lacks, summed over its translations.
     short: int
+
+    def texts(self, translation: int) -> int:
+        return len(self.passage) - len(self.gaps[translation])
 
 
 def fills_places(status: str, standing: Standing) -> bool:
@@ -142,7 +147,7 @@ class Coverage:
                 gaps = self._gaps(document, passage)
                 for part in _parts(passage, filling, gaps):
                     yield self._cover(
-                        document, part, gaps if part == passage else _within(gaps, part), filling
+                        document, passage, part, gaps if part == passage else _within(gaps, part), filling
                     )
 
     def _gaps(self, document: int, passage: range) -> Gaps:
@@ -155,7 +160,9 @@ class Coverage:
                 gaps[translation] = positions
         return gaps
 
-    def _cover(self, document: int, part: range, gaps: Gaps, filling: Sequence[GivenWork]) -> PassageCoverage:
+    def _cover(
+        self, document: int, passage: range, part: range, gaps: Gaps, filling: Sequence[GivenWork]
+    ) -> PassageCoverage:
         holdings = []
         for work in filling:
             if work.passage.start <= part.start and part.stop <= work.passage.stop:
@@ -167,7 +174,7 @@ class Coverage:
         if state not in self._known:
             places = {translation: self._places(translation, holdings, seen) for translation in gaps}
             self._known[state] = places, sum(place.short for place in places.values())
-        return PassageCoverage(document, part, gaps, *self._known[state])
+        return PassageCoverage(document, part, passage, gaps, *self._known[state])
 
     def _places(
         self, translation: int, holdings: Sequence[_Holding], seen: Mapping[int, frozenset[int]]

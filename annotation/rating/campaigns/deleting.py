@@ -1,6 +1,7 @@
 """Deleting work for good, alone or with its member, once the coordinator has seen what would go."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 
 from django.db import transaction
 from django.db.models import QuerySet, Value
@@ -13,8 +14,10 @@ from annotation.projects.lifecycle import lock_project, lock_unless_closed
 from annotation.projects.members.removing_accounts import part_from_account
 from annotation.projects.models import Member, OutsidePostEdit, Project, Save
 from annotation.projects.signals import Data, data_changed, member_removing
+from annotation.rating.campaigns.pay import total_cost
+from annotation.rating.campaigns.progress import work_in
 from annotation.rating.grid.sheet import SHEET_PREFIX
-from annotation.rating.models import Assignment, Column, Comment, SegmentRating
+from annotation.rating.models import Assignment, Column, Comment, KeptTime, SegmentRating
 
 
 def locked_assignment(assignment: Assignment) -> Assignment:
@@ -39,6 +42,7 @@ class WorkCounts:
     comments: int
     marked_texts: int
     paid_minutes: int
+    pay: Decimal
     # What a member did elsewhere, and came with a file.
     imported_judgements: int = 0
     imported_post_edits: int = 0
@@ -53,6 +57,8 @@ class WorkCounts:
             held.append(f"the error marks of {counted(self.marked_texts, 'text')}")
         if self.paid_minutes:
             held.append(f"{counted(self.paid_minutes, 'minute')} of paid time")
+        if self.pay:
+            held.append(f"{self.pay:,} of pay")
         imported = []
         if self.imported_judgements:
             imported.append(counted(self.imported_judgements, "imported judgement"))
@@ -74,16 +80,15 @@ def count_work(assignments: QuerySet[Assignment], leaving: Member | None = None)
     score_count = 0
     for rows in (columns, ratings):
         score_count += sum(map(len, rows.values_list("scores", flat=True).iterator()))
-    minutes = sum(assignment.minutes_worked for assignment in assignments)
-    if leaving:
-        minutes += sum(leaving.kept_time.values_list("seconds", flat=True)) / 60
+    people = work_in(assignments, leaving.kept_time.all() if leaving else KeptTime.objects.none())
     return WorkCounts(
         assignments=assignments.count(),
         scores=score_count,
         post_edits=ratings.exclude(post_edit=None).count(),
         comments=Comment.objects.filter(assignment__in=assignments).exclude(text="").count(),
         marked_texts=ratings.exclude(spans=None).count(),
-        paid_minutes=round(minutes),
+        paid_minutes=round(sum(work.minutes for work in people)),
+        pay=total_cost(people) or Decimal(0),
         imported_judgements=leaving.judgements.count() if leaving else 0,
         imported_post_edits=_outside_post_edits(leaving).count() if leaving else 0,
     )

@@ -61,7 +61,7 @@ class Share:
 @dataclass(frozen=True)
 class Estimate:
     shares: list[Share]
-    # Each is one translation of one passage, by one rater. Exercises are not among them.
+    # Each is of one text, by one rater. Exercises are not among them.
     ratings: int
     anchors: int
     repeats: int
@@ -111,8 +111,10 @@ def estimate(work: PlannedWork, members: Sequence[Member], documents: Documents,
         words = documents.words_in(assignment.document, assignment.passage) * len(assignment.columns)
         minutes_for[assignment] = words * pace.seconds_per_word / 60
         if not assignment.exercise:
-            ratings += raters * len(assignment.columns)
-            anchors += raters * sum(column.is_anchor for column in assignment.columns)
-            repeats += raters * sum(column.is_repeat for column in assignment.columns)
+            for column in assignment.columns:
+                of_column = raters * (len(assignment.passage) - len(column.gaps))
+                ratings += of_column
+                anchors += of_column if column.is_anchor else 0
+                repeats += of_column if column.is_repeat else 0
     shares = [_share(member, work[member.pk], minutes_for) for member in members if work.get(member.pk)]
     return Estimate(shares, ratings, anchors, repeats)

@@ -5,7 +5,7 @@ import random
 from django.db import transaction
 
 from annotation.common.errors import Conflict, Refused
-from annotation.common.phrasing import counted
+from annotation.common.phrasing import counted, listed
 from annotation.projects.audit_log import COMMAND, log_event
 from annotation.projects.lifecycle import lock_unless_closed
 from annotation.rating.campaigns.design import Design, design_of
@@ -38,8 +38,15 @@ def hand_out(
     if confirmed not in (None, preview.fingerprint):
         raise Conflict("Things have changed since that preview, so nothing was handed out. Look at it again.")
     if preview.work:
-        remove_unstarted(Assignment.objects.filter(pk__in=[work.pk for work in preview.stranded]))
-        store_assignments(project, preview.work, campaign.handouts.create(), generator)
+        if taken := remove_unstarted(
+            Assignment.objects.filter(pk__in=[work.pk for work in preview.stranded])
+        ):
+            holders = listed(
+                dict.fromkeys(preview.members[work.rater].label for work in preview.stranded), 100
+            )
+            log_event(project, actor, f"Took back {counted(taken, 'unstarted assignment')} from {holders}.")
+        handout = campaign.handouts.create(size=preview.estimate.assignments)
+        store_assignments(project, preview.work, handout, generator)
         set_finished(campaign, is_finished=False, actor=actor)
         log_event(project, actor, f"{campaign.name}: {preview.headline()}")
     return preview

@@ -55,6 +55,26 @@ class _Offer(NamedTuple):
         return not self.seen_anchors, len(self.lacking)
 
 
+def _leads_up_to(assignment: PlannedAssignment, passage: PassageCoverage) -> bool:
+    start = passage.passage.start
+    return (
+        assignment.passage.stop == start != passage.within.start and assignment.document == passage.document
+    )
+
+
+def _joined(first: PlannedAssignment, second: PlannedAssignment) -> PlannedAssignment | None:
+    """None unless both show the same translations, for the same reasons."""
+    if [column._replace(gaps=()) for column in first.columns] != [
+        column._replace(gaps=()) for column in second.columns
+    ]:
+        return None
+    columns = tuple(
+        own._replace(gaps=own.gaps + later.gaps)
+        for own, later in zip(first.columns, second.columns, strict=True)
+    )
+    return PlannedAssignment(first.document, range(first.passage.start, second.passage.stop), columns)
+
+
 class _Planner:
     def __init__(self, coverage: Coverage, anchors: Anchors | None, generator: random.Random) -> None:
         self.coverage = coverage
@@ -63,6 +83,7 @@ class _Planner:
         self.generator = generator
         self.plan = Plan()
         self.times_as_anchor = Counter[int]()
+        self.anchors_of_parts: dict[tuple[int, range, _Offer], list[int]] = {}
         # Thousands of passages ask the same few things of each rater.
         self._offer = cache(self._work_out_offer)
         self.loads = Loads(coverage.raters, generator)
@@ -99,6 +120,9 @@ class _Planner:
         # The anchors take turns, so that a late translation meets each of the others.
         shuffled.sort(key=lambda rival: (rival in offer.seen_anchors, self.times_as_anchor[rival]))
         chosen = shuffled[: ANCHOR_COUNTS[self.anchors]]
+        if passage.passage != passage.within:
+            # The parts of one passage keep the same anchors, or they could not be joined.
+            chosen = self.anchors_of_parts.setdefault((passage.document, passage.within, offer), chosen)
         self.times_as_anchor.update(chosen)
         return chosen
 
@@ -114,6 +138,21 @@ class _Planner:
             for translation in sorted({*offer.lacking, *anchors})
         )
         return PlannedAssignment(passage.document, passage.passage, columns)
+
+    def _going_on(self, passage: PassageCoverage) -> set[int]:
+        if passage.passage == passage.within:
+            return set()
+        return {
+            rater for rater, planned in self.plan.assignments.items() if _leads_up_to(planned[-1], passage)
+        }
+
+    def _give(self, rater: int, assignment: PlannedAssignment, passage: PassageCoverage) -> None:
+        """Neighbouring parts of a passage are joined if they can be, since each may have a fee."""
+        planned = self.plan.assignments[rater]
+        if planned and _leads_up_to(planned[-1], passage) and (whole := _joined(planned[-1], assignment)):
+            planned[-1] = whole
+        else:
+            planned.append(assignment)
 
     def give_to_everyone(self, passage: PassageCoverage) -> PlannedPassage:
         seen = self.coverage.seen(passage.document, passage.passage)
@@ -132,7 +171,7 @@ class _Planner:
             elif offer.lacking:
                 assignment = self._assignment(passage, offer)
                 for rater in raters:
-                    self.plan.assignments[rater].append(assignment)
+                    self._give(rater, assignment, passage)
                 added.update(dict.fromkeys(assignment.new_translations, len(raters)))
         return PlannedPassage(passage, added, awaits_anchors)
 
@@ -157,7 +196,11 @@ class _Planner:
         """Someone new to the passage comes first, then who can take most of it, then who has least to do."""
         seen = self.coverage.seen(passage.document, passage.passage)
         shown = frozenset(passage.places)
+        # Whoever has the part before goes on, so that the two can be one assignment.
+        going_on = self._going_on(passage)
         raters = self.loads.lightest_first()
+        if going_on:
+            raters.sort(key=lambda rater: rater not in going_on)
         short = {translation: places.short for translation, places in passage.places.items()}
         added = dict.fromkeys(shown, 0)
         assignment_for: dict[_Offer, PlannedAssignment] = {}
@@ -171,7 +214,7 @@ class _Planner:
             # With anchors to choose, each rater gets their own.
             if offer not in assignment_for or offer.lacking != shown:
                 assignment_for[offer] = self._assignment(passage, offer)
-            self.plan.assignments[chosen].append(assignment_for[offer])
+            self._give(chosen, assignment_for[offer], passage)
             self.loads.add(chosen, len(passage.passage))
             raters.remove(chosen)
             for translation in assignment_for[offer].new_translations:
@@ -184,7 +227,7 @@ def plan_work(coverage: Coverage, anchors: Anchors | None, generator: random.Ran
     give = planner.give_to_some if coverage.design.raters_per_passage else planner.give_to_everyone
     short = coverage.short_passages
     # Longest first, so that the short passages even out what the long ones leave.
-    longest_first = sorted(range(len(short)), key=lambda index: -len(short[index].passage))
+    longest_first = sorted(range(len(short)), key=lambda index: -len(short[index].within))
     planned = {index: give(short[index]) for index in longest_first}
     plan = planner.plan
     plan.passages = [planned[index] for index in range(len(short))]

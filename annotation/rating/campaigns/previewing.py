@@ -130,10 +130,10 @@ class Preview:
 
     @property
     def shown_anchors(self) -> Anchors | None:
-        """The choice that this plan amounts to, or None while part of it waits for one."""
-        if self.design.anchors or any(passage.awaits_anchors for passage in self.plan.passages):
+        """The choice that this plan amounts to. Until one is made, it may be none of them."""
+        if self.design.anchors:
             return self.design.anchors
-        return Anchors.ONE
+        return Anchors.ONE if (Anchors.ONE, self.estimate) in self.anchor_choices else None
 
     @cached_property
     def changes(self) -> list[PassageChange]:
@@ -179,7 +179,7 @@ class Preview:
 
     @cached_property
     def remarks(self) -> list[str]:
-        return [*self._on_translations(), *self._on_people(), *self._on_documents()]
+        return [*self._on_translations(), *self._on_people(), *self._on_documents(), *self._on_earlier_work()]
 
     def _on_translations(self) -> list[str]:
         remarks = []
@@ -201,9 +201,10 @@ class Preview:
                 f"{anchors} of anchors: translations that have their ratings, shown for comparison."
             )
         if self.estimate.repeats:
-            repeats = counted(self.estimate.repeats, "anchor goes", "anchors go")
+            repeats = counted(self.estimate.repeats, "rating is", "ratings are")
             remarks.append(
-                f"{repeats} to someone who has had it before. That is paid, and their first rating counts."
+                f"{repeats} by someone who has had that text before. "
+                "That is paid, and their first rating counts."
             )
         designed = Campaign.translations.through.objects.filter(campaign__project=self.project)
         in_use = {*self.design.translations, *designed.values_list("translation", flat=True)}
@@ -240,3 +241,23 @@ class Preview:
         too_short = [document for document, passages in self.coverage.design_passages.items() if not passages]
         names = [self.documents.names[key] for key in too_short if key not in self.documents.exercises]
         return [f"There is no segment {self.design.start:,} in {listed(names)}."] if names else []
+
+    def _on_earlier_work(self) -> list[str]:
+        unwanted = 0
+        for document, given in self.survey.given.items():
+            own = [work for work in given if work.campaign == self.campaign.pk and work.campaign is not None]
+            unstarted = [work for work in own if work.status == AssignmentStatus.ASSIGNED]
+            wanted = (
+                set[int]().union(*self.coverage.design_passages.get(document, ())) if unstarted else set()
+            )
+            unwanted += sum(
+                not (wanted.issuperset(work.passage) and work.translations <= self.design.translations)
+                for work in unstarted
+            )
+        if not unwanted:
+            return []
+        assignments = counted(unwanted, "unstarted assignment has", "unstarted assignments have")
+        return [
+            f"{assignments} texts that the design no longer wants. They stay and are paid, "
+            "unless you first undo their hand-out on the campaign's page."
+        ]

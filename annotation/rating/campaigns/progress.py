@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Count, F, OuterRef, Q, Subquery, Sum
+from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 
 from annotation.projects.members.standing import Standing, standing_of
 from annotation.projects.models import Document, Member, Project, Save
 from annotation.rating.campaigns.coverage import fills_places
+from annotation.rating.campaigns.passages import passage_in_words
 from annotation.rating.models import Assignment, AssignmentStatus, Column, KeptTime, SegmentRating
 from annotation.rating.protocols.protocol import PROTOCOLS
 
@@ -40,11 +41,15 @@ class MemberWork:
 
 def work_by_member(project: Project) -> list[MemberWork]:
     """Those who have or had work."""
+    return work_in(Assignment.objects.of(project), KeptTime.objects.filter(member__project=project))
+
+
+def work_in(assignments: QuerySet[Assignment], kept_time: QuerySet[KeptTime]) -> list[MemberWork]:
     measured = Coalesce(F("active_seconds") / 60, 0.0)
     length = F("last_segment") - F("first_segment") + 1
     is_submitted = Q(status=AssignmentStatus.SUBMITTED)
     is_paid = is_submitted | Q(submitted_at__isnull=False)
-    grouped = Assignment.objects.of(project).values("member")
+    grouped = assignments.values("member")
     rows = grouped.annotate(
         assigned=Count("pk", filter=Q(status=AssignmentStatus.ASSIGNED)),
         started=Count("pk", filter=Q(status=AssignmentStatus.STARTED)),
@@ -55,13 +60,11 @@ def work_by_member(project: Project) -> list[MemberWork]:
         active_minutes=Sum(measured),
     )
     sums_by_member = {row["member"]: row for row in rows}
-    kept_time = KeptTime.objects.filter(member__project=project)
     kept_seconds = dict(kept_time.values_list("member").annotate(Sum("seconds")))
     last_save = Save.objects.filter(member=OuterRef("pk")).order_by("-id").values("saved_at")[:1]
     people = []
-    for member in project.members.annotate(last_active=Subquery(last_save)):
-        if member.pk not in sums_by_member and member.pk not in kept_seconds:
-            continue
+    members = Member.objects.filter(pk__in={*sums_by_member, *kept_seconds})
+    for member in members.annotate(last_active=Subquery(last_save)):
         work = MemberWork(member, standing_of(member), member.last_active)
         if sums := sums_by_member.get(member.pk):
             work.assigned = sums["assigned"]
@@ -107,6 +110,8 @@ class AssignmentMark(NamedTuple):
     percent_entered: int
     # False if it will never count, or cannot come.
     fills_places: bool
+    # Which it is, where a document has gone out in several passages.
+    label: str
 
 
 @dataclass
@@ -122,7 +127,9 @@ def _remark(document: Document) -> str:
     if document.is_retired:
         return "Retired"
     exercise = getattr(document, "exercise", None)
-    return exercise.get_purpose_display() if exercise and not exercise.is_draft else ""
+    return (
+        exercise.get_purpose_display() if exercise and not (exercise.is_draft or exercise.keeps_rest) else ""
+    )
 
 
 def document_rows(
@@ -139,9 +146,13 @@ def document_rows(
     shares = shares_entered(project, assignments)
     countable = Column.objects.filter(assignment__in=on_board).countable()
     can_count = set(countable.values_list("assignment", flat=True))
+    passages = Counter(document for document, _ in {(work.document_id, work.passage) for work in assignments})
     for assignment in assignments:
+        label = ""
+        if passages[assignment.document_id] > 1:
+            label = passage_in_words(assignment.passage) + (", exercise" if assignment.exercise_id else "")
         place = places[assignment.member_id]
         fills = assignment.pk in can_count and fills_places(assignment.status, people[place].standing)
-        mark = AssignmentMark(assignment, int(100 * shares.get(assignment.pk, 0)), fills)
+        mark = AssignmentMark(assignment, int(100 * shares.get(assignment.pk, 0)), fills, label)
         rows[assignment.document_id].cells[place].append(mark)
     return list(rows.values())

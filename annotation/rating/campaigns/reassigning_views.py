@@ -63,8 +63,12 @@ def reopen(request: HttpRequest, access: Access, key: str) -> HttpResponse:
     with telling_refusals(request):
         name = assignment.document.name
         if "undo" in request.POST:
-            reopening.undo_reopening(assignment, access.actor)
+            unrated = reopening.undo_reopening(assignment, access.actor)
             messages.success(request, f"{name} is submitted again, and counts.")
+            if unrated:
+                texts = counted(unrated, "corrected text has", "corrected texts have")
+                advice = "Reopen it for this rater, or fill the campaign for another."
+                messages.warning(request, f"But {texts} not been rated again. {advice}")
         else:
             reopening.reopen(assignment, access.actor)
             messages.success(request, f"Reopened {name}. It counts once it is submitted again.")

@@ -42,27 +42,29 @@ def reopen(assignment: Assignment, actor: str) -> None:
     data_changed.send(Project, project=project, what=[Data.RATINGS])
 
 
-def _cleared_scores(assignment: Assignment) -> int:
+def _cleared_scores(sheet: RatingSheet) -> int:
     """Texts that wait to be rated again after a correction are not expected to have scores."""
-    sheet = RatingSheet(list(assignment.columns.all()), assignment.member.project)
     missing = map(parse_key, sheet.missing_answers())
     return sum(field.position not in sheet.columns[field.column].outdated for field in missing)
 
 
 @transaction.atomic
-def undo_reopening(assignment: Assignment, actor: str) -> None:
-    """The work counts again as it now stands."""
+def undo_reopening(assignment: Assignment, actor: str) -> int:
+    """The work counts again as it now stands. Returns how many of its corrected texts stay unrated."""
     project = assignment.member.project
     lock_unless_closed(project)
     assignment = locked_assignment(assignment)
     if assignment.status == AssignmentStatus.SUBMITTED:
-        return
+        return 0
     if assignment.submitted_at is None:
         raise Refused("That work has never been submitted.")
+    sheet = RatingSheet(list(assignment.columns.all()), project)
     is_imported = assignment.campaign is not None and assignment.campaign.is_imported
-    if not is_imported and (cleared := _cleared_scores(assignment)):
+    if not is_imported and (cleared := _cleared_scores(sheet)):
         raise Refused(f"It lacks {counted(cleared, 'score')}, so {assignment.member.name} must finish it.")
+    sheet.clear_outdated()
     assignment.status = AssignmentStatus.SUBMITTED
     assignment.save(update_fields=["status"])
     log_event(project, actor, f"Undid the reopening of {describe_work(assignment)}.")
     data_changed.send(Project, project=project, what=[Data.RATINGS])
+    return sum(len(column.outdated) for column in sheet.columns.values())

@@ -56,15 +56,29 @@ class CampaignSummary:
         return design_in_words(self.coverage.design)
 
     @cached_property
+    def _texts_by_state(self) -> Counter[Places]:
+        texts = Counter[Places]()
+        for passage in self.coverage.passages:
+            for translation, places in passage.places.items():
+                texts[places] += passage.texts(translation)
+        return texts
+
+    @cached_property
     def totals(self) -> Places:
-        """Ratings beyond what a text wants make up for no other text, so they are not in these."""
-        states = Counter(place for passage in self.coverage.passages for place in passage.places.values())
+        """Over single texts. Ratings beyond what one wants make up for no other, so they are not in these."""
         wanted = done = under_way = 0
-        for place, times in states.items():
-            wanted += times * place.wanted
-            done += times * min(place.counted, place.wanted)
-            under_way += times * min(place.open, max(0, place.wanted - place.counted))
+        for places, texts in self._texts_by_state.items():
+            wanted += texts * places.wanted
+            done += texts * min(places.counted, places.wanted)
+            under_way += texts * min(places.open, max(0, places.wanted - places.counted))
         return Places(wanted, done, under_way)
+
+    @property
+    def surplus(self) -> int:
+        """The ratings beyond those wanted, such as those of anchors."""
+        return sum(
+            texts * max(0, places.filled - places.wanted) for places, texts in self._texts_by_state.items()
+        )
 
     @cached_property
     def short_passages(self) -> list[PassageCoverage]:

@@ -60,7 +60,7 @@ def test_the_preview_is_what_then_happens_and_the_design_is_remembered(project, 
     promised = {share.member.name: share.assignments for share in preview.context["preview"].estimate.shares}
     progress = press(coordinator, preview, "Hand out 8")
     assert Counter(Assignment.objects.values_list("member__name", flat=True)) == promised
-    assert "Of 24 ratings wanted, 0 count and 24 are open." in words_of(progress)
+    assert "Of 96 ratings wanted, 0 count and 96 are open." in words_of(progress)
     assert "Nothing new to hand out" in words_of(preview_of(coordinator, project))
     assert Campaign.objects.count() == 1
 
@@ -99,7 +99,8 @@ def test_progress_leads_with_what_falls_short_and_says_why(project, coordinator)
     set_left_out(left_out, True, "Careless.", "Sample")
     progress = coordinator.get(url("assignments", project))
     assert (
-        "Campaign 1 Falls short Of 24 ratings wanted, 18 count, 0 are open and 6 are short, in 2 passages. "
+        "Campaign 1 Falls short "
+        "Of 192 ratings wanted, 144 count, 0 are open and 48 are short, in 2 passages. "
         f"These assignments fill no place: 2 of {left_out.name} (left out)."
     ) in words_of(progress)
     assert words_of(progress).count("1 of 2, 1 short") == 6
@@ -126,8 +127,8 @@ def test_a_late_translation_is_a_choice_with_its_cost(project, coordinator):
     assert "No campaign has Delta." in words_of(preview_of(coordinator, project))
     preview = preview_of(coordinator, project, translations=[each.pk for each in project.translations.all()])
     assert "What should stand beside Delta?" in words_of(preview)
-    assert "Beside one rated translation 24 12 59 min 29.61 Choose" in words_of(preview)
-    assert "Alone 12 0 30 min 14.79 Choose" in words_of(preview)
+    assert "Beside one rated translation 192 96 59 min 29.61 Choose" in words_of(preview)
+    assert "Alone 96 0 30 min 14.79 Choose" in words_of(preview)
     chosen = coordinator.get(url("campaign-preview", project, campaign.pk) + "?anchors=two")
     press(coordinator, chosen, "Hand out 12")
     assert Counter(each.columns.count() for each in Assignment.objects.all()) == {3: 24}

@@ -197,7 +197,7 @@ class TestALateTranslation:
         assert (Assignment.objects.count(), done.headline()) == (4, "Nothing can be handed out.")
         assert "only those who know the other translations" in done.shortfalls[0]
         ratings = {anchors: estimate.ratings for anchors, estimate in done.anchor_choices}
-        assert ratings == {"none": 4, "one": 8, "two": 12, "all": 16}
+        assert ratings == {"none": 12, "one": 24, "two": 36, "all": 48}
         pay = {anchors: estimate.pay for anchors, estimate in done.anchor_choices}
         assert 0 < pay["none"] < pay["one"] < pay["two"] < pay["all"]
 
@@ -339,3 +339,21 @@ def test_retiring_a_document_ends_its_work_and_bringing_it_back_shows_what_it_la
     set_retired(begun.document, False)
     assign(project, raters_per_passage=2)
     assert other.assignments.count() == 2
+
+
+@pytest.mark.parametrize("wanted", [None, 2])
+def test_parts_of_a_passage_that_one_rater_can_take_are_one_assignment(db, wanted):
+    project = make_project(sample_rows(documents=1, segments=6))
+    for start in (1, 4):
+        assign(project, [add_translator(project)], start=start, length=3)
+    newcomers = [add_translator(project) for _ in range(2)]
+    assign(project, raters_per_passage=wanted)
+    passages = [each.passage for each in Assignment.objects.filter(member__in=newcomers)]
+    assert passages == [range(1, 7)] * (1 if wanted else 2)
+
+
+def test_the_preview_names_unstarted_work_that_a_changed_design_no_longer_wants(project):
+    add_translator(project)
+    campaign = assign(project, length=2).campaign
+    remarks = hand_out(campaign, studies.design(project, start=2)).remarks
+    assert remarks[0].startswith("2 unstarted assignments have texts that the design no longer wants.")

@@ -204,3 +204,12 @@ def test_a_closed_project_refuses_every_change_to_its_work(project, coordinator,
     response = coordinator.post(address, typed, follow=True)
     assert "The project is closed. Reopen it" in text_of(response)
     assert list(Assignment.objects.values()) == before
+
+
+def test_deleting_work_names_the_pay_that_goes_with_it(project, coordinator):
+    done = first_work(project, add_translator(project, rate=Decimal(10), pay_unit="document"))
+    enter(done, {"minutes": 6})
+    rate(done)
+    assert "6 minutes of paid time and 10.00 of pay" in text_of(
+        coordinator.get(url("delete-work", project, done.key))
+    )
