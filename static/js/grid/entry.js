@@ -326,7 +326,7 @@ export class Entry {
         this.openText = field ?? null;
         return;
       case "leaveText":
-        return this.#offerGrading();
+        return this.marker.endEdit(this.cursor);
       case "reset":
         return this.#reset(field ?? this.subject.editField);
       case "goTo":
@@ -379,12 +379,6 @@ export class Entry {
     this.#applyShortcut([[field, value ?? shown]], "Removed");
     if (this.marker.openUngraded(marksCell, marks)) this.#place(marksCell);
     else this.#moveOn(marksCell, marksCell, null);
-  }
-
-  /** After a post-edit, its changes are graded first, unless the rater was busy elsewhere. */
-  #offerGrading() {
-    const { cursor } = this;
-    if (cursor.marks && this.marker.hasJustEdited(cursor)) this.marker.openUngraded(cursor, cursor.marks);
   }
 
   /** At a text with no marks, the top score says “No errors” too. */

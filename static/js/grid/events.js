@@ -27,7 +27,7 @@ export function isAtScores(view, target) {
 export function listenToKeys(view, act) {
   document.addEventListener("keydown", (event) => {
     const target = targetOf(event);
-    if (event.defaultPrevented || target.closest("dialog, #mark-panel")) return;
+    if (event.defaultPrevented || target.closest("dialog")) return;
     const isInText = target instanceof HTMLTextAreaElement;
     const input = inputOfKey(event, isInText);
     if (!input || (input.action === "next" && !view.cellAt.has(target))) return;

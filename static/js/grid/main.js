@@ -132,7 +132,7 @@ if (data.protocol.landmarks.length) foldDigits(view);
 offerFirstKeys();
 offerMenu();
 if (markPanel) {
-  listenToMarkKeys(view, entry, act);
+  listenToMarkKeys(markPanel, entry, act);
   listenToMarkPointer(view, entry, act);
 }
 listenToKeys(view, act);

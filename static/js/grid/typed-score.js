@@ -35,9 +35,9 @@ export class TypedScore {
     this.#original = history.sheet.get(cell.field);
   }
 
-  /** Whether it is words that have missed their box. */
+  /** Whether it is words that have missed their box. Nothing that is typed is a text's marks. */
   get isProse() {
-    return /[^\d.]/.test(this.text);
+    return this.cell.marks ? this.text !== "" : /[^\d.]/.test(this.text);
   }
 
   /** Whether the cursor moves on by itself. */

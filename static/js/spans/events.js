@@ -13,6 +13,7 @@ import { covers, spanning } from "./wording.js";
  * @import {Cell} from "../grid/model.js"
  * @import {GridView} from "../grid/view.js"
  * @import {MarkCommand} from "./marker.js"
+ * @import {MarkPanel} from "./panel.js"
  * @import {ShownText} from "./shown-text.js"
  * @import {Side} from "./spans.js"
  * @import {Extent} from "./wording.js"
@@ -26,23 +27,39 @@ const TAP_SLIP = 10;
 
 /**
  * Must be called before the grid listens to keys, since marking has the first choice of them.
- * @param {GridView} view
+ * @param {MarkPanel} panel
  * @param {Entry} entry
  * @param {Act} act
  */
-export function listenToMarkKeys(view, entry, act) {
+export function listenToMarkKeys(panel, entry, act) {
+  /** @param {KeyboardEvent} event */
+  function takeAtOpenMark(event) {
+    event.stopImmediatePropagation();
+    // A click on nothing has taken the focus away.
+    if (!panel.element.contains(targetOf(event))) panel.focusTarget.focus();
+    const input = inputOfMarkKey(event, entry);
+    if (!input) return;
+    event.preventDefault();
+    // A key that is held down must not grade or remove one mark after another, unread.
+    if (!event.repeat || event.key.startsWith("Arrow")) act(input);
+  }
+  /** @param {KeyboardEvent} event */
+  function takeAtText(event) {
+    const isHeldAnswer = event.repeat && event.key.length === 1 && entry.cursor.marks !== null;
+    const input = inputOfMarkKey(event, entry);
+    if (isHeldAnswer || input) event.preventDefault();
+    if (input && !isHeldAnswer) act(input);
+  }
+
   document.addEventListener("keydown", (event) => {
     const target = targetOf(event);
-    const isInPanel = target.closest("#mark-panel") !== null;
-    if (view.sheet.closed || !(isInPanel || isAtScores(view, target))) return;
-    // A key that is held down must not answer one text after another, unread.
-    const isHeld = event.repeat && /^[ xt+*]$/.test(event.key) && !isInPanel;
-    const input = inputOfMarkKey(event, entry);
-    // The panel of a mark that was changed elsewhere takes no key but this one, to say so.
-    const isStale = isInPanel && !entry.marker.open;
-    if (isHeld || input || isStale) event.preventDefault();
-    if (isStale) act({ action: "mark", command: { kind: "close" } });
-    else if (input && !isHeld) act(input);
+    const isInPanel = panel.element.contains(target);
+    if (entry.sheet.closed || !(isInPanel || isAtScores(panel.view, target))) return;
+    if (entry.marker.open) return takeAtOpenMark(event);
+    if (!isInPanel) return takeAtText(event);
+    // The mark was changed elsewhere, and the entry will say so.
+    event.preventDefault();
+    act({ action: "mark", command: { kind: "close" } });
   });
   // Dragging makes marks and selects nothing, so this is the way to take words to a dictionary.
   document.addEventListener("copy", (event) => {

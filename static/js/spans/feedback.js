@@ -13,7 +13,7 @@ import { overlap } from "./wording.js";
  */
 
 /**
- * People differ on where an error begins and ends, so any overlap will do.
+ * People differ on where an error begins and ends, so any overlap will do, as in `is_found` on the server.
  * @param {Span} own
  * @param {Span} expected
  */

@@ -2,7 +2,7 @@
 
 import { changes } from "../text/diff.js";
 import { extentOf, OMISSION, placed } from "./spans.js";
-import { covers, overlap } from "./wording.js";
+import { covers, overlap, spanning } from "./wording.js";
 
 /**
  * @import {Span} from "./spans.js"
@@ -96,6 +96,40 @@ function correctionOf(wording, span, replacements) {
 }
 
 /**
+ * @param {Span} span
+ * @param {Span[]} changes
+ */
+function isAmong(span, changes) {
+  return changes.some((change) => isSameChange(span, change));
+}
+
+/**
+ * @param {Span} span
+ * @param {Span} change
+ */
+function holds(span, change) {
+  return change.start !== null && lies(span, change, covers);
+}
+
+/**
+ * A change that no mark holds stretches a mark that it touches, or else is a mark of its own.
+ * @param {Span[]} spans
+ * @param {Span} change
+ * @param {Wording} wording
+ * @param {Replacement[]} replacements
+ */
+function withChange(spans, change, wording, replacements) {
+  if (spans.some((span) => holds(span, change))) return spans;
+  const index = spans.findIndex((span) => span.correction === null && lies(span, change, overlap));
+  if (index < 0) return [...spans, change];
+  const extent = extentOf(spans[index]);
+  const changed = extentOf(change);
+  if (!extent || !changed) return spans.with(index, { ...spans[index], correction: change.correction });
+  const stretched = { ...spans[index], ...placed(wording, spanning(extent, changed)) };
+  return spans.with(index, { ...stretched, correction: correctionOf(wording, stretched, replacements) });
+}
+
+/**
  * The spans after a post-edit has gone from one wording to another. A grade or a note is never lost,
  * a change inside a mark is that mark's correction, and a span that the rater removed does not come back.
  * @param {Span[]} spans
@@ -107,27 +141,14 @@ export function spansAfterEdit(spans, wording, before, after) {
   const replacements = replacementsOf(wording, after);
   const earlier = replacementsOf(wording, before).map((replacement) => spanOf(wording, replacement));
   const present = replacements.map((replacement) => spanOf(wording, replacement));
-  const undone = earlier.filter((change) => !present.some((other) => isSameChange(change, other)));
-  const added = present.filter((change) => !earlier.some((other) => isSameChange(change, other)));
+  const undone = earlier.filter((change) => !isAmong(change, present));
+  const added = present.filter((change) => !isAmong(change, earlier));
 
-  /** @param {Span} span */
-  const isUndone = (span) => undone.some((change) => isSameChange(span, change));
-  const kept = spans.filter((span) => !isUndone(span) || span.severity || span.category || span.note);
-  const result = kept.map((span) => {
-    const isTouched =
-      isUndone(span) ||
-      (span.start !== null && [...undone, ...added].some((change) => lies(span, change, covers)));
+  const kept = spans.filter((span) => !isAmong(span, undone) || span.severity || span.category || span.note);
+  let result = kept.map((span) => {
+    const isTouched = isAmong(span, undone) || [...undone, ...added].some((change) => holds(span, change));
     return isTouched ? { ...span, correction: correctionOf(wording, span, replacements) } : span;
   });
-  for (const change of added) {
-    const isInMark = change.start !== null && result.some((span) => lies(span, change, covers));
-    if (isInMark) continue;
-    const uncorrected = result.findIndex((span) => span.correction === null && lies(span, change, overlap));
-    const { start, end, text, correction } = change;
-    if (uncorrected < 0) result.push(change);
-    else if (start === null || isUndone(kept[uncorrected]) || lies(change, result[uncorrected], covers)) {
-      result[uncorrected] = { ...result[uncorrected], start, end, text, correction };
-    } else result.push(change);
-  }
+  for (const change of added) result = withChange(result, change, wording, replacements);
   return result;
 }

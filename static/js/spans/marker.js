@@ -134,13 +134,30 @@ export class Marker {
     }
   }
 
+  /**
+   * @param {Cell} cell
+   * @param {TextMarks} marks
+   */
+  taggedWords(cell, marks) {
+    const spans = marks.spans(this.sheet.get(cell.field));
+    const lastOwn = spans.findLast((span) => span.side === "translation" && span.start !== null);
+    return marks.wordsTaggedAfter(this.open?.cell === cell ? this.open.span : lastOwn);
+  }
+
   beginEdit() {
     this.#editStart = null;
   }
 
-  /** @param {Cell} cell */
-  hasJustEdited(cell) {
-    return this.#editStart?.cell === cell && this.#editStart.written !== this.#editStart.value;
+  /**
+   * A post-edit's new marks are graded at once, unless the rater was busy elsewhere.
+   * @param {Cell} cursor
+   */
+  endEdit(cursor) {
+    const start = this.#editStart;
+    this.#editStart = null;
+    if (cursor.marks && start?.cell === cursor && start.written !== start.value) {
+      this.openUngraded(cursor, cursor.marks);
+    }
   }
 
   /**
@@ -280,7 +297,7 @@ export class Marker {
    */
   #typeTag(cell, marks, letter) {
     const typed = this.typedTag + letter;
-    const fitting = marks.taggedWords.filter(({ tag }) => tag.startsWith(typed));
+    const fitting = this.taggedWords(cell, marks).filter(({ tag }) => tag.startsWith(typed));
     this.typedTag = "";
     if (!fitting.length) throw new Refusal(`No word has the letters “${typed}”. Esc hides the letters.`);
     const [{ tag, side, extent }] = fitting;

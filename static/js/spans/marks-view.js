@@ -167,6 +167,7 @@ export class MarksView {
       }),
     );
     shown.tags = this.#tags(cells).filter((word) => word.side === side);
+    shown.typedTag = this.#entry?.marker.typedTag ?? "";
     shown.draw();
   }
 
@@ -175,7 +176,7 @@ export class MarksView {
     if (!this.#entry) return [];
     const { marker, cursor } = this.#entry;
     if (!marker.showsTags || !cursor.marks || !cells.includes(cursor)) return [];
-    return cursor.marks.taggedWords.filter(({ tag }) => tag.startsWith(marker.typedTag));
+    return marker.taggedWords(cursor, cursor.marks);
   }
 
   /**

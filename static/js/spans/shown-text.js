@@ -31,6 +31,7 @@ export class ShownText {
   preview = null;
   /** @type {TaggedWord[]} */
   tags = [];
+  typedTag = "";
   /** @type {Highlight[]} */
   #differences = [];
   /** @type {Wording | null} */
@@ -77,12 +78,22 @@ export class ShownText {
     const nodes = edges.slice(1).flatMap((end, index) => {
       const start = edges[index];
       const run = this.#run({ start, end }, highlights);
-      if (!tagAt.has(start)) return [run];
-      const tag = make("span", { className: "word-tag" });
-      tag.dataset.tag = tagAt.get(start);
-      return [tag, run];
+      const tag = tagAt.get(start);
+      return tag ? [this.#tagElement(tag), run] : [run];
     });
     this.element.replaceChildren(...nodes);
+  }
+
+  /**
+   * Tags keep their width and their room as they change, so the words stay where the eye has found them.
+   * @param {string} tag
+   */
+  #tagElement(tag) {
+    const element = make("span", { className: "word-tag" });
+    element.dataset.tag = tag;
+    element.classList.toggle("single", tag.length === 1);
+    element.classList.toggle("ruled-out", !tag.startsWith(this.typedTag));
+    return element;
   }
 
   /**

@@ -34,9 +34,13 @@ export class TextMarks {
     return this.#wordings[side];
   }
 
-  get taggedWords() {
-    const source = this.rules.sides.includes("source") ? this.wording("source") : null;
-    return tagWords(this.wording("translation"), source);
+  /** @param {Span | undefined} lastSpan */
+  wordsTaggedAfter(lastSpan) {
+    const sides = new Set([lastSpan?.side ?? "translation", ...this.rules.sides]);
+    return tagWords(
+      [...sides].map((side) => [side, this.wording(side)]),
+      lastSpan?.end ?? 0,
+    );
   }
 
   /**

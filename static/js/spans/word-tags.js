@@ -25,20 +25,23 @@ function tags(count) {
 }
 
 /**
- * The shortest tags go to what is marked most: the translation's words, then its punctuation, then the source.
- * @param {Wording} translation
- * @param {Wording | null} source
+ * Raters work through a text in order, so the shortest tags go to the words after their last mark.
+ * Punctuation comes after the words, and the other side last.
+ * @param {[Side, Wording][]} wordings That of the last mark first.
+ * @param {number} offset Where that mark ends.
  * @returns {TaggedWord[]}
  */
-export function tagWords(translation, source) {
-  /** @param {Extent} extent */
-  const isWord = (extent) => /[\p{L}\p{N}]/u.test(translation.slice(extent));
-  const own = [...translation.words.filter(isWord), ...translation.words.filter((extent) => !isWord(extent))];
-  const extents = [...own, ...(source?.words ?? [])];
-  const allTags = tags(extents.length);
-  return extents.map((extent, index) => ({
-    tag: allTags[index],
-    side: index < own.length ? "translation" : "source",
-    extent,
-  }));
+export function tagWords(wordings, offset) {
+  const words = wordings.flatMap(([side, wording], index) => {
+    const from = index === 0 ? offset : 0;
+    const following = wording.words.filter(({ start }) => start >= from);
+    const earlier = wording.words.filter(({ start }) => start < from);
+    /** @param {Extent} extent */
+    const isPunctuation = (extent) => /^\p{P}$/u.test(wording.slice(extent));
+    const extents = [...following, ...earlier];
+    const ordered = [...extents.filter((extent) => !isPunctuation(extent)), ...extents.filter(isPunctuation)];
+    return ordered.map((extent) => ({ side, extent }));
+  });
+  const allTags = tags(words.length);
+  return words.map((word, index) => ({ ...word, tag: allTags[index] }));
 }

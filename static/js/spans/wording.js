@@ -4,8 +4,8 @@ import { characters, tokenise } from "../text/diff.js";
 
 /** @typedef {{start: number, end: number}} Extent The end is exclusive. */
 
-// Signs that hold a word or a number together, as in “don’t”, “3,5” and Persian compounds.
-const JOINED = /^.*(?:[\p{L}\p{M}]\n['’׳״]\n\p{L}|\p{Nd}\n[.,]\n\p{Nd})/u;
+// Over three tokens on lines of their own: signs that hold a word or a number together, as in “don’t”, “3,5” and Persian compounds.
+const JOINED = /(?:[\p{L}\p{M}]\n['’׳״]\n\p{L}|\p{Nd}\n[.,]\n\p{Nd})/u;
 const JOINERS = /(?:\u200c|\u200d|\u00ad)$/;
 
 /**

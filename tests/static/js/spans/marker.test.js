@@ -41,7 +41,7 @@ function markingGrid(spans, options = {}) {
 
 test("ESA by keys: tags mark and stretch, a digit grades, and the next digits are the score", () => {
   const grid = markingGrid(ESA);
-  grid.type("/bd2f1-270\t");
+  grid.type("/bb2b1-270\t");
   assert.deepEqual(grid.marks(), ["cat sat on|major|", "mat|minor|", "|major|"]);
   assert.equal(grid.sheet.get("score/1/1/score"), 70);
   assert.equal(grid.entry.cursor.field, "spans/1/2");
@@ -49,7 +49,7 @@ test("ESA by keys: tags mark and stretch, a digit grades, and the next digits ar
 
 test("MQM by keys: letters find the category, the severity takes it, and Space repeats both", () => {
   const grid = markingGrid(MQM);
-  grid.type("/bCm2gp1a hom1");
+  grid.type("/bAm2gp1a hom1");
   assert.deepEqual(grid.marks(), [
     "cat sat|major|Accuracy/Mistranslation",
     ".|minor|Fluency/Punctuation",
@@ -115,7 +115,7 @@ test("X answers one text after another, and says when it drops marks", () => {
 
 test("a mark is one step to undo, and so is its removal", () => {
   const grid = markingGrid(ESA);
-  grid.type("/ab1d2");
+  grid.type("/aa1b2");
   grid.press("F2", "Delete");
   assert.deepEqual(grid.marks(), ["on|major|"]);
   grid.press("Control+z", "Control+z");
@@ -135,7 +135,7 @@ test("a mark closes when its text's marks change elsewhere", () => {
 
 test("a twin takes the marks at its own offsets", () => {
   const grid = markingGrid(MQM);
-  grid.type("/bCs1 ");
+  grid.type("/bAs1 ");
   grid.press("Escape", "s");
   assert.deepEqual(
     grid.stored("1/2").map(({ start, end, text }) => [start, end, text]),
@@ -183,7 +183,7 @@ test("editing again keeps grades, brings back no removed mark, and takes ungrade
 
 test("a change inside a mark is its correction, and Reset and Undo take the edit's marks along", () => {
   const grid = markingGrid(ESA);
-  grid.type("/bd1");
+  grid.type("/bb1");
   grid.press("Escape");
   grid.edit("The cat lay on a rug.");
   const corrections = () => grid.stored().map(({ correction }) => correction);
@@ -209,4 +209,32 @@ test("Submit doubts scores that the marks do not bear out", () => {
     doubts(grid.model, grid.sheet).map(({ doubt }) => doubt),
     ["the top score, though errors are marked.", "a score of 20, but no errors are marked."],
   );
+});
+
+test("whatever is pressed, marks lie on their words, and Undo leads back to an empty sheet", () => {
+  const keys = [
+    ..."0125.- /abwxtsoeEnAm",
+    ...["Tab", "Enter", "Escape", "Backspace", "Delete", "F2", "ArrowLeft", "ArrowRight", "ArrowDown"],
+    ...["Shift+ArrowRight", "Shift+ArrowLeft", "Control+ArrowRight", "Control+a", "Control+z", "Control+y"],
+  ];
+  let seed = 1;
+  for (let round = 0; round < 400; round++) {
+    const grid = markingGrid(round % 2 ? ESA : MQM, {
+      suggestions: [[], [[{ ...OMISSION, origin: "suggested" }]]],
+    });
+    const pressed = [];
+    while (pressed.length < 60) {
+      seed = (seed * 48271) % 2147483647;
+      pressed.push(keys[seed % keys.length]);
+      grid.press(pressed.at(-1));
+      for (const { field, marks } of grid.model.cells.filter((cell) => cell.marks)) {
+        for (const { side, start, end, text } of marks.spans(grid.sheet.get(field))) {
+          const words = start === null ? "" : marks.texts[side].slice(start, end);
+          assert.ok(words === text && (start === null || start < end), pressed.join("|"));
+        }
+      }
+    }
+    grid.history.undoTo(0);
+    assert.deepEqual(grid.sheet.entered(), {}, pressed.join("|"));
+  }
 });

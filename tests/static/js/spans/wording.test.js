@@ -30,7 +30,7 @@ test("snapping takes whole words or whole letters, in either direction, and coun
 
 test("no tag begins another, however long the text", () => {
   for (const count of [1, 26, 27, 51, 52, 676, 677, 1500]) {
-    const tags = tagWords(new Wording("w ".repeat(count)), null).map(({ tag }) => tag);
+    const tags = tagWords([["translation", new Wording("w ".repeat(count))]], 0).map(({ tag }) => tag);
     const sorted = tags.toSorted();
     assert.equal(tags.length, count);
     assert.ok(sorted.slice(1).every((tag, index) => !tag.startsWith(sorted[index])));

@@ -33,6 +33,7 @@ export function makeGrid({
   values = {},
   spans = null,
   suggestions = [],
+  sources = [],
 } = {}) {
   const model = new GridModel({
     columns: texts[0].map((_, column) => "ABCDEF"[column]),
@@ -42,7 +43,7 @@ export function makeGrid({
     target: { dir: "ltr" },
     segments: texts.map((row, index) => ({
       position: index + 1,
-      source: "Eins, zwei.",
+      source: sources[index] ?? "Eins, zwei.",
       texts: row,
       suggestions: suggestions[index] ?? [],
     })),
