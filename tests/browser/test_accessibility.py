@@ -8,7 +8,7 @@ from annotation.projects.models import User
 from ortolan.sample.project import ensure_sample
 from ortolan.sample.round import GUEST_CREATOR
 from tests.support.browsing import press, start
-from tests.support.studies import account_for, url
+from tests.support.studies import account_for, sample_rows, url
 from tests.support.urls import ALLOWED
 from tests.support.world import World
 
@@ -77,6 +77,16 @@ def test_the_translators_pages(site, theme):
     start(page, grid.link).get_by_role("link", name="My work").click()
     found += violations(page)
     page.goto(grid.link)
+    assert [*found, *violations(page)] == []
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+@pytest.mark.parametrize(("protocol", "category"), [("esa", ""), ("mqm", "m")])
+def test_marks_their_panel_and_sliders(site, theme, protocol, category):
+    page = site.grid(sample_rows(documents=1, segments=1), {"color_scheme": theme}, protocol).page
+    press(page, "/", "a", *category, "1", "c", *category, "2", "b")
+    found = violations(page)
+    press(page, "Escape", "Escape", "x", "5", "Escape", "Control+z", "?")
     assert [*found, *violations(page)] == []
 
 

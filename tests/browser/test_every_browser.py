@@ -77,3 +77,19 @@ def test_rate_edit_slip_reload_submit_and_take_back(site, page):
     wait_for(page, "#rows input.current")
     work.refresh_from_db()
     assert work.status == "started"
+
+
+def test_mark_by_mouse_and_by_keys_and_slide(site, page):
+    work = studies.first_work(studies.make_project([ROWS[0], ["Ja.", "😀 " + "sleeps" * 12]]), protocol="esa")
+    page.goto(site.link(work.member))
+    click(page, "main button.primary")
+    wait_for(page, "#rows input.current")
+    click(page, ".markable")
+    page.press("2", "/", "a", "1")
+    click(page, ".slider")
+    wait_for(page, "#progress", "2 of 2")
+    wait_for(page, "#saving-state", "Saved")
+    values = studies.values_of(work)
+    spans = [(span["start"], span["end"], span["severity"]) for span in json.loads(values["spans/1/1"])]
+    assert spans == [(2, 74, "major"), (0, 1, "minor")]
+    assert 45 <= values["score/1/1/score"] <= 55

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from annotation.projects.lifecycle import set_state
 from annotation.projects.models import ProjectState, Save
 from annotation.rating.campaigns import reassigning
+from annotation.rating.models import ProtocolName
 from tests.support import studies
 from tests.support.browsing import (
     cut_off,
@@ -105,6 +106,61 @@ def test_two_tabs_never_overwrite_each_other_silently(grid, choice, kept):
         expect(field(page, "score/1/1/spelling")).to_have_value(str(kept))
     assert grid.stored()["score/1/1/spelling"] == kept
     assert times_written("score/1/1/terminology", 3) == 1
+
+
+# By protocol, the field, and two answers to it: the keys of each, and how a notice words it.
+ANSWERS = {
+    "grid": ("score/1/1/spelling", ("5", "5"), ("2", "2")),
+    "grid-spans": ("spans/1/1", ("w2", "“.*”: major"), ("x", "No errors")),
+    "da": ("score/1/1/score", ("85 ", "85"), ("7 ", "7")),
+    "esa": ("spans/1/1", ("w1-2", "“.*”: minor\\sOmission: major"), (" ", "No errors")),
+    "mqm": (
+        "spans/1/1",
+        ("wm2", "“.*”: major, Accuracy/Mistranslation"),
+        ("ws1", "“.*”: minor, Style/Awkward"),
+    ),
+}
+
+
+@pytest.mark.parametrize("protocol", ProtocolName.values)
+def test_an_outage_and_then_a_second_tab_in_every_protocol(site, protocol):
+    name, (first_keys, first_words), (second_keys, second_words) = ANSWERS[protocol]
+    grid = site.grid(studies.sample_rows(documents=1, segments=1), protocol=protocol)
+    second = start(grid.page.context.new_page(), grid.link)
+    second.wait_for_load_state("networkidle")
+    stop_catching_up(second)
+
+    grid.page.route("**/values/", lambda route: route.abort())
+    grid.type(first_keys)
+    expect(state(grid.page)).to_have_text("Offline")
+    shown = field(grid.page, name).input_value()
+    assert grid.stored() == {}
+    grid.page.unroute_all(behavior="wait")
+    grid.page.reload()
+    first_value = grid.settled()[name]
+    expect(field(grid.page, name)).to_have_value(shown)
+    assert times_written(name, first_value) == 1
+
+    second.keyboard.type(second_keys)
+    versions = [re.compile(f"^{words}$") for words in (second_words, first_words)]
+    expect(second.locator(".versions span")).to_have_text(versions)
+    assert grid.stored() == {name: first_value}
+    second.get_by_role("button", name="Keep what I typed here").click()
+    saved(second)
+    grid.page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(field(grid.page, name)).to_have_value(field(second, name).input_value())
+    assert grid.stored()[name] != first_value
+
+
+def test_unsent_marks_are_shown_in_words_on_any_page(site):
+    grid = site.grid(protocol="esa")
+    cut_off(grid.page)
+    grid.type("-a word is lost")
+    press(grid.page, "Escape", "2")
+    reassigning.reassign(grid.work.member.assignments.all(), studies.add_translator(grid.project), "Sample")
+    grid.page.context.unroute_all(behavior="wait")
+    grid.page.reload()
+    expect(grid.page.locator(".unsent dd")).to_have_text(["Omission: major, note: a word is lost"])
 
 
 def test_two_tabs_that_both_typed_offline(grid):

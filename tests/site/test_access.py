@@ -7,7 +7,7 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from annotation.rating.models import Assignment, Column
+from annotation.rating.models import Assignment, Column, ProtocolName
 from tests.support import studies
 from tests.support.studies import add_translator, link_client, text_of, url
 from tests.support.urls import ALLOWED, INSIDERS, OUTSIDE_PROJECTS, patterns
@@ -69,7 +69,9 @@ def test_pages_outside_projects_tell_strangers_nothing(world):
     assert world.clients["researcher"].get(reverse("new-project")).status_code == 403
 
 
-def test_a_rater_gets_no_name_id_or_kind_of_a_translation_and_no_one_elses_work(world):
+@pytest.mark.parametrize("protocol", ProtocolName.values)
+def test_a_rater_gets_no_name_id_or_kind_of_a_translation_and_no_one_elses_work(db, protocol):
+    world = World(protocol)
     client, seen = world.clients["rater"], []
     for assignment in world.rater.assignments.all():
         studies.rate(assignment, submit=False)
@@ -77,6 +79,8 @@ def test_a_rater_gets_no_name_id_or_kind_of_a_translation_and_no_one_elses_work(
             address = world.address(name, key=assignment.key)
             seen += [client.get(address, follow=True), client.post(address, follow=True)]
     everything = "\n".join(text_of(response) + str(response.headers) for response in seen)
+    # The seconds of a time can read like the other rater's score.
+    everything = re.sub(r"T\d\d:\d\d:\d\d\.\d+", "", everything)
     assert "Satz 1 in Text 1." in everything
     for secret in (
         *studies.NAMES,

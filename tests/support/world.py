@@ -1,5 +1,7 @@
 """A project with one of everything that an address can name, and every kind of visitor."""
 
+import json
+
 from django.test import Client
 
 from annotation.consensus.actions import rounds
@@ -20,7 +22,7 @@ OTHERS_WORK = "a remark by the other rater"
 
 
 class World:
-    def __init__(self):
+    def __init__(self, protocol="grid"):
         # Ids that no page holds by chance.
         filler = studies.make_project([], "Elsewhere")
         self.project = project = studies.make_project([], "Secret study")
@@ -30,12 +32,23 @@ class World:
         project.is_sample = True
         project.save()
         exercise = studies.add_exercise(
-            project.documents.last(), "check", range(1, 4), list(project.translations.all())
+            project.documents.last(),
+            "check",
+            range(1, 4),
+            list(project.translations.all()),
+            protocol=protocol,
         )
         self.rater, self.other = add_translator(project), add_translator(project, "Sample colleague")
-        studies.assign(project)
+        studies.assign(project, protocol=protocol)
+        omission = {
+            "severity": "minor",
+            "category": "Other" if protocol == "mqm" else "",
+            "note": OTHERS_WORK,
+        }
         for assignment in self.other.assignments.all():
-            studies.enter(assignment, {"comment/1": OTHERS_WORK, "edit/1/1": OTHERS_WORK})
+            # Each protocol takes those of these fields that it has.
+            remarks = {"comment/1": OTHERS_WORK, "edit/1/1": OTHERS_WORK, "spans/1/1": json.dumps([omission])}
+            studies.enter(assignment, remarks)
             studies.rate(assignment, lambda *_: 4.37)
         studies.analyse(project, "ratings")
         project.reports.update(settings=project.reports.get().settings | {"files": {"quality-1": {}}})
