@@ -63,6 +63,21 @@ def cpu_per_key(page: Any, keys: list[str]) -> list[float]:
     return [later - earlier for earlier, later in pairwise(totals)]
 
 
+def measure_marking() -> None:
+    with sites.installation() as site, sites.browser() as browser:
+        texts = real_texts(site.folder / "texts.csv", 1, 200)
+        [link] = sites.hand_out_study(site, texts, 1, "--protocol", "mqm")
+        site.serve()
+        page = browser.device()
+        page.add_init_script(PROBE)
+        start(page, link)
+        report("200 segments in MQM: usable, empty", usable_after(page), "s", at_most=1)
+        page.keyboard.press("/")
+        costs = cpu_per_key(page, ["a", "Shift+A", "m", "2", "a", "s", "1", "Space"] * 25)
+        report("  CPU time of a key, median", statistics.median(costs), "ms")
+        report("  CPU time of a key, 95th percentile", percentile(costs, 95), "ms")
+
+
 def main() -> None:
     generator = random.Random(1)
     for segments in (8, 200):
@@ -93,6 +108,7 @@ def main() -> None:
             page.keyboard.type("t" * 4 * segments)
             saved(page)
             report(f"{segments} segments: usable, all scored", usable_after(page), "s", at_most=1)
+    measure_marking()
 
 
 if __name__ == "__main__":
