@@ -22,6 +22,7 @@ FILE_COMMANDS = {
     "terrorcat": "ortolan.file_commands.terrorcat.command",
     "select-input": "ortolan.file_commands.select_input",
     "oracle": "ortolan.file_commands.oracle.command",
+    "simulate": "ortolan.file_commands.simulate",
 }
 
 

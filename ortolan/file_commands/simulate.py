@@ -1,0 +1,113 @@
+"""`ortolan simulate`: what a campaign would have found, had it bought only a share of some judgements."""
+
+import argparse
+import random
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import fmean
+from typing import TYPE_CHECKING, NamedTuple
+
+from annotation.common.errors import Refused
+from annotation.common.phrasing import listed
+from ortolan.file_commands.arguments import SEVERAL, add_format, at_least
+from ortolan.file_commands.printing import Row, print_rows
+from scoring.design.aims import AIMS
+
+# This loads NumPy, which the help does not need.
+if TYPE_CHECKING:
+    from scoring.design.estimates import PassageScores
+
+HELP = "Replay a campaign on a complete table of scores, to see what a smaller budget would find."
+
+
+class CompleteTable(NamedTuple):
+    translations: list[str]
+    scores: "PassageScores"
+
+
+def _share(text: str) -> float:
+    try:
+        share = float(text.removesuffix("%").replace(",", ".")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        share = 0
+    if not 0 < share <= 1:
+        raise argparse.ArgumentTypeError("give a share of all judgements, such as 0.3 or 30%")
+    return share
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "ortolan simulate",
+        description=HELP,
+        epilog="aims:\n" + "\n".join(f"  {name:<10}{meaning}" for name, meaning in AIMS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    add = parser.add_argument
+    add("--scores", metavar="FILE", required=True, help="with document, segment, translation and score")
+    add("--aim", type=str.lower, choices=list(AIMS), required=True)
+    add("--per-screen", type=at_least(1), metavar="K", required=True, help="translations side by side")
+    add("--budget", type=_share, metavar="SHARE", required=True, **SEVERAL)
+    add("--runs", type=at_least(1), default=1, metavar="N")
+    add("--seed", type=at_least(0), default=1, metavar="S")
+    add_format(parser)
+    return parser
+
+
+def _scores_by_document(path: str) -> dict[str, dict[int, dict[str, list[float]]]]:
+    """By document, segment and translation, the score of each rater."""
+    from annotation.exchange.formats.choices import TargetProject
+    from annotation.exchange.formats.files import File
+    from annotation.exchange.formats.recognising import FileReader
+
+    bundles = FileReader(project=TargetProject()).read([File(path, Path(path).read_bytes)])
+    judgements = [judgement for _, bundle in bundles for judgement in bundle.named_judgements]
+    sets = {judgement.judgement_set.name for judgement in judgements}
+    if len(sets) != 1 or any(judgement.ranking is not None for judgement in judgements):
+        raise Refused(f"{path} must be one table of scores, with document, segment, translation and score.")
+    scores: dict[str, dict[int, dict[str, list[float]]]] = defaultdict(
+        lambda: defaultdict(lambda: defaultdict(list))
+    )
+    for judgement in judgements:
+        if judgement.document is None:
+            raise Refused(f"{path} needs a column of documents: they are the passages that are bought.")
+        scores[judgement.document][judgement.segment][judgement.translation].append(judgement.score)
+    return scores
+
+
+def read_complete_table(path: str) -> CompleteTable:
+    """Each document is one passage. Several scores of a text count as their mean."""
+    import numpy as np
+
+    from scoring.design.replay import passage_scores
+
+    scores = _scores_by_document(path)
+    names = sorted({name for segments in scores.values() for given in segments.values() for name in given})
+    passages = []
+    for document, segments in sorted(scores.items()):
+        for position, given in segments.items():
+            if lacking := [name for name in names if name not in given]:
+                raise Refused(
+                    f"{path} is not complete: {document}, segment {position} lacks {listed(lacking)}."
+                )
+        passages.append(np.array([[fmean(given[name]) for name in names] for given in segments.values()]))
+    return CompleteTable(names, passage_scores(passages))
+
+
+def _rows(table: CompleteTable, options: argparse.Namespace) -> Iterator[Row]:
+    from scoring.design.replay import replay
+
+    shares = sorted(set(options.budget))
+    for run in range(1, options.runs + 1):
+        generator = random.Random(f"{options.seed}/{run}")
+        outcomes = replay(table.scores, options.aim, options.per_screen, shares, generator)
+        for share, outcome in zip(shares, outcomes, strict=True):
+            names = [table.translations[number] for number in outcome.order]
+            order = names if options.format == "jsonl" else ", ".join(names)
+            yield {"budget": share, "run": run, "judgements": outcome.judgements, "order": order}
+
+
+def main(arguments: list[str]) -> None:
+    options = _parser().parse_args(arguments)
+    print_rows(_rows(read_complete_table(options.scores), options), options.format, 3, with_header=True)
