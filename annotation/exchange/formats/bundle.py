@@ -173,6 +173,9 @@ class NamedJudgement:
     # What the file says was judged, to check against the project. Empty where it does not say.
     source: str = ""
     text: str = ""
+    # What was judged, where that has been corrected since. The project may never have had it.
+    seen_source: str = ""
+    seen_text: str = ""
     # Whether the number may be the id that the segment had in its test set.
     is_by_id: bool = False
 

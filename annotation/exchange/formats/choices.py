@@ -15,6 +15,9 @@ class ColumnRole(StrEnum):
     SYSTEM = "system"
     # The text of the row's system, or the text that the row's score is for.
     OUTPUT = "output"
+    # What the score is for, where that has been corrected since.
+    SEEN_SOURCE = "seen-source"
+    SEEN_TEXT = "seen-text"
     SEGMENT = "segment"
     DOMAIN = "domain"
     SCORE = "score"

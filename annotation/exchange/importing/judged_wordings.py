@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from annotation.common.phrasing import counted
+from annotation.common.sameness import is_same_text
 from annotation.exchange.formats.choices import JudgedWording
 from annotation.exchange.formats.questions import Answer, Question
 from annotation.exchange.importing.context import ImportContext
@@ -50,6 +51,15 @@ def judged_text(
                 raise _ask()
         wordings.append(assumed_wording(context, side))
     return JudgedText(Seen.of(*wordings), is_assumed)
+
+
+def stated_wording(context: ImportContext, key: TextKey, seen: str, present: str) -> EarlierWording | None:
+    """For a file that says what was judged before a correction, which may have been made elsewhere."""
+    if not seen:
+        return assumed_wording(context, key)
+    if is_same_text(seen, present):
+        return None
+    return context.placement.history.reading_as(key, seen) or EarlierWording(seen, is_outdated=False)
 
 
 def remark_on_assumed(count: int) -> str:

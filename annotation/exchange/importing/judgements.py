@@ -23,6 +23,7 @@ from annotation.exchange.importing.judged_wordings import (
     JudgedText,
     judged_text,
     remark_on_assumed,
+    stated_wording,
 )
 from annotation.exchange.importing.judgement_sets import Verdict, store_set
 from annotation.exchange.importing.placement import ProjectSegment
@@ -62,7 +63,17 @@ class _Judgements:
             self._texts[translation.pk] = dict(translation.texts.values_list("segment", "text"))
         return self._texts[translation.pk].get(segment.pk, "")
 
-    def _judged_text(self, judgement: FileJudgement | NamedJudgement, key: TextKey) -> JudgedText:
+    def _judged_text(
+        self, judgement: FileJudgement | NamedJudgement, translation: Translation, segment: ProjectSegment
+    ) -> JudgedText:
+        key = TextKey(segment.pk, translation.pk)
+        if isinstance(judgement, NamedJudgement) and (judgement.seen_source or judgement.seen_text):
+            present_text = self._stored_text(translation, segment)
+            seen_source = stated_wording(
+                self.context, TextKey(segment.pk), judgement.seen_source, segment.source
+            )
+            seen_text = stated_wording(self.context, key, judgement.seen_text, present_text)
+            return JudgedText(Seen.of(seen_source, seen_text))
         if not self.context.placement.history.corrections:
             return UNCORRECTED
         if isinstance(judgement, FileJudgement):
@@ -124,7 +135,7 @@ class _Judgements:
         # Adding zero turns the -0.0 of a negated penalty into 0.0.
         if verdict.scores.setdefault(translation.pk, score + 0.0) != score:
             raise Refused(f"{quoted(translation.name)} has another score at {verdict.place}.")
-        seen, is_assumed = self._judged_text(judgement, TextKey(segment.pk, translation.pk))
+        seen, is_assumed = self._judged_text(judgement, translation, segment)
         if seen != PRESENT:
             verdict.seen += ((translation.pk, seen),)
         verdict.is_wording_assumed |= is_assumed

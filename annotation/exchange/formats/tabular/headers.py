@@ -59,7 +59,7 @@ REFERENCE = _any_of(
 POST_EDIT = _any_of("pe", "mtpe", "post edit(ed|ion)?( (mt|text))?")
 
 # In our own tables of judgements: what was judged, where it has been corrected since.
-SEEN_WORDING = _any_of("seen (source|text)")
+SEEN_ROLES = {"seen source": ColumnRole.SEEN_SOURCE, "seen text": ColumnRole.SEEN_TEXT}
 
 # The first that fits counts.
 ROLES = {

@@ -113,8 +113,8 @@ def settle_plain_columns(layout: Layout, project: TargetProject) -> None:
         if column.is_called(headers.LANGUAGE) and len(column.values) == 1:
             # It may be either side's.
             column.role = ColumnRole.IGNORE
-        elif column.is_called(headers.SEEN_WORDING):
-            column.role = ColumnRole.IGNORE
+        elif seen_role := headers.SEEN_ROLES.get(headers.header_words(column.header)):
+            column.role = seen_role
         elif role and _fits(column, role) and not _could_be_short_translations(column, layout):
             column.role = role
     for column in layout.having(None):

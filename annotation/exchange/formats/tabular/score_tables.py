@@ -69,6 +69,8 @@ def _metric_set(reader: TableReader, row: TableRow, *, is_penalty: bool) -> File
 def _add_what_was_judged(judgement: NamedJudgement, reader: TableReader, row: TableRow) -> None:
     judgement.source = MARK.sub("", reader.text(row, ColumnRole.SOURCE))
     judgement.text = MARK.sub("", reader.text(row, ColumnRole.OUTPUT))
+    judgement.seen_source = reader.text(row, ColumnRole.SEEN_SOURCE)
+    judgement.seen_text = reader.text(row, ColumnRole.SEEN_TEXT)
     numbers = reader.layout.having(ColumnRole.SEGMENT)[0]
     judgement.is_by_id = numbers.is_called(headers.SEGMENT_ID)
 

@@ -49,6 +49,7 @@ _ANY_SHAPE = {
 }
 _TEXTS = {*_ANY_SHAPE, ColumnRole.SOURCE, ColumnRole.TRANSLATION, ColumnRole.DOMAIN, ColumnRole.NOTE}
 _JUDGED = {*_ANY_SHAPE, ColumnRole.SEGMENT, ColumnRole.SYSTEM, ColumnRole.RATER, ColumnRole.JUDGEMENT}
+_SEEN = (ColumnRole.SEEN_SOURCE, ColumnRole.SEEN_TEXT)
 # A column of any other role is listed as ignored.
 ROLES_READ = {
     Shape.WIDE: _TEXTS,
@@ -62,8 +63,9 @@ ROLES_READ = {
         ColumnRole.METRIC,
         ColumnRole.REFERENCES,
         ColumnRole.RANKING,
+        *_SEEN,
     },
-    Shape.RANKINGS: {*_JUDGED, ColumnRole.SOURCE, ColumnRole.OUTPUT, ColumnRole.RANK},
+    Shape.RANKINGS: {*_JUDGED, ColumnRole.SOURCE, ColumnRole.OUTPUT, ColumnRole.RANK, *_SEEN},
 }
 
 
