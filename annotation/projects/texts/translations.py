@@ -1,6 +1,6 @@
 """Describing and removing translations, documents and imported scores. Their texts come from imports."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from django.db import transaction
 from django.db.models import RestrictedError
@@ -36,6 +36,29 @@ def clean_translation_name(name: str) -> str:
     return name
 
 
+def _changes_in_words(
+    translation: Translation,
+    name: str,
+    kind: str,
+    authors: Collection[Member],
+    edited_from: Translation | None,
+) -> Iterator[str]:
+    if name != translation.name:
+        yield f"Renamed the translation {translation.name} to {name}."
+    if kind != translation.kind:
+        yield f"Changed the kind of {name} from “{Kind(translation.kind).label}” to “{Kind(kind).label}”."
+    if edited_from != translation.edited_from:
+        if edited_from:
+            yield f"Stated that {name} is edited from {edited_from.name}."
+        else:
+            yield f"No longer stated what {name} is edited from."
+    former_authors = list(translation.authors.all())
+    if added := [author.label for author in authors if author not in former_authors]:
+        yield f"Named {listed(added, 100)} as author of {name}."
+    if removed := [author.label for author in former_authors if author not in authors]:
+        yield f"No longer named {listed(removed, 100)} as author of {name}."
+
+
 @transaction.atomic
 def describe_translation(
     translation: Translation,
@@ -60,11 +83,10 @@ def describe_translation(
             raise Refused(f"It did not converge, so its name must end with {quoted(NOT_OPTIMAL)}.")
     elif edited_from and kind != Kind.POST_EDITED:
         raise Refused("Only post-edited MT is made from a system's output.")
+    changes = list(_changes_in_words(translation, name, kind, authors, edited_from))
     add_authors(translation, authors, actor)
-    written_by = listed((author.label for author in authors), 100) or "no member"
-    log_event(
-        project, actor, f"Described the translation {translation.name} as {name}, {kind}, by {written_by}."
-    )
+    if changes:
+        log_event(project, actor, " ".join(changes))
     translation.name = name
     set_kind(translation, kind)
     translation.edited_from = edited_from

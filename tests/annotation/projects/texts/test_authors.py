@@ -8,6 +8,7 @@ import pytest
 from annotation.consensus.actions.panels import change_panel
 from annotation.consensus.actions.publishing import publish
 from annotation.consensus.models import PanelRole
+from annotation.projects.texts.translations import describe_translation
 from tests.support import studies
 from tests.support.panels import COORDINATOR, Panel
 from tests.support.studies import account_client, export_table, import_file, table, text_of, url
@@ -92,3 +93,16 @@ def test_publishing_asks_before_a_late_creators_ratings_of_the_ort_stop(project)
     assert rated(project) == {"ORT"}
     client.post(panel.url("publish"), {"version": 1, "confirmed": ""})
     assert rated(project) == set()
+
+
+def test_the_audit_log_says_only_what_changed_about_a_translation(project):
+    beta = project.translations.get(name="Beta")
+    author = studies.add_translator(project)
+    earlier = list(project.events.values_list("pk", flat=True))
+    describe_translation(beta, name="Beta", kind=beta.kind, authors=[author])
+    describe_translation(beta, name="Beta", kind=beta.kind, authors=[author])
+    describe_translation(beta, name="Bravo", kind=beta.kind)
+    assert [event.text for event in project.events.exclude(pk__in=earlier).order_by("pk")] == [
+        f"Named {author.label} as author of Beta.",
+        f"Renamed the translation Beta to Bravo. No longer named {author.label} as author of Bravo.",
+    ]
