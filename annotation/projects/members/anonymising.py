@@ -9,7 +9,7 @@ from annotation.projects.audit_log import log_event
 from annotation.projects.lifecycle import lock_project
 from annotation.projects.members.mentions import erase_mentions, names_of, without_labels
 from annotation.projects.members.removing_accounts import part_from_account
-from annotation.projects.models import Event, Member, Project, Revoked
+from annotation.projects.models import Event, Member, Project, Revocation, Revoked
 from annotation.projects.ownership import owned_models
 
 
@@ -62,3 +62,12 @@ def anonymise(
     member.save()
     signals.member_anonymised.send(Member, member=member, names=names)
     signals.data_changed.send(Project, project=project)
+
+
+def anonymised_among(members: Collection[Member]) -> list[Member]:
+    nameless = {
+        revocations.member_subject(member): member for member in members if member.name == member.pseudonym
+    }
+    erasures = Revocation.objects.filter(what=Revoked.NAME, subject__in=nameless)
+    erased = set(erasures.values_list("subject", flat=True))
+    return [member for subject, member in nameless.items() if subject in erased]

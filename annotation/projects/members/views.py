@@ -37,10 +37,13 @@ def _people_page(
     members = members.order_by("id").prefetch_related("authored")
     rows = [(member.name, member.email, link) for member, link in (links or {}).items()]
     all_links = "\n".join("\t".join(map(escape_formula, row)) for row in rows)
+    without_role = [member for member in members if not member.roles]
+    anonymised = anonymising.anonymised_among(without_role)
     context = {
         "form": form,
         "people": [member for member in members if member.roles],
-        "without_role": [member for member in members if not member.roles],
+        "without_role": [member for member in without_role if member not in anonymised],
+        "anonymised": anonymised,
         "links": links,
         "all_links": all_links,
     }

@@ -200,3 +200,10 @@ def test_their_work_costs_what_it_did(project):
     anonymise(member, "Sample")
     [after] = studies.table(project, "pay")
     assert after["pay"] == before["pay"] == 10
+
+
+def test_people_lists_someone_anonymised_apart_from_imported_raters(project):
+    anonymise(add_translator(project), "Sample coordinator")
+    page = text_of(account_client(project).get(url("people", project)))
+    assert "1 anonymised" in page
+    assert "imported file" not in page
