@@ -1,7 +1,9 @@
 """All that some corrections bear on, and how a preview tells it."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from copy import deepcopy
 from typing import TypedDict
 
 from annotation.common.phrasing import counted, listed
@@ -66,6 +68,20 @@ def summary_lines(summary: CorrectionSummary) -> list[str]:
             "To have corrected texts rated again, give --rate-again with --correct.",
         ]
     return [*lines, *summary["remarks"]]
+
+
+def with_names(summary: CorrectionSummary, project: Project) -> CorrectionSummary:
+    """For a coordinator's page, which calls raters by name. It must not be stored."""
+    names = dict(project.members.values_list("pseudonym", "name"))
+
+    def named(words: str) -> str:
+        return re.sub(r"[\w-]+", lambda word: names.get(word[0], word[0]), words)
+
+    shown = deepcopy(summary)
+    shown["if_rated_again"] = [named(sentence) for sentence in summary["if_rated_again"]]
+    for text in shown["texts"]:
+        text["ratings"] = {named(rater): count for rater, count in text["ratings"].items()}
+    return shown
 
 
 def _raters(assignments: Iterable[Assignment]) -> str:

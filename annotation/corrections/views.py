@@ -13,7 +13,7 @@ from annotation.common.errors import Refused
 from annotation.common.phrasing import counted
 from annotation.common.refusals import showing_refusals
 from annotation.corrections.correcting import correct_texts, preview_corrections
-from annotation.corrections.effects import CorrectionSummary
+from annotation.corrections.effects import CorrectionSummary, with_names
 from annotation.corrections.forms import SegmentForm
 from annotation.projects.access import COORDINATORS, Access, project_page
 from annotation.projects.models import Segment
@@ -43,14 +43,14 @@ def _preview_or_correct(request: HttpRequest, access: Access, form: SegmentForm)
         context = {
             "form": form,
             "segment": form.segment,
-            "corrections": preview,
+            "corrections": with_names(preview, access.project),
             "digest": _digest(preview),
             "rate_again": rate_again,
             "has_moved_on": "confirm" in request.POST,
         }
         return TemplateResponse(request, "corrections/preview.html", context)
     done = correct_texts(access.project, corrections, rate_again=rate_again, actor=access.actor)
-    effects = done["if_rated_again"] if rate_again else done["if_kept"]
+    effects = with_names(done, access.project)["if_rated_again"] if rate_again else done["if_kept"]
     messages.success(request, " ".join([f"Corrected {counted(done['count'], 'text')}.", *effects]))
     return redirect(_row_address(form.segment))
 

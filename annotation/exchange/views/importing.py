@@ -11,6 +11,7 @@ from django.template.response import TemplateResponse
 from annotation.common import limits
 from annotation.common.errors import Refused
 from annotation.common.phrasing import listed
+from annotation.corrections.effects import with_names
 from annotation.exchange.formats.choices import ColumnRole, Separator
 from annotation.exchange.formats.files import File
 from annotation.exchange.importing import uploads
@@ -102,7 +103,11 @@ def _drop_command_options(upload: Upload) -> None:
 def _corrections(upload: Upload) -> dict[str, object]:
     """What the preview says and offers about corrections."""
     summaries = upload.outcome.get("summaries", [])
-    corrections = [summary["corrections"] for summary in summaries if "corrections" in summary]
+    corrections = [
+        with_names(summary["corrections"], upload.project)
+        for summary in summaries
+        if "corrections" in summary
+    ]
     remarks = [remark for summary in summaries for remark in summary["remarks"]]
     return {
         "corrections": corrections,

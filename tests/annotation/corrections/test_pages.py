@@ -33,12 +33,12 @@ class SegmentPage:
 def test_a_correction_is_previewed_confirmed_and_shown_in_the_history(project, raters):
     page = SegmentPage(project)
     page.send(source="Satz <b>2</b> in Text 1.")
-    assert f"Rated before this correction by {raters[0].pseudonym} (3 ratings)." in page.text
+    assert f"Rated before this correction by {raters[0].name} (3 ratings)." in page.text
     assert 'value="keep" checked' in page.text
     assert not Correction.objects.exists()
 
     page.confirm(ratings="again")
-    assert f"Given back to {raters[0].pseudonym}: 1 assignment." in page.text
+    assert f"Given back to {raters[0].name}: 1 assignment." in page.text
     assert "New ratings asked for" in page.text
     assert work_on(raters[0]).status == "started"
     history = text_of(page.client.get(page.address))

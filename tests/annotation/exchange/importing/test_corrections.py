@@ -229,3 +229,21 @@ def test_the_audit_log_names_files_until_their_person_is_anonymised(project, rat
         "the file “late.csv”.",
         f"a workbook of {rater.pseudonym}.",
     ]
+
+
+@pytest.mark.parametrize("has_history", [True, False])
+def test_our_judgements_table_brings_the_wordings_that_were_judged(db, has_history):
+    project = make_project([])
+    import_file(project, MQM, "mqm.tsv")
+    other = make_project([], name="Other")
+    if has_history:
+        import_file(other, export_table(project, "segments"))
+        correct_the_news(other)
+    correct_the_news(project)
+    if not has_history:
+        import_file(other, export_table(project, "segments"))
+    judgements = export_table(project, "judgements")
+    import_file(other, judgements, "judgements.csv")
+    seen = [(row["seen_source"], row["seen_text"]) for row in table(other, "judgements")]
+    assert seen == [(row["seen_source"], row["seen_text"]) for row in table(project, "judgements")]
+    assert import_file(other, judgements, "judgements.csv").changes == []
