@@ -7,6 +7,9 @@ document.addEventListener("submit", (event) => {
   if (event.submitter?.getAttribute("formmethod") === "dialog") return;
   const question = event.submitter?.dataset.confirm ?? targetOf(event).dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
+  const { backTo } = targetOf(event).dataset;
+  // A preview that answered a POST is untrue once it is confirmed. Back then gets this address afresh.
+  if (backTo && !event.defaultPrevented) history.replaceState(null, "", backTo);
 });
 
 document.addEventListener("click", ({ target }) => {
