@@ -1,6 +1,6 @@
 """The server's half of the save protocol; static/js/saving/ is the browser's. See docs/architecture.md."""
 
-from typing import Annotated, Any, Literal, Protocol, TypedDict
+from typing import Annotated, Any, Literal, NotRequired, Protocol, TypedDict
 
 from django.db.models import QuerySet
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -14,6 +14,10 @@ Value = float | str | None
 # Every sheet counts seconds of work in this field. Changes are added to it, so they cannot conflict.
 ACTIVE = "active"
 MOST_SECONDS_AT_ONCE = 24 * 3600
+
+
+class OutdatedChange(Refused):
+    """A value for a wording that is not to be rated any more."""
 
 
 class Change(BaseModel):
@@ -65,6 +69,8 @@ class RefusedChange(TypedDict):
     number: int
     outcome: Literal["refused"]
     reason: str
+    # The sheet has put the value into its history, so the page need not hold on to it.
+    is_outdated: NotRequired[bool]
 
 
 class ValidChange(TypedDict):
@@ -111,6 +117,8 @@ def _apply(sheet: Sheet, change: Change) -> StoredChange:
     try:
         old = sheet.read(change.field)
         new = sheet.clean(change.field, change.new)
+    except OutdatedChange as refusal:
+        return {"number": change.number, "outcome": "refused", "reason": str(refusal), "is_outdated": True}
     except Refused as refusal:
         # Refusing only this change keeps one bad value from blocking all the work queued behind it.
         return {"number": change.number, "outcome": "refused", "reason": str(refusal)}

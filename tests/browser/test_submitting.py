@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from annotation.rating.campaigns.reopening import reopen
 from tests.support import studies
 from tests.support.browsing import cut_off, field, press, saved, silence, start, stop_catching_up
 
@@ -100,3 +101,32 @@ def test_a_submission_is_taken_back_and_changed(scored):
     expect(field(page, "score/1/1/spelling")).to_be_focused()
     scored.type("4")
     assert (scored.settled()["score/1/1/spelling"], status(scored)) == (4, "started")
+
+
+def test_the_last_seconds_go_before_the_submission_and_nothing_after(scored):
+    page = scored.page
+    page.evaluate("""() => {
+        const send = window.fetch;
+        window.fetch = (address, options) => {
+            if (options?.method === "POST") sessionStorage.lastPost = address;
+            return send(address, options);
+        };
+    }""")
+    page.get_by_role("button", name="Submit").click()
+    expect_submitted(page)
+    assert "/submit/" in page.evaluate("sessionStorage.lastPost")
+    assert studies.values_of(scored.work)["active"] > 0
+
+
+def test_a_rater_is_asked_to_add_rework_to_the_minutes_stated(site):
+    work = studies.first_work(studies.make_project([["source", "A"], ["Ja.", "Yes."]]))
+    studies.enter(work, {"minutes": 6})
+    studies.rate(work)
+    reopen(work, "Sample coordinator")
+    studies.enter(work, {"active": 121})
+    grid = site.grid_of(work)
+    press(grid.page, "Control+Enter")
+    expect(grid.page.locator("#submitting")).to_contain_text("You stated 6 minutes")
+    grid.page.get_by_role("button", name="Add").click()
+    expect_submitted(grid.page)
+    assert grid.stored()["minutes"] >= 9

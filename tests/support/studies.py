@@ -152,7 +152,9 @@ def enter(assignment, values):
     changes = batch(
         [(name, known.get(name), value) for name, value in values.items()], f"writer-{next(_numbers)}"
     )
-    return submitting.save_changes(assignment.member, assignment.key, SaveBatch.model_validate(changes))
+    return submitting.save_changes(assignment.member, assignment.key, SaveBatch.model_validate(changes))[
+        "answers"
+    ]
 
 
 def rate(assignment, score=lambda name, position, number: 5, submit=True):

@@ -1,13 +1,16 @@
 """Corrections as a grid meets them: what an open page has not heard of, and what its rater is told."""
 
+from collections import defaultdict
 from collections.abc import Collection
-from typing import TypedDict
+from typing import TypedDict, cast
 
 from django.db.models import QuerySet
 
 from annotation.common.prepared_queries import Prepared
-from annotation.projects.models import Correction
+from annotation.projects.models import Correction, TranslatedSegment
+from annotation.projects.save_protocol import Value
 from annotation.projects.texts.wordings import Seen, TextKey, WordingHistory
+from annotation.rating.grid.field_keys import FieldKind, GridField, parse_key
 from annotation.rating.grid.sheet import GridCell, RatingSheet
 from annotation.rating.grid.shown_texts import expectations_of
 from annotation.rating.models import OutdatedRating, SegmentRating
@@ -18,9 +21,36 @@ def _corrections_after(document: int, correction: int) -> QuerySet[Correction]:
     return Correction.objects.filter(segment__document=document, pk__gt=correction).select_related("segment")
 
 
-def seen_by_page(sheet: RatingSheet, last_correction: int) -> dict[GridCell, Seen]:
-    """The cells that have been corrected since a page was drawn. The caller holds the sheet's lock."""
-    corrections = _corrections_after(sheet.assignment.document_id, last_correction)
+def corrections_after(sheet: RatingSheet, last_correction: int) -> list[Correction]:
+    return list(_corrections_after(sheet.assignment.document_id, last_correction))
+
+
+class CorrectedPlace(TypedDict):
+    correction: int
+    position: int
+    # None for the source.
+    column: int | None
+
+
+def corrected_places(sheet: RatingSheet, corrections: list[Correction]) -> list[CorrectedPlace]:
+    """Where the corrections lie in this grid, so that an open page can tell that it is behind."""
+    numbers: dict[int | None, int | None] = {
+        column.translation_id: number for number, column in sheet.columns.items()
+    }
+    numbers[None] = None
+    return [
+        CorrectedPlace(
+            correction=correction.pk,
+            position=correction.segment.position,
+            column=numbers[correction.translation_id],
+        )
+        for correction in corrections
+        if correction.translation_id in numbers and correction.segment.position in sheet.assignment.passage
+    ]
+
+
+def seen_by_page(sheet: RatingSheet, corrections: list[Correction]) -> dict[GridCell, Seen]:
+    """The cells of the corrections made since a page was drawn. The caller holds the sheet's lock."""
     history = WordingHistory(corrections)
     seen = {}
     for segment in {correction.segment for correction in corrections}:
@@ -29,6 +59,45 @@ def seen_by_page(sheet: RatingSheet, last_correction: int) -> dict[GridCell, See
             text = history.first(TextKey(segment.pk, column.translation_id))
             seen[segment.position, number] = Seen.of(source, text)
     return seen
+
+
+def _outdated_rating(sheet: RatingSheet, position: int, number: int) -> OutdatedRating:
+    """The history's rating of the wordings that the writer has in this cell. It may be new and unsaved."""
+    column = sheet.columns[number]
+    seen = sheet.seen[position, number]
+    present = TranslatedSegment.objects.select_related("segment").get(
+        translation=column.translation_id,
+        segment__document=sheet.assignment.document_id,
+        segment__position=position,
+    )
+    source = present.segment.source if seen.source is None else seen.source
+    text = present.text if seen.text is None else seen.text
+    stored = column.outdated_ratings.filter(position=position, source=source, text=text).order_by("id").last()
+    return stored or OutdatedRating(column=column, position=position, source=source, text=text)
+
+
+def keep_outdated_values(sheet: RatingSheet) -> None:
+    """What a page sends too late joins the history, as if it had come just before the correction."""
+    by_cell: dict[GridCell, list[tuple[GridField, Value]]] = defaultdict(list)
+    for key, value in sheet.outdated_values.items():
+        field = parse_key(key)
+        by_cell[field.position, field.column].append((field, value))
+    for (position, number), entries in by_cell.items():
+        rating = _outdated_rating(sheet, position, number)
+        for field, value in entries:
+            if field.kind == FieldKind.EDIT:
+                rating.post_edit = cast(str | None, value)
+            elif field.kind == FieldKind.SPANS:
+                rating.spans = cast(str | None, value)
+            elif value is None:
+                rating.scores.pop(field.category, None)
+            else:
+                rating.scores[field.category] = value
+        rating.save()
+        column = sheet.columns[number]
+        if not column.ratings.filter(position=position).exists():
+            column.outdated = sorted({*column.outdated, position})
+            column.save(update_fields=["outdated"])
 
 
 class CorrectionNote(TypedDict):

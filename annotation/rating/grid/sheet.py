@@ -13,7 +13,7 @@ from annotation.common.cleaning import check_text
 from annotation.common.errors import Refused
 from annotation.common.prepared_queries import Prepared
 from annotation.projects.models import Project, Side, TranslatedSegment
-from annotation.projects.save_protocol import ACTIVE, Value, clean_seconds
+from annotation.projects.save_protocol import ACTIVE, OutdatedChange, Value, clean_seconds
 from annotation.projects.texts.wordings import PRESENT, Seen
 from annotation.rating.grid.field_keys import (
     CELL_KINDS,
@@ -40,7 +40,7 @@ CLOSED_BECAUSE: dict[str, str] = {
     AssignmentStatus.WITHDRAWN: "Your coordinator has taken this document back.",
 }
 RATING_VALUES = ("position", "column", "scores", "post_edit", "spans", "seen_source", "seen_text")
-CORRECTED = "This text has been corrected, and is to be rated anew. Reload the page to see it."
+CORRECTED = "This text has been corrected, and is to be rated anew."
 
 RatingRow = tuple[int, int, dict[str, float], str | None, str | None, str | None, str | None]
 UNRATED: RatingRow = (0, 0, {}, None, None, None, None)
@@ -89,6 +89,8 @@ class RatingSheet:
         self.changed: set[str] = set()
         # What the page or file that writes now has before it, where that has been corrected since.
         self.seen: dict[GridCell, Seen] = {}
+        # By key, what that writer has entered for wordings that are to be rated again.
+        self.outdated_values: dict[str, Value] = {}
         # `seen_text` of the cells that go on showing it: with a post-edit or spans, or of closed work.
         self.fixed_texts: dict[GridCell, str | None] = {}
         # By position, `seen_source` where errors are marked in the source.
@@ -181,8 +183,13 @@ class RatingSheet:
         return {side: wordings[side] for side in self.sides}
 
     def clean(self, field: str, value: Value) -> Value:
+        cleaned = self._cleaned(field, value)
         if self.seen and self.is_outdated(field):
-            raise Refused(CORRECTED)
+            self.outdated_values[field] = cleaned
+            raise OutdatedChange(CORRECTED)
+        return cleaned
+
+    def _cleaned(self, field: str, value: Value) -> Value:
         if value is None:
             return None
         kind = parse_key(field).kind

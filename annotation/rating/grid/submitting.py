@@ -2,6 +2,9 @@
 
 from collections.abc import Collection
 from datetime import timedelta
+from itertools import chain
+from math import ceil
+from typing import TypedDict
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -11,10 +14,17 @@ from django.utils import timezone
 from annotation.common.errors import Conflict, Incomplete
 from annotation.common.phrasing import counted
 from annotation.common.prepared_queries import Prepared
-from annotation.projects.models import Member, Project
-from annotation.projects.save_protocol import Answer, SaveBatch, apply_batch
+from annotation.projects.models import Member, Project, Save
+from annotation.projects.save_protocol import ACTIVE, Answer, SaveBatch, apply_batch
 from annotation.projects.signals import Data, data_changed
-from annotation.rating.grid.corrected_texts import seen_by_page
+from annotation.rating.grid.corrected_texts import (
+    CorrectedPlace,
+    corrected_places,
+    corrections_after,
+    keep_outdated_values,
+    seen_by_page,
+)
+from annotation.rating.grid.field_keys import MINUTES_KEY
 from annotation.rating.grid.sheet import RatingSheet
 from annotation.rating.models import Assignment, AssignmentStatus, Column
 
@@ -40,14 +50,37 @@ def own_sheet(
     return RatingSheet(columns, member.project, fields)
 
 
+class SaveReply(TypedDict):
+    answers: list[Answer]
+    # Those that the page which made the changes had not heard of.
+    corrections: list[CorrectedPlace]
+
+
 @transaction.atomic
-def save_changes(member: Member, key: str, batch: SaveBatch) -> list[Answer]:
+def save_changes(member: Member, key: str, batch: SaveBatch) -> SaveReply:
     sheet = own_sheet(member, key, [change.field for change in batch.changes], locked=True)
-    if batch.last_correction is not None:
-        sheet.seen = seen_by_page(sheet, batch.last_correction)
+    corrections = [] if batch.last_correction is None else corrections_after(sheet, batch.last_correction)
+    sheet.seen = seen_by_page(sheet, corrections)
     answers = apply_batch(sheet, member, batch)
     sheet.store()
-    return answers
+    keep_outdated_values(sheet)
+    return {"answers": answers, "corrections": corrected_places(sheet, corrections)}
+
+
+def unstated_minutes(sheet: RatingSheet) -> int:
+    """The time measured since the work came back, unless the rater has stated their minutes anew.
+
+    Stated minutes are paid in place of measured ones, so this time would go unpaid.
+    """
+    assignment = sheet.assignment
+    if assignment.minutes is None or assignment.submitted_at is None:
+        return 0
+    saves = Save.objects.filter(sheet=sheet.name, saved_at__gt=assignment.submitted_at)
+    changes = chain.from_iterable(saves.values_list("changes", flat=True))
+    saved = [change for change in changes if change["outcome"] == "saved"]
+    if any(change["field"] == MINUTES_KEY for change in saved):
+        return 0
+    return ceil(sum(change["new"] or 0 for change in saved if change["field"] == ACTIVE) / 60)
 
 
 @transaction.atomic

@@ -16,6 +16,7 @@ from annotation.projects.page_endpoints import project_endpoint
 from annotation.projects.save_protocol import read_batch, sheet_state
 from annotation.rating.grid import submitting
 from annotation.rating.grid.blind_page import grid_for_rater
+from annotation.rating.grid.corrected_texts import corrected_places, corrections_after
 from annotation.rating.models import Assignment
 
 
@@ -49,8 +50,9 @@ def grid(request: HttpRequest, access: Access, key: str) -> HttpResponse:
 @project_endpoint(TRANSLATORS, "GET", "POST")
 def values(request: HttpRequest, access: Access, key: str) -> Mapping[str, object]:
     if request.method == "GET":
-        return sheet_state(submitting.own_sheet(access.rater, key))
-    return {"answers": submitting.save_changes(access.rater, key, read_batch(request.body))}
+        sheet = submitting.own_sheet(access.rater, key)
+        return {**sheet_state(sheet), "corrections": corrected_places(sheet, corrections_after(sheet, 0))}
+    return submitting.save_changes(access.rater, key, read_batch(request.body))
 
 
 @project_endpoint(TRANSLATORS, "GET", "POST")
@@ -58,7 +60,11 @@ def submit(request: HttpRequest, access: Access, key: str) -> Mapping[str, objec
     """GET tells what would be submitted. The page compares that with what it shows, and posts the digest."""
     if request.method == "GET":
         sheet = submitting.own_sheet(access.rater, key)
-        return {"values": sheet.entered(), "digest": sheet.digest()}
+        return {
+            "values": sheet.entered(),
+            "digest": sheet.digest(),
+            "unstated_minutes": submitting.unstated_minutes(sheet),
+        }
     if submitting.submit(access.rater, key, request.GET.get("digest")).is_practice:
         return {"next": reverse("grid", args=[access.project.slug, key])}
     return {"next": reverse("next-work", args=[access.project.slug])}

@@ -77,7 +77,10 @@ async function handIn() {
   const { status, data: answer } = isSaved
     ? await request(`${data.api}hand-in/`, {})
     : { status: 0, data: {} };
-  if (status === 200) return location.assign(data.next);
+  if (status === 200) {
+    sheet.stopCounting();
+    return location.assign(data.next);
+  }
   // The answer may have been lost on its way back.
   await sheet.outbox?.refresh(names.sheetUrl);
   const advice = "Your work is kept; try again once this page says “Saved”.";

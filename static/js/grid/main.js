@@ -4,6 +4,7 @@ import { byId, counted, targetOf } from "../dom.js";
 import { openSheet } from "../saving/open.js";
 import { listenToMarkKeys, listenToMarkPointer } from "../spans/events.js";
 import { MarkPanel } from "../spans/panel.js";
+import { watchForCorrections } from "./corrections.js";
 import { Cursor } from "./cursor.js";
 import { markDifferences } from "./differences.js";
 import { Entry } from "./entry.js";
@@ -126,6 +127,7 @@ view.onRefusedText = (reason) => {
   messages.draw();
 };
 
+watchForCorrections(sheet, flush);
 showFeedback(view);
 buildKeypad(data.rubric);
 if (data.protocol.landmarks.length) foldDigits(view);

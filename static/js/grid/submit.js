@@ -5,6 +5,7 @@ import { request } from "../http.js";
 import { valueInWords } from "../saving/problems.js";
 import { differingFields } from "../saving/sheet.js";
 import { doubts } from "./checks.js";
+import { MINUTES_KEY } from "./field-keys.js";
 import { isAnswered } from "./shortcuts.js";
 
 /**
@@ -172,7 +173,34 @@ export class Submission {
       );
     }
     if (differingFields(this.#seen, data.values).length) return this.#stop(turn, NOT_SENT);
+    if (data.unstated_minutes) return this.#askAboutMinutes(data.unstated_minutes, data.digest);
     await this.#post(turn, data.digest);
+  }
+
+  /**
+   * @param {number} unstated The minutes measured since the work came back to the rater.
+   * @param {string} digest
+   */
+  #askAboutMinutes(unstated, digest) {
+    const stated = Number(this.sheet.get(MINUTES_KEY));
+    const more = counted(unstated, "minute");
+    const add = () => {
+      this.sheet.set(MINUTES_KEY, stated + unstated);
+      this.#seen = this.sheet.entered();
+      this.#send();
+    };
+    const keep = () => this.#post(this.#ask("Submitting…", "", [], []), digest);
+    this.#ask(
+      "Add the time of this further work?",
+      `You stated ${counted(stated, "minute")} before this document came back, and have worked about ${more} ` +
+        "on it since. Only the minutes that you state count. To state another number, go back to the field below the last row.",
+      [],
+      [
+        button(`Add ${more} and submit`, add, "primary"),
+        button(`Submit with ${stated}`, keep, ""),
+        closeButton("Go back"),
+      ],
+    );
   }
 
   /**
@@ -182,7 +210,10 @@ export class Submission {
    */
   async #post(turn, digest) {
     const { status, data } = await request(`${this.model.data.urls.submit}?digest=${digest}`, {});
-    if (status === 200) return location.assign(data.next);
+    if (status === 200) {
+      this.sheet.stopCounting();
+      return location.assign(data.next);
+    }
     if (!this.#isStill(turn)) return void this.#catchUp();
     const isRefused = status >= 400 && status < 500;
     if (isRefused) return this.#stop(turn, data.detail ?? NOT_SENT);

@@ -6,8 +6,9 @@ import { OutboxStorage } from "./storage.js";
 /**
  * @import {Change, PendingChange, Value} from "./storage.js"
  * @typedef {{kind: "conflict", value: Value} | {kind: "refused" | "closed", reason: string}} Hold
- * @typedef {{outcome: string, value?: Value, reason?: string}} Answer
- * @typedef {{closed: string, values: Record<string, Value>}} SheetState
+ * @typedef {{outcome: string, value?: Value, reason?: string, is_outdated?: boolean}} Answer
+ * @typedef {{correction: number, position: number, column: number | null}} CorrectedPlace
+ * @typedef {{closed: string, values: Record<string, Value>, corrections?: CorrectedPlace[]}} SheetState
  */
 
 const QUIET_MS = 300;
@@ -51,8 +52,10 @@ export class Outbox extends EventTarget {
   hasRefusedInput = false;
   /** @type {(sheetUrl: string, field: string, value: Value) => void} */
   onValue = () => {};
-  /** @type {(sheetUrl: string, state: {closed: string, values?: Record<string, Value>}) => void} */
+  /** @type {(sheetUrl: string, state: {closed: string} & Partial<SheetState>) => void} */
   onState = () => {};
+  /** @type {(sheetUrl: string, places: CorrectedPlace[], wereChangesOutdated: boolean) => void} */
+  onCorrections = () => {};
 
   #writer = crypto.getRandomValues(new Uint32Array(3)).join("-").padEnd(8, "0");
   #lastNumber = 0;
@@ -288,6 +291,8 @@ export class Outbox extends EventTarget {
     const { sheetUrl } = batch[0];
     if (status === 200 && data.answers) {
       batch.forEach((change, index) => this.#takeAnswer(change, data.answers[index]));
+      const wereOutdated = data.answers.some((/** @type {Answer} */ answer) => answer.is_outdated);
+      this.onCorrections(sheetUrl, data.corrections ?? [], wereOutdated);
     } else if (status === 404 || status === 409) {
       this.#close(sheetUrl, status === 404 ? GONE : data.detail);
       if (status === 409) this.#staleSheets.add(sheetUrl);
@@ -303,11 +308,11 @@ export class Outbox extends EventTarget {
    * @param {PendingChange} change
    * @param {Answer} answer
    */
-  #takeAnswer(change, { outcome, value = null, reason = "" }) {
+  #takeAnswer(change, { outcome, value = null, reason = "", is_outdated: isOutdated = false }) {
     const ofSameField = this.ofField(change.sheetUrl, change.field);
     if (!ofSameField.includes(change)) return;
     if (outcome === "refused") {
-      if (change.isCounter) this.#drop([change]);
+      if (change.isCounter || isOutdated) this.#drop([change]);
       else this.held.set(change, { kind: "refused", reason });
       this.#staleSheets.add(change.sheetUrl);
       return;
@@ -351,6 +356,7 @@ export class Outbox extends EventTarget {
       if (change.sheetUrl === sheetUrl && hold.kind === "closed" && !state.closed) this.held.delete(change);
     }
     this.onState(sheetUrl, state);
+    this.onCorrections(sheetUrl, state.corrections ?? [], false);
   }
 
   /**

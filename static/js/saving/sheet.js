@@ -38,6 +38,7 @@ export class Sheet {
   /** @type {Map<string, Value>} */
   #shown = new Map();
   #wasChangedLately = false;
+  #isCounting = true;
 
   /**
    * @param {Outbox | null} outbox None on a page that only shows someone's work.
@@ -77,7 +78,7 @@ export class Sheet {
       const newest = waiting.at(-1);
       this.#show(field, newest ? newest.new : value);
     };
-    outbox.onState = (sheetUrl, { closed, values }) => {
+    outbox.onState = (sheetUrl, { closed, values, corrections = [] }) => {
       if (sheetUrl !== this.names.sheetUrl) return;
       if (values) this.#saved = new Map(Object.entries(values));
       const hasChanged = closed !== this.closed;
@@ -86,7 +87,8 @@ export class Sheet {
       this.#showAll();
       if (hasChanged) this.#showClosed();
       const caughtUp = differingFields(before, this.entered());
-      if (caughtUp.length && !closed) this.page?.showCaughtUp?.(caughtUp);
+      const isCorrected = corrections.some(({ correction }) => correction > (this.names.lastCorrection ?? 0));
+      if (caughtUp.length && !closed && !isCorrected) this.page?.showCaughtUp?.(caughtUp);
     };
     this.#keepCatchingUp(outbox);
   }
@@ -162,12 +164,17 @@ export class Sheet {
     this.#show(field, value);
   }
 
+  /** Once the sheet is handed in, the server would refuse the seconds in which the page is left. */
+  stopCounting() {
+    this.#isCounting = false;
+  }
+
   /**
    * @param {string} field
    * @param {number} amount
    */
   increase(field, amount) {
-    if (this.closed) return;
+    if (this.closed || !this.#isCounting) return;
     this.outbox?.add({ ...this.names, field, label: field, old: null, new: amount, isCounter: true });
   }
 }

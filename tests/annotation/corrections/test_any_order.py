@@ -51,7 +51,7 @@ def test_a_score_is_of_the_wordings_on_its_page(project, work, steps):
                 page = pages[step % len(pages)]
                 sent = studies.batch([(field, studies.values_of(work).get(field), step)], next(writers))
                 batch = SaveBatch.model_validate(sent | {"last_correction": page["last_correction"]})
-                [answer] = save_changes(work.member, work.key, batch)
+                [answer] = save_changes(work.member, work.key, batch)["answers"]
                 shown = page["segments"][1]["source"], page["segments"][1]["texts"][number - 1]
                 if answer["outcome"] == "saved":
                     expected = shown

@@ -44,7 +44,7 @@ class Page:
         writer = f"writer-{field.split('/')[0]}-{value}".replace(" ", "").replace(".", "")
         sent = studies.batch([(field.format(self.number), old, value)], writer)
         batch = SaveBatch.model_validate(sent | {"last_correction": self.data["last_correction"]})
-        [answer] = save_changes(self.work.member, self.work.key, batch)
+        [answer] = save_changes(self.work.member, self.work.key, batch)["answers"]
         return answer
 
 
@@ -78,7 +78,7 @@ def test_a_stale_page_cannot_fill_what_is_to_be_rated_again(project, work):
     correct(project, "Neu.", rate_again=True)
     answer = page.save("score/2/{}/overall", 4)
     assert answer["outcome"] == "refused"
-    assert "Reload" in answer["reason"]
+    assert "is to be rated anew" in answer["reason"]
     assert page.save("score/1/{}/overall", 3)["outcome"] == "saved"
     assert Page(work).save("score/2/{}/overall", 5)["outcome"] == "saved"
 

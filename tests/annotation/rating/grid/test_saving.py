@@ -43,6 +43,7 @@ def test_every_kind_of_field_is_kept_exactly(rater):
     assert rater.client.get(url("values", rater.project, rater.work.key)).json() == {
         "closed": "",
         "values": typed,
+        "corrections": [],
     }
 
 
