@@ -179,7 +179,7 @@ def test_the_page_offers_previews_and_makes_a_correction(project, rater):
     assert "Preview it as a correction" in text_of(client.get(address))
     page = text_of(client.post(address, {"correct": ""}, follow=True))
     assert "Satz <ins>zwei</ins> in" in page
-    assert f"Given back to {rater.pseudonym}" in page
+    assert f"Given back to {rater.name}" in page
     assert not Correction.objects.exists()
     client.post(address, {"correct": "on", "ratings": "again", "confirm": ""})
     assert work_on(rater).status == "started"
