@@ -42,7 +42,7 @@ def test_a_coordinators_actions_are_in_the_audit_log_under_their_name(project):
     assert "Invited Sample script" in recorded("api-members", json=True, name="Sample script")
     assert "rate from none to 20 per hour" in recorded("person", rater.pk, **person, rate="20")
     assert "Made a link" in recorded("new-link", rater.pk)
-    assert "Alpha as First" in recorded("translation", translation.pk, name="First", kind="human")
+    assert "Alpha to First" in recorded("translation", translation.pk, name="First", kind="human")
     assert "Removed the translation First" in recorded("remove-translation", translation.pk)
     assert "Handed out" in recorded("api-assignments", json=True, translations=["Beta"])
     assert "Took back 2" in recorded("take-back", rater.pk)
