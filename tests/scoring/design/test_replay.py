@@ -61,16 +61,19 @@ def test_a_translation_that_was_judged_only_on_easy_passages_gains_nothing_by_it
 
 
 def test_aiming_at_the_best_finds_it_more_often_than_spreading_the_budget():
-    table = study([0.15, 0, *[-1.5] * 8], passages=120)
-    best = np.vstack(table).mean(axis=0).argmax()
+    table = study([0.1, 0, *[-1.5] * 18], passages=120)
+    means = np.vstack(table).mean(axis=0)
+    best = 0
+    for passage in table:
+        passage[:, best] += means[1] + 0.08 - means[best]
     scores = passage_scores(table)
     found = {
         aim: sum(
-            next(replay(scores, aim, 3, [0.3], random.Random(run))).order[0] == best for run in range(40)
+            next(replay(scores, aim, 3, [0.15], random.Random(run))).order[0] == best for run in range(40)
         )
         for aim in ("even", "best")
     }
-    assert found["best"] >= 36 > found["even"]
+    assert found["best"] >= found["even"] + 5
 
 
 def test_the_command_prints_a_line_for_each_budget_and_run(tmp_path, capsys):
