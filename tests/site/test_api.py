@@ -79,6 +79,7 @@ def test_a_study_is_set_up_and_read_by_script(project):
         "ranking",
         "references",
         "errors",
+        "spans",
         "metrics",
     }
     assert "still being computed" in client.get(url("api-table", project, "quality", "csv")).json()["detail"]

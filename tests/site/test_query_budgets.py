@@ -28,7 +28,7 @@ BUDGETS = {
     **dict.fromkeys(["assignments", "campaign", "campaign-preview", "table coverage"], 30),
     "anonymise": 40,
     "export archive": 60,
-    "report-zip": 190,
+    "report-zip": 205,
 }
 # These need a secret in their address, and read one row.
 BY_TOKEN = {"setup", "join", "reset"}

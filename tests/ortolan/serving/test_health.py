@@ -28,7 +28,7 @@ def test_the_status_page_is_the_owners(project, client):
         sign_up.create_account(name="Sample", username="o", password="x", is_owner=True), sign_up.BACKEND
     )
     page = text_of(client.get(reverse("status")))
-    assert "0 running and 5 waiting" in page
+    assert "0 running and 6 waiting" in page
     assert "0 workers have" in page
     assert [each.get(reverse("status")).status_code for each in (account_client(project), Client())] == [
         403,

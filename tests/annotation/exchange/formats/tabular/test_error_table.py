@@ -42,9 +42,9 @@ def test_errors_add_up_to_a_penalty_for_each_rater():
         ("X", "r1", -25),
     ]
     assert judgements[0].spans == (
-        ("major", 3, 9, False, "Fluency/Grammar", "verb"),
-        ("minor", 9, 13, True, "Accuracy/Omission", ""),
-        ("minor", 9, 10, False, "Fluency/Punctuation", ""),
+        ("major", 3, 9, False, "Fluency/Grammar", "verb", None),
+        ("minor", 9, 13, True, "Accuracy/Omission", "", None),
+        ("minor", 9, 10, False, "Fluency/Punctuation", "", None),
     )
     assert bundle.segments[0].texts == {"X": "Es regnen.", "ref": '"Es gießt, ja."'}
     assert "Left out 1 row of attention checks: row 5." in bundle.remarks
