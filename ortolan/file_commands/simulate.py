@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from annotation.common.errors import Refused
 from annotation.common.phrasing import listed
+from annotation.common.sameness import name_key
 from ortolan.file_commands.arguments import SEVERAL, add_format, at_least
 from ortolan.file_commands.printing import Row, print_rows
 from scoring.design.aims import AIMS
@@ -69,10 +70,13 @@ def _scores_by_document(path: str) -> dict[str, dict[int, dict[str, list[float]]
     scores: dict[str, dict[int, dict[str, list[float]]]] = defaultdict(
         lambda: defaultdict(lambda: defaultdict(list))
     )
+    # Names that differ only in case or spacing are the same, as in an import.
+    spellings: dict[str, str] = {}
     for judgement in judgements:
         if judgement.document is None:
             raise Refused(f"{path} needs a column of documents: they are the passages that are bought.")
-        scores[judgement.document][judgement.segment][judgement.translation].append(judgement.score)
+        translation = spellings.setdefault(name_key(judgement.translation), judgement.translation)
+        scores[name_key(judgement.document)][judgement.segment][translation].append(judgement.score)
     return scores
 
 

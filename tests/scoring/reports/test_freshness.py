@@ -57,7 +57,7 @@ def test_a_change_recomputes_only_what_reads_it(analysed):
     change_member(member, Person(member.name, rate=Decimal(20)))
     assert queued(analysed) == set()
     change_preferences(analysed, scope="all")
-    assert queued(analysed) == {"spans", "errors", "metrics"}
+    assert queued(analysed) == {"errors", "metrics"}
     assert "Up to date" in text_of(studies.account_client(analysed).get(url("references", analysed)))
 
 
