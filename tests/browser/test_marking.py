@@ -203,6 +203,20 @@ def test_a_post_edit_makes_marks_that_outlast_a_reload_and_go_with_undo(site):
     assert grid.settled() == {}
 
 
+def test_in_a_long_text_the_open_mark_and_the_post_edit_are_in_view(site):
+    grid = site.grid([["source", "A"], [SOURCE * 90, f"{TEXT} " * 150 + "Finis"]], protocol="esa")
+    page = grid.page
+    press(page, "e")
+    expect(field(page, "edit/1/1")).to_be_in_viewport()
+    press(page, "Backspace", "Escape")
+    expect(page.locator("mark.open")).to_have_text("Finis")
+    expect(page.locator("mark.open")).to_be_in_viewport(ratio=0.9)
+    press(page, "1", "w")
+    expect(page.locator("mark.open")).to_have_text("The")
+    for element in ("mark.open", "#mark-panel", ".slider"):
+        expect(page.locator(element)).to_be_in_viewport(ratio=0.9)
+
+
 def test_suggestions_wait_for_the_rater(site):
     project = studies.make_project(ROWS)
     edited = studies.first_work(project)

@@ -66,6 +66,8 @@ export class Cursor {
     if (element instanceof HTMLTextAreaElement) {
       element.setSelectionRange(element.value.length, element.value.length);
       this.#keyedText = element;
+      // A post-edit that opens under a long text may lie beyond the end of its box.
+      element.closest(".on-request")?.scrollIntoView({ block: "nearest" });
     }
   }
 

@@ -73,8 +73,6 @@ const WITHIN_TEXT = [...PAGE_ACTIONS, "reset", "undoOverwrite"];
 const READING = [...ASIDE, "goTo", "next", "enter", "enterUp", "escape", "edit", "comment"];
 /** @type {Action[]} Those that can be typed again one cell earlier, when a digit turns out to be a decimal. */
 const REPLAYABLE = ["digit", "repeat", "top", "next", "enter"];
-/** @type {Action[]} Those that mean a score even at the cell of a text's marks. */
-const SCORING = ["digit", "point", "almostTop", "paste"];
 // Someone who types fast is several keys on before they see what was overwritten.
 const INPUTS_TO_NOTICE = 14;
 
@@ -271,7 +269,7 @@ export class Entry {
    * @returns {Request | void}
    */
   #betweenScores({ action, character = "", cell = this.cursor, field, text = "", command }) {
-    if (this.cursor.marks && SCORING.includes(action)) this.#goOnToScores();
+    if (this.cursor.marks && this.#meansNewScore(action, character)) this.#goOnToScores();
     switch (action) {
       case "mark":
         return this.#mark(cell.ratedText, command ?? { kind: "open" });
@@ -348,6 +346,17 @@ export class Entry {
       default:
         return this.#place(MOVES[action](this.cursor, this.model, this.sheet) ?? this.cursor);
     }
+  }
+
+  /**
+   * At the cell of a text's marks, Space answers them, and a point may still belong to the score before.
+   * @param {Action} action
+   * @param {string} character
+   */
+  #meansNewScore(action, character) {
+    if (action === "repeat") return character !== " ";
+    if (action === "point") return this.state.name !== "movedOn" || !this.state.typed;
+    return action === "digit" || action === "almostTop" || action === "paste";
   }
 
   #goOnToScores() {

@@ -59,7 +59,9 @@ export class GridView {
     this.columnHeads = this.#appendHeads();
     this.rows = model.rows.map((ratedTexts, row) => this.#row(data.segments[row] ?? null, ratedTexts));
     this.#appendRows();
-    for (const cell of model.cells) if (cell.marks || sheet.get(cell.field) !== null) this.showScore(cell);
+    for (const cell of model.cells) {
+      if (sheet.get(cell.field) !== null || cell.marks?.suggestions.length) this.showScore(cell);
+    }
     // As wide as it will ever be, so that the keypad beside it never moves under a finger.
     this.#progress.style.setProperty("--characters", `${this.#progressText(model.cells.length).length}`);
     this.#showProgress();

@@ -97,7 +97,7 @@ function inputAtText(event, { marker, cursor, isInWord }) {
   // A capital begins a sentence that has missed its box.
   if (event.shiftKey || isInWord) return null;
   if (key === "x") return { action: "noErrors", character: event.key };
-  if (event.code === "NumpadSubtract" && !cursor.marks) return null;
+  if (event.code === "NumpadSubtract" && cursor.ratedText.scoreCells.length) return null;
   return key in AT_TEXT ? { action: "mark", command: AT_TEXT[key] } : null;
 }
 

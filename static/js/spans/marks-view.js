@@ -98,6 +98,7 @@ export class MarksView {
     const keep = actionButton(ratedText, "keepMarks", "Keep", "small when-open");
     keep.hidden = true;
     const noErrors = actionButton(ratedText, "noErrors", "No errors", "small when-open");
+    noErrors.ariaPressed = "false";
     const omission = actionButton(ratedText, "mark", "Omission", "small when-open");
     omission.dataset.command = JSON.stringify({ kind: "addOmission" });
     const edit = ratedText.editField ? actionButton(ratedText, "edit", "Edit", "small when-open") : "";

@@ -15,6 +15,8 @@ import { capitalised, hasCategories, placeInWords, severitiesOf } from "./spans.
  */
 
 const GAP = 6;
+// Pixels that a hand should have to travel from a mark to its panel, at most.
+const NEAR = 130;
 
 export class MarkPanel {
   element = byId("mark-panel");
@@ -171,13 +173,15 @@ export class MarkPanel {
     this.#categoryRows.get(category)?.scrollIntoView({ block: "nearest" });
   }
 
-  /** On a phone the panel takes its room from the text, which must not hide the mark. */
+  /** A long text scrolls by itself, and on a phone the panel takes its room from the text. */
   revealMark() {
-    const isInFlow = this.#open !== null && getComputedStyle(this.element).position === "static";
-    if (isInFlow) this.view.element.querySelector("mark.open")?.scrollIntoView({ block: "nearest" });
+    if (!this.#open) return;
+    const row = this.view.rows[this.#open.cell.ratedText.row];
+    const mark = row.querySelector("mark.open") ?? row.querySelector(".mark-line.open");
+    mark?.scrollIntoView({ block: "nearest" });
   }
 
-  /** Clear of the whole text if there is room, else of the marked words. On a phone the style sheet puts it at the foot. */
+  /** Clear of the whole text if that is short or shows word tags, else of the marked words. On a phone the style sheet puts it at the foot. */
   place() {
     if (!this.#open) return;
     const { ratedText } = this.#open.cell;
@@ -188,7 +192,10 @@ export class MarkPanel {
     const first = marked[0]?.getBoundingClientRect() ?? whole;
     const last = marked.at(-1)?.getBoundingClientRect() ?? whole;
     const { width, height } = this.element.getBoundingClientRect();
-    const tops = [whole.bottom + GAP, whole.top - GAP - height, last.bottom + GAP, first.top - GAP - height];
+    const clearOfText = [whole.bottom + GAP, whole.top - GAP - height];
+    const clearOfMark = [last.bottom + GAP, first.top - GAP - height];
+    const isFar = whole.bottom - last.bottom > NEAR && !text.querySelector(".word-tag");
+    const tops = isFar ? clearOfMark : [...clearOfText, ...clearOfMark];
     const lowest = innerHeight - height - GAP;
     const top = tops.find((candidate) => candidate >= 0 && candidate <= lowest) ?? Math.max(0, lowest);
     const left = Math.max(GAP, Math.min(first.left - GAP, innerWidth - width - GAP));

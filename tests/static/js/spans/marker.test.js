@@ -202,6 +202,14 @@ test("scoring goes on where it was after a post-edit, even if that made marks", 
   assert.deepEqual([grid.marks(), grid.sheet.get("score/1/2/score")], [["cat||"], 20]);
 });
 
+test("on a short scale, a text's last score takes its decimals though the next text's marks come next", () => {
+  const grid = markingGrid(ESA, { highest: 6 });
+  grid.type(" 5.75m4,5 *");
+  assert.deepEqual(grid.scores(), ["[]", 5.75, null, 4.5, "[]", 4.5]);
+  grid.type("*");
+  assert.deepEqual(grid.scores().slice(6), [null, 4.5]);
+});
+
 test("Submit doubts scores that the marks do not bear out", () => {
   const grid = markingGrid(ESA);
   grid.type("w2100\t 20\tw160\tt");
