@@ -109,6 +109,8 @@ def show_standings(section: Section, ranking: Ranking, results: RankingResults) 
         "Small figures are 95% intervals. Two that overlap may still differ, since pairs are compared on the "
         "same segments. All in one cluster are better than all in the next."
     )
+    if kind.is_penalty and any(estimate > 0 for estimate in ranking.estimates.values()):
+        section.note += " An estimate can fall below 0 for a translation that did well on the worst segments."
     if results.has_runs:
         section.note += f" {RUNS_NOTE}"
 

@@ -271,7 +271,9 @@ def test_practice_shows_the_expected_marks_beside_the_raters(site, settings):
     expect(page.locator("#feedback-summary")).to_have_text("Marks as expected: 2 of 3.")
     expect(page.locator(".feedback mark")).to_have_text(["dog", "badly"])
     first, second = page.locator(".feedback").all()
-    expect(first).to_contain_text(re.compile("✓ Found: Major .*dog.* You said minor.✗ Missed: Minor .*badly"))
+    expect(first).to_contain_text(
+        re.compile("✓ Found: Major .*dog.* \\(you said minor\\)✗ Missed: Minor .*badly")
+    )
     expect(second).to_contain_text("✓ No errors, as expected")
 
 

@@ -6,7 +6,7 @@ from typing import IO
 from annotation.common.sorted_rows import SortedRows
 from annotation.exchange.exports.project_texts import ProjectTexts
 from annotation.exchange.exports.request import ExportRequest
-from annotation.exchange.exports.spans import file_span, in_present_wording
+from annotation.exchange.exports.spans import file_span
 from annotation.exchange.formats.bundle import FileJudgement, FileJudgementSet
 from annotation.exchange.formats.evaluation.mt_metrics_eval.writing import Marked, write_layout
 from annotation.projects.models import Correction, Judgement
@@ -49,6 +49,17 @@ def _add_ratings(texts: ProjectTexts) -> None:
             judgements.append(FileJudgement(segment, texts.translation_names[translation_id], score))
 
 
+def _in_present_wording(judged: JudgedText) -> JudgedText:
+    """For a file without the wordings seen. A span on a corrected one would point at other words."""
+    corrected = {"source": judged.seen_source, "translation": judged.seen_text}
+    unplaced = {"start": None, "end": None, "text": ""}
+    spans = [
+        span if corrected[span.side] is None else span.model_copy(update=unplaced)
+        for span in judged.spans or ()
+    ]
+    return judged._replace(spans=spans)
+
+
 def _file_set(judged: JudgedText) -> FileJudgementSet:
     return FileJudgementSet(judged.judgement, is_penalty=judged.is_penalty)
 
@@ -63,7 +74,7 @@ def _add_campaigns(texts: ProjectTexts) -> None:
 def _marked(texts: ProjectTexts) -> Marked:
     typologies = {own.name: own.typology for own in campaign_judgements(texts.project)}
     marked = defaultdict(list)
-    for judged in map(in_present_wording, marked_texts(texts.project)):
+    for judged in map(_in_present_wording, marked_texts(texts.project)):
         if judged.translation_id not in texts.translation_names:
             continue
         spans = [file_span(span) for span in judged.spans or ()]

@@ -14,7 +14,7 @@ from annotation.exchange.formats.evaluation.span_files import (
     write_appraise,
     write_google_mqm,
 )
-from annotation.exchange.formats.tabular.error_table import SOURCE_ISSUE, error_penalty
+from annotation.exchange.formats.tabular.error_table import error_penalty, is_source_issue
 from annotation.projects.models import Project, Segment
 from annotation.rating.judgements import (
     JudgedText,
@@ -30,17 +30,6 @@ from annotation.rating.protocols.spans import Span
 
 def file_span(span: Span) -> FileSpan:
     return FileSpan(span.severity, span.start, span.end, span.side == "source", span.category, span.note)
-
-
-def in_present_wording(judged: JudgedText) -> JudgedText:
-    """For a file without the wordings seen. A span on a corrected one would point at other words."""
-    corrected = {"source": judged.seen_source, "translation": judged.seen_text}
-    unplaced = {"start": None, "end": None, "text": ""}
-    spans = [
-        span if corrected[span.side] is None else span.model_copy(update=unplaced)
-        for span in judged.spans or ()
-    ]
-    return judged._replace(spans=spans)
 
 
 def with_spans(project: Project) -> list[str]:
@@ -104,7 +93,7 @@ def _rows(project: Project, judged_texts: list[JudgedText]) -> Iterator[SpanFile
 
 
 def _has_wmt_penalty(judged: JudgedText) -> bool:
-    errors = [span for span in judged.spans or () if not SOURCE_ISSUE.fullmatch(name_key(span.category))]
+    errors = [span for span in judged.spans or () if not is_source_issue(span.category)]
     try:
         return round(sum(error_penalty(span.severity, span.category) for span in errors), 6) == -(
             judged.score or 0
@@ -131,7 +120,12 @@ def export_appraise(request: ExportRequest, file: IO[bytes]) -> list[str]:
     judged_texts = _judged_texts(request, _chosen(request, with_scores(project), "DA or ESA scores"))
     languages = (project.source_language, project.target_language)
     scored = [judged for judged in judged_texts if judged.score is not None]
-    write_appraise(_rows(project, list(map(in_present_wording, scored))), languages, file)
+    # The file has no texts, so marks on an earlier wording would point at other words, or pass for omissions.
+    present = [judged if judged.seen_text is None else judged._replace(spans=[]) for judged in scored]
+    write_appraise(_rows(project, present), languages, file)
     if corrected := sum(judged.seen_text is not None and bool(judged.spans) for judged in scored):
-        return [f"The errors of {counted(corrected, 'text')} have no position, since it was corrected later."]
+        texts = counted(corrected, "judgement")
+        return [
+            f"The errors of {texts} are left out, since the text was corrected later. `error-spans` has them."
+        ]
     return []

@@ -44,7 +44,10 @@ def design(request: HttpRequest, access: Access, campaign_id: int | None = None)
     if form.is_valid():
         with showing_refusals(form):
             campaign.name = form.cleaned_data["name"]
-            saved_designs.save_campaign(campaign, form.design(), access.actor)
+            chosen = form.design()
+            saved_designs.save_campaign(campaign, chosen, access.actor)
+            if chosen.task.typology != form.saved.task.typology and campaign.assignments.exists():
+                messages.info(request, "The typology has changed, and every penalty now goes by its weights.")
             return redirect("campaign-preview", project.slug, campaign.pk)
     context = {"form": form, "campaign": campaign, "campaigns": project.campaigns.all()}
     return TemplateResponse(request, "rating/campaign_design.html", context)

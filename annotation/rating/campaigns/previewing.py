@@ -207,7 +207,13 @@ class Preview:
                 "That is paid, and their first rating counts."
             )
         designed = Campaign.translations.through.objects.filter(campaign__project=self.project)
-        in_use = {*self.design.translations, *designed.values_list("translation", flat=True)}
+        references = self.project.campaigns.values_list("reference", flat=True)
+        in_use = {
+            *self.design.translations,
+            self.design.task.reference_id,
+            *references,
+            *designed.values_list("translation", flat=True),
+        }
         if unused := [translation for key, translation in translations.items() if key not in in_use]:
             remarks.append(f"No campaign has {listed(unused)}.")
         return remarks

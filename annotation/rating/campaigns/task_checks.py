@@ -2,9 +2,10 @@
 
 from annotation.common.cleaning import check_text
 from annotation.common.errors import Refused
+from annotation.projects.models import OutsidePostEdit
 from annotation.rating.campaigns.design import Design, Task
 from annotation.rating.judgements import sets_with_spans
-from annotation.rating.models import Campaign, ProtocolName, Suggesting
+from annotation.rating.models import Campaign, Column, ProtocolName, Suggesting
 from annotation.rating.protocols.protocol import PROTOCOLS
 from annotation.rating.protocols.typology import WMT_TYPOLOGY, read_typology
 
@@ -21,12 +22,20 @@ def _check_typology(campaign: Campaign, task: Task, *, has_work: bool) -> None:
         )
 
 
+def _has_post_edits(campaign: Campaign) -> bool:
+    own = Column.objects.of(campaign.project).counted().ratings().exclude(post_edit=None)
+    return own.exists() or OutsidePostEdit.objects.filter(translation__project=campaign.project).exists()
+
+
 def _check_suggestions(campaign: Campaign, task: Task) -> None:
     if not PROTOCOLS[task.protocol].has_spans:
         raise Refused("Only a protocol with error spans can have suggestions.")
     has_spans = sets_with_spans(campaign.project).filter(pk=task.suggestion_set_id or 0).exists()
     if task.suggesting == Suggesting.IMPORTED and not has_spans:
         raise Refused("Those imported judgements have no error spans to suggest.")
+    is_newly_chosen = task.suggesting != campaign.suggesting
+    if task.suggesting == Suggesting.POST_EDITS and is_newly_chosen and not _has_post_edits(campaign):
+        raise Refused("The project has no submitted or imported post-edits to suggest errors from.")
     if not 0 <= task.percent_unsuggested < 100:
         raise Refused("The share without suggestions must be from 0 to 99 percent.")
 

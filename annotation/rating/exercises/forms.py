@@ -44,7 +44,7 @@ class ExerciseForm(forms.Form):
     )
     with_faults = forms.BooleanField(
         label="Start practice with three faults and their feedback",
-        help_text="Wrong words, a doubled word and a missing end. You can change them.",
+        help_text="Wrong words, a doubled word and a missing end, each in a text of four words or more.",
         initial=True,
         required=False,
     )

@@ -79,7 +79,8 @@ def _on_the_rubrics_scale(project: Project) -> Iterator[ScoreRow]:
         if score is not None:
             share = max(0, 1 + score / WORST_PENALTY) if judgement.is_penalty else score / ONE_SCORE.highest
             rescaled = rubric.lowest + share * (rubric.highest - rubric.lowest)
-            yield column, position, rescaled, rescaled, rescaled, 1
+            # Equal scores side by side are usual here, so they add nothing to straight-lining.
+            yield column, position, rescaled, rescaled, rescaled, 0
 
 
 def _ratings(project: Project) -> pd.DataFrame:

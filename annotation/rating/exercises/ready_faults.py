@@ -1,6 +1,7 @@
 """The faults that a new exercise comes with, and what raters should make of them. They fit any language."""
 
 import random
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -74,15 +75,24 @@ def _expectation(exercise: Exercise, fault: Fault, damage: Damage) -> Expectatio
     return expectation
 
 
+def _candidates(texts: Mapping[tuple[int, int], str], generator: random.Random) -> list[tuple[int, int]]:
+    """A text of each segment, the longest segments first, and then a second text of each, and so on."""
+    by_position = defaultdict(list)
+    for position, translation_id in generator.sample(sorted(texts), len(texts)):
+        by_position[position].append((position, translation_id))
+    longest_first = sorted(by_position.values(), key=lambda cells: -max(len(texts[cell]) for cell in cells))
+    return [cell for one_of_each in zip(*longest_first, strict=True) for cell in one_of_each]
+
+
 def add_faults(exercise: Exercise, texts: Mapping[tuple[int, int], str], generator: random.Random) -> None:
-    """Damages a text in each of the longest segments. `texts` are by position and translation."""
-    translation_ids = sorted({translation_id for _, translation_id in texts})
-    longest_first = sorted(exercise.passage, key=lambda position: -len(texts[position, translation_ids[0]]))
-    for position, fault in zip(longest_first, FAULTS[exercise.purpose], strict=False):
-        translation_id = generator.choice(translation_ids)
-        elsewhere = [text for (other_position, _), text in texts.items() if other_position != position]
-        if damage := fault.damage(texts[position, translation_id], elsewhere, generator):
-            expectation = _expectation(exercise, fault, damage)
-            expectation.position = position
-            expectation.translation_id = translation_id
-            expectation.save()
+    """Each goes in the next text that is long enough for it. `texts` are by position and translation."""
+    candidates = iter(_candidates(texts, generator))
+    for fault in FAULTS[exercise.purpose]:
+        for position, translation_id in candidates:
+            elsewhere = [text for (other_position, _), text in texts.items() if other_position != position]
+            if damage := fault.damage(texts[position, translation_id], elsewhere, generator):
+                expectation = _expectation(exercise, fault, damage)
+                expectation.position = position
+                expectation.translation_id = translation_id
+                expectation.save()
+                break

@@ -150,7 +150,10 @@ def grid_for_rater(project: Project, assignment: Assignment) -> dict[str, Any]:
 
 def grid_for_coordinator(project: Project, assignment: Assignment) -> dict[str, Any]:
     data = _grid_data(project, assignment, with_feedback=True)
-    data["columns"] = list(assignment.columns.values_list("translation__name", flat=True))
+    # With its number, by which the page's notices name it.
+    data["columns"] = [
+        f"{number}: {name}" for number, name in assignment.columns.values_list("number", "translation__name")
+    ]
     data["state"]["closed"] = (
         f"You are reading the work of {assignment.member.name}, who does not see these names."
     )

@@ -62,10 +62,12 @@ def _from_set(campaign: Campaign, document: int, passage: range, wordings: Wordi
     return suggestions
 
 
-def _from_post_edits(document: int, passage: range, wordings: Wordings) -> Suggestions:
+def _from_post_edits(campaign: Campaign, document: int, passage: range, wordings: Wordings) -> Suggestions:
     """Of a text's post-edits the first is taken, a rater's before an imported one."""
     positions = (passage[0], passage[-1])
-    columns = Column.objects.filter(assignment__document=document).counted().by_rubric()
+    columns = Column.objects.filter(assignment__document=document).counted()
+    # Its own raters' edits come later, and would change what is suggested as the campaign goes on.
+    columns = columns.exclude(assignment__campaign=campaign)
     own = columns.ratings().filter(position__range=positions, seen_text=None).exclude(post_edit=None)
     outside = OutsidePostEdit.objects.filter(
         segment__document=document, segment__position__range=positions, seen_text=None
@@ -89,5 +91,5 @@ def suggestions_in(campaign: Campaign, document: int, wordings: Wordings) -> Sug
         return {}
     passage = range(min(positions), max(positions) + 1)
     if campaign.suggesting == Suggesting.POST_EDITS:
-        return _from_post_edits(document, passage, wordings)
+        return _from_post_edits(campaign, document, passage, wordings)
     return _from_set(campaign, document, passage, wordings)

@@ -23,8 +23,8 @@ class Landmark(NamedTuple):
 
 LANDMARKS = (
     Landmark(0, "Meaning lost"),
-    Landmark(33, "Part of the meaning"),
-    Landmark(66, "Meaning kept, a few slips"),
+    Landmark(33, "Partly right"),
+    Landmark(66, "Right, with slips"),
     Landmark(100, "Flawless"),
 )
 

@@ -8,7 +8,7 @@ from django.template.response import TemplateResponse
 
 from annotation.projects.access import ANALYSTS, Access, project_page
 from annotation.projects.models import Project, Segment
-from annotation.rating.models import BY_RUBRIC, Assignment, Assignments, Column, Comment
+from annotation.rating.models import BY_RUBRIC, Assignment, Assignments, Column, Comment, ProtocolName
 from scoring.rendering.pages.forms import chosen_document
 
 TEMPLATE = "scoring/post_edits.html"
@@ -42,20 +42,20 @@ def _edited_texts(project: Project, work: Assignments, segment: Segment) -> list
         "column__assignment__member__pseudonym",
         "column__assignment__member__expertise",
         "column__translation",
+        "column__assignment__protocol",
         "scores",
         "post_edit",
         "seen_text",
     )
-    for rater, expertise, translation_id, scores, post_edit, seen_text in sorted(
+    for rater, expertise, translation_id, protocol, scores, post_edit, seen_text in sorted(
         rows, key=lambda row: row[0]
     ):
         edited = texts[translation_id]
         original = edited.text if seen_text is None else seen_text
         if post_edit is not None and post_edit.strip() == original.strip():
             post_edit = None
-        edited.edits.append(
-            RatersEdit(rater, expertise, scores.get(project.rubric.overall.key), post_edit, seen_text)
-        )
+        overall = scores.get(project.rubric.overall.key) if protocol in BY_RUBRIC else None
+        edited.edits.append(RatersEdit(rater, expertise, overall, post_edit, seen_text))
     return [edited for edited in texts.values() if edited.edits]
 
 
@@ -67,7 +67,7 @@ def _rated_positions(work: Assignments) -> list[int]:
 @project_page(ANALYSTS)
 def post_edits(request: HttpRequest, access: Access) -> HttpResponse:
     project = access.project
-    counted = Assignment.objects.of(project).counted().filter(protocol__in=BY_RUBRIC)
+    counted = Assignment.objects.of(project).counted().exclude(protocol=ProtocolName.DA)
     documents = list(project.documents.filter(pk__in=counted.values("document")))
     if not documents:
         return TemplateResponse(request, TEMPLATE)

@@ -6,6 +6,7 @@ from operator import attrgetter
 
 import numpy as np
 
+from annotation.exchange.formats.tabular.error_table import is_source_issue
 from annotation.rating.judgements import CampaignJudgement, JudgedText, campaign_judgements, marked_texts
 from annotation.rating.protocols.marked_text import mildest_first
 from scoring.reports.spans.agreement import SpanAgreements, agreements
@@ -26,6 +27,12 @@ class SpanResults:
     raters: int
     agreements: SpanAgreements | None
     suggestions: SuggestionEffects | None
+
+
+def _without_source_issues(judged: JudgedText) -> JudgedText:
+    """They are no errors of the translation."""
+    errors = [span for span in judged.spans or () if not is_source_issue(span.category)]
+    return judged._replace(spans=errors)
 
 
 def _is_even(judged_texts: list[JudgedText]) -> bool:
@@ -56,7 +63,11 @@ def _analyse(study: Study, judged_texts: list[JudgedText], own: CampaignJudgemen
 def analyse_spans(study: Study) -> list[SpanResults]:
     own = {judgement.name: judgement for judgement in campaign_judgements(study.project)}
     # A text that has come since the study was read waits for the next report.
-    known = (judged for judged in marked_texts(study.project) if judged.segment_id in study.numbers)
+    known = (
+        _without_source_issues(judged)
+        for judged in marked_texts(study.project)
+        if judged.segment_id in study.numbers
+    )
     return [
         _analyse(study, list(judged_texts), own.get(name))
         for name, judged_texts in groupby(known, attrgetter("judgement"))

@@ -34,7 +34,7 @@ function verdictOn(expected, ownSpans, rules) {
     .filter((part) => expected[part] && !matches.some((own) => own[part] === expected[part]))
     .map((part) => matches[0]?.[part]);
   const isMet = matches.length > 0;
-  const remark = isMet && otherGrades.length ? `You said ${otherGrades.join(", ")}.` : "";
+  const remark = isMet && otherGrades.length ? `(you said ${otherGrades.join(", ")})` : "";
   const line = spanLine({ ...expected, origin: "rater" }, rules, "Error");
   return { isMet, element: make("p", {}, isMet ? "✓ Found: " : "✗ Missed: ", ...line, remark) };
 }

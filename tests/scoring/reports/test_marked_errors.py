@@ -174,7 +174,7 @@ def test_the_viewer_shows_each_raters_overlapping_marks_as_text(db):
     words = page(project, "marks")
     assert '&lt;b&gt;</mark><mark class="marked-error serious">bold</mark><sup>1</sup>' in words
     assert "&lt;i&gt;Odd" in words
-    assert "with no position" in words
+    assert "Minor</strong>, omission" in words
 
 
 def test_a_campaigns_scores_feed_the_metric_correlations(db):

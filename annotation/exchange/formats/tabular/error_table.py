@@ -57,6 +57,10 @@ class MarkedText(NamedTuple):
         return start, start + len(words)
 
 
+def is_source_issue(category: str) -> bool:
+    return bool(SOURCE_ISSUE.fullmatch(name_key(category)))
+
+
 def error_penalty(severity: str, category: str) -> float:
     category = name_key(category)
     if "non-translation" in (severity.rstrip("!"), category.rstrip("!")):
@@ -119,7 +123,7 @@ def read_errors(reader: TableReader, bundle: Bundle) -> None:
         severity = name_key(reader.text(row.row, ColumnRole.SEVERITY))
         category = reader.label(row.row, ColumnRole.CATEGORY)
         is_error = not NO_ERROR.fullmatch(severity or name_key(category))
-        if is_error and SOURCE_ISSUE.fullmatch(name_key(category)):
+        if is_error and is_source_issue(category):
             source_issues.append(row.row)
             is_error = False
         # A comment on an error goes with the error, and any other with the segment.

@@ -107,7 +107,7 @@ def test_no_export_points_at_other_words_after_a_correction(db):
         project, [TextCorrection(Segment.objects.first().pk, alpha.pk, "Quite another text, and longer.")]
     )
     assert "sàys <v>no</v>," in export(project, "mqm").decode()
-    assert export(project, "appraise").count(b"missing") == 6
+    assert b"start_i" not in export(project, "appraise")
     with zipfile.ZipFile(io.BytesIO(export(project, "mt-metrics-eval"))) as archive:
         assert archive.read("human-scores/de-en.Campaign_1.seg.rating").count(b'"start": 0, "end": 0') == 3
 

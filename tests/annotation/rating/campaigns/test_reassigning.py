@@ -144,7 +144,9 @@ def test_a_coordinator_reads_a_grid_with_the_names(project, coordinator):
     assignment = first_work(project)
     enter(assignment, {"score/1/2/style": 3})
     data = coordinator.get(url("read-work", project, assignment.key)).context["data"]
-    assert data["columns"] == [column.translation.name for column in assignment.columns.all()]
+    assert data["columns"] == [
+        f"{column.number}: {column.translation.name}" for column in assignment.columns.all()
+    ]
     assert (data["owner"], data["state"]["values"]) == (None, {"score/1/2/style": 3})
 
 

@@ -111,3 +111,11 @@ def test_an_expected_error_stays_on_its_words_when_the_translation_is_corrected(
     page = grid_for_rater(project, work)
     [expected] = page["feedback"][0]["spans"]
     assert page["segments"][0]["texts"][0][expected["start"] : expected["end"]] == word
+
+
+def test_practice_of_two_segments_still_has_all_three_faults(project):
+    translations = list(project.translations.all()[:2])
+    practice = studies.add_exercise(
+        project.documents.first(), "practice", range(1, 3), translations, with_faults=True
+    )
+    assert len({expectation.feedback for expectation in practice.expectations.all()}) == 3

@@ -211,3 +211,27 @@ def test_a_file_of_ratings_does_not_land_in_the_same_raters_esa_work(project):
     rows = [["document", "translation", "rater", "overall"], ["doc1", "Alpha", work.member.name, 4]]
     studies.import_file(project, rows)
     assert (studies.values_of(work), studies.table(project, "document-ratings")[0]["overall"]) == ({}, 4)
+
+
+def test_post_edits_made_in_esa_are_shown_and_suggested_and_none_is_refused(project):
+    task = Task("mqm", suggesting="post-edits", percent_unsuggested=0)
+    with pytest.raises(Refused, match="no submitted or imported post-edits"):
+        first_work(project, task=task)
+    edited = first_work(project, translations=["Beta"], protocol="esa")
+    studies.enter(edited, {"edit/1/1": "The pilot says yes."})
+    rate(edited)
+    [suggestions] = page_of(first_work(project, translations=["Beta"], task=task))["segments"][0][
+        "suggestions"
+    ]
+    assert [each["correction"] for each in suggestions] == ["pilot"]
+    assert "The pilot says" in studies.text_of(
+        studies.account_client(project).get(studies.url("post-edits", project))
+    )
+
+
+def test_a_source_issue_is_no_error_of_the_translation(project):
+    work = first_work(project, translations=["Beta"], protocol="mqm")
+    mark(work, 1, "Beta", span(SOURCE, "ja", category="Source issue", side="source"))
+    rate(work)
+    studies.analyse(project, "spans")
+    assert [row["errors"] for row in studies.table(project, "span-rates")] == [0]
