@@ -38,7 +38,7 @@ def test_nothing_is_filled_in_and_the_cursor_is_in_the_first_empty_cell(grid):
         ("5 Tab 4 , 2 Tab Tab 3", "5 4.2 _ 3 _ _ _"),
         ("1 2 3 Backspace Backspace 4", "1 4 _ _ _ _ _"),
         ("1 , Backspace 2", "1 2 _ _ _ _ _"),
-        ("1 2 3 ArrowLeft ArrowLeft Delete Home 5", "5 _ 3 _ _ _ _"),
+        ("1 2 3 ArrowLeft Delete Home 5", "5 _ 3 _ _ _ _"),
         ("1 2 , 5 t Control+z Control+z 4", "1 4 _ _ _ _ _"),
         ("1 t Control+z Control+z Control+y Control+Shift+Z", "1 6 6 6 6 6 6"),
         ("5 , 2 ArrowLeft F2 5 Tab 1", "5.25 1 _ _ _ _ _"),

@@ -109,7 +109,7 @@ export class Cursor {
       view.input(this.#typedIn).ariaInvalid = null;
     }
     this.#typedIn = typed?.cell ?? null;
-    if (typed) view.showScore(cursor, typed.text);
+    if (typed) view.showScore(cursor, typed.shownText);
     if (typed?.refusal) view.input(cursor).ariaInvalid = "true";
     this.#showOnRequest();
     view.marks?.drawCursor(entry);

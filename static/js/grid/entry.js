@@ -4,17 +4,17 @@
  *   ready    The cursor waits at a cell.
  *   typing   A score is open at the cursor: `5.`, or `58` on a scale that needs a separator.
  *   refused  What is typed at the cursor is no score. Nothing moves or is written until it is mended.
- *   movedOn  Scores have just been entered, and the cursor has moved on by itself. A point, Tab, Enter
- *            and Backspace still refer to them.
+ *   movedOn  Scores have just been entered, and the cursor has moved on by itself. A point, Tab, Enter,
+ *            the arrows and Backspace still refer to them.
  *
- * A text can be open in any state, and leaves the state and the cursor as they are.
+ * A text can be open in any state. Opening it ends a score, and puts the cursor where scoring will go on.
  * At the cell of a text's marks, spans/marker.js takes the marking commands, and a score goes on to the text's first score.
  */
 
 import { Marker } from "../spans/marker.js";
 import { NO_ERRORS } from "../spans/spans.js";
 import { commentKey } from "./field-keys.js";
-import { MOVES } from "./moves.js";
+import { cellAfterText, MOVES } from "./moves.js";
 import { readScore, Refusal } from "./numbers.js";
 import {
   answersOfTwin,
@@ -24,7 +24,7 @@ import {
   pastedScores,
   scoreBefore,
 } from "./shortcuts.js";
-import { isQuick, TypedScore } from "./typed-score.js";
+import { decimalsAt, TypedScore } from "./typed-score.js";
 import { WordWatch } from "./words.js";
 
 /**
@@ -66,11 +66,13 @@ const READY = { name: "ready" };
 /** @type {Action[]} */
 const PAGE_ACTIONS = ["differences", "layout", "read", "guidelines", "keys"];
 /** @type {Action[]} Those that leave a score that is being typed as it is. */
-const ASIDE = [...PAGE_ACTIONS, "openText", "leaveText"];
+const ASIDE = [...PAGE_ACTIONS, "leaveText"];
+/** @type {Action[]} What follows them is text, and must reach its box even while a score is refused. */
+const OPENING = ["edit", "comment", "openText"];
 /** @type {Action[]} Those that leave a text open. */
 const WITHIN_TEXT = [...PAGE_ACTIONS, "reset", "undoOverwrite"];
 /** @type {Action[]} Those that a closed sheet still takes, besides the moves. */
-const READING = [...ASIDE, "goTo", "next", "enter", "enterUp", "escape", "edit", "comment"];
+const READING = [...ASIDE, ...OPENING, "goTo", "next", "enter", "enterUp", "escape"];
 /** @type {Action[]} Those that can be typed again one cell earlier, when a digit turns out to be a decimal. */
 const REPLAYABLE = ["digit", "repeat", "top", "next", "enter"];
 // Someone who types fast is several keys on before they see what was overwritten.
@@ -90,8 +92,10 @@ export class Entry {
   decimalOffer = null;
   /** @type {RatedText | null} */
   #justScored = null;
-  /** Whether the cursor is on the last cell only because it could not move on from it. */
+  /** Whether the cursor is on its cell only because there was none to move on to. */
   #isPastEnd = false;
+  /** Whether the rater put the cursor on its cell, or it came there by itself. */
+  #isChosen = false;
   #words = new WordWatch();
   /** @type {Step | null} */
   #textStep = null;
@@ -111,7 +115,7 @@ export class Entry {
     if (history.lastStep?.summary && !this.sheet.closed) this.overwrite = history.lastStep;
   }
 
-  /** The text that E, C and O act on. */
+  /** The text that E, C and Reset act on. */
   get subject() {
     return this.#justScored ?? this.cursor.ratedText;
   }
@@ -230,6 +234,9 @@ export class Entry {
         return this.#type(typed, typed.text.slice(0, -1));
       case "secondDecimal":
         return this.decimalOffer ? this.#takeSecondDecimal(this.decimalOffer) : undefined;
+      case "goTo":
+        if (!typed.isShortcut) return this.#finishBefore(typed, input);
+        return this.#betweenScores(input);
       case "setScore":
       case "undoOverwrite":
         this.#cancel(typed);
@@ -254,8 +261,7 @@ export class Entry {
     const { action } = input;
     if (!typed.finish()) {
       this.state = { name: "refused", typed };
-      // What follows E or C is text, and must reach its box.
-      return action === "edit" || action === "comment" ? this.#betweenScores(input) : undefined;
+      return OPENING.includes(action) ? this.#betweenScores(input) : undefined;
     }
     if (action in MOVES || action === "editScore") this.#place(typed.cell);
     else this.#moveOn(typed.cell, typed.cell, null);
@@ -284,7 +290,8 @@ export class Entry {
       case "almostTop":
         return this.#type(this.#newScore(), `${this.cursor.scale.highest - 1}.`);
       case "secondDecimal":
-        return this.decimalOffer ? this.#takeSecondDecimal(this.decimalOffer) : this.#hold(character);
+        if (this.decimalOffer) return this.#takeSecondDecimal(this.decimalOffer);
+        return this.#hasJustTakenTwoDecimals() ? undefined : this.#hold(character);
       case "stray":
         return this.#hold(character);
       case "editScore":
@@ -320,9 +327,7 @@ export class Entry {
       case "comment":
         return this.#openSubject(action, this.subject);
       case "openText":
-        this.marker.beginEdit();
-        this.openText = field ?? null;
-        return;
+        return this.#open(field ?? null);
       case "leaveText":
         return this.marker.endEdit(this.cursor);
       case "reset":
@@ -344,7 +349,7 @@ export class Entry {
       case "keys":
         return action;
       default:
-        return this.#place(MOVES[action](this.cursor, this.model, this.sheet) ?? this.cursor);
+        return this.#move(action);
     }
   }
 
@@ -355,8 +360,27 @@ export class Entry {
    */
   #meansNewScore(action, character) {
     if (action === "repeat") return character !== " ";
-    if (action === "point") return this.state.name !== "movedOn" || !this.state.typed;
+    if (action === "point") return !this.#wholeScoreJustTyped();
     return action === "digit" || action === "almostTop" || action === "paste";
+  }
+
+  /**
+   * Right after a score, the arrows move from that score.
+   * @param {keyof typeof MOVES} action
+   */
+  #move(action) {
+    const { state, model } = this;
+    if (state.name === "movedOn") {
+      if (action === "up" || action === "down") return this.#enter(action === "down" ? 1 : -1);
+      if (action === "left") return this.#place(model.cells[state.first.index - 1] ?? state.first);
+      if (action === "right") return this.#isPastEnd ? undefined : this.#place(this.cursor);
+    }
+    this.#place(MOVES[action](this.cursor, model, this.sheet) ?? this.cursor);
+  }
+
+  /** An M from habit then has nothing left to do. */
+  #hasJustTakenTwoDecimals() {
+    return this.state.name === "movedOn" && this.state.typed?.hasTwoDecimals;
   }
 
   #goOnToScores() {
@@ -409,6 +433,7 @@ export class Entry {
     this.state = READY;
     this.#justScored = null;
     this.#isPastEnd = false;
+    this.#isChosen = true;
   }
 
   /**
@@ -425,7 +450,7 @@ export class Entry {
   /**
    * @param {Cell} first Of the cells that were just filled.
    * @param {Cell} last
-   * @param {TypedScore | null} typed The score, if a decimal may still follow.
+   * @param {TypedScore | null} typed The score, if it was typed and has ended by itself.
    */
   #moveOn(first, last, typed) {
     const next = this.model.cells[last.index + 1];
@@ -433,15 +458,21 @@ export class Entry {
     this.state = { name: "movedOn", first, last, typed };
     this.#justScored = last.ratedText;
     this.#isPastEnd = !next;
+    this.#isChosen = false;
   }
 
   #refusePastEnd() {
-    if (this.#isPastEnd) throw new Refusal("That was the last cell. Submit, or choose a cell to change.");
+    if (!this.#isPastEnd) return;
+    const isLast = this.cursor === this.model.cells.at(-1);
+    const reason = isLast ? "That was the last cell." : "No cell is empty.";
+    throw new Refusal(`${reason} Submit, or choose a cell to change.`);
   }
 
   #newScore() {
     this.#refusePastEnd();
-    return new TypedScore(this.cursor, this.history, isQuick(this.cursor.scale) ? 1 : null);
+    const typed = new TypedScore(this.cursor, this.history, decimalsAt(this.model, this.sheet, this.cursor));
+    typed.hasRunOn = !this.#isChosen;
+    return typed;
   }
 
   /**
@@ -450,11 +481,11 @@ export class Entry {
    */
   #type(typed, text) {
     typed.write(text);
+    if (typed.hasRunOn && typed.step) this.#announce(typed.step, "Replaced");
     this.#place(typed.cell);
     if (typed.isComplete) {
-      const hasDecimal = text.includes(".");
-      this.#moveOn(typed.cell, typed.cell, hasDecimal ? null : typed);
-      if (hasDecimal && typed.decimals === 1) {
+      this.#moveOn(typed.cell, typed.cell, typed);
+      if (text.includes(".") && typed.decimals === 1) {
         this.decimalOffer = { typed, depth: this.history.depth, later: [] };
       }
     } else if (text) {
@@ -468,8 +499,14 @@ export class Entry {
     this.#place(typed.cell);
   }
 
+  /** The score that a point would still belong to. */
+  #wholeScoreJustTyped() {
+    const typed = this.state.name === "movedOn" ? this.state.typed : null;
+    return typed?.text.includes(".") ? null : typed;
+  }
+
   #point() {
-    const justTyped = this.state.name === "movedOn" ? this.state.typed : null;
+    const justTyped = this.#wholeScoreJustTyped();
     if (justTyped) return this.#type(justTyped, `${justTyped.text}.`);
     const whole = Math.floor(Number(this.sheet.get(this.cursor.field)));
     this.#type(this.#newScore(), `${whole}.`);
@@ -525,7 +562,7 @@ export class Entry {
   #hold(text, reason) {
     const typed = new TypedScore(this.cursor, this.history, null);
     this.#type(typed, text);
-    if (reason) typed.refusal = reason;
+    if (reason) typed.refuseShortcut(reason);
   }
 
   /**
@@ -534,7 +571,14 @@ export class Entry {
    * @param {string} verb
    */
   #applyShortcut(changes, verb) {
-    const step = this.history.change(changes);
+    this.#announce(this.history.change(changes), verb);
+  }
+
+  /**
+   * @param {Step} step
+   * @param {string} verb
+   */
+  #announce(step, verb) {
     step.summary = overwriteSummary(this.model, step, verb);
     if (step.summary) this.#offerUndo(step);
   }
@@ -583,8 +627,25 @@ export class Entry {
   #openSubject(kind, { segment, editField }) {
     if (!segment) throw new Refusal("Edits and comments belong to single segments.");
     if (kind === "edit" && !editField) throw new Refusal("Texts are only scored here, and not edited.");
+    this.#open(kind === "edit" ? editField : commentKey(segment.position));
+  }
+
+  /**
+   * The cursor moves at once, so that it shows where the keypad would write.
+   * @param {string | null} field
+   */
+  #open(field) {
     this.marker.beginEdit();
-    this.openText = kind === "edit" ? editField : commentKey(segment.position);
+    this.openText = field;
+    if (!field || this.typed || this.sheet.closed) return;
+    const cell = cellAfterText(this.model, this.sheet, field, this.cursor, this.#isChosen);
+    if (cell === this.cursor) return;
+    if (cell?.ratedText.editField === field) return this.#place(cell);
+    if (this.#isPastEnd) return;
+    this.cursor = cell ?? this.cursor;
+    this.state = READY;
+    this.#isPastEnd = !cell;
+    this.#isChosen = false;
   }
 
   /** @param {string | null} field */

@@ -36,7 +36,6 @@ const CHARACTERS = {
   s: "same",
   e: "edit",
   c: "comment",
-  o: "reset",
   n: "missing",
   d: "differences",
   l: "layout",
@@ -46,7 +45,7 @@ const CHARACTERS = {
 };
 
 /** @type {Record<string, Action>} */
-const WITH_CONTROL = { z: "undo", y: "redo", Home: "first", End: "last", Enter: "submit" };
+const WITH_CONTROL = { z: "undo", y: "redo", o: "reset", Home: "first", End: "last", Enter: "submit" };
 
 /**
  * For a character that is typed at a score.

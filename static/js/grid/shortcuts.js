@@ -52,6 +52,19 @@ export function scoreBefore({ cells }, sheet, index) {
 }
 
 /**
+ * Says what the text that is nearest to done still lacks.
+ * @param {Sheet} sheet
+ * @param {RatedText[]} ratedTexts None is done.
+ */
+function smallestGap(sheet, ratedTexts) {
+  const gaps = ratedTexts.map(({ cells }) => cells.filter((cell) => !isAnswered(sheet, cell)));
+  const [gap] = gaps.sort((first, second) => first.length - second.length);
+  const { label, cells } = gap[0].ratedText;
+  if (gap.length === cells.length) return `${label} is not rated yet.`;
+  return `${label} still lacks ${gap.map((cell) => cell.category.label).join(", ")}.`;
+}
+
+/**
  * Gives a text the scores and marks of another with the same wording. They are only ever taken, never pushed on others.
  * @param {Sheet} sheet
  * @param {RatedText} ratedText
@@ -61,7 +74,10 @@ export function answersOfTwin(sheet, ratedText) {
   if (!ratedText.twins.length) throw new Refusal("No other translation of this segment has the same text.");
   const twin = ratedText.twins.find((candidate) => isDone(sheet, candidate));
   const verb = ratedText.marksCell ? "Finish" : "Score";
-  if (!twin) throw new Refusal(`${verb} one of the identical translations first, then copy to this one.`);
+  if (!twin) {
+    const advice = `${verb} one of the identical translations first, then copy to this one.`;
+    throw new Refusal(`${smallestGap(sheet, ratedText.twins)} ${advice}`);
+  }
   return ratedText.cells.map(({ field, marks }, index) => {
     const twinsCell = twin.cells[index];
     const value = sheet.get(twinsCell.field);

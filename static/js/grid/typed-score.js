@@ -3,7 +3,7 @@
 import { readTypedScore, Refusal } from "./numbers.js";
 
 /**
- * @import {Cell, Scale} from "./model.js"
+ * @import {Cell, GridModel, Scale} from "./model.js"
  * @import {Step, UndoHistory} from "./history.js"
  */
 
@@ -15,12 +15,31 @@ export function isQuick(scale) {
   return scale.highest < 10;
 }
 
+/**
+ * After how many decimals a score in this cell is complete. Null waits for a separator.
+ * In or before a filled cell a digit that runs on would replace a score, so it is the second decimal.
+ * @param {GridModel} model
+ * @param {import("../saving/sheet.js").Sheet} sheet
+ * @param {Cell} cell
+ */
+export function decimalsAt({ cells }, sheet, cell) {
+  if (!isQuick(cell.scale)) return null;
+  const next = cells[cell.index + 1];
+  const nextScore = next?.marks ? next.ratedText.scoreCells[0] : next;
+  const isBesideScore = [cell, nextScore].some((near) => near && sheet.get(near.field) !== null);
+  return isBesideScore ? 2 : 1;
+}
+
 export class TypedScore {
   text = "";
   /** Why the text is no score, or empty. */
   refusal = "";
+  /** Whether the text is only the key of a shortcut that was refused. */
+  isShortcut = false;
+  /** Whether the cursor came to the cell by itself, so that replacing its score must be said. */
+  hasRunOn = false;
   /** @type {Step | null} */
-  #step = null;
+  step = null;
   #original;
 
   /**
@@ -47,8 +66,24 @@ export class TypedScore {
     return fraction === undefined || fraction.length >= this.decimals;
   }
 
+  get hasTwoDecimals() {
+    return /\.\d\d$/.test(this.text);
+  }
+
+  /** What the cell shows in place of its score, if anything. */
+  get shownText() {
+    return this.isShortcut ? undefined : this.text;
+  }
+
+  /** @param {string} reason */
+  refuseShortcut(reason) {
+    this.refusal = reason;
+    this.isShortcut = true;
+  }
+
   /** @param {string} text */
   write(text) {
+    this.isShortcut = false;
     this.text = text;
     this.#judge();
     // On a scale from 10, the 2 of 25 is no fault yet.
@@ -89,6 +124,6 @@ export class TypedScore {
 
   /** @param {import("../saving/storage.js").Value} value */
   #store(value) {
-    this.#step = this.history.change([[this.cell.field, value]], this.#step);
+    this.step = this.history.change([[this.cell.field, value]], this.step);
   }
 }

@@ -6,13 +6,13 @@
  * @typedef {{depth: number, cursor: Cell}} Start The undo history's depth and the cursor, before the first letter.
  */
 
-// T and one key beside its mark are a slip, and should not cost what T entered.
-const SHORTEST_WORD = 3;
+// T and one consonant or sign are a slip, and should not cost what T entered. T and a vowel are a word.
+const SLIP = /^.[b-df-hj-np-tv-xz\P{L}]?$/u;
 // No word begins with more shortcuts than this.
 const LONGEST_RUN = 5;
 
 export class WordWatch {
-  /** @type {{text: string, start: Start, hasStray: boolean} | null} */
+  /** @type {{text: string, start: Start, hasStray: boolean, lastAction: Input["action"]} | null} */
   #run = null;
 
   get isInRun() {
@@ -37,12 +37,15 @@ export class WordWatch {
     const isTopAgain = action === "top" && earlier?.text.endsWith(character);
     const isCapital = action === "stray" && /\p{Lu}/u.test(character);
     const continues = earlier && !isTopAgain && !isCapital && earlier.text.length <= LONGEST_RUN;
-    const run = continues ? earlier : { text: "", start: now, hasStray: false };
+    const run = continues ? earlier : { text: "", start: now, hasStray: false, lastAction: action };
+    // As a shortcut, A is followed by its decimal.
+    const isLetterAfterA = continues && isLetter && run.lastAction === "almostTop";
+    run.lastAction = action;
     run.text += character;
     run.hasStray ||= action === "stray";
-    // “to”, “so” and “a” are all shortcuts. Runs that are meant as shortcuts, such as T S, have no vowel.
-    const isEndedWord = character === " " && /[ao]/i.test(run.text);
-    if (isEndedWord || (run.hasStray && run.text.length >= SHORTEST_WORD)) return run;
+    // “a” and “ta” are all shortcuts. Runs that are meant as shortcuts, such as T S, have no vowel.
+    const isEndedWord = character === " " && /a/i.test(run.text);
+    if (isEndedWord || isLetterAfterA || (run.hasStray && !SLIP.test(run.text))) return run;
     if (isLetter) this.#run = run;
     return null;
   }

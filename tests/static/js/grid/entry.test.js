@@ -31,6 +31,12 @@ describe("a number lands whole in its cell", () => {
     { keys: "t\t4", scores: [6, 6, 4], cursorAt: 3 },
     { keys: "5\n4", scores: [5, null, null, null, 4], cursorAt: 5 },
     { keys: "5.2{ArrowLeft}{F2}5\t1", scores: [5.25, 1], cursorAt: 2 },
+    { keys: "5{ArrowRight}4{ArrowRight}3", scores: [5, 4, 3], cursorAt: 3 },
+    { keys: "5{ArrowRight}{ArrowRight}4", scores: [5, null, 4], cursorAt: 3 },
+    { keys: "5{ArrowDown}4", scores: [5, null, null, null, 4], cursorAt: 5 },
+    { keys: "{ArrowDown}5{ArrowUp}4", scores: [4, null, null, null, 5], cursorAt: 1 },
+    { keys: "\t5{ArrowLeft}4", scores: [4, 5], cursorAt: 1 },
+    { keys: "5{ArrowUp}4", scores: [5, 4], cursorAt: 2 },
     { keys: "1", highest: 10, scores: [1], cursorAt: 0 },
     { keys: "10 7\t1 0 ", highest: 10, scores: [10, 7, 1, 0], cursorAt: 4 },
     { keys: "100\t85 0\t12.25", highest: 100, scores: [100, 85, 0, 12.25], cursorAt: 3 },
@@ -92,8 +98,6 @@ describe("a refused number holds the cursor until it is mended", () => {
     { keys: "12.580", highest: 100, reason: /two decimals/ },
     { keys: "107", highest: 10, reason: /107 is not between/ },
     { keys: "2\t", lowest: 10, highest: 50, reason: /2 is not between/ },
-    { keys: " ", reason: /no score to repeat/ },
-    { keys: "s", reason: /same text/ },
   ];
   for (const { keys, reason, ...scale } of REFUSED) {
     test(`${JSON.stringify(keys)} on a scale up to ${scale.highest ?? 6}`, () => {
@@ -104,6 +108,24 @@ describe("a refused number holds the cursor until it is mended", () => {
       grid.send({ action: "paste", text: "3" });
       assert.match(grid.refusal(), reason);
       assert.deepEqual([grid.scores(), grid.entry.cursor.index, grid.requests], [[], 0, []]);
+    });
+  }
+
+  for (const [keys, reason] of [
+    [" ", /no score to repeat/],
+    ["s", /same text/],
+  ]) {
+    test(`a refused ${JSON.stringify(keys)} holds it against keys, shows nothing in the cell, and yields to a click`, () => {
+      const grid = typed(keys);
+      grid.press("Tab", "Enter", "ArrowRight", "Control+Enter");
+      grid.send({ action: "top" });
+      grid.send({ action: "paste", text: "3" });
+      assert.match(grid.refusal(), reason);
+      assert.deepEqual([grid.scores(), grid.entry.cursor.index, grid.requests], [[], 0, []]);
+      assert.equal(grid.entry.typed.shownText, undefined);
+      grid.click(1);
+      grid.type("4");
+      assert.deepEqual([grid.scores(), grid.refusal()], [[null, 4], ""]);
     });
   }
 
@@ -143,8 +165,29 @@ describe("a second decimal", () => {
     assert.equal(grid.entry.decimalOffer.typed.cell.index, 0);
   });
 
-  test("gives the next cell its earlier score back", () => {
-    assert.deepEqual(typed("123{Home}5.75m").scores(), [5.75, 2, 3]);
+  const BESIDE_SCORES = [
+    ["123{Home}5.75m", [5.75, 2, 3]],
+    ["444{Home}3,75\n", [3.75, 4, 4]],
+    ["444{Home}5.50", [5.5, 4, 4]],
+    ["444{Home}a75", [5.75, 4, 4]],
+    ["444{Home}3.7\t2", [3.7, 2, 4]],
+    ["4{Home}3.75", [3.75]],
+    ["\t4{Home}3.75", [3.75, 4]],
+  ];
+  for (const [keys, scores] of BESIDE_SCORES) {
+    test(`needs no M in or before a filled cell: ${JSON.stringify(keys)}`, () => {
+      const grid = typed(keys);
+      assert.deepEqual([grid.scores(), grid.refusal()], [scores, ""]);
+    });
+  }
+
+  test("a digit that runs on into a filled cell says what it replaced", () => {
+    const grid = typed("444{Home}3.75");
+    assert.equal(grid.entry.overwrite, null);
+    grid.type("1");
+    assert.equal(grid.entry.overwrite.summary, "Replaced the 4 in Segment 1, A, Overall.");
+    grid.send({ action: "undoOverwrite" });
+    assert.deepEqual(grid.scores(), [3.75, 4, 4]);
   });
 });
 
@@ -178,6 +221,7 @@ describe("typing meant as text never runs as commands", () => {
     "too long",
     "the end",
     "oh, 4 too",
+    ...["ok", "to", "no", "so", "do", "at", "as", "an", "tu", "ty"],
   ]) {
     test(`“${prose}” outside a text is refused, and changes nothing`, () => {
       const grid = typed("54e!{Escape}32{Home}");
@@ -205,7 +249,56 @@ describe("typing meant as text never runs as commands", () => {
   });
 });
 
-describe("E, C and O act on the text just scored", () => {
+describe("where scoring goes on after a text", () => {
+  function edit(grid, field) {
+    grid.send({ action: "openText", field });
+    grid.type("!");
+  }
+
+  test("at the first empty cell of a text that lacks scores, by key or keypad", () => {
+    for (const leave of [["Tab"], []]) {
+      const grid = typed("54{Home}");
+      edit(grid, "edit/2/2");
+      grid.press(...leave);
+      grid.send({ action: "digit", character: "1" });
+      assert.deepEqual(grid.scores(), [5, 4, null, null, null, null, 1]);
+    }
+  });
+
+  for (const field of ["edit/1/2", "comment/2"]) {
+    test(`at an empty cell, if the cursor was left on a score before ${field}`, () => {
+      const grid = typed("5432{Control+Home}");
+      edit(grid, field);
+      grid.type("\t1");
+      assert.deepEqual(grid.scores(), [5, 4, 3, 2, 1]);
+    });
+  }
+
+  test("at a score of that text which the rater has just chosen", () => {
+    assert.deepEqual(typed("5432{Control+Home}e!\t1").scores(), [1, 4, 3, 2]);
+  });
+
+  test("not at a score that the cursor reached by itself", () => {
+    assert.deepEqual(typed("5432{Control+Home}1e!\t0").scores(), [1, 4, 3, 2, 0]);
+  });
+
+  test("nowhere, if no cell is empty", () => {
+    const grid = typed("tttttt{Control+Home}");
+    edit(grid, "edit/2/2");
+    grid.type("\t1");
+    assert.deepEqual(grid.scores(), Array(12).fill(6));
+    assert.match(grid.refusal(), /choose a cell/);
+  });
+
+  test("a click on a text ends the open score", () => {
+    const grid = typed("5", { highest: 100 });
+    edit(grid, "edit/1/1");
+    grid.type("\t8");
+    assert.deepEqual(grid.scores(), [5, 8]);
+  });
+});
+
+describe("E, C and Reset act on the text just scored", () => {
   const OPENED = [
     ["54e", "edit/1/1"],
     ["te", "edit/1/1"],
@@ -226,8 +319,8 @@ describe("E, C and O act on the text just scored", () => {
     assert.equal(typed("50 40 e", { highest: 100 }).entry.openText, "edit/1/1");
   });
 
-  test("O resets it", () => {
-    assert.equal(typed("e!{Escape}54o").sheet.get("edit/1/1"), null);
+  test("Ctrl+O resets it", () => {
+    assert.equal(typed("e!{Escape}54{Control+o}").sheet.get("edit/1/1"), null);
   });
 });
 
@@ -254,6 +347,7 @@ describe("shortcuts", () => {
   test("a text takes its twin's scores once that has all, and never pushes its own", () => {
     const texts = [["Same.", "Same."]];
     assert.match(typed("s", { texts }).refusal(), /Score one of the identical/);
+    assert.match(typed("4\t\ts", { texts }).refusal(), /Segment 1, A still lacks Overall/);
     assert.deepEqual(typed("45s", { texts }).scores(), [4, 5, 4, 5]);
     assert.deepEqual(typed("453{Home}s", { texts }).scores(), [4, 5, 3]);
   });

@@ -52,6 +52,7 @@ class Rater {
   /** The index of the cell that the next score is meant for. */
   place = 0;
   justScored = null;
+  isChosen = false;
 
   constructor(seed) {
     this.dice = new Dice(seed);
@@ -74,6 +75,11 @@ class Rater {
     for (const cell of cells) this.meant[cell.field] = score;
     this.justScored = cells[0].ratedText;
     this.place = cells.at(-1).index + 1;
+    this.isChosen = false;
+  }
+
+  isEmpty(cell) {
+    return !(cell.field in this.meant);
   }
 
   score() {
@@ -82,10 +88,12 @@ class Rater {
     const decimals = whole === this.highest ? "" : dice.pick(["", "", "5", "7", "25", "09"]);
     const point = decimals ? dice.pick([".", ","]) : "";
     const keys = [...`${whole}${point}${decimals}`];
-    if (decimals.length === 2 && !this.needsSeparator) keys.splice(dice.pick([3, 4]), 0, "m");
+    const isBesideScores = this.cells.slice(this.place, this.place + 2).some((cell) => !this.isEmpty(cell));
+    const pressesM = !this.needsSeparator && (!isBesideScores || dice.oneIn(2));
+    if (decimals.length === 2 && pressesM) keys.splice(dice.pick([3, 4]), 0, "m");
     this.press(...keys);
     if (this.needsSeparator) this.press(dice.pick(["Tab", " "]));
-    else if (dice.oneIn(3)) this.press("Tab");
+    else if (dice.oneIn(3) || (isBesideScores && decimals.length === 1)) this.press("Tab");
     const score = Number(`${whole}.${decimals}`);
     this.mean([this.cells[this.place]], score);
     if (dice.oneIn(5) && this.place < this.cells.length) this.fill(" ", score);
@@ -100,6 +108,7 @@ class Rater {
   click() {
     this.place = this.dice.between(0, this.cells.length - 1);
     this.justScored = null;
+    this.isChosen = true;
     this.grid.click(this.place);
   }
 
@@ -121,6 +130,22 @@ class Rater {
     const prose = this.prose();
     this.press(...prose, dice.pick(["Escape", "Tab", "Control+Enter"]));
     this.meant[field] = (this.meant[field] ?? (isEdit ? ratedText.text : "")) + prose;
+    this.goOnAfter(isEdit ? ratedText.cells : grid.model.cellsOfRow(ratedText.row), isEdit);
+  }
+
+  goOnAfter(ownCells, isEdit) {
+    const cell = this.cells[this.place];
+    const gap = isEdit && ownCells.find((own) => this.isEmpty(own));
+    if (gap) {
+      if (ownCells.includes(cell) && this.isEmpty(cell)) return;
+      this.place = gap.index;
+      this.justScored = null;
+      this.isChosen = true;
+    } else if (!this.isEmpty(cell) && !(this.isChosen && ownCells.includes(cell))) {
+      const onward = [...this.cells.slice(this.place), ...this.cells];
+      this.place = onward.find((next) => this.isEmpty(next))?.index ?? this.cells.length;
+      this.isChosen = false;
+    }
   }
 
   /** Types what cannot be a score, goes on without looking, and only then sees the refusal. */
@@ -136,6 +161,7 @@ class Rater {
     assert.deepEqual(grid.sheet.entered(), this.meant);
     this.press(dice.pick(["Escape", "Delete"]));
     this.justScored = null;
+    this.isChosen = true;
   }
 
   act() {

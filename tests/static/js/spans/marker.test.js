@@ -188,7 +188,7 @@ test("a change inside a mark is its correction, and Reset and Undo take the edit
   grid.edit("The cat lay on a rug.");
   const corrections = () => grid.stored().map(({ correction }) => correction);
   assert.deepEqual(corrections(), ["cat lay on", "rug"]);
-  grid.press("Escape", "o");
+  grid.press("Escape", "Control+o");
   assert.deepEqual(corrections(), [null]);
   grid.press("Control+z");
   assert.deepEqual(corrections(), ["cat lay on", "rug"]);
