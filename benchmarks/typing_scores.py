@@ -63,6 +63,16 @@ def texts_by_segment(entry: Entry, columns: list[str]) -> list[list[str]]:
     ]
 
 
+def with_skips(keys: list[str]) -> list[str]:
+    """Right after a score an arrow only leaves that score, so skipping a cell takes a second one."""
+    pressed: list[str] = []
+    for key in keys:
+        if key == "ArrowRight" and pressed and pressed[-1] != key:
+            pressed.append(key)
+        pressed.append(key)
+    return pressed
+
+
 def keys_of_document(entry: Entry, columns: list[str]) -> list[str]:
     texts = texts_by_segment(entry, columns)
     all_scores = scores_by_text(entry, columns)
@@ -77,7 +87,7 @@ def keys_of_document(entry: Entry, columns: list[str]) -> list[str]:
         else:
             keys += keys_of_text(scores, last)
         last = next((score for score in reversed(scores) if score is not None), last)
-    return keys
+    return with_skips(keys)
 
 
 def expected_rows(entry: Entry, name: str) -> ScoreRows:

@@ -73,6 +73,17 @@ def test_no_meaning_is_clipped_and_no_two_heads_are_alike(site):
     expect(page.locator("#column-heads .scores span")).to_have_text(["TeAc", "TeCo"])
 
 
+def test_tips_on_a_phone_leave_the_room_to_the_texts(site):
+    grid = site.grid(rows_of(150, 2), PHONE)
+    page = grid.page
+    assert page.locator("#first-keys").bounding_box()["height"] < 60
+    grid.type("t4.5")
+    expect(page.locator("#outcome")).to_contain_text("One decimal ends a score.")
+    expect(page.get_by_role("button", name="Add a second decimal", exact=True)).to_be_in_viewport(ratio=1)
+    expect(page.locator("#remark")).to_be_empty()
+    expect(page.locator("#first-keys")).to_be_hidden()
+
+
 def test_the_whole_journey_by_touch_alone_on_a_phone(site):
     rows = [["source", "A", "B"], ["Ja.", "Yes.", "Yeah."], ["Nein.", "No.", "Nope."]]
     grid = site.grid(rows, PHONE, rubric=Rubric.from_lines("Meaning\nOverall"))
@@ -83,10 +94,8 @@ def test_the_whole_journey_by_touch_alone_on_a_phone(site):
             page.get_by_role("button", name=name, exact=True).first.tap()
 
     tap("More", "Guidelines", "Close")
-    tap(
-        "5", "4", "Decimal point", "5", "Got it", "3", "Decimal point", "2", "5", "Make it 3.25 (M)", "Repeat"
-    )
-    tap("7", "Top", "Clear it (Esc)", "Previous segment", "Translation 2")
+    tap("5", "4", "Decimal point", "5", "3", "Decimal point", "2", "5", "Make it 3.25", "Repeat")
+    tap("7", "Top", "Clear it", "Previous segment", "Translation 2")
     field(page, "edit/1/2").tap()
     page.keyboard.insert_text(" Sure.")
     edited = field(page, "edit/1/2").input_value()

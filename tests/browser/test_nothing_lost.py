@@ -88,7 +88,7 @@ def test_an_expired_sign_in(grid, loss):
     assert_arrived_once(grid)
 
 
-@pytest.mark.parametrize(("choice", "kept"), [("Keep what I typed here", 2), ("Keep the other", 5)])
+@pytest.mark.parametrize(("choice", "kept"), [("Keep the unsaved value", 2), ("Keep the saved value", 5)])
 def test_two_tabs_never_overwrite_each_other_silently(grid, choice, kept):
     second = start(grid.page.context.new_page(), grid.link)
     second.wait_for_load_state("networkidle")

@@ -130,3 +130,20 @@ def test_a_rater_is_asked_to_add_rework_to_the_minutes_stated(site):
     grid.page.get_by_role("button", name="Add").click()
     expect_submitted(grid.page)
     assert grid.stored()["minutes"] >= 9
+
+
+def test_minutes_far_below_the_measured_time_are_questioned(site):
+    work = studies.first_work(studies.make_project([["source", "A"], ["Ja.", "Yes."]]))
+    studies.enter(work, {"active": 240})
+    grid = site.grid_of(work)
+    page = grid.page
+    grid.type("tt")
+    page.get_by_label("Minutes spent").fill("1.30")
+    press(page, "Control+Enter")
+    expect(page.locator("#submitting")).to_contain_text("You stated 1.3 minutes")
+    page.get_by_role("button", name="Change the minutes").click()
+    expect(page.get_by_label("Minutes spent")).to_be_focused()
+    press(page, "Control+Enter")
+    page.get_by_role("button", name="Submit with the measured time").click()
+    expect_submitted(page)
+    assert "minutes" not in grid.stored()

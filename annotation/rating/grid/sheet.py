@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, cast
 
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from annotation.common.cleaning import check_text
 from annotation.common.errors import Refused
@@ -39,6 +40,7 @@ CLOSED_BECAUSE: dict[str, str] = {
     AssignmentStatus.SUBMITTED: "This document has been submitted. Your coordinator can reopen it.",
     AssignmentStatus.WITHDRAWN: "Your coordinator has taken this document back.",
 }
+RETRACTABLE = "This document has been submitted. For a few minutes you can take it back under “My work”."
 RATING_VALUES = ("position", "column", "scores", "post_edit", "spans", "seen_source", "seen_text")
 CORRECTED = "This text has been corrected, and is to be rated anew."
 
@@ -72,6 +74,14 @@ def _positions_by_kind(keys: Iterable[str]) -> dict[FieldKind, set[int]]:
     return positions
 
 
+def _why_closed(assignment: Assignment, project: Project) -> str:
+    deadline = assignment.retractable_until
+    is_recent = deadline is not None and deadline > timezone.now()
+    if assignment.status == AssignmentStatus.SUBMITTED and is_recent and not project.halted:
+        return RETRACTABLE
+    return CLOSED_BECAUSE.get(assignment.status) or project.halted
+
+
 class RatingSheet:
     def __init__(
         self, columns: list[Column], project: Project, fields: Collection[str] | None = None
@@ -84,7 +94,7 @@ class RatingSheet:
         self.categories = self.rubric.keys
         self.total_categories = self.categories if self.protocol.has_document_scores else []
         self.name = sheet_name(assignment)
-        self.closed = CLOSED_BECAUSE.get(assignment.status) or project.halted
+        self.closed = _why_closed(assignment, project)
         self.columns = {column.number: column for column in columns}
         self.changed: set[str] = set()
         # What the page or file that writes now has before it, where that has been corrected since.

@@ -63,6 +63,7 @@ def submit(request: HttpRequest, access: Access, key: str) -> Mapping[str, objec
         return {
             "values": sheet.entered(),
             "digest": sheet.digest(),
+            "measured_minutes": (sheet.assignment.active_seconds or 0) / 60,
             "unstated_minutes": submitting.unstated_minutes(sheet),
         }
     if submitting.submit(access.rater, key, request.GET.get("digest")).is_practice:

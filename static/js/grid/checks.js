@@ -1,4 +1,4 @@
-/** Scores that may be slips. They are pointed out at submit, and never block it. */
+/** Scores and minutes that may be slips. They are pointed out at submit, and never block it. */
 
 /**
  * @import {GridModel, RatedText} from "./model.js"
@@ -57,4 +57,18 @@ function doubtAboutMarks({ marksCell, scoreCells }, sheet) {
 export function doubts(model, sheet) {
   const ratedTexts = model.rows.flat().filter((ratedText) => ratedText !== null);
   return ratedTexts.map((ratedText) => doubtAbout(ratedText, model, sheet)).filter((doubt) => doubt !== null);
+}
+
+// Work away from the page is common, so only much more than was measured is doubted.
+const MOST_TIMES_MEASURED = 3;
+const MOST_MINUTES_AWAY = 60;
+
+/**
+ * Whether the stated minutes look like a slip, such as 1.30 for an hour and a half.
+ * @param {number} stated
+ * @param {number} measured
+ */
+export function areMinutesDoubtful(stated, measured) {
+  const isFarAbove = stated > measured * MOST_TIMES_MEASURED && stated > measured + MOST_MINUTES_AWAY;
+  return stated <= measured / 2 || isFarAbove;
 }

@@ -73,6 +73,7 @@ function act(input) {
   markPanel?.revealMark();
   markPanel?.place();
   messages.draw();
+  if (entry.subject !== entry.cursor.ratedText) document.body.classList.toggle("has-rated", true);
   if (request) requests[request](input);
 }
 

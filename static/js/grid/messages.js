@@ -10,9 +10,21 @@ import { isPreferred, prefer } from "./preferences.js";
 
 const GAP = 6;
 
+/**
+ * A button that names its key only where there is a keyboard.
+ * @param {string} label
+ * @param {string} key
+ * @param {() => void} action
+ */
+function buttonWithKey(label, key, action) {
+  const element = button("", action);
+  element.append(make("span", {}, label, make("span", { className: "with-keys" }, ` (${key})`)));
+  return element;
+}
+
 /** @param {DecimalOffer} offer */
 function offerLabel({ typed, later }) {
-  return later.length ? `Make it ${typed.text}${later[0].character} (M)` : "Add a second decimal (M)";
+  return later.length ? `Make it ${typed.text}${later[0].character}` : "Add a second decimal";
 }
 
 export class Messages {
@@ -38,10 +50,13 @@ export class Messages {
   draw() {
     const { typed, message, decimalOffer, overwrite } = this.entry;
     const offer = decimalOffer
-      ? [button(offerLabel(decimalOffer), () => this.act({ action: "secondDecimal" }))]
+      ? [buttonWithKey(offerLabel(decimalOffer), "M", () => this.act({ action: "secondDecimal" }))]
       : [];
+    const explainsDecimals = decimalOffer && !this.#knowsDecimals;
+    // With one translation at a time, a callout would cover the text that is being rated.
+    const explainsAtFoot = explainsDecimals && this.cursor.layout.isSingle;
     if (typed?.refusal) {
-      const clear = button("Clear it (Esc)", () => this.act({ action: "escape" }));
+      const clear = buttonWithKey("Clear it", "Esc", () => this.act({ action: "escape" }));
       const choices = decimalOffer?.later.length === typed.text.length ? [...offer, clear] : [clear];
       this.#callOut(this.cursor.view.input(typed.cell), "error", typed.refusal, [
         "The cursor waits here.",
@@ -49,7 +64,7 @@ export class Messages {
       ]);
     } else if (message?.kind === "refusal") {
       this.#callOut(this.cursor.element, "error", message.text, []);
-    } else if (decimalOffer && !this.#knowsDecimals) {
+    } else if (explainsDecimals && !explainsAtFoot) {
       this.#explainDecimals(decimalOffer, offer);
     } else {
       this.#hideCallout();
@@ -57,6 +72,8 @@ export class Messages {
 
     if (message?.kind === "note") {
       this.say(message.text);
+    } else if (!this.#anchor && explainsAtFoot && decimalOffer.later.length <= 1) {
+      this.say("One decimal ends a score.", ...offer);
     } else if (!this.#anchor && decimalOffer?.later.length === 1) {
       this.say(...offer);
     } else if (overwrite) {

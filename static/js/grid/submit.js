@@ -4,7 +4,7 @@ import { button, byId, counted, make } from "../dom.js";
 import { request } from "../http.js";
 import { valueInWords } from "../saving/problems.js";
 import { differingFields } from "../saving/sheet.js";
-import { doubts } from "./checks.js";
+import { areMinutesDoubtful, doubts } from "./checks.js";
 import { MINUTES_KEY } from "./field-keys.js";
 import { isAnswered } from "./shortcuts.js";
 
@@ -174,7 +174,45 @@ export class Submission {
     }
     if (differingFields(this.#seen, data.values).length) return this.#stop(turn, NOT_SENT);
     if (data.unstated_minutes) return this.#askAboutMinutes(data.unstated_minutes, data.digest);
+    const stated = this.sheet.get(MINUTES_KEY);
+    if (stated !== null && areMinutesDoubtful(Number(stated), data.measured_minutes)) {
+      return this.#doubtMinutes(Number(stated), data.measured_minutes, data.digest);
+    }
     await this.#post(turn, data.digest);
+  }
+
+  /** @param {number | null} minutes */
+  #sendWithMinutes(minutes) {
+    this.sheet.set(MINUTES_KEY, minutes);
+    this.#seen = this.sheet.entered();
+    this.#send();
+  }
+
+  /**
+   * @param {number} stated
+   * @param {number} measured
+   * @param {string} digest
+   */
+  #doubtMinutes(stated, measured, digest) {
+    const change = () => {
+      this.#dialog.close();
+      this.goTo(this.model.cells[this.model.cells.length - 1]);
+      byId("minutes").focus();
+    };
+    const keep = () => this.#post(this.#ask("Submitting…", "", [], []), digest);
+    const measuredInWords =
+      measured < 1 ? "less than a minute" : `about ${counted(Math.round(measured), "minute")}`;
+    this.#ask(
+      "Are the minutes right?",
+      `You stated ${counted(stated, "minute")}, and this page measured ${measuredInWords}. ` +
+        "The minutes that you state count in place of the measured time. Write an hour and a half as 90 or 1:30.",
+      [],
+      [
+        button("Change the minutes", change, "primary"),
+        button("Submit with the measured time", () => this.#sendWithMinutes(null), ""),
+        button(`Submit with ${stated}`, keep, ""),
+      ],
+    );
   }
 
   /**
@@ -184,11 +222,7 @@ export class Submission {
   #askAboutMinutes(unstated, digest) {
     const stated = Number(this.sheet.get(MINUTES_KEY));
     const more = counted(unstated, "minute");
-    const add = () => {
-      this.sheet.set(MINUTES_KEY, stated + unstated);
-      this.#seen = this.sheet.entered();
-      this.#send();
-    };
+    const add = () => this.#sendWithMinutes(stated + unstated);
     const keep = () => this.#post(this.#ask("Submitting…", "", [], []), digest);
     this.#ask(
       "Add the time of this further work?",

@@ -95,8 +95,7 @@ export class Outbox extends EventTarget {
     for (const change of this.pending) {
       const isStored = stored.delete(this.storage.keyOf(change));
       // This page's own change may never have been stored, and sending it again does no harm.
-      const isOwn = change.writer === this.#writer;
-      const mustStay = isOwn && (this.storage.hasFailed || !this.held.has(change));
+      const mustStay = this.isOwn(change) && (this.storage.hasFailed || !this.held.has(change));
       if (!isStored && !mustStay) gone.push(change);
     }
     this.#drop(gone);
@@ -139,6 +138,14 @@ export class Outbox extends EventTarget {
    */
   ofField(sheetUrl, field) {
     return this.pending.filter((change) => change.field === field && change.sheetUrl === sheetUrl);
+  }
+
+  /**
+   * Whether it was made on this page, and not in another tab or before a reload.
+   * @param {PendingChange} change
+   */
+  isOwn(change) {
+    return change.writer === this.#writer;
   }
 
   /** The pending changes that a person would miss. */

@@ -73,16 +73,34 @@ function notice(tone, ...children) {
 }
 
 /**
+ * Any tab may send another's change, and then the saved value may be the one that was typed here.
+ * @param {Outbox} outbox
+ * @param {PendingChange[]} changes
+ */
+export function choiceLabels(outbox, changes) {
+  const areOwn = changes.every((change) => outbox.isOwn(change));
+  if (changes.length === 1) {
+    return areOwn
+      ? { unsaved: "Keep what I typed here", saved: "Keep the other" }
+      : { unsaved: "Keep the unsaved value", saved: "Keep the saved value" };
+  }
+  return areOwn
+    ? { unsaved: "Keep all that I typed here", saved: "Keep all the others" }
+    : { unsaved: "Keep all the unsaved values", saved: "Keep all the saved values" };
+}
+
+/**
  * @param {Outbox} outbox
  * @param {Conflict} conflict
  */
 function choiceBetween(outbox, { change, saved }) {
+  const labels = choiceLabels(outbox, [change]);
   return make(
     "div",
     { className: "versions" },
-    button("Keep what I typed here", () => outbox.choose(change, saved, true)),
+    button(labels.unsaved, () => outbox.choose(change, saved, true)),
     valueElement("span", change.field, change.new),
-    button("Keep the other", () => outbox.choose(change, saved, false)),
+    button(labels.saved, () => outbox.choose(change, saved, false)),
     valueElement("span", change.field, saved),
   );
 }
@@ -107,6 +125,10 @@ function conflictNotice(outbox, conflicts, isListOpen) {
     make("p", {}, `${conflict.change.title}: ${conflict.change.label}`),
     choiceBetween(outbox, conflict),
   ]);
+  const labels = choiceLabels(
+    outbox,
+    conflicts.map(({ change }) => change),
+  );
   const summary = make("summary", {}, "Compare them, and choose one by one");
   return notice(
     "warning",
@@ -114,8 +136,8 @@ function conflictNotice(outbox, conflicts, isListOpen) {
       "p",
       { className: "actions" },
       make("strong", {}, `${conflicts.length} values were ${elsewhere}.`),
-      button("Keep all that I typed here", () => chooseForAll(true)),
-      button("Keep all the others", () => chooseForAll(false)),
+      button(labels.unsaved, () => chooseForAll(true)),
+      button(labels.saved, () => chooseForAll(false)),
     ),
     make("details", { className: "conflicts", open: isListOpen }, summary, ...choices),
   );

@@ -72,6 +72,12 @@ def test_work_that_was_reopened_stays_done_once_when_its_second_submission_is_re
     assert (submitted.status, submitted.submitted_at) == ("started", first_time)
 
 
+def test_a_closed_sheet_says_who_can_open_it_now(submitted):
+    assert "you can take it back" in submitting.own_sheet(submitted.member, submitted.key).closed
+    Assignment.objects.update(retractable_until=timezone.now())
+    assert "Your coordinator can reopen it" in submitting.own_sheet(submitted.member, submitted.key).closed
+
+
 def test_the_offer_ends_after_ten_minutes(submitted):
     assert submitted.retractable_until - submitted.submitted_at == timedelta(minutes=10)
     Assignment.objects.update(retractable_until=timezone.now())

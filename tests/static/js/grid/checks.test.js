@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { doubts } from "../../../../static/js/grid/checks.js";
+import { areMinutesDoubtful, doubts } from "../../../../static/js/grid/checks.js";
 import { makeGrid } from "../support/grid.js";
 
 const CASES = [
@@ -18,5 +18,19 @@ for (const { style, overall, edit, expected } of CASES) {
     const { model, sheet } = makeGrid({ texts: [["One.", null]], values });
     const messages = doubts(model, sheet).map(({ doubt }) => doubt);
     assert.deepEqual(messages, expected);
+  });
+}
+
+const MINUTES = [
+  [1.3, 80, true],
+  [0, 0, true],
+  [450, 45, true],
+  [30, 45, false],
+  [45, 5, false],
+  [200, 100, false],
+];
+for (const [stated, measured, expected] of MINUTES) {
+  test(`${stated} minutes stated and ${measured} measured`, () => {
+    assert.equal(areMinutesDoubtful(stated, measured), expected);
   });
 }
