@@ -1,7 +1,7 @@
 import { make } from "../dom.js";
 
 /**
- * @import {Action} from "./entry.js"
+ * @import {Action} from "./inputs.js"
  * @import {RatedText} from "./model.js"
  */
 

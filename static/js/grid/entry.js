@@ -14,6 +14,7 @@
 import { Marker } from "../spans/marker.js";
 import { NO_ERRORS } from "../spans/spans.js";
 import { commentKey } from "./field-keys.js";
+import { ASIDE, OPENING, PAGE_ACTIONS, READING, REPLAYABLE, WITHIN_TEXT } from "./inputs.js";
 import { cellAfterText, MOVES } from "./moves.js";
 import { readScore, Refusal } from "./numbers.js";
 import {
@@ -31,27 +32,12 @@ import { WordWatch } from "./words.js";
  * @import {Cell, GridModel, RatedText} from "./model.js"
  * @import {Step, UndoHistory} from "./history.js"
  * @import {MarkCommand} from "../spans/marker.js"
+ * @import {Action, Input, Request} from "./inputs.js"
  * @import {Changes} from "./shortcuts.js"
  *
  * @typedef {{name: "ready"}} Ready
  * @typedef {{name: "typing" | "refused", typed: TypedScore}} Typing
  * @typedef {{name: "movedOn", first: Cell, last: Cell, typed: TypedScore | null}} MovedOn
- *
- * @typedef {"submit" | "leaveGrid" | "differences" | "layout" | "read" | "guidelines" | "keys"} Request What only the page can do.
- * @typedef {"digit" | "point" | "stray" | "almostTop" | "secondDecimal" | "editScore" | "setScore"} ScoreAction
- * @typedef {"repeat" | "top" | "same" | "paste" | "clear" | "backspace" | "undo" | "redo" | "undoOverwrite"} Shortcut
- * @typedef {"edit" | "comment" | "reset" | "openText" | "leaveText"} TextAction
- * @typedef {keyof typeof MOVES | "goTo" | "next" | "enter" | "enterUp" | "escape"} MoveAction
- * @typedef {"mark" | "noErrors" | "keepMarks"} MarkAction
- * @typedef {Request | ScoreAction | MarkAction | Shortcut | TextAction | MoveAction} Action
- *
- * @typedef {object} Input
- * @property {Action} action
- * @property {string} [character] What was typed, if the input is a character.
- * @property {Cell} [cell] What was pointed at.
- * @property {MarkCommand} [command]
- * @property {string} [field] The text to open.
- * @property {string} [text] What is pasted, or the whole score that a control such as a slider sets.
  *
  * @typedef {{kind: "refusal" | "note", text: string}} Message
  *
@@ -63,18 +49,6 @@ import { WordWatch } from "./words.js";
 
 /** @type {Ready} */
 const READY = { name: "ready" };
-/** @type {Action[]} */
-const PAGE_ACTIONS = ["differences", "layout", "read", "guidelines", "keys"];
-/** @type {Action[]} Those that leave a score that is being typed as it is. */
-const ASIDE = [...PAGE_ACTIONS, "leaveText"];
-/** @type {Action[]} What follows them is text, and must reach its box even while a score is refused. */
-const OPENING = ["edit", "comment", "openText"];
-/** @type {Action[]} Those that leave a text open. */
-const WITHIN_TEXT = [...PAGE_ACTIONS, "reset", "undoOverwrite"];
-/** @type {Action[]} Those that a closed sheet still takes, besides the moves. */
-const READING = [...ASIDE, ...OPENING, "goTo", "next", "enter", "enterUp", "escape"];
-/** @type {Action[]} Those that can be typed again one cell earlier, when a digit turns out to be a decimal. */
-const REPLAYABLE = ["digit", "repeat", "top", "next", "enter"];
 // Someone who types fast is several keys on before they see what was overwritten.
 const INPUTS_TO_NOTICE = 14;
 

@@ -4,7 +4,8 @@ import { targetOf } from "../dom.js";
 import { inputOfCharacter, inputOfKey } from "./keys.js";
 
 /**
- * @import {Action, Entry, Input} from "./entry.js"
+ * @import {Entry} from "./entry.js"
+ * @import {Action, Input} from "./inputs.js"
  * @import {GridView} from "./view.js"
  * @typedef {(input: Input) => void} Act
  */

@@ -4,7 +4,7 @@ import { byId, make, targetOf } from "../dom.js";
 import { isQuick } from "./typed-score.js";
 
 /**
- * @import {Action} from "./entry.js"
+ * @import {Action} from "./inputs.js"
  * @import {Rubric} from "./model.js"
  */
 

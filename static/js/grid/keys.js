@@ -4,7 +4,7 @@ import { digitOf, latinKey } from "../keyboard.js";
 import { isComposing } from "../text/editable.js";
 import { withPlainDigits } from "./numbers.js";
 
-/** @import {Action, Input} from "./entry.js" */
+/** @import {Action, Input} from "./inputs.js" */
 
 /** @type {Record<string, Action>} */
 const NAMED = {

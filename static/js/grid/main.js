@@ -29,7 +29,7 @@ import { listenToSliders } from "./slider.js";
 import { Submission } from "./submit.js";
 import { GridView } from "./view.js";
 
-/** @import {Input, Request} from "./entry.js" */
+/** @import {Input, Request} from "./inputs.js" */
 
 /** @type {import("./model.js").GridData} */
 const data = JSON.parse(byId("page-data").textContent ?? "");

@@ -5,7 +5,8 @@ import { isPreferred, prefer } from "./preferences.js";
 
 /**
  * @import {Cursor} from "./cursor.js"
- * @import {DecimalOffer, Input} from "./entry.js"
+ * @import {DecimalOffer} from "./entry.js"
+ * @import {Input} from "./inputs.js"
  */
 
 const GAP = 6;

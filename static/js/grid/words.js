@@ -1,7 +1,7 @@
 /** Tells a word that has missed its box from shortcuts in a row, which are letters too. */
 
 /**
- * @import {Input} from "./entry.js"
+ * @import {Input} from "./inputs.js"
  * @import {Cell} from "./model.js"
  * @typedef {{depth: number, cursor: Cell}} Start The undo history's depth and the cursor, before the first letter.
  */

@@ -6,7 +6,8 @@ import { isComposing } from "../text/editable.js";
 import { hasCategories, severitiesOf } from "./spans.js";
 
 /**
- * @import {Entry, Input} from "../grid/entry.js"
+ * @import {Entry} from "../grid/entry.js"
+ * @import {Input} from "../grid/inputs.js"
  * @import {MarkCommand, Marker} from "./marker.js"
  * @typedef {NonNullable<Marker["open"]>} OpenMark
  */
