@@ -270,14 +270,21 @@ class Translation(models.Model):
 
 
 class TranslatedSegment(models.Model):
-    """An empty text is a system's empty output, which is judged and scored. A missing text has no row."""
+    """A missing text has no row. An empty one that is not joined is a system's output, and is judged."""
 
     translation = models.ForeignKey(Translation, models.CASCADE, related_name="texts", db_index=False)
     segment = models.ForeignKey(Segment, models.CASCADE, related_name="texts")
     text = models.TextField()
+    # Translated as one with the segment before. The first segment of such a run holds its whole text.
+    is_joined = models.BooleanField(default=False, db_default=False)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["translation", "segment"], name="one_text")]
+        constraints = [
+            models.UniqueConstraint(fields=["translation", "segment"], name="one_text"),
+            models.CheckConstraint(condition=Q(is_joined=False) | Q(text=""), name="joined_has_no_text"),
+        ]
+        # Joins are few, and are looked for wherever texts are shown or scored.
+        indexes = [models.Index(fields=["translation"], condition=Q(is_joined=True), name="joined_texts")]
 
 
 class Correction(models.Model):
