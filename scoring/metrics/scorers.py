@@ -81,6 +81,17 @@ class Embedding(Scorer):
         ]
 
 
+def split_command(command: str, *, is_windows: bool = os.name == "nt") -> list[str]:
+    """On Windows a backslash parts folders, and only double quotes group. Raises ValueError."""
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split = True
+    words.commenters = ""
+    if is_windows:
+        words.escape = ""
+        words.quotes = '"'
+    return list(words)
+
+
 class Comet(Scorer):
     """The user's own installation, whose pins clash with ours. Only the server's environment can name it."""
 
@@ -88,11 +99,16 @@ class Comet(Scorer):
     label = "COMET"
     needs_source = True
 
-    def __init__(self) -> None:
-        self.command = shlex.split(os.environ.get("ORTOLAN_COMET", ""))
+    @property
+    def command(self) -> list[str]:
+        return split_command(os.environ.get("ORTOLAN_COMET", ""))
 
     def lack(self) -> str:
-        if not self.command:
+        try:
+            command = self.command
+        except ValueError as error:
+            return f"The server's setting ORTOLAN_COMET cannot be read: {error}."
+        if not command:
             return (
                 "Install it in an environment of its own (pip install unbabel-comet), and name its "
                 "comet-score in the server's setting ORTOLAN_COMET."
@@ -106,8 +122,11 @@ class Comet(Scorer):
     def score(
         self, sources: Sequence[str], hypotheses: Sequence[str], references: Sequence[str]
     ) -> Sequence[float]:
-        if not shutil.which(self.command[0]):
-            raise Failed("The program that ORTOLAN_COMET names is not there.")
+        name, *options = self.command
+        # On Windows this also finds the name's ending, such as .exe or .cmd.
+        program = shutil.which(name)
+        if not program:
+            raise Failed("The program that ORTOLAN_COMET names is not there. Quote a path that has spaces.")
         with tempfile.TemporaryDirectory() as folder:
             result = Path(folder, "scores.json")
             arguments = ["--to_json", str(result), "--quiet", "--only_system"]
@@ -116,7 +135,7 @@ class Comet(Scorer):
                 path.write_text("".join(" ".join(text.split()) + "\n" for text in texts), "utf-8")
                 arguments += [f"-{option}", str(path)]
             ended = subprocess.run(
-                [*self.command, *arguments],
+                [program, *options, *arguments],
                 capture_output=True,
                 encoding="utf-8",
                 errors="replace",
