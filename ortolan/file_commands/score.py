@@ -48,7 +48,7 @@ def _parser() -> argparse.ArgumentParser:
         **SEVERAL,
     )
     add("--source", metavar="SRC", help="for comet")
-    add("--target-lang", metavar="L", default="", help="needed for Chinese, Japanese and Korean")
+    add("--target-lang", metavar="L", default="", help="needed for Korean, and for scripts without spaces")
     add("--sentence", action="store_true", help="a score for each line")
     add_format(parser)
     return parser
@@ -77,7 +77,8 @@ def _by_metric(name: str, texts: ScoreInput, options: Namespace) -> MetricScores
     chosen = metric(name, checked_language(options.target_lang))
     if not options.target_lang and chosen.needs_words and is_mostly_unspaced(references[0][:line_count]):
         raise Refused(
-            "The text looks Chinese or Japanese, whose words need a tokeniser. Give --target-lang zh or ja."
+            "The text is in a script without spaces between words, so it needs a tokeniser. "
+            "Give --target-lang, such as zh, ja or th."
         )
     counts = {sum(bool(lines[line].strip()) for lines in references) for line in range(line_count)} - {0}
     signature = chosen.signature(counts.pop() if len(counts) == 1 else None, is_sentence=options.sentence)

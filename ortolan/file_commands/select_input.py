@@ -86,7 +86,7 @@ def _corpus(options: Namespace) -> "Corpus":
         and not any(" " in line for line in inputs[0][:20])
     ):
         raise Refused(
-            "The text looks Chinese or Japanese, and has no spaces. Give --tokenise and --lang zh or ja."
+            "The text has no spaces between words. Give --tokenise and --lang, such as zh, ja or th."
         )
     by_tuning_set = [outputs[start : start + len(inputs)] for start in range(0, len(outputs), len(inputs))]
     corpus = Corpus(inputs, files.get(options.anchor), by_tuning_set, files.get(options.reference))

@@ -11,7 +11,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from scoring.arrays import Integers
-from scoring.metrics.tokenising import Unavailable, language_of, word_splitter
+from scoring.metrics.language_tags import language_of
+from scoring.metrics.tokenising import Unavailable, word_splitter
 
 TAGS = (
     "X",
@@ -37,7 +38,7 @@ FORM_ROW, LEMMA_ROW, TAG_ROW, PUNCTUATION_ROW, LEMMA_START_ROW = range(5)
 # How much of two lemmas is compared, to see how alike they are.
 COMPARED_CHARACTERS = 20
 # simplemma's own codes.
-DICTIONARIES = {"no": "nb", "sr": "hbs", "hr": "hbs", "bs": "hbs"}
+DICTIONARIES = {"fil": "tl", "sr": "hbs", "hr": "hbs", "bs": "hbs"}
 
 
 class TaggedWord(NamedTuple):
@@ -102,7 +103,7 @@ class Spacy:
             raise Unavailable(
                 f"spaCy has no model “{model}”. Get it with: python -m spacy download {model}"
             ) from None
-        if language and self.pipeline.lang not in ("xx", language_of(language)):
+        if language and language_of(self.pipeline.lang) not in ("xx", language_of(language)):
             raise Unavailable(
                 f"The spaCy model “{model}” is for “{self.pipeline.lang}”, not for “{language}”."
             )

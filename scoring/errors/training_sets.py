@@ -9,7 +9,7 @@ import numpy as np
 
 from scoring.arrays import Floats, Integers
 from scoring.errors.features import Features, feature_names, without_tags
-from scoring.metrics.tokenising import language_of
+from scoring.metrics.language_tags import language_of
 
 
 def source_keys(sources: Sequence[str]) -> Integers:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.arrays import Booleans, Floats, Integers
-from scoring.metrics.tokenising import language_of
+from scoring.metrics.language_tags import tokenising_of
 
 Statistics = NDArray[np.int64] | NDArray[np.int32] | Floats
 # A list per reference, each as long as the hypotheses. None or a blank is a missing reference.
@@ -73,11 +73,12 @@ class Metric(ABC):
     name: ClassVar[str]
     label: ClassVar[str]
     higher_is_better: ClassVar[bool] = True
-    # Whether it needs to know the language to find the words of Chinese or Japanese.
+    # Whether it needs to know the language to find the words of a script without spaces.
     needs_words: ClassVar[bool] = False
 
     def __init__(self, target_language: str = "") -> None:
-        self.language = language_of(target_language)
+        self.language = target_language
+        self.tokenising = tokenising_of(target_language)
 
     @abstractmethod
     def measure(self, batch: Batch) -> Statistics:

@@ -12,7 +12,8 @@ import numpy as np
 from scoring.arrays import Floats, Integers
 from scoring.metrics import ngrams
 from scoring.metrics.base import Batch, Metric, Statistics, distinct_pairs
-from scoring.metrics.tokenising import TOKENIZERS, Encoded, by_word, tokenizer_for
+from scoring.metrics.language_tags import Tokenising
+from scoring.metrics.tokenising import Encoded, by_character, by_word, tokenizer_for
 
 ORDERS = 4
 
@@ -63,13 +64,15 @@ class Bleu(Metric):
         super().__init__(target_language)
         # Where the tokeniser cuts a word of each shape.
         self.cuts: dict[str, list[slice]] = {}
-        self.tokenizer = tokenizer_for(self.language)
+        self.tokenizer = tokenizer_for(self.tokenising)
 
     def settings(self, *, is_sentence: bool) -> str:
         return f"case:mixed|eff:{'yes' if is_sentence else 'no'}|tok:{self.tokenizer.signature()}|smooth:exp"
 
     def encode(self, texts: Sequence[str]) -> Encoded:
-        if self.language in TOKENIZERS:
+        if self.tokenising == Tokenising.CHARACTERS:
+            return by_character(texts)
+        if self.tokenising != Tokenising.SPACES:
             return by_word(self.tokenizer(text.rstrip()) for text in texts)
         # All that 13a does across white space is to join a word that is broken at the end of a line.
         joined = (

@@ -9,8 +9,9 @@ import numpy as np
 
 from scoring.arrays import Floats, Integers
 from scoring.metrics.base import PairwiseMetric, Statistics
+from scoring.metrics.language_tags import Tokenising
 from scoring.metrics.ter_edits import count_edits
-from scoring.metrics.tokenising import by_word, sacrebleu_tokenizer
+from scoring.metrics.tokenising import by_character, by_word, sacrebleu_tokenizer
 
 
 class Ter(PairwiseMetric):
@@ -20,21 +21,25 @@ class Ter(PairwiseMetric):
     needs_words = True
 
     @property
-    def is_unspaced(self) -> bool:
+    def needs_asian_support(self) -> bool:
         """Without Tercom's Asian support, a whole Chinese or Japanese sentence would be one word."""
-        return self.language in ("zh", "ja")
+        return self.tokenising in (Tokenising.CHINESE, Tokenising.JAPANESE)
 
     def settings(self, *, is_sentence: bool) -> str:
-        asian = "yes" if self.is_unspaced else "no"
-        return f"case:lc|tok:tercom|norm:{asian}|punct:yes|asian:{asian}"
+        asian = "yes" if self.needs_asian_support else "no"
+        tokens = "char" if self.tokenising == Tokenising.CHARACTERS else "tercom"
+        return f"case:lc|tok:{tokens}|norm:{asian}|punct:yes|asian:{asian}"
 
     def measure_pairs(self, texts: Sequence[str], hypotheses: Integers, references: Integers) -> Statistics:
-        if self.is_unspaced:
+        if self.needs_asian_support:
             tokenizer = sacrebleu_tokenizer("ter", "TercomTokenizer")(normalized=True, asian_support=True)
             once = [tokenizer(text.rstrip()) for text in texts]
             # sacreBLEU tokenises a reference twice, which can split it further.
             encoded = by_word([*once, *map(tokenizer, once)])
             references = references + len(texts)
+        elif self.tokenising == Tokenising.CHARACTERS:
+            # Tercom's Asian support knows none of these scripts.
+            encoded = by_character(text.lower() for text in texts)
         else:
             encoded = by_word(text.lower() for text in texts)
         return np.stack([count_edits(encoded, hypotheses, references), encoded.lengths[references]], axis=1)

@@ -13,16 +13,23 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from scoring.arrays import Integers
+from scoring.metrics.language_tags import Tokenising, tokenising_of
 
 _ALIAS = "_sacrebleu_tokenizers"
-# The module and class of each language that 13a does not serve.
-TOKENIZERS = {
-    "zh": ("zh", "TokenizerZh"),
-    "ja": ("ja_mecab", "TokenizerJaMecab"),
-    "ko": ("ko_mecab", "TokenizerKoMecab"),
+TOKENIZER_CLASSES = {
+    Tokenising.SPACES: "Tokenizer13a",
+    Tokenising.CHINESE: "TokenizerZh",
+    Tokenising.JAPANESE: "TokenizerJaMecab",
+    Tokenising.KOREAN: "TokenizerKoMecab",
+    Tokenising.CHARACTERS: "TokenizerChar",
 }
-SHORT_CODES = {"zho": "zh", "chi": "zh", "cmn": "zh", "yue": "zh", "jpn": "ja", "kor": "ko"}
-UNSPACED = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
+# The blocks of the scripts that put no spaces between words, but for Tibetan, which marks its syllables.
+UNSPACED_BLOCKS = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u1950-\u19df\u1a20-\u1aaf\u1b00-\u1b7f\u3040-\u30ff"
+    "\u3400-\u9fff\ua000-\ua48f\ua980-\ua9ff\uaa60-\uaadf\U00011700-\U0001174f"
+)
+TIBETAN_BLOCK = "\u0f00-\u0fff"
+WORD_OR_MARK = r"{letter}+(?:(?:[-'’]|(?<=\d)[.,:](?=\d)){letter}+)*|[^\s\x1c-\x1f]"
 
 
 class Unavailable(Exception):
@@ -52,38 +59,37 @@ def sacrebleu_tokenizer(module: str, name: str) -> Any:
     return getattr(importlib.import_module(f"{_ALIAS}.tokenizer_{module}"), name)
 
 
-def language_of(tag: str) -> str:
-    """The code by which sacreBLEU chooses a tokeniser."""
-    base = re.split("[-_]", tag.strip().lower())[0]
-    return SHORT_CODES.get(base, base)
-
-
-def tokenizer_for(language: str) -> Any:
-    """BLEU's tokeniser, for a code of `language_of`."""
+def tokenizer_for(tokenising: Tokenising) -> Any:
+    """BLEU's tokeniser."""
     try:
-        return sacrebleu_tokenizer(*TOKENIZERS.get(language, ("13a", "Tokenizer13a")))()
+        return sacrebleu_tokenizer(tokenising, TOKENIZER_CLASSES[tokenising])()
     except RuntimeError:
+        language, extra = ("Japanese", "ja") if tokenising == Tokenising.JAPANESE else ("Korean", "ko")
         raise Unavailable(
-            f"Finding the words of {'Japanese' if language == 'ja' else 'Korean'} needs MeCab. "
-            f'Install Ortolan with its extra: pip install ".[{language}]"'
+            f"Finding the words of {language} needs MeCab. "
+            f'Install Ortolan with its extra: pip install ".[{extra}]"'
         ) from None
 
 
 def word_splitter(tag: str) -> Callable[[str], list[str]]:
     """Unlike 13a, it also parts words from typographic quotes and the punctuation of other scripts."""
-    language = language_of(tag)
-    if language in TOKENIZERS:
-        tokenizer = tokenizer_for(language)
+    tokenising = tokenising_of(tag)
+    if tokenising not in (Tokenising.SPACES, Tokenising.CHARACTERS):
+        tokenizer = tokenizer_for(tokenising)
         return lambda text: tokenizer(text).split()
     import regex
 
-    return regex.compile(r"\w+(?:(?:[-'’]|(?<=\d)[.,:](?=\d))\w+)*|[^\s\x1c-\x1f]").findall
+    if tokenising == Tokenising.SPACES:
+        return regex.compile(WORD_OR_MARK.format(letter=r"\w")).findall
+    # A letter keeps its vowel and tone marks, and a name in another script stays whole.
+    spaced_word = WORD_OR_MARK.format(letter=rf"[^\W{UNSPACED_BLOCKS}]")
+    return regex.compile(rf"(?=[{UNSPACED_BLOCKS}])\X|{spaced_word}").findall
 
 
 def is_mostly_unspaced(texts: Iterable[str]) -> bool:
-    """Whether the texts look Chinese or Japanese."""
-    sample = "".join(text[:200] for text in list(texts)[:500])
-    return 2 * len(UNSPACED.findall(sample)) > sum(map(str.isalpha, sample))
+    """Whether the texts are in a script without spaces between words, such as Chinese or Thai."""
+    letters = "".join(filter(str.isalpha, "".join(text[:200] for text in list(texts)[:500])))
+    return 2 * len(re.findall(f"[{UNSPACED_BLOCKS}{TIBETAN_BLOCK}]", letters)) > len(letters)
 
 
 def _starts(lengths: Iterable[int], size: int) -> Integers:
