@@ -11,7 +11,7 @@ from importlib import import_module
 from annotation.common.errors import Refused
 
 COMMANDS = (
-    *("serve", "demo", "import", "invite", "assign", "analyze", "export"),
+    *("serve", "demo", "import", "invite", "assign", "analyze", "plan-references", "export"),
     *("backup", "restore", "status", "account-link", "web", "worker", "scheduler"),
 )
 # These log what happens. The others log only trouble.
@@ -33,7 +33,7 @@ def overview() -> str:
     django.setup()
     helps = {name: load_command_class(get_commands()[name], name).help for name in COMMANDS}
     helps |= {name: import_module(module).HELP for name, module in FILE_COMMANDS.items()}
-    lines = [f"  {name:<14}{text}" for name, text in helps.items()]
+    lines = [f"  {name:<17}{text}" for name, text in helps.items()]
     return "\n".join(["usage: ortolan COMMAND ...", "", *lines, "", "`ortolan COMMAND --help` says more."])
 
 

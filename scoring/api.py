@@ -21,6 +21,7 @@ from scoring.rendering.tables import rows_of
 from scoring.reports import freshness, requesting
 from scoring.reports.experiments.phrase_tables import add_table
 from scoring.reports.experiments.requests import Reachability, TuningSet
+from scoring.reports.plan_requests import PlanRequest
 from scoring.reports.questions import Question
 
 
@@ -29,6 +30,7 @@ class Wish(Body):
     question: Annotated[Question | None, Field(description="For one answer about a metric.")] = None
     tuning_set: Annotated[TuningSet | None, Field(description="To choose among several inputs.")] = None
     reachability: Annotated[Reachability | None, Field(description="For the greedy oracle.")] = None
+    plan: Annotated[PlanRequest | None, Field(description="For which references to buy.")] = None
 
 
 def _summary(report: Report) -> dict[str, Any]:

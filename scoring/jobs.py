@@ -1,4 +1,7 @@
-"""The jobs that compute reports. Only workers import this, and with it the numeric libraries."""
+"""The jobs that compute reports. Only workers import this, and with it the numeric libraries.
+
+The larger reports are imported when they are wanted. Loading them all takes longer than a plan or an answer.
+"""
 
 import platform
 from collections import defaultdict
@@ -14,34 +17,22 @@ from annotation.common.errors import Refused
 from annotation.jobs.models import JobState
 from annotation.jobs.queue import enqueue
 from annotation.jobs.running import JobRun, Superseded
-from annotation.rating.exercises.rater_checks import rater_checks
 from annotation.rating.models import BY_RUBRIC, Assignment
 from annotation.rating.scope import Scope
 from scoring.models import FIGURES_JOB, QUICK_KINDS, Report, ReportKind, TablePart
 from scoring.rendering import figure_files
-from scoring.rendering.errors import render_errors
-from scoring.rendering.more_metrics import render_metrics
+from scoring.rendering.plans import render_plans
 from scoring.rendering.ranking import render_ranking
-from scoring.rendering.ratings.report import render_ratings
-from scoring.rendering.reachability import render_reachability
 from scoring.rendering.references.answer import render_answer
-from scoring.rendering.references.report import render_references
 from scoring.rendering.sections import Findings, Row
-from scoring.rendering.spans import render_spans
 from scoring.rendering.tables import COLUMNS
-from scoring.rendering.tuning_sets import render_tuning_set
 from scoring.reports import freshness, requesting
-from scoring.reports.errors.report import analyse_errors
-from scoring.reports.experiments.reachability import measure_reachability
 from scoring.reports.experiments.requests import Reachability, TuningSet
-from scoring.reports.experiments.tuning_sets import choose_tuning_set
-from scoring.reports.more_metrics.report import analyse_metrics
+from scoring.reports.plan_requests import PlanRequest
+from scoring.reports.plans.report import plan_references
 from scoring.reports.questions import Question
 from scoring.reports.ranking.report import rank_all
-from scoring.reports.ratings.report import analyse_ratings, count
 from scoring.reports.references.answers import answer
-from scoring.reports.references.report import analyse_references
-from scoring.reports.spans.report import analyse_spans
 from scoring.reports.study import Study
 from scoring.stats.resampling import RESAMPLES, SEED
 
@@ -60,24 +51,48 @@ def _of_a_study(run: JobRun, report: Report, study: Study) -> Findings:
         case ReportKind.RANKING:
             return render_ranking(rank_all(study))
         case ReportKind.RATINGS:
+            from annotation.rating.exercises.rater_checks import rater_checks
+            from scoring.rendering.ratings.report import render_ratings
+            from scoring.reports.ratings.report import analyse_ratings, count
+
             findings = render_ratings(count(study), analyse_ratings(run, study))
             findings.tables["raters"] = [] if report.key else rater_checks(study.project)
             return findings
         case ReportKind.REFERENCES:
+            from scoring.rendering.references.report import render_references
+            from scoring.reports.references.report import analyse_references
+
             return render_references(study, analyse_references(run, study))
         case ReportKind.SPANS:
+            from scoring.rendering.spans import render_spans
+            from scoring.reports.spans.report import analyse_spans
+
             return render_spans(analyse_spans(study), study.colours)
         case ReportKind.ERRORS:
+            from scoring.rendering.errors import render_errors
+            from scoring.reports.errors.report import analyse_errors
+
             return render_errors(analyse_errors(run, study))
         case ReportKind.METRICS:
+            from scoring.rendering.more_metrics import render_metrics
+            from scoring.reports.more_metrics.report import analyse_metrics
+
             return render_metrics(analyse_metrics(run, study))
+        case ReportKind.PLAN:
+            return render_plans(plan_references(run, study, PlanRequest(**report.parameters)))
     return render_answer(answer(run, study, Question(**report.parameters)))
 
 
 def _findings(run: JobRun, report: Report) -> Findings:
     if report.kind == ReportKind.INPUTS:
+        from scoring.rendering.tuning_sets import render_tuning_set
+        from scoring.reports.experiments.tuning_sets import choose_tuning_set
+
         return render_tuning_set(choose_tuning_set(run, TuningSet(**report.parameters)))
     if report.kind == ReportKind.ORACLE:
+        from scoring.rendering.reachability import render_reachability
+        from scoring.reports.experiments.reachability import measure_reachability
+
         return render_reachability(measure_reachability(run, Reachability(**report.parameters)))
     project = run.job.project
     if report.kind == ReportKind.RATINGS:

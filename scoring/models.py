@@ -13,6 +13,7 @@ class ReportKind(models.TextChoices):
     ANSWER = "answer", "Answer"
     INPUTS = "inputs", "Tuning set"
     ORACLE = "oracle", "Reachability"
+    PLAN = "plan", "Reference plan"
 
 
 MAIN_KINDS = (

@@ -85,9 +85,10 @@ def outstanding_jobs(report: Report) -> list[Job]:
 
 def _tables(report: Report, included: list[Report]) -> Iterator[tuple[str, str, Iterator[Row]]]:
     """The name, description and rows of each."""
-    if report.is_experiment:
-        for name, _, description in CATALOGUE[ReportKind(report.kind)]:
+    if report.kind not in MAIN_KINDS:
+        for name, _, description in CATALOGUE.get(ReportKind(report.kind), ()):
             yield name, description, rows_of([report], name)
+    if report.is_experiment:
         return
     for table in TABLES.values():
         owners = [owner for owner in included if table.name in owner.table_names]

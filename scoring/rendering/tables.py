@@ -17,6 +17,7 @@ ANALYSED = "document segment translation against rater"
 # By report: each table's name, columns and description.
 RANKED = "translation mean estimate low high rank_from rank_to cluster n lower_is_better note"
 PAIRED = "judgement first second difference low high p p_adjusted n verdict note"
+PLANNED = f"judgement metric statistic references last_share cost value {ESTIMATE} where_chosen"
 CATALOGUE = {
     ReportKind.RANKING: [
         ("ranking", f"judgement {RANKED}", "The translations by each judgement, best first."),
@@ -219,6 +220,19 @@ CATALOGUE = {
             "terrorcat-weights",
             "judgement metric references feature weight influence",
             "What TerrorCat has learned.",
+        ),
+    ],
+    ReportKind.PLAN: [
+        (
+            "reference-plans",
+            f"{PLANNED} difference p_adjusted verdict",
+            "The plans within the budget, best first, each with the verdict on it against the first.",
+        ),
+        ("reference-budgets", f"budget {PLANNED}", "The best whole plan for each of some budgets."),
+        (
+            "noise-ceiling",
+            f"judgement statistic value {ESTIMATE}",
+            "The agreement that the raters' own noise allows a metric.",
         ),
     ],
     ReportKind.INPUTS: [

@@ -25,6 +25,7 @@ READS: dict[str, frozenset[Data]] = {
     ReportKind.REFERENCES: JUDGED_TEXTS,
     ReportKind.SPANS: JUDGED_TEXTS,
     ReportKind.ANSWER: JUDGED_TEXTS,
+    ReportKind.PLAN: JUDGED_TEXTS,
     ReportKind.ERRORS: JUDGED_TEXTS | {Data.METHODS},
     ReportKind.METRICS: JUDGED_TEXTS | {Data.METHODS},
     ReportKind.INPUTS: frozenset([Data.TEXTS]),

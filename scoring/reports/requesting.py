@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import timedelta
 from typing import Any
 
@@ -16,17 +16,19 @@ from annotation.rating.scope import Scope
 from scoring.models import EXPERIMENTS, Report, ReportKind
 from scoring.reports.experiments.requests import Reachability, TuningSet
 from scoring.reports.freshness import bring_up_to_date, has_drifted, recompute
+from scoring.reports.plan_requests import PlanRequest, with_known_prices
 from scoring.reports.questions import METRIC_LABELS, STATISTICS, Question
 
 MOST_REQUESTS_KEPT = 50
 
 
-Parameters = Scope | Question | TuningSet | Reachability
+Parameters = Scope | Question | TuningSet | Reachability | PlanRequest
 KINDS = {
     Scope: ReportKind.RATINGS,
     Question: ReportKind.ANSWER,
     TuningSet: ReportKind.INPUTS,
     Reachability: ReportKind.ORACLE,
+    PlanRequest: ReportKind.PLAN,
 }
 
 
@@ -63,19 +65,23 @@ def outstanding_jobs(project: Project, kinds: Iterable[ReportKind]) -> list[Job]
     return [job for job in jobs if job]
 
 
+def _check_choice(name: str | None, known: Collection[str]) -> None:
+    if name is not None and name not in known:
+        raise Refused(f"{quoted(name)} is none of {listed(known, 20)}.")
+
+
 def ask(project: Project, parameters: Parameters, drift_allowed: timedelta = timedelta()) -> Report:
     """The report, which a worker is set to compute if it is not up to date.
 
     One that counts unfinished work is left as it is for `drift_allowed`, while raters go on.
     """
     if isinstance(parameters, Question):
-        for name, known in (
-            (parameters.metric, METRIC_LABELS),
-            (parameters.other_metric, METRIC_LABELS),
-            (parameters.statistic, STATISTICS),
-        ):
-            if name is not None and name not in known:
-                raise Refused(f"{quoted(name)} is none of {listed(known, 20)}.")
+        _check_choice(parameters.metric, METRIC_LABELS)
+        _check_choice(parameters.other_metric, METRIC_LABELS)
+        _check_choice(parameters.statistic, STATISTICS)
+    if isinstance(parameters, PlanRequest):
+        _check_choice(parameters.metric, METRIC_LABELS)
+        parameters = with_known_prices(project, parameters)
     report = find(project, KINDS[type(parameters)], parameters)
     if not bring_up_to_date(report) and has_drifted(report):
         age = timezone.now() - (report.data_as_of or timezone.now())

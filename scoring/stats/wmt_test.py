@@ -5,13 +5,15 @@ It takes segments for independent and ignores raters, so it finds differences wh
 
 import numpy as np
 from scipy.special import ndtr, ndtri
-from scipy.stats import rankdata
 
 from scoring.arrays import Floats, Integers
 
 
 def _signed_rank_z(differences: Floats) -> float | None:
     """Wilcoxon's statistic in its normal limit. Zeros and missing values are dropped."""
+    # Here, since it takes half a second to load, and most jobs have no use for it.
+    from scipy.stats import rankdata
+
     differences = differences[np.isfinite(differences) & (differences != 0)]
     if not len(differences):
         return None

@@ -49,6 +49,14 @@ def chosen_document(request: HttpRequest, documents: Sequence[Document]) -> Docu
     return next((document for document in documents if document.name == name), documents[0])
 
 
+def outside_judgements(project: Project) -> list[str]:
+    """The names of those that are not by the rubric: imported sets, and campaigns with their own score."""
+    return [
+        *project.judgement_sets.filter(is_metric=False).values_list("name", flat=True),
+        *(own.name for own in campaign_judgements(project) if own.has_scores),
+    ]
+
+
 class ScopeForm(forms.Form):
     expertise = several("Expertise")
     raters = several("Raters")
@@ -86,14 +94,7 @@ class QuestionForm(forms.Form):
             *project.translations.exclude(kind=Kind.MACHINE).values_list("name", flat=True),
             *map(group_name, Expertise.values),
         ]
-        judgements = dict.fromkeys(
-            [
-                *project.judgement_sets.filter(is_metric=False).values_list("name", flat=True),
-                *(own.name for own in campaign_judgements(project) if own.has_scores),
-                rubric.overall.key,
-                *rubric.keys,
-            ]
-        )
+        judgements = dict.fromkeys([*outside_judgements(project), rubric.overall.key, *rubric.keys])
         offer(self, references=references, other_references=references, judgement=judgements)
 
     def question(self) -> Question:

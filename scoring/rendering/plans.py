@@ -1,0 +1,119 @@
+"""The planner's results, as sections and tables."""
+
+from scoring.rendering.sections import Findings, Row, Section, dot, number
+from scoring.rendering.verdicts import difference_of, verdict_in_words
+from scoring.reports.plans import conclusions
+from scoring.reports.plans.conclusions import money
+from scoring.reports.plans.report import MeasuredPlan, Plans
+from scoring.reports.questions import METRIC_LABELS, STATISTICS
+from scoring.reports.references.conclusions import DIGITS
+from scoring.stats.plan_search import HALVINGS
+from scoring.stats.uncertainty import Estimate
+
+PLANS_UNFOLDED = 12
+
+
+def _amount(amount: float) -> Row:
+    return {"text": money(amount), "value": amount}
+
+
+def _add(findings: Findings, table: str, results: Plans, plan: MeasuredPlan, **columns: object) -> None:
+    findings.add(
+        table,
+        plan.held_out,
+        judgement=results.human.name,
+        metric=results.request.metric,
+        statistic=results.human.headline,
+        references="+".join(plan.references),
+        last_share=plan.share,
+        cost=plan.cost,
+        where_chosen=plan.where_chosen,
+        **columns,
+    )
+
+
+def _show_plans(findings: Findings, section: Section, results: Plans) -> None:
+    section.sentence = conclusions.on_plans(results)
+    best, *others = results.plans
+    _add(findings, "reference-plans", results, best)
+    rows = [
+        [
+            best.name,
+            _amount(best.cost),
+            number(best.held_out),
+            number(best.where_chosen),
+            number(None),
+            "First",
+        ]
+    ]
+    for plan in others:
+        comparison = results.standings.between(plan.name, best.name)
+        _add(
+            findings,
+            "reference-plans",
+            results,
+            plan,
+            difference=comparison.difference,
+            p_adjusted=comparison.p_adjusted,
+            verdict=comparison.verdict.value,
+        )
+        verdict = verdict_in_words("This", "The first", comparison, DIGITS)
+        figures = [number(plan.held_out), number(plan.where_chosen), number(difference_of(comparison))]
+        rows.append([plan.name, _amount(plan.cost), *figures, verdict])
+    header = ["Plan", "Cost", "Held out", "Where chosen", "Minus the first", "Verdict"]
+    section.display(f"Plans by {STATISTICS[results.human.headline]}", header, rows[:PLANS_UNFOLDED])
+    section.display("Further plans", header, rows[PLANS_UNFOLDED:], folded=True)
+    section.note = (
+        f"{conclusions.on_basis(results)} A text’s score is the mean over its references. The choice was "
+        f"made again on {2 * HALVINGS} random halves of the documents and measured on the rest, "
+        "and no plan is credited with more than that reached. "
+        "“For 50%” buys the last reference for every second segment."
+    )
+    if len(results.plans) < results.tried:
+        section.lacks.append(
+            f"Of {results.tried:,} plans, these are the best and those that no cheaper one beats."
+        )
+    if not results.is_exhaustive:
+        section.lacks.append(
+            "There are too many plans to try all, so larger ones are built from the best smaller."
+        )
+
+
+def _show_curve(findings: Findings, section: Section, results: Plans) -> None:
+    section.sentence = conclusions.on_ceiling(results)
+    budgets = list(results.curve)
+    statistic = STATISTICS[results.human.headline]
+    estimates: dict[str, list[Estimate]] = {
+        "Best plan, held out": [plan.held_out for plan in results.curve.values()]
+    }
+    if results.ceiling.value is not None:
+        estimates["Ceiling of the raters’ noise"] = [results.ceiling] * len(budgets)
+    lines = [
+        {"label": label, "x": budgets, "dots": [dot(label, estimate) for estimate in line]}
+        for label, line in estimates.items()
+    ]
+    panel = {"title": METRIC_LABELS[results.request.metric], "lines": lines}
+    section.figure(
+        "lines", "Agreement with people against cost", [panel], axis=statistic, across="Budget per segment"
+    )
+    rows = []
+    for budget, plan in results.curve.items():
+        _add(findings, "reference-budgets", results, plan, budget=budget)
+        rows.append([money(budget), plan.name, _amount(plan.cost), number(plan.held_out)])
+    section.display("The best plan for each budget", ["Budget", "Plan", "Cost", "Held out"], rows)
+    section.note = (
+        "These plans buy each reference for every segment. A larger budget can do worse when held out, "
+        "since more plans leave more room for a lucky choice."
+    )
+    findings.add(
+        "noise-ceiling", results.ceiling, judgement=results.human.name, statistic=results.human.headline
+    )
+
+
+def render_plans(results: Plans) -> Findings:
+    findings = Findings()
+    _show_plans(findings, findings.section("plans", "What to buy", "reference-plans"), results)
+    curve = findings.section("budgets", "Agreement against cost", "reference-budgets", "noise-ceiling")
+    _show_curve(findings, curve, results)
+    findings.settings["signatures"] = {results.request.metric: results.signature}
+    return findings

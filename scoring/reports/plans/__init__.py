@@ -1,0 +1,1 @@
+"""The planner: which references to buy."""
