@@ -142,7 +142,7 @@ def test_the_dashboard_follows_the_work_without_a_reload(site, grid):
     grid.type("ttt")
     page.get_by_role("link", name="25%").click()
     expect(page.locator("#column-heads bdi")).to_have_text(
-        [each.translation.name for each in grid.work.columns.all()]
+        [f"{column.number}: {column.translation.name}" for column in grid.work.columns.all()]
     )
     expect(field(page, "score/1/3/overall")).to_have_value("6")
 
