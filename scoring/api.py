@@ -10,19 +10,20 @@ from rest_framework.response import Response
 
 from annotation.common.api import documented, query_names
 from annotation.common.api_bodies import Body
-from annotation.common.errors import Refused
+from annotation.common.errors import Conflict, Refused
 from annotation.common.phrasing import listed
 from annotation.exchange.formats.files import File
 from annotation.projects.access import ANALYSTS
 from annotation.projects.api_access import ProjectView
 from annotation.rating.scope import Scope
-from scoring.models import MAIN_KINDS, Report
+from scoring.models import MAIN_KINDS, Report, ReportKind
 from scoring.rendering.tables import rows_of
 from scoring.reports import freshness, requesting
 from scoring.reports.experiments.phrase_tables import add_table
 from scoring.reports.experiments.requests import Reachability, TuningSet
 from scoring.reports.plan_requests import PlanRequest
 from scoring.reports.questions import Question
+from scoring.reports.study_sizes import SizeQuestion, how_much_is_enough
 
 
 class Wish(Body):
@@ -78,6 +79,21 @@ class OneReportView(ProjectView):
         )
 
 
+class StudySizeView(ProjectView):
+    writers = ANALYSTS
+
+    @documented("How many judgements would detect a difference, going by those of this project", SizeQuestion)
+    def post(self, request: Request, **_: Any) -> Response:
+        project = self.access.project
+        question = self.body(SizeQuestion)
+        ranking = requesting.for_a_reader(project, ReportKind.RANKING)
+        if freshness.is_stale(ranking):
+            raise Conflict("The ranking is being worked out. Ask again in a moment.")
+        answer = how_much_is_enough(project, ranking, question, shows_pay=self.access.coordinates)
+        sizes = [vars(size) | {"pay": size.pay and round(float(size.pay), 2)} for size in answer.sizes]
+        return Response({"judgement": answer.judgement, "pilot": vars(answer.pilot), "sizes": sizes})
+
+
 class PhraseTablesView(ProjectView):
     writers = ANALYSTS
 
@@ -101,6 +117,7 @@ class PhraseTablesView(ProjectView):
 
 project_urls = [
     path("phrase-tables/", PhraseTablesView.as_view(), name="api-phrase-tables"),
+    path("study-size/", StudySizeView.as_view(), name="api-study-size"),
     path("reports/", ReportsView.as_view(), name="api-reports"),
     path("reports/<int:report_id>/", OneReportView.as_view(), name="api-report"),
 ]

@@ -17,8 +17,9 @@ class ScoringConfig(AppConfig):
         for kind in (models.REQUESTS_JOB, *models.EXPERIMENTS):
             HANDLERS[kind] = "scoring.jobs.requested_reports"
         HANDLERS[models.FIGURES_JOB] = "scoring.jobs.draw_ahead"
+        HANDLERS[models.POOLS_JOB] = "scoring.jobs.follow_pools"
         chunks.HANDLERS[models.STATISTICS_CHUNK] = "scoring.reports.stored_scores.score_chunk"
-        lanes.BY_KIND.update(dict.fromkeys(models.QUICK_KINDS, lanes.QUICK))
+        lanes.BY_KIND.update(dict.fromkeys([*models.QUICK_KINDS, models.POOLS_JOB], lanes.QUICK))
         sweeping.EVERY_MINUTE.append(freshness.catch_up_when_quiet)
         data_changed.connect(freshness.note_change)
         member_anonymised.connect(requesting.forget_results)

@@ -26,7 +26,7 @@ from scoring.rendering.ranking import render_ranking
 from scoring.rendering.references.answer import render_answer
 from scoring.rendering.sections import Findings, Row
 from scoring.rendering.tables import COLUMNS
-from scoring.reports import freshness, requesting
+from scoring.reports import freshness, pools, requesting
 from scoring.reports.experiments.requests import Reachability, TuningSet
 from scoring.reports.plan_requests import PlanRequest
 from scoring.reports.plans.report import plan_references
@@ -178,6 +178,17 @@ def requested_reports(run: JobRun) -> None:
             store()
     with run.finishing():
         pass
+
+
+def follow_pools(run: JobRun) -> None:
+    project = run.job.project
+    campaigns = list(project.campaigns.filter(is_pool=True))
+    study = Study(project, with_outside=True)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        outlooks = [(campaign, pools.find_outlook(study, campaign)) for campaign in campaigns]
+    with run.finishing():
+        for campaign, outlook in outlooks:
+            pools.store_outlook(campaign, outlook)
 
 
 def draw_ahead(run: JobRun) -> None:

@@ -31,6 +31,8 @@ EXPERIMENTS = (ReportKind.INPUTS, ReportKind.ORACLE)
 # The main reports too have jobs of their own names. These compute other requests, and draw ahead of time.
 REQUESTS_JOB = "requests"
 FIGURES_JOB = "figures"
+# It finds what each pool has decided, and where its aim should spend.
+POOLS_JOB = "pools"
 STATISTICS_CHUNK = "metric-statistics"
 
 

@@ -10,6 +10,7 @@ from scoring.rendering.pages import (
     planner,
     post_edits,
     results,
+    study_size,
     summary,
 )
 
@@ -36,6 +37,7 @@ project_urls = [
     path("phrase-tables/<int:table_id>/remove/", experiments.remove_phrase_table, name="remove-phrase-table"),
     path("results/plan/", planner.planner, name="planner"),
     path("results/ask/", results.ask, name="ask"),
+    path("results/how-much/", study_size.study_size, name="study-size"),
     path("results/post-edits/", post_edits.post_edits, name="post-edits"),
     path("raters/", results.raters, name="raters"),
     path(f"{REPORT}status/", results.status, name="report-status"),

@@ -58,6 +58,23 @@ class Anchors(models.TextChoices):
     NONE = "none", "Alone"
 
 
+class BudgetUnit(models.TextChoices):
+    JUDGEMENTS = "judgements"
+    HOURS = "hours"
+    MONEY = "money"
+
+
+class Aim(models.TextChoices):
+    """scoring/design has the rules."""
+
+    EVEN = "even", "Spread evenly"
+    RANKING = "ranking", "Find the whole order"
+    BEST = "best", "Find the best"
+
+
+HOURS_TO_HOLD = 24
+
+
 class Campaign(models.Model):
     """A saved design. campaigns/design.py explains the fields, and reads and writes them."""
 
@@ -81,6 +98,16 @@ class Campaign(models.Model):
     passage_words = models.PositiveIntegerField(null=True)
     allow_gaps = models.BooleanField(default=False)
     anchors = models.CharField(max_length=10, choices=Anchors, blank=True)
+    per_screen = models.PositiveSmallIntegerField(null=True)
+    budget = models.DecimalField(max_digits=14, decimal_places=2, null=True)
+    budget_unit = models.CharField(max_length=10, choices=BudgetUnit, default=BudgetUnit.JUDGEMENTS)
+    is_pool = models.BooleanField(default=False)
+    aim = models.CharField(max_length=10, choices=Aim, default=Aim.EVEN)
+    most_per_rater = models.PositiveIntegerField(null=True)
+    hours_to_hold = models.FloatField(default=HOURS_TO_HOLD)
+    stops_when_met = models.BooleanField(default=False)
+    # A coordinator has seen the preview of its pool and opened it.
+    is_opened = models.BooleanField(default=False)
     # It holds the ratings that came in files.
     is_imported = models.BooleanField(default=False)
     # The coordinator wants no more of it, so what it lacks is not offered to be filled.
@@ -89,6 +116,19 @@ class Campaign(models.Model):
     class Meta:
         ordering = ["id"]
         constraints = [models.UniqueConstraint(fields=["project", "name"], name="campaign_name")]
+
+    @property
+    def is_open_pool(self) -> bool:
+        return self.is_pool and self.is_opened and not self.is_finished
+
+
+class PoolState(models.Model):
+    """What has been worked out for a pool, so that drawing from it is quick. Both can be made anew."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="+")
+    # campaigns/pool/stock.py and outlook.py have their shapes.
+    stock = models.JSONField(null=True)
+    outlook = models.JSONField(null=True)
 
 
 class CampaignDocument(models.Model):
@@ -159,6 +199,8 @@ class AssignmentStatus(models.TextChoices):
 
 
 OPEN_STATUSES = (AssignmentStatus.ASSIGNED, AssignmentStatus.STARTED)
+# Submitted, even if it has been reopened since.
+IS_PAID = Q(status=AssignmentStatus.SUBMITTED) | Q(submitted_at__isnull=False)
 
 
 def _counted_work(path: str, *, unfinished: bool, left_out: bool) -> Q:
@@ -182,6 +224,10 @@ class Assignments(models.QuerySet["Assignment"]):
 
     def open(self) -> Self:
         return self.filter(status__in=OPEN_STATUSES)
+
+    def held(self) -> Self:
+        """The open work that is waited for."""
+        return self.open().filter(is_lapsed=False)
 
     def unstarted(self) -> Self:
         return self.filter(status=AssignmentStatus.ASSIGNED)
@@ -219,12 +265,24 @@ class Assignment(Passage):
     # Until then the rater may retract their submission, which puts `submitted_at` back to the earlier value.
     retractable_until = models.DateTimeField(null=True)
     earlier_submitted_at = models.DateTimeField(null=True)
+    # When it was drawn from a pool, or taken up again. None if it was handed out.
+    claimed_at = models.DateTimeField(null=True)
+    # It lay idle, so its place and its share of the budget went back to the pool. It still takes saves.
+    is_lapsed = models.BooleanField(default=False)
 
     objects = Assignments.as_manager()
 
     @property
     def is_open(self) -> bool:
         return self.status in OPEN_STATUSES
+
+    @property
+    def is_held(self) -> bool:
+        return self.is_open and not self.is_lapsed
+
+    @property
+    def state_in_words(self) -> str:
+        return "Back in the pool" if self.is_open and self.is_lapsed else self.get_status_display()
 
     @property
     def has_outdated(self) -> bool:

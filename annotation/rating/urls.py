@@ -2,6 +2,7 @@ from django.urls import path
 
 from annotation.rating.campaigns import campaign_views, progress_views, reassigning_views
 from annotation.rating.campaigns.deleting_views import delete_work, remove_person
+from annotation.rating.campaigns.pool import views as pool_views
 from annotation.rating.exercises import views as exercise_views
 from annotation.rating.grid import views as grid_views
 
@@ -25,6 +26,8 @@ project_urls = [
     path("campaigns/<int:campaign_id>/hand-out/", campaign_views.preview, name="campaign-preview"),
     path("campaigns/<int:campaign_id>/finish/", campaign_views.finish, name="finish-campaign"),
     path("campaigns/<int:campaign_id>/delete/", campaign_views.delete, name="delete-campaign"),
+    path("campaigns/<int:campaign_id>/pool/", pool_views.pool, name="pool"),
+    path("campaigns/<int:campaign_id>/draw/", pool_views.draw, name="draw"),
     path("hand-outs/<int:handout_id>/undo/", campaign_views.undo_handout, name="undo-handout"),
     path("people/<int:member_id>/leave-out/", reassigning_views.leave_out, name="leave-out"),
     path("people/<int:member_id>/remove/", remove_person, name="remove-person"),

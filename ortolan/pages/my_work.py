@@ -9,6 +9,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from annotation.consensus.models import Digest
 from annotation.consensus.reading.inbox import inbox
 from annotation.projects.access import TRANSLATORS, Access, project_page
+from annotation.rating.campaigns.pool.drawing import pool_standing, pools_for
 from annotation.rating.grid.submitting import next_assignment, retractable
 from annotation.rating.models import AssignmentStatus
 
@@ -17,12 +18,15 @@ from annotation.rating.models import AssignmentStatus
 @ensure_csrf_cookie
 def my_work(request: HttpRequest, access: Access) -> HttpResponse:
     member = access.rater
+    # First, since it lets idle claims lapse.
+    pools = [pool_standing(member, campaign) for campaign in pools_for(member)]
     assignments = list(member.assignments.select_related("document", "exercise").order_by("position"))
     rows = inbox(member)
     context = {
         "assignments": assignments,
         "submitted": sum(assignment.status == AssignmentStatus.SUBMITTED for assignment in assignments),
-        "left": sum(assignment.is_open for assignment in assignments),
+        "left": sum(assignment.is_held for assignment in assignments),
+        "pools": pools,
         "retractable": list(retractable(member).select_related("document")),
         "inbox": rows,
         "waiting": sum(bool(tasks) for _, tasks in rows),

@@ -1,7 +1,7 @@
 """What a budget is spent for."""
 
 AIMS = {
-    "even": "every translation on the same passages",
-    "ranking": "the same, but a translation whose place in the order is certain can wait",
-    "best": "the translations that might still win",
+    "even": "every translation is judged on the same passages",
+    "ranking": "a translation whose place in the order is certain is judged less often",
+    "best": "the budget moves to the translations that might still win",
 }

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.arrays import Floats
+from scoring.design.priorities import Prospect
 
 FITTING_ROUNDS = 4
 # However alike the translations look, their spread is taken to be at least this share of the noise.
@@ -28,14 +29,6 @@ class PassageScores:
 def softened(scores: Floats, best: float) -> Floats:
     """Minus the root of the distance from the best score, so that one disaster does not decide the order."""
     return -np.sqrt(best - scores)
-
-
-class Estimates(NamedTuple):
-    """By translation. Only differences between the means say anything."""
-
-    means: Floats
-    # Zero once a translation has been judged on every passage.
-    errors: Floats
 
 
 class _Fit(NamedTuple):
@@ -64,7 +57,7 @@ def _fit(scores: Floats, is_judged: Floats, sizes: Floats) -> _Fit:
     return _Fit(translations, passages, float((residuals**2 * weights).sum() / freedom))
 
 
-def estimate(scores: PassageScores, is_judged: NDArray[np.bool_]) -> Estimates:
+def estimate(scores: PassageScores, is_judged: NDArray[np.bool_]) -> list[Prospect]:
     """What has been judged counts as it is. The rest is predicted, so a full table gives plain means."""
     begun = is_judged.any(axis=1)
     sizes = scores.sizes[begun]
@@ -86,9 +79,6 @@ def estimate(scores: PassageScores, is_judged: NDArray[np.bool_]) -> Estimates:
     total = scores.sizes.sum()
     unjudged = 1 - judged_segments / total
     beyond_passages = (means - _passage_effects(means, judged, effects)[:, None]) * judged
-    return Estimates(
-        means=sizes @ beyond_passages / total + unjudged * effects,
-        errors=np.sqrt(
-            unjudged**2 * variances * trust + np.maximum(unjudged, 0) * plain.noise_variance / total
-        ),
-    )
+    overall = sizes @ beyond_passages / total + unjudged * effects
+    variances = unjudged**2 * variances * trust + np.maximum(unjudged, 0) * plain.noise_variance / total
+    return list(map(Prospect, overall.tolist(), np.sqrt(variances).tolist(), is_judged.sum(axis=0).tolist()))

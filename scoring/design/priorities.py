@@ -1,11 +1,11 @@
 """Which translations an aim wants judged next. A higher priority comes first."""
 
-import numpy as np
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
-from scoring.arrays import Floats, Integers
-from scoring.design.estimates import Estimates
-
-# Every translation is judged on so many passages before any is preferred.
+# Every translation is judged on so many passages before its estimate is believed.
 FIRST_PASSAGES = 3
 # A translation might still win if it would at so many standard errors above its estimate.
 HOPE = 2.7
@@ -13,21 +13,49 @@ HOPE = 2.7
 CERTAINTY = 4.0
 
 
-def _has_certain_place(estimates: Estimates) -> Floats:
-    order = np.argsort(estimates.means)
-    means = estimates.means[order]
-    errors = estimates.errors[order]
-    is_apart = np.diff(means) > CERTAINTY * np.hypot(errors[1:], errors[:-1])
-    is_certain = np.zeros(len(order))
-    is_certain[order] = np.append(is_apart, True) & np.append(True, is_apart)
-    return is_certain
+class Prospect(NamedTuple):
+    """What is known of one translation. Only differences between means say anything."""
+
+    mean: float
+    # Zero once it has been judged on every passage.
+    error: float
+    # Those that the mean rests on.
+    passages: int
 
 
-def priorities(aim: str, passages_judged: Integers, estimates: Estimates | None) -> Floats:
-    """Without estimates, whichever has been judged least."""
-    if aim == "even" or estimates is None:
-        return -passages_judged.astype(float)
+UNKNOWN = Prospect(0, 0, 0)
+
+
+def _in_uncertain_places(prospects: Sequence[Prospect]) -> set[int]:
+    order = sorted(range(len(prospects)), key=lambda translation: prospects[translation].mean)
+    uncertain = set[int]()
+    for lower, higher in pairwise(order):
+        gap = prospects[higher].mean - prospects[lower].mean
+        is_early = min(prospects[lower].passages, prospects[higher].passages) < FIRST_PASSAGES
+        if is_early or gap <= CERTAINTY * math.hypot(prospects[lower].error, prospects[higher].error):
+            uncertain.update((lower, higher))
+    return uncertain
+
+
+def _for_the_order(prospects: Sequence[Prospect], given: Sequence[int]) -> list[float]:
+    """One whose place is certain goes on at half the pace, so that luck at the start can be found out."""
+    uncertain = _in_uncertain_places(prospects)
+    half = max(given) / 2
+    return [0 if key in uncertain or count <= half else -1 for key, count in enumerate(given)]
+
+
+def _hope(prospect: Prospect, given: int) -> float:
+    if prospect.passages < FIRST_PASSAGES:
+        return math.inf
+    # Work that is under way will narrow the error. Without this, all who draw at once get the same few.
+    narrowing = math.sqrt(prospect.passages / max(given, prospect.passages))
+    return prospect.mean + HOPE * prospect.error * narrowing
+
+
+def priorities(aim: str, prospects: Sequence[Prospect], given: Sequence[int]) -> list[float]:
+    """`given` counts the passages of each translation that are judged or under way."""
+    if aim == "best":
+        return list(map(_hope, prospects, given))
     if aim == "ranking":
-        # It goes on at half the pace, so that luck at the start can still be found out.
-        return np.asarray(-passages_judged * (1 + _has_certain_place(estimates)))
-    return estimates.means + HOPE * estimates.errors
+        return _for_the_order(prospects, given)
+    return [0] * len(given)

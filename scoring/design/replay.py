@@ -7,9 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from scoring.arrays import Floats
-from scoring.design.estimates import Estimates, PassageScores, estimate, softened
-from scoring.design.priorities import FIRST_PASSAGES, priorities
-from scoring.design.screens import Screens
+from scoring.design.estimates import PassageScores, estimate, softened
+from scoring.design.meetings import Meetings
+from scoring.design.priorities import UNKNOWN, priorities
+from scoring.design.screens import Screen, Screens
+from scoring.design.walk import walk
 
 # Raters work at once, so a campaign too chooses some screens before the last ones are in.
 SCREENS_BETWEEN_ESTIMATES = 3
@@ -35,17 +37,21 @@ def passage_scores(passages: Sequence[Floats]) -> PassageScores:
 class _Campaign:
     def __init__(self, scores: PassageScores, aim: str, per_screen: int, generator: random.Random) -> None:
         passage_count, translation_count = scores.means.shape
-        order = generator.sample(range(passage_count), passage_count)
+        order = walk(range(passage_count), [""] * passage_count, generator)
         self.scores = PassageScores(scores.sizes[order], scores.means[order], scores.softened_means[order])
         self.aim = aim
         self.order_of_ties = generator.sample(range(translation_count), translation_count)
-        self.screens = Screens(passage_count, translation_count, per_screen, generator)
+        short = [[1] * passage_count for _ in range(translation_count)]
+        self.screens = Screens(short, per_screen, Meetings(), generator)
         self.is_judged = np.zeros(scores.means.shape, bool)
-        self.passages_judged = np.zeros(translation_count, np.int64)
+        self.given = [0] * translation_count
         self.judgements = 0
         self.screens_judged = 0
-        self.estimates: Estimates | None = None
-        self.proposed = self.screens.propose([0] * translation_count)
+        self.prospects = [UNKNOWN] * translation_count
+        self.proposed = self._propose()
+
+    def _propose(self) -> Screen | None:
+        return self.screens.propose(priorities(self.aim, self.prospects, self.given))
 
     def spend_up_to(self, budget: float) -> None:
         while screen := self.proposed:
@@ -53,25 +59,19 @@ class _Campaign:
             if self.judgements + cost > budget:
                 return
             self.screens.note(screen)
-            self.is_judged[screen.passage, screen.translations] = True
-            self.passages_judged[screen.translations] += 1
+            for translation in screen.translations:
+                self.is_judged[screen.passage, translation] = True
+                self.given[translation] += 1
             self.judgements += cost
             self.screens_judged += 1
-            is_due = self.screens_judged % SCREENS_BETWEEN_ESTIMATES == 0
-            if self.aim != "even" and is_due and self.passages_judged.min() >= FIRST_PASSAGES:
-                self.estimates = estimate(self.scores, self.is_judged)
-            self.proposed = self.screens.propose(
-                priorities(self.aim, self.passages_judged, self.estimates).tolist()
-            )
+            if self.aim != "even" and self.screens_judged % SCREENS_BETWEEN_ESTIMATES == 0:
+                self.prospects = estimate(self.scores, self.is_judged)
+            self.proposed = self._propose()
 
     def outcome(self) -> Outcome:
-        translation_count = len(self.passages_judged)
-        means = (
-            estimate(self.scores, self.is_judged).means if self.judgements else np.zeros(translation_count)
-        )
-        return Outcome(
-            self.judgements, sorted(self.order_of_ties, key=lambda translation: -means[translation])
-        )
+        prospects = estimate(self.scores, self.is_judged) if self.judgements else self.prospects
+        order = sorted(self.order_of_ties, key=lambda translation: -prospects[translation].mean)
+        return Outcome(self.judgements, order)
 
 
 def replay(

@@ -8,6 +8,7 @@ from scoring.reports.judgements import JudgementKind
 from scoring.reports.ranking import conclusions
 from scoring.reports.ranking.conclusions import DIGITS
 from scoring.reports.ranking.next_steps import next_steps
+from scoring.reports.ranking.pilots import as_pilot
 from scoring.reports.ranking.report import JudgementRanking, RankingResults
 from scoring.reports.ranking.results import Ranking
 from scoring.stats.comparison import Comparison, Verdict
@@ -232,4 +233,7 @@ def render_ranking(results: RankingResults) -> Findings:
         for place, ranked in enumerate(results.judgements, 1)
         if ranked.is_main
     ]
+    pilots = [(ranked.ranking.kind.name, as_pilot(ranked.ranking)) for ranked in results.judgements]
+    # A list, since PostgreSQL would reorder the keys of an object.
+    findings.settings["pilots"] = [[name, vars(pilot)] for name, pilot in pilots if pilot]
     return findings

@@ -3,8 +3,9 @@
 from scoring.rendering.sections import Findings, Row, Section, number
 from scoring.reports.figures_in_words import written
 from scoring.stats.comparison import Comparison, Verdict
+from scoring.stats.levels import FEWEST_DOCUMENTS
 from scoring.stats.standings import Standings
-from scoring.stats.uncertainty import FEWEST_DOCUMENTS, Estimate
+from scoring.stats.uncertainty import Estimate
 
 SMALLEST_P_SHOWN = 0.001
 MOST_PAIRS_SHOWN = 200

@@ -16,7 +16,7 @@ from annotation.jobs.models import Job, JobState
 from annotation.jobs.queue import current_job, enqueue
 from annotation.projects.models import Project, Save
 from annotation.projects.signals import Data
-from scoring.models import MAIN_KINDS, QUICK_KINDS, DataVersion, Report, ReportKind
+from scoring.models import MAIN_KINDS, POOLS_JOB, QUICK_KINDS, DataVersion, Report, ReportKind
 
 JUDGED_TEXTS = frozenset([Data.TEXTS, Data.RATINGS, Data.JUDGEMENTS])
 READS: dict[str, frozenset[Data]] = {
@@ -52,6 +52,8 @@ def note_change(project: Project, what: Collection[Data] = tuple(Data), **_: Any
     DataVersion.objects.filter(project=project).update(
         **{data.value: F(data.value) + 1 for data in what}, catch_up_at=timezone.now() + QUIET_AFTER
     )
+    if not JUDGED_TEXTS.isdisjoint(what) and project.campaigns.filter(is_pool=True).exists():
+        enqueue(project, POOLS_JOB)
     for kind in QUICK_KINDS if only_ratings else MAIN_KINDS:
         if not READS[kind].isdisjoint(what):
             enqueue(project, kind)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from annotation.common.phrasing import listed
 from scoring.reports.figures_in_words import written
 from scoring.stats.comparison import Comparison, Verdict
+from scoring.stats.levels import FEWEST_DOCUMENTS
 from scoring.stats.standings import Standings
-from scoring.stats.uncertainty import FEWEST_DOCUMENTS
 
 MOST_NAMED = 5
 

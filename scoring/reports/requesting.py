@@ -12,6 +12,7 @@ from annotation.common.errors import Refused
 from annotation.common.phrasing import listed, quoted
 from annotation.jobs.models import Job
 from annotation.projects.models import Member, Project
+from annotation.rating.models import PoolState
 from annotation.rating.scope import Scope
 from scoring.models import EXPERIMENTS, Report, ReportKind
 from scoring.reports.experiments.requests import Reachability, TuningSet
@@ -36,6 +37,7 @@ def forget_results(member: Member, **_: Any) -> None:
     """Results may hold the name that an imported file gave a rater. They are computed again."""
     member.project.reports.exclude(kind__in=EXPERIMENTS).delete()
     member.project.drawings.all().delete()
+    PoolState.objects.filter(campaign__project=member.project).update(outlook=None)
 
 
 def find(project: Project, kind: ReportKind, parameters: Parameters | None = None) -> Report:

@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.arrays import Floats, Integers
-from scoring.stats.uncertainty import FEWEST_DOCUMENTS, ROUNDING, Measured
+from scoring.stats.levels import FEWEST_DOCUMENTS
+from scoring.stats.uncertainty import ROUNDING, Measured
 
 # More documents share clusters in turn. That costs no power, and bounds the time.
 MOST_CLUSTERS = 300

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from scoring.stats.levels import LEVEL
 from scoring.stats.multiple_tests import benjamini_hochberg
-from scoring.stats.uncertainty import LEVEL, Measured
+from scoring.stats.uncertainty import Measured
 
 
 class Verdict(StrEnum):

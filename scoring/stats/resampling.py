@@ -14,7 +14,8 @@ from typing import Self
 import numpy as np
 
 from scoring.arrays import Floats, Integers
-from scoring.stats.uncertainty import FEWEST_DOCUMENTS, Estimate, Measured
+from scoring.stats.levels import FEWEST_DOCUMENTS
+from scoring.stats.uncertainty import Estimate, Measured
 
 RESAMPLES = 1000
 SEED = 1

@@ -7,9 +7,8 @@ from statistics import fmean
 
 from scipy.special import stdtr, stdtrit
 
-LEVEL = 0.05
-# Five documents that all point one way do so by chance once in 16 times, which is above the level.
-FEWEST_DOCUMENTS = 6
+from scoring.stats.levels import FEWEST_DOCUMENTS, LEVEL
+
 # Smaller values are what rounding leaves of zero.
 ROUNDING = 1e-9
 

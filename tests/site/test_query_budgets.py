@@ -14,21 +14,26 @@ from annotation.exchange.tables.registry import TABLES
 from annotation.projects.accounts import sign_up
 from annotation.projects.accounts.api_tokens import issue_token
 from annotation.projects.models import User
+from annotation.rating.campaigns.pool.drawing import draw
 from scoring.rendering.figure_files import digest
 from scoring.reports.requesting import parts
 from tests.support import studies
 from tests.support.panels import Panel
+from tests.support.pools import budget, make_pool
 from tests.support.urls import ALLOWED, OUTSIDE_PROJECTS, project_addresses
 
 USUAL_BUDGET = 20
 BUDGETS = {
     **dict.fromkeys(["round-text", "api-round-text"], 25),
     # These read many tables, each once.
-    **dict.fromkeys(["downloads", "api-reports", "api-report"], 42),
-    **dict.fromkeys(["assignments", "campaign", "campaign-preview", "table coverage"], 30),
+    **dict.fromkeys(["downloads", "api-reports", "api-report"], 46),
+    **dict.fromkeys(["campaign", "campaign-preview", "table coverage"], 30),
     "anonymise": 40,
+    # With a pool, and with a second campaign's judgements.
+    **dict.fromkeys(["assignments", "my-work"], 42),
+    **dict.fromkeys(["pool", "export mt-metrics-eval"], 26),
     "export archive": 60,
-    "report-zip": 205,
+    "report-zip": 210,
 }
 # These need a secret in their address, and read one row.
 BY_TOKEN = {"setup", "join", "reset"}
@@ -47,12 +52,16 @@ class Study:
         self.raters = [studies.add_translator(project, rate=10) for _ in range(2 * size)]
         studies.assign(project)
         self.rate()
+        self.pool = make_pool(project, budget=budget(500, "money"), aim="best")
+        for rater in self.raters * 2:
+            studies.rate(draw(rater, self.pool))
         for number in range(size):
             self.import_scores(rows, f"scores {number}.csv")
             self.panel = Panel(project, creators=1 + size, documents=2 * size, name=f"ORT {number}")
             self.panel.agree().adopt("A better wording.")
         self.drafting = Panel(project, creators=1 + size, drafts=(), documents=2 * size, name="In drafting")
         studies.analyse(project)
+        studies.analyse(project, "pools")
         # Drawing them would be most of this test's time.
         figures = [figure for report in project.reports.all() for figure in parts(report, "figures")]
         for key in set(map(digest, figures)):
@@ -87,8 +96,8 @@ class Study:
             "translation_id": project.translations.first().pk,
             "upload_id": self.upload.pk,
             "set_id": project.judgement_sets.first().pk,
-            "campaign_id": project.campaigns.get().pk,
-            "handout_id": project.campaigns.get().handouts.get().pk,
+            "campaign_id": project.campaigns.first().pk,
+            "handout_id": project.campaigns.first().handouts.get().pk,
             "exercise_id": self.exercise.pk,
             "report_id": report.pk,
             "table_id": project.phrase_tables.create(name="table", size=0, content=b"").pk,
@@ -105,6 +114,8 @@ class Study:
         addresses = project_addresses(project, known)
         for name, kind in (("tuning-files", "inputs"), ("oracle-steps", "oracle")):
             addresses[name] = studies.url(name, project, project.reports.create(kind=kind, key=kind).pk)
+        for name in ("pool", "api-pool"):
+            addresses[name] = studies.url(name, project, self.pool.pk)
         for name in ("draft", "api-draft"):
             addresses[name] = self.drafting.url(name)
         for name in OUTSIDE_PROJECTS - BY_TOKEN:
@@ -157,4 +168,4 @@ def test_queries_stay_within_their_budgets_at_two_sizes(db):
     over_budget = {key: count for key, count in small.items() if count > BUDGETS.get(key[0], USUAL_BUDGET)}
     assert everything - answered == BY_TOKEN
     assert grown == {}
-    assert over_budget == {}
+    assert over_budget == {}, str(over_budget)

@@ -14,7 +14,9 @@ from annotation.exchange.models import UploadStep
 from annotation.projects.accounts import sign_up
 from annotation.projects.members.links import revoke_links
 from annotation.projects.models import Kind, Role, Translation
+from annotation.rating.campaigns.pool.drawing import draw
 from tests.support import studies
+from tests.support.pools import budget, make_pool
 from tests.support.studies import account_client, add_translator, link_client
 from tests.support.urls import project_addresses
 
@@ -50,7 +52,9 @@ class World:
             remarks = {"comment/1": OTHERS_WORK, "edit/1/1": OTHERS_WORK, "spans/1/1": json.dumps([omission])}
             studies.enter(assignment, remarks)
             studies.rate(assignment, lambda *_: 4.37)
-        studies.analyse(project, "ratings")
+        pool = make_pool(project, protocol="esa" if protocol == "da" else "da", budget=budget(100))
+        studies.rate(draw(self.other, pool))
+        studies.analyse(project, "pools", "ratings")
         project.reports.update(settings=project.reports.get().settings | {"files": {"quality-1": {}}})
         studies.analyse(project, "ranking")
         panel = dict.fromkeys([self.rater, self.other], PanelRole.CREATOR)
@@ -69,8 +73,8 @@ class World:
             "upload_id": upload.pk,
             "export": "tmx",
             "set_id": project.judgement_sets.create(name="Outside").pk,
-            "campaign_id": project.campaigns.get().pk,
-            "handout_id": project.campaigns.get().handouts.get().pk,
+            "campaign_id": project.campaigns.first().pk,
+            "handout_id": project.campaigns.first().handouts.get().pk,
             "exercise_id": exercise.pk,
             "report_id": project.reports.get(kind="ratings").pk,
             "table_id": project.phrase_tables.create(name="table", size=0, content=b"").pk,
@@ -83,6 +87,7 @@ class World:
             name: {"report_id": project.reports.create(kind=kind, key=kind).pk}
             for name, kind in (("tuning-files", "inputs"), ("oracle-steps", "oracle"))
         }
+        self.exceptions |= {name: {"campaign_id": pool.pk} for name in ("pool", "api-pool", "draw")}
         revoked, owner = add_translator(project), Client()
         user = sign_up.create_account(
             name="Sample Owner", username="owner", password=studies.PASSWORD, is_owner=True

@@ -28,6 +28,24 @@ class Loads:
         return sorted(self.loads, key=self.loads.__getitem__)
 
 
+def _cheapest_matching(costs: Sequence[Sequence[float]]) -> tuple[int, ...]:
+    """For each row, its column. SciPy has this, but a rater's next passage must not wait for it to load."""
+    # By the columns that the rows so far take, as bits: the least cost, and the order that has it.
+    best: dict[int, tuple[float, tuple[int, ...]]] = {0: (0, ())}
+    for row in costs:
+        longer: dict[int, tuple[float, tuple[int, ...]]] = {}
+        for taken, (cost, order) in best.items():
+            for column, extra in enumerate(row):
+                with_column = taken | 1 << column
+                if with_column != taken and (
+                    with_column not in longer or cost + extra < longer[with_column][0]
+                ):
+                    longer[with_column] = cost + extra, (*order, column)
+        best = longer
+    _, order = min(best.values())
+    return order
+
+
 class ColumnOrders:
     """Keeps each translation about equally often in each position.
 
@@ -53,8 +71,6 @@ class ColumnOrders:
             )
 
     def choose(self, rater: int, document: int, translations: Sequence[int]) -> list[int]:
-        from scipy.optimize import linear_sum_assignment  # Slow to load, and the web process rarely needs it.
-
         width = len(translations)
         weighted = list(zip(self.WEIGHTS, self._scopes(rater, document), strict=True))
         # The random part breaks ties, so that no order tells the next.
@@ -66,6 +82,6 @@ class ColumnOrders:
             ]
             for place in range(width)
         ]
-        order = [translations[index] for index in linear_sum_assignment(costs)[1]]
+        order = [translations[index] for index in _cheapest_matching(costs)]
         self.record(rater, document, order)
         return order

@@ -18,6 +18,7 @@ from annotation.rating.campaigns import handing_out, saved_designs
 from annotation.rating.campaigns.coverage import Survey
 from annotation.rating.campaigns.design import Design, design_of
 from annotation.rating.campaigns.forms import DesignForm
+from annotation.rating.campaigns.pool.opening import PoolPreview, open_pool
 from annotation.rating.campaigns.previewing import Preview
 from annotation.rating.campaigns.summaries import summarise
 from annotation.rating.models import Anchors, AssignmentStatus, Campaign, Handout
@@ -58,9 +59,26 @@ def _with_anchors(campaign: Campaign, chosen: str | None) -> Design:
     return replace(saved, anchors=Anchors(chosen)) if chosen in Anchors.values else saved
 
 
+def _preview_pool(request: HttpRequest, access: Access, campaign: Campaign) -> HttpResponse:
+    slug = access.project.slug
+    if request.method == "POST":
+        with telling_refusals(request):
+            confirmed = request.POST.get("confirmed", "")
+            opened = open_pool(campaign, design_of(campaign), confirmed=confirmed, actor=access.actor)
+            messages.success(request, opened.headline())
+            return redirect("pool", slug, campaign.pk)
+        return redirect(request.get_full_path())
+    with telling_refusals(request):
+        shown = PoolPreview(campaign, design_of(campaign))
+        return TemplateResponse(request, "rating/pool_preview.html", {"campaign": campaign, "preview": shown})
+    return redirect("campaign-design", slug, campaign.pk)
+
+
 @project_page(COORDINATORS)
 def preview(request: HttpRequest, access: Access, campaign_id: int) -> HttpResponse:
     campaign = get_object_or_404(access.project.campaigns, pk=campaign_id)
+    if campaign.is_pool:
+        return _preview_pool(request, access, campaign)
     chosen = _with_anchors(campaign, (request.POST or request.GET).get("anchors"))
     if request.method == "POST":
         with telling_refusals(request):
@@ -114,7 +132,7 @@ def finish(request: HttpRequest, access: Access, campaign_id: int) -> HttpRespon
     campaign = get_object_or_404(access.project.campaigns, pk=campaign_id)
     with telling_refusals(request):
         saved_designs.set_finished(campaign, "resume" not in request.POST, access.actor)
-    return redirect("campaign", access.project.slug, campaign.pk)
+    return redirect("pool" if campaign.is_pool else "campaign", access.project.slug, campaign.pk)
 
 
 @project_page(COORDINATORS)

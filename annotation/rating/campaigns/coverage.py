@@ -16,7 +16,14 @@ from annotation.rating.campaigns.design import Design
 from annotation.rating.campaigns.eligibility import NOTHING, Eligibility
 from annotation.rating.campaigns.given_work import GivenWork, given_work
 from annotation.rating.campaigns.passages import Documents, passages_of
-from annotation.rating.models import BY_RUBRIC, OPEN_STATUSES, AssignmentStatus, Campaign, ProtocolName
+from annotation.rating.models import (
+    BY_RUBRIC,
+    OPEN_STATUSES,
+    Assignment,
+    AssignmentStatus,
+    Campaign,
+    ProtocolName,
+)
 
 # By translation, the positions of a passage at which it has no text.
 Gaps = Mapping[int, tuple[int, ...]]
@@ -55,11 +62,11 @@ class PassageCoverage(NamedTuple):
         return len(self.passage) - len(self.gaps[translation])
 
 
-def fills_places(status: str, standing: Standing) -> bool:
+def fills_places(work: GivenWork | Assignment, standing: Standing) -> bool:
     """Whether an assignment counts, or can be expected to. Submitted work outlasts a link or a name."""
-    if status == AssignmentStatus.SUBMITTED:
+    if work.status == AssignmentStatus.SUBMITTED:
         return standing != Standing.LEFT_OUT
-    return status in OPEN_STATUSES and standing == Standing.AVAILABLE
+    return work.status in OPEN_STATUSES and not work.is_lapsed and standing == Standing.AVAILABLE
 
 
 class Survey:
@@ -138,11 +145,18 @@ class Coverage:
         return work.campaign not in self.survey.imported_campaigns or work.rater in self.survey.translators
 
     def _fills_places(self, work: GivenWork) -> bool:
-        return fills_places(work.status, self.eligibility.standings[work.rater]) and self.is_its_work(work)
+        return fills_places(work, self.eligibility.standings[work.rater]) and self.is_its_work(work)
+
+    def filling(self, document: int) -> list[GivenWork]:
+        """The work that counts in the document, or can be expected to."""
+        return [work for work in self.survey.given.get(document, ()) if self._fills_places(work)]
+
+    def all_filling(self) -> Iterator[GivenWork]:
+        return (work for document in self.design_passages for work in self.filling(document))
 
     def _all_passages(self) -> Iterator[PassageCoverage]:
         for document, passages in self.design_passages.items():
-            filling = [work for work in self.survey.given.get(document, ()) if self._fills_places(work)]
+            filling = self.filling(document)
             for passage in passages:
                 gaps = self._gaps(document, passage)
                 for part in _parts(passage, filling, gaps):
@@ -169,7 +183,7 @@ class Coverage:
                 rated = _rated_in(part, work, gaps) - self.eligibility.written[work.rater]
                 holdings.append(_Holding(rated, work.status == AssignmentStatus.SUBMITTED))
         # Only where everyone is wanted does it matter who could still come.
-        seen = self.seen(document, part) if self.design.raters_per_passage is None else {}
+        seen = self.seen(document, part) if self.design.raters_wanted is None else {}
         state = (tuple(gaps), tuple(holdings), tuple(seen.items()))
         if state not in self._known:
             places = {translation: self._places(translation, holdings, seen) for translation in gaps}
@@ -181,7 +195,7 @@ class Coverage:
     ) -> Places:
         held = [holding for holding in holdings if translation in holding.translations]
         counted = sum(holding.is_submitted for holding in held)
-        wanted = self.design.raters_per_passage
+        wanted = self.design.raters_wanted
         if wanted is None:
             alone = frozenset([translation])
             to_come = [

@@ -2,11 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from decimal import Decimal
 
-from annotation.rating.models import Anchors, Campaign, CampaignDocument, ProtocolName
+from annotation.rating.models import (
+    HOURS_TO_HOLD,
+    Aim,
+    Anchors,
+    BudgetUnit,
+    Campaign,
+    CampaignDocument,
+    ProtocolName,
+)
 
 MOST_COLUMNS = 6
 FEWEST_PASSAGE_WORDS = 20
+LARGEST_BUDGET = 10**10
+MOST_HOURS_TO_HOLD = 24 * 365
 
 
 @dataclass(frozen=True)
@@ -28,13 +39,31 @@ class Task:
 
 
 @dataclass(frozen=True)
+class Budget:
+    amount: Decimal
+    unit: str = BudgetUnit.JUDGEMENTS
+
+
+@dataclass(frozen=True)
+class PoolTerms:
+    """How raters draw their passages. The fields are named as in Campaign."""
+
+    aim: str = Aim.EVEN
+    # In screens. Practice and checks come on top.
+    most_per_rater: int | None = None
+    # A claim that lies idle for so long returns to the pool.
+    hours_to_hold: float = HOURS_TO_HOLD
+    stops_when_met: bool = False
+
+
+@dataclass(frozen=True)
 class Design:
     """Translations, raters and documents are given by id."""
 
     translations: frozenset[int]
     # None is every translator, also one who joins later.
     raters: frozenset[int] | None = None
-    # None gives every passage to every rater.
+    # None gives every passage to every rater or, in a pool, to one.
     raters_per_passage: int | None = None
     # None is every document, also one that is imported later.
     documents: frozenset[int] | None = None
@@ -50,6 +79,24 @@ class Design:
     # Until the coordinator has chosen, there is one anchor, and no one is shown a text again as an anchor.
     anchors: Anchors | None = None
     task: Task = Task()
+    # None is as many as fit the grid.
+    per_screen: int | None = None
+    budget: Budget | None = None
+    # None if the work is handed out in advance.
+    pool: PoolTerms | None = None
+
+    @property
+    def screen_size(self) -> int:
+        return min(self.per_screen or MOST_COLUMNS, len(self.translations))
+
+    @property
+    def raters_wanted(self) -> int | None:
+        """For each text. None is everyone."""
+        return self.raters_per_passage or (1 if self.pool else None)
+
+
+def budget_of(campaign: Campaign) -> Budget | None:
+    return None if campaign.budget is None else Budget(campaign.budget, campaign.budget_unit)
 
 
 def design_of(campaign: Campaign) -> Design:
@@ -60,6 +107,7 @@ def design_of(campaign: Campaign) -> Design:
         if passages
     }
     raters = None if campaign.has_all_raters else frozenset(campaign.raters.values_list("pk", flat=True))
+    terms = PoolTerms(**{part.name: getattr(campaign, part.name) for part in fields(PoolTerms)})
     return Design(
         translations=frozenset(campaign.translations.values_list("pk", flat=True)),
         raters=raters,
@@ -72,6 +120,9 @@ def design_of(campaign: Campaign) -> Design:
         allow_gaps=campaign.allow_gaps,
         anchors=Anchors(campaign.anchors) if campaign.anchors else None,
         task=Task(**{part.name: getattr(campaign, part.name) for part in fields(Task)}),
+        per_screen=campaign.per_screen,
+        budget=budget_of(campaign),
+        pool=terms if campaign.is_pool else None,
     )
 
 
@@ -84,7 +135,12 @@ def store_design(campaign: Campaign, design: Design) -> None:
     campaign.passage_words = design.passage_words
     campaign.allow_gaps = design.allow_gaps
     campaign.anchors = design.anchors or ""
-    for name, value in vars(design.task).items():
+    campaign.per_screen = design.per_screen
+    campaign.budget = design.budget.amount if design.budget else None
+    campaign.budget_unit = design.budget.unit if design.budget else BudgetUnit.JUDGEMENTS
+    campaign.is_pool = design.pool is not None
+    campaign.is_opened &= campaign.is_pool
+    for name, value in (vars(design.task) | vars(design.pool or PoolTerms())).items():
         setattr(campaign, name, value)
     campaign.save()
     campaign.translations.set(design.translations)

@@ -20,9 +20,12 @@ def is_same_task(protocol: str, other: str) -> bool:
 class Eligibility:
     """Raters, documents and translations are given by id. Withdrawn work has been seen too."""
 
-    def __init__(self, project: Project, given: Mapping[int, Sequence[GivenWork]]) -> None:
+    def __init__(
+        self, project: Project, given: Mapping[int, Sequence[GivenWork]], only: Member | None = None
+    ) -> None:
         self.given = given
-        self.members = {member.pk: member for member in project.members.all()}
+        members = project.members.filter(pk=only.pk) if only else project.members.all()
+        self.members = {member.pk: member for member in members}
         self.standings = {pk: standing_of(member) for pk, member in self.members.items()}
         self.available = [
             rater for rater, standing in self.standings.items() if standing == Standing.AVAILABLE

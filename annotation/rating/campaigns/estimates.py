@@ -28,6 +28,10 @@ class Pace:
     # How many of the project's own assignments it is the median of. With none it is the public study's.
     timed: int
 
+    def minutes_for(self, words: int) -> float:
+        """`words` counts the source once for each translation."""
+        return words * self.seconds_per_word / 60
+
 
 def pace_of(project: Project, documents: Documents, protocol: str) -> Pace:
     submitted = Assignment.objects.of(project).filter(
@@ -109,7 +113,7 @@ def estimate(work: PlannedWork, members: Sequence[Member], documents: Documents,
     ratings = anchors = repeats = 0
     for assignment, raters in rater_counts.items():
         words = documents.words_in(assignment.document, assignment.passage) * len(assignment.columns)
-        minutes_for[assignment] = words * pace.seconds_per_word / 60
+        minutes_for[assignment] = pace.minutes_for(words)
         if not assignment.exercise:
             for column in assignment.columns:
                 of_column = raters * (len(assignment.passage) - len(column.gaps))

@@ -11,6 +11,7 @@ from annotation.projects.members.standing import Standing, standing_of
 from annotation.projects.models import Member, Role, Translation
 from annotation.rating.campaigns.design import FEWEST_PASSAGE_WORDS, MOST_COLUMNS, Design, design_of
 from annotation.rating.campaigns.passages import Documents, passages_as_typed, read_passages
+from annotation.rating.campaigns.supply_form import SupplyForm, supply_as_shown
 from annotation.rating.campaigns.task_form import TaskForm
 from annotation.rating.models import Campaign
 
@@ -46,14 +47,22 @@ def _optional_number(
     )
 
 
-class DesignForm(TaskForm):
+class DesignForm(TaskForm, SupplyForm):
     name = forms.CharField(label="Name of the campaign", max_length=NAME_CHARACTERS)
     translations = forms.ModelMultipleChoiceField(
         Translation.objects.none(),
         label="Translations to compare",
-        help_text=f"1 to {MOST_COLUMNS}. Raters see them as numbered columns, in a balanced order.",
+        help_text="Raters see them as numbered columns, in a balanced order.",
         error_messages={"required": "Choose at least one translation."},
         widget=forms.CheckboxSelectMultiple,
+    )
+    per_screen = forms.IntegerField(
+        label="Translations on one screen",
+        help_text="With more, a passage takes several screens, and all pairs meet about equally often.",
+        min_value=1,
+        max_value=MOST_COLUMNS,
+        required=False,
+        widget=forms.NumberInput({"placeholder": f"Up to {MOST_COLUMNS}"}),
     )
     allow_gaps = forms.BooleanField(
         label="Show a translation even where it lacks some segments of the passage",
@@ -64,11 +73,13 @@ class DesignForm(TaskForm):
         Member.objects.none(),
         label="Translators",
         help_text="With all of them ticked, those whom you invite later are included too.",
-        error_messages={"required": "Choose at least one translator."},
+        required=False,
         widget=forms.CheckboxSelectMultiple,
     )
     raters_per_passage = _optional_number(
-        "Raters per passage", "Everyone", "Ratings that count, or are under way, are part of this number."
+        "Raters per passage",
+        "Everyone, or one in a pool",
+        "Ratings that count, or are under way, are part of this number.",
     )
     start = _optional_number("Start at segment", "1")
     length = _optional_number("Segments to rate", "All")
@@ -96,12 +107,14 @@ class DesignForm(TaskForm):
         initial = {
             "name": campaign.name,
             "translations": list(self.saved.translations),
+            "per_screen": self.saved.per_screen,
             "allow_gaps": self.saved.allow_gaps,
             "raters": list(self.all_raters if self.saved.raters is None else self.saved.raters),
             "raters_per_passage": self.saved.raters_per_passage,
             "start": self.saved.start if self.saved.start > 1 else None,
             "length": self.saved.length,
             "passage_words": self.saved.passage_words,
+            **supply_as_shown(self.saved),
         }
         super().__init__(data, project, self.saved.task, initial)
         fields: dict[str, Any] = self.fields
@@ -148,6 +161,8 @@ class DesignForm(TaskForm):
         data = self.cleaned_data
         translations = frozenset(translation.pk for translation in data["translations"])
         raters = frozenset(rater.pk for rater in data["raters"])
+        if self.all_raters and not raters:
+            raise Refused("Choose at least one translator.")
         return Design(
             translations=translations,
             raters=None if raters == self.all_raters else raters,
@@ -161,4 +176,7 @@ class DesignForm(TaskForm):
             # Another late translation is another decision.
             anchors=self.saved.anchors if translations == self.saved.translations else None,
             task=self.task(),
+            per_screen=data["per_screen"],
+            budget=self.chosen_budget(),
+            pool=self.pool_terms(),
         )

@@ -27,6 +27,7 @@ class GivenWork(NamedTuple):
     rater: int
     passage: range
     status: str
+    is_lapsed: bool
     # None for an exercise.
     campaign: int | None
     protocol: str
@@ -92,15 +93,17 @@ def given_work(project: Project, **filters: object) -> dict[int, list[GivenWork]
         "first_segment",
         "last_segment",
         "status",
+        "is_lapsed",
         campaign_unless_exercise,
         "protocol",
         translations,
     )
     by_document = defaultdict(list)
-    for pk, document, rater, first, last, status, campaign, protocol, joined in rows.iterator():
+    for pk, document, rater, first, last, status, is_lapsed, campaign, protocol, joined in rows.iterator():
         passage = _passage(first, last + 1)
+        shown = _translations(joined)
         work = GivenWork(
-            pk, rater, passage, status, campaign, protocol, _translations(joined), uneven.get(pk, NONE_UNEVEN)
+            pk, rater, passage, status, is_lapsed, campaign, protocol, shown, uneven.get(pk, NONE_UNEVEN)
         )
         by_document[document].append(work)
     return by_document

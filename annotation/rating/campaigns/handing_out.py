@@ -34,6 +34,8 @@ def hand_out(
     if design:
         save_campaign(campaign, design, actor)
     campaign.refresh_from_db()
+    if campaign.is_pool:
+        raise Conflict(f"{campaign.name} has become a pool, so nothing was handed out.")
     preview = Preview(campaign, design_of(campaign))
     if confirmed not in (None, preview.fingerprint):
         raise Conflict("Things have changed since that preview, so nothing was handed out. Look at it again.")

@@ -7,7 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from annotation.projects.models import Project
+from django.db.models import Max, QuerySet
+from django.utils import timezone
+
+from annotation.projects.models import Member, Project
 from annotation.rating.campaigns.balancing import ColumnOrders
 from annotation.rating.campaigns.eligibility import NOTHING, Eligibility
 from annotation.rating.campaigns.given_work import given_work
@@ -49,6 +52,12 @@ class PlannedAssignment:
     def new_translations(self) -> list[int]:
         return [column.translation for column in self.columns if not column.is_repeat]
 
+    @property
+    def judgements(self) -> int:
+        """Practice and checks are none."""
+        texts = sum(len(self.passage) - len(column.gaps) for column in self.columns)
+        return 0 if self.exercise else texts
+
     @cached_property
     def description(self) -> str:
         """For telling whether a plan has changed. Numbers hash alike in every process."""
@@ -63,14 +72,18 @@ def exercises_due(
     project: Project, eligibility: Eligibility, getting_work: Collection[int] = (), protocol: str = ""
 ) -> PlannedWork:
     """Whoever has work of an exercise's protocol, or is getting some, gets it unless they have seen it."""
-    open_work = Assignment.objects.of(project).open().filter(exercise=None).order_by("campaign")
+    exercises = Exercise.objects.filter(document__project=project, document__is_retired=False, is_draft=False)
+    if not exercises.exists():
+        return {}
+    # A pool gives its own, one at a time.
+    handed_out = Assignment.objects.of(project).filter(exercise=None, claimed_at=None)
+    open_work = handed_out.open().order_by("campaign")
     campaign_of: dict[tuple[int, str], int | None] = {
         (rater, of_protocol): campaign
         for rater, of_protocol, campaign in open_work.values_list("member", "protocol", "campaign").distinct()
     }
     # The hand-out's own campaign may have no id yet.
     campaign_of |= {(rater, protocol): None for rater in getting_work}
-    exercises = Exercise.objects.filter(document__project=project, document__is_retired=False, is_draft=False)
     due = defaultdict(list)
     for exercise in exercises.order_by("pk").prefetch_related("translations"):
         shown = frozenset(translation.pk for translation in exercise.translations.all())
@@ -86,8 +99,8 @@ def exercises_due(
     return due
 
 
-def _earlier_orders(project: Project, generator: random.Random) -> ColumnOrders:
-    columns = Column.objects.filter(assignment__member__project=project, assignment__exercise=None)
+def _earlier_orders(assignments: QuerySet[Assignment], generator: random.Random) -> ColumnOrders:
+    columns = Column.objects.filter(assignment__in=assignments.filter(exercise=None))
     columns = columns.exclude(assignment__status=AssignmentStatus.WITHDRAWN).order_by("number")
     by_assignment = defaultdict(list)
     for assignment, rater, document, translation in columns.values_list(
@@ -181,7 +194,7 @@ def store_assignments(
         return []
     # Unpredictable by default: a known seed would let raters work out their columns.
     generator = generator or random.SystemRandom()
-    orders = _earlier_orders(project, generator)
+    orders = _earlier_orders(Assignment.objects.of(project), generator)
     queues = defaultdict(list)
     for earlier in Assignment.objects.filter(member__in=work).select_related("exercise").order_by("position"):
         queues[earlier.member_id].append(earlier)
@@ -206,6 +219,25 @@ def store_assignments(
     Assignment.objects.bulk_create(created, BATCH)
     Column.objects.bulk_create(columns, BATCH)
     return created
+
+
+def store_claim(
+    member: Member, campaign: Campaign, planned: PlannedAssignment, generator: random.Random
+) -> Assignment:
+    """One assignment from a pool, at the end of the rater's queue. The caller holds the project's lock."""
+    assignment = _assignment(member.pk, planned, handout=None)
+    assignment.campaign = campaign
+    assignment.protocol = campaign.protocol
+    assignment.claimed_at = timezone.now()
+    assignment.position = member.assignments.aggregate(last=Max("position", default=0))["last"] + 1
+    if campaign.suggesting and not planned.exercise:
+        _choose_suggested([assignment], campaign, generator)
+    # The whole study's orders would take too long to read. Balance for each rater balances them too.
+    nearby = Assignment.objects.filter(member=member) | Assignment.objects.filter(document=planned.document)
+    orders = _earlier_orders(nearby, generator)
+    assignment.save()
+    Column.objects.bulk_create(_columns(assignment, planned, orders))
+    return assignment
 
 
 def give_exercises_due(project: Project) -> list[Assignment]:

@@ -22,6 +22,22 @@ CHARACTERS_PER_WORD = {"Hans": 1.6, "Hant": 1.6, "Jpan": 2.3, "Thai": 4.5, "Laoo
 TYPED_PASSAGE = re.compile(r"(\d{1,9})(?:\s*(?:[-–—]|to)\s*(\d{1,9}))?")
 
 
+def source_words(project: Project, documents: Iterable[int] | None = None) -> dict[int, list[int]]:
+    """By document, the words of each segment, counted by the database to spare loading the texts."""
+    per_word = CHARACTERS_PER_WORD.get(likely_script(project.source_language))
+    if per_word:
+        count = Length("source") / Value(float(per_word)) + Value(1.0)
+    else:
+        count = Length("source") - Length(Replace("source", Value(" "), Value(""))) + 1
+    segments = Segment.objects.filter(document__project=project).order_by("document", "position")
+    if documents is not None:
+        segments = segments.filter(document__in=documents)
+    words = defaultdict(list)
+    for document, number in segments.values_list("document", count):
+        words[document].append(int(number))
+    return words
+
+
 class Documents:
     """What handing out must know of a project's documents. Each is given by id."""
 
@@ -38,18 +54,7 @@ class Documents:
 
     @cached_property
     def words(self) -> dict[int, list[int]]:
-        """The source words of each segment, counted by the database to spare loading the texts."""
-        per_word = CHARACTERS_PER_WORD.get(likely_script(self.project.source_language))
-        if per_word:
-            count = Length("source") / Value(float(per_word)) + Value(1.0)
-        else:
-            count = Length("source") - Length(Replace("source", Value(" "), Value(""))) + 1
-        words = defaultdict(list)
-        for document, number in self._segments.order_by("document", "position").values_list(
-            "document", count
-        ):
-            words[document].append(int(number))
-        return words
+        return source_words(self.project)
 
     def name_of(self, document: int, passage: range) -> str:
         """As in “report” for a whole document, and “report (5–8)” for a passage of it."""

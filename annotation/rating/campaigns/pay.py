@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal
+from statistics import mean
 
 from annotation.projects.models import Member, PayUnit
 from annotation.rating.campaigns.progress import MemberWork
@@ -19,6 +20,15 @@ def pay_at_rate(member: Member, *, minutes: float, documents: int, segments: int
         PayUnit.SEGMENT: member.rate * segments,
     }
     return amounts[PayUnit(member.pay_unit)].quantize(CENT, ROUND_HALF_UP)
+
+
+def mean_pay(raters: Iterable[Member], *, minutes: float, documents: int, segments: int) -> Decimal | None:
+    """For work that any of them may do. None if no one has a rate."""
+    amounts = [
+        pay_at_rate(rater, minutes=minutes, documents=documents, segments=segments) for rater in raters
+    ]
+    known = [amount for amount in amounts if amount is not None]
+    return mean(known) if known else None
 
 
 def pay_for(work: MemberWork) -> Decimal | None:

@@ -1,10 +1,10 @@
 """Deciding who gets what a campaign lacks. Nothing is stored, so a preview and a hand-out share it."""
 
 import random
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from annotation.rating.campaigns.balancing import Loads
@@ -12,6 +12,7 @@ from annotation.rating.campaigns.coverage import Coverage, PassageCoverage
 from annotation.rating.campaigns.eligibility import NOTHING
 from annotation.rating.campaigns.new_assignments import PlannedAssignment, PlannedColumn
 from annotation.rating.models import Anchors, AssignmentStatus
+from scoring.design.meetings import Meetings, even_size
 
 ANCHOR_COUNTS = {None: 1, Anchors.ONE: 1, Anchors.TWO: 2, Anchors.ALL: None, Anchors.NONE: 0}
 # Nearly all columns are one of a few.
@@ -81,6 +82,7 @@ class _Planner:
         self.eligibility = coverage.eligibility
         self.anchors = anchors
         self.generator = generator
+        self.screen_size = coverage.design.screen_size
         self.plan = Plan()
         self.times_as_anchor = Counter[int]()
         self.anchors_of_parts: dict[tuple[int, range, _Offer], list[int]] = {}
@@ -91,6 +93,10 @@ class _Planner:
             for work in given:
                 if work.campaign and work.status != AssignmentStatus.WITHDRAWN:
                     self.loads.add(work.rater, len(work.passage))
+
+    @cached_property
+    def meetings(self) -> Meetings:
+        return Meetings(work.translations for work in self.coverage.all_filling())
 
     def _work_out_offer(
         self, rater: int, seen: frozenset[int], shown: frozenset[int], lacking: frozenset[int]
@@ -104,11 +110,13 @@ class _Planner:
 
     def _must_ask(self, offer: _Offer) -> bool:
         """A second rating by the same person is paid and does not count, so the coordinator is asked."""
-        return self.anchors is None and bool(offer.seen_anchors) and not offer.new_anchors
+        has_room = len(offer.lacking) < self.screen_size
+        return self.anchors is None and has_room and bool(offer.seen_anchors) and not offer.new_anchors
 
     def _choose_anchors(self, passage: PassageCoverage, offer: _Offer) -> list[int]:
         rivals = offer.new_anchors | offer.seen_anchors
-        if not rivals:
+        room = self.screen_size - len(offer.lacking)
+        if not rivals or not room:
             return []
         is_late = not any(passage.places[translation].filled for translation in offer.lacking) and any(
             passage.places[translation].filled for translation in rivals
@@ -119,7 +127,7 @@ class _Planner:
         shuffled = self.generator.sample(sorted(rivals), len(rivals))
         # The anchors take turns, so that a late translation meets each of the others.
         shuffled.sort(key=lambda rival: (rival in offer.seen_anchors, self.times_as_anchor[rival]))
-        chosen = shuffled[: ANCHOR_COUNTS[self.anchors]]
+        chosen = shuffled[: ANCHOR_COUNTS[self.anchors]][:room]
         if passage.passage != passage.within:
             # The parts of one passage keep the same anchors, or they could not be joined.
             chosen = self.anchors_of_parts.setdefault((passage.document, passage.within, offer), chosen)
@@ -221,14 +229,59 @@ class _Planner:
                 added[translation] += 1
         return PlannedPassage(passage, added, awaits_anchors=False)
 
+    def _screen(self, lacked: Mapping[int, int]) -> frozenset[int]:
+        """Those that lack most come first, or the last places could all be of one translation."""
+        most = max(lacked.values())
+        shuffled = self.generator.sample(sorted(lacked), len(lacked))
+        neediest = [key for key in shuffled if lacked[key] == most]
+        screen = self.meetings.fill([], neediest, even_size(len(neediest), self.screen_size))
+        if len(screen) == 1:
+            others = [key for key in shuffled if key not in screen]
+            screen = self.meetings.fill(screen, others, self.screen_size)
+        self.meetings.note(screen)
+        return frozenset(screen)
 
-def plan_work(coverage: Coverage, anchors: Anchors | None, generator: random.Random) -> Plan:
+    def give_in_screens(self, passage: PassageCoverage) -> PlannedPassage:
+        """The screens of a passage go to different raters, whose severity can then be compared."""
+        seen = self.coverage.seen(passage.document, passage.passage)
+        short = {translation: places.short for translation, places in passage.places.items()}
+        added = dict.fromkeys(short, 0)
+        raters = self.loads.lightest_first()
+        raters.sort(key=lambda rater: rater in seen)
+        turns = deque(raters)
+        while turns and (lacking := frozenset(key for key in short if short[key] > added[key])):
+            rater = turns.popleft()
+            allowed = self.eligibility.allowed(rater, seen.get(rater, NOTHING), lacking)
+            if not allowed:
+                continue
+            is_for_everyone = self.coverage.design.raters_wanted is None
+            screen = self._screen({key: 1 if is_for_everyone else short[key] - added[key] for key in allowed})
+            columns = tuple(_column(key, passage.gaps[key]) for key in sorted(screen))
+            self.plan.assignments[rater].append(PlannedAssignment(passage.document, passage.passage, columns))
+            self.loads.add(rater, len(passage.passage))
+            seen[rater] = seen.get(rater, NOTHING) | screen
+            turns.append(rater)
+            for translation in screen:
+                added[translation] += 1
+        return PlannedPassage(passage, added, awaits_anchors=False)
+
+    def give(self, passage: PassageCoverage) -> PlannedPassage:
+        lacking = sum(places.short > 0 for places in passage.places.values())
+        if lacking > self.screen_size:
+            return self.give_in_screens(passage)
+        if self.coverage.design.raters_wanted:
+            return self.give_to_some(passage)
+        return self.give_to_everyone(passage)
+
+
+def plan_work(
+    coverage: Coverage, short: Sequence[PassageCoverage], anchors: Anchors | None, generator: random.Random
+) -> Plan:
+    """Fills the given passages of the coverage."""
     planner = _Planner(coverage, anchors, generator)
-    give = planner.give_to_some if coverage.design.raters_per_passage else planner.give_to_everyone
-    short = coverage.short_passages
     # Longest first, so that the short passages even out what the long ones leave.
     longest_first = sorted(range(len(short)), key=lambda index: -len(short[index].within))
-    planned = {index: give(short[index]) for index in longest_first}
+    planned = {index: planner.give(short[index]) for index in longest_first}
     plan = planner.plan
     plan.passages = [planned[index] for index in range(len(short))]
     plan.turns_on_anchors |= any(passage.awaits_anchors for passage in plan.passages)

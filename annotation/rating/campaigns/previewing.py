@@ -2,6 +2,7 @@
 
 import hashlib
 import random
+from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,17 +10,19 @@ from typing import NamedTuple
 
 from django.utils.crypto import salted_hmac
 
-from annotation.common.errors import Refused
 from annotation.common.phrasing import counted, listed
 from annotation.projects.members.standing import Standing
-from annotation.rating.campaigns.coverage import Coverage, Survey
+from annotation.rating.campaigns.budgets import Ledger, amount_in_words, commitment_of
+from annotation.rating.campaigns.comparability import incomparable
+from annotation.rating.campaigns.coverage import PassageCoverage
 from annotation.rating.campaigns.design import Design
-from annotation.rating.campaigns.estimates import Estimate, estimate, pace_of
+from annotation.rating.campaigns.estimates import Estimate, estimate
 from annotation.rating.campaigns.given_work import GivenWork
 from annotation.rating.campaigns.new_assignments import PlannedWork, exercises_due
 from annotation.rating.campaigns.planning import Plan, plan_work
-from annotation.rating.campaigns.saved_designs import check_design
-from annotation.rating.models import Anchors, AssignmentStatus, Campaign
+from annotation.rating.campaigns.tried_designs import TriedDesign
+from annotation.rating.campaigns.walk_order import in_walk_order
+from annotation.rating.models import Anchors, AssignmentStatus, BudgetUnit, Campaign
 
 
 class AnchorChoice(NamedTuple):
@@ -51,30 +54,32 @@ class PassageChange:
         return listed(self.names, most=6)
 
 
-class Preview:
+class Preview(TriedDesign):
     def __init__(self, campaign: Campaign, design: Design) -> None:
-        self.campaign = campaign
-        self.design = design
-        self.project = campaign.project
-        self.survey = Survey(self.project)
-        self.documents = self.survey.documents
-        check_design(campaign, design, self.documents)
-        self.coverage = Coverage(self.survey, design, campaign)
-        if not any(passage.places for passage in self.coverage.passages):
-            raise Refused(
-                "None of these translations is whole in any passage. Choose shorter passages, or allow gaps."
-            )
-        self.members = self.survey.eligibility.members
-        self.pace = pace_of(self.project, self.documents, design.task.protocol)
+        super().__init__(campaign, design)
+        self.ledger = Ledger(campaign, self.pace)
         self.plan = self._plan(design.anchors)
         self.work = self._with_exercises(self.plan)
         self.estimate = self._estimate(self.work)
 
     def _plan(self, anchors: Anchors | None) -> Plan:
+        """A budget buys whole passages, as far along the walk as it reaches."""
+        if self.design.budget is None:
+            return self._fill(self.coverage.short_passages, anchors)
+        short = [passage for passage in in_walk_order(self.coverage) if passage.short]
+
+        def is_too_dear(count: int) -> bool:
+            work = self._with_exercises(self._fill(short[:count], anchors))
+            return not self.ledger.has_room(self.design.budget, commitment_of(self._estimate(work)))
+
+        affordable = bisect_left(range(1, len(short) + 1), True, key=is_too_dear)
+        return self._fill(short[:affordable], anchors)
+
+    def _fill(self, passages: list[PassageCoverage], anchors: Anchors | None) -> Plan:
         # The same until more is given out, so that a dry run foretells the real one. It orders no columns.
         given = sum(map(len, self.survey.given.values()))
         seed = salted_hmac("hand-out", f"{self.project.pk}/{given}").digest()
-        return plan_work(self.coverage, anchors, random.Random(seed))
+        return plan_work(self.coverage, passages, anchors, random.Random(seed))
 
     def _with_exercises(self, plan: Plan) -> PlannedWork:
         work = dict(plan.assignments)
@@ -151,7 +156,7 @@ class Preview:
     def headline(self, verb: str = "Handed out") -> str:
         real_counts = [len(planned) for planned in self.plan.assignments.values()]
         if not real_counts:
-            if self.plan.passages:
+            if self.coverage.short_passages:
                 return "Nothing can be handed out."
             return "Nothing new to hand out: the passages have their raters already."
         spread = RatingsSpread(min(real_counts), max(real_counts))
@@ -175,26 +180,28 @@ class Preview:
                 f"Too few raters could be found for {counted(too_few, 'passage')}: "
                 "the others have had these texts, wrote them, or cannot work. Add a translator."
             )
-        return reasons
+        budget = self.design.budget
+        if budget and (unbought := len(self.coverage.short_passages) - len(self.plan.passages)):
+            reasons.append(
+                f"The budget of {amount_in_words(budget.amount, budget.unit, self.project)} "
+                f"leaves out {counted(unbought, 'passage')}."
+            )
+            if budget.unit != BudgetUnit.JUDGEMENTS:
+                reasons[-1] += " It sets twice the expected time aside, so there may be room for more later."
+        return reasons + incomparable(self.coverage, self.plan.assignments)
 
     @cached_property
     def remarks(self) -> list[str]:
-        return [*self._on_translations(), *self._on_people(), *self._on_documents(), *self._on_earlier_work()]
+        return [
+            *self.on_translations(),
+            *self._on_anchors(),
+            *self._on_people(),
+            *self.on_documents(),
+            *self._on_earlier_work(),
+        ]
 
-    def _on_translations(self) -> list[str]:
+    def _on_anchors(self) -> list[str]:
         remarks = []
-        passages = self.coverage.passages
-        translations = {translation.pk: translation for translation in self.project.translations.all()}
-        for key in sorted(self.design.translations):
-            name = translations[key].name
-            if absent := sum(key not in passage.places for passage in passages):
-                lack = "has no text" if self.design.allow_gaps else "lacks segments"
-                remarks.append(f"{name} is left out of {counted(absent, 'passage')}, where it {lack}.")
-            written = self.survey.eligibility.written
-            if authors := [
-                self.members[rater].name for rater in self.coverage.raters if key in written[rater]
-            ]:
-                remarks.append(f"{listed(authors)} wrote {name} and will not see it.")
         if self.estimate.anchors:
             anchors = counted(self.estimate.anchors, "rating is", "ratings are")
             remarks.append(
@@ -206,16 +213,6 @@ class Preview:
                 f"{repeats} by someone who has had that text before. "
                 "That is paid, and their first rating counts."
             )
-        designed = Campaign.translations.through.objects.filter(campaign__project=self.project)
-        references = self.project.campaigns.values_list("reference", flat=True)
-        in_use = {
-            *self.design.translations,
-            self.design.task.reference_id,
-            *references,
-            *designed.values_list("translation", flat=True),
-        }
-        if unused := [translation for key, translation in translations.items() if key not in in_use]:
-            remarks.append(f"No campaign has {listed(unused)}.")
         return remarks
 
     def _on_people(self) -> list[str]:
@@ -242,11 +239,6 @@ class Preview:
                 f"Practice and attention checks add {counted(self.estimate.exercises, 'assignment')}."
             )
         return remarks
-
-    def _on_documents(self) -> list[str]:
-        too_short = [document for document, passages in self.coverage.design_passages.items() if not passages]
-        names = [self.documents.names[key] for key in too_short if key not in self.documents.exercises]
-        return [f"There is no segment {self.design.start:,} in {listed(names)}."] if names else []
 
     def _on_earlier_work(self) -> list[str]:
         unwanted = 0

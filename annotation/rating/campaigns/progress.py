@@ -13,7 +13,7 @@ from annotation.projects.members.standing import Standing, standing_of
 from annotation.projects.models import Document, Member, Project, Save
 from annotation.rating.campaigns.coverage import fills_places
 from annotation.rating.campaigns.passages import passage_in_words
-from annotation.rating.models import Assignment, AssignmentStatus, Column, KeptTime, SegmentRating
+from annotation.rating.models import IS_PAID, Assignment, AssignmentStatus, Column, KeptTime, SegmentRating
 from annotation.rating.protocols.protocol import PROTOCOLS
 
 
@@ -48,14 +48,13 @@ def work_in(assignments: QuerySet[Assignment], kept_time: QuerySet[KeptTime]) ->
     measured = Coalesce(F("active_seconds") / 60, 0.0)
     length = F("last_segment") - F("first_segment") + 1
     is_submitted = Q(status=AssignmentStatus.SUBMITTED)
-    is_paid = is_submitted | Q(submitted_at__isnull=False)
     grouped = assignments.values("member")
     rows = grouped.annotate(
-        assigned=Count("pk", filter=Q(status=AssignmentStatus.ASSIGNED)),
-        started=Count("pk", filter=Q(status=AssignmentStatus.STARTED)),
+        assigned=Count("pk", filter=Q(status=AssignmentStatus.ASSIGNED, is_lapsed=False)),
+        started=Count("pk", filter=Q(status=AssignmentStatus.STARTED, is_lapsed=False)),
         submitted=Count("pk", filter=is_submitted),
-        paid=Count("pk", filter=is_paid),
-        paid_segments=Sum(length, filter=is_paid, default=0),
+        paid=Count("pk", filter=IS_PAID),
+        paid_segments=Sum(length, filter=IS_PAID, default=0),
         total_minutes=Sum(Coalesce("minutes", measured)),
         active_minutes=Sum(measured),
     )
@@ -152,7 +151,7 @@ def document_rows(
         if passages[assignment.document_id] > 1:
             label = passage_in_words(assignment.passage) + (", exercise" if assignment.exercise_id else "")
         place = places[assignment.member_id]
-        fills = assignment.pk in can_count and fills_places(assignment.status, people[place].standing)
+        fills = assignment.pk in can_count and fills_places(assignment, people[place].standing)
         mark = AssignmentMark(assignment, int(100 * shares.get(assignment.pk, 0)), fills, label)
         rows[assignment.document_id].cells[place].append(mark)
     return list(rows.values())

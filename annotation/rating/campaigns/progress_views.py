@@ -14,6 +14,7 @@ from annotation.common.refusals import telling_refusals
 from annotation.projects.access import COORDINATORS, Access, project_page
 from annotation.projects.members.standing import available_translators, standing_of
 from annotation.rating.campaigns import pay, progress, reminders, summaries
+from annotation.rating.campaigns.pool.summary import PoolSummary
 from annotation.rating.grid.blind_page import grid_for_coordinator
 from annotation.rating.models import Assignment
 
@@ -29,6 +30,7 @@ def assignments(request: HttpRequest, access: Access) -> HttpResponse:
     page = Paginator(documents.select_related("exercise"), per_page).get_page(request.GET.get("page"))
     context = {
         "campaigns": summaries.running_campaigns(project),
+        "pools": list(map(PoolSummary, project.campaigns.filter(is_pool=True, is_finished=False))),
         "finished_campaigns": project.campaigns.filter(is_finished=True),
         "people": people,
         "people_with_pay": [(work, pay.pay_for(work)) for work in people],

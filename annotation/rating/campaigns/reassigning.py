@@ -65,7 +65,9 @@ def reassign(assignments: QuerySet[Assignment], successor: Member, actor: str) -
     project = successor.project
     lock_unless_closed(project)
     check_can_work(successor)
-    chosen = assignments.select_for_update(of=["self"]).filter(status__in=OPEN_STATUSES, exercise=None)
+    chosen = assignments.select_for_update(of=["self"]).filter(
+        status__in=OPEN_STATUSES, is_lapsed=False, exercise=None
+    )
     open_work = list(chosen.select_related("document", "member").prefetch_related("columns").order_by("pk"))
     if not open_work:
         raise Refused("Only open work can be reassigned, and practice and checks belong to everyone.")

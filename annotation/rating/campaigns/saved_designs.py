@@ -16,14 +16,19 @@ from annotation.projects.models import Project
 from annotation.projects.signals import Data, data_changed
 from annotation.rating.campaigns.design import (
     FEWEST_PASSAGE_WORDS,
+    LARGEST_BUDGET,
     MOST_COLUMNS,
+    MOST_HOURS_TO_HOLD,
+    Budget,
     Design,
+    PoolTerms,
     design_of,
     store_design,
 )
 from annotation.rating.campaigns.passages import Documents, covers, passages_of
+from annotation.rating.campaigns.pay import CENT
 from annotation.rating.campaigns.task_checks import check_task
-from annotation.rating.models import Campaign, ProtocolName
+from annotation.rating.models import BudgetUnit, Campaign, ProtocolName
 
 
 def find_campaign(project: Project, name: str) -> Campaign | None:
@@ -43,6 +48,15 @@ def _check_raters(project: Project, design: Design) -> None:
         raise Refused("There is no translator to give the work to. Invite one first.")
     if design.raters_per_passage is not None and not 1 <= design.raters_per_passage <= count:
         raise Refused(f"Raters per passage must be between 1 and {count}, the number of translators.")
+
+
+def _check_budget(budget: Budget) -> None:
+    if not budget.amount.is_finite() or not 0 < budget.amount <= LARGEST_BUDGET:
+        raise Refused(f"A budget must be more than 0, and at most {LARGEST_BUDGET:,}.")
+    if budget.unit == BudgetUnit.JUDGEMENTS and budget.amount % 1:
+        raise Refused("A budget of judgements is a whole number.")
+    if budget.amount % CENT:
+        raise Refused("A budget has at most two decimals.")
 
 
 def _check_passages(design: Design, documents: Documents) -> None:
@@ -65,14 +79,18 @@ def _check_passages(design: Design, documents: Documents) -> None:
 
 
 def check_design(campaign: Campaign, design: Design, documents: Documents) -> None:
-    if not 1 <= len(design.translations) <= MOST_COLUMNS:
-        raise Refused(f"Choose 1 to {MOST_COLUMNS} different translations to compare.")
+    if not design.translations:
+        raise Refused("Choose at least one translation.")
+    if design.per_screen is not None and not 1 <= design.per_screen <= MOST_COLUMNS:
+        raise Refused(f"A screen has room for 1 to {MOST_COLUMNS} translations.")
+    if design.budget:
+        _check_budget(design.budget)
+    if design.pool and not 0 < design.pool.hours_to_hold <= MOST_HOURS_TO_HOLD:
+        raise Refused("A passage must be held for more than 0 hours, and for at most a year.")
     # Those who have left since may have done their part, so a number that was sound stays so.
-    if (
-        campaign.pk is None
-        or campaign.raters_per_passage != design.raters_per_passage
-        or design.raters == frozenset()
-    ):
+    is_sound = campaign.pk is not None and campaign.raters_per_passage == design.raters_per_passage
+    # A pool may wait for its raters.
+    if design.raters == frozenset() or not (is_sound or design.pool):
         _check_raters(campaign.project, design)
     _check_passages(design, documents)
     check_task(campaign, design)
@@ -85,6 +103,9 @@ def _extends(design: Design, earlier: Design, documents: Documents) -> bool:
     wants_as_many = wanted is None or (earlier.raters_per_passage or wanted + 1) <= wanted
     return (
         earlier.task == design.task
+        and (earlier.pool is None) == (design.pool is None)
+        # A script that gives no budget must not lift one.
+        and (earlier.budget is None or design.budget is not None)
         and earlier.translations <= design.translations
         and has_its_raters
         and wants_as_many
@@ -101,10 +122,14 @@ def campaign_for(project: Project, design: Design) -> Campaign:
     return Campaign(project=project, name=free_name(project))
 
 
+def _parts(design: Design) -> dict[str, object]:
+    inner = vars(design.task) | vars(design.pool or PoolTerms())
+    return vars(design) | inner | {"task": None, "pool": design.pool is not None}
+
+
 def _changes(before: Design, after: Design) -> list[str]:
-    old = vars(before) | vars(before.task)
-    new = vars(after) | vars(after.task)
-    changed = [name for name in new if name != "task" and new[name] != old[name]]
+    old = _parts(before)
+    changed = [name for name, value in _parts(after).items() if value != old[name]]
     return [name.removesuffix("_id").replace("_", " ") for name in changed]
 
 
@@ -126,6 +151,9 @@ def save_campaign(campaign: Campaign, design: Design, actor: str = COMMAND) -> C
     if namesake and namesake.pk != campaign.pk:
         raise Refused(f"Another campaign is called {quoted(campaign.name)}.")
     if stored := project.campaigns.filter(pk=campaign.pk).first():
+        # A worker may have stopped it since it was read.
+        campaign.is_finished = stored.is_finished
+        campaign.is_opened = stored.is_opened
         changes = _changes(design_of(stored), design)
         if stored.name != campaign.name:
             changes.append(f"name, which was {stored.name}")
@@ -137,8 +165,8 @@ def save_campaign(campaign: Campaign, design: Design, actor: str = COMMAND) -> C
         event = f"Designed the campaign {campaign.name}, to compare {listed(translations)}."
     store_design(campaign, design)
     log_event(project, actor, event)
-    # Results go by its name and its weights.
-    if stored and campaign.protocol != ProtocolName.GRID:
+    # Results go by its name, its weights and its aim.
+    if stored and (campaign.protocol != ProtocolName.GRID or campaign.is_pool):
         data_changed.send(Project, project=project, what=[Data.RATINGS])
     return campaign
 

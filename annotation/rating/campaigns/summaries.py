@@ -8,9 +8,10 @@ from typing import NamedTuple
 from annotation.common.phrasing import counted, listed
 from annotation.projects.members.standing import Standing
 from annotation.projects.models import Project
+from annotation.rating.campaigns.budgets import amount_in_words
 from annotation.rating.campaigns.coverage import Coverage, PassageCoverage, Places, Survey
 from annotation.rating.campaigns.design import Design, design_of
-from annotation.rating.models import OPEN_STATUSES, AssignmentStatus, Campaign, ProtocolName
+from annotation.rating.models import OPEN_STATUSES, Aim, AssignmentStatus, Campaign, ProtocolName
 
 PASSAGES_ON_PROGRESS = 5
 
@@ -22,9 +23,26 @@ class CoverageRow(NamedTuple):
     short: int
 
 
-def design_in_words(design: Design) -> str:
-    if design.raters_per_passage:
-        raters = f"{counted(design.raters_per_passage, 'rater')} per passage"
+def _supply_in_words(design: Design, project: Project) -> list[str]:
+    sentences = []
+    if design.screen_size < len(design.translations):
+        sentences.append(
+            f"{len(design.translations):,} translations, up to {design.screen_size} on a screen."
+        )
+    if design.pool:
+        sentences.append(f"A pool, with the aim: {Aim(design.pool.aim).label.lower()}.")
+    if design.pool and design.pool.most_per_rater:
+        sentences.append(f"At most {counted(design.pool.most_per_rater, 'screen')} for one rater.")
+    if design.budget and not design.pool:
+        sentences.append(
+            f"The budget is {amount_in_words(design.budget.amount, design.budget.unit, project)}."
+        )
+    return sentences
+
+
+def design_in_words(design: Design, project: Project) -> str:
+    if design.raters_wanted:
+        raters = f"{counted(design.raters_wanted, 'rater')} per passage"
     else:
         raters = "Every rater gets every passage"
     if design.raters is not None:
@@ -39,7 +57,8 @@ def design_in_words(design: Design) -> str:
         parts.append(f"in passages of about {design.passage_words:,} words")
     if design.own_passages:
         parts.append(f"{len(design.own_passages):,} with chosen passages")
-    return f"{ProtocolName(design.task.protocol).label}. {raters}. {', '.join(parts)}."
+    what = f"{ProtocolName(design.task.protocol).label}. {raters}. {', '.join(parts)}."
+    return " ".join([what, *_supply_in_words(design, project)])
 
 
 @dataclass
@@ -53,7 +72,7 @@ class CampaignSummary:
 
     @property
     def design(self) -> str:
-        return design_in_words(self.coverage.design)
+        return design_in_words(self.coverage.design, self.campaign.project)
 
     @cached_property
     def _texts_by_state(self) -> Counter[Places]:
@@ -123,8 +142,8 @@ def summarise(campaign: Campaign, survey: Survey) -> CampaignSummary:
 
 
 def running_campaigns(project: Project) -> list[CampaignSummary]:
-    """Those that fall short come first."""
-    campaigns = list(project.campaigns.filter(is_finished=False))
+    """Those that are handed out. The ones that fall short come first."""
+    campaigns = list(project.campaigns.filter(is_finished=False, is_pool=False))
     if not campaigns:
         return []
     survey = Survey(project)

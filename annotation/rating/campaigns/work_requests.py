@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from decimal import Decimal
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -12,10 +13,10 @@ from annotation.common.errors import Refused
 from annotation.common.phrasing import listed, quoted
 from annotation.projects.members.finding import translators
 from annotation.projects.models import Project
-from annotation.rating.campaigns.design import MOST_COLUMNS, Design, Task, design_of
+from annotation.rating.campaigns.design import MOST_COLUMNS, Budget, Design, PoolTerms, Task, design_of
 from annotation.rating.campaigns.passages import Documents, read_passages
 from annotation.rating.campaigns.saved_designs import campaign_for, find_campaign
-from annotation.rating.models import Anchors, Campaign, Suggesting
+from annotation.rating.models import HOURS_TO_HOLD, Anchors, BudgetUnit, Campaign, Suggesting
 
 Count = Annotated[int, Field(ge=1, lt=2**31)]
 # The parts of a request that go into a Task as they are, with their names there.
@@ -26,13 +27,20 @@ TASK_FIELDS = {
     "hide_source": "hides_source",
     "unsuggested": "percent_unsuggested",
 }
+# The same for PoolTerms.
+POOL_FIELDS = {
+    "aim": "aim",
+    "most_per_rater": "most_per_rater",
+    "hours_to_hold": "hours_to_hold",
+    "stop_when_met": "stops_when_met",
+}
 
 
 class WorkRequest(Body):
     """In a campaign that exists, what is not given stays as it is."""
 
     campaign: Annotated[Name | None, Field(description="Its name. A new name makes a new campaign.")] = None
-    translations: Annotated[Names | None, Field(description="By default all, if six or fewer.")] = None
+    translations: Annotated[Names | None, Field(description="By default all.")] = None
     raters: Annotated[Names | None, Field(description="Pseudonyms. By default every translator.")] = None
     documents: Annotated[Names | None, Field(description="By default all.")] = None
     raters_per_document: Annotated[Id | None, Field(description="Per passage. By default everyone.")] = None
@@ -49,6 +57,14 @@ class WorkRequest(Body):
     hide_source: Annotated[bool, Field(description="Show the reference in its place.")] = False
     suggestions: Annotated[Name | None, Field(description="Imported spans by name, or `post-edits`.")] = None
     unsuggested: Annotated[Id, Field(description="The percentage of assignments done without them.")] = 20
+    per_screen: Annotated[Count | None, Field(description="Translations side by side, up to six.")] = None
+    budget: Annotated[float | None, Field(description="It is never exceeded.")] = None
+    budget_unit: Literal["judgements", "hours", "money"] = "judgements"
+    pool: Annotated[bool, Field(description="Raters draw their passages. What follows needs it.")] = False
+    aim: Literal["even", "ranking", "best"] = "even"
+    most_per_rater: Annotated[Count | None, Field(description="In screens.")] = None
+    hours_to_hold: Annotated[float, Field(description="Then an idle passage returns.")] = HOURS_TO_HOLD
+    stop_when_met: Annotated[bool, Field(description="Close the pool once its aim is met.")] = False
     dry_run: Annotated[bool, Field(description="Only say what would be handed out.")] = False
 
 
@@ -59,11 +75,6 @@ def _translations(project: Project, names: list[str] | None, unless: int | None 
     if not known:
         raise Refused("The project has no translations. Import some first.")
     if names is None:
-        if len(known) > MOST_COLUMNS:
-            raise Refused(
-                f"At most {MOST_COLUMNS} translations fit the grid. "
-                f"With --translations, choose from {choice}."
-            )
         return frozenset(translation.pk for translation in known)
     translation_called = by_name(known, "translation")
     try:
@@ -95,6 +106,7 @@ def _given_fields(project: Project, request: WorkRequest) -> dict[str, Any]:
         "segments": ("length", request.segments),
         "passage_words": ("passage_words", request.passage_words),
         "passages": ("own_passages", own),
+        "per_screen": ("per_screen", request.per_screen),
         "allow_gaps": ("allow_gaps", request.allow_gaps),
         "anchors": ("anchors", Anchors(request.anchors) if request.anchors else None),
     }
@@ -123,6 +135,51 @@ def _task(project: Project, request: WorkRequest, saved: Task) -> Task:
     return replace(saved, **changes)
 
 
+def _budget(request: WorkRequest, saved: Budget | None) -> Budget | None:
+    given = request.model_fields_set
+    if "budget" not in given:
+        if saved and "budget_unit" in given and request.budget_unit != saved.unit:
+            raise Refused("Give the budget together with its new unit.")
+        return saved
+    if request.budget is None:
+        return None
+    unit = saved.unit if saved and "budget_unit" not in given else request.budget_unit
+    return Budget(Decimal(str(request.budget)), unit)
+
+
+def _pool(request: WorkRequest, saved: PoolTerms | None) -> PoolTerms | None:
+    given = request.model_fields_set
+    changes = {field: getattr(request, name) for name, field in POOL_FIELDS.items() if name in given}
+    is_pool = request.pool if "pool" in given else saved is not None
+    if is_pool:
+        return replace(saved or PoolTerms(), **changes)
+    if PoolTerms(**changes) != PoolTerms():
+        raise Refused("An aim, a limit for each rater and a time to hold need a pool. Add --pool.")
+    return None
+
+
+def supply_as_requested(design: Design) -> dict[str, object]:
+    terms = design.pool or PoolTerms()
+    return {
+        "per_screen": design.per_screen,
+        "budget": float(design.budget.amount) if design.budget else None,
+        "budget_unit": design.budget.unit if design.budget else BudgetUnit.JUDGEMENTS,
+        "pool": design.pool is not None,
+        **{name: getattr(terms, field) for name, field in POOL_FIELDS.items()},
+    }
+
+
+def _check_is_meant(project: Project, request: WorkRequest, translations: frozenset[int]) -> None:
+    """A project may have dozens of references, and all of them for everyone would be a costly slip."""
+    says_how = request.translations or request.per_screen or request.pool or request.budget
+    if len(translations) > MOST_COLUMNS and not says_how:
+        choice = listed((quoted(translation.name) for translation in project.translations.all()), most=30)
+        raise Refused(
+            f"At most {MOST_COLUMNS} translations fit the grid. Show all in turn with --per-screen or, "
+            f"with --translations, choose from {choice}."
+        )
+
+
 def task_as_requested(
     task: Task, translations: Mapping[int, str], sets: Mapping[int, str]
 ) -> dict[str, object]:
@@ -144,10 +201,14 @@ def requested(project: Project, request: WorkRequest) -> tuple[Campaign, Design]
             translations = _translations(project, request.translations)
             if translations != saved.translations:
                 saved = replace(saved, translations=translations, anchors=None)
-        return existing, replace(saved, **given, task=_task(project, request, saved.task))
+        changed = replace(saved, budget=_budget(request, saved.budget), pool=_pool(request, saved.pool))
+        return existing, replace(changed, **given, task=_task(project, request, saved.task))
     task = _task(project, request, Task())
     translations = _translations(project, request.translations, unless=task.reference_id)
-    design = Design(translations, **given, task=task)
+    _check_is_meant(project, request, translations)
+    design = Design(
+        translations, **given, task=task, budget=_budget(request, None), pool=_pool(request, None)
+    )
     if request.campaign is None:
         return campaign_for(project, design), design
     return Campaign(project=project, name=request.campaign), design

@@ -27,6 +27,7 @@ from annotation.rating.grid.corrected_texts import (
 from annotation.rating.grid.field_keys import MINUTES_KEY
 from annotation.rating.grid.sheet import RatingSheet
 from annotation.rating.models import Assignment, AssignmentStatus, Column
+from annotation.rating.signals import late_work_submitting
 
 MINUTES_TO_RETRACT = 10
 
@@ -89,10 +90,15 @@ def submit(member: Member, key: str, digest: str | None = None) -> Assignment:
 
     A page gives the digest of the values that it shows, so that it never submits any others.
     """
+    # First, since the project's lock is always taken before an assignment's.
+    for late in member.assignments.open().filter(key=key, is_lapsed=True):
+        late_work_submitting.send(Assignment, assignment=late)
     sheet = own_sheet(member, key, locked=True)
     assignment = sheet.assignment
     if assignment.status == AssignmentStatus.SUBMITTED:
         return assignment
+    if assignment.is_lapsed and assignment.is_open:
+        raise Conflict("This passage has just gone back to the pool. Submit it once more.")
     if sheet.closed:
         raise Conflict(sheet.closed)
     if digest is not None and digest != sheet.digest():
@@ -140,7 +146,7 @@ def retract(member: Member, key: str) -> None:
 
 def next_assignment(member: Member) -> Assignment | None:
     """What has been begun comes before what has not."""
-    queue = member.assignments.order_by("position")
+    queue = member.assignments.held().order_by("position")
     return (
         queue.filter(status=AssignmentStatus.STARTED).first()
         or queue.filter(status=AssignmentStatus.ASSIGNED).first()

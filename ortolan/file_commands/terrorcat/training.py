@@ -20,9 +20,9 @@ from scoring.arrays import Floats, Integers
 from scoring.errors import terrorcat
 from scoring.errors.training_sets import TrainingSet, sets_in_scope, source_keys
 from scoring.metrics import metric
+from scoring.stats.levels import FEWEST_DOCUMENTS
 from scoring.stats.meta_evaluation import JudgedTexts
 from scoring.stats.resampling import Clusters
-from scoring.stats.uncertainty import FEWEST_DOCUMENTS
 from scoring.stats.units import units_of
 
 

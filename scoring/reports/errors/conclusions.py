@@ -10,7 +10,7 @@ from scoring.reports.leaders import Comparatives, lead_in, who_leads
 from scoring.reports.questions import ERROR_CLASSES
 from scoring.reports.unshared import lead_among_comparable
 from scoring.stats.comparison import Verdict
-from scoring.stats.uncertainty import FEWEST_DOCUMENTS
+from scoring.stats.levels import FEWEST_DOCUMENTS
 
 RATE_DIGITS = 1
 R_DIGITS = 2

@@ -11,7 +11,7 @@ from scoring.reports.references.conclusions import DIGITS, as_a_finding, by_agre
 from scoring.reports.references.correlations import ScoringPair
 from scoring.reports.references.human import HumanSide
 from scoring.stats.comparison import Verdict
-from scoring.stats.uncertainty import FEWEST_DOCUMENTS
+from scoring.stats.levels import FEWEST_DOCUMENTS
 
 
 def _against_baseline(metric: str, pairs: Sequence[ScoringPair]) -> list[str]:

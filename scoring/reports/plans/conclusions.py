@@ -6,7 +6,7 @@ from scoring.reports.leaders import lead_in, still_possible
 from scoring.reports.plans.report import Plans
 from scoring.reports.questions import METRIC_LABELS, STATISTICS
 from scoring.reports.references.conclusions import DIGITS
-from scoring.stats.uncertainty import FEWEST_DOCUMENTS
+from scoring.stats.levels import FEWEST_DOCUMENTS
 
 
 def money(amount: float) -> str:

@@ -10,8 +10,8 @@ from scoring.reports.plan_requests import EDITORS
 from scoring.reports.questions import group_name
 from scoring.reports.references.library import Reference, rows_of
 from scoring.reports.references.trial import Scoring, Trial
+from scoring.stats.levels import FEWEST_DOCUMENTS
 from scoring.stats.plan_search import Offer
-from scoring.stats.uncertainty import FEWEST_DOCUMENTS
 
 
 @dataclass(frozen=True)

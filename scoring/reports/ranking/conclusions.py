@@ -5,7 +5,7 @@ from scoring.reports.figures_in_words import written
 from scoring.reports.leaders import BETTER_OR_WORSE, MOST_NAMED, Comparatives, lead_in, who_leads
 from scoring.reports.ranking.report import WmtPair
 from scoring.reports.ranking.results import Ranking
-from scoring.stats.uncertainty import FEWEST_DOCUMENTS, LEVEL
+from scoring.stats.levels import FEWEST_DOCUMENTS, LEVEL
 
 DIGITS = 2
 FOR_A_THIN_LINK = Comparatives(

@@ -8,7 +8,7 @@ from scoring.reports.leaders import MOST_NAMED, Lead, lead_in
 from scoring.reports.ranking.conclusions import DIGITS, domain_name
 from scoring.reports.ranking.results import Ranking
 from scoring.stats.comparison import Verdict
-from scoring.stats.uncertainty import FEWEST_DOCUMENTS
+from scoring.stats.levels import FEWEST_DOCUMENTS
 
 # Beyond this many times the documents so far, a guess at what it takes is not worth making.
 MOST_GROWTH_GUESSED = 5

@@ -9,9 +9,10 @@ import pandas as pd
 from scoring.arrays import Floats, Integers
 from scoring.reports.judgements import JudgedScores, JudgementKind
 from scoring.stats.adjusted_means import AdjustedMeans, ScoreRows
-from scoring.stats.comparison import Comparison, compare
+from scoring.stats.comparison import compare
+from scoring.stats.repeated_looks import watched
 from scoring.stats.standings import Standings
-from scoring.stats.uncertainty import Estimate
+from scoring.stats.uncertainty import Estimate, Measured
 
 # With this share of the scores, what is found is in effect one rater's finding.
 SHARE_OF_ONLY_RATER = 0.95
@@ -37,6 +38,8 @@ class Ranking:
     # Best first.
     translations: list[RankedTranslation]
     standings: Standings
+    # What the verdicts are on. Every pair once, in either order.
+    differences: dict[tuple[str, str], Measured]
     documents: int
     # Pseudonyms. Scores whose rater is not known have one empty name between them.
     raters: list[str]
@@ -82,13 +85,15 @@ def _never_met(rows: pd.DataFrame, translation_numbers: Integers, names: list[st
     return [{names[other] for other in np.flatnonzero(counts == 0)} for counts in shared_counts]
 
 
-def _comparisons(model: AdjustedMeans, names: list[str]) -> dict[tuple[str, str], Comparison]:
+def _differences(model: AdjustedMeans, names: list[str]) -> dict[tuple[str, str], Measured]:
     pairs = list(combinations(range(len(names)), 2))
-    return dict(zip(combinations(names, 2), compare(model.differences(pairs)), strict=True))
+    return dict(zip(combinations(names, 2), model.differences(pairs), strict=True))
 
 
-def rank(judged: JudgedScores, *, equal_domains: bool = False, with_raters: bool = False) -> Ranking:
-    """There must be at least one score."""
+def rank(
+    judged: JudgedScores, *, equal_domains: bool = False, with_raters: bool = False, is_watched: bool = False
+) -> Ranking:
+    """There must be at least one score. The verdicts on a watched study hold whenever it is stopped."""
     rows = judged.rows
     translation_numbers, names = _numbered(rows["translation"])
     rater_numbers, raters = _numbered(rows["rater"])
@@ -124,11 +129,15 @@ def rank(judged: JudgedScores, *, equal_domains: bool = False, with_raters: bool
             leniencies[rater] = leniency.estimate(
                 "The design does not tell this rater’s severity from quality."
             )
-    standings = Standings([ranked.name for ranked in translations], _comparisons(model, names))
+    differences = _differences(model, names)
+    if is_watched:
+        differences = {pair: watched(difference) for pair, difference in differences.items()}
+    comparisons = dict(zip(differences, compare(list(differences.values())), strict=True))
     return Ranking(
         kind=judged.kind,
         translations=translations,
-        standings=standings,
+        standings=Standings([ranked.name for ranked in translations], comparisons),
+        differences=differences,
         documents=rows["unit"].nunique(),
         raters=raters,
         leniencies=leniencies,

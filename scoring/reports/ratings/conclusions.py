@@ -15,7 +15,8 @@ from scoring.reports.ratings.post_editing import PostEditing
 from scoring.reports.ratings.quality import LevelQuality
 from scoring.reports.ratings.scale import AGGREGATES, CategoryLinks, ScaleUse
 from scoring.reports.ratings.time_spent import TimeSpent
-from scoring.stats.uncertainty import FEWEST_DOCUMENTS, Estimate
+from scoring.stats.levels import FEWEST_DOCUMENTS
+from scoring.stats.uncertainty import Estimate
 
 WANTED_RELIABILITY = 0.8
 TOO_FEW = f"There are too few documents to say. It takes {FEWEST_DOCUMENTS}."

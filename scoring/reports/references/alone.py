@@ -11,8 +11,9 @@ from scoring.reports.references.correlations import Correlation, ScoringPair, co
 from scoring.reports.references.library import Reference, rows_of
 from scoring.reports.references.trial import Scoring, Trial
 from scoring.stats.comparison import Verdict
+from scoring.stats.levels import FEWEST_DOCUMENTS
 from scoring.stats.standings import Standings
-from scoring.stats.uncertainty import FEWEST_DOCUMENTS, Estimate
+from scoring.stats.uncertainty import Estimate
 
 
 @dataclass(frozen=True)

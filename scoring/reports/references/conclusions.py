@@ -21,7 +21,8 @@ from scoring.reports.references.system_scores import SystemScores
 from scoring.reports.references.trial import Scoring
 from scoring.reports.unshared import lead_among_comparable
 from scoring.stats.comparison import Comparison, Verdict
-from scoring.stats.uncertainty import FEWEST_DOCUMENTS, Estimate
+from scoring.stats.levels import FEWEST_DOCUMENTS
+from scoring.stats.uncertainty import Estimate
 
 DIGITS = 3
 SCORE_DIGITS = 2

@@ -15,8 +15,9 @@ from scoring.reports.references.library import Reference, rows_of
 from scoring.reports.references.trial import Scoring, Trial
 from scoring.stats.comparison import Comparison
 from scoring.stats.correlation import dense_ranks
+from scoring.stats.levels import FEWEST_DOCUMENTS
 from scoring.stats.resampling import Clusters
-from scoring.stats.uncertainty import FEWEST_DOCUMENTS, Estimate, Measured, mean_of_dependent
+from scoring.stats.uncertainty import Estimate, Measured, mean_of_dependent
 
 LARGEST_MIX = 4
 # Mixes are made from this many of the references, those that do best alone.

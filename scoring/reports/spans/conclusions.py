@@ -8,7 +8,7 @@ from scoring.reports.spans.rates import ALL_ERRORS, ErrorKind
 from scoring.reports.spans.report import SpanResults
 from scoring.reports.spans.suggestions import Effect, SuggestionEffects
 from scoring.stats.comparison import Verdict
-from scoring.stats.uncertainty import FEWEST_DOCUMENTS
+from scoring.stats.levels import FEWEST_DOCUMENTS
 
 
 def all_errors(results: SpanResults) -> Counter[ErrorKind]:

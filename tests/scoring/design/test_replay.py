@@ -11,6 +11,7 @@ from annotation.common.errors import Refused
 from ortolan.file_commands import simulate
 from scoring.design.aims import AIMS
 from scoring.design.estimates import estimate
+from scoring.design.meetings import Meetings
 from scoring.design.replay import passage_scores, replay
 from scoring.design.screens import Screens
 
@@ -42,22 +43,22 @@ def test_a_budget_is_never_exceeded_and_all_of_it_gives_the_true_order(
 
 
 def test_even_screens_let_all_pairs_meet_about_equally_and_show_none_alone():
-    screens = Screens(70, 7, 3, random.Random(1))
+    screens = Screens([[1] * 70 for _ in range(7)], 3, Meetings(), random.Random(1))
     sizes = Counter()
-    while screen := screens.propose([-passage for passage in screens.next_passage]):
+    while screen := screens.propose([0] * 7):
         screens.note(screen)
         sizes[len(screen.translations)] += 1
-        assert max(screens.next_passage) - min(screens.next_passage) <= 1
+        assert max(map(sum, screens.short)) - min(map(sum, screens.short)) <= 1
     assert sizes == {3: 70, 2: 140}
-    assert len(screens.meetings) == 21
-    assert max(screens.meetings.values()) - min(screens.meetings.values()) <= 4
+    assert len(screens.meetings.counts) == 21
+    assert max(screens.meetings.counts.values()) - min(screens.meetings.counts.values()) <= 4
 
 
 def test_a_translation_that_was_judged_only_on_easy_passages_gains_nothing_by_it():
     scores = passage_scores(study([0, 1, 2]))
     is_judged = np.ones(scores.means.shape, bool)
     is_judged[scores.means.mean(axis=1) < 2, 0] = False
-    assert np.argsort(estimate(scores, is_judged).means).tolist() == [0, 1, 2]
+    assert np.argsort([prospect.mean for prospect in estimate(scores, is_judged)]).tolist() == [0, 1, 2]
 
 
 def test_aiming_at_the_best_finds_it_more_often_than_spreading_the_budget():

@@ -6,13 +6,15 @@ from annotation.common.commands import OrtolanCommand, add_project_argument
 from annotation.common.errors import Refused
 from annotation.common.phrasing import counted
 from annotation.projects.lifecycle import project_called
+from annotation.rating.campaigns.design import Design
 from annotation.rating.campaigns.estimates import Estimate, Share
 from annotation.rating.campaigns.handing_out import hand_out
+from annotation.rating.campaigns.pool.opening import PoolPreview, open_pool
 from annotation.rating.campaigns.previewing import Preview
 from annotation.rating.campaigns.work_requests import WorkRequest, requested
-from annotation.rating.models import Anchors, ProtocolName
+from annotation.rating.models import Aim, Anchors, BudgetUnit, Campaign, ProtocolName
 
-COUNTS = ("raters_per_document", "start", "segments", "passage_words")
+COUNTS = ("raters_per_document", "start", "segments", "passage_words", "per_screen", "most_per_rater")
 
 
 def _effort(work: Share | Estimate, currency: str) -> str:
@@ -40,6 +42,33 @@ def _anchor_choices(preview: Preview) -> Iterator[str]:
         yield f"  --anchors {anchors.value}: {anchors.label.lower()}, {effort}"
 
 
+def _hand_out(campaign: Campaign, design: Design, *, is_dry_run: bool) -> list[str]:
+    if is_dry_run:
+        preview = Preview(campaign, design)
+        lines = [preview.headline("Would hand out"), *_details(preview)]
+    else:
+        preview = hand_out(campaign, design)
+        lines = [preview.headline()]
+    lines += [*preview.remarks, *preview.shortfalls]
+    if design.anchors is None:
+        lines += _anchor_choices(preview)
+    return lines
+
+
+def _open_pool(campaign: Campaign, design: Design, *, is_dry_run: bool) -> list[str]:
+    preview = PoolPreview(campaign, design) if is_dry_run else open_pool(campaign, design)
+    reach = preview.affordable
+    parts = [counted(len(reach.passages), "passage"), f"about {reach.minutes / 60:,.1f} h"]
+    if reach.pay is not None:
+        parts.append(f"{reach.pay:,.2f} {preview.project.currency}".strip())
+    return [
+        preview.headline("Would open" if is_dry_run else "Opened"),
+        f"Spread evenly, that is {', '.join(parts)}.",
+        *preview.remarks,
+        *preview.shortfalls,
+    ]
+
+
 class Command(OrtolanCommand):
     help = "Hand out what a campaign lacks."
 
@@ -48,7 +77,7 @@ class Command(OrtolanCommand):
         parser.add_argument(
             "--campaign", metavar="NAME", help="if it exists, other options change its design"
         )
-        parser.add_argument("--translations", nargs="+", metavar="NAME", help="default: all, if six or fewer")
+        parser.add_argument("--translations", nargs="+", metavar="NAME", help="default: all")
         parser.add_argument("--raters", nargs="+", metavar="PSEUDONYM", help="default: every translator")
         parser.add_argument("--documents", nargs="+", metavar="NAME", help="default: all")
         parser.add_argument("--raters-per-document", type=int, metavar="N", help="default: every translator")
@@ -72,6 +101,16 @@ class Command(OrtolanCommand):
         )
         parser.add_argument("--suggestions", metavar="NAME", help="imported spans to offer, or post-edits")
         parser.add_argument("--unsuggested", type=int, metavar="PERCENT", help="the share without them (20)")
+        parser.add_argument("--per-screen", type=int, metavar="K", help="translations side by side, up to 6")
+        parser.add_argument("--budget", type=float, metavar="N", help="the most that the campaign may spend")
+        parser.add_argument("--budget-unit", choices=BudgetUnit.values, help="default: judgements")
+        parser.add_argument("--pool", action=BooleanOptionalAction, help="let raters draw their passages")
+        parser.add_argument("--aim", choices=Aim.values, help="what a pool spends on (even)")
+        parser.add_argument("--most-per-rater", type=int, metavar="N", help="screens that one rater may draw")
+        parser.add_argument(
+            "--hours-to-hold", type=float, metavar="H", help="until an idle passage returns (24)"
+        )
+        parser.add_argument("--stop-when-met", action=BooleanOptionalAction, help="close the pool at its aim")
         parser.add_argument("--dry-run", action="store_true", help="only say what would be handed out")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -81,13 +120,6 @@ class Command(OrtolanCommand):
             if not 1 <= given.get(name, 1) < 2**31:
                 raise Refused(f"--{name.replace('_', '-')} must be 1 or more.")
         campaign, design = requested(project, WorkRequest.model_construct(**given))
-        if options["dry_run"]:
-            preview = Preview(campaign, design)
-            lines = [preview.headline("Would hand out"), *_details(preview)]
-        else:
-            preview = hand_out(campaign, design)
-            lines = [preview.headline()]
-        lines += [*preview.remarks, *preview.shortfalls]
-        if design.anchors is None:
-            lines += _anchor_choices(preview)
+        carry_out = _open_pool if design.pool else _hand_out
+        lines = carry_out(campaign, design, is_dry_run=options["dry_run"])
         self.stdout.write("\n".join([*lines, f"The campaign is {campaign.name}."]))

@@ -16,6 +16,7 @@ from tests.support.studies import export, import_file, make_project, table
 
 STAYS_BEHIND = {
     "SentForm",
+    "PoolState",
     "Revocation",
     "User",
     "Token",

@@ -31,7 +31,7 @@ NOT_SEARCHED = {
     """,
     "It is erased unasked": """
         Member.name Member.former_names Member.email *.actor HistoryEntry.coordinator
-        Upload.choices Upload.outcome Report.* TablePart.*
+        Upload.choices Upload.outcome Report.* TablePart.* PoolState.outlook
     """,
     "It holds keys, numbers or terms": """
         Project.slug Project.*_language Project.stored_rubric Project.currency Document.domain
@@ -39,6 +39,7 @@ NOT_SEARCHED = {
         *.key *.scores *.severity *.category Save.sheet Save.writer Expectation.ranges Campaign.typology
         Column.gaps Column.outdated RoundText.differences HistoryEntry.action
         Job.kind Job.step Chunk.* Preferences.* ScoreBlock.signature Drawing.digest CampaignDocument.passages
+        PoolState.stock
     """,
 }
 

@@ -96,7 +96,7 @@ def test_designs_that_cannot_be_met(db):
     project = make_project(sample_rows(names=list("ABCDEFG")))
     add_translator(project)
     with pytest.raises(Refused, match="1 to 6"):
-        assign(project)
+        assign(project, per_screen=7)
     with pytest.raises(Refused, match="between 1 and 1"):
         assign(project, translations=["A"], raters_per_passage=2)
 

@@ -1,0 +1,1 @@
+"""Campaigns whose raters draw their next passage when they are ready."""

@@ -1,0 +1,111 @@
+"""How a pool stands, as its page and the API tell it."""
+
+from decimal import Decimal
+from functools import cached_property
+from typing import NamedTuple
+
+from annotation.projects.members.standing import available_translators
+from annotation.rating.campaigns.budgets import Ledger, amount_in_words
+from annotation.rating.campaigns.design import budget_of
+from annotation.rating.campaigns.pay import mean_pay
+from annotation.rating.campaigns.pool.drawing import settled_stock
+from annotation.rating.campaigns.pool.outlook import outlook_of
+from annotation.rating.models import Assignment, AssignmentStatus, BudgetUnit, Campaign
+
+
+class Price(NamedTuple):
+    judgements: int
+    minutes: float
+    # None if no one has a rate.
+    pay: Decimal | None
+
+
+class BudgetUse(NamedTuple):
+    amount: Decimal
+    spent: Decimal
+    # For open work.
+    set_aside: Decimal
+
+    @property
+    def left(self) -> Decimal:
+        return max(Decimal(0), self.amount - self.spent - self.set_aside)
+
+
+class PoolSummary:
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        self.stock = settled_stock(campaign)
+        self.ledger = Ledger(campaign, self.stock.pace)
+        self.outlook = outlook_of(campaign)
+        self.work = campaign.assignments.filter(exercise=None)
+
+    @property
+    def state(self) -> str:
+        if not self.campaign.is_opened:
+            return "Not opened"
+        return "Closed" if self.campaign.is_finished else "Open"
+
+    @cached_property
+    def budget(self) -> BudgetUse | None:
+        budget = budget_of(self.campaign)
+        if budget is None:
+            return None
+        spent = self.ledger.spent(budget.unit)
+        return BudgetUse(budget.amount, spent, self.ledger.committed(budget.unit) - spent)
+
+    @property
+    def budget_in_words(self) -> str:
+        if self.budget is None:
+            return "It has no budget, so raters can draw until nothing is left."
+        amount, spent, set_aside, left = (
+            amount_in_words(part, self.campaign.budget_unit, self.campaign.project)
+            for part in (*self.budget, self.budget.left)
+        )
+        return f"Budget: {amount}. Spent: {spent}. Set aside for open work: {set_aside}. Left: {left}."
+
+    @cached_property
+    def submitted(self) -> int:
+        return self.work.filter(status=AssignmentStatus.SUBMITTED).count()
+
+    @cached_property
+    def held(self) -> int:
+        return self.work.held().count()
+
+    @cached_property
+    def lapsed(self) -> list[Assignment]:
+        """Those in which something was entered."""
+        begun = self.work.filter(status=AssignmentStatus.STARTED, is_lapsed=True)
+        return list(begun.select_related("member", "document"))
+
+    @cached_property
+    def judgements_left(self) -> int:
+        left = 0
+        for translation, short in zip(self.stock.translations, self.stock.short, strict=True):
+            for passage, lacked in zip(self.stock.passages, short, strict=True):
+                if lacked:
+                    left += lacked * (len(passage.positions) - len(passage.gaps.get(translation, ())))
+        return left
+
+    @cached_property
+    def spent(self) -> Price:
+        money = self.ledger.spent(BudgetUnit.MONEY)
+        hours = self.ledger.spent(BudgetUnit.HOURS)
+        return Price(int(self.ledger.spent(BudgetUnit.JUDGEMENTS)), 60 * float(hours), money or None)
+
+    @cached_property
+    def more(self) -> Price | None:
+        """What it would take to decide the open question, at what a judgement has cost so far."""
+        if self.outlook is None or self.outlook.more_judgements is None:
+            return None
+        judgements = self.outlook.more_judgements
+        if self.spent.judgements and self.spent.minutes:
+            times = judgements / self.spent.judgements
+            pay = self.spent.pay * Decimal(times) if self.spent.pay else None
+            return Price(judgements, self.spent.minutes * times, pay)
+        segments = sum(len(passage.positions) for passage in self.stock.passages)
+        words = sum(passage.words for passage in self.stock.passages)
+        minutes = self.stock.pace.minutes_for(judgements * words // segments)
+        rows = judgements // self.stock.per_screen
+        screens = rows * len(self.stock.passages) // segments
+        raters = available_translators(self.campaign.project)
+        return Price(judgements, minutes, mean_pay(raters, minutes=minutes, documents=screens, segments=rows))
