@@ -53,6 +53,8 @@ class Lane:
 IMPORTS = Lane(width=2, niceness=3)
 QUICK = Lane(width=2, niceness=5)
 ANALYSES = Lane(width=3, niceness=10)
+# Jobs that mostly wait for a service elsewhere, perhaps for hours.
+SERVICES = Lane(width=2, niceness=10)
 
 # By the kind of job. Any other kind is an analysis.
 BY_KIND: dict[str, Lane] = {}
@@ -64,4 +66,4 @@ def lane_of(kind: str) -> Lane:
 
 def threads_needed() -> int:
     """One for each place, and some that turn jobs away while all places are taken."""
-    return IMPORTS.width + QUICK.width + ANALYSES.width + 4
+    return IMPORTS.width + QUICK.width + ANALYSES.width + SERVICES.width + 4

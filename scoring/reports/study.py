@@ -152,8 +152,17 @@ class Study:
     tests take units for independent.
     """
 
-    def __init__(self, project: Project, scope: Scope | None = None, *, with_outside: bool = False) -> None:
+    def __init__(
+        self,
+        project: Project,
+        scope: Scope | None = None,
+        *,
+        with_outside: bool = False,
+        all_texts: bool = False,
+    ) -> None:
+        """`all_texts` reads the texts of documents in which nothing is judged too."""
         self.project = project
+        self.has_all_texts = all_texts
         self.categories = project.rubric.keys
         self.overall = self.categories.index(project.rubric.overall.key)
 
@@ -231,6 +240,8 @@ class Study:
         """The documents in which anything is judged or, before anything is, the first ones."""
         judged = {*self.documents.of["document"], *self.judgements["document"]}
         segments = Segment.objects.filter(document__project=self.project)
+        if self.has_all_texts:
+            return segments.filter(document__is_retired=False)
         documents = judged
         if not judged:
             segments = segments.filter(document__is_retired=False)
