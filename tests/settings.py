@@ -7,6 +7,9 @@ import tempfile
 
 for _name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "ORTOLAN_URL"):
     os.environ.pop(_name, None)
+# No test may reach a service that the developer has named.
+for _name in [_name for _name in os.environ if _name.startswith("ORTOLAN_JUDGE_")]:
+    del os.environ[_name]
 os.environ["ORTOLAN_DATA_DIR"] = tempfile.mkdtemp(prefix="ortolan-tests-")
 atexit.register(shutil.rmtree, os.environ["ORTOLAN_DATA_DIR"], ignore_errors=True)
 

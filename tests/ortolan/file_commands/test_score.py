@@ -4,6 +4,7 @@ import pytest
 from sacrebleu.metrics import BLEU, TER
 
 from tests.support import services
+from tests.support.judge_service import completion, stand_in
 
 HYPOTHESES = ["Příliš žluťoučký kůň\u2028úpěl ódy.", "", "Třetí věta je tady."]
 REFERENCES = ["Příliš žluťoučký kůň úpěl ďábelské ódy.", "Druhá věta.", "Třetí věta je zde."]
@@ -67,3 +68,31 @@ def test_bad_input_names_the_cause(site):
     assert scored(site, "-r", "chinese", "-i", "chinese", "--target-lang", "Chinese")[0][
         "score"
     ] == pytest.approx(100)
+
+
+def test_the_judge_scores_files_counts_what_is_missing_and_is_paid_once(site, monkeypatch):
+    (site.folder / "source").write_text("One.\nTwo.\nThree.\n")
+    (site.folder / "prompt").write_text("Be strict.\n")
+    arguments = ["-i", "system", "--source", "source", "-m", "judge", "--judge-answers", "answers.jsonl"]
+    assert "ORTOLAN_JUDGE_URL" in site.attempt("score", *arguments).stderr
+    scores = {"One.": 80, "Three.": 60}
+
+    def answer(texts):
+        if texts["source"] not in scores:
+            return completion(None, refusal="No.")
+        return {"errors": [], "score": scores[texts["source"]] + 10 * len(texts.keys() & {"reference"})}
+
+    with stand_in(monkeypatch) as server:
+        server.answer = answer
+        site = services.Installation(site.folder)
+        assert "3 texts to send" in site.attempt("score", *arguments, "--dry-run").stderr
+        assert "cap" in site.attempt("score", *arguments, "--judge-cap", "10").stderr
+        assert "no file of a judge" in site.attempt("score", *arguments, "--judge-answers", "source").stderr
+        assert not server.received
+        [row] = scored(site, *arguments)
+        assert (row["score"], row["missing"]) == (70, 1)
+        assert [line["score"] for line in scored(site, *arguments, "--sentence")] == [80, None, 60]
+        assert len(server.received) == 3
+        [other] = scored(site, *arguments, "-r", "reference", "--judge-prompt", "prompt")
+        assert (other["score"], "nrefs:1" in other["signature"]) == (80, True)
+        assert server.received[-1].body["messages"][0]["content"].startswith("Be strict.")

@@ -1,0 +1,1 @@
+"""A language model as judge, without Django. docs/judge.md is the manual."""
