@@ -13,14 +13,15 @@ from annotation.common.api_bodies import Body
 from annotation.common.errors import Conflict, Refused
 from annotation.common.phrasing import listed
 from annotation.exchange.formats.files import File
-from annotation.projects.access import ANALYSTS
+from annotation.projects.access import ANALYSTS, COORDINATORS
 from annotation.projects.api_access import ProjectView
 from annotation.rating.scope import Scope
 from scoring.models import MAIN_KINDS, Report, ReportKind
 from scoring.rendering.tables import rows_of
-from scoring.reports import freshness, requesting
+from scoring.reports import freshness, judge_switch, requesting
 from scoring.reports.experiments.phrase_tables import add_table
 from scoring.reports.experiments.requests import Reachability, TuningSet
+from scoring.reports.judge_orders import JudgeOrder
 from scoring.reports.plan_requests import PlanRequest
 from scoring.reports.questions import Question
 from scoring.reports.study_sizes import SizeQuestion, how_much_is_enough
@@ -115,7 +116,42 @@ class PhraseTablesView(ProjectView):
         return Response({"id": table.pk, "name": table.name, "size": table.size}, 201)
 
 
+class Consent(Body):
+    key: Annotated[str, Field(pattern="^[0-9a-f]{64}$", description="From the settings of the preview.")]
+    token_cap: Annotated[int, Field(ge=1, le=10**12, description="The most that this run may spend.")]
+
+
+class JudgeView(ProjectView):
+    @documented("The judge's service, its run, and the id of the report on it")
+    def get(self, request: Request, **_: Any) -> Response:
+        report = requesting.find(self.access.project, ReportKind.JUDGE)
+        return Response({**judge_switch.judge_state(self.access.project), "report": report.pk})
+
+    @documented("Switch the judge on, for the texts of a preview", Consent, status=202)
+    def post(self, request: Request, **_: Any) -> Response:
+        consent = self.body(Consent)
+        judge_switch.switch_on(self.access.project, consent.key, consent.token_cap, self.access.actor)
+        return Response(judge_switch.judge_state(self.access.project), 202)
+
+    @documented("Switch the judge off")
+    def delete(self, request: Request, **_: Any) -> Response:
+        judge_switch.switch_off(self.access.project, self.access.actor)
+        return Response(judge_switch.judge_state(self.access.project))
+
+
+class JudgePreviewsView(ProjectView):
+    roles = COORDINATORS
+
+    @documented("Ask what a run would send, as a report to fetch when it is done", JudgeOrder, status=202)
+    def post(self, request: Request, **_: Any) -> Response:
+        return Response(
+            _summary(judge_switch.ask_for_preview(self.access.project, self.body(JudgeOrder))), 202
+        )
+
+
 project_urls = [
+    path("judge/", JudgeView.as_view(), name="api-judge"),
+    path("judge/previews/", JudgePreviewsView.as_view(), name="api-judge-previews"),
     path("phrase-tables/", PhraseTablesView.as_view(), name="api-phrase-tables"),
     path("study-size/", StudySizeView.as_view(), name="api-study-size"),
     path("reports/", ReportsView.as_view(), name="api-reports"),

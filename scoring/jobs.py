@@ -28,11 +28,13 @@ from scoring.rendering.sections import Findings, Row
 from scoring.rendering.tables import COLUMNS
 from scoring.reports import freshness, pools, requesting
 from scoring.reports.experiments.requests import Reachability, TuningSet
+from scoring.reports.judge_orders import JudgeOrder
 from scoring.reports.plan_requests import PlanRequest
 from scoring.reports.plans.report import plan_references
 from scoring.reports.questions import Question
 from scoring.reports.ranking.report import rank_all
 from scoring.reports.references.answers import answer
+from scoring.reports.references.library import Library
 from scoring.reports.study import Study
 from scoring.stats.resampling import RESAMPLES, SEED
 
@@ -78,6 +80,16 @@ def _of_a_study(run: JobRun, report: Report, study: Study) -> Findings:
             from scoring.reports.more_metrics.report import analyse_metrics
 
             return render_metrics(analyse_metrics(run, study))
+        case ReportKind.JUDGE:
+            from scoring.rendering.judge import render_judges
+            from scoring.reports.judge.report import review_judges
+
+            return render_judges(review_judges(run, study))
+        case ReportKind.JUDGE_PREVIEW:
+            from scoring.rendering.judge import render_preview
+            from scoring.reports.judge.workload import workload_of
+
+            return render_preview(workload_of(Library(run, study), JudgeOrder(**report.parameters)))
         case ReportKind.PLAN:
             return render_plans(plan_references(run, study, PlanRequest(**report.parameters)))
     return render_answer(answer(run, study, Question(**report.parameters)))
@@ -98,7 +110,8 @@ def _findings(run: JobRun, report: Report) -> Findings:
     if report.kind == ReportKind.RATINGS:
         study = Study(project, Scope(**report.parameters))
     else:
-        study = Study(project, with_outside=True)
+        is_of_the_judge = report.kind in (ReportKind.JUDGE, ReportKind.JUDGE_PREVIEW)
+        study = Study(project, with_outside=True, all_texts=is_of_the_judge)
     findings = _of_a_study(run, report, study)
     work = set(study.documents.of[["assignment", "rater"]].itertuples(index=False, name=None))
     if report.kind != ReportKind.RATINGS:

@@ -1,6 +1,6 @@
 from django.db import models
 
-from annotation.projects.models import Project
+from annotation.projects.models import JudgementSet, Project, Translation
 
 
 class ReportKind(models.TextChoices):
@@ -14,6 +14,8 @@ class ReportKind(models.TextChoices):
     INPUTS = "inputs", "Tuning set"
     ORACLE = "oracle", "Reachability"
     PLAN = "plan", "Reference plan"
+    JUDGE = "judge", "Judge report"
+    JUDGE_PREVIEW = "judge-preview", "Judge preview"
 
 
 MAIN_KINDS = (
@@ -33,6 +35,7 @@ REQUESTS_JOB = "requests"
 FIGURES_JOB = "figures"
 # It finds what each pool has decided, and where its aim should spend.
 POOLS_JOB = "pools"
+JUDGING_JOB = "judging"
 STATISTICS_CHUNK = "metric-statistics"
 
 
@@ -135,3 +138,56 @@ class Drawing(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "digest"], name="one_drawing")]
+
+
+class Judge(models.Model):
+    """A language model under one setup, with one reference or none."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="judges")
+    # From 1. Those that differ only in their reference share it.
+    number = models.PositiveIntegerField()
+    # A JudgeSetup, and the prompt in it as the coordinator gave it.
+    setup = models.JSONField()
+    prompt = models.TextField(blank=True)
+    reference = models.ForeignKey(Translation, models.CASCADE, null=True, related_name="+")
+    # Those that it was asked about. Another that happens to share a few texts is not taken for judged.
+    translations = models.ManyToManyField(Translation, related_name="+")
+    # Its scores and spans as a metric's, which no result takes for people's. None until it has any.
+    judgement_set = models.OneToOneField(JudgementSet, models.CASCADE, null=True, related_name="judge")
+
+    class Meta:
+        ordering = ["id"]
+
+    @property
+    def label(self) -> str:
+        return f"Judge {self.number}"
+
+    @property
+    def name(self) -> str:
+        return f"{self.label} with {self.reference.name}" if self.reference else self.label
+
+
+class JudgeReply(models.Model):
+    """What the service said to one request. It has been paid for, so it outlasts its judge."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="judge_replies", db_index=False)
+    # A digest of the setup and the texts.
+    key = models.CharField(max_length=64)
+    outcome = models.CharField(max_length=10)
+    content = models.TextField(blank=True)
+    # Of all attempts at it.
+    tokens = models.PositiveBigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "key"], name="one_judge_reply")]
+
+
+class JudgeConsent(models.Model):
+    """A coordinator's yes to one preview. The judge is on while this exists, and it travels in no archive."""
+
+    project = models.OneToOneField(Project, models.CASCADE, related_name="+")
+    # A JudgeOrder, and a digest of the service's address and of every request that the order came to.
+    order = models.JSONField()
+    key = models.CharField(max_length=64)
+    # The project's total at which the run ends, so that a run which is resumed gets no new allowance.
+    token_limit = models.PositiveBigIntegerField()

@@ -178,9 +178,15 @@ class StoredSpan(NamedTuple):
         return Span.model_construct(text=words, **self._asdict())
 
 
-def sets_with_spans(project: Project) -> QuerySet[JudgementSet]:
+def suggestion_sets(project: Project) -> QuerySet[JudgementSet]:
+    """All that have error spans: people's, and those that a language model has marked as a metric."""
     has_spans = Exists(ErrorSpan.objects.filter(judgement__judgement_set=OuterRef("pk")))
-    return project.judgement_sets.filter(has_spans, is_metric=False)
+    return project.judgement_sets.filter(has_spans)
+
+
+def sets_with_spans(project: Project) -> QuerySet[JudgementSet]:
+    """People's only."""
+    return suggestion_sets(project).filter(is_metric=False)
 
 
 def imported_marked_texts(

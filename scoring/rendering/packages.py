@@ -72,7 +72,7 @@ def tuning_files(report: Report) -> IO[bytes]:
 
 def _included(report: Report) -> list[Report]:
     """A main report brings the others along, so that one file holds all of a study."""
-    if report.key:
+    if report.key or report.kind not in MAIN_KINDS:
         return [report]
     return [requesting.find(report.project, kind) for kind in MAIN_KINDS]
 

@@ -52,6 +52,8 @@ class Section:
     figures: list[Row] = field(default_factory=list)
     displays: list[Row] = field(default_factory=list)
     examples: list[Row] = field(default_factory=list)
+    # Single texts to read, each with its place, source and a remark.
+    quotations: list[Row] = field(default_factory=list)
     # What could not be computed, and why.
     lacks: list[str] = field(default_factory=list)
     # Names in the settings' `files`, which are offered as JSON.

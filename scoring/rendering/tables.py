@@ -18,6 +18,7 @@ ANALYSED = "document segment translation against rater"
 RANKED = "translation mean estimate low high rank_from rank_to cluster n lower_is_better note"
 PAIRED = "judgement first second difference low high p p_adjusted n verdict note"
 PLANNED = f"judgement metric statistic references last_share cost value {ESTIMATE} where_chosen"
+JUDGED = "judge reference document segment translation"
 CATALOGUE = {
     ReportKind.RANKING: [
         ("ranking", f"judgement {RANKED}", "The translations by each judgement, best first."),
@@ -233,6 +234,26 @@ CATALOGUE = {
             "noise-ceiling",
             f"judgement statistic value {ESTIMATE}",
             "The agreement that the raters' own noise allows a metric.",
+        ),
+    ],
+    ReportKind.JUDGE: [
+        ("judge-answers", f"{JUDGED} outcome score signature", "What became of each text that was sent."),
+        ("judge-scores", f"{JUDGED} category score", "The model-labelled scores by category."),
+        ("judge-spans", f"{JUDGED} start end text severity category", "The model-labelled error spans."),
+        (
+            "judge-agreement",
+            f"judgement judge subset statistic value {ESTIMATE}",
+            "How well each judge agrees with people.",
+        ),
+        (
+            "judge-against-rater",
+            f"judgement judge first_value second_value difference {ESTIMATE} p_adjusted verdict",
+            "Kendall's τ with the other raters' mean: the judge's first, and one rater's second.",
+        ),
+        (
+            "judge-leanings",
+            f"judgement judge translation value {ESTIMATE} p_adjusted",
+            "The percentiles by which the judge puts a translation above texts that people score alike.",
         ),
     ],
     ReportKind.INPUTS: [

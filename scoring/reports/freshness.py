@@ -26,6 +26,8 @@ READS: dict[str, frozenset[Data]] = {
     ReportKind.SPANS: JUDGED_TEXTS,
     ReportKind.ANSWER: JUDGED_TEXTS,
     ReportKind.PLAN: JUDGED_TEXTS,
+    ReportKind.JUDGE: JUDGED_TEXTS,
+    ReportKind.JUDGE_PREVIEW: JUDGED_TEXTS,
     ReportKind.ERRORS: JUDGED_TEXTS | {Data.METHODS},
     ReportKind.METRICS: JUDGED_TEXTS | {Data.METHODS},
     ReportKind.INPUTS: frozenset([Data.TEXTS]),

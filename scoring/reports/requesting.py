@@ -17,6 +17,7 @@ from annotation.rating.scope import Scope
 from scoring.models import EXPERIMENTS, Report, ReportKind
 from scoring.reports.experiments.requests import Reachability, TuningSet
 from scoring.reports.freshness import bring_up_to_date, has_drifted, recompute
+from scoring.reports.judge_orders import JudgeOrder
 from scoring.reports.plan_requests import PlanRequest, with_known_prices
 from scoring.reports.questions import METRIC_LABELS, STATISTICS, Question
 
@@ -40,7 +41,7 @@ def forget_results(member: Member, **_: Any) -> None:
     PoolState.objects.filter(campaign__project=member.project).update(outlook=None)
 
 
-def find(project: Project, kind: ReportKind, parameters: Parameters | None = None) -> Report:
+def find(project: Project, kind: ReportKind, parameters: Parameters | JudgeOrder | None = None) -> Report:
     stated = parameters.model_dump(exclude_defaults=True) if parameters else {}
     key = hashlib.sha256(json.dumps(stated, sort_keys=True).encode()).hexdigest() if stated else ""
     report, is_new = project.reports.get_or_create(

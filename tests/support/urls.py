@@ -53,7 +53,10 @@ ALLOWED = {
     **dict.fromkeys(["tuning-set", "tuning-files", "reachability", "oracle-steps"], ANALYST),
     **dict.fromkeys(["add-phrase-table", "remove-phrase-table", "api-phrase-tables"], ANALYST),
     **dict.fromkeys(["ranking", "ratings", "client-summary", "marked-errors", "marks"], ANALYST),
-    "planner": ANALYST,
+    **dict.fromkeys(["planner", "judge", "judge-progress", "api-judge"], ANALYST),
+    **dict.fromkeys(
+        ["set-up-judge", "switch-judge-on", "switch-judge-off", "api-judge-previews"], COORDINATOR
+    ),
     "api-project": INSIDERS,
     **dict.fromkeys(["rename-document", "retire-document", "bring-back-document"], COORDINATOR),
     **dict.fromkeys(["correct-segment", "api-corrections"], COORDINATOR),

@@ -4,7 +4,7 @@ from annotation.common.cleaning import check_text
 from annotation.common.errors import Refused
 from annotation.projects.models import OutsidePostEdit
 from annotation.rating.campaigns.design import Design, Task
-from annotation.rating.judgements import sets_with_spans
+from annotation.rating.judgements import suggestion_sets
 from annotation.rating.models import Campaign, Column, ProtocolName, Suggesting
 from annotation.rating.protocols.protocol import PROTOCOLS
 from annotation.rating.protocols.typology import WMT_TYPOLOGY, read_typology
@@ -30,7 +30,7 @@ def _has_post_edits(campaign: Campaign) -> bool:
 def _check_suggestions(campaign: Campaign, task: Task) -> None:
     if not PROTOCOLS[task.protocol].has_spans:
         raise Refused("Only a protocol with error spans can have suggestions.")
-    has_spans = sets_with_spans(campaign.project).filter(pk=task.suggestion_set_id or 0).exists()
+    has_spans = suggestion_sets(campaign.project).filter(pk=task.suggestion_set_id or 0).exists()
     if task.suggesting == Suggesting.IMPORTED and not has_spans:
         raise Refused("Those imported judgements have no error spans to suggest.")
     is_newly_chosen = task.suggesting != campaign.suggesting

@@ -6,7 +6,7 @@ from django import forms
 
 from annotation.projects.models import Project, Translation
 from annotation.rating.campaigns.design import Task
-from annotation.rating.judgements import sets_with_spans
+from annotation.rating.judgements import suggestion_sets
 from annotation.rating.models import ProtocolName, Suggesting
 from annotation.rating.protocols.protocol import PROTOCOLS
 from annotation.rating.protocols.typology import WMT_TYPOLOGY
@@ -66,13 +66,16 @@ class TaskForm(forms.Form):
             "percent_unsuggested": saved.percent_unsuggested,
         }
         super().__init__(data, initial=initial | own_initial)
-        imported = sets_with_spans(project).values_list("pk", "name")
+        sets = suggestion_sets(project).values_list("pk", "name", "is_metric")
         fields: dict[str, Any] = self.fields
         fields["reference"].queryset = project.translations.all()
         fields["suggestions"].choices = [
             ("", "Nowhere"),
             (Suggesting.POST_EDITS, "The project's post-edits"),
-            *((pk, f"Imported: {name}") for pk, name in imported),
+            *(
+                (pk, f"{'Model-labelled' if is_metric else 'Imported'}: {name}")
+                for pk, name, is_metric in sets
+            ),
         ]
 
     def task(self) -> Task:

@@ -16,6 +16,7 @@ from annotation.projects.models import Project
 from annotation.rating.campaigns.design import MOST_COLUMNS, Budget, Design, PoolTerms, Task, design_of
 from annotation.rating.campaigns.passages import Documents, read_passages
 from annotation.rating.campaigns.saved_designs import campaign_for, find_campaign
+from annotation.rating.judgements import suggestion_sets
 from annotation.rating.models import HOURS_TO_HOLD, Anchors, BudgetUnit, Campaign, Suggesting
 
 Count = Annotated[int, Field(ge=1, lt=2**31)]
@@ -118,7 +119,8 @@ def _suggestion_fields(project: Project, name: str | None) -> dict[str, Any]:
         return {"suggesting": "", "suggestion_set_id": None}
     if name == Suggesting.POST_EDITS:
         return {"suggesting": name, "suggestion_set_id": None}
-    chosen = by_name(project.judgement_sets.filter(is_metric=False), "imported judgements called")(name)
+    sets = project.judgement_sets.filter(is_metric=False) | suggestion_sets(project)
+    chosen = by_name(sets, "imported judgements called")(name)
     return {"suggesting": Suggesting.IMPORTED, "suggestion_set_id": chosen.pk}
 
 

@@ -34,17 +34,22 @@ def ratings(request: HttpRequest, access: Access) -> HttpResponse:
     return TemplateResponse(request, "scoring/ratings.html", context)
 
 
-@project_page(ANALYSTS)
-def by_judgement(request: HttpRequest, access: Access, kind: ReportKind) -> HttpResponse:
-    """A report that has a tab for each judgement."""
-    context = showing(requesting.for_a_reader(access.project, kind))
-    tabs = list(dict.fromkeys(section["tab"] for section in context["sections"]))
+def showing_a_tab(request: HttpRequest, report: Report) -> dict[str, Any]:
+    """Of a report that has one for each judgement. A section without a tab is on all of them."""
+    context = showing(report)
+    tabs = list(dict.fromkeys(section["tab"] for section in context["sections"] if section["tab"]))
     tab = request.GET.get("judgement")
     if tab not in tabs:
         tab = next(iter(tabs), None)
     context["tabs"] = tabs
     context["tab"] = tab
-    context["sections"] = [section for section in context["sections"] if section["tab"] == tab]
+    context["sections"] = [section for section in context["sections"] if section["tab"] in (tab, "")]
+    return context
+
+
+@project_page(ANALYSTS)
+def by_judgement(request: HttpRequest, access: Access, kind: ReportKind) -> HttpResponse:
+    context = showing_a_tab(request, requesting.for_a_reader(access.project, kind))
     return TemplateResponse(request, TEMPLATES.get(kind, "scoring/references.html"), context)
 
 

@@ -1,4 +1,4 @@
-"""Scores that are not ours to compute from counts: those of neural metrics, and imported ones."""
+"""Scores that are not ours to compute from counts: those of neural metrics, judges and imported ones."""
 
 import hashlib
 import json
@@ -9,6 +9,7 @@ import numpy as np
 
 from annotation.projects.models import Project
 from scoring.arrays import Floats
+from scoring.judge.setups import JudgeSetup
 from scoring.metrics.scorers import Failed, Scorer
 from scoring.reports.references.library import Reference
 from scoring.reports.references.trial import Trial
@@ -25,6 +26,7 @@ class ImportedScores(NamedTuple):
     references: tuple[Reference, ...]
     # By cell, with NaN where the file had none.
     scores: Floats
+    signature: str
 
 
 def triples_of(trial: Trial, reference: Reference) -> list[Triple]:
@@ -66,10 +68,17 @@ def stored_scores(project: Project, scorer: Scorer, triples: Sequence[Triple]) -
 def imported_scores(trial: Trial) -> Iterator[ImportedScores]:
     segment_ids = [trial.study.keys[segment] for segment in trial.segment.tolist()]
     cells = list(zip(trial.translation.tolist(), segment_ids, strict=True))
+    judges = {judge.judgement_set_id: judge for judge in trial.study.project.judges.all()}
     for score_set in trial.study.project.judgement_sets.filter(is_metric=True).prefetch_related("references"):
         used = {translation.pk for translation in score_set.references.all()}
         references = tuple(reference for reference in trial.library.delivered if reference.origins <= used)
         if len(references) == len(used):
             rows = score_set.judgements.values_list("translation", "segment", "score")
             scores = {(translation, segment): score for translation, segment, score in rows}
-            yield ImportedScores(score_set.name, references, np.array(list(map(scores.get, cells)), float))
+            by_cell = np.array(list(map(scores.get, cells)), float)
+            judge = judges.get(score_set.pk)
+            if judge is None:
+                yield ImportedScores(score_set.name, references, by_cell, "imported")
+            else:
+                signature = JudgeSetup(**judge.setup).signature(has_reference=bool(references))
+                yield ImportedScores(judge.label, references, by_cell, signature)

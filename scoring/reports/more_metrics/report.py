@@ -128,7 +128,7 @@ def _add_imported(trial: Trial) -> None:
         _give(
             trial,
             Scoring(name, imported.references, given_label=name),
-            GivenScores(imported.scores, "imported"),
+            GivenScores(imported.scores, imported.signature),
         )
 
 

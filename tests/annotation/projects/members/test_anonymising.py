@@ -27,17 +27,20 @@ NOT_SEARCHED = {
         Segment.source TranslatedSegment.text SegmentRating.post_edit OutsidePostEdit.text Expectation.planted
         DraftSegment.wording Proposal.wording Thread.quote Term.source Term.target SeenOutput.wordings
         Correction.old Correction.new OutdatedRating.post_edit OutdatedRating.source OutdatedRating.text
-        *.seen_source *.seen_text Preferences.tagged_sentences
+        *.seen_source *.seen_text Preferences.tagged_sentences JudgeReply.content
     """,
     "It is erased unasked": """
         Member.name Member.former_names Member.email *.actor HistoryEntry.coordinator
         Upload.choices Upload.outcome Report.* TablePart.* PoolState.outlook
     """,
+    "It is the setup of a metric, whose stored answers an edit would lose": """
+        Judge.setup Judge.prompt JudgeConsent.order
+    """,
     "It holds keys, numbers or terms": """
         Project.slug Project.*_language Project.stored_rubric Project.currency Document.domain
         Member.pseudonym Member.imported_as Member.roles Link.token_hash OutsidePostEdit.editor
         *.key *.scores *.severity *.category Save.sheet Save.writer Expectation.ranges Campaign.typology
-        Column.gaps Column.outdated RoundText.differences HistoryEntry.action
+        Column.gaps Column.outdated RoundText.differences HistoryEntry.action JudgeReply.outcome
         Job.kind Job.step Chunk.* Preferences.* ScoreBlock.signature Drawing.digest CampaignDocument.passages
         PoolState.stock
     """,
