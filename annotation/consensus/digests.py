@@ -1,5 +1,6 @@
 """A daily e-mail of what waits, for those who ask for it. It holds no link that signs anyone in."""
 
+from collections import defaultdict
 from datetime import timedelta
 
 from django.conf import settings
@@ -35,14 +36,16 @@ def queue_due() -> None:
 
 def _letter(member: Member) -> str:
     """Empty if nothing waits for the member."""
-    lines = [
-        f"- {row.progress.text.document.name}: {'; '.join(row.tasks)}" for row in inbox(member) if row.tasks
-    ]
-    if not lines:
+    by_round = defaultdict(list)
+    for progress, tasks in inbox(member):
+        if tasks:
+            by_round[progress.text.round.name].append(f"- {progress.text.document.name}: {'; '.join(tasks)}")
+    if not by_round:
         return ""
+    rounds = ["\n".join([f"In the round {name}:", *lines]) for name, lines in by_round.items()]
     address = site_address.site_address() + reverse("my-work", args=[member.project.slug])
     closing = f"Your inbox, where you can also stop these e-mails:\n{address}"
-    return "\n".join(["This is waiting for you:", "", *lines, "", closing])
+    return "\n\n".join(["This is waiting for you.", *rounds, closing])
 
 
 def send_due(run: JobRun) -> None:

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from django import forms
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 from django.http import QueryDict
 
 from annotation.consensus.actions.rounds import LONGEST_NAME, RoundPlan
@@ -29,6 +29,14 @@ class PanelChoice:
 class DocumentOption(NamedTuple):
     document: Document
     is_chosen: bool
+
+
+def choosable_documents(project: Project) -> QuerySet[Document]:
+    return project.documents.filter(is_retired=False).annotate(length=Count("segments")).order_by("position")
+
+
+def ticked_documents(data: QueryDict, project: Project) -> list[Document]:
+    return [document for document in project.documents.all() if f"document-{document.pk}" in data]
 
 
 class DraftOption(NamedTuple):
@@ -58,12 +66,9 @@ class RoundForm(forms.Form):
     def __init__(self, data: Any, project: Project) -> None:
         super().__init__(data)
         self.panel = PanelChoice(data, project)
-        documents = (
-            project.documents.filter(is_retired=False).annotate(length=Count("segments")).order_by("position")
-        )
         self.documents = [
             DocumentOption(document, not self.is_bound or f"document-{document.pk}" in self.data)
-            for document in documents
+            for document in choosable_documents(project)
         ]
         existing = project.translations.filter(kind__in=(Kind.HUMAN, Kind.NOT_STATED))
         existing = existing.annotate(length=Count("texts")).order_by("id")

@@ -5,6 +5,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from annotation.common.limits import NAME_CHARACTERS
+from annotation.consensus.joins import Run
 from annotation.projects.models import Document, Member, Project, Translation
 
 
@@ -15,6 +16,8 @@ class Round(models.Model):
     shows_names = models.BooleanField(default=False)
     # False if it started from enough existing translations.
     creators_draft = models.BooleanField()
+    # Advisers have read the text, so they are not handed it to rate unless a coordinator says so.
+    advisers_may_rate = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["id"]
@@ -47,6 +50,19 @@ class Stage(models.TextChoices):
     PUBLISHED = "published"
 
 
+class Ending(models.TextChoices):
+    """Why a text is no longer worked on. It keeps its stage, and with that its seal."""
+
+    DROPPED = "dropped"
+    ABANDONED = "abandoned"
+
+
+WHY_ENDED: dict[str, str] = {
+    Ending.DROPPED: "A coordinator has dropped this document from the round.",
+    Ending.ABANDONED: "A coordinator has abandoned this round.",
+}
+
+
 class RoundText(models.Model):
     """One document in one round."""
 
@@ -55,7 +71,8 @@ class RoundText(models.Model):
     # Segments when the round was opened. A later import may lengthen the document, but not this.
     length = models.PositiveIntegerField()
     stage = models.CharField(max_length=12, choices=Stage, default=Stage.DRAFTING)
-    # Both are 0 until every segment has a working text.
+    ending = models.CharField(max_length=12, choices=Ending, blank=True, default="")
+    # Both are 0 while any segment lacks a working text. No number of a version is used twice.
     version = models.PositiveIntegerField(default=0)
     pass_number = models.PositiveIntegerField(default=0)
     # While published: whether it had converged.
@@ -73,7 +90,13 @@ class RoundText(models.Model):
         return range(1, self.length + 1)
 
     @property
+    def why_ended(self) -> str:
+        return WHY_ENDED.get(self.ending, "")
+
+    @property
     def stage_label(self) -> str:
+        if self.ending:
+            return self.get_ending_display()
         return "Published, not optimal" if self.is_optimal is False else self.get_stage_display()
 
 
@@ -83,6 +106,10 @@ class Draft(models.Model):
     author = models.ForeignKey(Member, models.RESTRICT, null=True, related_name="drafts")
     origin = models.ForeignKey(Translation, models.RESTRICT, null=True, related_name="+")
     handed_in_at = models.DateTimeField(null=True)
+    # Whether the origin had nothing at all of this document.
+    began_empty = models.BooleanField(default=False)
+    # Its author left, and someone else was given the origin's gaps to fill.
+    is_passed_on = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["id"]
@@ -93,6 +120,8 @@ class DraftSegment(models.Model):
     draft = models.ForeignKey(Draft, models.CASCADE, related_name="segments", db_index=False)
     position = models.PositiveIntegerField()
     wording = models.TextField()
+    # Tells a join from a segment that is still to do. Once the draft is handed in, only a join is empty.
+    is_joined = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["draft", "position"], name="one_draft_segment")]
@@ -113,7 +142,7 @@ class SeenOutput(models.Model):
 class Fate(models.TextChoices):
     OPEN = "open"
     ADOPTED = "adopted"
-    # Another proposal for the segment was adopted.
+    # Another proposal for one of its segments was adopted.
     SUPERSEDED = "superseded"
     # No creator backs it any more.
     WITHDRAWN = "withdrawn"
@@ -124,12 +153,18 @@ class Proposal(models.Model):
     position = models.PositiveIntegerField()
     author = models.ForeignKey(Member, models.RESTRICT, related_name="+")
     wording = models.TextField()
+    # The wordings of the next segments, where it joins or separates some.
+    following = models.JSONField(default=list)
     reason = models.TextField()
     pass_number = models.PositiveIntegerField()
     fate = models.CharField(max_length=12, choices=Fate, default=Fate.OPEN)
 
     class Meta:
         ordering = ["id"]
+
+    @property
+    def run(self) -> Run:
+        return Run(self.position, (self.wording, *self.following))
 
 
 class Stance(models.Model):
@@ -145,12 +180,14 @@ class Stance(models.Model):
 
 
 class Adoption(models.Model):
-    """A proposal becoming a segment's working text, until a later one does. Never changed."""
+    """A proposal becoming its segments' working text, until a later one does. Never changed."""
 
     text = models.ForeignKey(RoundText, models.CASCADE, related_name="adoptions")
-    proposal = models.OneToOneField(Proposal, models.CASCADE, related_name="+")
+    proposal = models.ForeignKey(Proposal, models.CASCADE, related_name="+")
     # The first version that has it.
     version = models.PositiveIntegerField()
+    # It cancels the proposal's adoption, so that the segments read as they did before.
+    is_undoing = models.BooleanField(default=False)
 
 
 class Signature(models.Model):
@@ -170,6 +207,8 @@ class Thread(models.Model):
     text = models.ForeignKey(RoundText, models.CASCADE, related_name="threads")
     # None for the whole document.
     position = models.PositiveIntegerField(null=True)
+    # None unless it is on several segments.
+    last_position = models.PositiveIntegerField(null=True)
     quote = models.TextField(blank=True)
     opener = models.ForeignKey(Member, models.RESTRICT, related_name="+")
     last_speaker = models.ForeignKey(Member, models.RESTRICT, related_name="+")
@@ -203,6 +242,8 @@ class Edition(models.Model):
 AT_OPENING = "at the opening"
 # The action by which a coordinator lets a panel see what raters marked in a text's drafts.
 ERRORS_SHOWN = "errors-shown"
+PUBLICATIONS = ("published", "published-not-optimal")
+SIGNINGS = ("signed-by-link", "signed-by-password")
 
 
 class HistoryEntry(models.Model):
@@ -212,6 +253,11 @@ class HistoryEntry(models.Model):
     # None for what concerns the whole round.
     text = models.ForeignKey(RoundText, models.CASCADE, null=True, related_name="history")
     position = models.PositiveIntegerField(null=True)
+    # None unless it concerns several segments.
+    last_position = models.PositiveIntegerField(null=True)
+    # The entries of one action and of all that followed from it share a number, counted in the round.
+    step = models.PositiveIntegerField(null=True)
+    undone_step = models.PositiveIntegerField(null=True)
     at = models.DateTimeField(default=timezone.now)
     action = models.CharField(max_length=30)
     # Who acted: a member of the panel, a coordinator by name, or neither when it follows from the rules.

@@ -7,7 +7,7 @@ from django.template.response import TemplateResponse
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from annotation.consensus.models import Digest
-from annotation.consensus.reading.inbox import inbox
+from annotation.consensus.reading.inbox import inbox, removals
 from annotation.projects.access import TRANSLATORS, Access, project_page
 from annotation.rating.campaigns.pool.drawing import pool_standing, pools_for
 from annotation.rating.grid.submitting import next_assignment, retractable
@@ -29,6 +29,7 @@ def my_work(request: HttpRequest, access: Access) -> HttpResponse:
         "pools": pools,
         "retractable": list(retractable(member).select_related("document")),
         "inbox": rows,
+        "removals": removals(member),
         "waiting": sum(bool(tasks) for _, tasks in rows),
         "offers_digest": settings.SENDS_EMAIL and member.email,
         "has_digest": Digest.objects.filter(member=member).exists(),

@@ -4,6 +4,7 @@ from annotation.consensus.actions import drafting, proposals, publishing, rounds
 from annotation.consensus.actions.sheets import save_changes
 from annotation.consensus.actions.signatures import sign
 from annotation.consensus.actor import Actor
+from annotation.consensus.joins import JOINED
 from annotation.consensus.models import Fate, PanelRole, RoundText, Stage
 from annotation.consensus.reading.working_text import working_text
 from annotation.consensus.sheet_keys import wording_key
@@ -12,6 +13,10 @@ from annotation.projects.models import Expertise, Member, Project, TranslatedSeg
 from annotation.projects.save_protocol import Change, SaveBatch
 
 GUEST_CREATOR = "Sample creator A"
+JOINED_SENTENCE = (
+    "Experts, however, warn against setting up more and more hives, "
+    "as wild bees would lose out in the competition for flowers."
+)
 COORDINATOR = Actor(coordinator="Sample coordinator")
 
 
@@ -41,6 +46,17 @@ def _discuss(text: RoundText, guest: Actor, colleague: Actor, adviser: Actor) ->
     threads.comment(
         text, adviser, "Draft 2 keeps closer to the German here, and Draft 1 to English usage.", 2
     )
+
+
+def _join(text: RoundText, guest: Actor, colleague: Actor) -> None:
+    """The last two sentences become one."""
+    position = text.length - 1
+    working = working_text(text)
+    replaces = [working[position].proposal_id, working[text.length].proposal_id]
+    reason = "The second sentence is the reason for the warning, and English says that in one breath."
+    proposals.propose(text, guest, position, JOINED_SENTENCE, reason, replaces, following=[JOINED])
+    proposals.back(text, colleague, _open_proposals(text))
+    sign(text, colleague, text.version)
 
 
 def _agree(text: RoundText, guest: Actor, colleague: Actor) -> None:
@@ -75,6 +91,7 @@ def add_round(project: Project) -> None:
     _discuss(in_discussion, Actor(guest), Actor(colleague), Actor(adviser))
     for text in (in_editing, converged, published):
         _agree(text, Actor(guest), Actor(colleague))
+    _join(published, Actor(guest), Actor(colleague))
     for text in (converged, published):
         sign(text, Actor(guest), text.version)
     publishing.publish(published, COORDINATOR, published.version)

@@ -42,7 +42,10 @@ def open_round(page, project, document, starts_from):
         page.get_by_label(f"Author of {translation}").select_option(label=author)
     page.get_by_label("All", exact=True).uncheck()
     page.get_by_label(document).check()
+    page.get_by_role("button", name="Preview the round").click()
+    expect(page.locator("main")).to_contain_text("1 document,")
     page.get_by_role("button", name="Open the round").click()
+    page.wait_for_selector("#live")
 
 
 def type_drafts(pages, rows):
@@ -53,9 +56,8 @@ def type_drafts(pages, rows):
         page.get_by_role("button", name="Hand in").click()
         page.wait_for_url(lambda address: "/draft/" not in address)
         if page != pages[-1]:
+            expect(page.locator("#sealed")).to_contain_text("Your draft is handed in")
             assert rows[1]["N1"] not in page.content()
-    for page in pages[:-1]:
-        page.get_by_role("link", name="Continue").click()
 
 
 def stage(page):

@@ -3,14 +3,14 @@
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypedDict
 
 from django.db import transaction
 
 from annotation.common.cleaning import clean_text
 from annotation.common.errors import Conflict, Forbidden, Refused
 from annotation.consensus.actor import Actor
-from annotation.consensus.models import HistoryEntry, PanelRole, Round, RoundText, Stage
+from annotation.consensus.models import HistoryEntry, PanelRole, Proposal, Round, RoundText, Stage
 from annotation.consensus.reading.working_text import OPEN_STAGES
 from annotation.projects.audit_log import log_event
 from annotation.projects.lifecycle import lock_project, lock_unless_closed
@@ -20,6 +20,12 @@ from annotation.projects.models import Member, ProjectState
 AUDIT_LOG_PHRASES = {
     "opened": "Opened",
     **dict.fromkeys(["seated-creator", "seated-adviser", "seated-none"], "Changed the panel of"),
+    **dict.fromkeys(
+        ["advisers-may-rate", "advisers-may-not-rate"], "Changed whether advisers may rate the text of"
+    ),
+    **dict.fromkeys(["document-added", "brought-back"], "Added documents to"),
+    "dropped": "Dropped documents from",
+    "abandoned": "Abandoned",
     "machine-shown": "Showed machine output in",
     "errors-shown": "Showed the errors that raters marked in",
     "published": "Published a text of",
@@ -74,6 +80,18 @@ class ActionInProgress:
         self.entries.append(HistoryEntry(round=self.round, text=text, action=action, **details))
 
 
+class ProposalDetails(TypedDict):
+    position: int
+    last_position: int | None
+    proposal: Proposal
+
+
+def on_proposal(proposal: Proposal) -> ProposalDetails:
+    """The details of an entry that concerns the proposal."""
+    last_position = proposal.run.positions[-1] if proposal.following else None
+    return {"position": proposal.position, "last_position": last_position, "proposal": proposal}
+
+
 def _check_may_act(action: ActionInProgress, seats: Mapping[int, str], parts: Collection[PanelRole]) -> None:
     if seats.get(action.member.pk) not in parts:
         if len(parts) == 1:
@@ -86,6 +104,10 @@ def _check_may_act(action: ActionInProgress, seats: Mapping[int, str], parts: Co
 
 
 def _write_history(action: ActionInProgress) -> None:
+    steps = action.round.history.exclude(step=None).values_list("step", flat=True)
+    step = (steps.last() or 0) + 1
+    for entry in action.entries:
+        entry.step = step
     HistoryEntry.objects.bulk_create(action.entries, 2000)
     by_coordinator = [entry for entry in action.entries if entry.coordinator]
     if by_coordinator and by_coordinator[0].action in AUDIT_LOG_PHRASES:
@@ -115,9 +137,15 @@ def acting(round: Round, actor: Actor, parts: Collection[PanelRole] = ()) -> Ite
         _write_history(action)
 
 
-def check_open(text: RoundText) -> None:
+def check_in_round(text: RoundText) -> None:
     """Reloads the text, since it may have moved on before the lock was had."""
     text.refresh_from_db()
+    if text.ending:
+        raise Conflict(text.why_ended)
+
+
+def check_open(text: RoundText) -> None:
+    check_in_round(text)
     if text.stage not in OPEN_STAGES:
         raise Conflict(NOT_IN_THIS_STAGE[text.stage])
 

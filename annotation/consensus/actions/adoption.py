@@ -4,17 +4,25 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from annotation.consensus.actions.acting import ActionInProgress, acting, check_open
+from django.db.models import Max
+
+from annotation.consensus.actions.acting import ActionInProgress, acting, check_open, on_proposal
 from annotation.consensus.actor import Actor
 from annotation.consensus.models import Adoption, Fate, PanelRole, Proposal, RoundText, Stage, Stance
-from annotation.consensus.reading.working_text import OPEN_STAGES, fingerprint, has_converged, signers
+from annotation.consensus.reading.working_text import (
+    OPEN_STAGES,
+    fingerprint,
+    has_converged,
+    signers,
+    working_text,
+)
 
 
 def _close(action: ActionInProgress, text: RoundText, proposals: list[Proposal], fate: Fate) -> None:
     if proposals:
         Proposal.objects.filter(pk__in=[proposal.pk for proposal in proposals]).update(fate=fate)
     for proposal in proposals:
-        action.log_consequence(fate, text, position=proposal.position, proposal=proposal)
+        action.log_consequence(fate, text, **on_proposal(proposal))
 
 
 def _next_version(action: ActionInProgress, text: RoundText, adopted: list[Proposal]) -> None:
@@ -29,6 +37,11 @@ def _next_version(action: ActionInProgress, text: RoundText, adopted: list[Propo
         action.log_consequence("pass", text, note=str(text.pass_number))
 
 
+def version_in_the_making(text: RoundText) -> int:
+    """The version that an adoption belongs to. For an unfinished text, it is the one that will come."""
+    return text.version or text.adoptions.aggregate(last=Max("version", default=1))["last"]
+
+
 def _open_proposal_backers(text: RoundText) -> dict[int, set[int]]:
     backers = defaultdict(set)
     backing = Stance.objects.filter(proposal__text=text, proposal__fate=Fate.OPEN, backs=True)
@@ -38,28 +51,33 @@ def _open_proposal_backers(text: RoundText) -> dict[int, set[int]]:
 
 
 def _decide(action: ActionInProgress, text: RoundText) -> None:
-    """Adopts each segment's first proposal that all back, and closes its rivals and those that none back."""
+    """Adopts the first proposals that all back, and closes those that overlap them or that none back."""
     proposals = list(text.proposals.filter(fate=Fate.OPEN))
     backers = _open_proposal_backers(text)
-    winners: dict[int, Proposal] = {}
+    adopted = []
+    others = []
+    decided: set[int] = set()
     for proposal in proposals:
-        if backers[proposal.pk] >= action.creators:
-            winners.setdefault(proposal.position, proposal)
-    adopted = list(winners.values())
+        if backers[proposal.pk] >= action.creators and decided.isdisjoint(proposal.run.positions):
+            adopted.append(proposal)
+            decided.update(proposal.run.positions)
+        else:
+            others.append(proposal)
     superseded = []
     withdrawn = []
-    for proposal in proposals:
-        winner = winners.get(proposal.position)
-        if winner and winner != proposal:
+    for proposal in others:
+        if not decided.isdisjoint(proposal.run.positions):
             superseded.append(proposal)
-        elif not winner and not backers[proposal.pk]:
+        elif not backers[proposal.pk]:
             withdrawn.append(proposal)
 
     if adopted and text.version:
         _next_version(action, text, adopted)
-    Adoption.objects.bulk_create(
-        Adoption(text=text, proposal=proposal, version=max(1, text.version)) for proposal in adopted
-    )
+    if adopted:
+        version = version_in_the_making(text)
+        Adoption.objects.bulk_create(
+            Adoption(text=text, proposal=proposal, version=version) for proposal in adopted
+        )
     _close(action, text, adopted, Fate.ADOPTED)
     _close(action, text, superseded, Fate.SUPERSEDED)
     _close(action, text, withdrawn, Fate.WITHDRAWN)
@@ -67,11 +85,12 @@ def _decide(action: ActionInProgress, text: RoundText) -> None:
 
 def advance(action: ActionInProgress, text: RoundText) -> None:
     """Only unanimity decides anything here: there is no count of votes, and no clock."""
-    if text.stage not in OPEN_STAGES:
+    if text.stage not in OPEN_STAGES or text.ending:
         return
     _decide(action, text)
-    if not text.version and text.adoptions.values("proposal__position").distinct().count() == text.length:
-        text.version = text.pass_number = 1
+    if not text.version and len(working_text(text)) == text.length:
+        text.version = version_in_the_making(text)
+        text.pass_number = 1
     if text.version:
         stage = Stage.CONVERGED if has_converged(text, action.creators) else Stage.EDITING
         if stage != text.stage:
@@ -84,6 +103,7 @@ def void_signatures(action: ActionInProgress, text: RoundText) -> None:
     """Begins a new version and pass with the same wordings, if anyone has signed."""
     if signers(text):
         _next_version(action, text, [])
+        text.save(update_fields=["version", "pass_number"])
         advance(action, text)
 
 

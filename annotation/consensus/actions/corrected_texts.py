@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from annotation.consensus.actions.acting import acting
 from annotation.consensus.actions.adoption import void_signatures
 from annotation.consensus.actor import Actor
-from annotation.consensus.models import HistoryEntry, RoundText, SeenOutput, Stage
+from annotation.consensus.models import PUBLICATIONS, HistoryEntry, RoundText, SeenOutput, Stage
 from annotation.projects.models import Translation
 
 
@@ -26,8 +26,8 @@ def keep_output_as_seen(translation: Translation, document_ids: Collection[int])
             continue
         in_document = translation.texts.filter(segment__document=text.document_id)
         wordings = list(in_document.order_by("segment__position").values_list("segment__position", "text"))
-        # A panel that has seen none of it, and is still at work, gets to see it when it comes.
-        if wordings or text.stage == Stage.PUBLISHED:
+        # A panel that has seen none of it, sees it when it comes, unless a record says that it did not.
+        if wordings or text.ending or text.history.filter(action__in=PUBLICATIONS).exists():
             SeenOutput.objects.create(text=text, translation=translation, wordings=wordings)
 
 

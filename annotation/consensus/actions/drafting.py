@@ -1,6 +1,4 @@
-"""Asking creators for drafts, writing one, handing it in, and unsealing them all."""
-
-from collections.abc import Sequence
+"""Writing a draft, handing it in, and taking it back."""
 
 from django.http import Http404
 from django.utils import timezone
@@ -8,12 +6,19 @@ from django.utils import timezone
 from annotation.common.cleaning import clean_text
 from annotation.common.errors import Conflict, Incomplete, Refused
 from annotation.common.phrasing import counted
-from annotation.consensus.actions.acting import ActionInProgress, acting
+from annotation.consensus.actions.acting import acting, check_in_round
+from annotation.consensus.actions.owed_drafts import settle_drafts
 from annotation.consensus.actions.sheets import RoundTextSheet
 from annotation.consensus.actor import Actor
 from annotation.consensus.models import Draft, DraftSegment, PanelRole, RoundText, Stage
-from annotation.consensus.reading.sealed_drafts import differences, drafts_of
-from annotation.consensus.sheet_keys import draft_sheet_name, position_of, wording_key
+from annotation.consensus.sheet_keys import (
+    IS_JOINED,
+    JOIN_PREFIX,
+    draft_sheet_name,
+    join_key,
+    position_of,
+    wording_key,
+)
 from annotation.projects.models import Member
 from annotation.projects.save_protocol import Value
 
@@ -22,13 +27,13 @@ def _why_closed(draft: Draft, text: RoundText, member: Member) -> str:
     if draft.handed_in_at:
         return "You have handed this draft in."
     seat = text.round.seats.filter(member=member, part=PanelRole.CREATOR)
-    if text.stage != Stage.DRAFTING or not seat.exists():
+    if text.stage != Stage.DRAFTING or draft.is_passed_on or not seat.exists():
         return "This draft is no longer needed."
-    return member.project.halted
+    return member.project.halted or text.why_ended
 
 
 class DraftSheet(RoundTextSheet):
-    """The member's own draft, with a field for each segment."""
+    """The member's own draft. Each segment has a wording and, but for the first, a join to the one before."""
 
     def __init__(self, text: RoundText, member: Member, *, locked: bool = False) -> None:
         drafts = text.drafts.select_for_update() if locked else text.drafts.all()
@@ -36,11 +41,18 @@ class DraftSheet(RoundTextSheet):
         if draft is None:
             raise Http404
         self.draft: Draft = draft
-        stored = dict(draft.segments.values_list("position", "wording"))
-        fields: dict[str, Value] = {
-            wording_key(position): stored.get(position) or None for position in text.positions
-        }
+        fields: dict[str, Value] = dict.fromkeys(map(wording_key, text.positions))
+        fields.update(dict.fromkeys(map(join_key, text.positions[1:])))
+        for position, wording, is_joined in draft.segments.values_list("position", "wording", "is_joined"):
+            fields[wording_key(position)] = wording or None
+            if is_joined:
+                fields[join_key(position)] = IS_JOINED
         super().__init__(draft_sheet_name(draft.pk), text, member, fields, _why_closed(draft, text, member))
+
+    def clean(self, field: str, value: Value) -> Value:
+        if field.startswith(JOIN_PREFIX) and value not in (IS_JOINED, None):
+            raise Refused(f"A join is “{IS_JOINED}” or null.")
+        return super().clean(field, value)
 
     def store(self) -> None:
         super().store()
@@ -48,67 +60,56 @@ class DraftSheet(RoundTextSheet):
             [
                 DraftSegment(
                     draft=self.draft,
-                    position=position_of(field),
-                    wording=str(self.fields[field] or ""),
+                    position=position,
+                    wording=str(self.fields[wording_key(position)] or ""),
+                    is_joined=bool(self.fields.get(join_key(position))),
                 )
-                for field in self.changed
+                for position in set(map(position_of, self.changed))
             ],
             update_conflicts=True,
             unique_fields=["draft", "position"],
-            update_fields=["wording"],
+            update_fields=["wording", "is_joined"],
         )
 
-
-def unseal_if_complete(action: ActionInProgress, text: RoundText) -> None:
-    drafts = list(text.drafts.all())
-    is_awaited = any(draft.author_id in action.creators and not draft.handed_in_at for draft in drafts)
-    handed_in = [draft for draft in drafts if draft.handed_in_at]
-    if text.stage == Stage.DRAFTING and not is_awaited and len(handed_in) >= 2:
-        text.stage = Stage.DISCUSSION
-        text.differences = differences(text, drafts_of(text))
-        text.save(update_fields=["stage", "differences"])
-        action.log_consequence(Stage.DISCUSSION, text)
+    def finish(self) -> None:
+        """Trims the wordings, and refuses gaps. A segment that has words of its own is not joined."""
+        missing = []
+        for position in self.text.positions:
+            field = wording_key(position)
+            wording = clean_text(str(self.fields[field] or "")) or None
+            is_joined = self.fields.get(join_key(position))
+            if wording != self.fields[field]:
+                self.write(field, wording)
+            if wording and is_joined:
+                self.write(join_key(position), None)
+            if not wording and not is_joined:
+                missing.append(field)
+        if missing:
+            raise Incomplete(
+                f"{counted(len(missing), 'segment is', 'segments are')} not translated yet.", missing
+            )
+        self.store()
 
 
 def hand_in(text: RoundText, actor: Actor) -> None:
     with acting(text.round, actor, [PanelRole.CREATOR]) as action:
-        text.refresh_from_db()
+        check_in_round(text)
         sheet = DraftSheet(text, action.member, locked=True)
         if sheet.closed:
             raise Conflict(sheet.closed)
-        cleaned = {field: clean_text(str(value or "")) for field, value in sheet.fields.items()}
-        if missing := [field for field, wording in cleaned.items() if not wording]:
-            raise Incomplete(
-                f"{counted(len(missing), 'segment is', 'segments are')} not translated yet.", missing
-            )
-        for field, wording in cleaned.items():
-            if wording != sheet.fields[field]:
-                sheet.write(field, wording)
-        sheet.store()
+        sheet.finish()
         sheet.draft.handed_in_at = timezone.now()
         sheet.draft.save(update_fields=["handed_in_at"])
         action.log("handed-in", text)
-        unseal_if_complete(action, text)
+        settle_drafts(action, [text])
 
 
-def ask_for_drafts(action: ActionInProgress, texts: Sequence[RoundText]) -> None:
-    """Gives each creator an empty draft of each text of which they have written none."""
-    written = set()
-    drafts = Draft.objects.filter(text__in=texts)
-    for text_id, author_id, origin_author_id in drafts.values_list("text", "author", "origin__authors"):
-        written.add((text_id, author_id))
-        written.add((text_id, origin_author_id))
-    Draft.objects.bulk_create(
-        Draft(text=text, author_id=creator)
-        for text in texts
-        for creator in sorted(action.creators)
-        if (text.pk, creator) not in written
-    )
-
-
-def check_enough_drafts(action: ActionInProgress, text: RoundText) -> None:
-    expected = [
-        draft for draft in text.drafts.all() if draft.handed_in_at or draft.author_id in action.creators
-    ]
-    if len(expected) < 2:
-        raise Refused(f"{text.document.name} would have fewer than two drafts by different people.")
+def take_back(text: RoundText, actor: Actor) -> None:
+    with acting(text.round, actor, [PanelRole.CREATOR]) as action:
+        check_in_round(text)
+        if text.stage != Stage.DRAFTING:
+            raise Conflict("The drafts have been unsealed, so yours stays. Propose your change instead.")
+        handed_in = text.drafts.filter(author=action.member).exclude(handed_in_at=None)
+        if not handed_in.update(handed_in_at=None):
+            raise Conflict("You have not handed in a draft of this text.")
+        action.log("draft-taken-back", text)

@@ -1,23 +1,25 @@
-"""Taking translations that the project already has as a new round's drafts."""
+"""Taking translations that the project already has as a round's drafts."""
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping
 from itertools import combinations
 
+from django.db.models import Q
 from django.utils import timezone
 
 from annotation.common.errors import Refused
 from annotation.common.phrasing import counted, listed
 from annotation.common.sameness import SEGMENTS_BEYOND_CHANCE, is_same_translation
 from annotation.consensus.actions.acting import ActionInProgress
-from annotation.consensus.models import Draft, DraftSegment, RoundText
+from annotation.consensus.joins import JOINED
+from annotation.consensus.models import Draft, DraftSegment, Round, RoundText
+from annotation.consensus.reading.first_condition import MACHINE_KINDS
 from annotation.projects.models import Kind, Member, TranslatedSegment, Translation
 from annotation.projects.texts.authors import add_authors, effects_of_naming
 
 # For each translation, the creator who wrote it, if one did.
 DraftAuthors = Mapping[Translation, Member | None]
 # One translation's wordings, by round text and position.
-Wordings = dict[RoundText, dict[int, str]]
+WordingsByText = dict[RoundText, dict[int, str]]
 
 
 def draft_authors(named_authors: DraftAuthors, creators: list[Member], are_independent: bool) -> DraftAuthors:
@@ -68,23 +70,25 @@ def effects_of_drafts(authors: DraftAuthors) -> list[str]:
     ]
 
 
-def _read_wordings(
-    translations: Collection[Translation], texts: list[RoundText]
-) -> dict[Translation, Wordings]:
+def _read_wordings(translation: Translation, texts: Collection[RoundText]) -> WordingsByText:
+    """An empty output is a gap here, since a draft has words for every segment that it does not join."""
     segments = TranslatedSegment.objects.filter(
-        translation__in=translations, segment__document__in=[text.document_id for text in texts]
+        Q(is_joined=True, segment__position__gt=1) | ~Q(text=""),
+        translation=translation,
+        segment__document__in=[text.document_id for text in texts],
     )
-    rows = segments.values_list("translation", "segment__document", "segment__position", "text")
-    stored: dict[tuple[int, int], dict[int, str]] = defaultdict(dict)
-    for translation_id, document_id, position, wording in rows:
-        stored[translation_id, document_id][position] = wording
-    wordings = {}
-    for translation in translations:
-        wordings[translation] = {text: stored[translation.pk, text.document_id] for text in texts}
+    by_document = {text.document_id: text for text in texts}
+    wordings: WordingsByText = {text: {} for text in texts}
+    for document_id, position, wording in segments.values_list(
+        "segment__document", "segment__position", "text"
+    ):
+        text = by_document[document_id]
+        if position in text.positions:
+            wordings[text][position] = wording
     return wordings
 
 
-def _check_all_differ(wordings: Mapping[Translation, Wordings]) -> None:
+def _check_all_differ(wordings: Mapping[Translation, WordingsByText]) -> None:
     long_enough = {}
     for translation, by_text in wordings.items():
         segments = {
@@ -100,38 +104,71 @@ def _check_all_differ(wordings: Mapping[Translation, Wordings]) -> None:
             raise Refused(f"{first.name} and {second.name} are the same text, so they are not two drafts.")
 
 
-def _take_as_draft(
-    action: ActionInProgress, translation: Translation, author: Member | None, wordings: Wordings
-) -> None:
-    """A draft with gaps is not handed in, so that its author can fill them."""
-    gaps = {text: text.length - len(by_position) for text, by_position in wordings.items()}
-    if author is None and any(gaps.values()):
-        documents = [text.document.name for text in gaps if gaps[text]]
-        raise Refused(
-            f"{translation.name} lacks {counted(sum(gaps.values()), 'segment')}, in {listed(documents, 4)}. "
-            "Import them, leave those documents out, or name the creator who wrote it, "
-            "who is then asked to fill the gaps."
-        )
-    if author:
-        add_authors(translation, [author], action.actor.coordinator)
-    note = "" if translation.authors.exists() else "vouched"
-    action.log("draft-taken", translation=translation, subject=author, note=note)
-    drafts = Draft.objects.bulk_create(
-        Draft(
-            text=text, author=author, origin=translation, handed_in_at=None if gaps[text] else timezone.now()
-        )
-        for text in wordings
-    )
+def _store_wordings(drafts: list[Draft], wordings: WordingsByText) -> None:
     segments = (
-        DraftSegment(draft=draft, position=position, wording=wording)
+        DraftSegment(draft=draft, position=position, wording=wording, is_joined=wording == JOINED)
         for draft in drafts
         for position, wording in wordings[draft.text].items()
     )
     DraftSegment.objects.bulk_create(segments, 2000)
 
 
+def copy_for(successor_id: int, text: RoundText, origin: Translation) -> Draft:
+    """A new draft with what the translation has of the text, for a creator to finish and hand in."""
+    wordings = _read_wordings(origin, [text])
+    draft = text.drafts.create(author_id=successor_id, origin=origin, began_empty=not wordings[text])
+    _store_wordings([draft], wordings)
+    return draft
+
+
+def _create_drafts(translation: Translation, author: Member | None, wordings: WordingsByText) -> None:
+    """A draft with gaps is not handed in, so that a creator can fill them."""
+    drafts = Draft.objects.bulk_create(
+        Draft(
+            text=text,
+            author=author,
+            origin=translation,
+            handed_in_at=timezone.now() if len(by_position) == text.length else None,
+            began_empty=not by_position,
+        )
+        for text, by_position in wordings.items()
+    )
+    _store_wordings(drafts, wordings)
+
+
+def _check_has_no_gaps(translation: Translation, wordings: WordingsByText) -> None:
+    gaps = {text: text.length - len(by_position) for text, by_position in wordings.items()}
+    if documents := [text.document.name for text in gaps if gaps[text]]:
+        raise Refused(
+            f"{translation.name} lacks {counted(sum(gaps.values()), 'segment')}, in {listed(documents, 4)}. "
+            "Import them, leave those documents out, or name the creator who wrote it, "
+            "who is then asked to fill the gaps."
+        )
+
+
 def take_as_drafts(action: ActionInProgress, texts: list[RoundText], authors: DraftAuthors) -> None:
-    wordings = _read_wordings(authors, texts)
+    """For the texts that a round opens with."""
+    wordings = {translation: _read_wordings(translation, texts) for translation in authors}
     _check_all_differ(wordings)
     for translation, author in authors.items():
-        _take_as_draft(action, translation, author, wordings[translation])
+        if author:
+            add_authors(translation, [author], action.actor.coordinator)
+        else:
+            _check_has_no_gaps(translation, wordings[translation])
+        note = "" if translation.authors.exists() else "vouched"
+        action.log("draft-taken", translation=translation, subject=author, note=note)
+        _create_drafts(translation, author, wordings[translation])
+
+
+def take_same_drafts(round: Round, texts: list[RoundText]) -> None:
+    """For texts that are added later: the translations that the round began with, unless a machine's."""
+    takings = round.history.filter(action="draft-taken").exclude(translation__kind__in=MACHINE_KINDS)
+    authors = {
+        entry.translation: entry.subject
+        for entry in takings.select_related("translation", "subject")
+        if entry.translation
+    }
+    wordings = {translation: _read_wordings(translation, texts) for translation in authors}
+    _check_all_differ(wordings)
+    for translation, author in authors.items():
+        _create_drafts(translation, author, wordings[translation])

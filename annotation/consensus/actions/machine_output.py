@@ -4,9 +4,8 @@ from annotation.common.errors import Conflict, Refused
 from annotation.consensus.actions.acting import acting
 from annotation.consensus.actor import Actor
 from annotation.consensus.models import Round
-from annotation.projects.models import Kind, Translation
-
-MACHINE_KINDS = (Kind.MACHINE, Kind.POST_EDITED)
+from annotation.consensus.reading.first_condition import MACHINE_KINDS
+from annotation.projects.models import Translation
 
 
 def show_machine_output(round: Round, actor: Actor, translation: Translation) -> None:

@@ -1,11 +1,16 @@
 """A working text becoming a translation of the project."""
 
+from django.db.models import Q
+
 from annotation.common.errors import Conflict
 from annotation.common.sameness import name_key
 from annotation.consensus.actions.acting import acting, check_open
 from annotation.consensus.actions.adoption import advance
 from annotation.consensus.actor import Actor
+from annotation.consensus.joins import JOINED
 from annotation.consensus.models import Edition, PanelRole, Round, RoundText, Stage
+from annotation.consensus.reading.first_condition import lacking_independent_drafts
+from annotation.consensus.reading.sealed_drafts import unsealed
 from annotation.consensus.reading.working_text import fingerprint, has_converged, working_text
 from annotation.projects.models import NOT_OPTIMAL, Kind, Member, Project, TranslatedSegment, Translation
 from annotation.projects.signals import data_changed
@@ -39,8 +44,10 @@ def _new_edition(text: RoundText, is_optimal: bool, earlier: Edition | None) -> 
         translation.authors.set(earlier.translation.authors.all())
         carried = earlier.translation.texts.exclude(segment__document=text.document_id)
         copies = (
-            TranslatedSegment(translation=translation, segment_id=segment_id, text=wording)
-            for segment_id, wording in carried.values_list("segment", "text")
+            TranslatedSegment(
+                translation=translation, segment_id=segment_id, text=wording, is_joined=is_joined
+            )
+            for segment_id, wording, is_joined in carried.values_list("segment", "text", "is_joined")
         )
         TranslatedSegment.objects.bulk_create(copies, 2000)
     return translation
@@ -71,26 +78,43 @@ def _store(text: RoundText, is_optimal: bool) -> Translation:
             return newest.translation
         translation = _new_edition(text, is_optimal, newest) if published else newest.translation
     TranslatedSegment.objects.bulk_create(
-        TranslatedSegment(translation=translation, segment_id=segment_id, text=wording)
+        TranslatedSegment(
+            translation=translation, segment_id=segment_id, text=wording, is_joined=wording == JOINED
+        )
         for segment_id, wording in wordings.items()
     )
     return translation
 
 
-def _authors(round: Round) -> list[Member]:
-    """Former creators too: they have had a hand in it, and must not rate it blind."""
-    seated = round.history.filter(action=f"seated-{PanelRole.CREATOR}").values("subject")
-    return list(Member.objects.filter(pk__in=seated))
+def _authors(text: RoundText) -> list[Member]:
+    """Former creators too, and those who wrote its drafts: all have had a hand in it."""
+    seated = text.round.history.filter(action=f"seated-{PanelRole.CREATOR}").values("subject")
+    drafters = unsealed(text.drafts.filter(began_empty=False)).values("origin__authors")
+    return list(Member.objects.filter(Q(pk__in=seated) | Q(pk__in=drafters)))
 
 
 def effects_of_publishing(text: RoundText, *, optimal: bool) -> list[str]:
-    """Which ratings would stop counting, since a creator who joined late has rated the edition."""
+    """Which ratings would stop counting, since someone who becomes an author has rated the edition."""
     newest = text.round.editions.filter(is_optimal=optimal).last()
     if newest is None:
         return []
     published = _published(newest, text)
     is_new_edition = bool(published) and published != _wordings(text)
-    return [] if is_new_edition else effects_of_naming(newest.translation, _authors(text.round))
+    return [] if is_new_edition else effects_of_naming(newest.translation, _authors(text))
+
+
+def _why_not_optimal(text: RoundText, creators: set[int]) -> str:
+    if lacking_independent_drafts(RoundText.objects.filter(pk=text.pk)):
+        return (
+            "By their kinds and authors under Texts, no two of its drafts are the own work of "
+            "different people. Correct that if it is wrong, or publish the text as not optimal."
+        )
+    if not has_converged(text, creators):
+        return (
+            "It has not converged: every creator must have signed this version, "
+            "with no proposal or thread open."
+        )
+    return ""
 
 
 def publish(text: RoundText, actor: Actor, version: int, optimal: bool = True) -> Translation:
@@ -101,16 +125,13 @@ def publish(text: RoundText, actor: Actor, version: int, optimal: bool = True) -
             raise Conflict(
                 f"The text has changed meanwhile, and is now version {text.version}. Nothing was published."
             )
-        is_converged = has_converged(text, action.creators)
-        if optimal and not is_converged:
-            raise Conflict(
-                "It has not converged: every creator must have signed this version, "
-                "with no proposal or thread open."
-            )
-        if is_converged and not optimal:
+        why_not_optimal = _why_not_optimal(text, action.creators)
+        if optimal and why_not_optimal:
+            raise Conflict(why_not_optimal)
+        if not optimal and not why_not_optimal:
             raise Conflict("It has converged meanwhile, and can be published as optimal.")
         translation = _store(text, optimal)
-        add_authors(translation, _authors(text.round), actor.coordinator)
+        add_authors(translation, _authors(text), actor.coordinator)
         text.stage = Stage.PUBLISHED
         text.is_optimal = optimal
         text.creators_at_publication = len(action.creators)

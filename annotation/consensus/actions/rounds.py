@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from django.db import transaction
-from django.db.models import Count
 
 from annotation.common.errors import Conflict, Refused
 from annotation.common.phrasing import quoted
 from annotation.common.sameness import name_key
 from annotation.consensus.actions.acting import acting
-from annotation.consensus.actions.drafting import ask_for_drafts, check_enough_drafts, unseal_if_complete
+from annotation.consensus.actions.documents import create_texts
 from annotation.consensus.actions.existing_drafts import DraftAuthors, draft_authors, take_as_drafts
+from annotation.consensus.actions.owed_drafts import settle_drafts
 from annotation.consensus.actions.panels import check_panel
 from annotation.consensus.actor import Actor
 from annotation.consensus.models import (
@@ -19,8 +19,8 @@ from annotation.consensus.models import (
     Draft,
     PanelRole,
     Round,
-    RoundText,
 )
+from annotation.consensus.reading.summary import RoundSummary, summary_of
 from annotation.consensus.sheet_keys import desk_sheet_name, draft_sheet_name
 from annotation.projects.audit_log import COMMAND, log_event
 from annotation.projects.lifecycle import lock_unless_closed
@@ -62,14 +62,6 @@ def _clean_round_name(project: Project, name: str) -> str:
     return name
 
 
-def _create_texts(round: Round, documents: Sequence[Document]) -> list[RoundText]:
-    chosen = round.project.documents.filter(pk__in=[document.pk for document in documents])
-    with_lengths = chosen.annotate(length=Count("segments")).order_by("position")
-    return RoundText.objects.bulk_create(
-        RoundText(round=round, document=document, length=document.length) for document in with_lengths
-    )
-
-
 @transaction.atomic
 def open_round(project: Project, plan: RoundPlan, actor: Actor) -> Round:
     lock_unless_closed(project)
@@ -84,18 +76,22 @@ def open_round(project: Project, plan: RoundPlan, actor: Actor) -> Round:
     for member, part in plan.panel.items():
         if part != PanelRole.NONE:
             round.seats.create(member=member, part=part)
-    texts = _create_texts(round, plan.documents)
+    texts = create_texts(round, plan.documents)
     with acting(round, actor) as action:
         action.log("opened")
         for seat in round.seats.all():
             action.log(f"seated-{seat.part}", subject_id=seat.member_id, note=AT_OPENING)
         take_as_drafts(action, texts, authors)
-        if round.creators_draft:
-            ask_for_drafts(action, texts)
-        for text in texts:
-            check_enough_drafts(action, text)
-            unseal_if_complete(action, text)
+        settle_drafts(action, texts)
     return round
+
+
+@transaction.atomic
+def preview_round(project: Project, plan: RoundPlan, actor: Actor) -> RoundSummary:
+    """Opens the round and rolls that back, so that the summary and its refusals are the real ones."""
+    summary = summary_of(open_round(project, plan, actor))
+    transaction.set_rollback(True)
+    return summary
 
 
 @transaction.atomic

@@ -4,7 +4,7 @@ from annotation.common.errors import Conflict
 from annotation.consensus.actions.acting import ActionInProgress
 from annotation.consensus.actions.adoption import acting_as_creator
 from annotation.consensus.actor import Actor
-from annotation.consensus.models import Fate, RoundText
+from annotation.consensus.models import Fate, Proposal, RoundText
 from annotation.consensus.reading.working_text import fingerprint, signers
 
 
@@ -18,14 +18,22 @@ def sign(text: RoundText, actor: Actor, version: int) -> None:
             )
         if action.member.pk in signers(text):
             raise Conflict("You have signed this version already.")
-        backed = text.proposals.filter(fate=Fate.OPEN, stances__member=action.member, stances__backs=True)
-        if proposal := backed.first():
+        if proposal := backed_proposal(action, text):
             raise Conflict(
                 f"You back an open proposal for segment {proposal.position}. Settle or retract that first."
             )
-        text.signatures.create(member=action.member, version=version)
-        signed_in_by = "password" if action.member.user_id else "link"
-        action.log(f"signed-by-{signed_in_by}", text, note=fingerprint(text))
+        add_signature(action, text)
+
+
+def backed_proposal(action: ActionInProgress, text: RoundText) -> Proposal | None:
+    """Whoever backs an open proposal has something better, and cannot sign."""
+    return text.proposals.filter(fate=Fate.OPEN, stances__member=action.member, stances__backs=True).first()
+
+
+def add_signature(action: ActionInProgress, text: RoundText) -> None:
+    text.signatures.create(member=action.member, version=text.version)
+    signed_in_by = "password" if action.member.user_id else "link"
+    action.log(f"signed-by-{signed_in_by}", text, note=fingerprint(text))
 
 
 def unsign(text: RoundText, actor: Actor) -> None:

@@ -7,6 +7,7 @@ from annotation.common.sameness import name_key
 from annotation.consensus.actions.acting import acting, required
 from annotation.consensus.actor import Actor
 from annotation.consensus.models import PanelRole, Round
+from annotation.consensus.reading.history import TERM_ARROW
 from annotation.consensus.reading.term_matching import Phrase
 
 MOST_TERMS = 500
@@ -26,7 +27,7 @@ def add_term(round: Round, actor: Actor, source: str, target: str) -> None:
         if len(known) >= MOST_TERMS:
             raise Refused(f"A round has at most {MOST_TERMS} terms.")
         round.terms.create(source=source, target=target)
-        action.log("term-added", note=f"{source} → {target}")
+        action.log("term-added", note=source + TERM_ARROW + target)
 
 
 def remove_term(round: Round, actor: Actor, term: int) -> None:
@@ -34,5 +35,5 @@ def remove_term(round: Round, actor: Actor, term: int) -> None:
         listed_term = round.terms.filter(pk=term).first()
         if listed_term is None:
             raise Conflict("That term is no longer in the list.")
-        action.log("term-removed", note=f"{listed_term.source} → {listed_term.target}")
+        action.log("term-removed", note=listed_term.source + TERM_ARROW + listed_term.target)
         listed_term.delete()

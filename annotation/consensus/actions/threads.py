@@ -2,7 +2,7 @@
 
 from annotation.common.cleaning import clean_text
 from annotation.common.errors import Conflict, Forbidden, Refused
-from annotation.consensus.actions.acting import acting, check_open, check_position, required
+from annotation.consensus.actions.acting import ActionInProgress, acting, check_open, check_position, required
 from annotation.consensus.actions.adoption import advance
 from annotation.consensus.actor import Actor
 from annotation.consensus.models import PanelRole, RoundText, Thread
@@ -16,6 +16,17 @@ def _thread(text: RoundText, thread_id: int) -> Thread:
     raise Refused("This text has no such thread.")
 
 
+def _log_on_thread(action: ActionInProgress, what: str, thread: Thread, note: str = "") -> None:
+    action.log(
+        what,
+        thread.text,
+        position=thread.position,
+        last_position=thread.last_position,
+        thread=thread,
+        note=note,
+    )
+
+
 def comment(
     text: RoundText,
     actor: Actor,
@@ -23,6 +34,7 @@ def comment(
     position: int | None = None,
     quote: str = "",
     thread: int | None = None,
+    last_position: int | None = None,
 ) -> None:
     """Opens a thread, or adds to one, which opens it again if it was resolved."""
     with acting(text.round, actor, PANEL) as action:
@@ -30,14 +42,20 @@ def comment(
         body = required(body, "your comment")
         if position is not None:
             check_position(text, position)
+        if last_position is not None:
+            check_position(text, last_position)
+            if position is None or last_position < position:
+                raise Refused("The last segment must come after the first.")
         if thread is None:
             discussion = Thread(text=text, position=position, quote=clean_text(quote), opener=action.member)
+            if last_position != position:
+                discussion.last_position = last_position
         else:
             discussion = _thread(text, thread)
         discussion.last_speaker = action.member
         discussion.is_resolved = False
         discussion.save()
-        action.log("commented", text, position=discussion.position, thread=discussion, note=body)
+        _log_on_thread(action, "commented", discussion, note=body)
         advance(action, text)
 
 
@@ -55,5 +73,5 @@ def resolve(text: RoundText, actor: Actor, thread: int, last_comment: int | None
             raise Conflict("Someone has just added to that thread. Read it first.")
         discussion.is_resolved = True
         discussion.save(update_fields=["is_resolved"])
-        action.log("resolved", text, position=discussion.position, thread=discussion)
+        _log_on_thread(action, "resolved", discussion)
         advance(action, text)

@@ -10,6 +10,7 @@ from annotation.common.api import documented
 from annotation.consensus.actions import drafting, proposals, publishing, threads
 from annotation.consensus.actions.signatures import sign, unsign
 from annotation.consensus.actions.terms import add_term, remove_term
+from annotation.consensus.actions.undoing import undo
 from annotation.consensus.api.bodies import (
     Action,
     Back,
@@ -23,6 +24,7 @@ from annotation.consensus.api.bodies import (
     Publish,
     Resolve,
     TakeDraft,
+    Undo,
 )
 from annotation.consensus.api.rounds import RoundView
 from annotation.projects.access import COORDINATORS, TRANSLATORS
@@ -59,7 +61,12 @@ def action_view(endpoint: ActionEndpoint) -> Any:
 
 ACTIONS = {
     "hand-in": ActionEndpoint(drafting.hand_in, Action, "Hand in your draft"),
-    "propose": ActionEndpoint(proposals.propose, Propose, "Propose a text for a segment"),
+    "take-draft-back": ActionEndpoint(
+        drafting.take_back, Action, "Take your draft back, while the drafts are sealed"
+    ),
+    "propose": ActionEndpoint(
+        proposals.propose, Propose, "Propose a text for a segment, or join or separate several"
+    ),
     "take-draft": ActionEndpoint(
         proposals.take_draft, TakeDraft, "Propose or back one draft for a run of segments"
     ),
@@ -73,6 +80,7 @@ ACTIONS = {
     "unsign": ActionEndpoint(unsign, Action, "Withdraw your signature"),
     "comment": ActionEndpoint(threads.comment, NewComment, "Open a thread, or add to one"),
     "resolve": ActionEndpoint(threads.resolve, Resolve, "Resolve a thread"),
+    "undo": ActionEndpoint(undo, Undo, "Undo a decision on which no one has built"),
     "add-term": ActionEndpoint(add_term, NewTerm, "Add a term to the round's list", on_round=True),
     "remove-term": ActionEndpoint(remove_term, OnTerm, "Remove a term from the round's list", on_round=True),
     "publish": ActionEndpoint(publishing.publish, Publish, "Publish the text", by_coordinator=True),

@@ -20,7 +20,14 @@ class Propose(Action):
     position: Id
     wording: str
     reason: str = ""
-    replaces: Annotated[Id | None, Field(description="The segment's `adopted`, as you last saw it.")] = None
+    replaces: Annotated[
+        Id | list[Id] | None,
+        Field(description="The `adopted` of each segment that has one, as you last saw it."),
+    ] = None
+    following: Annotated[
+        list[str],
+        Field(description="Wordings for the next segments. An empty one is joined to the one before."),
+    ] = []
 
 
 class TakeDraft(Action):
@@ -51,6 +58,7 @@ class Publish(OfVersion):
 class NewComment(Action):
     body: str
     position: Id | None = None
+    last_position: Id | None = None
     quote: str = ""
     thread: Id | None = None
 
@@ -58,6 +66,10 @@ class NewComment(Action):
 class Resolve(Action):
     thread: Id
     last_comment: Id | None = None
+
+
+class Undo(Action):
+    step: Annotated[Id, Field(description="From `me.decisions` in the text's state.")]
 
 
 class NewTerm(Action):
@@ -72,6 +84,20 @@ class OnTerm(Action):
 class PanelChange(Body):
     panel: Annotated[dict[str, PanelRole], Field(description="Parts by pseudonym.")]
     reason: str = ""
+
+
+class AdvisersChoice(Body):
+    may_rate: bool
+
+
+class DocumentChange(Body):
+    add: Annotated[list[str], Field(description="Names of documents to add, or to bring back.")] = []
+    drop: list[str] = []
+    reason: Annotated[str, Field(description="Needed to drop any.")] = ""
+
+
+class Abandonment(Body):
+    reason: str
 
 
 class NewRound(Body):

@@ -2,17 +2,26 @@
 
 from typing import Any
 
+from django.db import transaction
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.common.api import by_name, documented
 from annotation.common.cleaning import clean_text
-from annotation.consensus.actions import rounds
+from annotation.common.errors import Refused
+from annotation.consensus.actions import documents, rounds
 from annotation.consensus.actions.existing_drafts import effects_of_drafts
 from annotation.consensus.actions.machine_output import show_machine_output
-from annotation.consensus.actions.panels import change_panel
+from annotation.consensus.actions.panels import change_panel, effects_of_seating, let_advisers_rate
 from annotation.consensus.actor import Actor
-from annotation.consensus.api.bodies import MachineOutput, NewRound, PanelChange
+from annotation.consensus.api.bodies import (
+    Abandonment,
+    AdvisersChoice,
+    DocumentChange,
+    MachineOutput,
+    NewRound,
+    PanelChange,
+)
 from annotation.consensus.models import RoundText
 from annotation.consensus.reading.board import board_of
 from annotation.consensus.reading.inbox import inbox
@@ -25,13 +34,13 @@ from annotation.projects.models import Project
 def _plan(project: Project, body: NewRound) -> rounds.RoundPlan:
     member_called = by_name(project.members.all(), "member", "pseudonym")
     translation_called = by_name(project.translations.all(), "translation")
-    documents = list(project.documents.all())
+    chosen = list(project.documents.all())
     if body.documents is not None:
-        document_called = by_name(documents, "document")
-        documents = [document_called(name) for name in body.documents]
+        document_called = by_name(chosen, "document")
+        chosen = [document_called(name) for name in body.documents]
     return rounds.RoundPlan(
         name=body.name,
-        documents=documents,
+        documents=chosen,
         panel={member_called(pseudonym): part for pseudonym, part in body.panel.items()},
         drafts={
             translation_called(name): member_called(author) if author else None
@@ -88,7 +97,49 @@ class PanelView(RoundView):
         body = self.body(PanelChange)
         member_called = by_name(self.access.project.members.all(), "member", "pseudonym")
         changes = {member_called(pseudonym): part for pseudonym, part in body.panel.items()}
+        effects = effects_of_seating(viewer.round, changes)
         change_panel(viewer.round, viewer.as_coordinator(), changes, clean_text(body.reason))
+        return Response({**board_of(self.viewer), "effects": effects})
+
+
+class AdvisersView(RoundView):
+    roles = writers = COORDINATORS
+
+    @documented("Say whether advisers may be handed the round's text to rate", AdvisersChoice)
+    def post(self, request: Request, **_: Any) -> Response:
+        viewer = self.viewer
+        let_advisers_rate(viewer.round, viewer.as_coordinator(), may_rate=self.body(AdvisersChoice).may_rate)
+        return Response({})
+
+
+class DocumentsView(RoundView):
+    roles = writers = COORDINATORS
+
+    @documented("Add documents to a round, or drop some", DocumentChange)
+    def post(self, request: Request, **_: Any) -> Response:
+        viewer = self.viewer
+        body = self.body(DocumentChange)
+        if not body.add and not body.drop:
+            raise Refused("Name a document to add or to drop.")
+        document_called = by_name(self.access.project.documents.all(), "document")
+        actor = viewer.as_coordinator()
+        with transaction.atomic():
+            if body.drop:
+                documents.drop_documents(
+                    viewer.round, actor, list(map(document_called, body.drop)), body.reason
+                )
+            if body.add:
+                documents.add_documents(viewer.round, actor, list(map(document_called, body.add)))
+        return Response(board_of(self.viewer))
+
+
+class AbandonView(RoundView):
+    roles = writers = COORDINATORS
+
+    @documented("Abandon a round, and keep its record", Abandonment)
+    def post(self, request: Request, **_: Any) -> Response:
+        viewer = self.viewer
+        documents.abandon(viewer.round, viewer.as_coordinator(), self.body(Abandonment).reason)
         return Response(board_of(self.viewer))
 
 
@@ -112,9 +163,11 @@ class InboxView(ProjectView):
         rows = [
             {
                 "round": progress.text.round_id,
+                "round_name": progress.text.round.name,
                 "text": progress.text.pk,
                 "document": progress.text.document.name,
                 "stage": progress.text.stage,
+                "ending": progress.text.ending,
                 "tasks": tasks,
             }
             for progress, tasks in inbox(self.access.rater)

@@ -13,7 +13,7 @@ from annotation.consensus.actions.sheets import save_changes
 from annotation.consensus.api.rounds import RoundView
 from annotation.consensus.reading.record import record_of
 from annotation.consensus.reading.state import text_state
-from annotation.consensus.reading.working_text import plain_text
+from annotation.consensus.reading.working_text import plain_text, wordings_of, working_text
 from annotation.projects.access import TRANSLATORS
 from annotation.projects.save_protocol import SaveBatch, read_batch, sheet_state
 
@@ -29,17 +29,22 @@ class StateView(RoundView):
 
 
 class RecordView(RoundView):
-    @documented("A text's record: the three conditions, its history and its provenance")
+    @documented(
+        "A text's record: the three conditions, its history and its provenance",
+        query={"publication": "Its number, by default the latest. 0 is the text as it is now."},
+    )
     def get(self, request: Request, **_: Any) -> Response:
         viewer, text = self.viewer_and_text()
-        return Response(record_of(viewer, text))
+        return Response(record_of(viewer, text, query_number(request, "publication")))
 
 
 class PlainTextView(RoundView):
     @documented("The working text, a line per segment", media_type="text/plain")
     def get(self, request: Request, **kwargs: Any) -> HttpResponse:
         _, text = self.viewer_and_text()
-        return HttpResponse(plain_text(text), "text/plain; charset=utf-8")
+        return HttpResponse(
+            plain_text(wordings_of(working_text(text)), text.positions), "text/plain; charset=utf-8"
+        )
 
 
 def sheet_view(sheet_class: type[drafting.DraftSheet | DeskSheet], what: str) -> Any:

@@ -6,11 +6,11 @@ to that. Texts must be asked for in the order of their ids.
 
 from collections import defaultdict
 
-from django.db.models import F
-from django.db.models.functions import Greatest
+from django.db.models import F, Max, Q
 
 from annotation.common.sorted_rows import SortedRows
 from annotation.consensus.models import (
+    PUBLICATIONS,
     Adoption,
     Draft,
     DraftSegment,
@@ -19,8 +19,14 @@ from annotation.consensus.models import (
     SeenOutput,
     Stage,
 )
-from annotation.consensus.reading.sealed_drafts import DraftOrOutput, unsealed
-from annotation.projects.models import Project, Segment, TranslatedSegment, Translation
+from annotation.consensus.reading.sealed_drafts import DraftOrOutput, outputs_shown, unsealed
+from annotation.consensus.reading.working_text import (
+    ADOPTION_COLUMNS,
+    AdoptionRow,
+    after_adoptions,
+    wordings_of,
+)
+from annotation.projects.models import Project, Segment, TranslatedSegment
 
 
 def _by_holder(rows: list[tuple[int, int, str]]) -> dict[int, dict[int, str]]:
@@ -50,15 +56,13 @@ class SourceReader:
 class WorkingTextReader:
     def __init__(self, project: Project) -> None:
         adoptions = Adoption.objects.filter(
-            text__round__project=project, version__lte=Greatest(F("text__version"), 1)
+            Q(text__version=0) | Q(version__lte=F("text__version")), text__round__project=project
         )
-        self._adoptions = SortedRows(
-            adoptions, ["text_id"], ["proposal__position", "proposal__wording"], then_by=("id",)
-        )
+        self._adoptions = SortedRows(adoptions, ["text_id"], list(ADOPTION_COLUMNS), then_by=("id",))
 
     def of(self, text: RoundText) -> dict[int, str]:
         """By position, the wording that was adopted last."""
-        return dict(self._adoptions.take(text.pk))
+        return wordings_of(after_adoptions(map(AdoptionRow._make, self._adoptions.take(text.pk))))
 
 
 class UnsealedDraftReader:
@@ -84,10 +88,13 @@ class UnsealedDraftReader:
 class MachineOutputReader:
     def __init__(self, project: Project) -> None:
         entries = HistoryEntry.objects.filter(round__project=project, action="machine-shown")
-        self._outputs: dict[int, list[Translation]] = defaultdict(list)
+        self._showings: dict[int, list[HistoryEntry]] = defaultdict(list)
         for entry in entries.select_related("translation"):
-            if entry.translation:
-                self._outputs[entry.round_id].append(entry.translation)
+            self._showings[entry.round_id].append(entry)
+        publications = HistoryEntry.objects.filter(
+            round__project=project, action__in=PUBLICATIONS, text__stage=Stage.PUBLISHED
+        )
+        self._published_at = dict(publications.values_list("text").annotate(Max("pk")).order_by())
         texts = TranslatedSegment.objects.filter(translation__in=entries.values("translation"))
         in_rounds = texts.annotate(text_id=F("segment__document__round_texts")).filter(text_id__isnull=False)
         self._texts = SortedRows(in_rounds, ["text_id"], ["translation", "segment__position", "text"])
@@ -99,7 +106,4 @@ class MachineOutputReader:
             return []
         wordings = _by_holder(self._texts.take(text.pk))
         wordings.update((translation_id, dict(pairs)) for translation_id, pairs in self._seen.take(text.pk))
-        return [
-            DraftOrOutput(f"Machine output {number}", wordings[output.pk], None, output)
-            for number, output in enumerate(self._outputs[text.round_id], 1)
-        ]
+        return outputs_shown(self._showings[text.round_id], wordings, self._published_at.get(text.pk))

@@ -4,7 +4,9 @@ from typing import TypedDict
 
 from django.db.models import Q
 
-from annotation.consensus.models import AT_OPENING, HistoryEntry, Stage
+from annotation.consensus.joins import JOINED, positions_between, segments_in_words
+from annotation.consensus.models import AT_OPENING, PUBLICATIONS, SIGNINGS, HistoryEntry, RoundText, Stage
+from annotation.consensus.reading.sealed_drafts import machine_outputs_of
 from annotation.consensus.reading.viewers import Viewer
 
 SENTENCES = {
@@ -13,6 +15,13 @@ SENTENCES = {
     "seated-adviser": "{actor} made {subject} an adviser.",
     "seated-none": "{actor} took {subject} off the panel.",
     "draft-taken": "{actor} took an existing translation{translation} as a draft.",
+    "advisers-may-rate": "{actor} let advisers rate what the round publishes.",
+    "advisers-may-not-rate": "{actor} no longer let advisers rate what the round publishes.",
+    "document-added": "{actor} added the document to the round.",
+    "dropped": "{actor} dropped the document from the round.",
+    "abandoned": "{actor} abandoned the round.",
+    "brought-back": "{actor} brought the document back into the round.",
+    "draft-passed-on": "{subject} was asked to fill the gaps in an existing translation{translation}.",
     "machine-shown": "{actor} showed machine output{translation} for comparison.",
     "errors-shown": "{actor} showed the errors that raters marked in the drafts.",
     "source-corrected": "{actor} corrected the source of segment {position}.",
@@ -23,15 +32,20 @@ SENTENCES = {
     "term-added": "{actor} added a term.",
     "term-removed": "{actor} removed a term.",
     "handed-in": "{actor} handed in a draft.",
+    "draft-taken-back": "{actor} took their draft back.",
     "discussion": "All drafts were in, and were unsealed.",
-    "proposed": "{actor} proposed a text.",
+    "proposed": "{actor} proposed a text{extent}.",
     "backed": "{actor} backed a proposal.",
     "objected": "{actor} objected to a proposal.",
     "retracted": "{actor} retracted their stance on a proposal.",
-    "adopted": "Every creator backed a proposal, and it became the working text of version {version}.",
+    "adopted": "Every creator backed a proposal, and it became the working text{of_version}.",
+    "undone": "{actor} undid a decision of theirs.",
+    "adoption-undone": "A proposal was no longer the working text, since a backing was undone.",
+    "revived": "A proposal that had lapsed was open again.",
+    "discussion-resumed": "A segment was no longer agreed, so the discussion went on.",
     "superseded": "A proposal lapsed, since another was adopted.",
     "withdrawn": "A proposal lapsed, since no one backed it.",
-    "commented": "{actor} commented.",
+    "commented": "{actor} commented{extent}.",
     "resolved": "{actor} resolved a thread.",
     "editing": "Version {version} was open for editing.",
     "pass": "Pass {note} began.",
@@ -55,12 +69,25 @@ NOTICES = (
     "seated-none",
     "machine-shown",
 )
-WITH_FINGERPRINT = ("signed-by-link", "signed-by-password", "converged", "published", "published-not-optimal")
+WITH_FINGERPRINT = (*SIGNINGS, "converged", *PUBLICATIONS)
+# Between the two sides of a term, in the note of its entry.
+TERM_ARROW = " → "
 
 
 class Notice(TypedDict):
     at: str
     text: str
+
+
+def _extent(entry: HistoryEntry) -> str:
+    """Empty for an entry on a single segment, under which it stands."""
+    if not entry.last_position:
+        return ""
+    segments = segments_in_words(positions_between(entry.position, entry.last_position))
+    if entry.action != "proposed" or entry.proposal is None:
+        return f" on {segments}"
+    is_one = set(entry.proposal.following) == {JOINED}
+    return f" for {segments} as one" if is_one else f" for {segments}"
 
 
 def sentence(entry: HistoryEntry, viewer: Viewer) -> str:
@@ -70,7 +97,9 @@ def sentence(entry: HistoryEntry, viewer: Viewer) -> str:
         actor=actor,
         subject=viewer.names.get(entry.subject_id or 0),
         translation=f" ({translation})" if translation else "",
-        version=max(1, entry.version or 0),
+        version=entry.version,
+        of_version=f" of version {entry.version}" if entry.version else "",
+        extent=_extent(entry),
         position=entry.position,
         note=entry.note,
     )
@@ -95,9 +124,15 @@ def _notice(entry: HistoryEntry, viewer: Viewer) -> Notice:
     }
 
 
-def notices(viewer: Viewer) -> list[Notice]:
-    """Newest first, and without the seating that the round opened with."""
+def notices(viewer: Viewer, text: RoundText | None = None) -> list[Notice]:
+    """Newest first, and without the seating that the round opened with.
+
+    With a text, machine output is told of only if it stands beside that text.
+    """
     of_round = Q(text=None, action__in=NOTICES) & ~Q(note=AT_OPENING)
     of_sources = Q(action="source-corrected") & ~Q(text__stage=Stage.PUBLISHED)
     entries = viewer.round.history.filter(of_round | of_sources).order_by("-id")
+    if text:
+        outputs = [output.translation for output in machine_outputs_of(text)]
+        entries = entries.filter(~Q(action="machine-shown") | Q(translation__in=outputs))
     return [_notice(entry, viewer) for entry in entries.select_related("translation", "text__document")]

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import F, QuerySet
 
@@ -20,7 +20,12 @@ from annotation.consensus.models import (
     Stance,
     Thread,
 )
-from annotation.consensus.reading.working_text import OPEN_STAGES
+from annotation.consensus.reading.working_text import (
+    ADOPTION_COLUMNS,
+    OPEN_STAGES,
+    AdoptionRow,
+    after_adoptions,
+)
 
 # By creator, whether they back the proposal or object to it.
 Stances = Mapping[int, bool]
@@ -64,7 +69,13 @@ class TextProgress:
 
     @property
     def open_proposals(self) -> int:
-        return sum(map(len, self.proposals.values()))
+        return len({proposal_id for in_segment in self.proposals.values() for proposal_id in in_segment})
+
+    @property
+    def creator_count(self) -> int:
+        """The panel may have changed since a text was published."""
+        is_published = self.text.stage == Stage.PUBLISHED
+        return self.text.creators_at_publication if is_published else len(self.creators)
 
     @property
     def signed(self) -> int:
@@ -87,6 +98,8 @@ class TextProgress:
 
     def tasks(self, member: int) -> list[str]:
         """What the text needs from the member, in words."""
+        if self.text.ending:
+            return []
         if self.is_to_draft(member):
             return ["Your draft"]
         if self.text.stage not in OPEN_STAGES:
@@ -106,6 +119,15 @@ class TextProgress:
         return tasks
 
 
+def _adoptions_in_discussion(text_ids: QuerySet[RoundText, Any]) -> dict[int, list[AdoptionRow]]:
+    """By text, for those that have no version yet."""
+    by_text = defaultdict(list)
+    adoptions = Adoption.objects.filter(text__in=text_ids, text__version=0).order_by("id")
+    for text_id, *columns in adoptions.values_list("text", *ADOPTION_COLUMNS):
+        by_text[text_id].append(AdoptionRow._make(columns))
+    return by_text
+
+
 def progress_of(texts: QuerySet[RoundText]) -> list[TextProgress]:
     """The number of queries is constant. A text that appears between them is passed over."""
     progress = {text.pk: TextProgress(text) for text in texts.select_related("document", "round")}
@@ -116,10 +138,10 @@ def progress_of(texts: QuerySet[RoundText]) -> list[TextProgress]:
         if text_id in progress:
             progress[text_id].creators.add(member_id)
 
-    adoptions = Adoption.objects.filter(text__in=text_ids)
-    for text_id, position in adoptions.values_list("text", "proposal__position"):
-        if text_id in progress:
-            progress[text_id].agreed.add(position)
+    adoptions = _adoptions_in_discussion(text_ids)
+    for text_id, of_text in progress.items():
+        is_whole = of_text.text.version > 0
+        of_text.agreed.update(of_text.text.positions if is_whole else after_adoptions(adoptions[text_id]))
 
     signatures = Signature.objects.filter(text__in=text_ids, version=F("text__version"))
     for text_id, member_id in signatures.values_list("text", "member"):
@@ -127,17 +149,20 @@ def progress_of(texts: QuerySet[RoundText]) -> list[TextProgress]:
             progress[text_id].signers.add(member_id)
 
     stances = Stance.objects.filter(proposal__text__in=text_ids, proposal__fate=Fate.OPEN)
-    rows = stances.values_list("proposal__text", "proposal__position", "proposal", "member", "backs")
-    for text_id, position, proposal_id, member_id, backs in rows:
+    rows = stances.values_list(
+        "proposal__text", "proposal__position", "proposal__following", "proposal", "member", "backs"
+    )
+    for text_id, first, following, proposal_id, member_id, backs in rows:
         if text_id in progress:
-            progress[text_id].proposals[position][proposal_id][member_id] = backs
+            for position in range(first, first + len(following) + 1):
+                progress[text_id].proposals[position][proposal_id][member_id] = backs
 
     threads = Thread.objects.filter(text__in=text_ids, is_resolved=False)
     for text_id, member_id in threads.values_list("text", "last_speaker"):
         if text_id in progress:
             progress[text_id].last_speakers.append(member_id)
 
-    drafts = Draft.objects.filter(text__in=text_ids)
+    drafts = Draft.objects.filter(text__in=text_ids, is_passed_on=False)
     for text_id, author_id, handed_in_at in drafts.values_list("text", "author", "handed_in_at"):
         if text_id in progress:
             progress[text_id].drafts.append(DraftStatus(author_id, handed_in_at is not None))

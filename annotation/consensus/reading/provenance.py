@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 from annotation.common.words import pieces_of, words_of
-from annotation.consensus.models import RoundText
-from annotation.consensus.reading.sealed_drafts import DraftOrOutput, drafts_of, machine_outputs_of
-from annotation.consensus.reading.working_text import working_text
+from annotation.consensus.joins import Wordings, prose_at, whole_ranges
+from annotation.consensus.reading.sealed_drafts import DraftOrOutput
 
 
 @dataclass
@@ -42,25 +41,28 @@ def _spaced_words(wording: str) -> list[str]:
     return spaced
 
 
-def trace_parts(wording: str, position: int, drafts: list[DraftOrOutput]) -> list[TracedPart]:
+def trace_parts(
+    wording: str, position: int, drafts: list[DraftOrOutput], length: int = 1
+) -> list[TracedPart]:
     """From the left, each part is the longest run of words that some draft has. Joined, they are the wording.
 
-    Machine output is named only for a run that no draft has.
+    The wording translates `length` segments. Machine output is named only for a run that no draft has.
     """
     spaced = _spaced_words(wording)
     words = ["".join(words_of(word)) for word in spaced]
-    words_by_draft = [(draft, words_of(draft.wordings.get(position, ""))) for draft in drafts]
+    positions = range(position, position + length)
+    words_by_draft = [(draft, words_of(prose_at(draft.wordings, positions))) for draft in drafts]
     parts: list[TracedPart] = []
     start = 0
     while start < len(words):
         matches = [(draft, _longest_match(words, start, its_words)) for draft, its_words in words_by_draft]
-        length = max((match for _, match in matches), default=0)
+        longest = max((match for _, match in matches), default=0)
         # A lone comma or "a" is in every draft, and says nothing of where a text came from.
-        is_telling = length > 1 or (length == 1 and (len(words[start]) > 3 or len(words) == 1))
-        best = [draft for draft, match in matches if is_telling and match == length]
+        is_telling = longest > 1 or (longest == 1 and (len(words[start]) > 3 or len(words) == 1))
+        best = [draft for draft, match in matches if is_telling and match == longest]
         by_people = [origin for origin in best if origin.draft]
         origins = [origin.label for origin in by_people or best]
-        end = start + max(1, length)
+        end = start + max(1, longest)
         text = "".join(spaced[start:end])
         is_punctuation = not any(map(str.isalnum, text))
         if parts and (parts[-1].origins == origins or is_punctuation):
@@ -71,10 +73,9 @@ def trace_parts(wording: str, position: int, drafts: list[DraftOrOutput]) -> lis
     return parts
 
 
-def provenance(text: RoundText) -> dict[int, list[TracedPart]]:
-    """By position, for the segments that are agreed."""
-    drafts = [*drafts_of(text), *machine_outputs_of(text)]
-    working = working_text(text)
+def provenance(wordings: Wordings, drafts: list[DraftOrOutput]) -> dict[int, list[TracedPart]]:
+    """By position, for the segments that have a wording of their own."""
     return {
-        position: trace_parts(working[position].wording, position, drafts) for position in sorted(working)
+        positions[0]: trace_parts(wordings[positions[0]], positions[0], drafts, length=len(positions))
+        for positions in whole_ranges(wordings, wordings)
     }

@@ -1,24 +1,23 @@
-"""The record of one text: whether the method's three conditions were met, and the evidence."""
+"""The record of one version of a text: whether the method's three conditions were met, and the evidence."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from datetime import datetime
 from typing import TypedDict
 
-from django.db.models import Q
+from django.db.models import prefetch_related_objects
 
-from annotation.common.phrasing import counted, listed
-from annotation.consensus.models import ERRORS_SHOWN, HistoryEntry, RoundText, Stage
+from annotation.common.words import words_of
+from annotation.consensus.joins import JOINED, as_prose
+from annotation.consensus.models import ERRORS_SHOWN, HistoryEntry, PanelRole, RoundText, Stage
 from annotation.consensus.reading import history
+from annotation.consensus.reading.conditions import Condition, conditions_of
+from annotation.consensus.reading.first_condition import MACHINE_KINDS, is_by_machine
+from annotation.consensus.reading.past import PastText, TextHistory
 from annotation.consensus.reading.provenance import provenance
 from annotation.consensus.reading.sealed_drafts import DraftOrOutput, drafts_of, machine_outputs_of
+from annotation.consensus.reading.term_matching import Phrase
 from annotation.consensus.reading.viewers import Viewer
-from annotation.consensus.reading.working_text import fingerprint, signers, working_text
-
-
-class Condition(TypedDict):
-    condition: str
-    is_met: bool
-    evidence: str
+from annotation.consensus.reading.working_text import fingerprint_of
 
 
 class HistoryLine(TypedDict):
@@ -40,6 +39,7 @@ class RecordSeat(TypedDict):
 class RecordDraft(TypedDict):
     label: str
     wording: str
+    joined: bool
 
 
 class RecordPart(TypedDict):
@@ -51,80 +51,44 @@ class RecordSegment(TypedDict):
     position: int
     source: str
     drafts: list[RecordDraft]
+    # Whether the final text has it with the segment before.
+    joined: bool
     # The final wording, cut up by where it came from.
     parts: list[RecordPart]
     history: list[HistoryLine]
 
 
+class Publication(TypedDict):
+    number: int
+    version: int
+    optimal: bool
+    at: datetime
+
+
 class Record(TypedDict):
+    round: str
     document: str
+    # Which of the publications this is the record of, or 0 for a text that is not published as it stands.
+    publication: int
+    publications: list[Publication]
+    # Whether the text has been reopened since its last publication.
+    is_reopened: bool
     stage: str
+    ending: str
     optimal: bool | None
     version: int
     fingerprint: str
     conditions: list[Condition]
     machine_outputs: list[str]
+    # The drafts that have turned out to be a machine's, and the outputs that have turned out not to be.
+    machine_drafts: list[str]
+    human_outputs: list[str]
     # Whether the panel was shown what raters marked in the drafts.
     marked_errors_shown: bool
     panel: list[RecordSeat]
     # What concerns no single segment.
     history: list[HistoryLine]
     segments: list[RecordSegment]
-
-
-def _drafts_condition(viewer: Viewer, drafts: list[DraftOrOutput]) -> Condition:
-    evidence = "The drafts are not all in."
-    if drafts:
-        author_ids = [shown.draft.author_id for shown in drafts if shown.draft]
-        writers = [viewer.names.get(author_id or 0, "someone outside the panel") for author_id in author_ids]
-        existing = sum(1 for draft in drafts if draft.translation)
-        how = f"{existing} existed before the round" if existing else "each was sealed until all were in"
-        evidence = f"{counted(len(drafts), 'draft')}, by {listed(writers, 30)}; {how}."
-    return {
-        "condition": "Two or more translations by different translators at the start",
-        "is_met": len(drafts) >= 2,
-        "evidence": evidence,
-    }
-
-
-def _discussion_condition(text: RoundText, entries: list[HistoryEntry]) -> Condition:
-    agreed = len(working_text(text))
-    actions = Counter(entry.action for entry in entries)
-    discussion = [
-        counted(actions["proposed"], "proposal"),
-        counted(actions["objected"], "objection"),
-        counted(actions["commented"], "comment"),
-    ]
-    return {
-        "condition": "Discussion among experts that ends in consensus",
-        "is_met": agreed == text.length,
-        "evidence": f"{agreed} of {counted(text.length, 'segment')} adopted with the backing of every "
-        f"creator at the time, after {listed(discussion)}.",
-    }
-
-
-def _editing_condition(viewer: Viewer, text: RoundText) -> Condition:
-    evidence = "Editing has not begun."
-    if text.version:
-        names = [viewer.names[member_id] for member_id in sorted(signers(text))]
-        signed_by = listed(names, 30) or "no one"
-        evidence = f"Version {text.version}, in pass {text.pass_number}, is signed by {signed_by}."
-    return {
-        "condition": "Editing until no creator has anything better",
-        "is_met": text.stage == Stage.CONVERGED or bool(text.is_optimal),
-        "evidence": evidence,
-    }
-
-
-def _entries(viewer: Viewer, text: RoundText) -> list[HistoryEntry]:
-    """The history of the text and of the round as a whole."""
-    relevant = viewer.round.history.filter(Q(text=text) | Q(text=None))
-    entries = list(relevant.select_related("translation", "proposal", "thread"))
-    if text.stage == Stage.PUBLISHED:
-        # What the round did later is no part of how this text came about.
-        while entries[-1].text_id is None or entries[-1].action == "source-corrected":
-            entries.pop()
-    return entries
 
 
 def _history_line(viewer: Viewer, entry: HistoryEntry) -> HistoryLine:
@@ -134,53 +98,95 @@ def _history_line(viewer: Viewer, entry: HistoryEntry) -> HistoryLine:
         "sentence": history.sentence(entry, viewer),
         "remark": history.remark(entry),
         "quote": entry.thread.quote if entry.thread else "",
-        "wording": entry.proposal.wording if entry.proposal else "",
+        "wording": as_prose(entry.proposal.run.wordings) if entry.proposal else "",
         "fingerprint": entry.note if entry.action in history.WITH_FINGERPRINT else "",
     }
 
 
-def _panel(viewer: Viewer, entries: list[HistoryEntry]) -> list[RecordSeat]:
-    """The panel as it stood at the last of the entries."""
-    parts = {
-        entry.subject_id: entry.action.removeprefix("seated-")
-        for entry in entries
-        if entry.action.startswith("seated-")
+def _people(past: PastText) -> set[int]:
+    """The ids of those who sat on the panel while the document was in the round."""
+    seated: set[int] = set()
+    people: set[int] = set()
+    for entry in past.entries:
+        if entry.action == "document-added":
+            people = set(seated)
+        elif entry.subject_id and entry.action == f"seated-{PanelRole.NONE}":
+            seated.discard(entry.subject_id)
+        elif entry.subject_id and entry.action.startswith("seated-"):
+            seated.add(entry.subject_id)
+            people.add(entry.subject_id)
+    return people
+
+
+def _own_entries(past: PastText, sources: dict[int, str], shown: list[DraftOrOutput]) -> list[HistoryEntry]:
+    """Without what the round did about other documents' drafts, outputs, terms and people."""
+    translation_ids = {
+        draft.translation.pk
+        for draft in shown
+        if draft.translation and not (draft.draft and draft.draft.began_empty)
     }
+    people = _people(past)
+    source_words = words_of(as_prose(sources.values()).casefold())
+
+    def concerns_it(entry: HistoryEntry) -> bool:
+        if entry.text_id:
+            return True
+        if entry.translation_id:
+            return entry.translation_id in translation_ids
+        if entry.action in ("term-added", "term-removed"):
+            return Phrase(entry.note.partition(history.TERM_ARROW)[0]).is_in(source_words)
+        return entry.subject_id is None or entry.subject_id in people
+
+    return list(filter(concerns_it, past.entries))
+
+
+def _panel(viewer: Viewer, past: PastText) -> list[RecordSeat]:
+    people = _people(past)
     return [
         {
             "name": viewer.names[seat.member_id],
-            "part": parts[seat.member_id],
+            "part": past.parts[seat.member_id],
             "expertise": seat.member.expertise,
         }
         for seat in viewer.seats
-        if seat.member_id in parts
+        if seat.member_id in people
     ]
 
 
-def _sources(text: RoundText, last_entry: HistoryEntry) -> dict[int, str]:
-    """By position, as they read when the record ends."""
+def _sources(text: RoundText, later_entries: list[HistoryEntry]) -> dict[int, str]:
+    """By position, as they read before the later entries."""
     segments = text.document.segments.filter(position__lte=text.length).order_by("position")
     sources = dict(segments.values_list("position", "source"))
-    if text.stage == Stage.PUBLISHED:
-        for entry in text.history.filter(action="source-corrected", pk__gt=last_entry.pk).order_by("-id"):
-            sources[entry.position or 0] = entry.note
+    for entry in reversed(later_entries):
+        if entry.position and entry.action == "source-corrected":
+            sources[entry.position] = entry.note
     return sources
 
 
+def _outputs(text: RoundText, past: PastText) -> list[DraftOrOutput]:
+    shown_ids = {entry.translation_id for entry in past.entries if entry.action == "machine-shown"}
+    outputs = machine_outputs_of(text)
+    return [output for output in outputs if output.translation and output.translation.pk in shown_ids]
+
+
+def _record_draft(shown: DraftOrOutput, position: int) -> RecordDraft:
+    wording = shown.wordings.get(position)
+    return {"label": shown.label, "wording": wording or "", "joined": bool(shown.draft) and wording == JOINED}
+
+
 def _segments(
-    text: RoundText,
+    wordings: dict[int, str],
     sources: dict[int, str],
-    drafts: list[DraftOrOutput],
+    shown: list[DraftOrOutput],
     lines: dict[int | None, list[HistoryLine]],
 ) -> list[RecordSegment]:
-    parts = provenance(text)
+    parts = provenance(wordings, shown)
     return [
         {
             "position": position,
             "source": source,
-            "drafts": [
-                {"label": draft.label, "wording": draft.wordings.get(position, "")} for draft in drafts
-            ],
+            "drafts": [_record_draft(draft, position) for draft in shown],
+            "joined": wordings.get(position) == JOINED,
             "parts": [{"text": part.text, "origins": part.origins} for part in parts.get(position, [])],
             "history": lines[position],
         }
@@ -188,29 +194,54 @@ def _segments(
     ]
 
 
-def record_of(viewer: Viewer, text: RoundText) -> Record:
-    entries = _entries(viewer, text)
+def _publications(text_history: TextHistory) -> list[Publication]:
+    return [
+        {
+            "number": number,
+            "version": entry.version or 0,
+            "optimal": entry.action == "published",
+            "at": entry.at,
+        }
+        for number, entry in enumerate(text_history.publications, 1)
+    ]
+
+
+def record_of(viewer: Viewer, text: RoundText, publication: int | None = None) -> Record:
+    """Of the publication with that number, by default the latest, or with 0 of the text as it is now."""
+    text_history = TextHistory(text)
+    publication = text_history.chosen(publication)
+    past = text_history.as_of(publication)
+    wordings = past.wordings
+    sources = _sources(text, text_history.entries[len(past.entries) :])
+    is_sealed = past.stage == Stage.DRAFTING
+    drafts = [] if is_sealed else drafts_of(text)
+    outputs = [] if is_sealed else _outputs(text, past)
+    stored_drafts = [shown.draft for shown in drafts if shown.draft]
+    prefetch_related_objects(stored_drafts, "origin__authors")
     lines: dict[int | None, list[HistoryLine]] = defaultdict(list)
-    for entry in entries:
+    for entry in _own_entries(past, sources, [*drafts, *outputs]):
         lines[entry.position].append(_history_line(viewer, entry))
-    drafts = drafts_of(text)
-    # Machine output that was shown after the text was published had no part in it.
-    outputs_shown = sum(entry.action == "machine-shown" for entry in entries)
-    outputs = machine_outputs_of(text)[:outputs_shown]
     return {
+        "round": viewer.round.name,
         "document": text.document.name,
-        "stage": text.stage,
-        "optimal": text.is_optimal,
-        "version": text.version,
-        "fingerprint": fingerprint(text),
-        "conditions": [
-            _drafts_condition(viewer, drafts),
-            _discussion_condition(text, entries),
-            _editing_condition(viewer, text),
-        ],
+        "publication": publication,
+        "publications": _publications(text_history),
+        "is_reopened": bool(text_history.publications) and not text_history.is_published,
+        "stage": past.stage,
+        "ending": past.ending,
+        "optimal": past.is_optimal,
+        "version": past.version,
+        "fingerprint": fingerprint_of(wordings, text.positions),
+        "conditions": conditions_of(viewer, text, past, stored_drafts),
         "machine_outputs": [output.label for output in outputs],
-        "marked_errors_shown": any(entry.action == ERRORS_SHOWN for entry in entries),
-        "panel": _panel(viewer, entries),
+        "machine_drafts": [shown.label for shown in drafts if shown.draft and is_by_machine(shown.draft)],
+        "human_outputs": [
+            output.label
+            for output in outputs
+            if output.translation and output.translation.kind not in MACHINE_KINDS
+        ],
+        "marked_errors_shown": any(entry.action == ERRORS_SHOWN for entry in past.entries),
+        "panel": _panel(viewer, past),
         "history": lines[None],
-        "segments": _segments(text, _sources(text, entries[-1]), [*drafts, *outputs], lines),
+        "segments": _segments(wordings, sources, [*drafts, *outputs], lines),
     }

@@ -15,6 +15,8 @@ class CommentState(TypedDict):
 class ThreadState(TypedDict):
     id: int
     position: int | None
+    # None unless it is on several segments. It is listed with each of them.
+    last_position: int | None
     quote: str
     resolved: bool
     opener: str | None
@@ -29,7 +31,10 @@ class ObjectionState(TypedDict):
 class ProposalState(TypedDict):
     id: int
     by: str | None
+    position: int
     wording: str
+    # The wordings of the next segments, if it covers several. It is listed with each of them.
+    following: list[str]
     reason: str
     fate: str
     backers: list[str | None]
@@ -41,7 +46,7 @@ class ProposalState(TypedDict):
 class SegmentState(TypedDict):
     position: int
     source: str
-    # In the order of the text's `drafts`.
+    # In the order of the text's `drafts`. Here and below, an empty wording is joined to the one before.
     drafts: list[str | None]
     difference: float | None
     # The working text, and the id of the proposal that it came from.
@@ -56,17 +61,32 @@ class SegmentState(TypedDict):
     task: str
 
 
+class DecisionState(TypedDict):
+    step: int | None
+    description: str
+    positions: list[int]
+    can_be_undone: bool
+
+
 class ViewerState(TypedDict):
     id: str | None
     part: str
     last_signed: int | None
+    # "owed", "handed-in", or empty for someone who has no draft.
+    draft: str
+    # The positions that `agree-identical` would act on.
+    identical: list[int]
+    # The latest, and each earlier one that can still be undone. Newest first.
+    decisions: list[DecisionState]
 
 
 class SeatState(TypedDict):
     id: str
     name: str
+    # For a published text, as it was then.
     part: str
     signed: bool
+    owes_draft: bool
 
 
 class DraftHeading(TypedDict):

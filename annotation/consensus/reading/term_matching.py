@@ -4,12 +4,16 @@ from annotation.common.words import words_of
 
 SHORTEST_STEM = 3
 LONGEST_ENDING = 4
+# A short word begins many unrelated longer ones.
+LONGEST_ENDING_OF_SHORT_WORD = 3
 
 
 def _is_form_of(word: str, base: str) -> bool:
-    """Allows another ending on words of four letters or more, as inflection needs."""
-    if len(base) <= SHORTEST_STEM:
+    """Allows another ending on words of three letters or more, as inflection needs."""
+    if len(base) < SHORTEST_STEM:
         return word == base
+    if len(base) == SHORTEST_STEM:
+        return word.startswith(base) and len(word) - len(base) <= LONGEST_ENDING_OF_SHORT_WORD
     stem = base[: max(SHORTEST_STEM, len(base) - 2)]
     return word.startswith(stem) and len(word) - len(stem) <= LONGEST_ENDING
 

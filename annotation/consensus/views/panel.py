@@ -17,9 +17,9 @@ from annotation.common.escaping import as_file_name
 from annotation.consensus import digests
 from annotation.consensus.actions.desks import DeskSheet
 from annotation.consensus.actions.drafting import DraftSheet
-from annotation.consensus.models import ERRORS_SHOWN, RoundText, Stage
-from annotation.consensus.reading import history
-from annotation.consensus.reading.record import record_of
+from annotation.consensus.models import ERRORS_SHOWN, PanelRole, RoundText, Stage
+from annotation.consensus.reading.past import PRESENT, TextHistory
+from annotation.consensus.reading.record import RecordSegment, record_of
 from annotation.consensus.reading.state import text_state
 from annotation.consensus.reading.viewers import Viewer, viewer_of
 from annotation.consensus.reading.working_text import plain_text
@@ -54,7 +54,10 @@ def _page_data(viewer: Viewer, text: RoundText) -> dict[str, object]:
         "owner": viewer.member.outbox_key.hex if viewer.member else None,
         "title": text.document.name,
         "api": reverse("api-round-text", args=[project.slug, viewer.round.pk, text.pk]),
+        "textPage": reverse("round-text", args=[project.slug, viewer.round.pk, text.pk]),
+        "draftPage": reverse("draft", args=[project.slug, viewer.round.pk, text.pk]),
         "characters": limits.SEGMENT_CHARACTERS,
+        "state": text_state(viewer, text),
         **project.languages,
     }
 
@@ -63,11 +66,11 @@ def _page_data(viewer: Viewer, text: RoundText) -> dict[str, object]:
 def text(request: HttpRequest, viewer: Viewer, text: RoundText) -> HttpResponse:
     member = viewer.member
     is_drafting = text.stage == Stage.DRAFTING
-    if is_drafting and member and text.drafts.filter(author=member, handed_in_at=None).exists():
+    may_draft = is_drafting and viewer.part == PanelRole.CREATOR and not text.ending
+    if may_draft and text.drafts.filter(author=member, handed_in_at=None, is_passed_on=False).exists():
         return redirect("draft", viewer.access.project.slug, viewer.round.pk, text.pk)
     data = {
         **_page_data(viewer, text),
-        "state": text_state(viewer, text),
         "desk": sheet_state(DeskSheet(text, member)) if member else {"closed": "", "values": {}},
     }
     shows_errors = text.history.filter(action=ERRORS_SHOWN).exists()
@@ -80,41 +83,52 @@ def draft(request: HttpRequest, viewer: Viewer, text: RoundText) -> HttpResponse
     if viewer.member is None:
         raise Http404
     sheet = DraftSheet(text, viewer.member)
-    sources = text.document.segments.filter(position__lte=text.length).order_by("position")
-    data = {
-        **_page_data(viewer, text),
-        "next": reverse("next-work", args=[viewer.access.project.slug]),
-        "sources": list(sources.values_list("source", flat=True)),
-        "state": sheet_state(sheet),
-    }
-    context = {
-        "viewer": viewer,
-        "text": text,
-        "data": data,
-        "draft": sheet.draft,
-        "notices": history.notices(viewer),
-    }
+    data = {**_page_data(viewer, text), "draft": sheet_state(sheet)}
+    context = {"viewer": viewer, "text": text, "data": data, "draft": sheet.draft}
     return TemplateResponse(request, "consensus/draft.html", context)
+
+
+def _publication(request: HttpRequest) -> int | None:
+    try:
+        return int(request.GET["publication"]) if "publication" in request.GET else None
+    except ValueError:
+        raise Http404 from None
 
 
 @text_page
 def record(request: HttpRequest, viewer: Viewer, text: RoundText) -> HttpResponse:
-    return TemplateResponse(
-        request, "consensus/record.html", {"text": text, "record": record_of(viewer, text)}
-    )
+    record = record_of(viewer, text, _publication(request))
+    # The segments of a join stand together.
+    runs: list[list[RecordSegment]] = []
+    for segment in record["segments"]:
+        if not segment["joined"]:
+            runs.append([])
+        runs[-1].append(segment)
+    context = {
+        "text": text,
+        "record": record,
+        "runs": runs,
+        "is_all_met": all(condition["is_met"] for condition in record["conditions"]),
+    }
+    return TemplateResponse(request, "consensus/record.html", context)
 
 
 @text_page
 def download_text(request: HttpRequest, viewer: Viewer, text: RoundText) -> HttpResponse:
-    if text.is_optimal:
+    """The text as it is now, unless a publication is named."""
+    text_history = TextHistory(text)
+    past = text_history.as_of(text_history.chosen(_publication(request) or PRESENT))
+    if past.is_optimal:
         label = ""
-    elif text.stage == Stage.PUBLISHED:
+    elif past.stage == Stage.PUBLISHED:
         label = " (not optimal)"
     else:
         label = " (not published)"
-    name = as_file_name(f"{text.document.name} - version {text.version}{label}.txt")
+    name = as_file_name(f"{text.document.name} - version {past.version}{label}.txt")
     headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(plain_text(text), "text/plain; charset=utf-8", headers=headers)
+    return HttpResponse(
+        plain_text(past.wordings, text.positions), "text/plain; charset=utf-8", headers=headers
+    )
 
 
 @project_page(TRANSLATORS)

@@ -16,6 +16,7 @@ from annotation.common.bulk_writes import insert_rows
 from annotation.common.errors import BadInput, Refused
 from annotation.common.limits import NAME_CHARACTERS
 from annotation.common.sameness import name_key
+from annotation.consensus.format_1_rounds import complete_rounds
 from annotation.consensus.models import Draft
 from annotation.consensus.sheet_keys import draft_sheet_name
 from annotation.exchange.archives.contents import PARTS, ArchivePart, remarks_on_sealed_drafts
@@ -224,6 +225,7 @@ def restore_project(
             if manifest["format"] == 1:
                 give_pseudonyms(apps, project.pk)
                 file_unplanned_work(apps, project.pk, may_be_handed_out=True)
+                complete_rounds(apps, project.pk)
     except SIGNS_OF_DAMAGE:
         raise BadInput(path, "It is damaged, or has been edited.") from None
     remarks.append("Passwords and personal links do not move with a project, so give its people new links.")

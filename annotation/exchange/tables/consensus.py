@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from django.db.models import QuerySet
 
-from annotation.consensus.models import HistoryEntry, RoundText, Stage
+from annotation.consensus.joins import JOINED, as_prose
+from annotation.consensus.models import HistoryEntry, Round, RoundText
 from annotation.consensus.reading.all_texts import (
     MachineOutputReader,
     SourceReader,
@@ -12,14 +13,19 @@ from annotation.consensus.reading.all_texts import (
     WorkingTextReader,
 )
 from annotation.consensus.reading.progress import progress_of
-from annotation.consensus.reading.provenance import trace_parts
+from annotation.consensus.reading.provenance import provenance
 from annotation.exchange.tables.registry import Row, Selection, Table
 
 OPTIMAL = {None: None, True: "optimal", False: "not optimal"}
 
 
+def _rounds(selection: Selection) -> QuerySet[Round]:
+    rounds = selection.project.rounds.all()
+    return rounds if selection.round_id is None else rounds.filter(pk=selection.round_id)
+
+
 def _texts(selection: Selection) -> QuerySet[RoundText]:
-    texts = RoundText.objects.filter(round__project=selection.project)
+    texts = RoundText.objects.filter(round__in=_rounds(selection))
     return texts.select_related("round", "document").order_by("id")
 
 
@@ -35,6 +41,7 @@ def consensus_texts(selection: Selection) -> Iterator[Row]:
         "creators",
         "signed_off",
         "optimal",
+        "joined",
     ]
     all_progress = progress_of(_texts(selection))
     sources = SourceReader(selection.project)
@@ -42,10 +49,6 @@ def consensus_texts(selection: Selection) -> Iterator[Row]:
     for progress in all_progress:
         text = progress.text
         wordings = working_texts.of(text)
-        creators = len(progress.creators)
-        if text.stage == Stage.PUBLISHED:
-            # The panel may have changed since.
-            creators = text.creators_at_publication
         for position, source in sources.of(text).items():
             yield [
                 text.round.name,
@@ -54,10 +57,11 @@ def consensus_texts(selection: Selection) -> Iterator[Row]:
                 source,
                 wordings.get(position),
                 text.version,
-                text.stage,
-                creators,
+                text.ending or text.stage,
+                progress.creator_count,
                 progress.signed,
                 OPTIMAL[text.is_optimal],
+                wordings.get(position) == JOINED,
             ]
 
 
@@ -77,8 +81,9 @@ def consensus_history(selection: Selection) -> Iterator[Row]:
         "quote",
         "translation",
         "note",
+        "last_segment",
     ]
-    rows = HistoryEntry.objects.filter(round__project=selection.project).values_list(
+    rows = HistoryEntry.objects.filter(round__in=_rounds(selection)).values(
         "round__name",
         "text__document__name",
         "position",
@@ -90,26 +95,36 @@ def consensus_history(selection: Selection) -> Iterator[Row]:
         "version",
         "proposal",
         "proposal__wording",
+        "proposal__following",
         "thread",
         "thread__quote",
         "translation__name",
         "note",
+        "last_position",
     )
-    for round_name, document, position, time, action, member, coordinator, *rest in rows.iterator():
-        actor = member or ("coordinator" if coordinator else None)
+    for entry in rows.iterator():
+        proposed = [entry["proposal__wording"], *(entry["proposal__following"] or ())]
         yield [
-            round_name,
-            document,
-            position,
-            time.isoformat(),
-            action,
-            actor,
-            *(None if cell == "" else cell for cell in rest),
+            entry["round__name"],
+            entry["text__document__name"],
+            entry["position"],
+            entry["at"].isoformat(),
+            entry["action"],
+            entry["member__pseudonym"] or ("coordinator" if entry["coordinator"] else None),
+            entry["subject__pseudonym"],
+            entry["version"],
+            entry["proposal"],
+            as_prose(proposed) or None,
+            entry["thread"],
+            entry["thread__quote"] or None,
+            entry["translation__name"],
+            entry["note"] or None,
+            entry["last_position"],
         ]
 
 
 def consensus_drafts(selection: Selection) -> Iterator[Row]:
-    yield ["round", "document", "segment", "draft", "author", "translation", "text"]
+    yield ["round", "document", "segment", "draft", "author", "translation", "text", "joined"]
     pseudonyms = dict(selection.project.members.values_list("pk", "pseudonym"))
     unsealed_drafts = UnsealedDraftReader(selection.project)
     for text in _texts(selection):
@@ -126,6 +141,7 @@ def consensus_drafts(selection: Selection) -> Iterator[Row]:
                     author,
                     origin,
                     shown.wordings[position],
+                    shown.wordings[position] == JOINED,
                 ]
 
 
@@ -136,8 +152,8 @@ def consensus_provenance(selection: Selection) -> Iterator[Row]:
     machine_outputs = MachineOutputReader(selection.project)
     for text in _texts(selection):
         shown = [*unsealed_drafts.of(text), *machine_outputs.of(text)]
-        for position, wording in sorted(working_texts.of(text).items()):
-            for number, part in enumerate(trace_parts(wording, position, shown), 1):
+        for position, parts in provenance(working_texts.of(text), shown).items():
+            for number, part in enumerate(parts, 1):
                 origins = "+".join(part.origins) or "new"
                 yield [text.round.name, text.document.name, position, number, part.text, origins]
 

@@ -22,6 +22,8 @@ class Selection:
     project: Project
     scope: Scope = field(default_factory=Scope)
     include_left_out: bool = False
+    # Narrows the tables of consensus rounds to one.
+    round_id: int | None = None
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 
 from django.contrib import messages
@@ -16,6 +17,7 @@ from annotation.common.escaping import as_file_name
 from annotation.common.refusals import telling_refusals
 from annotation.exchange.exports.registry import Export, exports_for, write_export
 from annotation.exchange.exports.request import export_request
+from annotation.exchange.tables.consensus import CONSENSUS_TABLES
 from annotation.exchange.tables.registry import (
     FORMATS,
     Row,
@@ -99,9 +101,17 @@ def download(request: HttpRequest, access: Access, table: str, extension: str) -
         raise Http404
     scope = Scope(unfinished="unfinished" in request.GET)
     selection = Selection(access.project, scope, include_left_out="left-out" in request.GET)
+    name = f"{access.project.slug}-{table}"
+    if "round" in request.GET:
+        rounds = {str(round.pk): round for round in access.project.rounds.all()}
+        round = rounds.get(request.GET["round"])
+        if round is None or wanted not in CONSENSUS_TABLES:
+            raise Http404
+        selection = replace(selection, round_id=round.pk)
+        name += f"-{round.name}"
     try:
         wait_until_current(access.project, wanted, "Results shows how the analysis stands.")
-        return streamed(wanted.read(selection), f"{access.project.slug}-{table}", extension)
+        return streamed(wanted.read(selection), name, extension)
     except Refused as refusal:
         messages.error(request, str(refusal))
         return redirect("downloads", access.project.slug)

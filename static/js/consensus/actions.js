@@ -1,24 +1,25 @@
-/** Everything that a key or a button on a panel's page can ask for, by name. */
+/**
+ * Everything that a key or a button on a panel's page can ask for, by name.
+ * Each reads what it is about from the screen at once, and none waits for another.
+ */
 
-import { byId, counted, setText } from "../dom.js";
+import { byId } from "../dom.js";
+import { draftRun } from "./detail.js";
 import { NOTICES_SEEN_KEY } from "./field-keys.js";
-import { openProposals, openThreads, WHOLE_DOCUMENT } from "./round-text.js";
+import { asProse, positionsIn, segmentsInWords, widened } from "./joins.js";
+import { extentOf, openThreads, wordingsOf } from "./passage.js";
+import { WHOLE_DOCUMENT } from "./round-text.js";
+import { hasSelection, selectedWords } from "./selected-words.js";
+import { askToSign } from "./signing.js";
+import { showTerms } from "./terms.js";
 
 /**
  * @import {Composer} from "./composer.js"
+ * @import {Extent} from "./joins.js"
  * @import {Outline} from "./outline.js"
  * @import {RoundText} from "./round-text.js"
  * @typedef {(argument: string) => void | string | Promise<string | void>} Action Gives what went wrong, if anything.
  */
-
-function selectedWords() {
-  const selection = getSelection();
-  if (!selection?.anchorNode?.parentElement?.closest(".quotable, .sentence")) return "";
-  return selection.toString().trim();
-}
-
-/** @param {string} id */
-const dialog = (id) => byId(id, HTMLDialogElement);
 
 /**
  * What anyone who sees the page may do.
@@ -37,11 +38,19 @@ export function readerActions(roundText, outline, composer) {
     next: () => (outline.nextWaiting() ? "" : "Nothing else waits for you here."),
     whole: () => outline.select(WHOLE_DOCUMENT),
     view: () => outline.switchView(),
-    terms: () => dialog("terms").showModal(),
-    keys: () => dialog("keys").showModal(),
-    seen: () => composer.desk.set(NOTICES_SEEN_KEY, roundText.state.notices[0]?.at ?? null),
+    showAll: () => outline.showAll(),
+    terms: showTerms,
+    keys: () => byId("keys", HTMLDialogElement).showModal(),
+    seen: () => composer.notes.desk.set(NOTICES_SEEN_KEY, roundText.state.notices[0]?.at ?? null),
+    continueNote: (prefix) => composer.continueWith(prefix),
+    later: () => composer.close(),
     discard: () => composer.discard(),
     send: () => composer.send(),
+    async takeDraftBack() {
+      const refusal = await roundText.act("take-draft-back", {}, "your request");
+      if (!refusal) location.assign(roundText.page.draftPage);
+      return refusal;
+    },
   };
 }
 
@@ -58,22 +67,48 @@ export function adviserActions(roundText, outline, composer) {
    * @param {string} id
    */
   function chosenThread(id) {
-    const threads = outline.segment?.threads ?? roundText.state.threads;
+    const { run } = outline;
+    const threads = run.length ? run.flatMap((passage) => passage.threads) : roundText.state.threads;
     if (id) return threads.find((thread) => thread.id === Number(id));
-    return openThreads(threads).at(0);
+    // A run shows only the threads that are on several segments.
+    return openThreads(threads).find((thread) => run.length < 2 || thread.last_position);
   }
 
   return {
-    comment: () => composer.open({ kind: "comment", quote: selectedWords() }),
+    comment() {
+      const { words, extent } = selectedWords();
+      if (extent) outline.selectExtent(extent);
+      const { position, last } = extent ?? outline.extent;
+      composer.open({ kind: "comment", position, last, quote: words });
+    },
     reply(id) {
       const thread = chosenThread(id);
       if (!thread) return "There is no open thread here.";
-      return composer.open({ kind: "comment", thread: thread.id });
+      const position = thread.position ?? WHOLE_DOCUMENT;
+      return composer.open({
+        kind: "comment",
+        position,
+        last: thread.last_position ?? position,
+        thread: thread.id,
+      });
     },
     resolve(id) {
       const thread = chosenThread(id);
       if (!thread) return "There is no open thread here.";
-      return roundText.act("resolve", { thread: thread.id, last_comment: thread.comments.at(-1)?.id });
+      const body = { thread: thread.id, last_comment: thread.comments.at(-1)?.id };
+      return roundText.act("resolve", body, "your resolving of the thread");
+    },
+    async undo(step) {
+      const { decisions } = roundText.state.me;
+      const decision = step ? decisions.find((candidate) => candidate.step === Number(step)) : decisions[0];
+      // What is under way is not among the decisions yet, so an earlier one would be undone in its place.
+      if (roundText.underWay.length) {
+        return "Nothing was undone, since your last action was still being sent.";
+      }
+      if (!decision) return "There is nothing of yours to undo.";
+      if (decision.positions.length) outline.select(decision.positions[0]);
+      const doing = `the undoing of ${decision.description}`;
+      return roundText.act("undo", { step: decision.step }, doing, decision.positions);
     },
   };
 }
@@ -87,10 +122,23 @@ export function adviserActions(roundText, outline, composer) {
  */
 export function creatorActions(roundText, outline, composer) {
   return {
-    ...proposalActions(roundText, outline, composer),
-    ...signatureActions(roundText),
-    ...termActions(roundText),
+    ...stanceActions(roundText, outline, composer),
+    ...writingActions(roundText, outline, composer),
+    ...signatureActions(roundText, composer),
   };
+}
+
+/**
+ * The proposal that was clicked or, for a key, the first that waits for an answer.
+ * @param {RoundText} roundText
+ * @param {Outline} outline
+ * @param {string} id
+ */
+function chosenProposal(roundText, outline, id) {
+  if (id) return outline.passage?.proposals.find((proposal) => proposal.id === Number(id));
+  // A run shows no single proposal that a key could mean.
+  const open = outline.run.length === 1 ? outline.run[0].openProposals : [];
+  return open.find((proposal) => !roundText.hasMyStance(proposal)) ?? open.at(0);
 }
 
 /**
@@ -99,123 +147,148 @@ export function creatorActions(roundText, outline, composer) {
  * @param {Composer} composer
  * @returns {Record<string, Action>}
  */
-function proposalActions(roundText, outline, composer) {
-  const openHere = () => (outline.segment ? openProposals(outline.segment) : []);
-
-  /**
-   * The proposal that was clicked or, for a key, the first that waits for an answer.
-   * @param {string} id
-   */
-  function chosenProposal(id) {
-    if (id) return outline.segment?.proposals.find((proposal) => proposal.id === Number(id));
-    const open = openHere();
-    return open.find((proposal) => !roundText.hasMyStance(proposal)) ?? open.at(0);
-  }
-
+function stanceActions(roundText, outline, composer) {
   /** @param {string} id */
   function proposalsToBack(id) {
-    if (!id && outline.run.length > 1) {
-      return roundText.backableIn(outline.run).map(({ proposal }) => proposal);
-    }
-    const proposal = chosenProposal(id);
+    if (!id && outline.run.length > 1) return roundText.backableIn(outline.run);
+    const proposal = chosenProposal(roundText, outline, id);
     return proposal ? [proposal] : [];
   }
 
-  /**
-   * @param {string} action
-   * @param {object} body
-   */
-  async function actAndGoOn(action, body) {
+  /** @param {Promise<string>} outcome */
+  async function thenGoOn(outcome) {
     const { position } = outline;
-    const refusal = await roundText.act(action, body);
-    const isDone = !refusal && outline.position === position && !outline.segment?.task && !composer.purpose;
-    if (isDone && !roundText.state.version) outline.nextWaiting();
+    const refusal = await outcome;
+    const isDone = !refusal && outline.position === position && !outline.passage?.task;
+    const isBusyHere = composer.note !== null || hasSelection();
+    if (isDone && !isBusyHere && !roundText.state.version) outline.moveOn();
     return refusal;
   }
 
   return {
     take(index) {
       const draft = roundText.state.drafts[Number(index)];
-      const { run, segment } = outline;
-      if (!draft || draft.is_machine || !segment) return "There is no such draft.";
+      const { run } = outline;
+      if (!draft || draft.is_machine || !run.length) return "There is no such draft.";
       if (run.length > 1) {
-        const positions = run.map(({ position }) => position);
-        return actAndGoOn("take-draft", { label: draft.label, positions });
+        const positions = run.flatMap(positionsIn);
+        const body = { label: draft.label, positions };
+        return thenGoOn(roundText.act("take-draft", body, `your choice of ${draft.label}`, positions));
       }
-      const wording = segment.drafts[Number(index)];
-      return actAndGoOn("propose", { position: segment.position, wording, replaces: segment.adopted });
+      const { extent, wordings } = draftRun(roundText, run[0], Number(index));
+      const [wording, ...following] = wordings;
+      const body = {
+        position: extent.position,
+        wording,
+        following,
+        replaces: roundText.passageAt(extent).adopted,
+      };
+      const doing = `your choice of ${draft.label} for ${segmentsInWords(extent)}`;
+      return thenGoOn(roundText.act("propose", body, doing, positionsIn(extent)));
     },
     back(id) {
-      const ids = proposalsToBack(id).map((proposal) => proposal.id);
-      if (!ids.length) return "There is no proposal to back here.";
-      return actAndGoOn("back", { proposals: ids });
-    },
-    object(id) {
-      const proposal = chosenProposal(id);
-      if (!proposal) return "There is no proposal here.";
-      return composer.open({ kind: "object", proposal: proposal.id });
+      const proposals = proposalsToBack(id);
+      if (!proposals.length) return "There is no proposal to back here.";
+      const body = { proposals: proposals.map((proposal) => proposal.id) };
+      const doing = `your backing in ${segmentsInWords(outline.extent)}`;
+      return thenGoOn(roundText.act("back", body, doing, proposals.map(extentOf).flatMap(positionsIn)));
     },
     retract(id) {
-      const proposal = id ? chosenProposal(id) : openHere().find((open) => roundText.hasMyStance(open));
+      const open = outline.run.length === 1 ? outline.run[0].openProposals : [];
+      const proposal = id
+        ? chosenProposal(roundText, outline, id)
+        : open.find((candidate) => roundText.hasMyStance(candidate));
       if (!proposal) return "You have taken no stance here.";
-      return roundText.act("retract", { proposal: proposal.id });
+      const positions = positionsIn(extentOf(proposal));
+      return roundText.act("retract", { proposal: proposal.id }, "your retraction", positions);
     },
+    identical() {
+      const positions = roundText.state.me.identical;
+      return thenGoOn(
+        roundText.act("agree-identical", {}, "your agreement to the identical segments", positions),
+      );
+    },
+  };
+}
+
+/**
+ * Those that open a note.
+ * @param {RoundText} roundText
+ * @param {Outline} outline
+ * @param {Composer} composer
+ * @returns {Record<string, Action>}
+ */
+function writingActions(roundText, outline, composer) {
+  /** @param {Extent} extent */
+  const proposeAsOne = (extent) => composer.propose(extent, [roundText.passageAt(extent).text]);
+
+  return {
     propose() {
-      if (!outline.segment) return "Choose a segment first.";
-      return composer.propose(outline.segment.text ?? "");
+      const { run, extent } = outline;
+      if (!run.length) return "Choose a segment first.";
+      const hasGaps = run.flatMap(positionsIn).length < positionsIn(extent).length;
+      if (hasGaps) return "Only neighbouring segments can be translated as one.";
+      return proposeAsOne(extent);
     },
-    edit: (index) => composer.proposeInstead(outline.segment?.drafts[Number(index)] ?? ""),
-    vary: (id) => composer.proposeInstead(chosenProposal(id)?.wording ?? ""),
+    join() {
+      const { position, last } = outline.extent;
+      if (position === WHOLE_DOCUMENT || last === roundText.state.segments.length) {
+        return "No segment comes next.";
+      }
+      const extent = widened({ position, last: last + 1 }, roundText.workingWordings);
+      outline.selectExtent(extent);
+      return proposeAsOne(extent);
+    },
+    separate() {
+      proposeAsOne(outline.extent);
+      composer.setApart(true);
+    },
+    keepApart: () => composer.setApart(true),
+    makeOne: () => composer.setApart(false),
+    object(id) {
+      const proposal = chosenProposal(roundText, outline, id);
+      if (!proposal) return "There is no proposal here.";
+      return composer.open({ kind: "object", ...extentOf(proposal), proposal: proposal.id });
+    },
+    edit(index) {
+      const { extent, wordings } = draftRun(roundText, outline.extent, Number(index));
+      composer.proposeInstead(extent, wordings);
+    },
+    vary(id) {
+      const proposal = chosenProposal(roundText, outline, id);
+      if (!proposal) return;
+      // A proposal that has been decided may cover only a part of what has been joined since.
+      const extent = widened(extentOf(proposal), roundText.workingWordings);
+      const isWhole = positionsIn(extent).length === wordingsOf(proposal).length;
+      composer.proposeInstead(extent, isWhole ? wordingsOf(proposal) : [asProse(wordingsOf(proposal))]);
+    },
     addWords() {
-      const words = selectedWords();
-      if (!outline.segment || !words) return "Select words in a draft first.";
-      return composer.addWords(words);
+      const { words } = selectedWords();
+      if (!outline.passage || !words) return "Select words in a draft first.";
+      return composer.addWords(outline.passage, words);
     },
-    identical: () => actAndGoOn("agree-identical", {}),
   };
 }
 
 /**
  * @param {RoundText} roundText
+ * @param {Composer} composer
  * @returns {Record<string, Action>}
  */
-function signatureActions(roundText) {
+function signatureActions(roundText, composer) {
   let versionAsked = 0;
   return {
     sign() {
-      const { version, segments } = roundText.state;
-      if (!version) return "The text can be signed once every segment has been agreed.";
+      if (!roundText.state.version) return "The text can be signed once every segment has been agreed.";
       // The signature is for the version that was on the screen when this was asked.
-      versionAsked = version;
-      const extent = counted(segments.length, "segment");
-      setText(byId("signing-what"), `You sign version ${version}, all ${extent} of it.`);
-      return dialog("signing").showModal();
+      versionAsked = roundText.state.version;
+      composer.close();
+      return askToSign(roundText, composer.notes.all());
     },
     confirmSign() {
-      dialog("signing").close();
-      return roundText.act("sign", { version: versionAsked });
+      byId("signing", HTMLDialogElement).close();
+      return roundText.act("sign", { version: versionAsked }, "your signature");
     },
-    unsign: () => roundText.act("unsign"),
-  };
-}
-
-/**
- * @param {RoundText} roundText
- * @returns {Record<string, Action>}
- */
-function termActions(roundText) {
-  return {
-    removeTerm: (id) => roundText.act("remove-term", { term: Number(id) }),
-    async addTerm() {
-      const source = byId("term-source", HTMLInputElement);
-      const target = byId("term-target", HTMLInputElement);
-      const refusal = await roundText.act("add-term", { source: source.value, target: target.value });
-      setText(byId("term-problem"), refusal);
-      if (!refusal) {
-        source.value = "";
-        target.value = "";
-      }
-      source.focus();
-    },
+    unsign: () => roundText.act("unsign", {}, "the withdrawal of your signature"),
   };
 }

@@ -15,7 +15,7 @@ export function command(label, action, argument = "", className = "small") {
 }
 
 /**
- * @param {string} name By which it stays unfolded when the pane is redrawn.
+ * @param {string} name By which it is known, and stays unfolded, when the pane is redrawn.
  * @param {string} summary
  * @param {...(Node | string)} children
  */
@@ -28,4 +28,9 @@ export function folded(name, summary, ...children) {
   );
   details.dataset.fold = name;
   return details;
+}
+
+/** @param {string} text */
+export function chip(text, tone = "") {
+  return make("span", { className: `chip ${tone}`, lang: "en" }, text);
 }

@@ -1,35 +1,58 @@
-/** The selected segment, run or document on the right. It holds nothing that is typed, so it can be redrawn. */
+/** The selected passage, run or document on the right. It holds nothing that is typed. */
 
 import { byId, counted, make } from "../dom.js";
 import { markedDifferences } from "../text/marks.js";
-import { command, folded } from "./controls.js";
+import { chip, command, folded } from "./controls.js";
+import { asLines, asProse, divisionInWords, numbers, widened, within } from "./joins.js";
+import { extentOf } from "./passage.js";
 import { departureChips, proposalCard, proposalInRun } from "./proposals.js";
-import { openProposals, WHOLE_DOCUMENT } from "./round-text.js";
+import { redraw } from "./redraw.js";
+import { termChips } from "./terms.js";
 import { threadList } from "./threads.js";
 
 /**
- * @import {RoundText, Segment} from "./round-text.js"
+ * @import {Extent} from "./joins.js"
  * @import {Outline} from "./outline.js"
+ * @import {Passage} from "./passage.js"
+ * @import {RoundText, Segment} from "./round-text.js"
  */
+
+/** How long buttons ignore the pointer after the page has moved on by itself. */
+const SETTLING_MS = 400;
+
+/**
+ * What taking a draft for a passage covers: neither the draft's joins nor the working text's are cut.
+ * @param {RoundText} roundText
+ * @param {Extent} passage
+ * @param {number} index Among the drafts.
+ */
+export function draftRun(roundText, passage, index) {
+  const all = roundText.draftWordings(index);
+  const isMachine = roundText.state.drafts[index].is_machine;
+  const extent = isMachine ? passage : widened(passage, all, roundText.workingWordings);
+  return { extent, wordings: within(all, extent) };
+}
 
 /**
  * @param {RoundText} roundText
- * @param {Segment} segment
+ * @param {Passage} passage
  * @param {number} index Among the drafts.
  */
-function draftCard(roundText, segment, index) {
+function draftCard(roundText, passage, index) {
   const { drafts } = roundText.state;
   const draft = drafts[index];
-  const wording = segment.drafts[index];
-  const otherWordings = segment.drafts
-    .filter((_, other) => other !== index && !drafts[other].is_machine)
-    .filter((otherWording) => otherWording !== null);
-  const marked = wording === null ? ["–"] : markedDifferences(wording, otherWordings);
+  const { extent, wordings } = draftRun(roundText, passage, index);
+  const otherWordings = drafts.flatMap((other, otherIndex) =>
+    other === draft || other.is_machine ? [] : [asProse(draftRun(roundText, extent, otherIndex).wordings)],
+  );
+  const marked = wordings.some(Boolean) ? markedDifferences(asLines(wordings), otherWordings) : ["–"];
   const origin = [roundText.nameOf(draft.by), draft.translation].filter(Boolean).join(", ");
+  const division = draft.is_machine ? "" : divisionInWords(extent.position, wordings);
   const card = make(
     "div",
     { className: `draft ${draft.is_machine ? "machine" : ""}` },
     make("h3", {}, draft.label, " ", make("bdi", { className: "help" }, origin)),
+    division && make("p", { className: "chips" }, chip(division, "info")),
     make("p", { className: "text quotable", ...roundText.page.target }, ...marked),
   );
   if (roundText.mayDecide && !draft.is_machine) {
@@ -42,63 +65,100 @@ function draftCard(roundText, segment, index) {
 
 /**
  * @param {RoundText} roundText
- * @param {Segment} segment
+ * @param {Passage} passage
  */
-function workingText(roundText, segment) {
+function workingText(roundText, passage) {
   return make(
     "div",
     { className: "working" },
     make("h3", {}, "Working text"),
-    make("p", { className: "text quotable", ...roundText.page.target }, segment.text ?? ""),
-    make("p", { className: "chips" }, ...departureChips(roundText, segment.departs_from)),
+    make("p", { className: "text quotable", ...roundText.page.target }, passage.text),
+    make("p", { className: "chips" }, ...departureChips(roundText, passage.departsFrom)),
   );
 }
 
 /**
- * The segment's terms, but for those that its working text departs from.
+ * With the sources of the neighbours that a proposal or a draft on show joins to the passage.
  * @param {RoundText} roundText
- * @param {Segment} segment
+ * @param {Passage} passage
  */
-function termChips(roundText, segment) {
-  const terms = roundText.state.terms.filter(
-    (term) => segment.terms.includes(term.id) && !segment.departs_from.includes(term.id),
-  );
-  if (!terms.length) return "";
-  const chips = terms.map((term) => make("span", { className: "chip" }, `${term.source} → ${term.target}`));
-  return make("p", { className: "chips" }, ...chips);
+function sources(roundText, passage) {
+  const draftsOnShow = passage.isAgreed ? [] : roundText.state.drafts;
+  const extents = [
+    passage,
+    ...passage.openProposals.map(extentOf),
+    ...draftsOnShow.map((_, index) => draftRun(roundText, passage, index).extent),
+  ];
+  const position = Math.min(...extents.map((extent) => extent.position));
+  const last = Math.max(...extents.map((extent) => extent.last));
+  return within(roundText.state.segments, { position, last }).map((segment) => {
+    const line = sourceLine(roundText, segment, { isNumbered: position < last });
+    line.classList.toggle("quiet", !passage.segments.includes(segment));
+    return line;
+  });
 }
 
 /**
  * @param {RoundText} roundText
  * @param {Segment} segment
  */
-function segmentView(roundText, segment) {
-  const isAgreed = segment.text !== null;
-  const draftCards = roundText.state.drafts.map((_, index) => draftCard(roundText, segment, index));
+function sourceLine(roundText, segment, { isNumbered = true } = {}) {
+  const line = make(
+    "p",
+    { className: "text quotable source-text", ...roundText.page.source },
+    segment.source,
+  );
+  if (isNumbered) line.dataset.number = `${segment.position}`;
+  return line;
+}
+
+/**
+ * The latest decision has its button in the status bar.
+ * @param {RoundText} roundText
+ * @param {Passage} passage
+ */
+function earlierUndo(roundText, passage) {
+  const [, ...earlier] = roundText.isOpen ? roundText.state.me.decisions : [];
+  const decision = earlier.find(({ positions }) => positions.includes(passage.position));
+  return decision ? command(`Undo ${decision.description}`, "undo", decision.step, "small plain far") : "";
+}
+
+/**
+ * @param {RoundText} roundText
+ * @param {Passage} passage
+ */
+function passageView(roundText, passage) {
+  const draftCards = roundText.state.drafts.map((_, index) => draftCard(roundText, passage, index));
   const drafts = make("div", { className: "drafts" }, ...draftCards);
-  const openCards = openProposals(segment).map((proposal) => proposalCard(roundText, segment, proposal));
-  const earlier = segment.proposals.filter((proposal) => proposal.fate !== "open");
-  const earlierCards = earlier.map((proposal) => proposalCard(roundText, segment, proposal));
+  const openCards = passage.openProposals.map((proposal) => proposalCard(roundText, proposal));
+  const earlier = passage.proposals.filter((proposal) => proposal.fate !== "open");
+  const earlierCards = earlier.map((proposal) => proposalCard(roundText, proposal));
+  const title =
+    passage.segments.length > 1 ? `Segments ${numbers(passage)}, as one` : `Segment ${passage.position}`;
+  const terms = termChips(
+    roundText,
+    passage.terms.filter((id) => !passage.departsFrom.includes(id)),
+  );
   return [
-    make("h2", {}, `Segment ${segment.position}`),
-    make("p", { className: "text quotable source-text", ...roundText.page.source }, segment.source),
-    termChips(roundText, segment),
-    isAgreed ? workingText(roundText, segment) : drafts,
+    make("div", { className: "actions" }, make("h2", {}, title), earlierUndo(roundText, passage)),
+    ...sources(roundText, passage),
+    terms.length ? make("p", { className: "chips" }, ...terms) : "",
+    passage.isAgreed ? workingText(roundText, passage) : drafts,
     openCards.length ? make("h3", {}, counted(openCards.length, "open proposal")) : "",
     ...openCards,
-    ...threadList(roundText, segment.threads),
-    isAgreed ? folded("drafts", "The drafts", drafts) : "",
+    ...threadList(roundText, passage.threads),
+    passage.isAgreed ? folded("drafts", "The drafts", drafts) : "",
     earlier.length ? folded("closed", counted(earlier.length, "earlier proposal"), ...earlierCards) : "",
   ];
 }
 
 /**
  * @param {RoundText} roundText
- * @param {Segment[]} run
+ * @param {Passage[]} run
  */
 function runView(roundText, run) {
   const backable = roundText.backableIn(run);
-  const undecided = run.filter((segment) => segment.text === null);
+  const undecided = run.filter((passage) => !passage.isAgreed);
   const commands = [];
   if (backable.length) {
     commands.push(command(`Back ${counted(backable.length, "proposal")} below`, "back", "", "primary"));
@@ -109,11 +169,16 @@ function runView(roundText, run) {
       command(`Take ${draft.label} for ${counted(undecided.length, "segment")}`, "take", index, ""),
     );
   }
+  const segments = run.flatMap((passage) => passage.segments);
+  const threads = new Map(run.flatMap((passage) => passage.threads).map((thread) => [thread.id, thread]));
+  const sharedThreads = [...threads.values()].filter((thread) => thread.last_position);
   return [
-    make("h2", {}, `${run.length} segments`),
+    make("h2", {}, `${segments.length} segments`),
     make("p", { className: "quiet" }, `${undecided.length} of them not agreed yet.`),
     roundText.mayDecide ? make("p", { className: "actions" }, ...commands) : "",
-    ...backable.map(({ segment, proposal }) => proposalInRun(roundText, segment, proposal)),
+    ...(backable.length ? [] : segments.map((segment) => sourceLine(roundText, segment))),
+    ...backable.map((proposal) => proposalInRun(roundText, proposal)),
+    ...threadList(roundText, sharedThreads),
   ];
 }
 
@@ -129,7 +194,6 @@ function documentView(roundText) {
 
 export class DetailPane {
   #element = byId("detail");
-  #drawnContent = "";
   #drawnSelection = "";
 
   /**
@@ -139,52 +203,26 @@ export class DetailPane {
   constructor(roundText, outline) {
     this.roundText = roundText;
     this.outline = outline;
+    // A second click that was meant for the segment before would land on the same button of this one.
+    outline.addEventListener("moved-on", () => {
+      this.#element.classList.add("settling");
+      setTimeout(() => this.#element.classList.remove("settling"), SETTLING_MS);
+    });
   }
 
-  /** Redrawing would undo a selection of words, so it happens only when something here has changed. */
   draw() {
-    const content = this.#content();
-    if (content === this.#drawnContent) return;
-    this.#drawnContent = content;
     const selection = `${this.outline.anchor} ${this.outline.position}`;
-    const isSameSelection = selection === this.#drawnSelection;
+    if (selection !== this.#drawnSelection) {
+      this.#element.replaceChildren();
+      this.#element.scrollTop = 0;
+    }
     this.#drawnSelection = selection;
-
-    const focused = this.#element.contains(document.activeElement) ? document.activeElement : null;
-    this.#replaceKeepingFolds(this.#view());
-    if (!isSameSelection) this.#element.scrollTop = 0;
-    else if (focused instanceof HTMLElement) this.#focusButtonLike(focused);
-  }
-
-  /** All that the pane is drawn from, as a text to compare. */
-  #content() {
-    const { panel, terms, drafts, threads } = this.roundText.state;
-    const subject = this.outline.position === WHOLE_DOCUMENT ? threads : this.outline.run;
-    const seats = panel.map((seat) => [seat.id, seat.part]);
-    return JSON.stringify([subject, seats, terms, drafts, this.roundText.isOpen]);
+    redraw(this.#element, this.#view());
   }
 
   #view() {
-    const { run, position } = this.outline;
-    if (position === WHOLE_DOCUMENT) return documentView(this.roundText);
-    if (run.length > 1) return runView(this.roundText, run);
-    return segmentView(this.roundText, run[0]);
-  }
-
-  /** @param {(Node | string)[]} children */
-  #replaceKeepingFolds(children) {
-    const unfolded = [...this.#element.querySelectorAll("details")].filter((details) => details.open);
-    const unfoldedNames = unfolded.map((details) => details.dataset.fold);
-    this.#element.replaceChildren(...children);
-    for (const details of this.#element.querySelectorAll("details")) {
-      details.open = unfoldedNames.includes(details.dataset.fold);
-    }
-  }
-
-  /** @param {HTMLElement} replaced */
-  #focusButtonLike(replaced) {
-    const { action, argument } = replaced.dataset;
-    const buttons = [...this.#element.querySelectorAll("button")];
-    buttons.find(({ dataset }) => dataset.action === action && dataset.argument === argument)?.focus();
+    const { run } = this.outline;
+    if (!run.length) return documentView(this.roundText);
+    return run.length > 1 ? runView(this.roundText, run) : passageView(this.roundText, run[0]);
   }
 }

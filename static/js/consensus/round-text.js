@@ -1,17 +1,23 @@
 /** The round text as the server has it, kept current, and the actions that change it. */
 
 import { request } from "../http.js";
+import { within } from "./joins.js";
+import { extentOf, intoPassages, Passage } from "./passage.js";
 
 /**
+ * @import {Extent} from "./joins.js"
+ *
  * @typedef {{lang: string, dir: string}} Language
- * @typedef {{owner: string | null, title: string, api: string, characters: number, source: Language, target: Language}} PageData
+ * @typedef {{owner: string | null, title: string, api: string, textPage: string, draftPage: string, characters: number, source: Language, target: Language}} PageData
  * @typedef {{id: number, by: string, at: string, body: string}} Comment
- * @typedef {{id: number, quote: string, resolved: boolean, opener: string, comments: Comment[]}} Thread
+ * @typedef {{id: number, position: number | null, last_position: number | null, quote: string, resolved: boolean, opener: string, comments: Comment[]}} Thread
  *
  * @typedef {object} Proposal
  * @property {number} id
  * @property {string} by
+ * @property {number} position
  * @property {string} wording
+ * @property {string[]} following
  * @property {string} reason
  * @property {"open" | "adopted" | "superseded" | "withdrawn"} fate
  * @property {string[]} backers
@@ -32,6 +38,16 @@ import { request } from "../http.js";
  * @property {Thread[]} threads
  * @property {"" | "propose" | "respond" | "objection"} task
  *
+ * @typedef {{step: number, description: string, positions: number[], can_be_undone: boolean}} Decision
+ *
+ * @typedef {object} Me
+ * @property {string | null} id
+ * @property {string} part
+ * @property {number | null} last_signed
+ * @property {"" | "owed" | "handed-in"} draft
+ * @property {number[]} identical
+ * @property {Decision[]} decisions
+ *
  * @typedef {object} State
  * @property {number} revision
  * @property {string} halted
@@ -40,8 +56,8 @@ import { request } from "../http.js";
  * @property {boolean | null} optimal
  * @property {number} version
  * @property {number} pass
- * @property {{id: string | null, part: string, last_signed: number | null}} me
- * @property {{id: string, name: string, part: string, signed: boolean}[]} panel
+ * @property {Me} me
+ * @property {{id: string, name: string, part: string, signed: boolean, owes_draft: boolean}[]} panel
  * @property {{at: string, text: string}[]} notices
  * @property {{label: string, by: string | null, is_machine: boolean, translation: string}[]} drafts
  * @property {{id: number, source: string, target: string}[]} terms
@@ -53,12 +69,6 @@ const POLL_MS = 1000;
 /** The position that stands for no segment, but for the document itself. */
 export const WHOLE_DOCUMENT = 0;
 
-/** @param {Segment} segment */
-export const openProposals = (segment) => segment.proposals.filter((proposal) => proposal.fate === "open");
-
-/** @param {Thread[]} threads */
-export const openThreads = (threads) => threads.filter((thread) => !thread.resolved);
-
 /** @param {number} status */
 function troubleOf(status) {
   if (status === 200) return "";
@@ -67,10 +77,11 @@ function troubleOf(status) {
   return "The server cannot be reached, so this page may be out of date.";
 }
 
-/** Fires "change" when the state has, and "trouble" when its connection has. */
+/** Fires "change" when the state has, and "status" when its connection or the actions under way have. */
 export class RoundText extends EventTarget {
   trouble = "";
-  #refreshing = Promise.resolve();
+  /** @type {{content: string, doing: string, positions: number[], outcome: Promise<string>}[]} Oldest first. */
+  underWay = [];
   /** An action that got no answer keeps its key, so that trying again cannot do it twice. */
   #unanswered = { content: "", key: "" };
 
@@ -82,6 +93,7 @@ export class RoundText extends EventTarget {
     super();
     this.page = page;
     this.state = state;
+    this.passages = intoPassages(state.segments);
     this.#pollLater();
   }
 
@@ -102,6 +114,28 @@ export class RoundText extends EventTarget {
 
   get mayDecide() {
     return this.isOpen && this.state.me.part === "creator";
+  }
+
+  get mayChangeTerms() {
+    return !this.state.halted && this.state.me.part === "creator";
+  }
+
+  get workingWordings() {
+    return this.state.segments.map((segment) => segment.text);
+  }
+
+  /** @param {number} index Among the drafts. */
+  draftWordings(index) {
+    return this.state.segments.map((segment) => segment.drafts[index]);
+  }
+
+  /** @param {Extent} extent */
+  passageAt(extent) {
+    return new Passage(within(this.state.segments, extent));
+  }
+
+  get wholeText() {
+    return new Passage(this.state.segments);
   }
 
   get creators() {
@@ -127,46 +161,71 @@ export class RoundText extends EventTarget {
   }
 
   /**
-   * In a run, a proposal is backed with the rest only if it is its segment's only one.
-   * @param {Segment[]} run
+   * In a run, a proposal is backed with the rest only if it has no rival.
+   * @param {Passage[]} run
    */
   backableIn(run) {
-    const backable = [];
-    for (const segment of run) {
-      const open = openProposals(segment);
-      if (open.length === 1 && !this.hasMyStance(open[0])) backable.push({ segment, proposal: open[0] });
-    }
-    return backable;
+    const open = new Map(
+      run.flatMap((passage) => passage.openProposals).map((proposal) => [proposal.id, proposal]),
+    );
+    return [...open.values()].filter(
+      (proposal) =>
+        !this.hasMyStance(proposal) && this.passageAt(extentOf(proposal)).openProposals.length === 1,
+    );
   }
 
-  /** One at a time, so that an older answer never lands on a newer. */
-  refresh() {
-    this.#refreshing = this.#refreshing.then(() => this.#fetch());
-    return this.#refreshing;
-  }
-
-  async #fetch() {
+  async refresh() {
     const { status, data } = await request(`${this.page.api}?since=${this.state.revision}`);
     const trouble = troubleOf(status);
     if (trouble !== this.trouble) {
       this.trouble = trouble;
-      this.dispatchEvent(new Event("trouble"));
+      this.dispatchEvent(new Event("status"));
     }
-    if (trouble) return;
+    // A slow answer may be older than one that has come since.
+    if (trouble || data.revision < this.state.revision) return;
     if (data.revision === this.state.revision && data.halted === this.state.halted) return;
     const segments = [...this.state.segments];
     for (const segment of data.segments ?? []) segments[segment.position - 1] = segment;
     this.state = { ...this.state, ...data, segments };
+    this.passages = intoPassages(segments);
     this.dispatchEvent(new Event("change"));
+  }
+
+  /**
+   * The body says all that the action is about, so it means the same however long it waits for its turn.
+   * Asked for again while under way, it happens once.
+   * @param {string} action
+   * @param {object} body
+   * @param {string} doing What is being sent, such as "your signature".
+   * @param {number[]} positions Those that it decides. They take no other decision until its result is shown.
+   * @returns {Promise<string>} Why it was not done, or empty.
+   */
+  async act(action, body, doing, positions = []) {
+    const content = JSON.stringify([action, body]);
+    const same = this.underWay.find((sent) => sent.content === content);
+    if (same) return same.outcome;
+    const rival = this.underWay.find((sent) =>
+      sent.positions.some((position) => positions.includes(position)),
+    );
+    if (rival) return `That was not done, since ${rival.doing} was still being sent.`;
+
+    const turn = this.underWay.at(-1)?.outcome ?? Promise.resolve("");
+    const outcome = turn.then(() => this.#send(action, body, content));
+    this.underWay.push({ content, doing, positions, outcome });
+    this.dispatchEvent(new Event("status"));
+    const refusal = await outcome;
+    this.underWay.shift();
+    this.dispatchEvent(new Event("status"));
+    return refusal;
   }
 
   /**
    * @param {string} action
    * @param {object} body
-   * @returns {Promise<string>} Why it was not done, or empty.
+   * @param {string} content
+   * @returns {Promise<string>}
    */
-  async act(action, body = {}) {
-    const content = JSON.stringify([action, body]);
+  async #send(action, body, content) {
     if (content !== this.#unanswered.content) {
       this.#unanswered = { content, key: crypto.getRandomValues(new Uint32Array(3)).join("-") };
     }

@@ -1,9 +1,10 @@
-/** Where the round text stands: its stage, the panel's signatures, notices and the list of terms. */
+/** Where the round text stands: its stage, the panel's signatures, notices and what is under way. */
 
 import { byId, counted, make, setText } from "../dom.js";
 import { command } from "./controls.js";
 import { NOTICES_SEEN_KEY } from "./field-keys.js";
-import { openProposals, openThreads } from "./round-text.js";
+import { openThreads } from "./passage.js";
+import { redraw } from "./redraw.js";
 
 /**
  * @import {RoundText} from "./round-text.js"
@@ -20,7 +21,7 @@ function guidance(roundText) {
   if (stage === "published") {
     return optimal
       ? "Published as an Optimal Reference Translation."
-      : "Published before it converged. It is not optimal.";
+      : "Published without meeting the three conditions. It is not optimal.";
   }
   if (stage === "converged") {
     return `Every creator has signed version ${version}. The coordinator can publish it.`;
@@ -42,29 +43,23 @@ function changedSinceSigning(roundText) {
 
 /** @param {RoundText} roundText */
 function stillOpen(roundText) {
-  const { segments, threads: documentThreads } = roundText.state;
-  const proposals = segments.flatMap(openProposals);
-  const segmentThreads = segments.flatMap((segment) => segment.threads);
-  const threads = openThreads([...documentThreads, ...segmentThreads]);
+  const { openProposals: proposals, threads: segmentThreads } = roundText.wholeText;
+  const threads = openThreads([...roundText.state.threads, ...segmentThreads]);
   if (!proposals.length && !threads.length) return "Nothing is open.";
   return `Open: ${counted(proposals.length, "proposal")}, ${counted(threads.length, "thread")}.`;
 }
 
 /** @param {RoundText} roundText */
 function commands(roundText) {
-  const { segments, version, me } = roundText.state;
+  const { version, me } = roundText.state;
   if (!roundText.mayDecide) return [];
   if (version) {
     const hasSigned = roundText.creators.some((creator) => creator.id === me.id && creator.signed);
     if (hasSigned) return [command("Withdraw my signature", "unsign", "", "")];
     return [command("I have nothing better…", "sign", "", "primary")];
   }
-  const identical = segments.filter(
-    ({ difference, text, task }) =>
-      difference === 0 && text === null && ["propose", "respond"].includes(task),
-  );
-  if (!identical.length) return [];
-  return [command(`Agree ${counted(identical.length, "identical segment")}`, "identical", "", "primary")];
+  if (!me.identical.length) return [];
+  return [command(`Agree ${counted(me.identical.length, "identical segment")}`, "identical", "", "primary")];
 }
 
 /** @param {RoundText} roundText */
@@ -97,25 +92,29 @@ function unseenNotices(roundText, desk) {
   return make("p", { className: "notice job" }, sentences.join(" "), command("Seen", "seen"));
 }
 
-/** @param {RoundText} roundText */
-function termItems(roundText) {
-  return roundText.state.terms.map((term) => {
-    const pair = make("span", {}, make("bdi", {}, term.source), " → ", make("bdi", {}, term.target));
-    const remove = roundText.mayDecide ? command("Remove", "removeTerm", term.id) : "";
-    return make("li", {}, pair, remove);
-  });
+/**
+ * What stands in place of the room while the drafts are sealed.
+ * @param {RoundText} roundText
+ */
+function drawSeal(roundText) {
+  const { me, panel, halted } = roundText.state;
+  const awaited = panel.filter((seat) => seat.owes_draft).map((seat) => roundText.nameOf(seat.id));
+  const mayDraft = me.part === "creator" && !halted;
+  setText(
+    byId("sealed-title"),
+    me.draft === "handed-in" ? "Your draft is handed in" : "The drafts are sealed",
+  );
+  setText(byId("awaited"), halted || `Still to hand in: ${awaited.join(", ")}.`);
+  byId("own-draft").hidden = !me.draft;
+  setText(byId("own-draft"), mayDraft && me.draft === "owed" ? "Write your draft" : "Read your draft");
+  byId("take-back").hidden = !mayDraft || me.draft !== "handed-in";
 }
 
-/**
- * Leaves the element alone if its content is the same, so that a button in it keeps the focus.
- * @param {string} id
- * @param {(Node | string)[]} children
- */
-function fill(id, children) {
-  const element = byId(id);
-  const fresh = /** @type {HTMLElement} */ (element.cloneNode());
-  fresh.append(...children);
-  if (!element.isEqualNode(fresh)) element.replaceChildren(...fresh.childNodes);
+/** @param {RoundText} roundText */
+function undoButton(roundText) {
+  const [latest] = roundText.isOpen ? roundText.state.me.decisions : [];
+  if (!latest?.can_be_undone || roundText.underWay.length) return [];
+  return [command(`Undo ${latest.description}`, "undo", latest.step, "small plain")];
 }
 
 /**
@@ -123,22 +122,21 @@ function fill(id, children) {
  * @param {Sheet} desk
  */
 export function drawStatus(roundText, desk) {
-  const { stage, stage_label: label, version, pass, threads } = roundText.state;
+  const { stage, stage_label: label, version, pass } = roundText.state;
   const chip = byId("stage");
   chip.className = `chip ${stageTone(roundText)}`;
   setText(chip, version ? `${label} · pass ${pass} · version ${version}` : label);
   setText(byId("guidance"), guidance(roundText));
   byId("room").hidden = stage === "drafting";
   byId("sealed").hidden = stage !== "drafting";
-  fill("commands", commands(roundText));
-  fill("signatures", signatures(roundText));
-
-  const open = openThreads(threads).length;
-  setText(byId("document-threads"), open ? `On the whole document (${open})` : "On the whole document");
+  drawSeal(roundText);
+  const sending = roundText.underWay.at(0);
+  setText(byId("under-way"), sending ? `Sending ${sending.doing}…` : "");
+  document.body.classList.toggle("is-sending", Boolean(sending));
+  redraw(byId("undo"), undoButton(roundText));
+  redraw(byId("commands"), commands(roundText));
+  redraw(byId("signatures"), signatures(roundText));
 
   const trouble = roundText.trouble ? make("p", { className: "notice warning" }, roundText.trouble) : "";
-  fill("notices", [trouble, unseenNotices(roundText, desk)]);
-
-  byId("new-term").hidden = !roundText.mayDecide;
-  fill("term-list", termItems(roundText));
+  redraw(byId("notices"), [trouble, unseenNotices(roundText, desk)]);
 }

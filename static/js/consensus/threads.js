@@ -2,7 +2,7 @@
 
 import { counted, make } from "../dom.js";
 import { command, folded } from "./controls.js";
-import { openThreads } from "./round-text.js";
+import { openThreads } from "./passage.js";
 
 /** @import {Comment, RoundText, Thread} from "./round-text.js" */
 
@@ -34,6 +34,10 @@ function commentElement(roundText, comment) {
  */
 function threadCard(roundText, thread) {
   const card = make("div", { className: "thread" });
+  card.dataset.thread = `${thread.id}`;
+  if (thread.last_position) {
+    card.append(make("p", { className: "help" }, `On segments ${thread.position}–${thread.last_position}`));
+  }
   if (thread.quote) card.append(make("blockquote", { dir: "auto" }, thread.quote));
   for (const comment of thread.comments) card.append(commentElement(roundText, comment));
   if (roundText.mayComment) {

@@ -25,7 +25,8 @@ from tests.support.studies import account_client, add_translator, text_of, url
 NOT_SEARCHED = {
     "It is what is studied": """
         Segment.source TranslatedSegment.text SegmentRating.post_edit OutsidePostEdit.text Expectation.planted
-        DraftSegment.wording Proposal.wording Thread.quote Term.source Term.target SeenOutput.wordings
+        DraftSegment.wording Proposal.wording Proposal.following Thread.quote Term.source Term.target
+        SeenOutput.wordings
         Correction.old Correction.new OutdatedRating.post_edit OutdatedRating.source OutdatedRating.text
         *.seen_source *.seen_text Preferences.tagged_sentences JudgeReply.content
     """,
