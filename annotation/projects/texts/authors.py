@@ -24,8 +24,25 @@ def ratings_by(translation: Translation, members: Collection[Member]) -> str:
     return listed(counted(count, noun) for noun, count in counts.items() if count)
 
 
+def _published_from(translation: Translation) -> list[Translation]:
+    """What rounds have published from it as a draft. Those hold its authors' sentences too."""
+    editions = Translation.objects.filter(
+        edition__round__texts__drafts__origin=translation,
+        edition__round__texts__drafts__began_empty=False,
+    )
+    return list(editions.distinct())
+
+
 def effects_of_naming(translation: Translation, members: Collection[Member]) -> list[str]:
     """What would become of the ratings and the work of those who are not yet its authors."""
+    return [
+        effect
+        for written in [translation, *_published_from(translation)]
+        for effect in _own_effects(written, members)
+    ]
+
+
+def _own_effects(translation: Translation, members: Collection[Member]) -> list[str]:
     authors = set(translation.authors.all())
     effects = []
     for member in members:
@@ -36,7 +53,14 @@ def effects_of_naming(translation: Translation, members: Collection[Member]) -> 
                 f"{member.label} has rated {translation.name}. "
                 f"With them as author, these stop counting: {ratings}."
             )
-        if unstarted := member.assignments.filter(columns__translation=translation).unstarted().count():
+        work = member.assignments.filter(columns__translation=translation)
+        unstarted = work.unstarted().count()
+        if begun := work.open().count() - unstarted:
+            effects.append(
+                f"{member.label} has begun to rate {translation.name} in {counted(begun, 'assignment')}. "
+                f"They can finish, but their ratings of {translation.name} will not count."
+            )
+        if unstarted:
             assignments = counted(unstarted, "unstarted assignment")
             effects.append(
                 f"Taken back from {member.label}, since it shows {translation.name}: {assignments}."
@@ -57,10 +81,11 @@ def effects_of_unnaming(translation: Translation, remaining: Collection[Member])
 
 def add_authors(translation: Translation, authors: Collection[Member], actor: str = COMMAND) -> None:
     """The caller holds the project's lock."""
-    newcomers = set(authors) - set(translation.authors.all())
-    for effect in effects_of_naming(translation, authors):
-        log_event(translation.project, actor, effect)
-    translation.authors.add(*newcomers)
-    signals.authors_added.send(Translation, translation=translation, members=newcomers)
-    if newcomers:
-        signals.data_changed.send(Project, project=translation.project)
+    for written in [translation, *_published_from(translation)]:
+        newcomers = set(authors) - set(written.authors.all())
+        for effect in _own_effects(written, authors):
+            log_event(written.project, actor, effect)
+        written.authors.add(*newcomers)
+        signals.authors_added.send(Translation, translation=written, members=newcomers)
+        if newcomers:
+            signals.data_changed.send(Project, project=written.project)
