@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from django.db.models import Q
+
 from annotation.common.errors import Refused
 from annotation.projects.members.standing import Standing, standing_of
 from annotation.projects.models import Member, Project, Translation
@@ -15,6 +17,14 @@ NOTHING = frozenset[int]()
 def is_same_task(protocol: str, other: str) -> bool:
     """Someone who has scored a text by the rubric may still be asked for its MQM errors."""
     return protocol == other or (protocol in BY_RUBRIC and other in BY_RUBRIC)
+
+
+def _read_on_panels(project: Project) -> list[tuple[int, int]]:
+    """Pairs of a rater and what their round has published, but for advisers whom the round lets rate it."""
+    seats = project.rounds.filter(
+        Q(advisers_may_rate=False) | Q(seats__part="creator"), editions__isnull=False
+    )
+    return list(seats.values_list("seats__member", "editions__translation"))
 
 
 class Eligibility:
@@ -35,6 +45,10 @@ class Eligibility:
         authorships = Translation.authors.through.objects.filter(translation__project=project)
         for rater, translation in authorships.values_list("member", "translation"):
             self.written[rater] |= {translation}
+        # By rater, what they have written and what they have read on the panel that made it.
+        self.known = defaultdict(frozenset, self.written)
+        for rater, translation in _read_on_panels(project):
+            self.known[rater] |= {translation}
 
     def seen(self, document: int, passage: range, protocol: str) -> dict[int, frozenset[int]]:
         """By rater, the translations of which they have had a text in the passage, for the same task."""
@@ -46,7 +60,7 @@ class Eligibility:
 
     def allowed(self, rater: int, seen: frozenset[int], translations: frozenset[int]) -> frozenset[int]:
         """Those of the translations that a rater may be given, in a passage where they have `seen` some."""
-        return translations - self.written[rater] - seen
+        return translations - self.known[rater] - seen
 
 
 def check_can_work(member: Member) -> None:

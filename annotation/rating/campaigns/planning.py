@@ -105,7 +105,7 @@ class _Planner:
         return _Offer(
             lacking=allowed.intersection(lacking),
             new_anchors=allowed.difference(lacking),
-            seen_anchors=(shown & seen) - self.eligibility.written[rater],
+            seen_anchors=(shown & seen) - self.eligibility.known[rater],
         )
 
     def _must_ask(self, offer: _Offer) -> bool:
@@ -165,11 +165,11 @@ class _Planner:
     def give_to_everyone(self, passage: PassageCoverage) -> PlannedPassage:
         seen = self.coverage.seen(passage.document, passage.passage)
         shown = frozenset(passage.places)
-        # Raters who have seen and written the same are dealt with at once.
+        # Raters who have seen and know the same are dealt with at once.
         alike = defaultdict(list)
-        written = self.eligibility.written
+        known = self.eligibility.known
         for rater in self.coverage.raters:
-            alike[seen.get(rater, NOTHING), written[rater]].append(rater)
+            alike[seen.get(rater, NOTHING), known[rater]].append(rater)
         added = Counter[int]()
         awaits_anchors = False
         for (seen_by_them, _), raters in alike.items():

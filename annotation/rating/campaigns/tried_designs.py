@@ -39,6 +39,16 @@ class TriedDesign:
                 self.members[rater].name for rater in self.coverage.raters if key in written[rater]
             ]:
                 remarks.append(f"{listed(authors)} wrote {name} and will not see it.")
+            known = self.survey.eligibility.known
+            if advisers := [
+                self.members[rater].name
+                for rater in self.coverage.raters
+                if key in known[rater] - written[rater]
+            ]:
+                remarks.append(
+                    f"{listed(advisers)} read {name} on its panel and will not see it. "
+                    "“Change the round” can let advisers rate it."
+                )
         designed = Campaign.translations.through.objects.filter(campaign__project=self.project)
         references = self.project.campaigns.values_list("reference", flat=True)
         in_use = {

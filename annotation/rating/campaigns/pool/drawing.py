@@ -70,7 +70,7 @@ class _Draw:
             if passage.document in self.eligibility.given:
                 shown = self.eligibility.seen(passage.document, passage.positions, self.campaign.protocol)
                 seen[index].update(self._numbered(shown.get(self.member.pk, frozenset())))
-        return Barred(self._numbered(self.eligibility.written[self.member.pk]), seen)
+        return Barred(self._numbered(self.eligibility.known[self.member.pk]), seen)
 
     def _numbered(self, translations: frozenset[int]) -> set[int]:
         return {self.numbers[key] for key in translations if key in self.numbers}

@@ -116,11 +116,11 @@ class PoolPreview(TriedDesign):
         begun = [
             part for part in self.coverage.passages if any(places.filled for places in part.places.values())
         ]
-        written = self.survey.eligibility.written
+        known = self.survey.eligibility.known
         can_be_rated = {
             key
             for key in self.design.translations
-            if not self.raters or any(key not in written[rater.pk] for rater in self.raters)
+            if not self.raters or any(key not in known[rater.pk] for rater in self.raters)
         }
         work = (
             {ANY_RATER: can_be_rated.intersection(part.places)}
