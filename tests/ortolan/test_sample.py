@@ -7,6 +7,8 @@ def test_the_sample_says_that_it_is_simulated_and_can_be_tried(db):
     project = ensure_sample()
     assert ensure_sample() == project
     assert sorted(RoundText.objects.values_list("stage", flat=True)) == sorted(Stage.values)
+    joined = project.translations.get(name="Sample ORT").texts.get(is_joined=True)
+    assert (joined.segment.document.name, joined.segment.position) == ("Bees in the city", 4)
     client = account_client(project)
     assert "are simulated" in text_of(client.get(url("overview", project)))
     for button, landing in (

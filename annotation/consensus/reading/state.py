@@ -74,7 +74,10 @@ class _StateReader:
         self.terms = list(viewer.round.terms.all())
         self.source_phrases = {term.pk: Phrase(term.source) for term in self.terms}
         self.target_phrases = {term.pk: Phrase(term.target) for term in self.terms}
-        self.threads = self._threads_by_position()
+        # Nothing is discussed while the drafts are sealed.
+        is_sealed = text.stage == Stage.DRAFTING
+        self.threads = defaultdict(list) if is_sealed else self._threads_by_position()
+        self.proposals = defaultdict(list) if is_sealed else self._proposals_by_position()
         # From the history, since a signature that is withdrawn still marks how far its signer has read.
         signings = text.history.filter(action__in=SIGNINGS, member=viewer.member.pk if viewer.member else 0)
         self.signed_version: int | None = signings.aggregate(last=Max("version"))["last"]
@@ -188,7 +191,7 @@ class _StateReader:
 
     def segments(self) -> list[SegmentState]:
         text = self.text
-        proposals = self._proposals_by_position()
+        proposals = self.proposals
         working = self.working
         wordings = wordings_of(working)
         signed = working_text(text, self.signed_version) if self.signed_version else working

@@ -19,4 +19,5 @@ def test_a_digest_goes_once_a_day_to_those_who_asked_and_have_something_waiting(
             perform(claim(job.pk))
     [letter] = mail.outbox
     assert "- doc1: 3 segments need a proposal" in letter.body
+    assert "In the round ORT:\n- doc1" in letter.body
     assert "/join/" not in letter.body

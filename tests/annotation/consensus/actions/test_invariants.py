@@ -1,7 +1,8 @@
-"""No sequence of actions publishes an optimal text unless every creator signed that very text."""
+"""No sequence of actions gets a round stuck, publishes what was not signed, or makes a record untrue."""
 
 import contextlib
-from collections import Counter
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
 
 from django.db import transaction
 from hypothesis import settings
@@ -9,103 +10,258 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from annotation.common.errors import Refused
-from annotation.consensus.actions import proposals, publishing, threads
+from annotation.common.phrasing import listed
+from annotation.consensus.actions import documents, drafting, proposals, publishing, threads
 from annotation.consensus.actions.panels import change_panel
 from annotation.consensus.actions.signatures import sign, unsign
+from annotation.consensus.actions.undoing import undo
 from annotation.consensus.actor import Actor
-from annotation.consensus.models import Adoption, Fate, HistoryEntry, PanelRole, Proposal, Stage
-from annotation.projects.models import Kind, TranslatedSegment
+from annotation.consensus.models import Adoption, Fate, HistoryEntry, PanelRole, Proposal, Stage, Stance
+from annotation.consensus.reading.progress import progress_of
+from annotation.consensus.reading.record import record_of
+from annotation.consensus.reading.steps import decisions_of
+from annotation.consensus.reading.viewers import Viewer
+from annotation.consensus.reading.working_text import fingerprint, signers, working_text
+from annotation.projects.access import Access
+from annotation.projects.models import Kind, Role, TranslatedSegment
 from tests.support import studies
-from tests.support.panels import COORDINATOR, Panel
+from tests.support.panels import COORDINATOR, Panel, join_in
 
+SEGMENTS = 3
+EVERYONE = [0, 1, 2, 3]
 people = st.integers(0, 3)
-positions = st.integers(1, 2)
+groups = st.just(EVERYONE) | st.lists(people, min_size=1, max_size=3)
+positions = st.integers(1, SEGMENTS)
 picks = st.integers(0, 5)
 wordings = st.sampled_from(["Red.", "Green.", "Blue."])
+followings = st.sampled_from([(), (), ("",), ("",), ("Grey.",), ("", ""), ("Grey.", "")])
 reached = Counter()
+# Those from which the way to a published text has been walked.
+known_situations = set()
+
+
+@dataclass
+class Account:
+    """What the test has seen happen to one text."""
+
+    # By person, the version and the wordings that they had before them when they last signed.
+    signed: dict = field(default_factory=dict)
+    # By version, its wordings.
+    versions: dict = field(default_factory=dict)
+    # Each publication's record, as it read at the time.
+    records: list = field(default_factory=list)
+    # The decisions and comments that went through, by their name in the history.
+    done: Counter = field(default_factory=Counter)
 
 
 class Round(RuleBasedStateMachine):
     """Keeps its own account of who is a creator and what they had before them when they signed."""
 
-    @initialize(head_start=st.booleans())
-    def open(self, head_start):
+    @initialize(start=st.sampled_from(["joined", "agreed", "discussion", "gaps", "unwritten"]))
+    def open(self, start):
         self.savepoint = transaction.savepoint()
-        self.panel = Panel(studies.make_project(studies.sample_rows(1, 2)))
+        project = studies.make_project(studies.sample_rows(2, SEGMENTS))
+        self.documents = list(project.documents.all())
+        beta = project.translations.get(name="Beta")
+        join_in(beta, self.documents[0], 3)
+        beta.texts.filter(segment__document=self.documents[1]).delete()
+        if start == "gaps":
+            beta.texts.filter(segment__position=1).delete()
+        drafts = () if start == "unwritten" else ("Alpha", "Beta")
+        self.panel = Panel(project, drafts=drafts, are_authors=start == "gaps")
         self.actors = [Actor(member) for member in self.panel.members]
         self.creators = {0, 1, 2}
-        self.signed = {}
+        self.accounts = defaultdict(Account)
         self.past = [[], [], [], []]
-        if head_start:
+        self.checked = None
+        # The last action that went through: who took it, and how things stood before.
+        self.last_action = None
+        if start in ("agreed", "joined"):
             self.panel.agree()
+        if start == "joined":
+            self.panel.adopt("Both.", 1, [""])
 
     def teardown(self):
         if hasattr(self, "savepoint"):
             transaction.savepoint_rollback(self.savepoint)
 
-    def attempt(self, action, *arguments):
+    @property
+    def account(self):
+        return self.accounts[self.panel.key]
+
+    def decided(self):
+        """All that an undoing must put back."""
+        text = self.panel.text
+        stances = Stance.objects.filter(proposal__text=text, proposal__fate=Fate.OPEN)
+        return (
+            text.stage,
+            self.panel.wordings(),
+            set(stances.values_list("proposal", "member", "backs", "reason")),
+            signers(text),
+            list(text.threads.values_list("is_resolved")),
+        )
+
+    def attempt(self, action, actor, *arguments):
+        before = self.decided()
         with contextlib.suppress(Refused):
-            action(self.panel.text, *arguments)
+            action(self.panel.text, actor, *arguments)
+            self.last_action = (action, actor, before)
+            return True
+
+    def coordinate(self, action, *arguments):
+        self.last_action = None
+        with contextlib.suppress(Refused):
+            action(self.panel.round, COORDINATOR, *arguments)
+            reached[action.__name__] += 1
             return True
 
     def pick(self, rows, index):
         keys = list(rows.order_by("-id").values_list("pk", flat=True))
         return keys[index % len(keys)] if keys else 0
 
-    @rule(who=people, wording=wordings, position=positions)
-    def propose(self, who, wording, position):
-        with contextlib.suppress(Refused):
-            self.panel.propose(self.actors[who], wording, position)
+    def record(self, publication):
+        reader = Access(self.panel.project, {Role.RESEARCHER})
+        return record_of(Viewer(reader, self.panel.round), self.panel.text, publication)
 
-    @rule(who=st.lists(people, min_size=1) | st.just([0, 1, 2, 3]), index=picks)
+    def hand_in_owed(self, who, joined=()):
+        [progress] = progress_of(self.panel.round.texts.filter(pk=self.panel.key))
+        for person in set(who):
+            actor = self.actors[person]
+            if progress.tasks(actor.member.pk) == ["Your draft"]:
+                self.panel.write_draft(actor, f"By {person}, {{}}.", joined)
+                drafting.hand_in(self.panel.text, actor)
+
+    @rule(who=groups, joined=st.sampled_from([(), (2,), (2, 3)]))
+    def hand_in(self, who, joined):
+        self.last_action = None
+        self.hand_in_owed(who, joined)
+
+    @rule(who=people)
+    def take_draft_back(self, who):
+        self.attempt(drafting.take_back, self.actors[who])
+
+    @rule(
+        who=people,
+        wording=wordings,
+        position=positions,
+        following=followings,
+        backers=groups,
+        regrets=st.booleans(),
+    )
+    def propose(self, who, wording, position, following, backers, regrets):
+        def propose(_, actor):
+            self.panel.propose(actor, wording, position, following)
+
+        if self.attempt(propose, self.actors[who]):
+            self.back(backers, 0)
+            if regrets:
+                self.undo_the_last_action()
+
+    @rule(
+        who=groups,
+        number=st.integers(1, 2),
+        chosen=st.just({1, 2, 3}) | st.sets(positions, min_size=1),
+        regrets=st.booleans(),
+    )
+    def take_draft(self, who, number, chosen, regrets):
+        for person in who:
+            self.attempt(proposals.take_draft, self.actors[person], f"Draft {number}", chosen)
+        if regrets:
+            self.undo_the_last_action()
+
+    @rule(who=groups, index=picks)
     def back(self, who, index):
         proposal = self.pick(Proposal.objects.all(), index)
-        for each in who:
-            self.attempt(proposals.back, self.actors[each], [proposal])
+        for person in who:
+            self.attempt(proposals.back, self.actors[person], [proposal])
 
     @rule(who=people, index=picks)
     def object(self, who, index):
-        self.attempt(proposals.object_to, self.actors[who], self.pick(Proposal.objects.all(), index), "No.")
+        proposal = self.pick(Proposal.objects.all(), index)
+        if self.attempt(proposals.object_to, self.actors[who], proposal, f"No, {index}."):
+            self.account.done["objected"] += 1
 
     @rule(who=people, index=picks)
     def retract(self, who, index):
-        self.attempt(
-            proposals.retract, self.actors[who], self.pick(Proposal.objects.filter(fate=Fate.OPEN), index)
-        )
+        proposal = self.pick(Proposal.objects.filter(fate=Fate.OPEN), index)
+        self.attempt(proposals.retract, self.actors[who], proposal)
 
-    @rule(who=st.lists(people, min_size=1) | st.just([0, 1, 2, 3]), age=st.sampled_from([0, 0, 0, 1]))
+    @rule(who=groups, age=st.sampled_from([0, 0, 0, 1]))
     def sign(self, who, age):
-        for each in who:
+        for person in who:
             version = self.panel.text.version - age
             seen = self.panel.wordings()
-            if self.attempt(sign, self.actors[each], version):
-                assert (age, each in self.creators) == (0, True)
-                self.signed[each] = (version, seen)
+            if self.attempt(sign, self.actors[person], version):
+                assert (age, person in self.creators) == (0, True)
+                self.account.signed[person] = (version, seen)
 
     @rule(who=people)
     def unsign(self, who):
         if self.attempt(unsign, self.actors[who]):
-            del self.signed[who]
+            assert self.actors[who].member.pk not in signers(self.panel.text)
+
+    def undo_step(self, actor, step):
+        had_signed = actor.member.pk in signers(self.panel.text)
+        undo(self.panel.text, actor, step.number)
+        self.last_action = None
+        reached["undone adoption" if "adopted" in step.actions else "undone"] += 1
+        text = self.panel.text
+        if not had_signed and actor.member.pk in signers(text):
+            # A signature comes back only on the very wordings that were signed.
+            person = self.actors.index(actor)
+            assert self.account.signed[person][1] == self.panel.wordings()
+            self.account.signed[person] = (text.version, self.panel.wordings())
+
+    @rule()
+    def undo_the_last_action(self):
+        if self.last_action and self.last_action[0] not in (threads.comment, drafting.take_back):
+            _, actor, before = self.last_action
+            self.undo_step(actor, decisions_of(self.panel.text, actor.member.pk)[0])
+            assert self.decided() == before
+
+    @rule(who=people, index=picks)
+    def undo_an_earlier_action(self, who, index):
+        if steps := decisions_of(self.panel.text, self.actors[who].member.pk):
+            step = steps[index % len(steps)]
+            try:
+                self.undo_step(self.actors[who], step)
+            except Refused:
+                assert step.is_built_on
 
     @rule(who=people, index=picks, resolves=st.booleans())
     def talk(self, who, index, resolves):
         if resolves:
             self.attempt(threads.resolve, self.actors[who], self.pick(self.panel.text.threads, index))
-        else:
-            self.attempt(threads.comment, self.actors[who], "Hm.")
+        elif self.attempt(threads.comment, self.actors[who], "Hm."):
+            self.account.done["commented"] += 1
 
-    @rule(who=people, part=st.sampled_from(PanelRole))
-    def change_panel(self, who, part):
-        with contextlib.suppress(Refused):
-            change_panel(self.panel.round, COORDINATOR, {self.actors[who].member: part}, "A reason.")
-            self.creators = self.creators | {who} if part == PanelRole.CREATOR else self.creators - {who}
-            if part != PanelRole.CREATOR:
-                self.signed.pop(who, None)
+    @rule(parts=st.dictionaries(people, st.sampled_from(PanelRole), min_size=1, max_size=2))
+    def change_panel(self, parts):
+        changes = {self.actors[person].member: part for person, part in parts.items()}
+        if self.coordinate(change_panel, changes, "A reason."):
+            leaving = {person for person, part in parts.items() if part != PanelRole.CREATOR}
+            self.creators = (self.creators | parts.keys()) - leaving
+            for account in self.accounts.values():
+                for person in leaving:
+                    account.signed.pop(person, None)
+
+    @rule(change=st.sampled_from(["abandon", "add", "add", "drop"]), index=st.integers(0, 1))
+    def change_documents(self, change, index):
+        document = self.documents[index]
+        if change == "add":
+            self.coordinate(documents.add_documents, [document])
+        elif change == "drop":
+            self.coordinate(documents.drop_documents, [document], "A reason.")
+        else:
+            self.coordinate(documents.abandon, "A reason.")
+        if text := self.panel.round.texts.filter(document=document).first():
+            self.panel.key = text.pk
 
     @rule(optimal=st.sampled_from([True, True, False]), all_sign_first=st.booleans())
     def publish(self, optimal, all_sign_first):
         if all_sign_first:
-            self.sign([0, 1, 2, 3], 0)
+            self.sign(EVERYONE, 0)
+        self.last_action = None
         text = self.panel.text
         try:
             translation = publishing.publish(text, COORDINATOR, text.version, optimal)
@@ -114,39 +270,161 @@ class Round(RuleBasedStateMachine):
             return
         reached[translation.kind] += 1
         assert (translation.kind == Kind.ORT) == optimal
+        rows = translation.texts.filter(segment__document=text.document)
+        published = dict(rows.values_list("segment__position", "text"))
+        assert published == self.panel.wordings()
+        assert not rows.filter(text="", is_joined=False).exists()
+        reached["published join"] += "" in published.values()
+        record = self.record(None)
+        self.account.records.append(record)
+        assert all(condition["is_met"] for condition in record["conditions"]) == optimal
         if optimal:
-            published = dict(translation.texts.values_list("segment__position", "text"))
-            assert len(published) == 2
-            assert all(self.signed.get(each) == (text.version, published) for each in self.creators)
+            assert len(published) == SEGMENTS
+            assert all(
+                self.account.signed.get(person) == (text.version, published) for person in self.creators
+            )
             assert not self.panel.open_proposals()
             assert not text.threads.filter(is_resolved=False).exists()
+            names = listed(self.actors[person].member.pseudonym for person in sorted(self.creators))
+            assert record["conditions"][2]["evidence"].endswith(f"is signed by {names}.")
 
     @rule()
     def reopen(self):
         reached["reopened"] += bool(self.attempt(publishing.reopen, COORDINATOR))
+        self.last_action = None
 
     @invariant()
+    def holds_after_every_change(self):
+        now = (self.panel.key, HistoryEntry.objects.last().pk)
+        if now != self.checked:
+            self.checked = now
+            self.history_only_grows()
+            self.converged_means_signed_by_all()
+            self.no_version_holds_half_a_sentence()
+            self.the_record_agrees_with_what_happened()
+            self.the_present_panel_can_publish()
+
     def history_only_grows(self):
         tables = [
             HistoryEntry.objects.values(),
             Adoption.objects.values(),
-            Proposal.objects.values("position", "author", "wording", "reason"),
+            Proposal.objects.values("position", "author", "wording", "following", "reason"),
             TranslatedSegment.objects.values(),
         ]
         now = [list(rows.order_by("id")) for rows in tables]
         assert [rows[: len(before)] for rows, before in zip(now, self.past, strict=True)] == self.past
         self.past = now
 
-    @invariant()
     def converged_means_signed_by_all(self):
         text = self.panel.text
         assert len(self.creators) >= 2
-        if text.stage == Stage.CONVERGED:
-            assert all(
-                self.signed.get(each) == (text.version, self.panel.wordings()) for each in self.creators
-            )
+        if text.stage == Stage.CONVERGED and not text.ending:
+            seen = (text.version, self.panel.wordings())
+            assert all(self.account.signed.get(person) == seen for person in self.creators)
+
+    def no_version_holds_half_a_sentence(self):
+        text = self.panel.text
+        working = working_text(text)
+        for position, adopted in working.items():
+            run = Proposal.objects.get(pk=adopted.proposal_id).run
+            if position + 1 in run.positions and not run.wordings[position + 1 - run.position]:
+                assert working[position + 1] == (adopted.proposal_id, "")
+            if not adopted.wording:
+                assert working[position - 1].proposal_id == adopted.proposal_id
+        assert (text.version > 0) == (len(working) == SEGMENTS)
+        if text.version:
+            assert self.account.versions.setdefault(text.version, working) == working
+        for version, wordings_then in self.account.versions.items():
+            assert working_text(text, version) == wordings_then
+
+    def the_record_agrees_with_what_happened(self):
+        """The record is replayed from the history, and is held here to the tables that the actions go by."""
+        text = self.panel.text
+        for number, as_published in enumerate(self.account.records, 1):
+            later = {"publications": None, "is_reopened": None}
+            assert self.record(number) | later == as_published | later
+        record = self.record(0)
+        assert [record[name] for name in ("stage", "ending", "version", "optimal", "fingerprint")] == [
+            text.stage,
+            text.ending,
+            text.version,
+            text.is_optimal,
+            fingerprint(text),
+        ]
+        drafts, discussion, editing = record["conditions"]
+        assert drafts["is_met"] == (text.stage != Stage.DRAFTING)
+        assert discussion["evidence"].startswith(f"{len(self.panel.wordings())} of 3 segments adopted")
+        lines = record["history"] + [line for segment in record["segments"] for line in segment["history"]]
+        told = Counter(line["action"] for line in lines)
+        assert told["proposed"] == text.proposals.count()
+        assert all(told[action] == count for action, count in self.account.done.items())
+        assert told["adopted"] - told["adoption-undone"] == text.proposals.filter(fate=Fate.ADOPTED).count()
+        if text.stage == Stage.PUBLISHED or text.ending:
+            return
+        creators = [self.actors[person].member for person in sorted(self.creators)]
+        seated = [seat["name"] for seat in record["panel"] if seat["part"] == PanelRole.CREATOR]
+        assert seated == [member.pseudonym for member in creators]
+        assert editing["is_met"] == (text.stage == Stage.CONVERGED)
+        if text.version:
+            names = listed(member.pseudonym for member in creators if member.pk in signers(text))
+            signed = f"is signed by {names}" if names else "has no signature"
+            assert editing["evidence"] == f"Version {text.version}, in pass {text.pass_number}, {signed}."
+
+    def situation(self):
+        """What the way on may depend on."""
+        [progress] = progress_of(self.panel.round.texts.filter(pk=self.panel.key))
+        text = progress.text
+        people_by_id = {actor.member.pk: person for person, actor in enumerate(self.actors)}
+        drafts = text.drafts.filter(handed_in_at=None) if text.stage == Stage.DRAFTING else []
+        return (
+            text.stage,
+            text.ending,
+            tuple(
+                (people_by_id.get(draft.author_id) in self.creators, bool(draft.origin_id))
+                for draft in drafts
+            ),
+            tuple(sorted((position, bool(wording)) for position, wording in self.panel.wordings().items())),
+            bool(progress.proposals),
+            bool(progress.last_speakers),
+            bool(progress.signers),
+        )
+
+    def the_present_panel_can_publish(self):
+        """It is tried once for each situation, and rolled back."""
+        situation = self.situation()
+        if situation in known_situations or self.panel.text.stage == Stage.PUBLISHED:
+            return
+        with transaction.atomic():
+            self.finish()
+            transaction.set_rollback(True)
+        known_situations.add(situation)
+
+    def finish(self):
+        panel = self.panel
+        creators = [self.actors[person] for person in sorted(self.creators)]
+        if panel.text.ending:
+            documents.add_documents(panel.round, COORDINATOR, [panel.text.document])
+        self.hand_in_owed(self.creators)
+        if panel.text.stage != Stage.CONVERGED:
+            proposal = panel.propose(creators[0], "All in one.", 1, ["", ""])
+            for actor in creators[1:]:
+                proposals.back(panel.text, actor, [proposal])
+            for thread in panel.text.threads.filter(is_resolved=False):
+                threads.resolve(panel.text, creators[0], thread.pk)
+            panel.sign(*creators)
+        assert publishing.publish(panel.text, COORDINATOR, panel.text.version).kind == Kind.ORT
 
 
 def test_no_sequence_of_actions_breaks_the_method(db):
     run_state_machine_as_test(Round, settings=settings(max_examples=40, stateful_step_count=25))
-    assert all(reached[outcome] for outcome in (Kind.ORT, Kind.UNCONVERGED, "refused", "reopened")), reached
+    outcomes = (
+        Kind.ORT,
+        Kind.UNCONVERGED,
+        "refused",
+        "reopened",
+        "published join",
+        "undone",
+        "undone adoption",
+    )
+    changes = ("change_panel", "add_documents", "drop_documents", "abandon")
+    assert all(reached[outcome] for outcome in (*outcomes, *changes)), reached

@@ -196,6 +196,8 @@ def test_every_segment_of_a_round_has_a_row_and_the_plain_text_a_line(panel):
         ("ropný tanker", "Zadrželi ropného tankeru.", True),
         ("tanker", "Zadrželi loď.", False),
         ("pes|psa", "Vidím psa.", True),
+        ("had", "Zápasí s hadem.", True),
+        ("a", "And then.", False),
         ("cat", "A catalogue.", False),
         ("油轮", "英国油轮被扣", True),
     ],
