@@ -8,21 +8,13 @@ from playwright.sync_api import expect
 from annotation.consensus.models import Desk
 from tests.support import studies
 from tests.support.browsing import field, press, saved, start
+from tests.support.panel_pages import enter
 from tests.support.panels import Panel
 
 CREATORS = ["Sample creator A", "Sample creator B", "Sample creator C"]
 LATE_EDIT = "Zcela nové znění druhé věty."
 # Others' actions must show within this many milliseconds. The margin is for a busy machine.
 SOON = 6000
-
-
-def enter(site, member):
-    page = site.browser.device()
-    page.on("dialog", lambda dialog: dialog.accept())
-    page.goto(site.link(member))
-    page.get_by_role("button", name="Start").click()
-    page.wait_for_selector(".draft-row, .selected")
-    return page
 
 
 def shortest_document_with_n2(project):
@@ -48,8 +40,8 @@ def open_round(page, project, document, starts_from):
     page.wait_for_selector("#live")
 
 
-def type_drafts(pages, rows):
-    for page, like in zip(pages, ("N1", "N2", "P2"), strict=True):
+def type_drafts(pages, rows, likes=("N1", "N2", "P2")):
+    for page, like in zip(pages, likes, strict=True):
         for row in rows:
             page.keyboard.insert_text(row[like])
             press(page, "Enter")
@@ -163,6 +155,52 @@ def test_from_drafts_to_a_reference(site, data, starts_from):
     assert {
         row["n"] for row in studies.table(project, "metric-correlations") if row["references"] == "ORT"
     } == {6}
+
+
+def draft_with_a_join(page, rows):
+    """Puts the second and third sentence into the second box, and leaves the third box empty."""
+    joined = f"{rows[1]['N1'].rstrip('.')}; {rows[2]['N1']}"
+    for wording in [rows[0]["N1"], joined, "", *(row["N1"] for row in rows[3:])]:
+        page.keyboard.insert_text(wording)
+        press(page, "Enter")
+    page.get_by_role("button", name="Hand in").click()
+    page.get_by_role("button", name="Join: this text translates segments 2–3").click()
+    expect(page.locator("#sealed")).to_contain_text("Your draft is handed in")
+    return joined
+
+
+def test_a_join_goes_from_a_draft_to_a_rated_reference_with_one_creator_on_a_slow_line(site, data):
+    project = studies.make_project((data / "ort/translations_raw.csv").read_bytes(), languages=("en", "cs"))
+    rows = shortest_document_with_n2(project)
+    creators = [studies.add_translator(project, name) for name in CREATORS]
+    coordinator = site.signed_in(studies.account_for(project))
+    open_round(coordinator, project, rows[0]["document"], ())
+    pages = [enter(site, member, delay) for member, delay in zip(creators, (0, 0, 1500), strict=True)]
+    joiner, second, slow = pages
+    joined = draft_with_a_join(joiner, rows)
+    type_drafts([second, slow], rows, likes=("N2", "P2"))
+
+    for page in pages:
+        page.locator('.item[data-position="3"]').click()
+        expect(page.locator(".draft").first).to_contain_text("Segments 2–3 as one")
+        press(page, "1")
+        if page == slow:
+            press(page, "1")
+        expect(page.locator("#undo")).to_contain_text("segments 2–3")
+    for page in pages:
+        expect(page.locator("#guidance")).to_contain_text(f"2 of {len(rows)} segments agreed")
+        press(page, "Control+a", "2")
+    for page in pages:
+        expect(stage(page)).to_have_text("Editing · pass 1 · version 1")
+        expect(page.locator("#outline")).to_contain_text(joined)
+        sign(page)
+    coordinator.get_by_role("button", name="Publish", exact=True).click()
+    expect(coordinator.locator("main")).to_contain_text("It can now be rated")
+    coordinator.get_by_role("link", name="Record").click()
+    expect(coordinator.locator("h3 .chip")).to_have_text(["Met"] * 3)
+    final = [rows[0]["N2"], joined, "", *(row["N2"] for row in rows[3:])]
+    published = project.translations.get(name="ORT").texts.order_by("segment__position")
+    assert list(published.values_list("text", "is_joined")) == [(text, not text) for text in final]
 
 
 def test_typing_survives_the_others_actions_a_lost_race_and_a_reload(site):

@@ -1,13 +1,14 @@
 """No sequence of actions gets a round stuck, publishes what was not signed, or makes a record untrue."""
 
 import contextlib
+import random
 from collections import Counter, defaultdict
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from itertools import permutations
+from typing import NamedTuple
 
 from django.db import transaction
-from hypothesis import settings
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from annotation.common.errors import Refused
 from annotation.common.phrasing import listed
@@ -16,28 +17,60 @@ from annotation.consensus.actions.panels import change_panel
 from annotation.consensus.actions.signatures import sign, unsign
 from annotation.consensus.actions.undoing import undo
 from annotation.consensus.actor import Actor
-from annotation.consensus.models import Adoption, Fate, HistoryEntry, PanelRole, Proposal, Stage, Stance
+from annotation.consensus.models import (
+    Adoption,
+    Ending,
+    Fate,
+    HistoryEntry,
+    PanelRole,
+    Proposal,
+    Stage,
+    Stance,
+)
 from annotation.consensus.reading.progress import progress_of
 from annotation.consensus.reading.record import record_of
 from annotation.consensus.reading.steps import decisions_of
 from annotation.consensus.reading.viewers import Viewer
-from annotation.consensus.reading.working_text import fingerprint, signers, working_text
+from annotation.consensus.reading.working_text import OPEN_STAGES, fingerprint, signers, working_text
 from annotation.projects.access import Access
 from annotation.projects.models import Kind, Role, TranslatedSegment
 from tests.support import studies
 from tests.support.panels import COORDINATOR, Panel, join_in
 
+WALKS = 15
+STEPS = 25
 SEGMENTS = 3
 EVERYONE = [0, 1, 2, 3]
-people = st.integers(0, 3)
-groups = st.just(EVERYONE) | st.lists(people, min_size=1, max_size=3)
-positions = st.integers(1, SEGMENTS)
-picks = st.integers(0, 5)
-wordings = st.sampled_from(["Red.", "Green.", "Blue."])
-followings = st.sampled_from([(), (), ("",), ("",), ("Grey.",), ("", ""), ("Grey.", "")])
+STARTS = ["joined", "agreed", "discussion", "gaps", "unwritten"]
+# The arguments that a rule may be given. What is listed twice comes twice as often.
+GROUPS = [EVERYONE, EVERYONE, EVERYONE, [0], [1], [2, 3], [1, 0], [2, 1, 0]]
+PICKS = [0, 0, 0, 1, 2, 5]
+EITHER = [True, False]
+FOLLOWINGS = [(), (), ("",), ("",), ("Grey.",), ("", ""), ("Grey.", "")]
+SEATINGS = [{person: part} for person in EVERYONE for part in PanelRole] + [
+    {leaver: PanelRole.NONE, newcomer: PanelRole.CREATOR} for leaver, newcomer in permutations(EVERYONE, 2)
+]
+rules = []
 reached = Counter()
 # Those from which the way to a published text has been walked.
 known_situations = set()
+
+
+def rule(stages, weight=1, **choices):
+    """A step of the walk. It is mostly taken in these stages, where it is not simply refused."""
+
+    def register(method):
+        rules.append(Rule(method, stages, weight, choices))
+        return method
+
+    return register
+
+
+class Rule(NamedTuple):
+    method: Callable
+    stages: Collection[str]
+    weight: float
+    choices: dict
 
 
 @dataclass
@@ -54,12 +87,10 @@ class Account:
     done: Counter = field(default_factory=Counter)
 
 
-class Round(RuleBasedStateMachine):
+class Walk:
     """Keeps its own account of who is a creator and what they had before them when they signed."""
 
-    @initialize(start=st.sampled_from(["joined", "agreed", "discussion", "gaps", "unwritten"]))
-    def open(self, start):
-        self.savepoint = transaction.savepoint()
+    def __init__(self, start):
         project = studies.make_project(studies.sample_rows(2, SEGMENTS))
         self.documents = list(project.documents.all())
         beta = project.translations.get(name="Beta")
@@ -81,9 +112,13 @@ class Round(RuleBasedStateMachine):
         if start == "joined":
             self.panel.adopt("Both.", 1, [""])
 
-    def teardown(self):
-        if hasattr(self, "savepoint"):
-            transaction.savepoint_rollback(self.savepoint)
+    def step(self, generator):
+        text = self.panel.text
+        stage = text.ending or text.stage
+        weights = [rule.weight if stage in rule.stages else rule.weight / 20 for rule in rules]
+        [rule] = generator.choices(rules, weights)
+        rule.method(self, **{name: generator.choice(options) for name, options in rule.choices.items()})
+        self.holds_after_every_change()
 
     @property
     def account(self):
@@ -131,22 +166,24 @@ class Round(RuleBasedStateMachine):
                 self.panel.write_draft(actor, f"By {person}, {{}}.", joined)
                 drafting.hand_in(self.panel.text, actor)
 
-    @rule(who=groups, joined=st.sampled_from([(), (2,), (2, 3)]))
+    @rule([Stage.DRAFTING], 3, who=GROUPS, joined=[(), (2,), (2, 3)])
     def hand_in(self, who, joined):
         self.last_action = None
         self.hand_in_owed(who, joined)
 
-    @rule(who=people)
+    @rule([Stage.DRAFTING], who=EVERYONE)
     def take_draft_back(self, who):
         self.attempt(drafting.take_back, self.actors[who])
 
     @rule(
-        who=people,
-        wording=wordings,
-        position=positions,
-        following=followings,
-        backers=groups,
-        regrets=st.booleans(),
+        OPEN_STAGES,
+        4,
+        who=EVERYONE,
+        wording=["Red.", "Green.", "Blue."],
+        position=[1, 1, 2, 3],
+        following=FOLLOWINGS,
+        backers=GROUPS,
+        regrets=[True, False, False],
     )
     def propose(self, who, wording, position, following, backers, regrets):
         def propose(_, actor):
@@ -158,10 +195,12 @@ class Round(RuleBasedStateMachine):
                 self.undo_the_last_action()
 
     @rule(
-        who=groups,
-        number=st.integers(1, 2),
-        chosen=st.just({1, 2, 3}) | st.sets(positions, min_size=1),
-        regrets=st.booleans(),
+        [Stage.DISCUSSION],
+        5,
+        who=GROUPS,
+        number=[1, 2],
+        chosen=[[1, 2, 3], [1], [2], [3]],
+        regrets=[True, False, False],
     )
     def take_draft(self, who, number, chosen, regrets):
         for person in who:
@@ -169,24 +208,24 @@ class Round(RuleBasedStateMachine):
         if regrets:
             self.undo_the_last_action()
 
-    @rule(who=groups, index=picks)
+    @rule(OPEN_STAGES, 2, who=GROUPS, index=PICKS)
     def back(self, who, index):
         proposal = self.pick(Proposal.objects.all(), index)
         for person in who:
             self.attempt(proposals.back, self.actors[person], [proposal])
 
-    @rule(who=people, index=picks)
+    @rule(OPEN_STAGES, who=EVERYONE, index=PICKS)
     def object(self, who, index):
         proposal = self.pick(Proposal.objects.all(), index)
         if self.attempt(proposals.object_to, self.actors[who], proposal, f"No, {index}."):
             self.account.done["objected"] += 1
 
-    @rule(who=people, index=picks)
+    @rule(OPEN_STAGES, 2, who=EVERYONE, index=PICKS)
     def retract(self, who, index):
         proposal = self.pick(Proposal.objects.filter(fate=Fate.OPEN), index)
         self.attempt(proposals.retract, self.actors[who], proposal)
 
-    @rule(who=groups, age=st.sampled_from([0, 0, 0, 1]))
+    @rule([Stage.EDITING], 3, who=GROUPS, age=[0, 0, 0, 1])
     def sign(self, who, age):
         for person in who:
             version = self.panel.text.version - age
@@ -195,7 +234,7 @@ class Round(RuleBasedStateMachine):
                 assert (age, person in self.creators) == (0, True)
                 self.account.signed[person] = (version, seen)
 
-    @rule(who=people)
+    @rule([Stage.EDITING, Stage.CONVERGED], who=EVERYONE)
     def unsign(self, who):
         if self.attempt(unsign, self.actors[who]):
             assert self.actors[who].member.pk not in signers(self.panel.text)
@@ -212,14 +251,14 @@ class Round(RuleBasedStateMachine):
             assert self.account.signed[person][1] == self.panel.wordings()
             self.account.signed[person] = (text.version, self.panel.wordings())
 
-    @rule()
+    @rule(OPEN_STAGES, 2)
     def undo_the_last_action(self):
         if self.last_action and self.last_action[0] not in (threads.comment, drafting.take_back):
             _, actor, before = self.last_action
             self.undo_step(actor, decisions_of(self.panel.text, actor.member.pk)[0])
             assert self.decided() == before
 
-    @rule(who=people, index=picks)
+    @rule(OPEN_STAGES, 3, who=EVERYONE, index=PICKS)
     def undo_an_earlier_action(self, who, index):
         if steps := decisions_of(self.panel.text, self.actors[who].member.pk):
             step = steps[index % len(steps)]
@@ -228,14 +267,14 @@ class Round(RuleBasedStateMachine):
             except Refused:
                 assert step.is_built_on
 
-    @rule(who=people, index=picks, resolves=st.booleans())
+    @rule(OPEN_STAGES, who=EVERYONE, index=PICKS, resolves=[True, True, False])
     def talk(self, who, index, resolves):
         if resolves:
             self.attempt(threads.resolve, self.actors[who], self.pick(self.panel.text.threads, index))
         elif self.attempt(threads.comment, self.actors[who], "Hm."):
             self.account.done["commented"] += 1
 
-    @rule(parts=st.dictionaries(people, st.sampled_from(PanelRole), min_size=1, max_size=2))
+    @rule([*Stage, *Ending], parts=SEATINGS)
     def change_panel(self, parts):
         changes = {self.actors[person].member: part for person, part in parts.items()}
         if self.coordinate(change_panel, changes, "A reason."):
@@ -245,19 +284,20 @@ class Round(RuleBasedStateMachine):
                 for person in leaving:
                     account.signed.pop(person, None)
 
-    @rule(change=st.sampled_from(["abandon", "add", "add", "drop"]), index=st.integers(0, 1))
-    def change_documents(self, change, index):
+    @rule([*Stage, *Ending], index=[0, 1])
+    def add_document(self, index):
         document = self.documents[index]
-        if change == "add":
-            self.coordinate(documents.add_documents, [document])
-        elif change == "drop":
-            self.coordinate(documents.drop_documents, [document], "A reason.")
-        else:
-            self.coordinate(documents.abandon, "A reason.")
-        if text := self.panel.round.texts.filter(document=document).first():
-            self.panel.key = text.pk
+        if self.coordinate(documents.add_documents, [document]):
+            self.panel.key = self.panel.round.texts.get(document=document).pk
 
-    @rule(optimal=st.sampled_from([True, True, False]), all_sign_first=st.booleans())
+    @rule([Stage.DRAFTING, *OPEN_STAGES], 0.5, abandons=EITHER)
+    def end(self, abandons):
+        if abandons:
+            self.coordinate(documents.abandon, "A reason.")
+        else:
+            self.coordinate(documents.drop_documents, [self.panel.text.document], "A reason.")
+
+    @rule(OPEN_STAGES, 2, optimal=[True, True, False], all_sign_first=EITHER)
     def publish(self, optimal, all_sign_first):
         if all_sign_first:
             self.sign(EVERYONE, 0)
@@ -288,12 +328,11 @@ class Round(RuleBasedStateMachine):
             names = listed(self.actors[person].member.pseudonym for person in sorted(self.creators))
             assert record["conditions"][2]["evidence"].endswith(f"is signed by {names}.")
 
-    @rule()
+    @rule([Stage.PUBLISHED], 3)
     def reopen(self):
         reached["reopened"] += bool(self.attempt(publishing.reopen, COORDINATOR))
         self.last_action = None
 
-    @invariant()
     def holds_after_every_change(self):
         now = (self.panel.key, HistoryEntry.objects.last().pk)
         if now != self.checked:
@@ -416,7 +455,13 @@ class Round(RuleBasedStateMachine):
 
 
 def test_no_sequence_of_actions_breaks_the_method(db):
-    run_state_machine_as_test(Round, settings=settings(max_examples=40, stateful_step_count=25))
+    for seed in range(WALKS):
+        generator = random.Random(seed)
+        with transaction.atomic():
+            walk = Walk(STARTS[seed % len(STARTS)])
+            for _ in range(STEPS):
+                walk.step(generator)
+            transaction.set_rollback(True)
     outcomes = (
         Kind.ORT,
         Kind.UNCONVERGED,
