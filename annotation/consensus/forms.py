@@ -6,7 +6,7 @@ from django import forms
 from django.db.models import Count, QuerySet
 from django.http import QueryDict
 
-from annotation.consensus.actions.rounds import LONGEST_NAME, RoundPlan
+from annotation.consensus.actions.rounds import LONGEST_NAME, RoundPlan, free_round_name
 from annotation.consensus.models import PanelRole, Round
 from annotation.projects.members.finding import translators
 from annotation.projects.models import Document, Kind, Member, Project, Translation
@@ -49,7 +49,6 @@ class DraftOption(NamedTuple):
 class RoundForm(forms.Form):
     name = forms.CharField(
         label="Name",
-        initial="ORT",
         max_length=LONGEST_NAME,
         help_text="The published translation is called so too.",
     )
@@ -64,7 +63,7 @@ class RoundForm(forms.Form):
     )
 
     def __init__(self, data: Any, project: Project) -> None:
-        super().__init__(data)
+        super().__init__(data, initial={"name": free_round_name(project)})
         self.panel = PanelChoice(data, project)
         self.documents = [
             DocumentOption(document, not self.is_bound or f"document-{document.pk}" in self.data)
@@ -80,6 +79,10 @@ class RoundForm(forms.Form):
             )
             for translation in existing.prefetch_related("authors")
         ]
+
+    @property
+    def has_all_documents(self) -> bool:
+        return all(option.is_chosen for option in self.documents)
 
     def plan(self) -> RoundPlan:
         members = {str(member.pk): member for member in self.panel.parts}

@@ -57,6 +57,8 @@ def test_keys_are_text_while_a_note_is_open_and_each_note_keeps_its_own(site, pa
     panel.propose(other, "The old dog dozes.")
     threads.comment(panel.text, other, "What do you think?", 1)
     page = enter(site, own.member)
+    press(page, "2")
+    expect(page.locator("#remark")).to_contain_text("press again to propose Draft 2")
     select_from(page, "#detail .working", "old", "dog")
     press(page, "b", "2")
     expect(page.locator("#remark")).to_contain_text("while words are selected")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, count
 
 from django.db import transaction
 
@@ -49,13 +50,24 @@ class RoundPlan:
     shows_names: bool = False
 
 
+def _taken_names(project: Project) -> set[str]:
+    names = (
+        project.rounds.order_by()
+        .values_list("name")
+        .union(project.translations.order_by().values_list("name"))
+    )
+    return {name_key(name) for (name,) in names}
+
+
+def free_round_name(project: Project) -> str:
+    taken = _taken_names(project)
+    names = chain(["ORT"], (f"ORT {number}" for number in count(2)))
+    return next(name for name in names if name_key(name) not in taken)
+
+
 def _clean_round_name(project: Project, name: str) -> str:
     name = clean_translation_name(name)
-    taken = [
-        *project.rounds.values_list("name", flat=True),
-        *project.translations.values_list("name", flat=True),
-    ]
-    if len(name) > LONGEST_NAME or name_key(name) in map(name_key, taken):
+    if len(name) > LONGEST_NAME or name_key(name) in _taken_names(project):
         raise Refused(
             f"The result will be called {quoted(name)}. Choose a short name that no translation or round has."
         )

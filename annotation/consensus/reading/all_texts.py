@@ -94,7 +94,8 @@ class MachineOutputReader:
         publications = HistoryEntry.objects.filter(
             round__project=project, action__in=PUBLICATIONS, text__stage=Stage.PUBLISHED
         )
-        self._published_at = dict(publications.values_list("text").annotate(Max("pk")).order_by())
+        last_publications = publications.values_list("text").annotate(Max("pk")).order_by()
+        self._published_at = dict(last_publications) if self._showings else {}
         texts = TranslatedSegment.objects.filter(translation__in=entries.values("translation"))
         in_rounds = texts.annotate(text_id=F("segment__document__round_texts")).filter(text_id__isnull=False)
         self._texts = SortedRows(in_rounds, ["text_id"], ["translation", "segment__position", "text"])

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from django.db.models import Q
+from django.db.models import Q, Value
 
 from annotation.common.errors import Refused
 from annotation.projects.members.standing import Standing, standing_of
@@ -19,12 +19,15 @@ def is_same_task(protocol: str, other: str) -> bool:
     return protocol == other or (protocol in BY_RUBRIC and other in BY_RUBRIC)
 
 
-def _read_on_panels(project: Project) -> list[tuple[int, int]]:
-    """Pairs of a rater and what their round has published, but for advisers whom the round lets rate it."""
+def _acquaintances(project: Project) -> list[tuple[int, int, bool]]:
+    """A rater, a translation, and whether they wrote it or only read it on the panel that made it."""
+    authorships = Translation.authors.through.objects.filter(translation__project=project)
     seats = project.rounds.filter(
         Q(advisers_may_rate=False) | Q(seats__part="creator"), editions__isnull=False
     )
-    return list(seats.values_list("seats__member", "editions__translation"))
+    written = authorships.values_list("member", "translation", Value(True))
+    read = seats.order_by().values_list("seats__member", "editions__translation", Value(False))
+    return list(written.union(read, all=True))
 
 
 class Eligibility:
@@ -42,13 +45,12 @@ class Eligibility:
         ]
         # By rater.
         self.written: dict[int, frozenset[int]] = defaultdict(frozenset)
-        authorships = Translation.authors.through.objects.filter(translation__project=project)
-        for rater, translation in authorships.values_list("member", "translation"):
-            self.written[rater] |= {translation}
-        # By rater, what they have written and what they have read on the panel that made it.
-        self.known = defaultdict(frozenset, self.written)
-        for rater, translation in _read_on_panels(project):
+        # With what they have read on a panel, unless its round lets advisers rate.
+        self.known: dict[int, frozenset[int]] = defaultdict(frozenset)
+        for rater, translation, is_author in _acquaintances(project):
             self.known[rater] |= {translation}
+            if is_author:
+                self.written[rater] |= {translation}
 
     def seen(self, document: int, passage: range, protocol: str) -> dict[int, frozenset[int]]:
         """By rater, the translations of which they have had a text in the passage, for the same task."""

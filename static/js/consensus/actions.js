@@ -4,7 +4,7 @@
  */
 
 import { byId } from "../dom.js";
-import { draftRun } from "./detail.js";
+import { draftRun, unfoldDrafts } from "./detail.js";
 import { NOTICES_SEEN_KEY } from "./field-keys.js";
 import { asProse, positionsIn, segmentsInWords, widened } from "./joins.js";
 import { extentOf, openThreads, wordingsOf } from "./passage.js";
@@ -174,6 +174,9 @@ function stanceActions(roundText, outline, composer) {
         const positions = run.flatMap(positionsIn);
         const body = { label: draft.label, positions };
         return thenGoOn(roundText.act("take-draft", body, `your choice of ${draft.label}`, positions));
+      }
+      if (unfoldDrafts()) {
+        return `This is agreed. Here are its drafts: press again to propose ${draft.label} instead.`;
       }
       const { extent, wordings } = draftRun(roundText, run[0], Number(index));
       const [wording, ...following] = wordings;

@@ -4,7 +4,7 @@ import { byId, counted, make } from "../dom.js";
 import { markedDifferences } from "../text/marks.js";
 import { chip, command, folded } from "./controls.js";
 import { asLines, asProse, divisionInWords, numbers, widened, within } from "./joins.js";
-import { extentOf } from "./passage.js";
+import { extentOf, Passage } from "./passage.js";
 import { departureChips, proposalCard, proposalInRun } from "./proposals.js";
 import { redraw } from "./redraw.js";
 import { termChips } from "./terms.js";
@@ -13,12 +13,13 @@ import { threadList } from "./threads.js";
 /**
  * @import {Extent} from "./joins.js"
  * @import {Outline} from "./outline.js"
- * @import {Passage} from "./passage.js"
- * @import {RoundText, Segment} from "./round-text.js"
+ * @import {RoundText} from "./round-text.js"
  */
 
 /** How long buttons ignore the pointer after the page has moved on by itself. */
 const SETTLING_MS = 400;
+/** The drafts of a longer run would bury its proposals, and no one joins so many. */
+const MOST_SHOWN_TOGETHER = 4;
 
 /**
  * What taking a draft for a passage covers: neither the draft's joins nor the working text's are cut.
@@ -38,7 +39,7 @@ export function draftRun(roundText, passage, index) {
  * @param {Passage} passage
  * @param {number} index Among the drafts.
  */
-function draftCard(roundText, passage, index) {
+function draftCard(roundText, passage, index, { mayTake = true } = {}) {
   const { drafts } = roundText.state;
   const draft = drafts[index];
   const { extent, wordings } = draftRun(roundText, passage, index);
@@ -56,7 +57,7 @@ function draftCard(roundText, passage, index) {
     make("p", { className: "text quotable", ...roundText.page.target }, ...marked),
   );
   if (roundText.mayDecide && !draft.is_machine) {
-    const take = command("Take this", "take", index);
+    const take = mayTake ? command("Take this", "take", index) : "";
     const edit = command("Edit…", "edit", index, "small plain");
     card.append(make("p", { className: "actions" }, take, edit));
   }
@@ -92,24 +93,15 @@ function sources(roundText, passage) {
   const position = Math.min(...extents.map((extent) => extent.position));
   const last = Math.max(...extents.map((extent) => extent.last));
   return within(roundText.state.segments, { position, last }).map((segment) => {
-    const line = sourceLine(roundText, segment, { isNumbered: position < last });
+    const line = make(
+      "p",
+      { className: "text quotable source-text", ...roundText.page.source },
+      segment.source,
+    );
+    if (position < last) line.dataset.number = `${segment.position}`;
     line.classList.toggle("quiet", !passage.segments.includes(segment));
     return line;
   });
-}
-
-/**
- * @param {RoundText} roundText
- * @param {Segment} segment
- */
-function sourceLine(roundText, segment, { isNumbered = true } = {}) {
-  const line = make(
-    "p",
-    { className: "text quotable source-text", ...roundText.page.source },
-    segment.source,
-  );
-  if (isNumbered) line.dataset.number = `${segment.position}`;
-  return line;
 }
 
 /**
@@ -153,6 +145,19 @@ function passageView(roundText, passage) {
 }
 
 /**
+ * What someone needs before them to translate a few neighbouring segments as one.
+ * @param {RoundText} roundText
+ * @param {Passage[]} run
+ */
+function joinableView(roundText, run) {
+  const passage = new Passage(run.flatMap(({ segments }) => segments));
+  const cards = roundText.state.drafts.map((_, index) =>
+    draftCard(roundText, passage, index, { mayTake: false }),
+  );
+  return [...sources(roundText, passage), make("div", { className: "drafts" }, ...cards)];
+}
+
+/**
  * @param {RoundText} roundText
  * @param {Passage[]} run
  */
@@ -172,11 +177,13 @@ function runView(roundText, run) {
   const segments = run.flatMap((passage) => passage.segments);
   const threads = new Map(run.flatMap((passage) => passage.threads).map((thread) => [thread.id, thread]));
   const sharedThreads = [...threads.values()].filter((thread) => thread.last_position);
+  const areNeighbours = segments.every((segment, index) => segment.position === segments[0].position + index);
+  const isJoinable = areNeighbours && segments.length <= MOST_SHOWN_TOGETHER;
   return [
     make("h2", {}, `${segments.length} segments`),
     make("p", { className: "quiet" }, `${undecided.length} of them not agreed yet.`),
     roundText.mayDecide ? make("p", { className: "actions" }, ...commands) : "",
-    ...(backable.length ? [] : segments.map((segment) => sourceLine(roundText, segment))),
+    ...(isJoinable ? joinableView(roundText, run) : []),
     ...backable.map((proposal) => proposalInRun(roundText, proposal)),
     ...threadList(roundText, sharedThreads),
   ];
@@ -190,6 +197,13 @@ function documentView(roundText) {
     threads.length ? "" : make("p", { className: "quiet" }, "No threads yet."),
     ...threadList(roundText, threads),
   ];
+}
+
+/** Unfolds the drafts of an agreed passage. Returns whether they were folded. */
+export function unfoldDrafts() {
+  const fold = document.querySelector('details[data-fold="drafts"]:not([open])');
+  fold?.setAttribute("open", "");
+  return fold !== null;
 }
 
 export class DetailPane {

@@ -114,7 +114,7 @@ function drawSeal(roundText) {
 function undoButton(roundText) {
   const [latest] = roundText.isOpen ? roundText.state.me.decisions : [];
   if (!latest?.can_be_undone || roundText.underWay.length) return [];
-  return [command(`Undo ${latest.description}`, "undo", latest.step, "small plain")];
+  return [command(`Undo ${latest.description}`, "undo", latest.step)];
 }
 
 /**
