@@ -43,6 +43,16 @@ class Panel:
         self.round = rounds.open_round(project, plan, COORDINATOR)
         self.key = self.round.texts.first().pk
 
+    @classmethod
+    def of(cls, round):
+        """For a round that exists already."""
+        panel = cls.__new__(cls)
+        panel.project = round.project
+        panel.round = round
+        panel.creators = [Actor(seat.member) for seat in round.seats.filter(part=PanelRole.CREATOR)]
+        panel.key = round.texts.first().pk
+        return panel
+
     @property
     def text(self):
         return self.round.texts.get(pk=self.key)
