@@ -22,6 +22,7 @@ from scoring.judge.prompts import JudgeTask
 HELP = "Score translations in plain files, a segment per line."
 METRIC_NAMES = ("bleu", "chrf", "chrf++", "ter")
 JUDGE = "judge"
+COMBINATION = "combination"
 
 
 def _add_judge_options(parser: argparse.ArgumentParser) -> None:
@@ -59,11 +60,12 @@ def _parser() -> argparse.ArgumentParser:
         "-m",
         "--metrics",
         type=str.lower,
-        help=f"{', '.join(METRIC_NAMES)}, comet, embedding or judge; default: bleu chrf",
+        help=f"{', '.join(METRIC_NAMES)}, comet, embedding, combination or judge; default: bleu chrf",
         **SEVERAL,
     )
     add("--source", metavar="SRC", help="for comet and the judge")
     add("--target-lang", metavar="L", default="", help="needed for Korean, and for scripts without spaces")
+    add("--combination", metavar="FILE", help="the one that a project has learned and saved")
     add("--sentence", action="store_true", help="a score for each line")
     add_format(parser)
     _add_judge_options(parser)
@@ -149,14 +151,31 @@ def _by_judge(name: str, texts: ScoreInput, options: Namespace) -> MetricScores:
     return MetricScores(by_system, signature, [missing[system] for system in range(len(by_system))])
 
 
+def _by_combination(name: str, texts: ScoreInput, options: Namespace) -> MetricScores:
+    from ortolan.file_commands.score_by_combination import combined_scores, read_combination, reference_order
+
+    model = read_combination(options.combination)
+    rows = sorted({row for row, _ in _pairs(texts)})
+
+    def with_a_reference(lines: list[str]) -> list[str]:
+        return [lines[row] for row in rows]
+
+    references = [
+        with_a_reference(texts.references[place]) for place in reference_order(model, options.references)
+    ]
+    scores = combined_scores(
+        model, with_a_reference(texts.sources), with_a_reference(texts.hypotheses), references
+    )
+    return MetricScores(_averaged(texts, rows, scores.tolist(), by_line=options.sentence), model.signature)
+
+
 def _by_scorer(name: str, texts: ScoreInput, options: Namespace) -> MetricScores:
     from scoring.metrics.scorers import Failed, scorers
 
     scorer = scorers().get(name)
     if scorer is None:
-        raise Refused(
-            f"There is no metric {name}. Choose from {listed([*METRIC_NAMES, *scorers(), JUDGE], 30)}."
-        )
+        known = [*METRIC_NAMES, *scorers(), COMBINATION, JUDGE]
+        raise Refused(f"There is no metric {name}. Choose from {listed(known, 30)}.")
     if lack := scorer.lack():
         raise Refused(f"{scorer.label} cannot be used. {lack}")
     if scorer.needs_source and not options.source:
@@ -191,7 +210,7 @@ def _rows(options: Namespace) -> Iterator[Row]:
     systems = list(dict.fromkeys(options.input))
     texts = _read_input(systems, options)
     results = {}
-    computations = {JUDGE: _by_judge, **dict.fromkeys(METRIC_NAMES, _by_metric)}
+    computations = {JUDGE: _by_judge, COMBINATION: _by_combination, **dict.fromkeys(METRIC_NAMES, _by_metric)}
     for name in dict.fromkeys(options.metrics or ["bleu", "chrf"]):
         compute = computations.get(name, _by_scorer)
         results[name] = compute(name, texts, options)

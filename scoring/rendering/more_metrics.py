@@ -4,6 +4,7 @@ from scoring.errors.terrorcat import VARIANTS
 from scoring.rendering.references.correlations import add_correlations, add_pairs, show_pairs
 from scoring.rendering.sections import Findings, Section, dot, number
 from scoring.reports.more_metrics import conclusions
+from scoring.reports.more_metrics.combination import LearnedCombination
 from scoring.reports.more_metrics.conclusions import feature_label
 from scoring.reports.more_metrics.report import BASELINE, FurtherMetrics, LearnedWeights
 from scoring.reports.questions import METRIC_LABELS, STATISTICS
@@ -58,6 +59,7 @@ def _show_metrics(findings: Findings, section: Section, results: FurtherMetrics,
 
 def _show_weights(findings: Findings, section: Section, weights: LearnedWeights, human: HumanSide) -> None:
     section.sentence = conclusions.on_weights(weights)
+    section.files_command = "ortolan terrorcat score"
     panels = []
     for model in weights.models:
         file_name = f"{section.key}-{model.variant.replace('+', '-plus')}"
@@ -85,6 +87,62 @@ def _show_weights(findings: Findings, section: Section, weights: LearnedWeights,
     )
 
 
+def _show_system_scores(
+    findings: Findings, section: Section, combination: LearnedCombination, human: HumanSide
+) -> None:
+    rows = []
+    for system in combination.systems:
+        findings.add(
+            "combination-systems",
+            system.mean,
+            judgement=human.name,
+            translation=system.name,
+            trained_on=system.is_judged,
+        )
+        rows.append(
+            [
+                system.name,
+                number(system.mean, 1),
+                number(system.mean.n, 0),
+                "Yes" if system.is_judged else "No",
+            ]
+        )
+    header = ["System", "Mean score", "Texts", "Trained on"]
+    is_all_known = all(system.is_judged for system in combination.systems)
+    section.display(
+        "Every system by the saved combination, on the segments that all have",
+        header,
+        rows,
+        folded=is_all_known,
+    )
+
+
+def _show_combination(
+    findings: Findings, section: Section, combination: LearnedCombination, human: HumanSide
+) -> None:
+    section.sentence = conclusions.on_combination(combination, human)
+    section.note = conclusions.on_limits(combination)
+    add_correlations(findings, combination.correlations)
+    add_pairs(findings, combination.pairs)
+    caption = f"Against counted metrics, by {STATISTICS[human.headline]} on the same texts"
+    show_pairs(section, caption, combination.pairs, folded=False)
+    _show_system_scores(findings, section, combination, human)
+    model = combination.model
+    rows = []
+    for feature, influence in sorted(combination.influences.items(), key=lambda entry: -abs(entry[1])):
+        weight = model.weights[feature]
+        findings.add(
+            "combination-weights", judgement=human.name, feature=feature, weight=weight, influence=influence
+        )
+        rows.append([feature, number(weight), number(influence)])
+    section.display(
+        "The weights", ["Feature", "Weight", "Percentiles per standard deviation"], rows, folded=True
+    )
+    section.files.append(section.key)
+    section.files_command = "ortolan score -m combination"
+    findings.settings.setdefault("files", {})[section.key] = model.model_dump()
+
+
 def render_metrics(by_judgement: dict[HumanSide, FurtherMetrics]) -> Findings:
     findings = Findings()
     for place, (human, results) in enumerate(by_judgement.items(), 1):
@@ -92,6 +150,12 @@ def render_metrics(by_judgement: dict[HumanSide, FurtherMetrics]) -> Findings:
             f"more-{place}", "More metrics", "metric-correlations", "reference-pairs", tab=human.tab
         )
         _show_metrics(findings, section, results, human)
+        if results.combination:
+            downloads = "metric-correlations", "combination-systems", "combination-weights"
+            section = findings.section(
+                f"combination-{place}", "A learned combination", *downloads, tab=human.tab
+            )
+            _show_combination(findings, section, results.combination, human)
         if results.weights:
             section = findings.section(
                 f"weights-{place}", "What TerrorCat has learned", "terrorcat-weights", tab=human.tab

@@ -6,7 +6,7 @@ from scoring.reports.plans import conclusions
 from scoring.reports.plans.conclusions import money
 from scoring.reports.plans.report import MeasuredPlan, Plans
 from scoring.reports.questions import METRIC_LABELS, STATISTICS
-from scoring.reports.references.conclusions import DIGITS
+from scoring.reports.references.conclusions import DIGITS, on_ceiling
 from scoring.stats.plan_search import HALVINGS
 from scoring.stats.uncertainty import Estimate
 
@@ -80,7 +80,7 @@ def _show_plans(findings: Findings, section: Section, results: Plans) -> None:
 
 
 def _show_curve(findings: Findings, section: Section, results: Plans) -> None:
-    section.sentence = conclusions.on_ceiling(results)
+    section.sentence = on_ceiling(results.ceiling)
     budgets = list(results.curve)
     statistic = STATISTICS[results.human.headline]
     estimates: dict[str, list[Estimate]] = {

@@ -58,6 +58,8 @@ class Section:
     lacks: list[str] = field(default_factory=list)
     # Names in the settings' `files`, which are offered as JSON.
     files: list[str] = field(default_factory=list)
+    # The command that takes them.
+    files_command: str = ""
 
     def figure(self, kind: str, description: str, panels: Sequence[Row], **options: Any) -> None:
         if panels:

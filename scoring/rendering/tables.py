@@ -222,6 +222,12 @@ CATALOGUE = {
             "judgement metric references feature weight influence",
             "What TerrorCat has learned.",
         ),
+        ("combination-weights", "judgement feature weight influence", "What the combination has learned."),
+        (
+            "combination-systems",
+            f"judgement translation trained_on value {ESTIMATE}",
+            "Each system's mean score by the saved combination, whether people have judged it or not.",
+        ),
     ],
     ReportKind.PLAN: [
         (

@@ -16,6 +16,12 @@ def dense_ranks(values: Floats | Integers) -> Integers:
     return np.unique(values, return_inverse=True)[1].astype(np.int64)
 
 
+def percentiles(values: Floats) -> Floats:
+    """From 0 to 100, with a mean of 50. Equal values share the middle of their ranks."""
+    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return 100 * (counts.cumsum() - counts / 2)[places] / len(values)
+
+
 def weight_batches(weights: Floats) -> Iterator[tuple[slice, Floats]]:
     """A few samples at a time, turned to have a row per cluster, so that inner loops run over samples."""
     for start in range(0, len(weights), SAMPLES_AT_ONCE):

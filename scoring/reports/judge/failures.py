@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from scoring.arrays import Booleans, Floats
 from scoring.reports.judge.workload import Cell
 from scoring.reports.references.correlations import compare_gains
 from scoring.reports.references.trial import Trial
 from scoring.stats.comparison import Comparison
+from scoring.stats.correlation import percentiles
 from scoring.stats.resampling import Clusters
 from scoring.stats.uncertainty import Estimate
 
@@ -32,10 +32,6 @@ class Failures:
     # The agreement with people, by a label for some of the texts.
     by_group: dict[str, Estimate]
     disagreements: list[Disagreement]
-
-
-def _percentiles(scores: Floats) -> Floats:
-    return np.asarray(100 * (pd.Series(scores).rank() - 0.5) / len(scores))
 
 
 def _leanings(trial: Trial, mask: Booleans, judge: Floats, human: Floats) -> dict[str, Comparison]:
@@ -68,8 +64,8 @@ def _groups(trial: Trial, mask: Booleans) -> dict[str, Booleans]:
 def failures_of(trial: Trial, scores: Floats) -> Failures:
     """`scores` are the judge's, by cell, with NaN where it has none."""
     mask = np.isfinite(scores)
-    judge = _percentiles(scores[mask])
-    human = _percentiles(trial.judged(mask).human)
+    judge = percentiles(scores[mask])
+    human = percentiles(trial.judged(mask).human)
     cells = list(map(Cell, trial.translation[mask].tolist(), trial.segment[mask].tolist()))
     gaps = np.abs(judge - human)
     widest = np.argsort(-gaps, kind="stable")[:MOST_DISAGREEMENTS]

@@ -4,10 +4,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from annotation.common.phrasing import listed
+from scoring.reports.figures_in_words import with_interval, written
 from scoring.reports.leaders import MOST_NAMED, one_against_another
+from scoring.reports.more_metrics.combination import LABEL, LearnedCombination
 from scoring.reports.more_metrics.report import BASELINE, FurtherMetrics, LearnedWeights
-from scoring.reports.questions import ERROR_CLASSES, METRIC_LABELS
-from scoring.reports.references.conclusions import DIGITS, as_a_finding, by_agreement
+from scoring.reports.questions import ERROR_CLASSES, METRIC_LABELS, STATISTICS
+from scoring.reports.references.conclusions import (
+    DIGITS,
+    as_a_finding,
+    by_agreement,
+    on_ceiling,
+    scoring_name,
+)
 from scoring.reports.references.correlations import ScoringPair
 from scoring.reports.references.human import HumanSide
 from scoring.stats.comparison import Verdict
@@ -83,4 +91,27 @@ def on_weights(weights: LearnedWeights) -> str:
         f"Trained on {model.comparisons:,} comparisons from {listed(model.trained_on)}, "
         f"against {weights.reference.name}, it counts {listed(costliest) or 'no class'} most "
         "against a translation."
+    )
+
+
+def on_combination(combination: LearnedCombination, human: HumanSide) -> str:
+    """It names the single reference that is hardest to beat, so that no weak one flatters the combination."""
+    *singles, strong = combination.pairs
+    hardest = min(singles, key=lambda pair: (pair.comparison.p is None, pair.comparison.difference or 0))
+    sentences = [
+        f"On documents that it was not trained on, the combination has {STATISTICS[human.headline]} "
+        f"{with_interval(combination.held_out(human.headline))} with {human.label}."
+    ]
+    for pair in (hardest, strong):
+        sentences.append(one_against_another(LABEL, scoring_name(pair.second), pair.comparison, DIGITS))
+    return as_a_finding(sentences, human, [hardest.comparison, strong.comparison])
+
+
+def on_limits(combination: LearnedCombination) -> str:
+    within = combination.held_out("kendall_b_by_segment")
+    return (
+        f"On the data that it was trained on it has {written(combination.where_trained)}, so more "
+        "judgements would hardly take it past that. It may also learn which segments people score highly. "
+        f"Among the texts of one segment its τ is {written(within.value)}. "
+        f"{on_ceiling(combination.ceiling)}"
     )

@@ -1,4 +1,4 @@
-"""TerrorCat, neural metrics and imported scores, beside the four that are counted."""
+"""TerrorCat, neural metrics, imported scores and a learned combination, beside the four that are counted."""
 
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -8,6 +8,7 @@ import numpy as np
 from annotation.jobs.running import JobRun
 from scoring.errors import terrorcat
 from scoring.metrics.scorers import Failed, Scorer, scorers
+from scoring.reports.more_metrics.combination import LearnedCombination, learn_combination, why_not_learnable
 from scoring.reports.more_metrics.outside_scores import imported_scores, stored_scores, triples_of
 from scoring.reports.more_metrics.terrorcat import TerrorCatData, TrainingSets
 from scoring.reports.preferences import preferences_of
@@ -59,6 +60,7 @@ class FurtherMetrics:
     weights: LearnedWeights | None
     # What could not be computed, and why.
     lacks: list[str]
+    combination: LearnedCombination | None = None
 
 
 def _give(trial: Trial, scoring: Scoring, scores: GivenScores) -> None:
@@ -167,13 +169,25 @@ def _compared(trial: Trial, weights: LearnedWeights | None, lacks: list[str]) ->
     )
 
 
+def _with_combination(trial: Trial, results: FurtherMetrics, working: list[Scorer]) -> FurtherMetrics:
+    lack = why_not_learnable(trial)
+    if not lack:
+        try:
+            return replace(results, combination=learn_combination(trial, working))
+        except Failed as failure:
+            lack = f"The learned combination is not here. {failure}"
+    return replace(results, lacks=[*results.lacks, lack])
+
+
 def _side_with_caveats(trial: Trial, results: FurtherMetrics) -> HumanSide:
     pairs = [*results.baseline_pairs, *results.reference_pairs]
-    if not pairs:
+    if not pairs and not results.combination:
         return trial.human.side
+    families = [pairs, results.combination.pairs] if results.combination else [pairs]
+    is_skewed = any(changes_without_severity(trial, family) for family in families)
     return replace(
         trial.human.side,
-        is_skewed_by_raters=changes_without_severity(trial, pairs) or adjusted_order(trial) is not None,
+        is_skewed_by_raters=is_skewed or adjusted_order(trial) is not None,
         has_unlinked_groups=peoples_ranking(trial).has_unlinked_groups,
     )
 
@@ -190,10 +204,12 @@ def analyse_metrics(run: JobRun, study: Study) -> dict[HumanSide, FurtherMetrics
     weights = {trial: _add_terrorcat(trial, training, lacks[trial]) for trial in trials}
     reasons = {scorer.label: _add_scorer(run, scorer, trials) for scorer in scorers().values()}
     scorer_lacks = [f"{label} is not here. {reason}" for label, reason in reasons.items() if reason]
+    working = [scorer for scorer in scorers().values() if not reasons[scorer.label]]
     run.report(0.8, "Correlating")
     results = {}
     for trial in trials:
         _add_imported(trial)
         compared = _compared(trial, weights[trial], lacks[trial] + scorer_lacks)
+        compared = _with_combination(trial, compared, working)
         results[_side_with_caveats(trial, compared)] = compared
     return results

@@ -60,13 +60,3 @@ def on_basis(results: Plans) -> str:
     basis = f"Every plan is measured on the same {texts} of {listed(results.scored)}, in "
     basis += counted(results.documents, "document")
     return f"{basis}, less each rater’s severity." if results.is_without_severity else f"{basis}."
-
-
-def on_ceiling(results: Plans) -> str:
-    ceiling = results.ceiling
-    if ceiling.value is None:
-        return f"The raters’ noise cannot be measured here. {ceiling.note}"
-    return (
-        f"The raters’ own noise sets a ceiling of about {with_interval(ceiling, 2)}: "
-        "a metric that knew each text’s true quality would get no more."
-    )

@@ -10,18 +10,16 @@ from annotation.common.errors import Refused
 from annotation.common.phrasing import listed, quoted
 from annotation.common.sameness import name_key
 from annotation.jobs.running import JobRun
-from scoring.arrays import Booleans
 from scoring.reports.figures_in_words import finite
 from scoring.reports.plan_requests import PlanRequest
 from scoring.reports.plans.offers import offers_in
 from scoring.reports.references.correlations import compare_gains
 from scoring.reports.references.human import HumanScores, HumanSide, judgements_of, without_severity
 from scoring.reports.references.library import Library
-from scoring.reports.references.single_scores import single_scores
+from scoring.reports.references.single_scores import noise_ceiling
 from scoring.reports.references.trial import Trial
 from scoring.reports.study import Study
 from scoring.stats.plan_search import SMALLEST_SHARE, Plan, PlanSearch, SearchResult
-from scoring.stats.rater_noise import kendall_ceiling
 from scoring.stats.standings import Standings
 from scoring.stats.uncertainty import Estimate
 
@@ -139,13 +137,6 @@ def _curve(search: PlanSearch) -> dict[float, MeasuredPlan]:
     return curve
 
 
-def _ceiling(human: HumanScores, mask: Booleans) -> Estimate:
-    single = single_scores(human, mask)
-    if single is None:
-        return Estimate(None, None, None, 0, "Rankings give no ceiling.")
-    return kendall_ceiling(single)
-
-
 def _why_no_plan(search: PlanSearch, budget: float) -> str:
     cheapest = min(search.cost(Plan((place,))) for place in range(len(search.offers)))
     if budget < cheapest * SMALLEST_SHARE:
@@ -181,7 +172,7 @@ def plan_references(run: JobRun, study: Study, request: PlanRequest) -> Plans:
         tried=len(result.plans),
         is_exhaustive=result.is_exhaustive,
         curve=_curve(search),
-        ceiling=_ceiling(human, offered.mask),
+        ceiling=noise_ceiling(human, offered.mask),
         documents=trial.documents_in(offered.mask),
         scored=trial.translations_in(offered.mask),
         left_out=offered.left_out,

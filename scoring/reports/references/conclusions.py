@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from annotation.common.phrasing import counted, listed
-from scoring.reports.figures_in_words import written
+from scoring.reports.figures_in_words import with_interval, written
 from scoring.reports.leaders import MOST_NAMED, one_against_another, who_leads
 from scoring.reports.questions import METRIC_LABELS, STATISTICS
 from scoring.reports.ranking import conclusions as ranking_conclusions
@@ -256,3 +256,12 @@ def on_answer(answer: Answer) -> str:
             verdict = one_against_another(first, second, pair.comparison, DIGITS)
             sentences.append(ON_RAW_SCORES if human.is_skewed_by_raters else verdict)
     return " ".join([*sentences, *_one_rater(human)])
+
+
+def on_ceiling(ceiling: Estimate) -> str:
+    if ceiling.value is None:
+        return f"The raters’ noise cannot be measured here. {ceiling.note}"
+    return (
+        f"The raters’ own noise sets a ceiling of about {with_interval(ceiling, 2)}: "
+        "a metric that knew each text’s true quality would get no more."
+    )

@@ -5,7 +5,8 @@ import pandas as pd
 
 from scoring.arrays import Booleans
 from scoring.reports.references.human import CELL, HumanScores
-from scoring.stats.rater_noise import SingleScores
+from scoring.stats.rater_noise import SingleScores, kendall_ceiling
+from scoring.stats.uncertainty import Estimate
 
 
 def single_scores(human: HumanScores, mask: Booleans) -> SingleScores | None:
@@ -20,3 +21,10 @@ def single_scores(human: HumanScores, mask: Booleans) -> SingleScores | None:
         raters=pd.factorize(rows["rater"])[0].astype(np.int64),
         documents=rows["unit"].to_numpy(np.int64),
     )
+
+
+def noise_ceiling(human: HumanScores, mask: Booleans) -> Estimate:
+    single = single_scores(human, mask)
+    if single is None:
+        return Estimate(None, None, None, 0, "Rankings give no ceiling.")
+    return kendall_ceiling(single)
