@@ -1,6 +1,6 @@
 """Metrics that give one number for a source, a translation and a reference. docs/metrics.md adds one.
 
-This module loads nothing heavy, so that pages can ask what is installed.
+This module loads no model until one scores, so that pages can ask what is installed.
 """
 
 import json

@@ -1,11 +1,12 @@
-"""A value with its uncertainty over documents, and the interval and test that follow from it."""
+"""A value with its uncertainty over documents, and the interval and test that follow from it.
+
+SciPy is imported where it is used, since the pages import these records and must not load it.
+"""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
-
-from scipy.special import stdtr, stdtrit
 
 from scoring.stats.levels import FEWEST_DOCUMENTS, LEVEL
 
@@ -36,6 +37,8 @@ class Measured:
     def interval(self) -> tuple[float, float] | tuple[None, None]:
         if self.value is None or self.standard_error is None:
             return None, None
+        from scipy.special import stdtrit
+
         margin = self.standard_error * float(stdtrit(self.degrees_of_freedom, 1 - LEVEL / 2))
         return self.value - margin, self.value + margin
 
@@ -45,6 +48,8 @@ class Measured:
             return None
         if abs(self.value) < ROUNDING:
             return 1.0
+        from scipy.special import stdtr
+
         t = abs(self.value) / max(self.standard_error, ROUNDING**2)
         return float(2 * stdtr(self.degrees_of_freedom, -t))
 

@@ -16,7 +16,6 @@ from annotation.exchange.formats.bundle import in_file
 from annotation.exchange.formats.decoding import check_size, decode, split_lines
 from annotation.projects.access import ANALYSTS, Access, accesses, project_page
 from annotation.projects.models import Project
-from scoring.metrics.scorers import scorers
 from scoring.rendering.pages.forms import set_choices, several
 from scoring.reports.preferences import (
     CONLLU,
@@ -60,6 +59,9 @@ class PreferencesForm(forms.Form):
     )
 
     def __init__(self, data: Any, files: Any, project: Project, data_sets: list[DataSet]) -> None:
+        # Here, since its package loads NumPy, which no other page needs.
+        from scoring.metrics.scorers import scorers
+
         self.project = project
         self.data_sets = data_sets
         self.stored = preferences_of(project)
