@@ -40,6 +40,7 @@ urlpatterns = [
     path("healthz", health.health, name="health"),
     path("status/", health.status_page, name="status"),
     *annotation.projects.urls.site_urls,
+    *annotation.rating.urls.site_urls,
     path("api/v1/", include(api.api_urls())),
     path("p/<project:slug>/", include(project_urls)),
 ]

@@ -40,3 +40,7 @@ def site_address(request: HttpRequest | None = None) -> str:
 
 def link_address(site: str, token: str) -> str:
     return site + reverse("join", args=[token])
+
+
+def open_link_address(site: str, token: str) -> str:
+    return site + reverse("arrive", args=[token])

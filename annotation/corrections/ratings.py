@@ -136,6 +136,8 @@ class ChangedRatings:
             assignment
             for assignment in self.submitted
             if standing_of[assignment.member_id] == Standing.AVAILABLE
+            # Someone who came by an open link cannot be called back.
+            and not assignment.member.is_participant
             and assignment.pk not in with_own_translation
             and not assignment.document.is_retired
         ]

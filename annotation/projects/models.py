@@ -143,6 +143,10 @@ class Member(models.Model):
     is_left_out = models.BooleanField(default=False)
     # A coordinator has ended their access, until they get a new link. Unlike links, this is archived.
     is_revoked = models.BooleanField(default=False)
+    # They came by an open link, and work in its campaign alone.
+    is_participant = models.BooleanField(default=False, db_default=False)
+    # What a platform or their school calls them. It is as personal as a name.
+    participant_id = models.CharField(max_length=NAME_CHARACTERS, blank=True, default="", db_default="")
     # Names the member's outbox in the browser. An id would recur in another installation at the same address.
     outbox_key = models.UUIDField(default=uuid.uuid4)
 

@@ -14,6 +14,7 @@ from annotation.projects.api_access import ProjectView
 from annotation.projects.models import Expertise
 from annotation.rating.campaigns import api as campaign_api
 from annotation.rating.models import Columns
+from annotation.rating.open_links import api as open_link_api
 from annotation.rating.scope import Scope
 
 FILTERS = {
@@ -90,6 +91,7 @@ class DocumentRatingsView(RatingsView):
 
 project_urls = [
     *campaign_api.project_urls,
+    *open_link_api.project_urls,
     path("ratings/segments/", SegmentRatingsView.as_view(), name="api-segment-ratings"),
     path("ratings/documents/", DocumentRatingsView.as_view(), name="api-document-ratings"),
 ]

@@ -14,5 +14,6 @@ class RatingConfig(AppConfig):
         signals.rubric_changing.connect(receivers.keep_rubric_in_use)
         signals.authors_added.connect(receivers.keep_authors_from_own_work)
         signals.document_retired.connect(receivers.end_work_on_retired)
+        signals.member_anonymised.connect(receivers.forget_participant)
         signals.text_removing.connect(receivers.keep_exercise_whole, sender=Translation)
         late_work_submitting.connect(accept_late_work)

@@ -3,13 +3,23 @@
 import secrets
 from typing import Self
 
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
 from annotation.common.json_lists import ListHolds
 from annotation.common.limits import NAME_CHARACTERS
-from annotation.projects.models import Document, JudgementSet, Member, Project, SeenWordings, Translation
+from annotation.projects.models import (
+    Document,
+    Expertise,
+    JudgementSet,
+    Member,
+    PayUnit,
+    Project,
+    SeenWordings,
+    Translation,
+)
 
 
 class Passage(models.Model):
@@ -392,3 +402,79 @@ class KeptTime(models.Model):
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="kept_time")
     seconds = models.FloatField()
+
+
+# A class of 100 behind one address gets in, mistakes and all.
+JOINS_PER_NETWORK = 150
+COUNT_LIMITS = [MinValueValidator(1), MaxValueValidator(100_000)]
+CODE_CHARACTERS = 50
+
+
+class OpenLink(models.Model):
+    """One address by which many people join a campaign's pool. open_links/forms.py explains the fields."""
+
+    campaign = models.ForeignKey(Campaign, models.RESTRICT, related_name="open_links")
+    name = models.CharField(max_length=NAME_CHARACTERS)
+    # None while it has no address: it was revoked, or came in an archive.
+    token_hash = models.CharField(max_length=64, unique=True, null=True)  # noqa: DJ001
+    places = models.PositiveIntegerField(validators=COUNT_LIMITS)
+    expires_at = models.DateTimeField()
+    joins_per_network = models.PositiveIntegerField(default=JOINS_PER_NETWORK, validators=COUNT_LIMITS)
+    passages = models.PositiveIntegerField(null=True, blank=True, validators=COUNT_LIMITS)
+    consent = models.TextField(blank=True)
+    questions = models.TextField(blank=True)
+    needs_id = models.BooleanField(default=False)
+    practice_percent = models.PositiveSmallIntegerField(
+        null=True, blank=True, validators=[MinValueValidator(1), MaxValueValidator(100)]
+    )
+    failed_checks_to_stop = models.PositiveIntegerField(null=True, blank=True, validators=COUNT_LIMITS)
+    completion_code = models.CharField(max_length=CODE_CHARACTERS, blank=True)
+    stop_code = models.CharField(max_length=CODE_CHARACTERS, blank=True)
+    return_address = models.CharField(max_length=2000, blank=True)
+    # What each new member gets.
+    expertise = models.CharField(max_length=20, choices=Expertise, blank=True)
+    rate = models.DecimalField(
+        max_digits=12, decimal_places=4, null=True, blank=True, validators=[MinValueValidator(0)]
+    )
+    pay_unit = models.CharField(max_length=10, choices=PayUnit, default=PayUnit.HOUR)
+
+
+class Ending(models.TextChoices):
+    FINISHED = "finished", "Finished"
+    FAILED_PRACTICE = "failed-practice", "Failed the practice"
+    FAILED_CHECKS = "failed-checks", "Failed checks"
+
+
+STOPPED = (Ending.FAILED_PRACTICE, Ending.FAILED_CHECKS)
+
+
+class Participant(models.Model):
+    """A member who came by an open link, and holds one of its places."""
+
+    member = models.OneToOneField(Member, models.CASCADE, related_name="participant")
+    link = models.ForeignKey(OpenLink, models.RESTRICT, related_name="participants")
+    joined_at = models.DateTimeField(default=timezone.now)
+    # The text that they agreed to. Empty if none was asked for.
+    consent = models.TextField(blank=True)
+    # By the question's wording.
+    answers = models.JSONField(default=dict)
+    # What a platform calls their submission, by the name of its parameter.
+    submission = models.JSONField(default=dict)
+    ending = models.CharField(max_length=20, choices=Ending, blank=True)
+    ended_at = models.DateTimeField(null=True)
+    code = models.CharField(max_length=CODE_CHARACTERS, blank=True)
+    # A coordinator has let them go on after they were stopped.
+    is_excused = models.BooleanField(default=False)
+
+    @property
+    def is_stopped(self) -> bool:
+        return self.ending in STOPPED
+
+
+class JoinAttempt(models.Model):
+    """Someone's try at an open link. It is kept only for as long as it counts."""
+
+    link = models.ForeignKey(OpenLink, models.CASCADE, related_name="attempts")
+    # A keyed digest, since an address is personal data.
+    network = models.CharField(max_length=64)
+    at = models.DateTimeField(default=timezone.now)

@@ -8,7 +8,7 @@ from annotation.projects.audit_log import log_event
 from annotation.projects.models import Document, Member, Project, Translation
 from annotation.rating.campaigns.new_assignments import give_exercises_due
 from annotation.rating.campaigns.taking_back import end_open_work, remove_unstarted
-from annotation.rating.models import BY_RUBRIC, Assignment, Exercise
+from annotation.rating.models import BY_RUBRIC, Assignment, Exercise, Participant
 
 
 def keep_rubric_in_use(project: Project, **_: Any) -> None:
@@ -37,3 +37,8 @@ def end_work_on_retired(document: Document, actor: str, **_: Any) -> None:
 def keep_exercise_whole(text: Translation, **_: Any) -> None:
     if text.exercises.exists():
         raise Refused(f"{text.name} is shown for practice or in a check. Delete that first.")
+
+
+def forget_participant(member: Member, **_: Any) -> None:
+    """A platform knows whose submission and code these were. What they consented to stays, as proof."""
+    Participant.objects.filter(member=member).update(answers={}, submission={}, code="")

@@ -5,8 +5,14 @@ from annotation.rating.campaigns.deleting_views import delete_work, remove_perso
 from annotation.rating.campaigns.pool import views as pool_views
 from annotation.rating.exercises import views as exercise_views
 from annotation.rating.grid import views as grid_views
+from annotation.rating.open_links import coordinator_views, participant_views
+
+# Under join/, like personal links, so that the log hides its token and any participant id after it.
+site_urls = [path("join/open/<slug:token>/", participant_views.arrive, name="arrive")]
 
 project_urls = [
+    path("work/participation/", participant_views.own_page, name="participation"),
+    path("work/go-on/", participant_views.go_on, name="go-on"),
     path("work/<slug:key>/", grid_views.grid, name="grid"),
     path("work/<slug:key>/values/", grid_views.values, name="values"),
     path("work/<slug:key>/submit/", grid_views.submit, name="submit"),
@@ -31,6 +37,14 @@ project_urls = [
     path("hand-outs/<int:handout_id>/undo/", campaign_views.undo_handout, name="undo-handout"),
     path("people/<int:member_id>/leave-out/", reassigning_views.leave_out, name="leave-out"),
     path("people/<int:member_id>/remove/", remove_person, name="remove-person"),
+    path("open-links/", coordinator_views.all_links, name="open-links"),
+    path("open-links/new/", coordinator_views.create, name="new-open-link"),
+    path("open-links/<int:link_id>/", coordinator_views.watch, name="open-link"),
+    path("open-links/<int:link_id>/change/", coordinator_views.change, name="change-open-link"),
+    path("open-links/<int:link_id>/renew/", coordinator_views.renew, name="renew-open-link"),
+    path("open-links/<int:link_id>/revoke/", coordinator_views.revoke, name="revoke-open-link"),
+    path("open-links/<int:link_id>/delete/", coordinator_views.delete, name="delete-open-link"),
+    path("people/<int:member_id>/excuse/", coordinator_views.excuse, name="excuse-participant"),
     path("exercises/", exercise_views.exercises, name="exercises"),
     path("exercises/<int:exercise_id>/", exercise_views.exercise, name="exercise"),
     path("exercises/<int:exercise_id>/delete/", exercise_views.delete_exercise, name="delete-exercise"),

@@ -23,9 +23,10 @@ from annotation.projects.audit_log import COMMAND, log_event
 from annotation.projects.lifecycle import free_slug
 from annotation.projects.members.links import revoke_links
 from annotation.projects.models import Member, Project, Revocation, User
+from annotation.rating.open_links.saved_links import links_of
 from ortolan.backups import restoring
 from ortolan.backups.automatic import backup_folder
-from ortolan.backups.revoking_again import revoke_for_members
+from ortolan.backups.revoking_again import revoke_for_members, revoke_open_links
 from ortolan.backups.writing import CopiedProject, Manifest, is_kept, write_backup
 
 KEPT_FOR = timedelta(days=30)
@@ -191,7 +192,9 @@ def bring_back(path: Path, actor: str = COMMAND) -> Project:
         # Their password had shut these links out.
         for member in project.members.filter(pk__in=reader.members_without_account):
             revoke_links(member, actor)
-        revoke_for_members(project.members.all(), reader.revocations_since())
+        since = reader.revocations_since()
+        revoke_for_members(project.members.all(), since)
+        revoke_open_links(links_of(project), since)
         restoring.release_jobs(Job.objects.filter(project=project))
         log_event(project, actor, "Brought the project back after it was deleted.")
         log_event(None, actor, f"Brought back the project {project.name}.")

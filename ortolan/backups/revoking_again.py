@@ -15,6 +15,8 @@ from annotation.projects.members.mentions import find_mentions
 from annotation.projects.members.removing_accounts import part_from_account
 from annotation.projects.models import Link, Member, Revocation, Revoked, Token, User
 from annotation.projects.revocations import account_subject, member_subject
+from annotation.rating.models import OpenLink
+from annotation.rating.open_links import saved_links
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,14 @@ def _revoke_links(members: QuerySet[Member], hashes: set[str]) -> list[str]:
         if not has_link(member):
             revoke_links(member)
     return [f"Revoked again: {counted(len(links), 'link')}."] if links else []
+
+
+def revoke_open_links(links: QuerySet[OpenLink], since: list[Revocation]) -> list[str]:
+    hashes = _subjects(since, Revoked.LINK)
+    revoked = [link for link in links if link.token_hash in hashes]
+    for link in revoked:
+        saved_links.revoke_link(link)
+    return [f"Revoked again: {counted(len(revoked), 'open link')}."] if revoked else []
 
 
 def _revoke_tokens(hashes: set[str]) -> list[str]:
@@ -106,6 +116,7 @@ def revoke_again(before: BeforeRestore) -> list[str]:
     Revocation.objects.bulk_create(since)
     return [
         *revoke_for_members(Member.objects.all(), since + before.revoked_links),
+        *revoke_open_links(OpenLink.objects.all(), since),
         *_revoke_tokens(_subjects(since, Revoked.TOKEN)),
         *_replace_passwords(_subjects(since, Revoked.PASSWORD), before.passwords),
     ]

@@ -18,6 +18,8 @@ from annotation.rating.models import AssignmentStatus
 @ensure_csrf_cookie
 def my_work(request: HttpRequest, access: Access) -> HttpResponse:
     member = access.rater
+    if member.is_participant:
+        return redirect("participation", access.project.slug)
     # First, since it lets idle claims lapse.
     pools = [pool_standing(member, campaign) for campaign in pools_for(member)]
     assignments = list(member.assignments.select_related("document", "exercise").order_by("position"))

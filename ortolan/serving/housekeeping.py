@@ -10,6 +10,7 @@ from django.db import Error, connection
 
 from annotation.jobs.child_process import ChildProcess
 from annotation.projects.models import Project
+from annotation.rating.open_links.throttle import forget_old_attempts
 from ortolan.backups import automatic, deleted_projects
 from ortolan.serving.repeated_forms import forget_old_forms
 
@@ -28,6 +29,7 @@ def run_forever() -> NoReturn:
     while True:
         try:
             deleted_projects.erase_expired()
+            forget_old_attempts()
             if automatic.age("daily") >= timedelta(days=1) and Project.objects.exists():
                 # In a process of its own, so that it does not hold up saves.
                 with ChildProcess() as child:

@@ -11,7 +11,7 @@ from annotation.rating.models import Assignment, Column, ProtocolName
 from tests.support import studies
 from tests.support.studies import add_translator, link_client, text_of, url
 from tests.support.urls import ALLOWED, INSIDERS, OUTSIDE_PROJECTS, patterns
-from tests.support.world import OTHERS_WORK, World
+from tests.support.world import OTHERS_WORK, PARTICIPANT_ID, PARTICIPANTS_ANSWER, World
 
 
 @pytest.fixture
@@ -62,7 +62,9 @@ def test_a_coordinator_cannot_reach_our_objects_through_their_own_project(world)
 
 def test_pages_outside_projects_tell_strangers_nothing(world):
     for name in OUTSIDE_PROJECTS:
-        address = reverse(name, args=["0" * 64] * {"setup": 1, "join": 1, "reset": 2}.get(name, 0))
+        address = reverse(
+            name, args=["0" * 64] * {"setup": 1, "join": 1, "arrive": 1, "reset": 2}.get(name, 0)
+        )
         for visitor in ("stranger", "revoked", "outside coordinator"):
             assert "Secret study" not in text_of(world.clients[visitor].get(address, follow=True))
     assert is_turned_away(world.clients["rater"].get(reverse("new-project")))
@@ -140,6 +142,8 @@ def test_researchers_see_pseudonyms_only(world):
     everything = "".join(text_of(client.get(address)) for address in addresses)
     assert world.other.pseudonym in everything
     assert "Sample colleague" not in everything
+    assert PARTICIPANT_ID not in everything
+    assert PARTICIPANTS_ANSWER not in everything
     assert "Sample colleague" in text_of(
         world.clients["coordinator"].get(world.address("download", table="pay"))
     )

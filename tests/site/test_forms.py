@@ -21,13 +21,13 @@ FIELDS = ".//input[not(@type = 'hidden' or @type = 'submit' or @type = 'button')
 DESTRUCTIVE = re.compile(
     r"(?i)delete|remove|erase|anonymise|revoke|reopen|take back|undo|discard|retire|close\b"
 )
-# A panel is told of each new link, in the history of its round.
-ALLOWED_WHILE_CLOSED = {"person: Make a new link"}
+# A panel is told of each new link, in the history of its round. An address can always be ended.
+ALLOWED_WHILE_CLOSED = {"person: Make a new link", "open-link: Revoke"}
 WORK_MODELS = [
     model
     for model in owned_models()
     if model._meta.app_label in ("projects", "rating", "consensus")
-    and model.__name__ not in ("Project", "Member", "Link", "Event", "Digest")
+    and model.__name__ not in ("Project", "Member", "Link", "Event", "Digest", "PoolState")
 ]
 
 

@@ -18,6 +18,7 @@ from annotation.rating.campaigns.pool.drawing import draw
 from scoring.rendering.figure_files import digest
 from scoring.reports.requesting import parts
 from tests.support import studies
+from tests.support.open_links import join, make_link
 from tests.support.panels import Panel
 from tests.support.pools import budget, make_pool
 from tests.support.urls import ALLOWED, OUTSIDE_PROJECTS, project_addresses
@@ -36,7 +37,7 @@ BUDGETS = {
     "report-zip": 210,
 }
 # These need a secret in their address, and read one row.
-BY_TOKEN = {"setup", "join", "reset"}
+BY_TOKEN = {"setup", "join", "arrive", "reset"}
 
 
 class Study:
@@ -55,6 +56,8 @@ class Study:
         self.pool = make_pool(project, budget=budget(500, "money"), aim="best")
         for rater in self.raters * 2:
             studies.rate(draw(rater, self.pool))
+        self.open_link, token = make_link(self.pool, rate=10, questions="Town?")
+        self.participants = [join(token, answer_1="Sampleton") for _ in range(2 * size)]
         for number in range(size):
             self.import_scores(rows, f"scores {number}.csv")
             self.panel = Panel(project, creators=1 + size, documents=2 * size, name=f"ORT {number}")
@@ -99,6 +102,7 @@ class Study:
             "campaign_id": project.campaigns.first().pk,
             "handout_id": project.campaigns.first().handouts.get().pk,
             "exercise_id": self.exercise.pk,
+            "link_id": self.open_link.pk,
             "report_id": report.pk,
             "table_id": project.phrase_tables.create(name="table", size=0, content=b"").pk,
             "part": "quality-1",

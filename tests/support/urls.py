@@ -60,6 +60,11 @@ ALLOWED = {
     **dict.fromkeys(
         ["set-up-judge", "switch-judge-on", "switch-judge-off", "api-judge-previews"], COORDINATOR
     ),
+    **dict.fromkeys(["participation", "go-on"], RATER),
+    **dict.fromkeys(["open-links", "open-link", "new-open-link", "change-open-link"], COORDINATOR),
+    **dict.fromkeys(["renew-open-link", "revoke-open-link", "delete-open-link"], COORDINATOR),
+    **dict.fromkeys(["api-open-links", "api-open-link", "api-open-link-address"], COORDINATOR),
+    "excuse-participant": COORDINATOR,
     "api-project": INSIDERS,
     **dict.fromkeys(["rename-document", "retire-document", "bring-back-document"], COORDINATOR),
     **dict.fromkeys(["correct-segment", "api-corrections"], COORDINATOR),
@@ -78,6 +83,7 @@ OUTSIDE_PROJECTS = {
     "new-project",
     "setup",
     "join",
+    "arrive",
     "sign-in",
     "sign-out",
     "password",

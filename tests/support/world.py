@@ -15,12 +15,14 @@ from annotation.projects.accounts import sign_up
 from annotation.projects.members.links import revoke_links
 from annotation.projects.models import Kind, Role, Translation
 from annotation.rating.campaigns.pool.drawing import draw
-from tests.support import studies
+from tests.support import open_links, studies
 from tests.support.pools import budget, make_pool
 from tests.support.studies import account_client, add_translator, link_client
 from tests.support.urls import project_addresses
 
 OTHERS_WORK = "a remark by the other rater"
+PARTICIPANT_ID = "5f0sampleparticipant"
+PARTICIPANTS_ANSWER = "Volapük"
 
 
 class World:
@@ -83,6 +85,9 @@ class World:
             "table": "quality",
             "extension": "csv",
         }
+        self.open_link, token = open_links.make_link(pool, "Crowd", questions="Native language?")
+        open_links.join(token, PROLIFIC_PID=PARTICIPANT_ID, answer_1=PARTICIPANTS_ANSWER)
+        self.arguments["link_id"] = self.open_link.pk
         self.exceptions = {
             name: {"report_id": project.reports.create(kind=kind, key=kind).pk}
             for name, kind in (("tuning-files", "inputs"), ("oracle-steps", "oracle"))

@@ -26,7 +26,7 @@ PROJECT_FIELDS = (
     "members_ever",
     "is_sample",
 )
-FIELDS_LEFT_BEHIND = {"project_id", "user_id", "outbox_key", "unsent"}
+FIELDS_LEFT_BEHIND = {"project_id", "user_id", "outbox_key", "token_hash", "unsent"}
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,8 @@ PARTS = [
     ArchivePart("campaign-raters", rating.Campaign.raters.through, "campaign__project"),
     ArchivePart("campaign-documents", rating.CampaignDocument, "campaign__project"),
     ArchivePart("handouts", rating.Handout, "campaign__project"),
+    ArchivePart("open-links", rating.OpenLink, "campaign__project"),
+    ArchivePart("participants", rating.Participant, "member__project"),
     ArchivePart("kept-time", rating.KeptTime, "member__project"),
     ArchivePart("exercises", rating.Exercise, "document__project"),
     ArchivePart("exercise-translations", rating.Exercise.translations.through, "translation__project"),

@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.response import TemplateResponse
@@ -36,7 +37,7 @@ def _locked(request: HttpRequest) -> HttpResponse:
     return render(request, "errors/locked.html", status=429)
 
 
-def _wrong_link(request: HttpRequest, template: str) -> HttpResponse:
+def wrong_link(request: HttpRequest, template: str) -> HttpResponse:
     """Right links are never counted with these, so no one's guesses keep others out."""
     if is_over(sign_in_limits.WRONG_LINKS, "wrong link", request.META.get("REMOTE_ADDR")):
         return _locked(request)
@@ -60,7 +61,7 @@ def _sign_up(request: HttpRequest, member: Member | None) -> HttpResponse:
 def setup(request: HttpRequest, token: str) -> HttpResponse:
     expected = sign_up.setup_token()
     if expected is None or not constant_time_compare(token, expected):
-        return _wrong_link(request, "errors/setup_link.html")
+        return wrong_link(request, "errors/setup_link.html")
     return _sign_up(request, None)
 
 
@@ -69,7 +70,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     """A personal link. Fetching it changes nothing, since mail scanners do that."""
     link = find_link(token)
     if link is None or not link.member.roles:
-        return _wrong_link(request, "errors/personal_link.html")
+        return wrong_link(request, "errors/personal_link.html")
     if request.method == "POST" and is_over(sign_in_limits.STARTS_OF_A_LINK, link.token_hash):
         return _locked(request)
     member = link.member
@@ -101,6 +102,9 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 def protect(request: HttpRequest, access: Access) -> HttpResponse:
     """A translator's choice of a password over their link."""
     member = access.rater
+    if member.is_participant:
+        # Or anyone who came across an open link could make an account on this server.
+        raise PermissionDenied
     user = account(request)
     form = AccountForm(request.POST or None, initial={"name": member.name, "username": member.email})
     if request.method == "POST" and not member.user_id:

@@ -57,6 +57,7 @@ def anonymise(
     member.name = member.pseudonym
     member.former_names = []
     member.email = ""
+    member.participant_id = ""
     member.roles = []
     member.is_revoked = False
     member.save()

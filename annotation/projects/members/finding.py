@@ -5,7 +5,9 @@ from annotation.projects.models import Member, Project, Role
 
 
 def translators(project: Project) -> list[Member]:
-    return [member for member in project.members.all() if Role.TRANSLATOR in member.roles]
+    """Those who were invited. Whoever came by an open link is not the coordinator's to give work to."""
+    invited = project.members.filter(is_participant=False)
+    return [member for member in invited if Role.TRANSLATOR in member.roles]
 
 
 def find_member(project: Project, name: str) -> Member | None:

@@ -56,7 +56,7 @@ def _matcher(member: Member, other_spellings: Collection[str]) -> NameMatcher:
     others = set()
     for other in member.project.members.exclude(pk=member.pk):
         others |= {other.name, other.email, *other.former_names} - {other.pseudonym}
-    return NameMatcher(own - {"", member.pseudonym}, others - {""} - own)
+    return NameMatcher(own - {"", member.pseudonym}, others - {""} - own, member.participant_id)
 
 
 def without_labels(member: Member) -> Callable[[str], str]:

@@ -103,7 +103,7 @@ def _whole(phrases: Collection[str]) -> "regex.Pattern[str]":
 
 
 class NameMatcher:
-    def __init__(self, names: Collection[str], others: Collection[str]) -> None:
+    def __init__(self, names: Collection[str], others: Collection[str], participant_id: str = "") -> None:
         """`names` are the person's names and addresses. `others` are other people's, which are left whole."""
         self._own_words = _Words(names)
         self._other_words = _Words([name for name in others if "@" not in name])
@@ -115,6 +115,9 @@ class NameMatcher:
             for part in (name, *name.split())
             if UNSPACED.search(part) and len(part) > 1
         }
+        # An id has no words or endings, so it is found only whole.
+        if len(participant_id) > SHORTEST_STEM:
+            phrases.add(participant_id)
         self._own_phrases = {"".join(_folded(phrase).split()) for phrase in phrases}
         self._phrases = _whole(phrases | {name for name in others if len(WORD.findall(name)) > 1})
         self._word_likeness = cache(self._judge_word)

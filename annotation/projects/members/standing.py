@@ -2,6 +2,7 @@
 
 from django.db import models
 
+from annotation.projects.members.finding import translators
 from annotation.projects.models import Member, Project, Role
 
 
@@ -35,4 +36,4 @@ def standings(project: Project) -> dict[int, Standing]:
 
 
 def available_translators(project: Project) -> list[Member]:
-    return [member for member in project.members.all() if standing_of(member) == Standing.AVAILABLE]
+    return [member for member in translators(project) if standing_of(member) == Standing.AVAILABLE]

@@ -40,9 +40,9 @@ class Eligibility:
         members = project.members.filter(pk=only.pk) if only else project.members.all()
         self.members = {member.pk: member for member in members}
         self.standings = {pk: standing_of(member) for pk, member in self.members.items()}
-        self.available = [
-            rater for rater, standing in self.standings.items() if standing == Standing.AVAILABLE
-        ]
+        # Whoever came by an open link is never among “every translator”. Their pool asks about them alone.
+        considered = [pk for pk, member in self.members.items() if only or not member.is_participant]
+        self.available = [rater for rater in considered if self.standings[rater] == Standing.AVAILABLE]
         # By rater.
         self.written: dict[int, frozenset[int]] = defaultdict(frozenset)
         # With what they have read on a panel, unless its round lets advisers rate.
@@ -66,6 +66,8 @@ class Eligibility:
 
 
 def check_can_work(member: Member) -> None:
+    if member.is_participant:
+        raise Refused(f"{member.name} came by an open link, and gets work from its pool alone.")
     standing = standing_of(Member.objects.get(pk=member.pk))
     if standing != Standing.AVAILABLE:
         raise Refused(f"{member.name} can be given no work: {standing.label.lower()}.")

@@ -102,7 +102,8 @@ class DesignForm(TaskForm, SupplyForm):
         self.all_raters = frozenset(
             member.pk
             for member in project.members.all()
-            if Role.TRANSLATOR in member.roles or member.pk in (self.saved.raters or ())
+            if (Role.TRANSLATOR in member.roles and not member.is_participant)
+            or member.pk in (self.saved.raters or ())
         )
         initial = {
             "name": campaign.name,

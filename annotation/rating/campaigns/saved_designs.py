@@ -185,5 +185,7 @@ def delete_campaign(campaign: Campaign, actor: str = COMMAND) -> None:
     lock_unless_closed(campaign.project)
     if campaign.assignments.exists():
         raise Refused(f"{campaign.name} has assignments, so it stays. Mark it as finished instead.")
+    if campaign.open_links.exists():
+        raise Refused(f"{campaign.name} has an open link. Delete that first.")
     log_event(campaign.project, actor, f"Deleted the campaign {campaign.name}, which had no assignments.")
     campaign.delete()

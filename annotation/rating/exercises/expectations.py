@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from annotation.projects.models import Project
+from django.db.models import QuerySet
+
 from annotation.rating.models import Assignment, AssignmentStatus, Column, Expectation
 from annotation.rating.protocols.spans import is_found, read_spans
 
@@ -23,15 +24,15 @@ def is_met(expectation: Expectation, scores: Mapping[str, float], spans: str | N
     )
 
 
-def expectations_met(project: Project) -> dict[tuple[int, str], list[bool]]:
-    """By member and purpose, whether each expectation in their submitted exercises was met."""
-    expectations = Expectation.objects.filter(exercise__document__project=project).select_related("exercise")
+def expectations_met(work: QuerySet[Assignment]) -> dict[tuple[int, str], list[bool]]:
+    """By member and purpose, whether each expectation was met in the submitted exercises among the work."""
+    expectations = Expectation.objects.filter(exercise__in=work.values("exercise")).select_related("exercise")
     expected = {
         (row.exercise_id, row.position, row.translation_id): row
         for row in expectations
         if row.ranges or row.spans
     }
-    submitted = Assignment.objects.of(project).filter(
+    submitted = work.filter(
         exercise__isnull=False, document__is_retired=False, status=AssignmentStatus.SUBMITTED
     )
     ratings = Column.objects.filter(assignment__in=submitted).countable().ratings()

@@ -208,7 +208,7 @@ def _flags(row: RaterCheck, rows: list[RaterCheck], span: int) -> list[str]:
 def rater_checks(project: Project) -> list[dict[str, Any]]:
     """A `RaterCheck`, as a table row, for everyone who has submitted anything, even if left out."""
     ratings = _ratings(project)
-    met = expectations_met(project)
+    met = expectations_met(Assignment.objects.of(project))
     texts_entered = _texts_entered(project)
     means = ratings[~ratings["left_out"]].groupby("translation")["score"].mean()
     by_rater = dict(list(ratings.groupby("rater")))

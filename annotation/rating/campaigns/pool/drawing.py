@@ -25,7 +25,7 @@ from annotation.rating.campaigns.passages import source_words
 from annotation.rating.campaigns.pool.claims import idle_claims, settle_claims, take_up_again
 from annotation.rating.campaigns.pool.outlook import outlook_of
 from annotation.rating.campaigns.pool.stock import Stock, current_stock, keep_stock, kept_stock
-from annotation.rating.models import Aim, Assignment, AssignmentStatus, Campaign, Purpose
+from annotation.rating.models import Aim, Assignment, AssignmentStatus, Campaign, OpenLink, Purpose
 from scoring.design.priorities import UNKNOWN, priorities
 from scoring.design.screens import Barred, Screen
 
@@ -59,10 +59,13 @@ class _Draw:
 
     @cached_property
     def passages_allowed(self) -> int | None:
-        if self.campaign.most_per_rater is None:
+        most = most_passages(
+            self.campaign, self.member.participant.link if self.member.is_participant else None
+        )
+        if most is None:
             return None
         own = self.member.assignments.filter(campaign=self.campaign, exercise=None)
-        return max(0, self.campaign.most_per_rater - own.filter(submitted_at__isnull=False).count())
+        return max(0, most - own.filter(submitted_at__isnull=False).count())
 
     def _barred(self) -> Barred:
         seen = defaultdict[int, set[int]](set)
@@ -145,7 +148,15 @@ class _Draw:
         return None
 
 
+def most_passages(campaign: Campaign, link: OpenLink | None) -> int | None:
+    """For one rater, without practice and checks."""
+    limits = [campaign.most_per_rater, link.passages if link else None]
+    return min(filter(None, limits), default=None)
+
+
 def is_for(campaign: Campaign, member: Member) -> bool:
+    if member.is_participant:
+        return member.participant.link.campaign_id == campaign.pk
     return campaign.has_all_raters or campaign.raters.filter(pk=member.pk).exists()
 
 
@@ -217,6 +228,11 @@ class PoolStanding(NamedTuple):
     @property
     def can_draw(self) -> bool:
         return not self.obstacle and not self.is_holding
+
+    @property
+    def has_run_out(self) -> bool:
+        """Unlike a pause, this is no reason to wait."""
+        return self.obstacle in (CLOSED, LIMIT_REACHED, NOTHING_LEFT, BUDGET_USED)
 
 
 def pool_standing(member: Member, campaign: Campaign) -> PoolStanding:

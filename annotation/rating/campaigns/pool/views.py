@@ -30,6 +30,9 @@ def pool(request: HttpRequest, access: Access, campaign_id: int) -> HttpResponse
 @require_POST
 def draw(request: HttpRequest, access: Access, campaign_id: int) -> HttpResponse:
     campaign = get_object_or_404(access.project.campaigns, pk=campaign_id)
+    if access.rater.is_participant:
+        # Their own page looks at their practice and checks first.
+        return redirect("participation", access.project.slug)
     with telling_refusals(request):
         return redirect("grid", access.project.slug, drawing.draw(access.rater, campaign).key)
     return redirect("my-work", access.project.slug)

@@ -17,6 +17,7 @@ from tests.support.studies import export, import_file, make_project, table
 STAYS_BEHIND = {
     "SentForm",
     "PoolState",
+    "JoinAttempt",
     "Revocation",
     "User",
     "Token",

@@ -33,6 +33,7 @@ NOT_SEARCHED = {
     "It is erased unasked": """
         Member.name Member.former_names Member.email *.actor HistoryEntry.coordinator
         Upload.choices Upload.outcome Report.* TablePart.* PoolState.outlook
+        Member.participant_id Participant.submission Participant.code
     """,
     "It is the setup of a metric, whose stored answers an edit would lose": """
         Judge.setup Judge.prompt JudgeConsent.order
@@ -42,6 +43,7 @@ NOT_SEARCHED = {
         Member.pseudonym Member.imported_as Member.roles Link.token_hash OutsidePostEdit.editor
         *.key *.scores *.severity *.category Save.sheet Save.writer Expectation.ranges Campaign.typology
         Column.gaps Column.outdated RoundText.differences HistoryEntry.action JudgeReply.outcome
+        OpenLink.token_hash OpenLink.*_code OpenLink.return_address JoinAttempt.network
         Job.kind Job.step Chunk.* Preferences.* ScoreBlock.signature Drawing.digest CampaignDocument.passages
         PoolState.stock
     """,

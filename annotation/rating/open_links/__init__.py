@@ -1,0 +1,1 @@
+"""Open links: one address by which a class or a crowd joins a campaign's pool."""
