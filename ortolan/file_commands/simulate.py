@@ -2,6 +2,7 @@
 
 import argparse
 import random
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -80,6 +81,11 @@ def _scores_by_document(path: str) -> dict[str, dict[int, dict[str, list[float]]
     return scores
 
 
+def _by_number(name: str) -> str:
+    """So that p2 comes before p10: neighbours are alike, and a replay spreads over them."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name)
+
+
 def read_complete_table(path: str) -> CompleteTable:
     """Each document is one passage. Several scores of a text count as their mean."""
     import numpy as np
@@ -89,7 +95,7 @@ def read_complete_table(path: str) -> CompleteTable:
     scores = _scores_by_document(path)
     names = sorted({name for segments in scores.values() for given in segments.values() for name in given})
     passages = []
-    for document, segments in sorted(scores.items()):
+    for document, segments in sorted(scores.items(), key=lambda named: _by_number(named[0])):
         for position, given in segments.items():
             if lacking := [name for name in names if name not in given]:
                 raise Refused(

@@ -10,8 +10,11 @@ from scoring.arrays import Floats
 from scoring.design.priorities import Prospect
 
 FITTING_ROUNDS = 4
-# However alike the translations look, their spread is taken to be at least this share of the noise.
-LEAST_SPREAD = 0.25
+# However alike the translations look, their spread is taken to be at least so many times the noise.
+# More shrinkage would write off a good translation after an unlucky start.
+LEAST_SPREAD = 3
+# The softened scores are less noisy, and the plain ones are what is asked about.
+SOFTENED_SHARE = 0.6
 TINY = 1e-12
 
 
@@ -65,9 +68,11 @@ def estimate(scores: PassageScores, is_judged: NDArray[np.bool_]) -> list[Prospe
     means = scores.means[begun] * judged
     plain = _fit(means, judged, sizes)
     soft = _fit(scores.softened_means[begun] * judged, judged, sizes)
-    # The softened scores order the translations more surely. The passages tell how the two scales compare.
-    scale = plain.passages.std() / soft.passages.std() if soft.passages.std() > TINY else 0
-    effects = soft.translations * scale if scale else plain.translations
+    effects = plain.translations
+    if soft.passages.std() > TINY:
+        # The passages tell how the two scales compare.
+        scale = plain.passages.std() / soft.passages.std()
+        effects = SOFTENED_SHARE * scale * soft.translations + (1 - SOFTENED_SHARE) * effects
 
     judged_segments = sizes @ judged
     variances = (plain.noise_variance + TINY) / np.maximum(judged_segments, TINY)

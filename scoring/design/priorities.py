@@ -8,7 +8,7 @@ from typing import NamedTuple
 # Every translation is judged on so many passages before its estimate is believed.
 FIRST_PASSAGES = 3
 # A translation might still win if it would at so many standard errors above its estimate.
-HOPE = 2.7
+HOPE = 3.0
 # Its place is certain if so many lie between it and each neighbour.
 CERTAINTY = 4.0
 

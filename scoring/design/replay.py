@@ -37,7 +37,7 @@ def passage_scores(passages: Sequence[Floats]) -> PassageScores:
 class _Campaign:
     def __init__(self, scores: PassageScores, aim: str, per_screen: int, generator: random.Random) -> None:
         passage_count, translation_count = scores.means.shape
-        order = walk(range(passage_count), [""] * passage_count, generator)
+        order = walk(range(passage_count), generator)
         self.scores = PassageScores(scores.sizes[order], scores.means[order], scores.softened_means[order])
         self.aim = aim
         self.order_of_ties = generator.sample(range(translation_count), translation_count)

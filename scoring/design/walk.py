@@ -1,24 +1,22 @@
 """The order in which passages are judged, so that any first part of it is a fair sample."""
 
 import random
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import TypeVar
+
+Passage = TypeVar("Passage")
 
 
-def _interleaved(groups: Iterable[list[int]], generator: random.Random) -> list[int]:
-    """Spreads each group evenly over the whole, from a random start."""
-    places = {}
-    for group in groups:
-        start = generator.random()
-        for rank, passage in enumerate(group):
-            places[passage] = (start + rank) / len(group)
-    return sorted(places, key=places.__getitem__)
+def walk(passages: Sequence[Passage], generator: random.Random) -> list[Passage]:
+    """Takes from the two halves in turn, and so on within each half.
 
-
-def walk(documents: Sequence[Hashable], domains: Sequence[Hashable], generator: random.Random) -> list[int]:
-    """Both name each passage's own. Every document and domain comes up in proportion to its passages."""
-    by_domain: dict[Hashable, dict[Hashable, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for passage in generator.sample(range(len(documents)), len(documents)):
-        by_domain[domains[passage]][documents[passage]].append(passage)
-    in_domains = [_interleaved(by_document.values(), generator) for by_document in by_domain.values()]
-    return _interleaved(in_domains, generator)
+    Give the passages by domain and in reading order. Each domain and document is then a stretch of them,
+    and comes up in proportion to its length.
+    """
+    if len(passages) < 2:
+        return list(passages)
+    middle = (len(passages) + generator.randrange(2)) // 2
+    halves = [walk(passages[:middle], generator), walk(passages[middle:], generator)]
+    generator.shuffle(halves)
+    return [passage for turn in zip_longest(*halves) for passage in turn if passage is not None]

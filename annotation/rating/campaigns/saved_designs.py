@@ -30,6 +30,8 @@ from annotation.rating.campaigns.pay import CENT
 from annotation.rating.campaigns.task_checks import check_task
 from annotation.rating.models import BudgetUnit, Campaign, ProtocolName
 
+MOST_RATERS_IN_A_POOL = 100
+
 
 def find_campaign(project: Project, name: str) -> Campaign | None:
     key = name_key(clean_name(name))
@@ -59,6 +61,13 @@ def _check_budget(budget: Budget) -> None:
         raise Refused("A budget has at most two decimals.")
 
 
+def _check_pool(terms: PoolTerms, raters_per_passage: int | None) -> None:
+    if not 0 < terms.hours_to_hold <= MOST_HOURS_TO_HOLD:
+        raise Refused("A passage must be held for more than 0 hours, and for at most a year.")
+    if raters_per_passage is not None and not 1 <= raters_per_passage <= MOST_RATERS_IN_A_POOL:
+        raise Refused(f"In a pool, raters per passage must be between 1 and {MOST_RATERS_IN_A_POOL}.")
+
+
 def _check_passages(design: Design, documents: Documents) -> None:
     if design.passage_words is not None and design.passage_words < FEWEST_PASSAGE_WORDS:
         raise Refused(f"Passages of fewer than {FEWEST_PASSAGE_WORDS} words are too short to be judged.")
@@ -85,8 +94,8 @@ def check_design(campaign: Campaign, design: Design, documents: Documents) -> No
         raise Refused(f"A screen has room for 1 to {MOST_COLUMNS} translations.")
     if design.budget:
         _check_budget(design.budget)
-    if design.pool and not 0 < design.pool.hours_to_hold <= MOST_HOURS_TO_HOLD:
-        raise Refused("A passage must be held for more than 0 hours, and for at most a year.")
+    if design.pool:
+        _check_pool(design.pool, design.raters_per_passage)
     # Those who have left since may have done their part, so a number that was sound stays so.
     is_sound = campaign.pk is not None and campaign.raters_per_passage == design.raters_per_passage
     # A pool may wait for its raters.

@@ -12,7 +12,7 @@ from annotation.rating.protocols.typology import WMT_TYPOLOGY, read_typology
 
 def _check_typology(campaign: Campaign, task: Task, *, has_work: bool) -> None:
     try:
-        typology = read_typology(check_text(task.typology) or WMT_TYPOLOGY)
+        typology = read_typology(task.typology or WMT_TYPOLOGY)
     except Refused as refusal:
         raise Refused(f"In the typology: {refusal}") from None
     if has_work and not typology.includes(PROTOCOLS[campaign.protocol].typology(campaign)):
@@ -36,8 +36,6 @@ def _check_suggestions(campaign: Campaign, task: Task) -> None:
     is_newly_chosen = task.suggesting != campaign.suggesting
     if task.suggesting == Suggesting.POST_EDITS and is_newly_chosen and not _has_post_edits(campaign):
         raise Refused("The project has no submitted or imported post-edits to suggest errors from.")
-    if not 0 <= task.percent_unsuggested < 100:
-        raise Refused("The share without suggestions must be from 0 to 99 percent.")
 
 
 def check_task(campaign: Campaign, design: Design) -> None:
@@ -51,10 +49,13 @@ def check_task(campaign: Campaign, design: Design) -> None:
     if has_work and campaign.suggesting and suggestions != (campaign.suggesting, campaign.suggestion_set_id):
         raise Refused("Work is out, so the suggestions stay: the report compares raters' marks with them.")
     check_text(task.guidelines)
+    check_text(task.typology)
     if PROTOCOLS[task.protocol].has_typology:
         _check_typology(campaign, task, has_work=has_work)
     if task.suggesting:
         _check_suggestions(campaign, task)
+    if not 0 <= task.percent_unsuggested < 100:
+        raise Refused("The share without suggestions must be from 0 to 99 percent.")
     if task.reference_id in design.translations:
         raise Refused("The reference that is shown cannot also be rated: raters would know it.")
     if task.hides_source and task.reference_id is None:

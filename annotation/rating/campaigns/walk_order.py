@@ -13,11 +13,9 @@ def in_walk_order(coverage: Coverage) -> list[PassageCoverage]:
     domains = dict(project.documents.values_list("pk", "domain"))
     passages = [passage for passage in coverage.passages if passage.places]
     whole = list(dict.fromkeys((passage.document, passage.within) for passage in passages))
-    documents = [document for document, _ in whole]
-    order = walk(documents, [domains[document] for document in documents], random.Random(project.pk))
+    whole.sort(key=lambda passage: domains[passage[0]])
     places = {}
-    for place, number in enumerate(order):
-        document, within = whole[number]
+    for place, (document, within) in enumerate(walk(whole, random.Random(project.pk))):
         given = coverage.survey.given.get(document, ())
         begun = [work.pk for work in given if work.passage.start in within and coverage.is_its_work(work)]
         places[document, within] = min(begun, default=math.inf), place
