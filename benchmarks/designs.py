@@ -21,7 +21,7 @@ SHARES = [share / 100 for share in (2, 4, 6, 8, 10, 15, 20, 25, 30, 35, 40, 50, 
 # Our shortfall at these is looked for on Pearmut's curve.
 COMPARED = (0.1, 0.15, 0.2, 0.25, 0.3)
 PER_SCREEN = 3
-RUNS = 200
+RUNS = 500
 COLD_START = 5
 
 Orders = Callable[[random.Random], Iterator[list[int]]]

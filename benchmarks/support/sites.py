@@ -10,14 +10,8 @@ from typing import Any
 from playwright.sync_api import sync_playwright
 
 from tests.support.browsing import CHROMIUM_ARGUMENTS, Browser, chromium_path
+from tests.support.crowds import invite_many
 from tests.support.services import Installation, PostgreSQL, Redis
-
-INVITE_MANY = """
-from annotation.projects.lifecycle import project_called
-from annotation.projects.members.inviting import Person, invite
-people = [Person(f"Sample {{number}}") for number in range({})]
-print(*(token for _, token in invite(project_called("study"), people)))
-"""
 
 
 @contextmanager
@@ -70,6 +64,6 @@ def owner_client() -> Any:
 def hand_out_study(site: Any, table: Path, raters: int = 1, *assign_options: object) -> list[str]:
     """Imports the table as the project `study`, hands it out and returns the raters' links."""
     site.run("import", "study", table, "--source-lang", "en", "--target-lang", "cs")
-    tokens = site.run("shell", "-v0", "-c", INVITE_MANY.format(raters)).split()
+    links: list[str] = invite_many(site, raters)
     site.run("assign", "study", *assign_options)
-    return [f"{site.url}/join/{token}/" for token in tokens]
+    return links

@@ -34,7 +34,7 @@ def passage_scores(passages: Sequence[Floats]) -> PassageScores:
     )
 
 
-class _Campaign:
+class ReplayedCampaign:
     def __init__(self, scores: PassageScores, aim: str, per_screen: int, generator: random.Random) -> None:
         passage_count, translation_count = scores.means.shape
         order = walk(range(passage_count), generator)
@@ -78,7 +78,7 @@ def replay(
     scores: PassageScores, aim: str, per_screen: int, shares: Sequence[float], generator: random.Random
 ) -> Iterator[Outcome]:
     """An outcome for each share of all judgements, in rising order: the stopping points of one campaign."""
-    campaign = _Campaign(scores, aim, per_screen, generator)
+    campaign = ReplayedCampaign(scores, aim, per_screen, generator)
     everything = scores.sizes.sum() * scores.means.shape[1]
     for share in sorted(shares):
         # A share such as 0.3 is a hair below what it stands for.
