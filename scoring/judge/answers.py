@@ -116,7 +116,9 @@ def _spans(typology: Typology, content: str, text: str) -> list[Span]:
         if words:
             start = _place_of(words, text, spans)
             span = span.model_copy(update={"start": start, "end": start + len(words), "text": words})
-        spans.append(span)
+        # The same error at the same place counts once. Omissions have no place to be told apart by.
+        if not words or span not in spans:
+            spans.append(span)
     return spans
 
 

@@ -19,6 +19,8 @@ ESA_SCORE = "score"
 DEFAULT_OPTIONS: JsonObject = {"temperature": 0, "max_tokens": 1000}
 # A scale of up to this many points is offered in halves.
 LONGEST_HALVED_SCALE = 10
+# It ends the list of a model that has begun to repeat itself.
+MOST_ERRORS = 20
 BYTES_PER_TOKEN = 3
 USUAL_ANSWER_TOKENS = 100
 # What a server's chat template may add.
@@ -82,15 +84,16 @@ class JudgeSetup(BaseModel):
             if self.typology.categories:
                 error["category"] = {"type": "string", "enum": list(self.typology.categories)}
             error["severity"] = {"type": "string", "enum": list(self.typology.severities)}
-            properties["errors"] = {"type": "array", "items": _object(error)}
+            properties["errors"] = {"type": "array", "items": _object(error), "maxItems": MOST_ERRORS}
         return _object(properties | dict.fromkeys(self.categories, self._score_schema()))
 
     @cached_property
     def digest(self) -> str:
-        return _sha256(json.dumps([self.model_dump(mode="json"), self.answer_schema], sort_keys=True))
+        """Of the fields alone, so that no later change to this code loses answers that were paid for."""
+        return _sha256(json.dumps(self.model_dump(mode="json"), sort_keys=True))
 
     def signature(self, *, has_reference: bool) -> str:
-        """`prompt` stands for the instructions, the schema and the options."""
+        """`prompt` stands for the instructions, the scale and the options."""
         return (
             f"judge|model:{self.model}|task:{self.task}|nrefs:{int(has_reference)}|prompt:{self.digest[:12]}"
         )

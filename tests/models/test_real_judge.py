@@ -8,6 +8,7 @@ from collections import Counter
 import pytest
 
 from annotation.common.errors import Refused
+from annotation.projects.models import ErrorSpan
 from scoring.rendering.tables import records_of
 from scoring.reports.judge_orders import tokens_spent
 from tests.models.small_gguf import MODEL, write_gguf
@@ -79,6 +80,15 @@ def test_a_project_is_judged(db, task):
     # The server enforces the schema. So small a model may still ramble, or misquote.
     assert outcomes.keys() <= ({"answered"} if task == "rubric" else {"answered", "cut-off", "misquoted"})
     assert previewed(project, **order).settings["texts"] == 0
+
+
+def test_a_span_is_placed_and_stored(db, monkeypatch):
+    monkeypatch.delenv("ORTOLAN_JUDGE_OPTIONS")
+    project = studies.make_project([ROWS[0], ROWS[2]])
+    judged(project, translations=["Hasty"])
+    span = ErrorSpan.objects.filter(judgement__judgement_set__judge__project=project).exclude(start=None)[0]
+    print("Model-labelled:", ROWS[2][3][span.start : span.end], span.severity)
+    assert 0 <= span.start < span.end <= len(ROWS[2][3])
 
 
 def test_a_wrong_key_ends_the_run(db, monkeypatch):

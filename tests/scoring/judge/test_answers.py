@@ -45,6 +45,10 @@ def test_quoted_words_are_placed_in_code_points_whole_and_in_turn():
     assert (assessment.outcome, assessment.score) == (Outcome.ANSWERED, 0)
 
 
+def test_an_error_that_is_repeated_counts_once():
+    assert assessed("mqm", {"errors": [error("saw", category="Other")] * 5}).score == -1
+
+
 def test_mqm_scores_minus_the_penalty():
     errors = [
         error("saw", "major", category="Accuracy/Mistranslation"),
