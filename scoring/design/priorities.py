@@ -21,6 +21,8 @@ class Prospect(NamedTuple):
     error: float
     # Those that the mean rests on.
     passages: int
+    # A live campaign has declared it worse than the leader.
+    is_beaten: bool = False
 
 
 UNKNOWN = Prospect(0, 0, 0)
@@ -45,6 +47,9 @@ def _for_the_order(prospects: Sequence[Prospect], given: Sequence[int]) -> list[
 
 
 def _hope(prospect: Prospect, given: int) -> float:
+    # The budget goes on to rivals that only seem to have lost, or no winner could ever be declared.
+    if prospect.is_beaten:
+        return -math.inf
     if prospect.passages < FIRST_PASSAGES:
         return math.inf
     # Work that is under way will narrow the error. Without this, all who draw at once get the same few.

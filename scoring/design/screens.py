@@ -1,5 +1,6 @@
 """Choosing the next screen: a passage, and the translations that stand side by side on it."""
 
+import math
 import random
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
@@ -78,11 +79,13 @@ class Screens:
         unfinished.sort(key=priorities.__getitem__, reverse=True)
         least_wanted = priorities[unfinished[: self.per_screen][-1]]
         wanted = [key for key in unfinished if priorities[key] >= least_wanted]
+        # Those that are out of the running come up only once the others are done.
+        wanted = [key for key in wanted if priorities[key] > -math.inf] or wanted
 
         first = min(wanted, key=next_passages.__getitem__)
         passage = self._least_seen(first, next_passages[first], barred)
         others = [key for key in unfinished if key != first and self._is_open(key, passage, barred)]
-        companions = [key for key in others if priorities[key] >= least_wanted]
+        companions = [key for key in others if key in wanted]
         size = even_size(1 + len(companions), self.per_screen)
         chosen = self.meetings.fill([first], companions, size)
         # One that is not wanted now is paid for only so that another is not shown alone.

@@ -77,7 +77,12 @@ def _prospects(study: Study, stock: Stock, judged: JudgedScores, ranking: Rankin
         means=means.fillna(0).to_numpy(),
         softened_means=table("softened").fillna(0).to_numpy(),
     )
-    return dict(zip(stock.translations, estimate(passage_scores, means.notna().to_numpy()), strict=True))
+    prospects = estimate(passage_scores, means.notna().to_numpy())
+    beaten = ranking.standings.rivals(ranking.standings.names[0], Verdict.BETTER)
+    return {
+        translation: prospect._replace(is_beaten=study.names[translation] in beaten)
+        for translation, prospect in zip(stock.translations, prospects, strict=True)
+    }
 
 
 def undecided_pairs(ranking: Ranking, aim: str) -> list[tuple[str, str]]:
@@ -154,6 +159,7 @@ def find_outlook(study: Study, campaign: Campaign) -> Outlook | None:
         conclusions=_conclusions(ranking, campaign.aim, unjudged),
         is_aim_met=len(names) > 1 and not undecided and not unjudged,
         open_question=question,
+        other_open_questions=max(0, len(undecided) - 1),
         more_judgements=question and _more_judgements(ranking, question, campaign.aim, stock.per_screen),
     )
 

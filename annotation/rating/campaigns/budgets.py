@@ -27,6 +27,7 @@ from annotation.rating.models import (
 
 # Time is paid as it is worked, so this many times the expected time is set aside until work comes in.
 TIME_RESERVE = 2
+DECIMALS: dict[str, int] = {BudgetUnit.JUDGEMENTS: 0, BudgetUnit.HOURS: 2, BudgetUnit.MONEY: 2}
 
 
 @dataclass(frozen=True)
@@ -63,9 +64,8 @@ def commitment_of(estimate: Estimate) -> Commitment:
 def amount_in_words(amount: Decimal, unit: str, project: Project) -> str:
     if unit == BudgetUnit.JUDGEMENTS:
         return counted(int(amount), "judgement")
-    if unit == BudgetUnit.HOURS:
-        return f"{amount:,.1f} hours"
-    return f"{amount:,.2f} {project.currency}".strip()
+    noun = "hours" if unit == BudgetUnit.HOURS else project.currency
+    return f"{amount:,.{DECIMALS[unit]}f} {noun}".strip()
 
 
 def _judgements_in(assignments: QuerySet[Assignment]) -> int:

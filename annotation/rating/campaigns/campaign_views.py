@@ -100,7 +100,7 @@ def preview(request: HttpRequest, access: Access, campaign_id: int) -> HttpRespo
 def coverage(request: HttpRequest, access: Access, campaign_id: int) -> HttpResponse:
     campaign = get_object_or_404(access.project.campaigns, pk=campaign_id)
     summary = summarise(campaign, Survey(access.project))
-    page = Paginator(summary.passages_short_first, PASSAGES_PER_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(summary.passages_to_show, PASSAGES_PER_PAGE).get_page(request.GET.get("page"))
     handouts = campaign.handouts.annotate(
         given=Count("assignments"),
         unstarted=Count("assignments", filter=Q(assignments__status=AssignmentStatus.ASSIGNED)),

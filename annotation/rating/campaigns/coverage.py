@@ -58,6 +58,10 @@ class PassageCoverage(NamedTuple):
     # The raters that it lacks, summed over its translations.
     short: int
 
+    @property
+    def is_begun(self) -> bool:
+        return any(places.filled for places in self.places.values())
+
     def texts(self, translation: int) -> int:
         return len(self.passage) - len(self.gaps[translation])
 

@@ -104,7 +104,10 @@ class CampaignSummary:
         return self.coverage.short_passages
 
     @property
-    def passages_short_first(self) -> list[PassageCoverage]:
+    def passages_to_show(self) -> list[PassageCoverage]:
+        """Those that fall short come first. A pool is mostly undrawn, so there it is those that are begun."""
+        if self.campaign.is_pool:
+            return sorted(self.coverage.passages, key=lambda passage: not passage.is_begun)
         return sorted(self.coverage.passages, key=lambda passage: not passage.short)
 
     def row(self, passage: PassageCoverage) -> CoverageRow:

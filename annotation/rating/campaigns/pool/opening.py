@@ -113,9 +113,7 @@ class PoolPreview(TriedDesign):
 
     def _comparable_groups(self) -> list[list[int]]:
         """Who will draw what is not known, so any rater is taken to be like any other."""
-        begun = [
-            part for part in self.coverage.passages if any(places.filled for places in part.places.values())
-        ]
+        begun = [part for part in self.coverage.passages if part.is_begun]
         known = self.survey.eligibility.known
         can_be_rated = {
             key

@@ -30,6 +30,7 @@ class Outlook(BaseModel):
     # The comparison that the aim waits for, and about how many more judgements would decide it.
     open_question: tuple[str, str] | None = None
     more_judgements: int | None = None
+    other_open_questions: int = 0
 
 
 def outlook_of(campaign: Campaign) -> Outlook | None:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from annotation.projects.members.standing import available_translators
-from annotation.rating.campaigns.budgets import Ledger, amount_in_words
+from annotation.rating.campaigns.budgets import DECIMALS, Ledger, amount_in_words
 from annotation.rating.campaigns.design import budget_of
 from annotation.rating.campaigns.pay import mean_pay
 from annotation.rating.campaigns.pool.drawing import settled_stock
@@ -57,11 +57,13 @@ class PoolSummary:
     def budget_in_words(self) -> str:
         if self.budget is None:
             return "It has no budget, so raters can draw until nothing is left."
-        amount, spent, set_aside, left = (
-            amount_in_words(part, self.campaign.budget_unit, self.campaign.project)
-            for part in (*self.budget, self.budget.left)
+        unit = self.campaign.budget_unit
+        amount = amount_in_words(self.budget.amount, unit, self.campaign.project)
+        spent, set_aside, left = (
+            f"{part:,.{DECIMALS[unit]}f}"
+            for part in (self.budget.spent, self.budget.set_aside, self.budget.left)
         )
-        return f"Budget: {amount}. Spent: {spent}. Set aside for open work: {set_aside}. Left: {left}."
+        return f"Of the budget of {amount}: {spent} spent, {set_aside} set aside for open work, {left} left."
 
     @cached_property
     def submitted(self) -> int:

@@ -148,6 +148,19 @@ def test_the_page_says_what_is_open_and_what_more_would_cost():
     assert Campaign.objects.get().is_open_pool
 
 
+def test_rivals_that_were_dropped_early_are_judged_again_until_the_winner_can_be_declared():
+    project = many_translations(6, [1] * 60)
+    pool = make_pool(project, aim="best", stops_when_met=True)
+    rater = add_translator(project)
+    score = scores([80, 68, 68, 20, 20, 20], 6)
+    generator = random.Random(1)
+    while Campaign.objects.get().is_open_pool:
+        for _ in range(4):
+            studies.rate(draw(rater, pool, generator), score)
+        studies.analyse(project, "pools")
+    assert pool.assignments.count() <= 36
+
+
 def test_aiming_at_the_best_drops_the_losers_and_stops_once_the_winner_is_clear():
     project = many_translations(6, [1] * 60)
     pool = make_pool(project, aim="best", per_screen=2, stops_when_met=True)
