@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from annotation.projects.models import Project, Save
 from annotation.projects.save_protocol import Value
+from annotation.rating.campaigns.pool.claims import accept_late_work
 from annotation.rating.grid.field_keys import FieldKind, parse_key
 from annotation.rating.grid.sheet import RatingSheet
 from annotation.rating.models import Assignment, AssignmentStatus, Column
@@ -80,6 +81,8 @@ class AssignmentMerge:
                 changes=self.changes,
             )
         if submit and self.assignment.is_open:
+            if self.assignment.is_lapsed:
+                accept_late_work(self.assignment)
             Assignment.objects.filter(pk=self.assignment.pk).update(
                 status=AssignmentStatus.SUBMITTED, submitted_at=timezone.now()
             )

@@ -1,7 +1,8 @@
 """What a campaign has spent and has promised, and whether its budget has room for more."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -12,8 +13,8 @@ from annotation.common.errors import Refused
 from annotation.common.phrasing import counted
 from annotation.projects.models import Member, Project
 from annotation.rating.campaigns.design import Budget
-from annotation.rating.campaigns.estimates import Estimate, Pace
-from annotation.rating.campaigns.passages import source_words
+from annotation.rating.campaigns.estimates import Estimate, Pace, pace_of
+from annotation.rating.campaigns.passages import Documents, source_words
 from annotation.rating.campaigns.pay import pay_at_rate
 from annotation.rating.campaigns.progress import work_in
 from annotation.rating.models import (
@@ -153,3 +154,19 @@ class Ledger:
             judgements=_judgements_in(alone.exclude(IS_PAID)),
             efforts=_still_to_come(alone, self.project, self.pace),
         )
+
+
+@contextmanager
+def keeping_budgets(project: Project) -> Iterator[None]:
+    """Refuses a change that takes a campaign beyond its budget. Needs a transaction, which is then undone."""
+    campaigns = list(project.campaigns.exclude(budget=None))
+    paces = {campaign: pace_of(project, Documents(project), campaign.protocol) for campaign in campaigns}
+
+    def committed(campaign: Campaign) -> Decimal:
+        return Ledger(campaign, paces[campaign]).committed(campaign.budget_unit)
+
+    limits = {campaign: max(campaign.budget or Decimal(0), committed(campaign)) for campaign in campaigns}
+    yield
+    for campaign, limit in limits.items():
+        if committed(campaign) > limit:
+            raise Refused(f"The budget of {campaign.name} has no room for that work. Raise it first.")

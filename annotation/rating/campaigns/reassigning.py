@@ -11,6 +11,7 @@ from annotation.common.phrasing import listed
 from annotation.projects.audit_log import log_event
 from annotation.projects.lifecycle import lock_unless_closed
 from annotation.projects.models import Member
+from annotation.rating.campaigns.budgets import keeping_budgets
 from annotation.rating.campaigns.eligibility import NOTHING, Eligibility, check_can_work, is_same_task
 from annotation.rating.campaigns.given_work import given_work
 from annotation.rating.campaigns.new_assignments import (
@@ -74,9 +75,10 @@ def reassign(assignments: QuerySet[Assignment], successor: Member, actor: str) -
     planned = _for_successor(open_work, successor)
     if not planned:
         raise Refused(f"{successor.name} wrote these translations, or has been given them already.")
-    store_assignments(project, {successor.pk: list(planned.values())})
-    end_open_work(Assignment.objects.filter(pk__in=planned))
-    give_exercises_due(project)
+    with keeping_budgets(project):
+        store_assignments(project, {successor.pk: list(planned.values())})
+        end_open_work(Assignment.objects.filter(pk__in=planned))
+        give_exercises_due(project)
     moved = [assignment for assignment in open_work if assignment.pk in planned]
     documents = listed(dict.fromkeys(assignment.document.name for assignment in moved))
     log_event(project, actor, f"Reassigned {documents} from {moved[0].member.label} to {successor.label}.")

@@ -10,27 +10,14 @@ from annotation.projects.lifecycle import lock_unless_closed
 from annotation.projects.members.standing import Standing, standing_of
 from annotation.projects.models import Project
 from annotation.projects.signals import Data, data_changed
-from annotation.rating.campaigns.budgets import Ledger
+from annotation.rating.campaigns.budgets import keeping_budgets
 from annotation.rating.campaigns.deleting import describe_work, locked_assignment
-from annotation.rating.campaigns.design import budget_of
 from annotation.rating.campaigns.eligibility import check_may_resume
-from annotation.rating.campaigns.estimates import pace_of
-from annotation.rating.campaigns.passages import Documents
 from annotation.rating.grid.field_keys import parse_key
 from annotation.rating.grid.sheet import RatingSheet
 from annotation.rating.models import Assignment, AssignmentStatus
 
 CAN_SIGN_IN = (Standing.AVAILABLE, Standing.LEFT_OUT)
-
-
-def _check_budget(assignment: Assignment) -> None:
-    campaign = assignment.campaign
-    if campaign is None or campaign.budget is None:
-        return
-    project = campaign.project
-    ledger = Ledger(campaign, pace_of(project, Documents(project), campaign.protocol))
-    if not ledger.has_room(budget_of(campaign), ledger.to_resume(assignment)):
-        raise Refused(f"The budget of {campaign.name} has no room for that work. Raise it first.")
 
 
 @transaction.atomic
@@ -48,14 +35,13 @@ def reopen(assignment: Assignment, actor: str) -> None:
     check_may_resume(assignment)
     if assignment.is_open:
         return
-    if assignment.status == AssignmentStatus.WITHDRAWN:
-        _check_budget(assignment)
     if assignment.status == AssignmentStatus.SUBMITTED and assignment.submitted_at is None:
         assignment.submitted_at = timezone.now()
     assignment.status = AssignmentStatus.STARTED
     assignment.is_lapsed = False
     assignment.claimed_at = None
-    assignment.save(update_fields=["status", "submitted_at", "is_lapsed", "claimed_at"])
+    with keeping_budgets(project):
+        assignment.save(update_fields=["status", "submitted_at", "is_lapsed", "claimed_at"])
     log_event(project, actor, f"Reopened {describe_work(assignment)}.")
     data_changed.send(Project, project=project, what=[Data.RATINGS])
 

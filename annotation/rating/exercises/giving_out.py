@@ -10,6 +10,7 @@ from annotation.common.errors import Refused
 from annotation.common.phrasing import counted
 from annotation.projects.audit_log import COMMAND, log_event
 from annotation.projects.lifecycle import lock_unless_closed
+from annotation.rating.campaigns.budgets import keeping_budgets
 from annotation.rating.campaigns.new_assignments import (
     PlannedAssignment,
     PlannedColumn,
@@ -111,5 +112,6 @@ def give_exercise(exercise: Exercise, actor: str = COMMAND) -> GivenOut:
         log_event(
             project, actor, " ".join([f"Gave out {describe_exercise(exercise)}.", *displaced.sentences])
         )
-    created = give_exercises_due(project)
+    with keeping_budgets(project):
+        created = give_exercises_due(project)
     return GivenOut(sum(assignment.exercise_id == exercise.pk for assignment in created), displaced)

@@ -140,10 +140,12 @@ class _Draw:
         """The rater's lapsed claim, if it can go on without anything being paid for twice."""
         lapsed = self.member.assignments.open().filter(campaign=self.campaign, is_lapsed=True)
         budget = budget_of(self.campaign)
-        for assignment in lapsed if self.passages_allowed != 0 else ():
-            if self.has_free_place(assignment) and self.ledger.has_room(
-                budget, self.ledger.to_resume(assignment)
-            ):
+        for assignment in lapsed:
+            # Practice and checks are no one else's to draw.
+            is_free = assignment.exercise_id or (
+                self.passages_allowed != 0 and self.has_free_place(assignment)
+            )
+            if is_free and self.ledger.has_room(budget, self.ledger.to_resume(assignment)):
                 return assignment
         return None
 

@@ -11,6 +11,7 @@ from annotation.projects.texts.authors import add_authors
 from annotation.rating.campaigns.budgets import Ledger
 from annotation.rating.campaigns.pool.drawing import draw, pool_standing
 from annotation.rating.campaigns.pool.stock import kept_stock, take_stock
+from annotation.rating.campaigns.reassigning import reassign
 from annotation.rating.campaigns.reopening import reopen
 from annotation.rating.campaigns.saved_designs import save_campaign, set_finished
 from annotation.rating.campaigns.taking_back import take_back
@@ -155,6 +156,28 @@ def test_withdrawn_work_is_not_reopened_beyond_the_budget():
     draw(second, pool)
     with pytest.raises(Refused, match="has no room"):
         reopen(work, "Sample")
+
+
+def test_work_is_not_reassigned_to_someone_whom_the_budget_cannot_pay():
+    project = many_translations(2, [1])
+    pool = make_pool(project, budget=budget(5, "money"))
+    cheap, dear = (add_translator(project, rate=Decimal(rate), pay_unit="document") for rate in (2, 9))
+    work = draw(cheap, pool)
+    with pytest.raises(Refused, match="has no room"):
+        reassign(cheap.assignments.all(), dear, "Sample")
+    assert list(Assignment.objects.all()) == [work]
+
+
+def test_practice_that_has_lain_idle_still_comes_first():
+    project = many_translations(2)
+    studies.add_exercise(project.documents.first(), "practice", range(1, 3), list(project.translations.all()))
+    pool = make_pool(project, protocol="grid")
+    rater, other = translators(project, 2)
+    practice = draw(rater, pool)
+    let_hours_pass(30)
+    draw(other, pool)
+    assert Assignment.objects.get(pk=practice.pk).is_lapsed
+    assert draw(rater, pool) == practice
 
 
 class TestAnAbandonedClaim:

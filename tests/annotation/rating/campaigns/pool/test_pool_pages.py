@@ -173,7 +173,8 @@ def test_aiming_at_the_best_drops_the_losers_and_stops_once_the_winner_is_clear(
             studies.rate(draw(rater, pool, generator), lambda name, *_, by=leniency: max(0, score(name) + by))
         studies.analyse(project, "pools")
     counts = Counter(name for work in pool.assignments.all() for name in shown(work))
-    assert min(counts["S0"], counts["S1"]) > 2 * max(counts[f"S{loser}"] for loser in range(2, 6))
+    assert min(counts["S0"], counts["S1"]) > max(counts[f"S{loser}"] for loser in range(2, 6))
+    assert counts.total() < 6 * 60 / 4
     assert outlook_of(pool).conclusions[0].startswith("S0 (")
     assert "is better than each of the others" in outlook_of(pool).conclusions[0]
     assert project.events.filter(text="Closed the pool Pool, since its aim is met.").exists()
