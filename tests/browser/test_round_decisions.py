@@ -134,7 +134,7 @@ def test_two_selected_segments_are_proposed_as_one_and_separated_again(site, pan
     page.locator("#wording").fill("The tired old dog sleeps.")
     page.locator("#note").fill("One thought.")
     press(page, "Control+Enter")
-    expect(page.locator("#composer")).to_be_hidden()
+    expect(page.locator(".proposal:visible")).to_contain_text("Segments 1–2 as one")
     proposals.back(panel.text, other, panel.open_proposals())
     expect(page.locator("#detail h2")).to_have_text("Segments 1–2, as one")
 

@@ -20,6 +20,19 @@ def _reading(run: Run) -> _Reading:
     return _Reading(run.position, tuple(map(comparable, run.wordings)))
 
 
+def _same_in_all(text: RoundText, drafts: Iterable[DraftOrOutput], agreed: Collection[int]) -> list[Run]:
+    texts = [draft.wordings for draft in drafts]
+    # Drafts that read the same have the same words, which is known already.
+    with_same_words = [position for position in text.positions if text.differences[position - 1] == 0]
+    runs = []
+    for positions in whole_ranges(with_same_words, *texts):
+        first, *others = (Run.cut_from(wordings, positions) for wordings in texts)
+        is_agreed = any(position in agreed for position in positions)
+        if not is_agreed and all(_reading(other) == _reading(first) for other in others):
+            runs.append(first)
+    return runs
+
+
 def identical_runs(
     text: RoundText, member_id: int, drafts: Iterable[DraftOrOutput], agreed: Collection[int]
 ) -> list[Run]:
@@ -27,21 +40,12 @@ def identical_runs(
 
     One that has been proposed is given in the proposal's own spacing, so that it is backed and not rivalled.
     """
-    texts = [draft.wordings for draft in drafts]
-    open_proposals = text.proposals.filter(fate=Fate.OPEN)
-    answered_ids = set(
-        Stance.objects.filter(proposal__in=open_proposals, member=member_id).values_list(
-            "proposal", flat=True
-        )
-    )
-    proposed = {_reading(proposal.run): proposal.run for proposal in open_proposals}
-    answered = {_reading(proposal.run) for proposal in open_proposals if proposal.pk in answered_ids}
-    runs = []
-    for positions in whole_ranges(text.positions, *texts):
-        if any(position in agreed for position in positions):
-            continue
-        first, *others = (Run.cut_from(wordings, positions) for wordings in texts)
-        reading = _reading(first)
-        if reading not in answered and all(_reading(other) == reading for other in others):
-            runs.append(proposed.get(reading, first))
-    return runs
+    runs = _same_in_all(text, drafts, agreed)
+    if not runs:
+        return []
+    rivals = text.proposals.filter(fate=Fate.OPEN, position__in=[run.position for run in runs])
+    stances = Stance.objects.filter(proposal__in=rivals, member=member_id)
+    answered_ids = set(stances.values_list("proposal", flat=True))
+    proposed = {_reading(proposal.run): proposal.run for proposal in rivals}
+    answered = {_reading(proposal.run) for proposal in rivals if proposal.pk in answered_ids}
+    return [proposed.get(_reading(run), run) for run in runs if _reading(run) not in answered]

@@ -107,9 +107,12 @@ class _LaterSteps:
         return has_begun_editing or bool(self.actions & {*SIGNINGS, "editing"})
 
 
-def _steps_newest_first(text: RoundText) -> Iterator[Step]:
+def _steps_newest_first(text: RoundText, member_id: int) -> Iterator[Step]:
     """Back to the last turning point, without undone steps and their undoings."""
-    entries = text.round.history.filter(Q(text=text) | Q(text=None)).order_by("-id")
+    # Comments are most of a history, and build on nothing but the resolving of their thread.
+    resolved = text.history.filter(action="resolved", member=member_id).values("thread")
+    may_matter = ~Q(action="commented") | Q(thread__in=resolved)
+    entries = text.round.history.filter(Q(text=text) | Q(text=None), may_matter).order_by("-id")
     rows = map(StepEntry._make, entries.values_list(*StepEntry._fields))
     undone = set()
     for number, newest_first in groupby(rows, attrgetter("step")):
@@ -126,7 +129,7 @@ def decisions_of(text: RoundText, member_id: int) -> list[Step]:
     """Newest first."""
     later = _LaterSteps()
     decisions = []
-    for step in _steps_newest_first(text):
+    for step in _steps_newest_first(text, member_id):
         if step.number and step.member_id == member_id and step.entries[0].action in DECISIONS:
             step.is_built_on = later.build_on(step)
             decisions.append(step)

@@ -1,6 +1,7 @@
 """Tables of consensus rounds. They hold pseudonyms, and nothing of a draft that is sealed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from django.db.models import QuerySet
 
@@ -65,24 +66,7 @@ def consensus_texts(selection: Selection) -> Iterator[Row]:
             ]
 
 
-def consensus_history(selection: Selection) -> Iterator[Row]:
-    yield [
-        "round",
-        "document",
-        "segment",
-        "time",
-        "action",
-        "actor",
-        "subject",
-        "version",
-        "proposal",
-        "text",
-        "thread",
-        "quote",
-        "translation",
-        "note",
-        "last_segment",
-    ]
+def _history_entries(selection: Selection) -> Iterator[Mapping[str, Any]]:
     rows = HistoryEntry.objects.filter(round__in=_rounds(selection)).values(
         "round__name",
         "text__document__name",
@@ -102,7 +86,28 @@ def consensus_history(selection: Selection) -> Iterator[Row]:
         "note",
         "last_position",
     )
-    for entry in rows.iterator():
+    return rows.iterator()
+
+
+def consensus_history(selection: Selection) -> Iterator[Row]:
+    yield [
+        "round",
+        "document",
+        "segment",
+        "time",
+        "action",
+        "actor",
+        "subject",
+        "version",
+        "proposal",
+        "text",
+        "thread",
+        "quote",
+        "translation",
+        "note",
+        "last_segment",
+    ]
+    for entry in _history_entries(selection):
         proposed = [entry["proposal__wording"], *(entry["proposal__following"] or ())]
         yield [
             entry["round__name"],

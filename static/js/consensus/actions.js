@@ -45,7 +45,15 @@ export function readerActions(roundText, outline, composer) {
     continueNote: (prefix) => composer.continueWith(prefix),
     later: () => composer.close(),
     discard: () => composer.discard(),
-    send: () => composer.send(),
+    async send() {
+      const { extent } = outline;
+      const isProposal = composer.note?.purpose.kind === "propose";
+      const refusal = await composer.send();
+      // A run does not show one's own proposal for it, but its first segment does.
+      const isStillHere = !composer.note && outline.extent.position === extent.position;
+      if (isProposal && !refusal && isStillHere) outline.select(extent.position);
+      return refusal;
+    },
     async takeDraftBack() {
       const refusal = await roundText.act("take-draft-back", {}, "your request");
       if (!refusal) location.assign(roundText.page.draftPage);

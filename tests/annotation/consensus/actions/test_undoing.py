@@ -86,3 +86,8 @@ def test_an_adviser_undoes_resolving_their_thread(panel):
     assert panel.text.stage == Stage.CONVERGED
     panel.undo(panel.adviser)
     assert panel.text.stage == Stage.EDITING
+    thread = panel.text.threads.get().pk
+    threads.resolve(panel.text, panel.adviser, thread)
+    threads.comment(panel.text, panel.creators[0], "One more thing.", thread=thread)
+    with pytest.raises(Refused, match="too late"):
+        panel.undo(panel.adviser)
