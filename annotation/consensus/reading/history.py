@@ -5,7 +5,15 @@ from typing import TypedDict
 from django.db.models import Q
 
 from annotation.consensus.joins import JOINED, positions_between, segments_in_words
-from annotation.consensus.models import AT_OPENING, PUBLICATIONS, SIGNINGS, HistoryEntry, RoundText, Stage
+from annotation.consensus.models import (
+    AT_OPENING,
+    PUBLICATIONS,
+    SIGNINGS,
+    Ending,
+    HistoryEntry,
+    RoundText,
+    Stage,
+)
 from annotation.consensus.reading.sealed_drafts import machine_outputs_of
 from annotation.consensus.reading.viewers import Viewer
 
@@ -127,12 +135,14 @@ def _notice(entry: HistoryEntry, viewer: Viewer) -> Notice:
 def notices(viewer: Viewer, text: RoundText | None = None) -> list[Notice]:
     """Newest first, and without the seating that the round opened with.
 
-    With a text, machine output is told of only if it stands beside that text.
+    With a text, they tell of its being dropped, and only of machine output that stands beside it.
     """
     of_round = Q(text=None, action__in=NOTICES) & ~Q(note=AT_OPENING)
     of_sources = Q(action="source-corrected") & ~Q(text__stage=Stage.PUBLISHED)
-    entries = viewer.round.history.filter(of_round | of_sources).order_by("-id")
+    wanted = of_round | of_sources
     if text:
         outputs = [output.translation for output in machine_outputs_of(text)]
-        entries = entries.filter(~Q(action="machine-shown") | Q(translation__in=outputs))
+        wanted &= ~Q(action="machine-shown") | Q(translation__in=outputs)
+        wanted |= Q(text=text, action__in=[*Ending.values, "brought-back"])
+    entries = viewer.round.history.filter(wanted).order_by("-id")
     return [_notice(entry, viewer) for entry in entries.select_related("translation", "text__document")]
