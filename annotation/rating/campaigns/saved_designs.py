@@ -30,7 +30,7 @@ from annotation.rating.campaigns.pay import CENT
 from annotation.rating.campaigns.task_checks import check_task
 from annotation.rating.models import BudgetUnit, Campaign, ProtocolName
 
-MOST_RATERS_IN_A_POOL = 100
+MOST_RATERS_IN_A_POOL = 1000
 
 
 def find_campaign(project: Project, name: str) -> Campaign | None:

@@ -94,7 +94,7 @@ def test_the_command_opens_a_pool_and_changes_only_what_it_is_given():
         (["--pool", "--budget", "0"], "more than 0"),
         (["--pool", "--budget", "nan"], "more than 0"),
         (["--pool", "--budget", "0.3"], "whole number"),
-        (["--pool", "--raters-per-document", "2000000000"], "between 1 and 100"),
+        (["--pool", "--raters-per-document", "2000000000"], "between 1 and 1000"),
         (["--pool", "--unsuggested", "2000000000"], "from 0 to 99"),
         (["--pool", "--hours-to-hold", "0"], "more than 0 hours"),
     ],
