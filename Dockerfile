@@ -15,7 +15,9 @@ RUN apt-get update \
 COPY requirements.txt /source/
 RUN pip install -r /source/requirements.txt
 COPY . /source
-RUN pip install --no-deps /source \
+# The Japanese and Korean tokenisers, by default.
+ARG EXTRAS=ja,ko
+RUN pip install -r /source/requirements.txt "/source[$EXTRAS]" \
     && useradd --uid 10001 --home-dir /data ortolan \
     && install -d -o ortolan -g ortolan -m 700 /data
 

@@ -1,7 +1,10 @@
 # A team's server. docs/running.md says what goes into .env; nothing secret has a default.
 
 x-ortolan: &ortolan
-  build: .
+  build:
+    context: .
+    args:
+      EXTRAS: ${ORTOLAN_EXTRAS:-ja,ko}
   init: true
   restart: unless-stopped
   environment:
@@ -13,6 +16,10 @@ x-ortolan: &ortolan
     ORTOLAN_PROXY: "*"
     EMAIL_URL: ${EMAIL_URL:-}
     EMAIL_FROM: ${EMAIL_FROM:-}
+    ORTOLAN_LOG_LEVEL: ${ORTOLAN_LOG_LEVEL:-INFO}
+    ORTOLAN_COMET: ${ORTOLAN_COMET:-}
+    ORTOLAN_EMBEDDINGS: ${ORTOLAN_EMBEDDINGS:-}
+    ORTOLAN_METRICS: ${ORTOLAN_METRICS:-}
     ORTOLAN_JUDGE_URL: ${ORTOLAN_JUDGE_URL:-}
     ORTOLAN_JUDGE_MODEL: ${ORTOLAN_JUDGE_MODEL:-}
     ORTOLAN_JUDGE_KEY: ${ORTOLAN_JUDGE_KEY:-}

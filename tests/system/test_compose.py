@@ -54,6 +54,20 @@ def test_only_the_proxy_is_published_and_migrations_come_first():
     assert "\nUSER ortolan\n" in (services.CHECKOUT / "Dockerfile").read_text()
 
 
+def test_every_documented_setting_reaches_the_containers():
+    manual = "".join((services.CHECKOUT / "docs" / page).read_text() for page in ("running.md", "judge.md"))
+    first_cells = " ".join(re.findall(r"^\| (`[A-Z].*?) \|", manual, re.MULTILINE))
+    set_by_compose = {"ORTOLAN_DATA_DIR", "ORTOLAN_URL", "ORTOLAN_PROXY", "DATABASE_URL", "REDIS_URL"}
+    settings = dict.fromkeys(set(re.findall(r"`([A-Z_]+)`", first_cells)) - set_by_compose, "chosen")
+    found = yaml.safe_load(compose_config(ORTOLAN_DOMAIN="localhost", **SECRETS | settings).stdout)[
+        "services"
+    ]
+    assert {"ORTOLAN_LOG_LEVEL", "ORTOLAN_COMET", "ORTOLAN_JUDGE_CAP"} <= settings.keys()
+    for name in ("web", "worker"):
+        assert settings.items() <= found[name]["environment"].items()
+        assert found[name]["build"]["args"] == {"EXTRAS": "ja,ko"}
+
+
 class Stack:
     """Only hosts, ports and folders differ from the containers'. No two services share a folder."""
 
