@@ -21,6 +21,7 @@ from django.urls import reverse
 from annotation.common.errors import Refused
 from annotation.jobs.child_process import prepare
 from ortolan import installation
+from ortolan.serving.connections import connection_limit, make_room_when_full
 from ortolan.serving.threads import THREADS, StandIns
 
 logger = logging.getLogger(__name__)
@@ -67,7 +68,7 @@ def _answer_requests(listener: socket.socket) -> None:
         application,
         sockets=[listener],
         threads=THREADS,
-        connection_limit=5000,
+        connection_limit=connection_limit(),
         asyncore_use_poll=True,
         max_request_body_size=settings.MAX_REQUEST_BYTES,
         ident="Ortolan",
@@ -75,6 +76,7 @@ def _answer_requests(listener: socket.socket) -> None:
         url_scheme="https" if settings.SECURE_SSL_REDIRECT else "http",
         **(proxy_options if settings.PROXY else {}),
     )
+    make_room_when_full(server)
     from annotation.jobs import waiting
 
     waiting.stand_in = StandIns(server.task_dispatcher).for_this_thread
