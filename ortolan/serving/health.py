@@ -10,7 +10,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.db import Error, connection
-from django.db.models import Min
+from django.db.models import Min, Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import filesizeformat
@@ -24,11 +24,14 @@ from annotation.common.phrasing import counted
 from annotation.common.refusals import telling_refusals
 from annotation.jobs import sweeping
 from annotation.jobs.models import Duty, Job, JobState
+from annotation.jobs.queue import PRESUMED_DEAD_AFTER
 from annotation.projects.access import account
 from annotation.projects.models import Event, Project
 from ortolan.backups import automatic, deleted_projects
 
 LONGEST_WAIT = timedelta(minutes=30)
+# While nothing else runs.
+LONGEST_UNTAKEN = timedelta(minutes=1)
 OLDEST_BACKUP = timedelta(days=2)
 LEAST_SPACE = 500 * MEGABYTE
 SHOWN_ROWS = 50
@@ -51,14 +54,30 @@ def _broker() -> HealthCheck:
     return HealthCheck("broker", True, "Redis answers.")
 
 
-def _queue() -> HealthCheck:
+def _why_jobs_are_not_done() -> str:
+    """Empty if they are. A worker that reports may still be doing nothing."""
+    now = timezone.now()
     waiting = Job.objects.filter(state=JobState.QUEUED)
-    running = Job.objects.filter(state=JobState.RUNNING)
     oldest = waiting.aggregate(oldest=Min("queued_at"))["oldest"]
-    detail = f"{running.count()} running and {waiting.count()} waiting"
-    if oldest and timezone.now() - oldest > LONGEST_WAIT:
-        return HealthCheck("queue", False, f"{detail}, one of them for {timesince(oldest)}.")
-    return HealthCheck("queue", True, f"{detail}.")
+    if oldest and now - oldest > LONGEST_WAIT:
+        return f", one of them for {timesince(oldest)}"
+    # A time in the future holds a job back on purpose.
+    untaken = waiting.filter(queued_at__lt=now - LONGEST_UNTAKEN).exclude(rung_at__gt=now)
+    is_at_work = Q(state=JobState.RUNNING, heartbeat_at__gte=now - PRESUMED_DEAD_AFTER)
+    has_just_ended = Q(finished_at__gte=now - LONGEST_UNTAKEN)
+    if untaken.exists() and not Job.objects.filter(is_at_work | has_just_ended).exists():
+        return ", and no worker takes any"
+    last = Job.objects.filter(finished_at__gte=now - LONGEST_WAIT).order_by("finished_at").last()
+    if last and last.state == JobState.FAILED and last.crashes:
+        return ". The last one kept stopping its worker, and was given up"
+    return ""
+
+
+def _queue() -> HealthCheck:
+    running = Job.objects.filter(state=JobState.RUNNING).count()
+    waiting = Job.objects.filter(state=JobState.QUEUED).count()
+    trouble = _why_jobs_are_not_done()
+    return HealthCheck("queue", not trouble, f"{running} running and {waiting} waiting{trouble}.")
 
 
 def service_checks() -> list[HealthCheck]:

@@ -34,3 +34,18 @@ def test_the_status_page_is_the_owners(project, client):
         403,
         302,
     ]
+
+
+def test_a_worker_that_reports_but_does_no_jobs_is_not_healthy(project, client):
+    def queue():
+        return client.get("/healthz").json()["queue"]
+
+    Presence.objects.create(duty="worker", host="sample", process=1, seen_at=timezone.now())
+    assert queue() == "ok"
+    Job.objects.update(queued_at=timezone.now() - timedelta(minutes=2))
+    assert queue() == "failing"
+    job = Job.objects.filter(pk=Job.objects.first().pk)
+    job.update(state="running", heartbeat_at=timezone.now())
+    assert queue() == "ok"
+    job.update(state="failed", crashes=2, finished_at=timezone.now())
+    assert queue() == "failing"
