@@ -99,7 +99,7 @@ else:
 DATABASES["default"].update(CONN_MAX_AGE=600, CONN_HEALTH_CHECKS=True)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-REDIS_URL = env.str("REDIS_URL", "")
+REDIS_URL = installation.readable_address("REDIS_URL", env.str("REDIS_URL", ""))
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 # The broker is only a doorbell, so a frozen one must never hold up a request.
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, float] = {
@@ -136,13 +136,6 @@ AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "errors/locked.html"
 PASSWORD_RESET_TIMEOUT = 24 * 3600
-
-CACHES = {
-    "default": {
-        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
-        "OPTIONS": {"MAX_ENTRIES": 50_000},
-    }
-}
 
 # Cookies ignore ports, so the default names would clash with any other Django site on this host.
 SESSION_COOKIE_NAME = "ortolan_session"
@@ -188,8 +181,11 @@ SPECTACULAR_SETTINGS = {
 # E-mail is optional. Without EMAIL_URL nothing offers to send any.
 SENDS_EMAIL = bool(env.str("EMAIL_URL", ""))
 if SENDS_EMAIL:
-    globals().update(env.email())
-    DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", "") or env.email()["EMAIL_HOST_USER"] or "ortolan@localhost"
+    globals().update(
+        installation.mail_settings(
+            env.str("EMAIL_URL"), env.str("EMAIL_FROM", ""), env.str("ORTOLAN_URL", "")
+        )
+    )
 EMAIL_TIMEOUT = 10
 
 USE_I18N = False

@@ -1,5 +1,6 @@
 """Sending e-mail. Letters hold personal links, so they are sent at once and never stored."""
 
+from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from smtplib import (
@@ -17,6 +18,9 @@ from django.contrib import messages
 from django.core.mail import EmailMessage, get_connection
 
 from annotation.common.phrasing import counted, listed, quoted
+
+# The answer of a mail server that is about to hang up.
+CLOSING = 421
 
 
 class Recipient(Protocol):
@@ -60,6 +64,8 @@ def _in_words(error: OSError | ValueError) -> str:
         case SMTPRecipientsRefused():
             [(_, answer)] = error.recipients.values()
             return f"the mail server refused the address. {_quoting(answer)}"
+        case SMTPResponseException() if error.smtp_code == CLOSING:
+            return f"the mail server takes no more letters for now. {_quoting(error.smtp_error)}"
         case SMTPAuthenticationError():
             return "the mail server did not accept Ortolan's user name and password. Tell the server's owner."
         case SMTPSenderRefused():
@@ -76,23 +82,46 @@ def _in_words(error: OSError | ValueError) -> str:
             return "the mail server could not be reached, or broke off. Try again later."
 
 
+def _is_about_one_letter(error: OSError | ValueError) -> bool:
+    if isinstance(error, SMTPRecipientsRefused):
+        return all(code != CLOSING for code, _ in error.recipients.values())
+    if isinstance(error, SMTPDataError):
+        return error.smtp_code != CLOSING
+    return isinstance(error, ValueError) and not isinstance(error, OSError)
+
+
+def _send_while_connected(
+    subject: str,
+    letters: Mapping[AnyRecipient, str],
+    waiting: deque[AnyRecipient],
+    delivery: Delivery[AnyRecipient],
+) -> None:
+    """Takes each recipient off `waiting` once their letter is sent or refused."""
+    with get_connection() as connection:
+        while waiting:
+            recipient = waiting[0]
+            body = f"Hello {recipient.name},\n\n{letters[recipient]}\n"
+            try:
+                EmailMessage(subject, body, to=[recipient.email], connection=connection).send()
+                delivery.sent.append(recipient)
+            except (OSError, ValueError) as error:
+                if not _is_about_one_letter(error):
+                    raise
+                delivery.failed[recipient] = _in_words(error)
+            waiting.popleft()
+
+
 def send_letters(subject: str, letters: Mapping[AnyRecipient, str]) -> Delivery[AnyRecipient]:
     """Sends to those who have an address. A mail server that fails loses nothing but the letters."""
     delivery = Delivery[AnyRecipient]()
-    addressed = [recipient for recipient in letters if recipient.email]
-    if not addressed:
-        return delivery
-    try:
-        with get_connection() as connection:
-            for recipient in addressed:
-                body = f"Hello {recipient.name},\n\n{letters[recipient]}\n"
-                try:
-                    EmailMessage(subject, body, to=[recipient.email], connection=connection).send()
-                    delivery.sent.append(recipient)
-                except (SMTPRecipientsRefused, SMTPDataError, ValueError) as error:
-                    delivery.failed[recipient] = _in_words(error)
-    except OSError as error:
-        for recipient in addressed:
-            if recipient not in delivery.sent:
-                delivery.failed.setdefault(recipient, _in_words(error))
+    waiting = deque(recipient for recipient in letters if recipient.email)
+    while waiting:
+        count_before = len(waiting)
+        try:
+            _send_while_connected(subject, letters, waiting, delivery)
+        except OSError as error:
+            # Many servers take only so many letters on one connection, so go on while each one takes some.
+            if len(waiting) == count_before:
+                delivery.failed |= dict.fromkeys(waiting, _in_words(error))
+                break
     return delivery
