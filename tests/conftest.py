@@ -4,7 +4,6 @@ from contextlib import nullcontext
 
 import pytest
 from django.conf import settings as django_settings
-from django.core.cache import cache
 from hypothesis import HealthCheck, Phase
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import Error as PlaywrightError
@@ -36,11 +35,6 @@ def postgresql(request):
     with services.PostgreSQL() if request.config.getoption("--postgresql") else nullcontext() as server:
         services.Installation.postgresql = server
         yield server
-
-
-@pytest.fixture(autouse=True)
-def _fresh_limits():
-    cache.clear()
 
 
 @pytest.fixture(autouse=True)

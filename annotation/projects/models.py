@@ -456,3 +456,12 @@ class SentForm(models.Model):
     sent_at = models.DateTimeField(default=timezone.now, db_index=True)
     # Encrypted with a key that only the sender's browser can give. None until it is known, empty once erased.
     answer = models.BinaryField(null=True)
+
+
+class Attempts(models.Model):
+    """How often something has been tried lately. See throttles.py."""
+
+    # A keyed digest, since what is counted may be a network address.
+    key = models.CharField(max_length=64, unique=True)
+    since = models.DateTimeField(default=timezone.now)
+    count = models.PositiveIntegerField(default=0)

@@ -469,12 +469,3 @@ class Participant(models.Model):
     @property
     def is_stopped(self) -> bool:
         return self.ending in STOPPED
-
-
-class JoinAttempt(models.Model):
-    """Someone's try at an open link. It is kept only for as long as it counts."""
-
-    link = models.ForeignKey(OpenLink, models.CASCADE, related_name="attempts")
-    # A keyed digest, since an address is personal data.
-    network = models.CharField(max_length=64)
-    at = models.DateTimeField(default=timezone.now)

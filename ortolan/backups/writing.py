@@ -31,7 +31,7 @@ MANIFEST = "ortolan-backup.json"
 FORMAT = 1
 # What migrations fill by themselves, and what is true only of running processes and browsers.
 GENERATED_APPS = ("auth", "contenttypes")
-TRANSIENT = ("axes", "sessions", "jobs.Presence", "jobs.Chunk", "projects.SentForm", "rating.JoinAttempt")
+TRANSIENT = ("axes", "sessions", "jobs.Presence", "jobs.Chunk", "projects.SentForm", "projects.Attempts")
 # A row of these can have megabytes.
 BULKY = ("scoring.TablePart", "scoring.Report")
 ROWS_AT_ONCE = 2000

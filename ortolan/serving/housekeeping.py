@@ -10,7 +10,7 @@ from django.db import Error, connection
 
 from annotation.jobs.child_process import ChildProcess
 from annotation.projects.models import Project
-from annotation.rating.open_links.throttle import forget_old_attempts
+from annotation.projects.throttles import forget_old_attempts
 from ortolan.backups import automatic, deleted_projects
 from ortolan.serving.repeated_forms import forget_old_forms
 

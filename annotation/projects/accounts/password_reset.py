@@ -14,7 +14,6 @@ from django.utils.http import urlsafe_base64_encode
 from annotation.common import site_address
 from annotation.common.errors import Forbidden
 from annotation.common.sameness import name_key
-from annotation.common.throttles import is_over
 from annotation.projects import revocations, signals
 from annotation.projects.access import may_reset_account
 from annotation.projects.accounts import sign_in_limits
@@ -22,6 +21,7 @@ from annotation.projects.accounts.api_tokens import revoke_tokens
 from annotation.projects.audit_log import log_event
 from annotation.projects.lifecycle import lock_project
 from annotation.projects.models import Member, User
+from annotation.projects.throttles import is_over
 
 logger = logging.getLogger(__name__)
 

@@ -16,7 +16,6 @@ from django.views.decorators.http import require_POST
 from annotation.common.errors import Refused
 from annotation.common.refusals import showing_refusals, telling_refusals
 from annotation.common.site_address import site_address
-from annotation.common.throttles import is_over
 from annotation.projects.access import (
     COORDINATORS,
     TRANSLATORS,
@@ -31,6 +30,7 @@ from annotation.projects.accounts.forms import AccountForm
 from annotation.projects.accounts.sign_up import BACKEND
 from annotation.projects.members.links import accept_link, find_link
 from annotation.projects.models import Member, Role
+from annotation.projects.throttles import is_over, network_of
 
 
 def _locked(request: HttpRequest) -> HttpResponse:
@@ -39,7 +39,7 @@ def _locked(request: HttpRequest) -> HttpResponse:
 
 def wrong_link(request: HttpRequest, template: str) -> HttpResponse:
     """Right links are never counted with these, so no one's guesses keep others out."""
-    if is_over(sign_in_limits.WRONG_LINKS, "wrong link", request.META.get("REMOTE_ADDR")):
+    if is_over(sign_in_limits.WRONG_LINKS, "wrong link", network_of(request.META.get("REMOTE_ADDR", ""))):
         return _locked(request)
     return render(request, template, status=404)
 

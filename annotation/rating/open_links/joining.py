@@ -13,12 +13,12 @@ from annotation.projects.lifecycle import lock_project
 from annotation.projects.members.inviting import free_pseudonyms
 from annotation.projects.members.links import new_link_token
 from annotation.projects.models import Link, Member, Role
+from annotation.projects.throttles import WINDOW_MINUTES, Throttled, is_over, network_of
 from annotation.rating.campaigns.pool.drawing import pool_standing
 from annotation.rating.models import OpenLink, Participant, Purpose
 from annotation.rating.open_links.platforms import ID_PATTERN
 from annotation.rating.open_links.questions import checked_answers, read_questions
 from annotation.rating.open_links.saved_links import has_exercise
-from annotation.rating.open_links.throttle import count_attempt
 
 
 @dataclass(frozen=True)
@@ -139,5 +139,9 @@ def _admit(seen: OpenLink, application: Application) -> Link:
 
 def join(link: OpenLink, application: Application, address: str) -> Link:
     """Returns the new member's personal link, to sign their browser in by. `address` is their network's."""
-    count_attempt(link, address)
+    # A refused try counts too, or ids could be tried freely.
+    if is_over(link.joins_per_network, "join", link.pk, network_of(address)):
+        raise Throttled(
+            f"Too many have just joined from your network. Try again in {WINDOW_MINUTES} minutes."
+        )
     return _admit(link, application)

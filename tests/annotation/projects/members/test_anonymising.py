@@ -43,7 +43,7 @@ NOT_SEARCHED = {
         Member.pseudonym Member.imported_as Member.roles Link.token_hash OutsidePostEdit.editor
         *.key *.scores *.severity *.category Save.sheet Save.writer Expectation.ranges Campaign.typology
         Column.gaps Column.outdated RoundText.differences HistoryEntry.action JudgeReply.outcome
-        OpenLink.token_hash OpenLink.*_code OpenLink.return_address JoinAttempt.network
+        OpenLink.token_hash OpenLink.*_code OpenLink.return_address
         Job.kind Job.step Chunk.* Preferences.* ScoreBlock.signature Drawing.digest CampaignDocument.passages
         PoolState.stock
     """,

@@ -9,10 +9,11 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from annotation.projects.lifecycle import set_state
-from annotation.projects.models import ProjectState
+from annotation.projects.models import Attempts, ProjectState
+from annotation.projects.throttles import WINDOW_MINUTES, forget_old_attempts
 from annotation.rating.campaigns.saved_designs import set_finished
-from annotation.rating.models import JoinAttempt, OpenLink, Participant
-from annotation.rating.open_links import saved_links, throttle
+from annotation.rating.models import OpenLink, Participant
+from annotation.rating.open_links import saved_links
 from annotation.rating.open_links.joining import Application, wording_digest
 from annotation.rating.open_links.joining import join as admit
 from ortolan.serving.logs import TokenHidingFormatter
@@ -172,11 +173,12 @@ def test_joins_and_tried_ids_are_throttled_by_network(pool, networks):
     _, token = make_link(pool, joins_per_network=2)
     codes = [send_form(Client(), token, network, PROLIFIC_PID="5f0a").status_code for network in networks]
     assert codes == [302, 409, 429]
-    assert networks[0] not in str(list(JoinAttempt.objects.values()))
+    assert networks[0] not in str(list(Attempts.objects.values()))
     join(token, network="192.0.2.99")
-    JoinAttempt.objects.update(at=timezone.now() - throttle.WINDOW - timedelta(seconds=1))
+    Attempts.objects.update(since=timezone.now() - timedelta(minutes=WINDOW_MINUTES, seconds=1))
     join(token, network=networks[0])
-    assert JoinAttempt.objects.count() == 1
+    forget_old_attempts()
+    assert Attempts.objects.count() == 1
 
 
 def test_the_log_has_neither_token_nor_id(pool):
