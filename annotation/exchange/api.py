@@ -69,12 +69,18 @@ class FilesView(ProjectView):
             "translation": "Only this one. May be repeated.",
             "rater": "For a workbook.",
             "judgement": "For mqm and appraise, if the project has several.",
+            "without_sealed_drafts": "true: make an archive although it will lack them.",
         },
     )
     def get(self, request: Request, export: str, **_: Any) -> HttpResponseBase:
         judgement = next(iter(query_names(request, "judgement")), "")
         return exported(
-            self.access, export, query_names(request, "translation"), query_names(request, "rater"), judgement
+            self.access,
+            export,
+            query_names(request, "translation"),
+            query_names(request, "rater"),
+            judgement,
+            without_sealed_drafts=query_flag(request, "without_sealed_drafts"),
         )
 
 

@@ -62,7 +62,7 @@ def make(target):
             ]
             expected.setdefault("tables", {})[name] = list(map(json.loads, lines))
         (target / "expected.json.gz").write_bytes(gzip.compress(json.dumps(expected).encode()))
-        site.run("export", "demo", "archive", "-o", target / "project.zip")
+        site.run("export", "demo", "archive", "--without-sealed-drafts", "-o", target / "project.zip")
         site.run("backup", target / "backup.zip")
         with closing(sqlite3.connect(site.folder / "data/ortolan.sqlite3")) as database:
             database.execute("vacuum into ?", [str(copy := site.folder / "copy")])

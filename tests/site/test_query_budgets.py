@@ -128,6 +128,7 @@ class Study:
             addresses[f"table {name}"] = studies.url("download", project, name, "csv")
         for name in EXPORTS:
             addresses[f"export {name}"] = studies.url("export", project, name)
+        addresses["export archive"] += "?without_sealed_drafts=true"
         addresses["export workbook"] += f"?rater={self.raters[0].pseudonym}"
         return addresses
 

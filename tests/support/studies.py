@@ -82,8 +82,12 @@ def import_file(project, content, name="texts.csv", dry_run=False, **choices):
     return import_files(project, {name: content}, dry_run, **choices)[0]
 
 
-def export(project, name, translations=(), rater="", judgement=""):
-    write_export(EXPORTS[name], export_request(project, translations, rater, judgement), file := io.BytesIO())
+def export(project, name, translations=(), rater="", judgement="", **options):
+    write_export(
+        EXPORTS[name],
+        export_request(project, translations, rater, judgement, **options),
+        file := io.BytesIO(),
+    )
     return file.getvalue()
 
 

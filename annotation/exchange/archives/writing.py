@@ -6,6 +6,7 @@ from typing import IO
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from annotation.common.errors import Conflict
 from annotation.consensus.models import Draft, DraftSegment, Stage
 from annotation.consensus.reading.sealed_drafts import unsealed
 from annotation.consensus.sheet_keys import draft_sheet_name
@@ -50,9 +51,20 @@ def _records(part: ArchivePart, project: Project, emptied_drafts: set[int]) -> I
     return records
 
 
-def write_archive(project: Project, file: IO[bytes]) -> list[str]:
+class DraftsAreSealed(Conflict):
+    def __init__(self, count: int) -> None:
+        [self.loss] = remarks_on_sealed_drafts(count)
+        super().__init__(
+            f"{self.loss} To have the archive all the same, add --without-sealed-drafts "
+            "or, in the API, without_sealed_drafts=true. A backup has everything."
+        )
+
+
+def write_archive(project: Project, file: IO[bytes], *, without_sealed_drafts: bool) -> list[str]:
     """Returns remarks for the user. The caller makes its reads consistent."""
     emptied_drafts = set(_sealed_segments(project).values_list("draft", flat=True))
+    if emptied_drafts and not without_sealed_drafts:
+        raise DraftsAreSealed(len(emptied_drafts))
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         counts = {}
         for part in PARTS:

@@ -113,8 +113,10 @@ EXPORTS = {
             title="The whole project",
             ending=".zip",
             description="To import into a new project on another installation. It has names, "
-            "but no sealed drafts.",
-            write=lambda request, file: write_archive(request.project, file),
+            "but no sealed drafts or unsent notes.",
+            write=lambda request, file: write_archive(
+                request.project, file, without_sealed_drafts=request.without_sealed_drafts
+            ),
             has_names=True,
         ),
     )

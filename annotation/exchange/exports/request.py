@@ -18,13 +18,21 @@ class ExportRequest:
     rater: Member | None = None
     # For a format that holds one campaign or imported set: its name, or empty if there is only one.
     judgement: str = ""
+    # For an archive: the user knows that it will lack them.
+    without_sealed_drafts: bool = False
 
 
 def export_request(
-    project: Project, translations: Sequence[str], rater: str, judgement: str = ""
+    project: Project,
+    translations: Sequence[str],
+    rater: str,
+    judgement: str = "",
+    *,
+    without_sealed_drafts: bool = False,
 ) -> ExportRequest:
     member = find_rater(project, rater) if rater else None
     if rater and member is None:
         raise Refused(f"The project has no rater {quoted(rater)}.")
     translation_called = by_name(project.translations.all(), "translation")
-    return ExportRequest(project, [translation_called(name) for name in translations], member, judgement)
+    chosen = [translation_called(name) for name in translations]
+    return ExportRequest(project, chosen, member, judgement, without_sealed_drafts)

@@ -15,6 +15,7 @@ from django.utils.http import content_disposition_header
 from annotation.common.errors import Refused
 from annotation.common.escaping import as_file_name
 from annotation.common.refusals import telling_refusals
+from annotation.exchange.archives.writing import DraftsAreSealed
 from annotation.exchange.exports.registry import Export, exports_for, write_export
 from annotation.exchange.exports.request import export_request
 from annotation.exchange.tables.consensus import CONSENSUS_TABLES
@@ -40,12 +41,20 @@ def streamed(rows: Iterator[Row], name: str, extension: str) -> StreamingHttpRes
 
 
 def exported(
-    access: Access, name: str, translations: list[str], raters: list[str], judgement: str
+    access: Access,
+    name: str,
+    translations: list[str],
+    raters: list[str],
+    judgement: str,
+    *,
+    without_sealed_drafts: bool,
 ) -> FileResponse:
     if (export := exports_for(access).get(name)) is None:
         raise Http404
     rater = raters[0] if raters and export.has_names else ""
-    request = export_request(access.project, translations, rater, judgement)
+    request = export_request(
+        access.project, translations, rater, judgement, without_sealed_drafts=without_sealed_drafts
+    )
     file = tempfile.TemporaryFile()  # noqa: SIM115  (the response closes it)
     write_export(export, request, file)
     file.seek(0)
@@ -54,11 +63,19 @@ def exported(
 
 @project_page(ANALYSTS)
 def export_file(request: HttpRequest, access: Access, export: str) -> HttpResponseBase:
+    query = request.GET
     with telling_refusals(request):
-        query = request.GET
-        return exported(
-            access, export, query.getlist("translation"), query.getlist("rater"), query.get("judgement", "")
-        )
+        try:
+            return exported(
+                access,
+                export,
+                query.getlist("translation"),
+                query.getlist("rater"),
+                query.get("judgement", ""),
+                without_sealed_drafts="without_sealed_drafts" in query,
+            )
+        except DraftsAreSealed as refusal:
+            return TemplateResponse(request, "exchange/confirm_archive.html", {"loss": refusal.loss})
     return redirect("downloads", access.project.slug)
 
 

@@ -38,6 +38,9 @@ class Command(OrtolanCommand):
         )
         parser.add_argument("--rater", default="", metavar="NAME", help="for a workbook")
         parser.add_argument("--judgement", default="", metavar="NAME", help="for mqm and appraise")
+        parser.add_argument(
+            "--without-sealed-drafts", action="store_true", help="accept that an archive lacks them"
+        )
         parser.add_argument("--format", choices=list(FORMATS), help="default: by the ending of FILE, or csv")
         parser.add_argument(
             "--include-unfinished", action="store_true", help="add work begun but not submitted"
@@ -50,7 +53,7 @@ class Command(OrtolanCommand):
         unfit = (
             ("format", "include_unfinished", "include_left_out")
             if is_file
-            else ("translations", "rater", "judgement")
+            else ("translations", "rater", "judgement", "without_sealed_drafts")
         )
         if given := next(filter(options.get, unfit), None):
             raise Refused(f"--{given.replace('_', '-')} does not apply to {options['table']}.")
@@ -69,6 +72,7 @@ class Command(OrtolanCommand):
             options["translations"],
             options["rater"],
             options["judgement"],
+            without_sealed_drafts=options["without_sealed_drafts"],
         )
         with tempfile.TemporaryFile() as complete:
             for remark in write_export(export, request, complete):

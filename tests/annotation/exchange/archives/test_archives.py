@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from django.apps import apps
@@ -17,7 +18,7 @@ from tests.support.studies import export, import_file, make_project, table
 STAYS_BEHIND = {
     "SentForm",
     "PoolState",
-    "JoinAttempt",
+    "Attempts",
     "Revocation",
     "User",
     "Token",
@@ -59,7 +60,7 @@ def test_the_sample_moves_whole_and_can_be_worked_on(db):
     studies.enter(work, {"score/1/1/style": 4.5, "comment/1": "Begun."})
     copy = make_project([], "Moved")
     studies.account_for(copy)
-    import_file(copy, export(project, "archive"), "demo.zip")
+    import_file(copy, export(project, "archive", without_sealed_drafts=True), "demo.zip")
     copy = Project.objects.get(pk=copy.pk)
     moved = everything(copy)
     assert moved == everything(project) | {"pay": moved["pay"]}
@@ -76,7 +77,13 @@ def test_sealed_drafts_stay_out(project):
     for creator in panel.creators:
         panel.write_draft(creator, "Sealed words {}.")
     drafting.hand_in(panel.text, panel.creators[0])
-    content = export(project, "archive")
+    with pytest.raises(Refused, match=r"2 sealed drafts are left out.*--without-sealed-drafts"):
+        export(project, "archive")
+    client = studies.account_client(project)
+    assert client.get(studies.url("api-file", project, "archive")).status_code == 409
+    question = studies.text_of(client.get(studies.url("export", project, "archive")))
+    assert "2 sealed drafts are left out" in question
+    content = client.get(re.search(r'href="(.*?)">Download it without them', question)[1]).getvalue()
     assert not any("Sealed words" in text for text in unzipped(content).values())
     summary = import_file(copy := make_project([]), content)
     assert "2 sealed drafts are left out, and would have to be written again." in summary.remarks
