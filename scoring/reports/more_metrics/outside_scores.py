@@ -73,7 +73,7 @@ def imported_scores(trial: Trial) -> Iterator[ImportedScores]:
         used = {translation.pk for translation in score_set.references.all()}
         references = tuple(reference for reference in trial.library.delivered if reference.origins <= used)
         if len(references) == len(used):
-            rows = score_set.judgements.values_list("translation", "segment", "score")
+            rows = score_set.judgements.counted().values_list("translation", "segment", "score")
             scores = {(translation, segment): score for translation, segment, score in rows}
             by_cell = np.array(list(map(scores.get, cells)), float)
             judge = judges.get(score_set.pk)

@@ -10,13 +10,16 @@ from annotation.projects.models import Project, Role
 from annotation.rating.campaigns.design import Task
 from annotation.rating.campaigns.task_form import TaskForm
 from annotation.rating.grid.suggestions import suggestions_in
+from ortolan.backups.deleted_projects import bring_back, delete_project, deleted_projects
 from scoring.models import JudgeConsent, ReportKind
 from scoring.rendering.tables import records_of
 from scoring.reports import judge_switch, requesting
 from scoring.reports.judge import judging
 from scoring.reports.judge_orders import JudgeOrder
 from tests.support import studies
+from tests.support.corrections import correct
 from tests.support.judge_service import KEY, TOKENS, Raw, completion, stand_in
+from tests.support.reference_studies import add_scores
 from tests.support.studies import account_client, analyse, table, text_of, url
 
 NAMES = ("Alpha", "Beta", "Gamma", "Delta")
@@ -285,3 +288,35 @@ def test_a_translation_that_only_shares_a_text_is_not_taken_for_judged(db, serve
     )
     judged(project, translations=["Asked"])
     assert {row["translation"] for row in records_of(judge_report(project), "judge-answers")} == {"Asked"}
+
+
+def test_a_corrected_reference_outdates_its_scores_and_only_those_are_sent_again(db, server):
+    project = studies.make_project(studies.sample_rows(2, 2))
+    add_scores(project, [(segment, name, segment) for segment in range(4) for name in ("Beta", "Gamma")])
+    judged(project, references=["Alpha"], without_reference=False, translations=["Beta", "Gamma"])
+    correct(project, "Quite new.", "Alpha", rate_again=True)
+    analyse(project, "metrics")
+    rows = [row for row in table(project, "metric-correlations") if row["metric"] == "Judge 1"]
+    assert {row["n"] for row in rows} == {6}
+    assert len(list(records_of(judge_report(project), "judge-answers"))) == 6
+    order = {"references": ["Alpha"], "without_reference": False, "translations": ["Beta", "Gamma"]}
+    assert previewed(project, **order).settings["texts"] == 2
+
+
+def test_removing_the_scores_keeps_the_answers(project, server):
+    judged(project)
+    assert studies.export(project, "mt-metrics-eval")
+    client = account_client(project)
+    assert "Model-labelled scores" in text_of(client.get(url("texts", project)))
+    client.post(url("remove-scores", project, project.judgement_sets.get().pk))
+    assert not project.judges.exists()
+    judged(project)
+    assert (len(server.received), project.judgement_sets.get().judgements.count()) == (18, 18)
+
+
+def test_a_deleted_project_comes_back_with_its_judge(transactional_db, server):
+    project = studies.make_project()
+    judged(project, references=["Alpha"])
+    delete_project(project, "Study")
+    bring_back(deleted_projects()[0].path)
+    assert len(list(records_of(judge_report(Project.objects.get()), "judge-answers"))) == 30
