@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from annotation.common.bulk_writes import in_batches
 from annotation.common.cleaning import clean_text
 from annotation.common.errors import Conflict, Refused
+from annotation.common.joins import JOINED
 from annotation.common.phrasing import quoted
 from annotation.projects.models import Kind, Project, Segment, TranslatedSegment, Translation
+from annotation.projects.texts.stored_joins import TEXT_OR_JOINED
 from annotation.projects.texts.wordings import TextKey
 
 # So many ids go into one query.
@@ -62,7 +64,9 @@ class StoredTexts:
                 self.segments[segment.pk] = segment
                 self.wordings[TextKey(segment.pk)] = segment.source
             texts = TranslatedSegment.objects.filter(segment__in=segments)
-            for segment_id, translation_id, text in texts.values_list("segment", "translation", "text"):
+            for segment_id, translation_id, text in texts.values_list(
+                "segment", "translation", TEXT_OR_JOINED
+            ):
                 self.wordings[TextKey(segment_id, translation_id)] = text
 
 
@@ -72,6 +76,11 @@ def _check(change: TextChange, replaces: str | None) -> None:
         raise Refused(
             f"{quoted(translation.name)} is what a round has published, and only the round can change it. "
             "Reopen its text there."
+        )
+    if JOINED in (change.old, change.new):
+        raise Refused(
+            f"A correction cannot join or separate segments, as it would for {change.label}. "
+            "A joined text is corrected in the first of its segments."
         )
     if replaces is not None and clean_text(replaces) != clean_text(change.old):
         raise Conflict(f"Someone has changed {change.label} meanwhile. It now reads {quoted(change.old)}.")

@@ -23,8 +23,12 @@ class SegmentForm(forms.Form):
         self.segment = segment
         self.wordings = {"source": _Wording(None, segment.source)}
         self.published = []
+        # The translations that have this segment as one with the segment before.
+        self.joined = []
         for text in segment.texts.select_related("translation").order_by("translation"):
-            if text.translation.is_published:
+            if text.is_joined:
+                self.joined.append(text.translation)
+            elif text.translation.is_published:
                 self.published.append(text)
             else:
                 self.wordings[f"text-{text.translation_id}"] = _Wording(text.translation, text.text)

@@ -1,11 +1,14 @@
 """What corrections do to judgements, metric scores and post-edits that came from files."""
 
 from collections import Counter, defaultdict
+from functools import cache
+from itertools import product, starmap
 
 from annotation.common.bulk_writes import in_batches, update_rows
 from annotation.corrections.changes import BATCH, TextChange
-from annotation.corrections.ratings import note_seen
+from annotation.corrections.ratings import changes_of_run, note_seen
 from annotation.projects.models import Judgement, MetricReference, OutsidePostEdit, Project
+from annotation.projects.texts.stored_joins import RunParts
 from annotation.projects.texts.wordings import TextKey
 
 SEEN_FIELDS = ["seen_source", "seen_text"]
@@ -30,20 +33,40 @@ class ChangedImports:
         self.judgements = 0
         self.metric_scores = 0
         for segment_ids in in_batches({change.segment.pk for change in changes}, BATCH):
-            for judgement in Judgement.objects.filter(segment__in=segment_ids):
-                self._add_judgement(judgement)
+            for judgement in Judgement.objects.filter(segment__in=segment_ids, last_position=None):
+                self._add_judgement(judgement, [judgement.segment_id])
             for post_edit in OutsidePostEdit.objects.filter(segment__in=segment_ids):
                 self._add_post_edit(post_edit)
+        self._add_judgements_of_runs(project, changes)
 
-    def _changes_to(self, segment_id: int, *translation_ids: int | None) -> list[TextChange]:
-        keys = (TextKey(segment_id, translation_id) for translation_id in translation_ids)
+    def _add_judgements_of_runs(self, project: Project, changes: list[TextChange]) -> None:
+        changed = {
+            (change.segment.document_id, change.segment.position): change.segment.pk for change in changes
+        }
+        parts_of = cache(RunParts)
+        of_runs = Judgement.objects.filter(judgement_set__project=project).exclude(last_position=None)
+        for judgement in of_runs.select_related("segment"):
+            document = judgement.segment.document_id
+            run = range(judgement.segment.position, (judgement.last_position or 0) + 1)
+            if segment_ids := [
+                changed[document, position] for position in run if (document, position) in changed
+            ]:
+                self._add_judgement(judgement, segment_ids, parts_of(document, run))
+
+    def _changes_to(self, segment_ids: list[int], *translation_ids: int | None) -> list[TextChange]:
+        keys = starmap(TextKey, product(segment_ids, translation_ids))
         return [self._changes[key] for key in keys if key in self._changes]
 
-    def _add_judgement(self, judgement: Judgement) -> None:
-        own_changes = self._changes_to(judgement.segment_id, None, judgement.translation_id)
+    def _add_judgement(
+        self, judgement: Judgement, segment_ids: list[int], parts: RunParts | None = None
+    ) -> None:
+        """`segment_ids` are those of its segments that change, and `parts` are given if it is of a run."""
+        own_changes = self._changes_to(segment_ids, None, judgement.translation_id)
+        if parts:
+            own_changes = list(changes_of_run(parts, judgement.translation_id, own_changes).values())
         earlier = {change.key for change in own_changes if note_seen(judgement, change)}
         references = self._references.get(judgement.judgement_set_id, ())
-        earlier.update(change.key for change in self._changes_to(judgement.segment_id, *references))
+        earlier.update(change.key for change in self._changes_to(segment_ids, *references))
         if own_changes or earlier:
             self._judgements.append(judgement)
         if not earlier or judgement.is_outdated:
@@ -56,7 +79,7 @@ class ChangedImports:
             self.judgement_counts.update(earlier)
 
     def _add_post_edit(self, post_edit: OutsidePostEdit) -> None:
-        changes = self._changes_to(post_edit.segment_id, None, post_edit.translation_id)
+        changes = self._changes_to([post_edit.segment_id], None, post_edit.translation_id)
         for change in changes:
             note_seen(post_edit, change)
         if changes:

@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 
 from annotation.common.bulk_writes import in_batches, update_rows
+from annotation.common.joins import run_at
 from annotation.corrections.changes import BATCH, TextChange
 from annotation.projects.members.standing import Standing, standings
 from annotation.projects.models import Project, SeenWordings, Translation
+from annotation.projects.texts.stored_joins import RunParts, RunWordings
 from annotation.projects.texts.wordings import TextKey
 from annotation.rating.models import (
     Assignment,
@@ -41,17 +43,44 @@ class ChangedCell:
     rating: SegmentRating | None
     # The changes that it was rated before. One that leads back to the wording seen is not among them.
     rated_before: list[TextChange]
+    # For a row of several segments, what it reads once they are corrected.
+    run_wordings: RunWordings | None = None
 
 
-def _changed_cell(column: Column, rating: SegmentRating | None, changes: list[TextChange]) -> ChangedCell:
+def changes_of_run(
+    parts: RunParts, translation: int, changes: list[TextChange]
+) -> dict[int | None, TextChange]:
+    """What changes to its segments make of a run's source and of one of its texts, by translation id."""
+    of_run = {}
+    for subject in (None, translation):
+        if own := [change for change in changes if change.key.translation_id == subject]:
+            new = parts.whole(subject, {change.segment.pk: change.new for change in own})
+            of_run[subject] = replace(own[0], old=parts.whole(subject), new=new)
+    return of_run
+
+
+def _changed_cell(
+    column: Column, rating: SegmentRating | None, changes: list[TextChange], parts: RunParts | None
+) -> ChangedCell:
+    """`parts` are given if the cell's row is a run."""
+    translation = column.translation_id
+    of_row = {change.key.translation_id: change for change in changes}
+    run_wordings = None
+    if parts:
+        of_row = changes_of_run(parts, translation, changes)
+        new = {subject: change.new for subject, change in of_row.items()}
+        run_wordings = RunWordings(
+            new.get(None, parts.whole(None)), new.get(translation, parts.whole(translation))
+        )
     if rating:
-        rated_before = [change for change in changes if note_seen(rating, change)]
+        earlier = {subject for subject, change in of_row.items() if note_seen(rating, change)}
+        rated_before = [change for change in changes if change.key.translation_id in earlier]
     else:
         # Submitted work may lack a score here and there.
         rated_before = changes if column.assignment.status == AssignmentStatus.SUBMITTED else []
-    segment = changes[0].segment
-    key = TextKey(segment.pk, column.translation_id)
-    return ChangedCell(column, key, segment.position, rating, rated_before)
+    segment = parts.first_segment if parts else changes[0].segment
+    key = TextKey(segment.pk, translation)
+    return ChangedCell(column, key, segment.position, rating, rated_before, run_wordings)
 
 
 class ChangedRatings:
@@ -91,18 +120,23 @@ class ChangedRatings:
             work = work.select_for_update(of=("self",))
         assignments = {assignment.pk: assignment for assignment in work.order_by("id")}
         columns = Column.objects.filter(assignment__document__in=document_ids)
-        places = {
-            (column.pk, changes[0].segment.position): (column, changes)
-            for column, changes in self._places_in(columns, assignments)
-        }
+        # By the column's id and the first position of the row.
+        places: dict[tuple[int, int], tuple[Column, list[TextChange]]] = {}
+        for column, changes in self._places_in(columns, assignments):
+            row = run_at(changes[0].segment.position, column.assignment.joined)
+            _, in_row = places.setdefault((column.pk, row.start), (column, []))
+            in_row += changes
         # Only the few that change are read whole.
         rows = SegmentRating.objects.filter(column__in=columns).values_list("column", "position", "pk")
         rating_ids = {
             (column_id, position): pk for column_id, position, pk in rows if (column_id, position) in places
         }
         ratings = SegmentRating.objects.in_bulk(rating_ids.values())
+        parts_of = cache(RunParts)
         for place, (column, changes) in places.items():
-            yield _changed_cell(column, ratings.get(rating_ids.get(place, 0)), changes)
+            row = run_at(changes[0].segment.position, column.assignment.joined)
+            parts = parts_of(column.assignment.document_id, row) if len(row) > 1 else None
+            yield _changed_cell(column, ratings.get(rating_ids.get(place, 0)), changes, parts)
 
     @cached_property
     def cells_to_rate_again(self) -> list[ChangedCell]:
@@ -152,7 +186,7 @@ class ChangedRatings:
             self._ask_again(emptied, wordings)
 
     def _ask_again(self, cells: list[ChangedCell], wordings: Mapping[TextKey, str]) -> None:
-        outdated = (_as_outdated(cell.rating, wordings, cell.key) for cell in cells if cell.rating)
+        outdated = (_as_outdated(cell.rating, wordings, cell) for cell in cells if cell.rating)
         OutdatedRating.objects.bulk_create(outdated, BATCH)
         for rating_ids in in_batches((cell.rating.pk for cell in cells if cell.rating), BATCH):
             SegmentRating.objects.filter(pk__in=rating_ids).delete()
@@ -163,13 +197,14 @@ class ChangedRatings:
             Assignment.objects.filter(pk__in=assignment_ids).update(status=AssignmentStatus.STARTED)
 
 
-def _as_outdated(rating: SegmentRating, wordings: Mapping[TextKey, str], key: TextKey) -> OutdatedRating:
+def _as_outdated(rating: SegmentRating, wordings: Mapping[TextKey, str], cell: ChangedCell) -> OutdatedRating:
+    source, text = cell.run_wordings or (wordings[TextKey(cell.key.segment_id)], wordings[cell.key])
     return OutdatedRating(
         column_id=rating.column_id,
         position=rating.position,
         scores=rating.scores,
         post_edit=rating.post_edit,
         spans=rating.spans,
-        source=wordings[TextKey(key.segment_id)] if rating.seen_source is None else rating.seen_source,
-        text=wordings[key] if rating.seen_text is None else rating.seen_text,
+        source=source if rating.seen_source is None else rating.seen_source,
+        text=text if rating.seen_text is None else rating.seen_text,
     )

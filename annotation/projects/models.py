@@ -368,6 +368,8 @@ class Judgement(SeenWordings):
     judgement_set = models.ForeignKey(JudgementSet, models.CASCADE, related_name="judgements", db_index=False)
     translation = models.ForeignKey(Translation, models.RESTRICT, related_name="judgements")
     segment = models.ForeignKey(Segment, models.RESTRICT, related_name="+")
+    # Where a run of segments was judged as one, the position of its last. `segment` is its first.
+    last_position = models.PositiveIntegerField(null=True)
     # The ranking that it is part of or, for a score, which of several for its text it is.
     group = models.PositiveIntegerField(default=1)
     score = models.FloatField()

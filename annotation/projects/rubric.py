@@ -14,7 +14,7 @@ LONGEST_LABEL = 40
 RESERVED_KEYS = frozenset(
     {"document", "segment", "translation", "rater", "expertise", "source", "text", "post_edit", "comment"}
     | {"column", "status", "minutes", "active_minutes", "first_segment", "last_segment", "assignment"}
-    | {"corrected_source", "corrected_text"}
+    | {"corrected_source", "corrected_text", "source_parts", "text_parts"}
 )
 
 

@@ -9,6 +9,7 @@ from rest_framework.response import Response
 
 from annotation.common.api import documented, query_flag, query_names
 from annotation.common.errors import Refused
+from annotation.common.joins import run_at
 from annotation.common.phrasing import listed
 from annotation.projects.api_access import ProjectView
 from annotation.projects.models import Expertise
@@ -50,6 +51,13 @@ COLUMN_FIELDS = {
 }
 
 
+def _rating_json(row: dict[str, Any]) -> dict[str, object]:
+    rating = {name.removeprefix("as_"): value for name, value in row.items()}
+    if "joined" in rating:
+        rating["last_segment"] = run_at(rating["segment"], rating.pop("joined"))[-1]
+    return rating
+
+
 class RatingsView(ProjectView):
     def columns(self, request: Request) -> Columns:
         columns = scope_of(request).columns(self.access.project, left_out=query_flag(request, "left_out"))
@@ -63,7 +71,7 @@ class RatingsView(ProjectView):
         lookups |= {"scores": "scores", **own_fields}
         # Django refuses an alias that is also the name of a field, hence the prefix.
         chosen = rows.values("id", **{f"as_{name}": F(lookup) for name, lookup in lookups.items()})
-        return self.page(chosen, lambda row: {name.removeprefix("as_"): value for name, value in row.items()})
+        return self.page(chosen, _rating_json)
 
 
 class SegmentRatingsView(RatingsView):
@@ -77,6 +85,7 @@ class SegmentRatingsView(RatingsView):
             self.columns(request).ratings(),
             "column__",
             segment="position",
+            joined="column__assignment__joined",
             post_edit="post_edit",
             seen_source="seen_source",
             seen_text="seen_text",

@@ -3,12 +3,14 @@
 Ratings by the project's rubric have tables and a report of their own, so only their spans are here.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
+from annotation.common.joins import run_at
 from annotation.common.sameness import name_key
 from annotation.common.sorted_rows import SortedRows
 from annotation.projects.models import (
@@ -20,6 +22,7 @@ from annotation.projects.models import (
     Segment,
     TranslatedSegment,
 )
+from annotation.projects.texts.stored_joins import RunWordings, wordings_of_run
 from annotation.rating.models import Campaign, Column, Comment, ProtocolName, SegmentRating
 from annotation.rating.protocols.protocol import PROTOCOLS, SCORE
 from annotation.rating.protocols.spans import Span, SpanSide, penalty_of, read_spans
@@ -32,6 +35,9 @@ JUDGEMENT_ORDER = (
     "translation_id",
     "id",
 )
+# Of an imported judgement.
+LAST_POSITION = Coalesce("last_position", "segment__position")
+RunReader = Callable[[int, range, int], RunWordings]
 
 
 class CampaignJudgement(NamedTuple):
@@ -83,6 +89,8 @@ class JudgedText(NamedTuple):
     segment_id: int
     document: str
     position: int
+    # Later than `position` where segments were judged as one. `source` and `text` are then of them all.
+    last_position: int
     translation_id: int
     translation: str
     # A pseudonym, or None if the file did not say.
@@ -101,6 +109,21 @@ class JudgedText(NamedTuple):
     assignment_id: int | None = None
     post_edit: str | None = None
     comment: str | None = None
+
+    @property
+    def run(self) -> range:
+        return range(self.position, self.last_position + 1)
+
+
+def _with_whole_run(judged: JudgedText, document_id: int, wordings_of: RunReader) -> JudgedText:
+    """A query gives the wordings of the first segment alone."""
+    if judged.last_position == judged.position:
+        return judged
+    source, text = wordings_of(document_id, judged.run, judged.translation_id)
+    return judged._replace(
+        source=source if judged.seen_source is None else judged.seen_source,
+        text=text if judged.seen_text is None else judged.seen_text,
+    )
 
 
 def own_ratings(project: Project, *, left_out: bool = False) -> QuerySet[SegmentRating]:
@@ -149,17 +172,22 @@ def own_judged_texts(
         "post_edit": "post_edit",
         "comment": Subquery(comment.exclude(text="").values("text")),
     }
-    rows = ordered.values_list("column__assignment__campaign", "scores", "spans", *lookups.values())
-    for campaign_id, scores, stored_spans, *values in rows.iterator():
+    of_assignment = (f"column__assignment__{name}" for name in ("campaign", "document", "joined"))
+    rows = ordered.values_list(*of_assignment, "scores", "spans", *lookups.values())
+    wordings_of = cache(wordings_of_run)
+    for campaign_id, document_id, joined, scores, stored_spans, *values in rows.iterator():
         judgement = judgements[campaign_id]
         spans = None if stored_spans is None else read_spans(stored_spans)
-        yield JudgedText(
+        fields = dict(zip(lookups, values, strict=True))
+        judged = JudgedText(
+            last_position=run_at(fields["position"], joined)[-1],
             judgement=judgement.name,
             is_penalty=judgement.is_penalty,
             score=judgement.score(scores, spans),
             spans=spans,
-            **dict(zip(lookups, values, strict=True)),
+            **fields,
         )
+        yield _with_whole_run(judged, document_id, wordings_of)
 
 
 class StoredSpan(NamedTuple):
@@ -210,6 +238,7 @@ def imported_marked_texts(
         "segment_id": "segment",
         "document": "segment__document__name",
         "position": "segment__position",
+        "last_position": LAST_POSITION,
         "translation_id": "translation",
         "translation": "translation__name",
         "rater": "rater__pseudonym",
@@ -219,12 +248,18 @@ def imported_marked_texts(
         "seen_source": "seen_source",
         "seen_text": "seen_text",
     }
-    rows = judgements.order_by(*JUDGEMENT_ORDER).values_list(*JUDGEMENT_ORDER, *lookups.values())
-    for row in rows.iterator():
+    rows = judgements.order_by(*JUDGEMENT_ORDER).values_list(
+        "segment__document", *JUDGEMENT_ORDER, *lookups.values()
+    )
+    wordings_of = cache(wordings_of_run)
+    for document_id, *row in rows.iterator():
         key = row[: len(JUDGEMENT_ORDER)]
-        fields = dict(zip(lookups, row[len(key) :], strict=True))
+        spans: list[Span] = []
+        judged = JudgedText(spans=spans, **dict(zip(lookups, row[len(key) :], strict=True)))
+        judged = _with_whole_run(judged, document_id, wordings_of)
         stored = map(StoredSpan._make, stored_spans.take(*key))
-        yield JudgedText(spans=[span.on(fields["source"], fields["text"]) for span in stored], **fields)
+        spans += [span.on(judged.source, judged.text) for span in stored]
+        yield judged
 
 
 def marked_texts(

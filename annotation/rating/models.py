@@ -8,6 +8,7 @@ from django.db import models
 from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
+from annotation.common.joins import runs_in
 from annotation.common.json_lists import ListHolds
 from annotation.common.limits import NAME_CHARACTERS
 from annotation.projects.models import (
@@ -265,6 +266,8 @@ class Assignment(Passage):
     protocol = models.CharField(max_length=10, choices=ProtocolName, default=ProtocolName.GRID)
     # False for the share of a campaign's work that is done without its suggestions, to compare with.
     shows_suggestions = models.BooleanField(default=False)
+    # The positions that are one row with the one before, in every column. A row's ratings are at its first.
+    joined = models.JSONField(default=list)
     # The place in the member's own order of documents.
     position = models.IntegerField()
     status = models.CharField(max_length=10, choices=AssignmentStatus, default=AssignmentStatus.ASSIGNED)
@@ -293,6 +296,10 @@ class Assignment(Passage):
     @property
     def state_in_words(self) -> str:
         return "Back in the pool" if self.is_open and self.is_lapsed else self.get_status_display()
+
+    @property
+    def rows(self) -> list[range]:
+        return runs_in(self.passage, self.joined)
 
     @property
     def has_outdated(self) -> bool:

@@ -1,4 +1,4 @@
-"""Marking where two wordings differ."""
+"""Marking where two wordings differ, and saying which segments one is of."""
 
 from html import escape
 
@@ -6,9 +6,11 @@ from django import template
 from django.utils.safestring import SafeString
 from rapidfuzz.distance import Indel
 
+from annotation.common.joins import passage_in_words
 from annotation.common.words import pieces_of
 
 register = template.Library()
+register.filter("positions", passage_in_words)
 
 
 def _marked(text: str, other: str, element: str) -> SafeString:

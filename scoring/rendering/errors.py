@@ -20,6 +20,7 @@ def _add_text_rows(findings: Findings, results: ErrorResults, errors: ErrorsAgai
         which = {
             "document": place.document,
             "segment": place.position,
+            "last_segment": place.last_position,
             "translation": results.names[case.translation],
             "against": against,
             "rater": case.rater,

@@ -165,7 +165,7 @@ CATALOGUE = {
         ),
         (
             "metric-scores",
-            "judgement level document segment translation reference n bleu chrf chrf++ ter",
+            "judgement level document segment translation reference n bleu chrf chrf++ ter last_segment",
             "The metrics' scores of each judged text, and corpus scores of documents and systems.",
         ),
     ],
@@ -192,7 +192,7 @@ CATALOGUE = {
             "errors",
             f"{ANALYSED} words reference_words "
             + " ".join(f"addicter_{each}" for each in ERROR_CLASSES if each != "order")
-            + " hjerson_inflection hjerson_order hjerson_missing hjerson_extra hjerson_lexical",
+            + " hjerson_inflection hjerson_order hjerson_missing hjerson_extra hjerson_lexical last_segment",
             "Errors by class in each text, against a reference and against each rater's post-edit.",
         ),
         (
@@ -212,7 +212,7 @@ CATALOGUE = {
         ),
         (
             "error-words",
-            f"{ANALYSED} tokens hjerson addicter hjerson_lacks addicter_lacks",
+            f"{ANALYSED} tokens hjerson addicter hjerson_lacks addicter_lacks last_segment",
             "The class of every word.",
         ),
     ],

@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 
+from annotation.common.joins import JOINED, run_at, text_of_run
 from annotation.projects.models import (
     Judgement,
     OutsidePostEdit,
@@ -17,9 +19,10 @@ from annotation.projects.models import (
     TranslatedSegment,
     Translation,
 )
-from annotation.rating.judgements import own_judged_texts
+from annotation.projects.texts.stored_joins import TEXT_OR_JOINED
+from annotation.rating.judgements import LAST_POSITION, own_judged_texts
 from annotation.rating.scope import Scope
-from scoring.arrays import Floats, Integers
+from scoring.arrays import Booleans, Floats, Integers
 from scoring.stats.resampling import Clusters
 from scoring.stats.units import units_of
 
@@ -35,6 +38,7 @@ GRID_COLUMN_FIELDS = {
     "expertise": "assignment__member__expertise",
     "document": "assignment__document__position",
     "first_segment": "assignment__first_segment",
+    "joined": "assignment__joined",
     "translation": "translation",
     "minutes": "assignment__minutes",
     "active_seconds": "assignment__active_seconds",
@@ -48,8 +52,9 @@ RATING_FIELDS = {
     "seen_text": "seen_text",
     "scores": "scores",
 }
-JUDGEMENT_FIELDS = {
+JUDGEMENT_FIELDS: dict[str, Any] = {
     "segment": "segment",
+    "last_position": LAST_POSITION,
     "name": "judgement_set__name",
     "is_ranking": "judgement_set__is_ranking",
     "is_penalty": "judgement_set__is_penalty",
@@ -66,6 +71,8 @@ OUTSIDE_EDIT_FIELDS = {
     "post_edit": "text",
     "seen_text": "seen_text",
 }
+# What tells a study's segments apart.
+PLACE = ["document", "position", "last_position"]
 SEGMENT_FIELDS = {
     "id": "pk",
     "document": "document__position",
@@ -113,7 +120,7 @@ class Ratings:
         return np.asarray(deviations / np.where(spread > 1e-12, spread, np.inf))
 
 
-def _frame(rows: QuerySet[object], fields: dict[str, str]) -> pd.DataFrame:  # type: ignore[type-var]
+def _frame(rows: QuerySet[object], fields: dict[str, Any]) -> pd.DataFrame:  # type: ignore[type-var]
     return pd.DataFrame(list(rows.values_list(*fields.values())), columns=list(fields))
 
 
@@ -122,6 +129,7 @@ def _with_campaigns(imported: pd.DataFrame, project: Project) -> pd.DataFrame:
     rows = [
         (
             judged.segment_id,
+            judged.last_position,
             judged.judgement,
             False,
             judged.is_penalty,
@@ -140,6 +148,28 @@ def _with_campaigns(imported: pd.DataFrame, project: Project) -> pd.DataFrame:
     return pd.concat([own, imported], ignore_index=True)
 
 
+def _placed_ratings(ratings: pd.DataFrame, columns: pd.DataFrame) -> pd.DataFrame:
+    """With who gave each, and with PLACE."""
+    about = columns[["column", "assignment", "rater", "expertise", "document", "translation", "joined"]]
+    rated = ratings.astype({"column": np.int64}).merge(about.astype({"column": np.int64}), on="column")
+    rows = zip(rated["position"].tolist(), rated["joined"], strict=True)
+    last_positions = [run_at(position, joined)[-1] if joined else position for position, joined in rows]
+    return rated.drop(columns=["column", "joined"]).assign(last_position=last_positions)
+
+
+def _with_places(frame: pd.DataFrame, stored: pd.DataFrame) -> pd.DataFrame:
+    """With PLACE for each segment's id. A frame without `last_position` is of single segments."""
+    segments = stored.set_index("id").loc[frame["segment"]]
+    places = {name: segments[name].to_numpy() for name in PLACE if name not in frame}
+    return frame.assign(**places).reset_index(drop=True)
+
+
+def _covered_places(places: pd.DataFrame) -> set[tuple[int, int]]:
+    """The document and the position of each of the project's segments in them."""
+    rows = places[PLACE].to_numpy().tolist()
+    return {(document, position) for document, first, last in rows for position in range(first, last + 1)}
+
+
 def _score_table(rows: Sequence[dict[str, float]], categories: list[str]) -> Floats:
     table = np.array([[*map(row.get, categories)] for row in rows], np.float64)
     return table.reshape(len(rows), len(categories))
@@ -150,6 +180,9 @@ class Study:
 
     Every frame has `unit`: the document or, where a file marked none, the run of segments. Intervals and
     tests take units for independent.
+
+    Segments that were judged as one, because a translation joins them, are one segment here, with the whole
+    source and each translation's whole text. No translation has a text for half of what it has joined.
     """
 
     def __init__(
@@ -178,49 +211,120 @@ class Study:
             judgements = _with_campaigns(judgements, project)
         outside_edits = _frame(edited if with_outside else edited.none(), OUTSIDE_EDIT_FIELDS)
 
-        self._read_structure()
-        self.documents = self._document_ratings(columns)
-        self.ratings = self._segment_ratings(ratings, columns)
-        self.judgements = self._placed(judgements.fillna({"rater": ""}))
+        stored = self._read_structure()
+        ratings = _placed_ratings(ratings, columns)
+        judgements = _with_places(judgements.fillna({"rater": ""}), stored)
+        outside_edits = _with_places(self._without_runs(outside_edits), stored)
+        self._number_segments(stored, [ratings, judgements, outside_edits])
+        self.documents = self._document_ratings(columns, stored)
+        of = self._placed(ratings.drop(columns="scores"))
+        self.ratings = Ratings("segment", of, _score_table(ratings["scores"].tolist(), self.categories))
+        self.judgements = self._placed(judgements)
         self.outside_edits = self._placed(outside_edits)
 
-    def _read_structure(self) -> None:
+    def _read_structure(self) -> pd.DataFrame:
+        """Returns the project's own segments."""
         project = self.project
         ordered = Segment.objects.filter(document__project=project).order_by("document__position", "position")
         segments = _frame(ordered, SEGMENT_FIELDS).astype(np.int64)
         units = units_of(segments["document"].to_numpy(), segments["is_unnamed"].to_numpy(bool))
-        self.segments = segments.assign(unit=units)
-        # The id of each segment, and the number of each id.
-        self.keys: list[int] = segments["id"].tolist()
-        self.numbers = {key: number for number, key in enumerate(self.keys)}
+        self.segment_count = len(segments)
         documents = list(project.documents.values_list("position", "name", "domain"))
         self.document_names = {position: name for position, name, _ in documents}
         self.domains = {position: domain for position, _, domain in documents}
         self.translations: list[Translation] = list(project.translations.all())
         self.names = {translation.pk: translation.name for translation in self.translations}
+        return segments.assign(last_position=segments["position"], unit=units)
 
-    def _segments_at(self, documents: pd.Series, positions: pd.Series) -> Integers:
-        places = pd.MultiIndex.from_frame(self.segments[["document", "position"]])
-        return places.get_indexer(pd.MultiIndex.from_arrays([documents, positions])).astype(np.int64)
+    def _without_runs(self, edits: pd.DataFrame) -> pd.DataFrame:
+        """An imported post-edit names one segment, so that of a joined text would be a reference for half."""
+        if edits.empty:
+            return edits
+        joined = TranslatedSegment.objects.filter(translation__project=self.project, is_joined=True)
+        before = Segment.objects.filter(
+            document=OuterRef("segment__document"), position=OuterRef("segment__position") - 1
+        )
+        heads = set(joined.values_list("translation", Subquery(before.values("pk"))))
+        edited = zip(edits["translation"], edits["segment"], strict=True)
+        return edits[[text not in heads for text in edited]]
 
-    def _document_ratings(self, columns: pd.DataFrame) -> Ratings:
-        starts = self._segments_at(columns["document"], columns["first_segment"])
-        of = columns.drop(columns=["column", "scores"]).assign(unit=self.units[starts])
+    def _number_segments(self, stored: pd.DataFrame, judged: list[pd.DataFrame]) -> None:
+        """A run that was judged takes the place of its segments, but for those that were judged alone too."""
+        places = pd.concat([frame[PLACE].astype(np.int64) for frame in judged]).drop_duplicates()
+        is_run = places["last_position"] > places["position"]
+        runs = places[is_run].merge(stored.drop(columns="last_position"), on=["document", "position"])
+        segments = stored
+        if len(runs):
+            alone = _covered_places(places[~is_run])
+            replaced = _covered_places(runs) - alone
+            kept = stored[~pd.MultiIndex.from_frame(stored[["document", "position"]]).isin(replaced)]
+            segments = pd.concat([kept, runs]).sort_values(PLACE, ignore_index=True)
+        self.segments = segments
+        # For each segment, the id of the project's segment that it is or begins with.
+        self.keys: list[int] = segments["id"].tolist()
+        # By the id of any of the project's segments.
+        self.unit_of: dict[int, int] = dict(zip(stored["id"].tolist(), stored["unit"].tolist(), strict=True))
+
+    def _document_ratings(self, columns: pd.DataFrame, stored: pd.DataFrame) -> Ratings:
+        places = pd.MultiIndex.from_frame(stored[["document", "position"]])
+        starts = places.get_indexer(pd.MultiIndex.from_frame(columns[["document", "first_segment"]]))
+        of = columns.drop(columns=["column", "scores", "joined"]).assign(
+            unit=stored["unit"].to_numpy()[starts]
+        )
         return Ratings("document", of, _score_table(columns["scores"].tolist(), self.categories))
 
-    def _segment_ratings(self, ratings: pd.DataFrame, columns: pd.DataFrame) -> Ratings:
-        about = columns[["column", "assignment", "rater", "expertise", "document", "translation"]]
-        rated = ratings.astype({"column": np.int64}).merge(about.astype({"column": np.int64}), on="column")
-        segments = self._segments_at(rated["document"], rated["position"])
-        of = rated.drop(columns=["column", "position", "scores"])
-        of = of.assign(segment=segments, unit=self.units[segments])
-        return Ratings("segment", of, _score_table(rated["scores"].tolist(), self.categories))
-
     def _placed(self, frame: pd.DataFrame) -> pd.DataFrame:
-        """With each segment's number in place of its id, and its document and unit."""
-        segments = frame["segment"].map(self.numbers).to_numpy(np.int64)
-        documents = self.segments["document"].to_numpy()[segments]
-        return frame.assign(segment=segments, document=documents, unit=self.units[segments])
+        """With each segment's number and unit, in place of its positions."""
+        places = pd.MultiIndex.from_frame(self.segments[PLACE])
+        segments = places.get_indexer(pd.MultiIndex.from_frame(frame[PLACE])).astype(np.int64)
+        placed = frame.drop(columns=["position", "last_position"])
+        return placed.assign(segment=segments, unit=self.units[segments])
+
+    @cached_property
+    def is_in_corpus(self) -> Booleans:
+        """By segment. To take whole texts, choose these, or a run may count beside its own segments."""
+        is_apart = np.ones(len(self.segments), bool)
+        if self._runs:
+            lengths = self.segments["last_position"] - self.segments["position"]
+            taken = _covered_places(self.segments[lengths == 0])
+            for number, (document, run) in self._runs.items():
+                places = {(document, position) for position in run}
+                is_apart[number] = places.isdisjoint(taken)
+                taken |= places
+        return is_apart
+
+    @cached_property
+    def _runs(self) -> dict[int, tuple[int, range]]:
+        """By number, the document and the positions of each segment that is several of the project's."""
+        runs = self.segments[self.segments["last_position"] > self.segments["position"]]
+        return {
+            number: (document, range(first, last + 1))
+            for number, document, first, last in runs[PLACE].itertuples()
+        }
+
+    def _by_number(self, wordings: dict[int, dict[int, str]]) -> dict[int, str]:
+        """From the source's or a translation's wordings, by document and position."""
+        numbered = {}
+        for document, by_position in wordings.items():
+            numbers = self._numbers.get(document, {})
+            for position, wording in by_position.items():
+                is_whole = wording != JOINED and by_position.get(position + 1) != JOINED
+                if is_whole and position in numbers:
+                    numbered[numbers[position]] = wording
+        for number, (document, run) in self._runs.items():
+            whole = text_of_run(run, wordings.get(document, {}))
+            if whole is not None:
+                numbered[number] = whole
+        return dict(sorted(numbered.items())) if self._runs else numbered
+
+    @cached_property
+    def _numbers(self) -> dict[int, dict[int, int]]:
+        """By document and position, of the segments that are no runs."""
+        numbers: dict[int, dict[int, int]] = defaultdict(dict)
+        for number, (document, position, last_position) in enumerate(self._places):
+            if position == last_position:
+                numbers[document][position] = number
+        return numbers
 
     @cached_property
     def units(self) -> Integers:
@@ -253,18 +357,23 @@ class Study:
 
     @cached_property
     def sources(self) -> dict[int, str]:
-        rows = self._covered.values_list("pk", "source").iterator()
-        return {self.numbers[key]: source for key, source in rows if key in self.numbers}
+        sources: dict[int, dict[int, str]] = defaultdict(dict)
+        rows = self._covered.values_list("document__position", "position", "source")
+        for document, position, source in rows.iterator():
+            sources[document][position] = source
+        return self._by_number(sources)
 
     @cached_property
     def texts(self) -> dict[int, dict[int, str]]:
-        """By translation, then by segment. An empty text is an empty output."""
+        """By translation, then by segment. An empty text is an empty output, and no text is half of a run."""
         stored = TranslatedSegment.objects.filter(segment__in=self._covered)
-        texts: dict[int, dict[int, str]] = defaultdict(dict)
-        for translation, key, text in stored.values_list("translation", "segment", "text").iterator():
-            if key in self.numbers:
-                texts[translation][self.numbers[key]] = text
-        return texts
+        rows = stored.values_list(
+            "translation", "segment__document__position", "segment__position", TEXT_OR_JOINED
+        )
+        by_place: dict[int, dict[int, dict[int, str]]] = defaultdict(lambda: defaultdict(dict))
+        for translation, document, position, text in rows.iterator():
+            by_place[translation][document][position] = text
+        return defaultdict(dict, {translation: self._by_number(own) for translation, own in by_place.items()})
 
     @cached_property
     def rated_texts(self) -> list[str | None]:
@@ -290,9 +399,13 @@ class Study:
 
     @cached_property
     def _places(self) -> list[list[int]]:
-        return list(self.segments[["document", "position"]].to_numpy().tolist())
+        return list(self.segments[PLACE].to_numpy().tolist())
 
     def place(self, segment: int) -> tuple[str, int]:
-        """The document's name, and the position in it."""
-        document, position = self._places[segment]
+        """The document's name, and the position in it. That of a run is its first."""
+        document, position, _ = self._places[segment]
         return self.document_names[document], position
+
+    def positions(self, segment: int) -> range:
+        _, first, last = self._places[segment]
+        return range(first, last + 1)

@@ -34,7 +34,7 @@ BUDGETS = {
     **dict.fromkeys(["assignments", "my-work"], 42),
     **dict.fromkeys(["pool", "export mt-metrics-eval"], 26),
     "export archive": 60,
-    "report-zip": 210,
+    "report-zip": 212,
 }
 # These need a secret in their address, and read one row.
 BY_TOKEN = {"setup", "join", "arrive", "reset"}

@@ -3,12 +3,14 @@
 import re
 
 from annotation.common.errors import Refused
+from annotation.common.joins import JOINED
 from annotation.common.phrasing import counted
 from annotation.exchange.exports.request import ExportRequest
 from annotation.exchange.formats.bundle import Bundle, FileDocument, FileSegment
 from annotation.exchange.formats.plain_manifest import PLAIN_MANIFEST
 from annotation.exchange.formats.plain_text import LINE_BREAKS
 from annotation.projects.models import Kind, Segment, TranslatedSegment
+from annotation.projects.texts.stored_joins import TEXT_OR_JOINED
 
 
 class ProjectTexts:
@@ -47,7 +49,7 @@ class ProjectTexts:
         texts = TranslatedSegment.objects.filter(translation__in=self.translation_names).order_by(
             "translation"
         )
-        rows = texts.values_list("translation", "segment", "text")
+        rows = texts.values_list("translation", "segment", TEXT_OR_JOINED)
         for translation_id, segment_id, text in rows.iterator():
             self.segments[segment_id].texts[self.translation_names[translation_id]] = text
 
@@ -62,6 +64,17 @@ class ProjectTexts:
                 f"which only {PLAIN_MANIFEST} tells from an empty output."
             )
         return remarks
+
+    def remarks_on_joined_lines(self) -> list[str]:
+        """For a format that keeps a blank line for a joined segment."""
+        joined = sum(text == JOINED for segment in self.segments.values() for text in segment.texts.values())
+        if not joined:
+            return []
+        return [
+            f"A blank line stands for {counted(joined, 'segment')} translated with the line before, as "
+            f"{PLAIN_MANIFEST} says. To score line against line, export for mt-metrics-eval, "
+            "which joins them in every file."
+        ]
 
     def remarks_on_replacing(self, pattern: re.Pattern[str], what: str) -> list[str]:
         """For a format that writes a space wherever the pattern matches."""

@@ -87,6 +87,7 @@ def _file_ratings(texts: ProjectTexts) -> Iterator[FileRating]:
             minutes=assignment.minutes,
             columns=columns,
             comments=work.comments(assignment),
+            joined=[position - assignment.first_segment for position in assignment.joined],
         )
 
 

@@ -3,6 +3,9 @@
 from collections import defaultdict
 from typing import IO
 
+from django.db.models import F
+
+from annotation.common.joins import run_at
 from annotation.common.sorted_rows import SortedRows
 from annotation.exchange.exports.project_texts import ProjectTexts
 from annotation.exchange.exports.request import ExportRequest
@@ -10,7 +13,13 @@ from annotation.exchange.exports.spans import file_span
 from annotation.exchange.formats.bundle import FileJudgement, FileJudgementSet
 from annotation.exchange.formats.evaluation.mt_metrics_eval.writing import Marked, write_layout
 from annotation.projects.models import Correction, Judgement
-from annotation.rating.judgements import JudgedText, campaign_judgements, marked_texts, own_judged_texts
+from annotation.rating.judgements import (
+    LAST_POSITION,
+    JudgedText,
+    campaign_judgements,
+    marked_texts,
+    own_judged_texts,
+)
 from annotation.rating.models import Column
 
 
@@ -19,8 +28,9 @@ def _add_judgements(texts: ProjectTexts) -> None:
     # Rankings have no place in a file of scores.
     stored_sets = texts.project.judgement_sets.filter(is_ranking=False)
     in_chosen = Judgement.objects.filter(judgement_set__in=stored_sets, translation__in=names).counted()
+    length = LAST_POSITION - F("segment__position") + 1
     rows = SortedRows(
-        in_chosen, ["judgement_set_id"], ["segment", "translation", "score"], ("translation", "id")
+        in_chosen, ["judgement_set_id"], ["segment", "translation", "score", length], ("translation", "id")
     )
     for stored in stored_sets.prefetch_related("references"):
         reference_ids = [reference.pk for reference in stored.references.all()]
@@ -31,8 +41,8 @@ def _add_judgements(texts: ProjectTexts) -> None:
             stored.name, references if stored.is_metric else None, stored.is_penalty
         )
         texts.bundle.judgements[judgement_set] = [
-            FileJudgement(texts.segments[segment_id], names[translation_id], score)
-            for segment_id, translation_id, score in rows.take(stored.pk)
+            FileJudgement(texts.segments[segment_id], names[translation_id], score, length=segments)
+            for segment_id, translation_id, score, segments in rows.take(stored.pk)
         ]
 
 
@@ -41,12 +51,21 @@ def _add_ratings(texts: ProjectTexts) -> None:
         Column.objects.of(texts.project).counted().by_rubric().filter(translation__in=texts.translation_names)
     )
     ratings = columns.ratings().order_by("column__translation", "id")
-    rows = ratings.values_list("column__assignment__document", "position", "column__translation", "scores")
-    for document_id, position, translation_id, scores in rows.iterator():
+    rows = ratings.values_list(
+        "column__assignment__document",
+        "column__assignment__joined",
+        "position",
+        "column__translation",
+        "scores",
+    )
+    for document_id, joined, position, translation_id, scores in rows.iterator():
+        length = len(run_at(position, joined))
         segment = texts.documents[document_id].segments[position - 1]
         for category, score in scores.items():
             judgements = texts.bundle.judgements.setdefault(FileJudgementSet(f"rated-{category}"), [])
-            judgements.append(FileJudgement(segment, texts.translation_names[translation_id], score))
+            judgements.append(
+                FileJudgement(segment, texts.translation_names[translation_id], score, length=length)
+            )
 
 
 def _in_present_wording(judged: JudgedText) -> JudgedText:
@@ -67,7 +86,9 @@ def _file_set(judged: JudgedText) -> FileJudgementSet:
 def _add_campaigns(texts: ProjectTexts) -> None:
     for judged in own_judged_texts(texts.project):
         if judged.score is not None and judged.translation_id in texts.translation_names:
-            judgement = FileJudgement(texts.segments[judged.segment_id], judged.translation, judged.score)
+            judgement = FileJudgement(
+                texts.segments[judged.segment_id], judged.translation, judged.score, length=len(judged.run)
+            )
             texts.bundle.judgements.setdefault(_file_set(judged), []).append(judgement)
 
 
@@ -82,7 +103,12 @@ def _marked(texts: ProjectTexts) -> Marked:
             spans = [span._replace(weight=typology.weight(span.severity, span.category)) for span in spans]
         segment = texts.segments[judged.segment_id]
         judgement = FileJudgement(
-            segment, judged.translation, judged.score or 0, judged.rater or "", tuple(spans)
+            segment,
+            judged.translation,
+            judged.score or 0,
+            judged.rater or "",
+            tuple(spans),
+            length=len(judged.run),
         )
         marked[_file_set(judged)].append(judgement)
     return marked

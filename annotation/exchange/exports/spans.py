@@ -120,12 +120,19 @@ def export_appraise(request: ExportRequest, file: IO[bytes]) -> list[str]:
     judged_texts = _judged_texts(request, _chosen(request, with_scores(project), "DA or ESA scores"))
     languages = (project.source_language, project.target_language)
     scored = [judged for judged in judged_texts if judged.score is not None]
+    remarks = []
+    # An item is one line of the test set, so a score of several would pass for one of the first.
+    if runs := sum(len(judged.run) > 1 for judged in scored):
+        remarks.append(
+            f"Left out: {counted(runs, 'judgement')} of segments that are joined. `judgements` has them."
+        )
+        scored = [judged for judged in scored if len(judged.run) == 1]
     # The file has no texts, so marks on an earlier wording would point at other words, or pass for omissions.
     present = [judged if judged.seen_text is None else judged._replace(spans=[]) for judged in scored]
     write_appraise(_rows(project, present), languages, file)
     if corrected := sum(judged.seen_text is not None and bool(judged.spans) for judged in scored):
         texts = counted(corrected, "judgement")
-        return [
+        remarks.append(
             f"The errors of {texts} are left out, since the text was corrected later. `error-spans` has them."
-        ]
-    return []
+        )
+    return remarks

@@ -13,7 +13,7 @@ NOT_IN_XML = "control characters that XML cannot hold"
 def export_plain_text(request: ExportRequest, file: IO[bytes]) -> list[str]:
     texts = ProjectTexts(request)
     plain_text.write_plain(texts.bundle, file)
-    return texts.remarks_on_lines()
+    return texts.remarks_on_lines() + texts.remarks_on_joined_lines()
 
 
 def export_wmt_xml(request: ExportRequest, file: IO[bytes]) -> list[str]:

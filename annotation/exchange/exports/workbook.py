@@ -4,22 +4,24 @@ from collections import defaultdict
 from typing import IO
 
 from annotation.common.errors import Refused
+from annotation.common.joins import as_one
 from annotation.common.phrasing import counted
 from annotation.exchange.exports.request import ExportRequest
 from annotation.exchange.formats.bundle import WorkbookField
+from annotation.exchange.formats.runs import translated_as_one
 from annotation.exchange.formats.workbook.layout import as_cell_text
 from annotation.exchange.formats.workbook.writing import BlankSheet, write_workbook
 from annotation.projects.models import Segment
 from annotation.rating.grid.field_keys import FieldKind, parse_key
 from annotation.rating.grid.sheet import RatingSheet, whole_sheets
-from annotation.rating.grid.shown_texts import ShownTexts, shown_texts_by_assignment
+from annotation.rating.grid.shown_texts import ShownTexts, by_segment, shown_texts_by_assignment
 from annotation.rating.models import ProtocolName
 
 
 def _blank_sheet(sheet: RatingSheet, sources: list[str], shown: ShownTexts) -> BlankSheet:
     # The rest of the document is there as context, without translations.
     texts = [[""] * len(sheet.columns) for _ in sources]
-    for position, row in zip(sheet.assignment.passage, shown, strict=True):
+    for position, row in zip(sheet.assignment.passage, by_segment(sheet, shown), strict=True):
         texts[position - 1] = list(map(as_cell_text, row))
     first_position = next(position for position, row in enumerate(texts, 1) if any(row))
     values = {}
@@ -29,7 +31,11 @@ def _blank_sheet(sheet: RatingSheet, sources: list[str], shown: ShownTexts) -> B
         field = parse_key(key)
         if field.kind != FieldKind.ACTIVE:
             values[WorkbookField.from_grid(field, first_position)] = value
-    return BlankSheet(sheet.assignment.key, sources, texts, values)
+    in_rows = list(sources)
+    for run in sheet.assignment.rows:
+        whole = as_one(sources[run.start - 1 : run.stop - 1])
+        in_rows[run.start - 1 : run.stop - 1] = translated_as_one(whole, len(run))
+    return BlankSheet(sheet.assignment.key, in_rows, texts, values)
 
 
 def export_workbook(request: ExportRequest, file: IO[bytes]) -> list[str]:

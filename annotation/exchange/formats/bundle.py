@@ -20,6 +20,7 @@ class FileSegment:
     # Empty if the file has only translations. They are then placed by position.
     source: str
     # By the file's names for its translations. A missing text is absent, and an empty output is "".
+    # One that is translated with the segment before is JOINED.
     texts: dict[str, str] = field(default_factory=dict)
     notes: dict[str, str] = field(default_factory=dict)
     # In its document, if the file says.
@@ -71,6 +72,8 @@ class FileRating:
     active_minutes: float | None = None
     # For ratings of the whole passage alone, which bring no segments.
     passage: range | None = None
+    # The indexes of the segments that were rated as one with the one before, which has the scores.
+    joined: list[int] = field(default_factory=list)
 
 
 class WorkbookField(NamedTuple):
@@ -151,6 +154,8 @@ class FileJudgement:
     spans: tuple[FileSpan, ...] = ()
     # Which ranking it is part of, if any.
     ranking: int | None = None
+    # How many segments were judged as one, from `segment` on.
+    length: int = 1
 
 
 @dataclass(slots=True)
@@ -178,6 +183,8 @@ class NamedJudgement:
     seen_text: str = ""
     # Whether the number may be the id that the segment had in its test set.
     is_by_id: bool = False
+    # How many segments were judged as one, from `segment` on.
+    length: int = 1
 
 
 @dataclass(slots=True)

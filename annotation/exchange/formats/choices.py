@@ -19,6 +19,8 @@ class ColumnRole(StrEnum):
     SEEN_SOURCE = "seen-source"
     SEEN_TEXT = "seen-text"
     SEGMENT = "segment"
+    # Where several segments were judged as one, the number of the last.
+    LAST_SEGMENT = "last-segment"
     DOMAIN = "domain"
     SCORE = "score"
     PENALTY = "penalty"

@@ -1,4 +1,4 @@
-"""What lines of text cannot say: that a blank one is a gap, kinds but human and machine, and penalties.
+"""What lines cannot say: that a blank one is a gap or joined, kinds but human and machine, and penalties.
 
 Our exports have this file only if they need it. Other tools pass over it.
 """
@@ -9,6 +9,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from annotation.common.errors import Refused
 from annotation.exchange.formats.bundle import Bundle
+from annotation.exchange.formats.runs import joined_in
 
 PLAIN_MANIFEST = "ortolan-facts.json"
 
@@ -17,6 +18,9 @@ class FileFacts(BaseModel):
     kind: str | None = None
     # From 1.
     missing_lines: set[int] = set()
+    joined_lines: set[int] = set()
+    # By its first line, the length of each run that was judged as one.
+    judged_runs: dict[int, int] = {}
     # Of a file of scores.
     is_penalty: bool | None = None
 
@@ -45,8 +49,9 @@ def manifest_of_texts(bundle: Bundle, paths: dict[str, str]) -> Manifest:
     for name, path in paths.items():
         kind = bundle.translations[name] or "not-stated"
         missing = {line for line, segment in enumerate(segments, 1) if name not in segment.texts}
-        if kind != "human" and (missing or kind != "machine"):
-            manifest[path] = FileFacts(kind=kind, missing_lines=missing)
+        joined = {index + 1 for index in joined_in(segments, [name])}
+        if joined or (kind != "human" and (missing or kind != "machine")):
+            manifest[path] = FileFacts(kind=kind, missing_lines=missing, joined_lines=joined)
     return manifest
 
 

@@ -3,7 +3,7 @@
 import math
 import re
 import zipfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 from pathlib import PurePosixPath
@@ -13,6 +13,7 @@ from typing import IO
 from annotation.common.cleaning import clean_name, clean_text
 from annotation.common.errors import BadInput, Refused
 from annotation.common.escaping import as_file_name
+from annotation.common.joins import JOINED
 from annotation.common.phrasing import counted, listed, quoted
 from annotation.common.sameness import name_key
 from annotation.exchange.formats import plain_names
@@ -53,6 +54,10 @@ class PlainFile:
     def is_missing(self, index: int) -> bool:
         """Whether the line is a gap. Any other blank line of a system is an empty output."""
         return self.facts is not None and not self.lines[index] and index + 1 in self.facts.missing_lines
+
+    def text(self, index: int) -> str:
+        is_joined = self.facts is not None and index + 1 in self.facts.joined_lines
+        return self.lines[index] or (JOINED if is_joined else "")
 
     @classmethod
     def of_lines(cls, name: str, lines: list[str]) -> "PlainFile":
@@ -270,7 +275,7 @@ def gather(
     has_canary = _starts_with_canary(source, translations.values())
     segments: list[FileSegment | None] = []
     for index, document in enumerate(holders):
-        texts = {name: file.lines[index] for name, file in translations.items() if not file.is_missing(index)}
+        texts = {name: file.text(index) for name, file in translations.items() if not file.is_missing(index)}
         if has_canary and index == 0:
             bundle.remarks.append(CANARY_REMARK)
             if source or listing:
@@ -368,6 +373,12 @@ def write_lines(archive: zipfile.ZipFile, path: str, texts: Iterable[str]) -> No
         entry.write("".join(LINE_BREAKS.sub(" ", text) + "\n" for text in texts).encode())
 
 
+def lines_of(segments: Iterable[FileSegment], translation: str) -> Iterator[str]:
+    """A gap and a joined segment are blank."""
+    texts = (segment.texts.get(translation, "") for segment in segments)
+    return ("" if text == JOINED else text for text in texts)
+
+
 def file_names(names: Iterable[str], make_safe: Callable[[str], str]) -> dict[str, str]:
     """A different one for each, even on a file system that ignores case."""
     safe_names: dict[str, str] = {}
@@ -397,5 +408,5 @@ def write_plain(bundle: Bundle, file: IO[bytes]) -> None:
         for name, safe in file_names(bundle.translations, as_file_name).items():
             folder = "systems" if bundle.translations[name] == "machine" else "translations"
             paths[name] = f"{folder}/{safe}.txt"
-            write_lines(archive, paths[name], (segment.texts.get(name, "") for segment in segments))
+            write_lines(archive, paths[name], lines_of(segments, name))
         write_manifest(archive, manifest_of_texts(bundle, paths))

@@ -13,6 +13,9 @@ from annotation.exchange.formats.choices import Choices
 from annotation.exchange.importing.placement import Placement
 from annotation.projects.members.imported_raters import add_raters, known_raters, remember_names
 from annotation.projects.models import Member, Project, TranslatedSegment, Translation
+from annotation.projects.texts.stored_joins import ProjectJoins, history_of_runs
+from annotation.projects.texts.wordings import WordingHistory
+from annotation.rating.models import Assignment
 
 # As in newstest2016.uedin-nmt.4361.cs-en: a test set, the system, its submission's number and the languages.
 WMT_NAME = re.compile(
@@ -78,6 +81,17 @@ class ImportContext:
         """The translation id and the segment id of every text. Only once the file's own are stored."""
         texts = TranslatedSegment.objects.filter(translation__project=self.project)
         return set(texts.values_list("translation", "segment"))
+
+    @cached_property
+    def joins(self) -> ProjectJoins:
+        """Only once the file's own texts are stored."""
+        return ProjectJoins(self.project)
+
+    def history_for(self, assignment: Assignment) -> WordingHistory:
+        """Of the texts as its rater saw them."""
+        if assignment.joined and self.placement.history.corrections:
+            return history_of_runs(assignment.document_id, assignment.joined)
+        return self.placement.history
 
     def require_text(self, translation: Translation, segment_id: int) -> None:
         """A blank that someone has judged was an empty output, whatever the translation's kind."""

@@ -42,6 +42,8 @@ class Verdict:
     seen: tuple[tuple[int, Seen], ...] = ()
     # Whether its text has been corrected, and the file does not say which wording it is of.
     is_wording_assumed: bool = False
+    # As `Judgement.last_position`.
+    last_position: int | None = None
 
     @property
     def subject(self) -> Subject:
@@ -54,10 +56,12 @@ class Verdict:
         return dict(self.seen).get(translation_id, PRESENT) if self.seen else PRESENT
 
     def has_same_wordings(self, other: "Verdict") -> bool:
-        return set(self.seen) == set(other.seen)
+        return set(self.seen) == set(other.seen) and self.last_position == other.last_position
 
     def repeats(self, other: "Verdict") -> bool:
         """Of one with the same subject. Either may be silent on the rater or the spans."""
+        if self.last_position != other.last_position:
+            return False
         if not self.is_wording_assumed and not self.has_same_wordings(other):
             return False
         if self.spans and other.spans and set(self.spans) != set(other.spans):
@@ -83,11 +87,11 @@ def _stored_verdicts(judgement_set: JudgementSet) -> list[Verdict]:
     spans = _stored_spans(judgement_set)
     verdicts: dict[object, Verdict] = {}
     rows = judgement_set.judgements.order_by("id").values_list(
-        "pk", "translation", "segment", "group", "score", "rater", *SEEN_FIELDS
+        "pk", "translation", "segment", "group", "score", "rater", "last_position", *SEEN_FIELDS
     )
-    for judgement_id, translation_id, segment_id, group, score, rater_id, *seen in rows.iterator():
+    for judgement_id, translation_id, segment_id, group, score, rater_id, last, *seen in rows.iterator():
         identity = (segment_id, group) if judgement_set.is_ranking else judgement_id
-        verdict = verdicts.setdefault(identity, Verdict(segment_id, rater_id, {}, group))
+        verdict = verdicts.setdefault(identity, Verdict(segment_id, rater_id, {}, group, last_position=last))
         verdict.scores[translation_id] = score
         verdict.spans += tuple(spans.get(judgement_id, ()))
         verdict.judgement_ids += (judgement_id,)
@@ -275,12 +279,22 @@ def _insert(judgement_set: JudgementSet, verdicts: list[Verdict]) -> int:
             verdict.group,
             score,
             verdict.rater_id,
+            verdict.last_position,
             *verdict.seen_of(translation_id),
         )
         for verdict in verdicts
         for translation_id, score in verdict.scores.items()
     )
-    columns = ["judgement_set_id", "translation_id", "segment_id", "group", "score", "rater_id", *SEEN_FIELDS]
+    columns = [
+        "judgement_set_id",
+        "translation_id",
+        "segment_id",
+        "group",
+        "score",
+        "rater_id",
+        "last_position",
+        *SEEN_FIELDS,
+    ]
     inserted = insert_rows(Judgement, columns, rows)
     if any(verdict.spans for verdict in verdicts):
         # The project is locked, so the set's newest rows are these.

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from annotation.common.bulk_writes import insert_rows
 from annotation.common.errors import BadInput, Refused
+from annotation.common.joins import as_one, widened
 from annotation.common.phrasing import counted, listed, quoted
 from annotation.common.sameness import is_same_text
 from annotation.exchange.formats.bundle import (
@@ -28,8 +29,15 @@ from annotation.exchange.importing.judged_wordings import (
 from annotation.exchange.importing.judgement_sets import Verdict, store_set
 from annotation.exchange.importing.placement import ProjectSegment
 from annotation.exchange.importing.spans import ends_past, fitted
-from annotation.projects.models import Member, OutsidePostEdit, Translation
+from annotation.projects.models import Member, OutsidePostEdit, Segment, Translation
 from annotation.projects.texts.wordings import PRESENT, Seen, TextKey
+
+# The segments that were judged as one. Most often that is one alone.
+Run = list[ProjectSegment]
+
+
+def _source(run: Run) -> str:
+    return as_one(segment.source for segment in run)
 
 
 class _Judgements:
@@ -47,6 +55,8 @@ class _Judgements:
         self.assumed_wordings = 0
         # The places of scores for segments that the import of their test set left out.
         self.without_segment: list[str] = []
+        # The places of scores that are of part of what is translated as one.
+        self.of_halves: list[str] = []
         # By translation id, and then by segment id.
         self._texts: dict[int, dict[int, str]] = {}
         self._segments: dict[str | None, dict[int, ProjectSegment]] = {}
@@ -58,23 +68,53 @@ class _Judgements:
             with at(named.place):
                 self._add_named(named)
 
-    def _stored_text(self, translation: Translation, segment: ProjectSegment) -> str:
+    def _stored_text(self, translation: Translation, run: Run) -> str:
         if translation.pk not in self._texts:
             self._texts[translation.pk] = dict(translation.texts.values_list("segment", "text"))
-        return self._texts[translation.pk].get(segment.pk, "")
+        return as_one(self._texts[translation.pk].get(segment.pk, "") for segment in run)
+
+    def _run(self, segment: ProjectSegment, length: int) -> Run:
+        if length == 1:
+            return [segment]
+        onwards = Segment.objects.filter(document=segment.document_id, position__gte=segment.position)
+        rows = onwards.order_by("position").values_list("pk", "document", "position", "source", "notes")
+        run = [ProjectSegment(*row) for row in rows[:length]]
+        if len(run) < length:
+            raise Refused("Its last segment is past the end of the document.")
+        return run
+
+    def _judged_run(
+        self,
+        judgement: FileJudgement | NamedJudgement,
+        translation: Translation,
+        segment: ProjectSegment,
+        *,
+        is_compared: bool,
+    ) -> Run | None:
+        """None if it is of part of what the translation has as one.
+
+        Whoever scored the first segment of a run read its whole text. But a metric or a ranking has compared
+        that with another text, which was only the first segment's unless the file says otherwise.
+        """
+        joined = self.context.joins.among([translation.pk], segment.document_id)
+        stated = range(segment.position, segment.position + judgement.length)
+        whole = widened(stated, joined) if joined else stated
+        may_widen = judgement.length == 1 and whole.start == stated.start and not is_compared
+        return self._run(segment, len(whole)) if whole == stated or may_widen else None
 
     def _judged_text(
-        self, judgement: FileJudgement | NamedJudgement, translation: Translation, segment: ProjectSegment
+        self, judgement: FileJudgement | NamedJudgement, translation: Translation, run: Run
     ) -> JudgedText:
+        segment = run[0]
         key = TextKey(segment.pk, translation.pk)
         if isinstance(judgement, NamedJudgement) and (judgement.seen_source or judgement.seen_text):
-            present_text = self._stored_text(translation, segment)
+            present_text = self._stored_text(translation, run)
             seen_source = stated_wording(
-                self.context, TextKey(segment.pk), judgement.seen_source, segment.source
+                self.context, TextKey(segment.pk), judgement.seen_source, _source(run)
             )
             seen_text = stated_wording(self.context, key, judgement.seen_text, present_text)
             return JudgedText(Seen.of(seen_source, seen_text))
-        if not self.context.placement.history.corrections:
+        if not self.context.placement.history.corrections or len(run) > 1:
             return UNCORRECTED
         if isinstance(judgement, FileJudgement):
             source = judgement.segment.source
@@ -90,15 +130,15 @@ class _Judgements:
         self,
         judgement: FileJudgement | NamedJudgement,
         translation: Translation,
-        segment: ProjectSegment,
+        run: Run,
         seen: Seen,
     ) -> Iterator[FileSpan]:
         for span in judgement.spans:
             stored_text = seen.source if span.is_in_source else seen.text
             if stored_text is None:
-                stored_text = segment.source if span.is_in_source else self._stored_text(translation, segment)
+                stored_text = _source(run) if span.is_in_source else self._stored_text(translation, run)
             marked_text = stored_text
-            if isinstance(judgement, FileJudgement):
+            if isinstance(judgement, FileJudgement) and len(run) == 1:
                 in_file = judgement.segment
                 own_text = in_file.source if span.is_in_source else in_file.texts.get(judgement.translation)
                 marked_text = own_text or stored_text
@@ -114,7 +154,14 @@ class _Judgements:
         ranking: int | None = None,
     ) -> None:
         translation = self.context.translation_called(judgement.translation)
-        self.context.require_text(translation, segment.pk)
+        is_compared = ranking is not None or file_set.references is not None
+        run = self._judged_run(judgement, translation, segment, is_compared=is_compared)
+        if run is None or (len(run) > 1 and ranking is not None):
+            self.of_halves.append(place)
+            return
+        for part in run:
+            self.context.require_text(translation, part.pk)
+        last_position = run[-1].position if len(run) > 1 else None
         score = judgement.score
         if self.context.choices.lower_is_better and ranking is None and not file_set.is_penalty:
             file_set = file_set._replace(is_penalty=True)
@@ -128,19 +175,21 @@ class _Judgements:
             identity = (segment.pk, ranking, rater_id)
         elif file_set.references is not None:
             # A metric has one score for a text.
-            identity = (segment.pk, translation.pk)
+            identity = (segment.pk, translation.pk, last_position)
         else:
             identity = len(in_set)
-        verdict = in_set.setdefault(identity, Verdict(segment.pk, rater_id, {}, ranking, place=place))
+        verdict = in_set.setdefault(
+            identity, Verdict(segment.pk, rater_id, {}, ranking, place=place, last_position=last_position)
+        )
         # Adding zero turns the -0.0 of a negated penalty into 0.0.
         if verdict.scores.setdefault(translation.pk, score + 0.0) != score:
             raise Refused(f"{quoted(translation.name)} has another score at {verdict.place}.")
-        seen, is_assumed = self._judged_text(judgement, translation, segment)
+        seen, is_assumed = self._judged_text(judgement, translation, run)
         if seen != PRESENT:
             verdict.seen += ((translation.pk, seen),)
         verdict.is_wording_assumed |= is_assumed
         self.assumed_wordings += is_assumed
-        verdict.spans += tuple(self._fitted_spans(judgement, translation, segment, seen))
+        verdict.spans += tuple(self._fitted_spans(judgement, translation, run, seen))
 
     def _add_with_text(self, file_set: FileJudgementSet, judgement: FileJudgement) -> None:
         segment = self.context.placement.segment(judgement.segment)
@@ -184,11 +233,12 @@ class _Judgements:
 
     def _check_texts(self, named: NamedJudgement, translation: Translation, segment: ProjectSegment) -> None:
         """A score belongs to the text that was judged."""
-        compared = [("source", TextKey(segment.pk), named.source, segment.source)]
+        run = self._run(segment, named.length)
+        compared = [("source", TextKey(segment.pk), named.source, _source(run))]
         if named.text:
             key = TextKey(segment.pk, translation.pk)
             compared.append(
-                (f"text of {translation.name}", key, named.text, self._stored_text(translation, segment))
+                (f"text of {translation.name}", key, named.text, self._stored_text(translation, run))
             )
         history = self.context.placement.history
         for what, key, in_file, stored in compared:
@@ -251,6 +301,10 @@ def store_judgements(context: ImportContext) -> None:
     if places := judgements.without_segment:
         context.bundle.remarks.append(
             f"Left out {counted(len(places), 'score')} for ids that no segment here has: {listed(places)}."
+        )
+    if places := judgements.of_halves:
+        context.bundle.remarks.append(
+            f"Left out {counted(len(places), 'score')} for part of a joined text: {listed(places)}."
         )
     if judgements.assumed_wordings and context.choices.wording is None:
         context.bundle.remarks.append(remark_on_assumed(judgements.assumed_wordings))

@@ -22,7 +22,8 @@ from annotation.exchange.importing.alignment import (
     corrected_offsets,
     offset_in_document,
 )
-from annotation.projects.models import Document, Project, Segment
+from annotation.projects.models import Document, Judgement, Project, Segment
+from annotation.projects.texts.stored_joins import ProjectJoins
 from annotation.projects.texts.wordings import WordingHistory
 from annotation.rating.models import Assignment, Exercise
 
@@ -302,6 +303,10 @@ class Placement:
         in_use = set(Assignment.objects.filter(document__in=unnamed).values_list("document", flat=True))
         in_use.update(RoundText.objects.filter(document__in=unnamed).values_list("document", flat=True))
         in_use.update(Exercise.objects.filter(document__in=unnamed).values_list("document", flat=True))
+        # Naming documents could part a run.
+        in_use.update(ProjectJoins(self.project).by_document)
+        of_runs = Judgement.objects.filter(segment__document__in=unnamed).exclude(last_position=None)
+        in_use.update(of_runs.values_list("segment__document", flat=True))
         return [self.contents[document] for document in unnamed if document not in in_use]
 
     @cached_property

@@ -9,14 +9,17 @@ from django.db.models import Max, QuerySet
 
 from annotation.common.bulk_writes import insert_rows
 from annotation.common.errors import Refused
+from annotation.common.joins import passage_in_words, run_at, with_their_runs
 from annotation.common.phrasing import counted, listed, quoted
 from annotation.exchange.formats.bundle import FileRating, FileSegment, RatedColumn, RatedWording, at
+from annotation.exchange.formats.runs import whole_source, whole_text
 from annotation.exchange.importing.context import ImportContext
 from annotation.exchange.importing.merging import AssignmentMerge
 from annotation.exchange.importing.placement import BATCH, ProjectSegment
 from annotation.projects.models import Member
 from annotation.projects.rubric import Rubric
 from annotation.projects.save_protocol import ACTIVE, Value
+from annotation.projects.texts.stored_joins import wordings_of_run
 from annotation.projects.texts.wordings import PRESENT, EarlierWording, Seen, TextKey, WordingHistory
 from annotation.rating.campaigns.design import MOST_COLUMNS
 from annotation.rating.grid.field_keys import MINUTES_KEY, comment_key, edit_key, score_key, total_key
@@ -89,6 +92,8 @@ class _RaterWork:
         if rating.passage is not None:
             self.passage = context.placement.passage(rating.document.name or "", rating.passage)
         self.assignment = _new_assignment(rating, member, self.passage)
+        self.assignment.joined = self._joined(rating)
+        self.history = context.history_for(self.assignment)
         self.columns: list[Column] = []
         self.ratings: list[_NewRating] = []
         # Of wordings that a coordinator has since asked to be rated again.
@@ -100,18 +105,38 @@ class _RaterWork:
         self.comments = {
             segment.position: text
             for segment, text in zip(self.segments, rating.comments, strict=False)
-            if text
+            if text and segment.position not in self.assignment.joined
         }
 
+    def _joined(self, rating: FileRating) -> list[int]:
+        """A rating of half of what a translation has as one would be set beside ratings of other words."""
+        passage = self.assignment.passage
+        joined = {self.segments[index].position for index in rating.joined}
+        for rated in rating.columns:
+            translation = self.context.translation_called(rated.translation)
+            own = self.context.joins.among([translation.pk], self.assignment.document_id)
+            if not self.segments:
+                joined |= own.intersection(passage[1:])
+            for index, segment in enumerate(self.segments):
+                run = run_at(segment.position, own)
+                if index not in rated.gaps and not joined.issuperset(run[1:]):
+                    raise Refused(
+                        f"{translation.name} has segments {passage_in_words(run)} as one, "
+                        "so they cannot be rated apart."
+                    )
+        return sorted(joined)
+
     def _seen(self, rated: RatedColumn, index: int, key: TextKey) -> Seen:
-        history = self.context.placement.history
+        history = self.history
         if not history.corrections and not rated.rated_wordings:
             return PRESENT
-        in_file = self.file_segments[index]
+        row = run_at(self.segments[index].position, self.assignment.joined)
+        in_file = self.file_segments[index : index + len(row)]
+        text = whole_text([segment.texts.get(rated.translation) for segment in in_file])
         wording = rated.rated_wordings.get(index, RatedWording())
         return Seen.of(
-            _earlier_wording(history, TextKey(key.segment_id), in_file.source or None, wording.source),
-            _earlier_wording(history, key, in_file.texts.get(rated.translation), wording.text),
+            _earlier_wording(history, TextKey(key.segment_id), whole_source(in_file) or None, wording.source),
+            _earlier_wording(history, key, text, wording.text),
         )
 
     def _add_rating(self, rating: _NewRating, segment: ProjectSegment) -> None:
@@ -119,8 +144,10 @@ class _RaterWork:
         if not seen.is_outdated:
             self.ratings.append(rating)
             return
-        text = column.translation.texts.get(segment=segment.pk).text if seen.text is None else seen.text
-        source = segment.source if seen.source is None else seen.source
+        row = run_at(position, self.assignment.joined)
+        present = wordings_of_run(segment.document_id, row, column.translation_id)
+        text = present.text if seen.text is None else seen.text
+        source = present.source if seen.source is None else seen.source
         column.outdated.append(position)
         self.outdated.append(
             OutdatedRating(
@@ -141,6 +168,8 @@ class _RaterWork:
                 continue
             with at(f"{self.place}, segment {segment.position} of {rated.translation}"):
                 self.context.require_text(translation, segment.pk)
+                if segment.position in self.assignment.joined:
+                    continue
                 seen = self._seen(rated, index, TextKey(segment.pk, translation.pk))
                 self._add_rating(
                     _NewRating(column, segment.position, _checked(scores, rubric), post_edit, seen), segment
@@ -150,7 +179,8 @@ class _RaterWork:
             segment.position for segment in self.passage if (translation.pk, segment.pk) in existing_texts
         }
         shown -= {self.segments[index].position for index in rated.gaps}
-        column.gaps = [position for position in self.assignment.passage if position not in shown]
+        lacking = (position for position in self.assignment.passage if position not in shown)
+        column.gaps = sorted(with_their_runs(lacking, self.assignment.joined))
 
     def values(self, column_numbers: Mapping[int, int]) -> dict[str, Value]:
         """By field key, for an assignment whose columns have these numbers, by translation id."""
@@ -168,10 +198,25 @@ class _RaterWork:
         return {key: value for key, value in values.items() if value is not None}
 
 
+def _take_rows(work: _RaterWork, assignment: Assignment) -> bool:
+    """Whether both have the same rows. Work that came with document ratings alone gets the file's."""
+    in_file = work.assignment
+    has_runs = in_file.joined or assignment.joined
+    if not work.segments or not has_runs or set(in_file.rows) <= set(assignment.rows):
+        return True
+    has_ratings = SegmentRating.objects.filter(column__assignment=assignment).exists()
+    if has_ratings or assignment.is_open or in_file.passage != assignment.passage:
+        return False
+    assignment.joined = in_file.joined
+    assignment.save(update_fields=["joined"])
+    return True
+
+
 def _merge(context: ImportContext, work: _RaterWork, assignment: Assignment) -> None:
+    has_same_rows = _take_rows(work, assignment)
     merge = AssignmentMerge(context.project, assignment, context.added)
     whose = f"{quoted(work.assignment.member.name)} on {assignment.document.name}"
-    fits = all(column.translation_id in merge.column_numbers for column in work.columns)
+    fits = has_same_rows and all(column.translation_id in merge.column_numbers for column in work.columns)
     incoming = work.values(merge.column_numbers) if fits else {}
     if not fits or incoming.keys() - merge.sheet.fields.keys():
         raise Refused(f"The project has work by {whose} with other translations or another passage.")

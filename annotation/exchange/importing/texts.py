@@ -7,21 +7,16 @@ from typing import NamedTuple
 
 from annotation.common.bulk_writes import insert_rows
 from annotation.common.errors import BadInput, Refused
+from annotation.common.joins import JOINED
 from annotation.common.phrasing import counted, listed, quoted
 from annotation.common.sameness import is_same_text, is_same_translation, name_key
 from annotation.consensus.actions.corrected_texts import keep_output_as_seen
 from annotation.exchange.formats.bundle import FileSegment
 from annotation.exchange.importing.context import ImportContext
 from annotation.exchange.importing.corrections import Difference, corrections_among
-from annotation.projects.models import (
-    STATED_KINDS,
-    Blank,
-    Kind,
-    Project,
-    TranslatedSegment,
-    Translation,
-)
+from annotation.projects.models import STATED_KINDS, Blank, Kind, Project, TranslatedSegment, Translation
 from annotation.projects.texts.blanks import set_kind
+from annotation.projects.texts.stored_joins import TEXT_OR_JOINED
 from annotation.projects.texts.translations import clean_translation_name
 from annotation.projects.texts.wordings import TextKey, WordingHistory
 
@@ -171,7 +166,9 @@ def _incoming_texts(context: ImportContext) -> dict[str, _IncomingTexts]:
 def _stored_texts(project: Project) -> dict[int, dict[int, str]]:
     stored: dict[int, dict[int, str]] = defaultdict(dict)
     texts = TranslatedSegment.objects.filter(translation__project=project)
-    for translation_id, segment_id, text in texts.values_list("translation", "segment", "text").iterator():
+    for translation_id, segment_id, text in texts.values_list(
+        "translation", "segment", TEXT_OR_JOINED
+    ).iterator():
         stored[translation_id][segment_id] = text
     return stored
 
@@ -207,6 +204,20 @@ def _store_blanks(context: ImportContext, translation: Translation, segment_ids:
         insert_rows(Blank, ["translation_id", "segment_id"], rows)
 
 
+def _check_joins(context: ImportContext, name: str, new: list[FileSegment]) -> None:
+    """A run comes whole. A text that the project has already may have been rated or scored by itself."""
+    placed = context.placement.segment
+    places = {(segment.document_id, segment.position) for segment in map(placed, new)}
+    for in_file in new:
+        segment = placed(in_file)
+        if in_file.texts[name] == JOINED and (segment.document_id, segment.position - 1) not in places:
+            raise BadInput(
+                in_file.place,
+                f"{quoted(name)} is joined to the segment before, "
+                "but the file brings no new text for that in the same document.",
+            )
+
+
 def _store_translation(
     context: ImportContext, name: str, texts: Texts, known: Texts, in_file: Mapping[int, FileSegment]
 ) -> list[Difference]:
@@ -223,8 +234,17 @@ def _store_translation(
     if new:
         document_ids = {context.placement.segment(in_file[segment_id]).document_id for segment_id in new}
         keep_output_as_seen(translation, document_ids)
-    rows = ((translation.pk, segment_id, texts[segment_id]) for segment_id in new)
+    joined = [segment_id for segment_id in new if texts[segment_id] == JOINED]
+    if joined:
+        _check_joins(context, name, [in_file[segment_id] for segment_id in new])
+    rows = (
+        (translation.pk, segment_id, texts[segment_id]) for segment_id in new if texts[segment_id] != JOINED
+    )
     insert_rows(TranslatedSegment, ["translation_id", "segment_id", "text"], rows)
+    TranslatedSegment.objects.bulk_create(
+        TranslatedSegment(translation=translation, segment_id=segment_id, is_joined=True)
+        for segment_id in joined
+    )
     context.added["translated segment"] += len(new)
     return changed
 

@@ -9,6 +9,7 @@ from django.db.models import Max
 
 from annotation.common.cleaning import clean_name
 from annotation.common.errors import Refused
+from annotation.common.joins import run_at
 from annotation.common.phrasing import listed, quoted
 from annotation.common.sameness import is_same_text
 from annotation.exchange.formats.bundle import FilledSheet
@@ -19,9 +20,9 @@ from annotation.exchange.importing.placement import ProjectSegment
 from annotation.projects.members import inviting
 from annotation.projects.members.finding import find_rater
 from annotation.projects.models import Member, TranslatedSegment
-from annotation.projects.texts.wordings import TextKey
+from annotation.projects.texts.wordings import TextKey, WordingHistory
 from annotation.rating.grid.sheet import RatingSheet
-from annotation.rating.grid.shown_texts import shown_texts
+from annotation.rating.grid.shown_texts import by_segment, shown_texts
 from annotation.rating.models import BY_RUBRIC, Assignment, AssignmentStatus, Column
 
 
@@ -76,9 +77,9 @@ class SheetMatcher:
         texts: Sequence[str | None],
         passage: list[ProjectSegment],
         translation_id: int,
+        history: WordingHistory,
     ) -> bool:
         """Wherever the sheet has a text, it is the translation's, now or before a correction."""
-        history = self.context.placement.history
         return len(cells) == len(texts) and all(
             not cell
             or is_same_text(cell, as_cell_text(text))
@@ -90,7 +91,9 @@ class SheetMatcher:
         if not (assignment := self.sent_out.get(sheet.key)):
             return None
         columns = list(assignment.columns.all())
-        rows = shown_texts(RatingSheet(columns, self.project, fields=()))
+        rating_sheet = RatingSheet(columns, self.project, fields=())
+        rows = by_segment(rating_sheet, shown_texts(rating_sheet))
+        history = self.context.history_for(assignment)
         start = next((index for index, row in enumerate(rows) if any(map(as_cell_text, row))), 0)
         shown = [list(column) for column in zip(*rows[start : start + len(sheet.sources)], strict=True)]
         first_position = assignment.first_segment + start
@@ -98,7 +101,7 @@ class SheetMatcher:
         passage = passage[: len(sheet.sources)]
         translation_ids = [column.translation_id for column in columns]
         is_as_sent = len(shown) == len(sheet.columns) and all(
-            self._reads_as(cells, texts, passage, translation_id)
+            self._reads_as(cells, texts, passage, translation_id, history)
             for cells, texts, translation_id in zip(sheet.columns, shown, translation_ids, strict=True)
         )
         if not is_as_sent:
@@ -113,15 +116,13 @@ class SheetMatcher:
         texts: dict[int, dict[int, str]] = defaultdict(dict)
         for translation_id, segment_id, text in stored.values_list("translation", "segment", "text"):
             texts[translation_id][segment_id] = text
-        in_order = {
-            translation_id: list(map(by_segment.get, segment_ids))
-            for translation_id, by_segment in texts.items()
-        }
+        in_order = {translation_id: list(map(own.get, segment_ids)) for translation_id, own in texts.items()}
+        history = self.context.placement.history
         return [
             [
                 translation_id
                 for translation_id in in_order
-                if self._reads_as(column, in_order[translation_id], passage, translation_id)
+                if self._reads_as(column, in_order[translation_id], passage, translation_id, history)
             ]
             for column in sheet.columns
         ]
@@ -160,7 +161,14 @@ class SheetMatcher:
             last_segment__gte=passage[0].position,
             columns__translation__in=translation_ids,
         )
-        if assignment := earlier.first():
+        assignment = earlier.first()
+        joined = self.context.joins.among(translation_ids, passage[0].document_id)
+        joined.update(assignment.joined if assignment else ())
+        if any(len(run_at(segment.position, joined)) > 1 for segment in passage):
+            raise Refused(
+                "It has segments apart that are translated as one. Rate them in a workbook from here."
+            )
+        if assignment:
             is_withdrawn = assignment.status == AssignmentStatus.WITHDRAWN
         else:
             assignment = self._assign(rater, sheet, passage, translation_ids)

@@ -64,15 +64,13 @@ class _SheetImport:
 
     def _note_wordings(self, match: SheetMatch, numbers: list[int]) -> None:
         """Tells the assignment where the workbook has texts that have been corrected since."""
-        placement = self.context.placement
-        passage = placement.contents[self.assignment.document_id][match.first_position - 1 :]
+        history = self.context.history_for(self.assignment)
+        passage = self.context.placement.contents[self.assignment.document_id][match.first_position - 1 :]
         for translation_id, number, cells in zip(
             match.translation_ids, numbers, self.sheet.columns, strict=True
         ):
             for segment, source, cell in zip(passage, self.sheet.sources, cells, strict=False):
-                seen = placement.history.seen(
-                    TextKey(segment.pk, translation_id), source, from_cell_text(cell)
-                )
+                seen = history.seen(TextKey(segment.pk, translation_id), source, from_cell_text(cell))
                 if cell and seen != PRESENT:
                     self.merge.sheet.seen[segment.position, number] = seen
 

@@ -7,7 +7,7 @@ from django.db.models import Case, F, When
 from annotation.exchange.tables.registry import Row, Selection, Table
 from annotation.exchange.tables.texts import IN_READING_ORDER, SEEN, TEXT_IDENTITY
 from annotation.projects.models import Judgement
-from annotation.rating.judgements import JudgedText, marked_texts, own_judged_texts
+from annotation.rating.judgements import LAST_POSITION, JudgedText, marked_texts, own_judged_texts
 
 JUDGED_TEXT = ("judgement", "document", "segment", "translation")
 
@@ -23,13 +23,20 @@ def _imported_judgements(selection: Selection) -> Iterator[Row]:
     ranking = Case(When(judgement_set__is_ranking=True, then="group"))
     penalty = Case(When(judgement_set__is_penalty=True, then=0.0 - F("score")))
     rows = ordered.values_list(
-        "judgement_set__name", *TEXT_IDENTITY, "score", ranking, "rater__pseudonym", penalty, *SEEN
+        "judgement_set__name",
+        *TEXT_IDENTITY,
+        "score",
+        ranking,
+        "rater__pseudonym",
+        penalty,
+        *SEEN,
+        LAST_POSITION,
     )
     return rows.iterator()
 
 
 def judgements(selection: Selection) -> Iterator[Row]:
-    yield [*JUDGED_TEXT, "score", "ranking", "rater", "penalty", *SEEN]
+    yield [*JUDGED_TEXT, "score", "ranking", "rater", "penalty", *SEEN, "last_segment"]
     yield from _imported_judgements(selection)
     for judged in own_judged_texts(selection.project, left_out=selection.include_left_out):
         if judged.score is not None:
@@ -42,6 +49,7 @@ def judgements(selection: Selection) -> Iterator[Row]:
                 penalty,
                 judged.seen_source,
                 judged.seen_text,
+                judged.last_position,
             ]
 
 
@@ -59,6 +67,7 @@ def error_spans(selection: Selection) -> Iterator[Row]:
         "note",
         *SEEN,
         "correction",
+        "last_segment",
     ]
     for judged in marked_texts(selection.project, left_out=selection.include_left_out):
         for span in judged.spans or ():
@@ -76,15 +85,23 @@ def error_spans(selection: Selection) -> Iterator[Row]:
                 judged.seen_source,
                 judged.seen_text,
                 span.correction,
+                judged.last_position,
             ]
 
 
 def judgement_remarks(selection: Selection) -> Iterator[Row]:
-    yield [*JUDGED_TEXT, "rater", "text", "post_edit", "comment"]
+    yield [*JUDGED_TEXT, "rater", "text", "post_edit", "comment", "last_segment"]
     for judged in own_judged_texts(selection.project, left_out=selection.include_left_out):
         if judged.score is not None and (judged.post_edit is not None or judged.comment):
             post_edit = judged.text if judged.post_edit is None else judged.post_edit
-            yield [*_identity(judged), judged.rater, judged.text, post_edit, judged.comment]
+            yield [
+                *_identity(judged),
+                judged.rater,
+                judged.text,
+                post_edit,
+                judged.comment,
+                judged.last_position,
+            ]
 
 
 JUDGEMENTS = Table(

@@ -7,10 +7,13 @@ from django.db.models import Case, F, TextField, Value, When
 from django.db.models.functions import Cast
 from pydantic_core import from_json
 
+from annotation.common.joins import as_one, run_at
 from annotation.common.sorted_rows import SortedRows
+from annotation.exchange.formats.runs import write_parts
 from annotation.exchange.tables.registry import Row, Selection, Table
 from annotation.exchange.tables.texts import document_order
 from annotation.projects.models import Document, Segment, TranslatedSegment
+from annotation.projects.texts.stored_joins import TEXT_OR_JOINED
 from annotation.rating.campaigns.pay import pay_for
 from annotation.rating.campaigns.progress import work_by_member
 from annotation.rating.models import Columns, Comment, SegmentRating
@@ -69,7 +72,7 @@ class _SegmentRatingRows:
         self.columns = SortedRows(
             _columns(selection),
             document_order("assignment__document"),
-            ["gaps", "outdated", *COLUMN_VALUES],
+            ["gaps", "outdated", "assignment__joined", *COLUMN_VALUES],
             then_by=IN_A_DOCUMENT,
         )
         documents = selection.project.documents.filter(position__range=(first_position, last_position))
@@ -81,7 +84,7 @@ class _SegmentRatingRows:
 
         self.sources = by_document(Segment, "document", ["position", "source"])
         self.texts = by_document(
-            TranslatedSegment, "segment__document", ["translation", "segment__position", "text"]
+            TranslatedSegment, "segment__document", ["translation", "segment__position", TEXT_OR_JOINED]
         )
         self.comments = by_document(Comment, "assignment__document", ["assignment", "position", "text"])
         # Parsed here, since Django's JSON decoder would take a third of the time.
@@ -94,18 +97,28 @@ class _SegmentRatingRows:
 
     def of_document(self, *key: int) -> Iterator[Row]:
         columns = [
-            (_ColumnRecord(*values), gaps + outdated) for gaps, outdated, *values in self.columns.take(*key)
+            (_ColumnRecord(*values), gaps + outdated + joined, joined)
+            for gaps, outdated, joined, *values in self.columns.take(*key)
         ]
         sources = dict(self.sources.take(*key))
         texts = {(translation, position): text for translation, position, text in self.texts.take(*key)}
         comments = {(assignment, position): text for assignment, position, text in self.comments.take(*key)}
         ratings = {row[:2]: row[2:] for row in self.ratings.take(*key)}
-        for position, source in sorted(sources.items()):
-            for column, uncounted in columns:
+        for position in sorted(sources):
+            for column, uncounted, joined in columns:
                 if not column.first_segment <= position <= column.last_segment or position in uncounted:
                     continue
                 scores, post_edit, seen_source, seen_text = ratings.get((column.pk, position), UNRATED)
+                source = sources[position]
                 present_text = texts[column.translation_id, position]
+                of_run: Row = (position, None, None)
+                if position + 1 in joined:
+                    run = run_at(position, joined)
+                    source_parts = [sources[part] for part in run]
+                    text_parts = [texts[column.translation_id, part] for part in run]
+                    source = as_one(source_parts)
+                    present_text = as_one(text_parts)
+                    of_run = (run[-1], write_parts(source_parts), write_parts(text_parts))
                 text = present_text if seen_text is None else seen_text
                 yield [
                     column.document,
@@ -123,6 +136,7 @@ class _SegmentRatingRows:
                     column.turn,
                     None if seen_source is None else source,
                     None if seen_text is None else present_text,
+                    *of_run,
                 ]
 
 
@@ -144,6 +158,9 @@ def segment_ratings(selection: Selection) -> Iterator[Row]:
         "assignment",
         "corrected_source",
         "corrected_text",
+        "last_segment",
+        "source_parts",
+        "text_parts",
     ]
     rated = Document.objects.filter(pk__in=_columns(selection).values("assignment__document"))
     documents = list(rated.order_by("position", "id").values_list("position", "id"))

@@ -1,19 +1,19 @@
 """Tables of a project's texts, and of metric scores and post-edits from elsewhere."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
 
 from django.db.models import Count
 
+from annotation.common.joins import as_one, runs_in, text_of_run
 from annotation.common.sorted_rows import SortedRows
 from annotation.exchange.tables.registry import Row, Selection, Table
-from annotation.projects.models import (
-    Judgement,
-    Kind,
-    OutsidePostEdit,
-    Project,
-    Segment,
-    TranslatedSegment,
-)
+from annotation.projects.models import Judgement, Kind, OutsidePostEdit, Project, Segment, TranslatedSegment
+from annotation.projects.texts.stored_joins import TEXT_OR_JOINED
+from annotation.rating.judgements import LAST_POSITION
 from annotation.rating.models import Column
 
 IN_READING_ORDER = ("segment__document__position", "segment__position", "translation_id")
@@ -32,7 +32,7 @@ def segments(selection: Selection) -> Iterator[Row]:
     stored_texts = SortedRows(
         TranslatedSegment.objects.filter(segment__document__project=selection.project),
         [*document_order("segment__document"), "segment__position"],
-        ["translation", "text"],
+        ["translation", TEXT_OR_JOINED],
     )
     order = [*document_order("document"), "position"]
     ordered = Segment.objects.filter(document__project=selection.project).order_by(*order)
@@ -42,7 +42,7 @@ def segments(selection: Selection) -> Iterator[Row]:
         yield [document, position, source, *(texts.get(translation.pk) for translation in translations)]
 
 
-def _texts_by_name(selection: Selection) -> Iterator[tuple[object, object, object, dict[object, object]]]:
+def _texts_by_name(selection: Selection) -> Iterator[tuple[Any, Any, Any, dict[Any, Any]]]:
     """Each segment's document, position and source, and the texts that it has."""
     rows = segments(selection)
     _, _, _, *names = next(rows)
@@ -64,40 +64,68 @@ def texts(selection: Selection) -> Iterator[Row]:
             yield [document, position, name, source, text]
 
 
-def _judged_texts(project: Project) -> set[tuple[object, ...]]:
-    """The document, position and translation of each text that people have judged or rated."""
+def _judged_texts(project: Project) -> dict[object, set[tuple[int, int, str]]]:
+    """By document, the first and last position and the translation of each text that people have judged."""
+    judged: dict[object, set[tuple[int, int, str]]] = defaultdict(set)
     judgements = Judgement.objects.filter(judgement_set__project=project, judgement_set__is_metric=False)
-    judged = set(judgements.counted().values_list(*TEXT_IDENTITY).distinct())
+    for document, first, name, last in (
+        judgements.counted().values_list(*TEXT_IDENTITY, LAST_POSITION).distinct()
+    ):
+        judged[document].add((first, last, name))
     columns = Column.objects.of(project).counted()
     passages = columns.values_list(
         "assignment__document__name",
         "assignment__first_segment",
         "assignment__last_segment",
+        "assignment__joined",
         "translation__name",
     )
-    for document, first, last, name in passages.order_by().distinct():
-        judged.update((document, position, name) for position in range(first, last + 1))
+    for document, first, last, joined, name in passages.order_by().distinct():
+        judged[document].update((run[0], run[-1], name) for run in runs_in(range(first, last + 1), joined))
     return judged
 
 
 def metric_pairs(selection: Selection) -> Iterator[Row]:
-    yield ["document", "segment", "translation", "references", "source", "hypothesis", "reference_text"]
+    yield [
+        "document",
+        "segment",
+        "translation",
+        "references",
+        "source",
+        "hypothesis",
+        "reference_text",
+        "last_segment",
+    ]
     judged = _judged_texts(selection.project)
-    references = set(selection.project.translations.exclude(kind=Kind.MACHINE).values_list("name", flat=True))
-    for document, position, source, present in _texts_by_name(selection):
-        for name, text in present.items():
-            if (document, position, name) not in judged:
-                continue
-            for reference, reference_text in present.items():
-                if reference in references and reference != name and reference_text:
-                    yield [document, position, name, reference, source, text, reference_text]
+    translations = list(selection.project.translations.all())
+    order = {translation.name: place for place, translation in enumerate(translations)}
+    references = [translation.name for translation in translations if translation.kind != Kind.MACHINE]
+    for document, rows in groupby(_texts_by_name(selection), itemgetter(0)):
+        sources = {}
+        by_name: dict[str, dict[int, str]] = defaultdict(dict)
+        for _, position, source, present in rows:
+            sources[position] = source
+            for name, text in present.items():
+                by_name[name][position] = text
+        for first, last, name in sorted(judged[document], key=lambda text: (*text[:2], order[text[2]])):
+            run = range(first, last + 1)
+            hypothesis = text_of_run(run, by_name[name])
+            for reference in references if hypothesis is not None else ():
+                reference_text = text_of_run(run, by_name[reference])
+                if reference != name and reference_text:
+                    source = as_one(sources[position] for position in run)
+                    yield [document, first, name, reference, source, hypothesis, reference_text, last]
 
 
 def outside_metric_scores(selection: Selection) -> Iterator[Row]:
-    yield ["metric", "references", "document", "segment", "translation", "score"]
+    yield ["metric", "references", "document", "segment", "translation", "score", "last_segment"]
     for metric in selection.project.judgement_sets.filter(is_metric=True):
         references = "+".join(reference.name for reference in metric.references.all()) or None
-        scores = metric.judgements.counted().order_by(*IN_READING_ORDER).values_list(*TEXT_IDENTITY, "score")
+        scores = (
+            metric.judgements.counted()
+            .order_by(*IN_READING_ORDER)
+            .values_list(*TEXT_IDENTITY, "score", LAST_POSITION)
+        )
         yield from ([metric.name, references, *row] for row in scores.iterator())
 
 

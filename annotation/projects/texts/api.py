@@ -137,5 +137,6 @@ class SegmentsView(ProjectView):
                 "segment": segment.position,
                 "source": segment.source,
                 "texts": {names.get(text.translation_id): text.text for text in segment.texts.all()},
+                "joined": [names.get(text.translation_id) for text in segment.texts.all() if text.is_joined],
             },
         )

@@ -19,7 +19,8 @@ def _empty_outputs_to_blanks(translation: Translation) -> None:
         return
     judged = Judgement.objects.filter(translation=translation).values("segment")
     edited = OutsidePostEdit.objects.filter(translation=translation).values("segment")
-    unused = translation.texts.filter(text="").exclude(Q(segment__in=judged) | Q(segment__in=edited))
+    empty_outputs = translation.texts.filter(text="", is_joined=False)
+    unused = empty_outputs.exclude(Q(segment__in=judged) | Q(segment__in=edited))
     rows = [(translation.pk, segment_id) for segment_id in unused.values_list("segment", flat=True)]
     unused.delete()
     insert_rows(Blank, ["translation_id", "segment_id"], rows)

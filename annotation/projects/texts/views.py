@@ -1,5 +1,8 @@
 """The coordinator's pages for documents, translations and imported scores."""
 
+from collections import defaultdict
+from typing import NamedTuple
+
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Count, Q
@@ -8,6 +11,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.views.decorators.http import require_POST
 
+from annotation.common.joins import widened
 from annotation.common.phrasing import counted
 from annotation.common.refusals import showing_refusals, telling_refusals
 from annotation.projects.access import COORDINATORS, Access, project_page
@@ -24,6 +28,7 @@ from annotation.projects.models import (
 from annotation.projects.texts import documents as document_changes
 from annotation.projects.texts.authors import effects_of_naming, effects_of_unnaming
 from annotation.projects.texts.forms import TranslationForm
+from annotation.projects.texts.stored_joins import ProjectJoins
 from annotation.projects.texts.translations import describe_translation, remove_text, state_kind
 
 ROWS_PER_PAGE = 100
@@ -38,7 +43,9 @@ def texts(request: HttpRequest, access: Access) -> HttpResponse:
     starts = Segment.objects.filter(document__in=[document.pk for document in page], position=1)
     openings = dict(starts.values_list("document", "source"))
     translations = project.translations.annotate(
-        length=Count("texts"), empty_outputs=Count("texts", filter=Q(texts__text=""))
+        length=Count("texts"),
+        empty_outputs=Count("texts", filter=Q(texts__text="", texts__is_joined=False)),
+        joined=Count("texts", filter=Q(texts__is_joined=True)),
     )
     translations = translations.order_by("id").prefetch_related("authors")
     judgement_sets = project.judgement_sets.annotate(
@@ -59,21 +66,43 @@ def texts(request: HttpRequest, access: Access) -> HttpResponse:
     return TemplateResponse(request, "projects/texts.html", context)
 
 
+class TextCell(NamedTuple):
+    # None is a gap.
+    text: str | None
+    is_corrected: bool
+    # The segments that it translates, and how many of them are on this page.
+    run: range
+    height: int
+
+
 @project_page(COORDINATORS)
 def document(request: HttpRequest, access: Access, document_id: int) -> HttpResponse:
     document = get_object_or_404(access.project.documents, pk=document_id)
     page = Paginator(document.segments.order_by("position"), ROWS_PER_PAGE).get_page(request.GET.get("page"))
-    on_page = TranslatedSegment.objects.filter(segment__in=[segment.pk for segment in page])
-    texts = {(text.segment_id, text.translation_id): text.text for text in on_page}
-    translation_ids = {translation_id for _, translation_id in texts}
-    translations = list(access.project.translations.filter(pk__in=translation_ids))
+    on_page = range(page.start_index(), page.end_index() + 1)
+    joins = ProjectJoins(access.project)
+    # A run may begin on the page before.
+    shown = widened(on_page, joins.among(joins.by_document.get(document.pk, ()), document.pk))
+    stored = TranslatedSegment.objects.filter(
+        segment__document=document, segment__position__range=(shown[0], shown[-1])
+    )
+    texts: dict[int, dict[int, str]] = defaultdict(dict)
+    for translation_id, position, text in stored.values_list("translation", "segment__position", "text"):
+        texts[translation_id][position] = text
+    translations = list(access.project.translations.filter(pk__in=texts))
     corrections = Correction.objects.filter(segment__in=[segment.pk for segment in page]).order_by("-id")
     history = list(corrections.select_related("segment", "translation"))
     corrected = {(correction.segment_id, correction.translation_id) for correction in history}
     rows = []
     for segment in page:
-        keys = [(segment.pk, translation.pk) for translation in translations]
-        cells = [(texts.get(key), key in corrected) for key in keys]
+        cells = []
+        for translation in translations:
+            run = joins.own_run(translation.pk, document.pk, segment.position)
+            # Otherwise the cell above reaches down to here.
+            if segment.position == max(run.start, on_page.start):
+                whole = texts[translation.pk].get(run.start)
+                height = min(run.stop, on_page.stop) - segment.position
+                cells.append(TextCell(whole, (segment.pk, translation.pk) in corrected, run, height))
         rows.append((segment, (segment.pk, None) in corrected, cells))
     context = {
         "document": document,

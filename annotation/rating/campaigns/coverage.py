@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from django.db.models import Count, Exists, OuterRef
 
+from annotation.common.joins import run_at, with_their_runs
 from annotation.projects.members.standing import Standing
 from annotation.projects.models import Project, Role, Segment, TranslatedSegment
 from annotation.rating.campaigns.design import Design
@@ -163,7 +164,8 @@ class Coverage:
             filling = self.filling(document)
             for passage in passages:
                 gaps = self._gaps(document, passage)
-                for part in _parts(passage, filling, gaps):
+                joined = self.survey.documents.joined(self.design, document)
+                for part in _parts(passage, filling, gaps, joined):
                     yield self._cover(
                         document, passage, part, gaps if part == passage else _within(gaps, part), filling
                     )
@@ -172,8 +174,10 @@ class Coverage:
         if document not in self._has_gaps:
             return self._no_gaps
         gaps = {}
+        joined = self.survey.documents.joined(self.design, document)
         for translation, missing in self._missing.items():
-            positions = tuple(sorted(missing.get(document, NOTHING).intersection(passage)))
+            lacking = missing.get(document, NOTHING).intersection(passage)
+            positions = tuple(sorted(with_their_runs(lacking, joined)))
             if not positions or (self.design.allow_gaps and len(positions) < len(passage)):
                 gaps[translation] = positions
         return gaps
@@ -232,8 +236,8 @@ def _rated_in(part: range, work: GivenWork, gaps: Gaps) -> frozenset[int]:
     return work.translations - unrated
 
 
-def _parts(passage: range, filling: Sequence[GivenWork], gaps: Gaps) -> list[range]:
-    """Cuts a passage wherever a text has other ratings than the one before it."""
+def _parts(passage: range, filling: Sequence[GivenWork], gaps: Gaps, joined: set[int]) -> list[range]:
+    """Cuts a passage wherever a text has other ratings than the one before it, or around its run."""
     cuts = {passage.start, passage.stop}
     for work in filling:
         if work.passage != passage and not work.translations.isdisjoint(gaps):
@@ -244,6 +248,9 @@ def _parts(passage: range, filling: Sequence[GivenWork], gaps: Gaps) -> list[ran
             cuts.update(position + 1 for position in skipped if position + 1 not in skipped)
     if len(cuts) == 2:
         return [passage]
+    for cut in cuts & joined:
+        run = run_at(cut, joined)
+        cuts = (cuts - {cut}) | {run.start, run.stop}
     inside = sorted(cut for cut in cuts if passage.start <= cut <= passage.stop)
     return [range(start, stop) for start, stop in pairwise(inside)]
 

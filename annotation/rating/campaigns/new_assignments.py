@@ -11,6 +11,7 @@ from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from annotation.projects.models import Member, Project
+from annotation.projects.texts.stored_joins import ProjectJoins
 from annotation.rating.campaigns.balancing import ColumnOrders
 from annotation.rating.campaigns.eligibility import NOTHING, Eligibility
 from annotation.rating.campaigns.given_work import given_work
@@ -154,6 +155,20 @@ def _assignment(rater: int, planned: PlannedAssignment, handout: Handout | None)
     return assignment
 
 
+def _set_rows(assignment: Assignment, planned: PlannedAssignment, joins: ProjectJoins) -> None:
+    """A campaign's screens have the same rows, so that their ratings compare and none tells who is on it."""
+    joined: Collection[int] = ()
+    if planned.replaces:
+        joined = planned.replaces.joined
+    elif planned.document in joins.by_document:
+        compared = planned.exercise or assignment.campaign
+        translations = [column.translation for column in planned.columns]
+        translations += compared.translations.values_list("pk", flat=True) if compared else []
+        reference = compared.reference_id if isinstance(compared, Campaign) else None
+        joined = joins.among([*translations, reference], planned.document)
+    assignment.joined = [position for position in planned.passage[1:] if position in joined] if joined else []
+
+
 def _choose_suggested(assignments: list[Assignment], campaign: Campaign, generator: random.Random) -> None:
     """Every so many of one rater's new assignments go without, so that each rater is their own comparison."""
     percent = generator.randrange(100)
@@ -198,6 +213,7 @@ def store_assignments(
     queues = defaultdict(list)
     for earlier in Assignment.objects.filter(member__in=work).select_related("exercise").order_by("position"):
         queues[earlier.member_id].append(earlier)
+    joins = ProjectJoins(project)
     created = []
     columns = []
     moved = []
@@ -205,6 +221,7 @@ def store_assignments(
         queue = queues[rater]
         for planned in _shuffled(planned_for_rater, generator):
             assignment = _assignment(rater, planned, handout)
+            _set_rows(assignment, planned, joins)
             queue.insert(_place(assignment, queue, generator), assignment)
             created.append(assignment)
             columns += _columns(assignment, planned, orders)
@@ -228,6 +245,7 @@ def store_claim(
     assignment = _assignment(member.pk, planned, handout=None)
     assignment.campaign = campaign
     assignment.protocol = campaign.protocol
+    _set_rows(assignment, planned, ProjectJoins(campaign.project_id))
     assignment.claimed_at = timezone.now()
     assignment.position = member.assignments.aggregate(last=Max("position", default=0))["last"] + 1
     if campaign.suggesting and not planned.exercise:

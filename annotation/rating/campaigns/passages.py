@@ -11,9 +11,11 @@ from django.db.models import Max, Value
 from django.db.models.functions import Length, Replace
 
 from annotation.common.errors import Refused
+from annotation.common.joins import in_whole_runs, passage_in_words, widened
 from annotation.common.languages import likely_script
 from annotation.common.phrasing import quoted
 from annotation.projects.models import Project, Segment
+from annotation.projects.texts.stored_joins import ProjectJoins
 from annotation.rating.campaigns.design import Design
 from annotation.rating.models import Exercise
 
@@ -55,6 +57,13 @@ class Documents:
     @cached_property
     def words(self) -> dict[int, list[int]]:
         return source_words(self.project)
+
+    @cached_property
+    def joins(self) -> ProjectJoins:
+        return ProjectJoins(self.project)
+
+    def joined(self, design: Design, document: int) -> set[int]:
+        return self.joins.among([*design.translations, design.task.reference_id], document)
 
     def name_of(self, document: int, passage: range) -> str:
         """As in “report” for a whole document, and “report (5–8)” for a passage of it."""
@@ -103,9 +112,12 @@ def passages_of(design: Design, documents: Documents) -> dict[int, Sequence[rang
     for document in documents.names:
         if design.documents is None or document in design.documents:
             passages[document] = _passages_in(document, design, documents)
+            if joined := documents.joined(design, document):
+                passages[document] = in_whole_runs(passages[document], joined)
     for document, exercise in documents.exercises.items():
         if document in passages:
-            rests = [outside(passage, exercise.passage) for passage in passages[document]]
+            set_aside = widened(exercise.passage, documents.joined(design, document))
+            rests = [outside(passage, set_aside) for passage in passages[document]]
             passages[document] = [rest for pair in rests for rest in pair]
     return passages
 
@@ -116,10 +128,6 @@ def covers(passages: Mapping[int, Sequence[range]], others: Mapping[int, Sequenc
         set[int]().union(*own) <= set[int]().union(*passages.get(document, ()))
         for document, own in others.items()
     )
-
-
-def passage_in_words(passage: range) -> str:
-    return str(passage.start) if len(passage) == 1 else f"{passage[0]}–{passage[-1]}"
 
 
 def passages_as_typed(passages: Iterable[range]) -> str:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 
+from annotation.common.joins import passage_in_words
 from annotation.projects.members.standing import Standing, standing_of
 from annotation.projects.models import Document, Member, Project, Save
 from annotation.rating.campaigns.coverage import fills_places
-from annotation.rating.campaigns.passages import passage_in_words
 from annotation.rating.models import IS_PAID, Assignment, AssignmentStatus, Column, KeptTime, SegmentRating
 from annotation.rating.protocols.protocol import PROTOCOLS
 
@@ -95,7 +95,8 @@ def shares_entered(project: Project, assignments: Collection[Assignment]) -> dic
         assignment = unfinished[assignment_id]
         protocol = PROTOCOLS[assignment.protocol]
         categories = len(protocol.rubric(project).categories)
-        asked[assignment_id] += (len(assignment.passage) - len(gaps)) * (categories + protocol.has_spans)
+        texts = len(assignment.passage) - len({*gaps, *assignment.joined})
+        asked[assignment_id] += texts * (categories + protocol.has_spans)
         if protocol.has_document_scores:
             asked[assignment_id] += categories
     ratings = SegmentRating.objects.filter(column__assignment__in=unfinished)

@@ -9,11 +9,12 @@ from django.http import QueryDict
 
 from annotation.common.cleaning import clean_text
 from annotation.common.errors import BadInput, Refused
+from annotation.common.joins import as_one, passage_in_words
 from annotation.common.phrasing import quoted
 from annotation.projects.models import Document, Project, Translation
 from annotation.projects.rubric import Rubric
 from annotation.rating.campaigns.design import MOST_COLUMNS
-from annotation.rating.exercises.setting_up import create_exercise, exercise_texts
+from annotation.rating.exercises.setting_up import create_exercise, exercise_rows, exercise_texts
 from annotation.rating.exercises.typed_spans import read_typed_spans, spans_as_typed
 from annotation.rating.models import Exercise, Expectation, ProtocolName, Purpose
 from annotation.rating.protocols.protocol import PROTOCOLS
@@ -119,7 +120,8 @@ class ExpectationCell:
 
 
 class ExpectationRow(NamedTuple):
-    position: int
+    # Such as “7”, or “7–8” for a run.
+    positions: str
     source: str
     cells: list[ExpectationCell]
 
@@ -140,9 +142,10 @@ class ExpectationsForm:
         segments = exercise.document.segments.filter(position__in=exercise.passage)
         sources = dict(segments.values_list("position", "source"))
         self.rows = []
-        for position in exercise.passage:
-            cells = [self._cell(position, translation) for translation in self.translations]
-            self.rows.append(ExpectationRow(position, sources[position], cells))
+        for run in exercise_rows(exercise):
+            cells = [self._cell(run.start, translation) for translation in self.translations]
+            source = as_one(sources[position] for position in run)
+            self.rows.append(ExpectationRow(passage_in_words(run), source, cells))
 
     def _cell(self, position: int, translation: Translation) -> ExpectationCell:
         own_text = self.texts[position, translation.pk]

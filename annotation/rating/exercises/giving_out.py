@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from annotation.common.errors import Refused
+from annotation.common.joins import widened
 from annotation.common.phrasing import counted
 from annotation.projects.audit_log import COMMAND, log_event
 from annotation.projects.lifecycle import lock_unless_closed
@@ -54,16 +55,20 @@ def _overlapping(exercise: Exercise) -> QuerySet[Assignment]:
     )
 
 
+def _outside(assignment: Assignment, exercise: Exercise) -> list[range]:
+    return outside(assignment.passage, widened(exercise.passage, assignment.joined))
+
+
 def displacement(exercise: Exercise) -> Displacement:
     real = list(_overlapping(exercise).exclude(status=AssignmentStatus.WITHDRAWN))
     unstarted = [assignment for assignment in real if assignment.status == AssignmentStatus.ASSIGNED]
-    refilled = sum(bool(outside(assignment.passage, exercise.passage)) for assignment in unstarted)
+    refilled = sum(bool(_outside(assignment, exercise)) for assignment in unstarted)
     return Displacement(len(unstarted), refilled, begun=len(real) - len(unstarted))
 
 
 def _rests(assignment: Assignment, exercise: Exercise) -> list[PlannedAssignment]:
     rests = []
-    for passage in outside(assignment.passage, exercise.passage):
+    for passage in _outside(assignment, exercise):
         columns = []
         for column in assignment.columns.all():
             gaps = tuple(position for position in column.gaps if position in passage)

@@ -9,6 +9,7 @@ import pandas as pd
 from django.db.models import Count, Max
 from scipy.stats import ttest_1samp
 
+from annotation.common.joins import run_at
 from annotation.projects.models import Project
 from annotation.projects.rubric import Rubric
 from annotation.rating.exercises.expectations import expectations_met
@@ -25,7 +26,7 @@ from annotation.rating.models import (
 from annotation.rating.protocols.protocol import ONE_SCORE
 from annotation.rating.protocols.spans import read_spans
 
-CELL = ["task", "document", "position", "translation"]
+CELL = ["task", "document", "position", "last", "translation"]
 FEWEST_TEXTS = 20
 FEWEST_DOCUMENTS = 5
 # That of a non-translation.
@@ -95,6 +96,7 @@ def _ratings(project: Project) -> pd.DataFrame:
         "translation": "translation",
         "number": "number",
         "task": "assignment__protocol",
+        "joined": "assignment__joined",
     }
     column_rows = counted.values_list(*lookups.values())
     columns = pd.DataFrame(list(column_rows), columns=list(lookups))
@@ -107,6 +109,10 @@ def _ratings(project: Project) -> pd.DataFrame:
         columns
     )
     ratings = ratings.astype({"score": float, "left_out": bool})
+    # A run and its first segment are different texts.
+    ratings["last"] = [
+        run_at(*row)[-1] for row in zip(ratings["position"], ratings.pop("joined"), strict=True)
+    ]
     is_counted = ~ratings["left_out"]
     own = ratings.assign(total=ratings["score"].where(is_counted, 0), count=is_counted.astype(int))
     others = own.groupby(CELL)[["total", "count"]].transform("sum") - own[["total", "count"]]
@@ -125,7 +131,7 @@ def _gap(own: pd.DataFrame, means: "pd.Series[float]") -> float | None:
     ranked = means[means.index.isin(own["translation"])].sort_values(kind="stable")
     if len(ranked) < 2:
         return None
-    table = own.pivot_table("score", ["document", "position"], "translation")
+    table = own.pivot_table("score", ["document", "position", "last"], "translation")
     gaps = (table[ranked.index[-1]] - table[ranked.index[0]]).dropna()
     return float(gaps.mean()) if len(gaps) else None
 

@@ -1,39 +1,51 @@
 """Creating, changing and deleting practice documents and attention checks."""
 
 import random
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from django.db import transaction
 
 from annotation.common.errors import Refused
+from annotation.common.joins import runs_in, text_of_run, widened
 from annotation.common.phrasing import listed
 from annotation.projects.audit_log import COMMAND, log_event
 from annotation.projects.lifecycle import lock_unless_closed
 from annotation.projects.models import Document, Project, TranslatedSegment, Translation
 from annotation.projects.signals import Data, data_changed
+from annotation.projects.texts.stored_joins import TEXT_OR_JOINED, ProjectJoins
 from annotation.rating.campaigns.deleting import delete_confirmed
 from annotation.rating.campaigns.design import MOST_COLUMNS
 from annotation.rating.exercises.ready_faults import add_faults
-from annotation.rating.models import (
-    AssignmentStatus,
-    Exercise,
-    Expectation,
-    ProtocolName,
-    Purpose,
-)
+from annotation.rating.models import AssignmentStatus, Exercise, Expectation, ProtocolName, Purpose
 
 LONGEST_EXERCISE = 30
 
 
+def exercise_rows(exercise: Exercise) -> list[range]:
+    translations = exercise.translations.values_list("pk", flat=True)
+    joined = ProjectJoins(exercise.document.project_id).among(translations, exercise.document_id)
+    return runs_in(exercise.passage, joined)
+
+
 def exercise_texts(exercise: Exercise) -> dict[tuple[int, int], str]:
-    """The translations' own texts, by position and translation."""
+    """The translations' own texts, by the first position of their row and by translation."""
     texts = TranslatedSegment.objects.filter(
         translation__in=exercise.translations.all(),
         segment__document=exercise.document_id,
         segment__position__range=(exercise.first_segment, exercise.last_segment),
     )
-    rows = texts.values_list("segment__position", "translation", "text")
-    return {(position, translation_id): text for position, translation_id, text in rows}
+    by_translation: dict[int, dict[int, str]] = defaultdict(dict)
+    for position, translation_id, text in texts.values_list(
+        "segment__position", "translation", TEXT_OR_JOINED
+    ):
+        by_translation[translation_id][position] = text
+    shown = {
+        (row.start, translation_id): text_of_run(row, by_position)
+        for row in exercise_rows(exercise)
+        for translation_id, by_position in by_translation.items()
+    }
+    return {cell: text for cell, text in shown.items() if text is not None}
 
 
 @transaction.atomic
@@ -57,6 +69,10 @@ def create_exercise(
         raise Refused(f"Choose 1 to {MOST_COLUMNS} translations.")
     if not passage or passage[0] < 1 or passage[-1] > length or len(passage) > LONGEST_EXERCISE:
         raise Refused(f"Choose up to {LONGEST_EXERCISE} segments among 1 to {length} of {document.name}.")
+    joined = ProjectJoins(document.project).among(
+        (translation.pk for translation in translations), document.pk
+    )
+    passage = widened(passage, joined)
     exercise = Exercise.objects.create(
         document=document,
         purpose=purpose,
@@ -69,7 +85,7 @@ def create_exercise(
     texts = exercise_texts(exercise)
     lacking = []
     for translation in translations:
-        if any((position, translation.pk) not in texts for position in passage):
+        if any((position, translation.pk) not in texts for position in passage if position not in joined):
             lacking.append(translation)
     if lacking:
         raise Refused(f"Some segments of that passage are missing in {listed(lacking)}.")

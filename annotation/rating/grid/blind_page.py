@@ -7,8 +7,10 @@ from django.urls import reverse
 
 from annotation.common import limits
 from annotation.common.consistent_reads import consistent_reads
+from annotation.common.joins import as_one, run_at, text_of_run
 from annotation.projects.models import Project, TranslatedSegment
 from annotation.projects.save_protocol import sheet_state
+from annotation.projects.texts.stored_joins import TEXT_OR_JOINED
 from annotation.rating.grid.corrected_texts import correction_notes
 from annotation.rating.grid.protocol_data import protocol_json, rubric_json
 from annotation.rating.grid.sheet import MOST_MINUTES, RatingSheet
@@ -22,6 +24,8 @@ SpanJson = dict[str, object]
 
 class GridSegment(TypedDict):
     position: int
+    # Later than `position` where a translation has segments as one. Every column then has them so.
+    last_position: int
     # None where the campaign shows its reference in place of the source.
     source: str | None
     reference: str | None
@@ -52,7 +56,7 @@ def _references(assignment: Assignment) -> dict[int, str]:
     texts = TranslatedSegment.objects.filter(
         translation=assignment.campaign.reference_id, segment__document=assignment.document_id
     )
-    return dict(texts.exclude(text="").values_list("segment__position", "text"))
+    return dict(texts.values_list("segment__position", TEXT_OR_JOINED))
 
 
 def _segments(
@@ -60,7 +64,7 @@ def _segments(
 ) -> list[GridSegment]:
     assignment = sheet.assignment
     translations = [column.translation_id for column in sheet.columns.values()]
-    rows = dict(zip(assignment.passage, shown_texts(sheet), strict=True))
+    rows = dict(zip(sheet.positions, shown_texts(sheet), strict=True))
     suggestions = {}
     if assignment.campaign and assignment.shows_suggestions:
         wordings = {
@@ -68,6 +72,8 @@ def _segments(
             for position, texts in rows.items()
             for number, (translation, text) in enumerate(zip(translations, texts, strict=True), 1)
             if text is not None and sheet.fixed_texts.get((position, number)) is None
+            # What was marked in single segments could be offered for some columns only, and give them away.
+            if position + 1 not in assignment.joined
         }
         suggestions = {
             key: _as_json(spans)
@@ -75,11 +81,14 @@ def _segments(
         }
     segments = []
     for position, texts in rows.items():
-        source = sheet.fixed_sources.get(position) or sources[position - 1]
+        row = run_at(position, assignment.joined)
+        source = sheet.fixed_sources.get(position) or as_one(sources[row.start - 1 : row.stop - 1])
+        reference = text_of_run(row, references) or None
         segment = GridSegment(
             position=position,
-            source=None if hides_source and position in references else source,
-            reference=references.get(position),
+            last_position=row[-1],
+            source=None if hides_source and reference else source,
+            reference=reference,
             texts=texts,
             suggestions=[suggestions.get((translation, position)) for translation in translations],
         )
@@ -116,7 +125,7 @@ def _grid_data(project: Project, assignment: Assignment, *, with_feedback: bool)
     hides_source = assignment.campaign is not None and assignment.campaign.hides_source
     context = sources
     if hides_source:
-        context = [references.get(position, "") for position in range(1, len(sources) + 1)]
+        context = [as_one([references.get(position, "")]) for position in range(1, len(sources) + 1)]
     return {
         "owner": None,
         "urls": {name: reverse(name, args=[project.slug, assignment.key]) for name in ("values", "submit")},

@@ -6,9 +6,11 @@ from typing import TypedDict, cast
 
 from django.db.models import QuerySet
 
+from annotation.common.joins import run_at
 from annotation.common.prepared_queries import Prepared
-from annotation.projects.models import Correction, TranslatedSegment
+from annotation.projects.models import Correction
 from annotation.projects.save_protocol import Value
+from annotation.projects.texts.stored_joins import as_corrections_of_runs, wordings_of_run
 from annotation.projects.texts.wordings import Seen, TextKey, WordingHistory
 from annotation.rating.grid.field_keys import FieldKind, GridField, parse_key
 from annotation.rating.grid.sheet import GridCell, RatingSheet
@@ -22,7 +24,10 @@ def _corrections_after(document: int, correction: int) -> QuerySet[Correction]:
 
 
 def corrections_after(sheet: RatingSheet, last_correction: int) -> list[Correction]:
-    return list(_corrections_after(sheet.assignment.document_id, last_correction))
+    """One of a segment in a run is one of the whole row."""
+    assignment = sheet.assignment
+    corrections = list(_corrections_after(assignment.document_id, last_correction))
+    return as_corrections_of_runs(corrections, assignment.document_id, assignment.joined)
 
 
 class CorrectedPlace(TypedDict):
@@ -65,12 +70,9 @@ def _outdated_rating(sheet: RatingSheet, position: int, number: int) -> Outdated
     """The history's rating of the wordings that the writer has in this cell. It may be new and unsaved."""
     column = sheet.columns[number]
     seen = sheet.seen[position, number]
-    present = TranslatedSegment.objects.select_related("segment").get(
-        translation=column.translation_id,
-        segment__document=sheet.assignment.document_id,
-        segment__position=position,
-    )
-    source = present.segment.source if seen.source is None else seen.source
+    row = run_at(position, sheet.assignment.joined)
+    present = wordings_of_run(sheet.assignment.document_id, row, column.translation_id)
+    source = present.source if seen.source is None else seen.source
     text = present.text if seen.text is None else seen.text
     stored = column.outdated_ratings.filter(position=position, source=source, text=text).order_by("id").last()
     return stored or OutdatedRating(column=column, position=position, source=source, text=text)
@@ -112,10 +114,9 @@ class CorrectionNote(TypedDict):
 def correction_notes(sheet: RatingSheet) -> list[CorrectionNote]:
     """The sources and texts that were corrected after they were rated here. They name no translation."""
     assignment = sheet.assignment
-    corrections = Correction.objects.filter(segment__document=assignment.document_id)
-    rows = corrections.values_list("segment__position", "translation", "new")
-    present: dict[tuple[int, int | None], str] = {
-        (position, translation_id): new for position, translation_id, new in rows
+    present = {
+        (correction.segment.position, correction.translation_id): correction.new
+        for correction in corrections_after(sheet, 0)
     }
     planted = {(row.position, row.translation_id) for row in expectations_of(assignment) if row.planted}
     notes: dict[tuple[int, int], CorrectionNote] = {}

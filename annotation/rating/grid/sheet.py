@@ -12,9 +12,11 @@ from django.utils import timezone
 
 from annotation.common.cleaning import check_text
 from annotation.common.errors import Refused
+from annotation.common.joins import run_at
 from annotation.common.prepared_queries import Prepared
-from annotation.projects.models import Project, Side, TranslatedSegment
+from annotation.projects.models import Project, Side
 from annotation.projects.save_protocol import ACTIVE, OutdatedChange, Value, clean_seconds
+from annotation.projects.texts.stored_joins import wordings_of_run
 from annotation.projects.texts.wordings import PRESENT, Seen
 from annotation.rating.grid.field_keys import (
     CELL_KINDS,
@@ -120,8 +122,14 @@ class RatingSheet:
     def sides(self) -> list[str]:
         return self.protocol.sides(self.assignment.campaign)
 
+    @property
+    def positions(self) -> list[int]:
+        """The first of each row."""
+        assignment = self.assignment
+        return [position for position in assignment.passage if position not in assignment.joined]
+
     def _load_segments(self, fields: Collection[str] | None) -> None:
-        rated = commented = list(self.assignment.passage)
+        rated = commented = self.positions
         if fields is not None:
             wanted = _positions_by_kind(fields)
             in_cells = {position for kind in CELL_KINDS for position in wanted[kind]}
@@ -176,12 +184,8 @@ class RatingSheet:
         assignment = self.assignment
         translation = self.columns[field.column].translation_id
         rating = self._rating(field.position, field.column)
-        stored = TranslatedSegment.objects.filter(
-            translation=translation,
-            segment__document=assignment.document_id,
-            segment__position=field.position,
-        )
-        source, text = stored.values_list("segment__source", "text").get()
+        row = run_at(field.position, assignment.joined)
+        source, text = wordings_of_run(assignment.document_id, row, translation)
         if rating.seen_text is not None:
             text = rating.seen_text
         if assignment.exercise_id:
@@ -342,7 +346,7 @@ def whole_sheets(assignments: QuerySet[Assignment], project: Project) -> list[Ra
     sheets = []
     for assignment in assignments.prefetch_related("columns"):
         sheet = RatingSheet(list(assignment.columns.all()), project, fields=())
-        sheet.add_ratings(assignment.passage, ratings[assignment.pk])
-        sheet.add_comments(assignment.passage, comments[assignment.pk])
+        sheet.add_ratings(sheet.positions, ratings[assignment.pk])
+        sheet.add_comments(sheet.positions, comments[assignment.pk])
         sheets.append(sheet)
     return sheets

@@ -8,11 +8,12 @@ from collections.abc import Iterable
 
 from django.db.models import QuerySet
 
+from annotation.common.joins import as_one
 from annotation.projects.models import TranslatedSegment
 from annotation.rating.grid.sheet import RatingSheet
 from annotation.rating.models import Assignment, Column, Expectation
 
-# A row per segment of the passage, with a text per column. None is a gap.
+# For each of `Assignment.rows`, a text per column. None is a gap.
 ShownTexts = list[list[str | None]]
 # By translation id and position.
 Texts = dict[tuple[int, int], str]
@@ -25,6 +26,11 @@ def expectations_of(assignment: Assignment) -> list[Expectation]:
 def _arranged(sheet: RatingSheet, texts: Texts, expectations: Iterable[Expectation]) -> ShownTexts:
     columns = sheet.columns.values()
     shown = dict(texts)
+    for row in sheet.assignment.rows if sheet.assignment.joined else ():
+        for column in columns:
+            if row.start not in column.gaps:
+                parts = (texts[column.translation_id, position] for position in row)
+                shown[column.translation_id, row.start] = as_one(parts)
     for (position, number), seen_text in sheet.fixed_texts.items():
         if seen_text is not None:
             shown[sheet.columns[number].translation_id, position] = seen_text
@@ -33,7 +39,7 @@ def _arranged(sheet: RatingSheet, texts: Texts, expectations: Iterable[Expectati
             shown[expectation.translation_id, expectation.position] = expectation.planted
     return [
         [None if position in column.gaps else shown[column.translation_id, position] for column in columns]
-        for position in sheet.assignment.passage
+        for position in sheet.positions
     ]
 
 
@@ -68,3 +74,9 @@ def shown_texts_by_assignment(
         )
         for sheet in sheets
     }
+
+
+def by_segment(sheet: RatingSheet, shown: ShownTexts) -> ShownTexts:
+    """With a row for each segment of the passage. A run's texts are in its first, and the rest have none."""
+    rows = dict(zip(sheet.positions, shown, strict=True))
+    return [rows.get(position, [None] * len(sheet.columns)) for position in sheet.assignment.passage]

@@ -3,6 +3,9 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
+from django.db.models import F
+
+from annotation.common.json_lists import ListHolds
 from annotation.common.sameness import name_key
 from annotation.projects.models import ErrorSpan, Judgement, OutsidePostEdit
 from annotation.rating.judgements import StoredSpan
@@ -38,6 +41,7 @@ def _from_set(campaign: Campaign, document: int, passage: range, wordings: Wordi
         judgement_set=campaign.suggestion_set_id or 0,
         segment__document=document,
         segment__position__range=(passage[0], passage[-1]),
+        last_position=None,
         seen_source=None,
         seen_text=None,
     )
@@ -69,6 +73,7 @@ def _from_post_edits(campaign: Campaign, document: int, passage: range, wordings
     # Its own raters' edits come later, and would change what is suggested as the campaign goes on.
     columns = columns.exclude(assignment__campaign=campaign)
     own = columns.ratings().filter(position__range=positions, seen_text=None).exclude(post_edit=None)
+    own = own.exclude(ListHolds("column__assignment__joined", F("position") + 1))
     outside = OutsidePostEdit.objects.filter(
         segment__document=document, segment__position__range=positions, seen_text=None
     )

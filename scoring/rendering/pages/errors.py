@@ -1,5 +1,6 @@
 """The error report, and its view of one segment word by word."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from django.template.response import TemplateResponse
 
 from annotation.projects.access import ANALYSTS, Access, project_page
 from annotation.projects.models import Segment
+from annotation.projects.texts.stored_joins import RunParts
 from scoring.models import Report, ReportKind
 from scoring.rendering.pages.forms import chosen_document
 from scoring.rendering.pages.results import showing
@@ -38,15 +40,17 @@ class AnalysedText:
     lacks: str
 
 
-def _analysed_texts(report: Report, segment: Segment, analyser: str) -> list[AnalysedText]:
-    texts = []
+def _analysed_texts(report: Report, segment: Segment, analyser: str) -> dict[range, list[AnalysedText]]:
+    """By the segments that they translate: this one, or a run that begins with it."""
+    texts = defaultdict(list)
     for row in records_of(report, WORDS_TABLE, segment.pk):
+        run = range(segment.position, (row.get("last_segment") or segment.position) + 1)
         words = []
         if row["tokens"]:
             for word, error_class in zip(row["tokens"].split(" "), row[analyser].split(" "), strict=True):
                 words.append(ClassedWord(word, error_class, ERROR_CLASSES.get(error_class)))
         lacks = row[f"{analyser}_lacks"]
-        texts.append(AnalysedText(row["translation"], row["against"], row["rater"], words, lacks))
+        texts[run].append(AnalysedText(row["translation"], row["against"], row["rater"], words, lacks))
     return texts
 
 
@@ -69,19 +73,23 @@ def error_words(request: HttpRequest, access: Access) -> HttpResponse:
     in_document = segments.filter(document=document).order_by("position")
     page = Paginator(in_document, 1).get_page(request.GET.get("page"))
     segment = page[0]
-    texts = _analysed_texts(report, segment, analyser)
+    by_run = _analysed_texts(report, segment, analyser)
+    run = min(by_run, key=len)
+    texts = by_run[run]
+    parts = RunParts(document.pk, run)
     against_references = [text for text in texts if not text.rater]
     against_post_edits = [text for text in texts if text.rater]
     reference_names = {name for text in against_references for name in text.against.split("+")}
-    references = segment.texts.filter(translation__name__in=reference_names)
+    references = access.project.translations.filter(name__in=reference_names, texts__segment=segment)
     used_classes = {word.error_class for text in texts for word in text.words}
     context = {
         "documents": documents,
         "document": document,
         "analyser": analyser,
         "page": page,
-        "segment": segment,
-        "references": references.values_list("translation__name", "text"),
+        "run": run,
+        "source": parts.whole(None),
+        "references": [(reference.name, parts.whole(reference.pk)) for reference in references],
         "groups": [("Against the reference", against_references), ("What raters fixed", against_post_edits)],
         "legend": {name: label for name, label in ERROR_CLASSES.items() if name in used_classes},
     }

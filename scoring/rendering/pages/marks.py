@@ -11,12 +11,7 @@ from django.template.response import TemplateResponse
 
 from annotation.projects.access import ANALYSTS, Access, project_page
 from annotation.projects.models import Document, Judgement, Project
-from annotation.rating.judgements import (
-    JudgedText,
-    campaign_judgements,
-    marked_texts,
-    sets_with_spans,
-)
+from annotation.rating.judgements import JudgedText, campaign_judgements, marked_texts, sets_with_spans
 from annotation.rating.protocols.marked_text import MarkedText, marked_text
 from annotation.rating.protocols.protocol import PROTOCOLS
 from scoring.rendering.pages.forms import chosen_document
@@ -60,7 +55,8 @@ def marks(request: HttpRequest, access: Access) -> HttpResponse:
     in_document = [
         judged for judged in marked_texts(access.project, document=document) if judged.judgement == judgement
     ]
-    by_segment = [list(judged_texts) for _, judged_texts in groupby(in_document, attrgetter("position"))]
+    place = attrgetter("position", "last_position")
+    by_segment = [list(judged_texts) for _, judged_texts in groupby(sorted(in_document, key=place), place)]
     page = Paginator(by_segment, 1).get_page(request.GET.get("page"))
     judged_texts = page[0] if by_segment else []
     context |= {

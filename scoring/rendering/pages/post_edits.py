@@ -1,13 +1,16 @@
 """All raters' post-edits of one segment. The page's script marks what they changed."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
 from annotation.projects.access import ANALYSTS, Access, project_page
-from annotation.projects.models import Project, Segment
+from annotation.projects.models import Project
+from annotation.projects.texts.stored_joins import RunParts
 from annotation.rating.models import BY_RUBRIC, Assignment, Assignments, Column, Comment, ProtocolName
 from scoring.rendering.pages.forms import chosen_document
 
@@ -32,12 +35,17 @@ class EditedText:
     edits: list[RatersEdit] = field(default_factory=list)
 
 
-def _edited_texts(project: Project, work: Assignments, segment: Segment) -> list[EditedText]:
+def _edited_texts(project: Project, work: Assignments, parts: RunParts) -> list[EditedText]:
     texts = {
-        text.translation_id: EditedText(text.translation.name, text.text)
-        for text in segment.texts.select_related("translation").order_by("translation")
+        translation.pk: EditedText(translation.name, parts.whole(translation.pk))
+        for translation in project.translations.all()
     }
-    ratings = Column.objects.filter(assignment__in=work).counted().ratings().filter(position=segment.position)
+    ratings = (
+        Column.objects.filter(assignment__in=work)
+        .counted()
+        .ratings()
+        .filter(position=parts.first_segment.position)
+    )
     rows = ratings.values_list(
         "column__assignment__member__pseudonym",
         "column__assignment__member__expertise",
@@ -59,9 +67,13 @@ def _edited_texts(project: Project, work: Assignments, segment: Segment) -> list
     return [edited for edited in texts.values() if edited.edits]
 
 
-def _rated_positions(work: Assignments) -> list[int]:
-    passages = set(work.values_list("first_segment", "last_segment"))
-    return sorted({position for first, last in passages for position in range(first, last + 1)})
+def _rated_rows(work: Assignments) -> dict[range, list[int]]:
+    """In reading order, each with the ids of the assignments that have it."""
+    rows = defaultdict(list)
+    for assignment in work.only("first_segment", "last_segment", "joined"):
+        for row in assignment.rows:
+            rows[row].append(assignment.pk)
+    return {row: rows[row] for row in sorted(rows, key=attrgetter("start", "stop"))}
 
 
 @project_page(ANALYSTS)
@@ -73,19 +85,21 @@ def post_edits(request: HttpRequest, access: Access) -> HttpResponse:
         return TemplateResponse(request, TEMPLATE)
 
     document = chosen_document(request, documents)
-    work = counted.filter(document=document)
-    positions = _rated_positions(work)
-    page_numbers = {str(position): number for number, position in enumerate(positions, 1)}
+    rows = _rated_rows(counted.filter(document=document))
+    page_numbers = {str(position): number for number, row in enumerate(rows, 1) for position in row}
     page_number = request.GET.get("page") or page_numbers.get(request.GET.get("segment", ""), 1)
-    page = Paginator(positions, 1).get_page(page_number)
-    segment = document.segments.get(position=page[0])
-    comments = Comment.objects.filter(assignment__in=work, position=segment.position).exclude(text="")
+    page = Paginator(list(rows), 1).get_page(page_number)
+    row = page[0]
+    work = counted.filter(pk__in=rows[row])
+    parts = RunParts(document.pk, row)
+    comments = Comment.objects.filter(assignment__in=work, position=row.start).exclude(text="")
     context = {
         "documents": documents,
         "document": document,
-        "segment": segment,
+        "run": row,
+        "source": parts.whole(None),
         "page": page,
-        "edited_texts": _edited_texts(project, work, segment),
+        "edited_texts": _edited_texts(project, work, parts),
         "comments": comments.order_by("id").values_list("assignment__member__pseudonym", "text"),
     }
     return TemplateResponse(request, TEMPLATE, context)

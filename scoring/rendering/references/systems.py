@@ -124,6 +124,9 @@ def add_metric_scores(
                 "level": table.level,
                 "document": None if table.level == "corpus" else document,
                 "segment": position if table.level == "segment" else None,
+                "last_segment": study.positions(table.segments[place])[-1]
+                if table.level == "segment"
+                else None,
                 "translation": study.names[translation],
                 "reference": table.reference,
                 "n": table.sizes[place],

@@ -65,7 +65,8 @@ def against_references(study: Study, references: list[int]) -> list[Case]:
             continue
         for segment, own_text in study.texts[translation].items():
             given = (reference.get(segment, "") for reference in reference_texts)
-            if usable := tuple(text for text in given if text.strip()):
+            usable = tuple(text for text in given if text.strip())
+            if usable and study.is_in_corpus[segment]:
                 cases.append(Case(segment, translation, own_text, usable))
     return cases
 

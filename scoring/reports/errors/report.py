@@ -39,6 +39,7 @@ class SegmentPlace:
     id: int
     document: str
     position: int
+    last_position: int
 
 
 @dataclass(frozen=True)
@@ -82,10 +83,11 @@ def analyse_errors(run: JobRun, study: Study) -> ErrorResults:
         against_post_edits=against_post_edits,
         rubric=study.project.rubric,
         only_rater=raters.pop() if len(raters) == 1 else "",
-        segments_in_project=len(study.keys),
+        segments_in_project=int(study.is_in_corpus.sum()),
         names=study.names,
         places={
-            segment: SegmentPlace(study.keys[segment], *study.place(segment)) for segment in study.sources
+            segment: SegmentPlace(study.keys[segment], *study.place(segment), study.positions(segment)[-1])
+            for segment in study.sources
         },
         colours=study.colours,
     )

@@ -1,6 +1,7 @@
 """The job that asks the judge, and stores its scores and spans as a metric's."""
 
 from functools import partial
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import F, Max
@@ -58,6 +59,22 @@ def _store_reply(project: Project, key: str, reply: Reply) -> None:
     )
 
 
+class _StoredText(NamedTuple):
+    """The columns of a Judgement that say what it is of."""
+
+    translation_id: int
+    segment_id: int
+    last_position: int | None
+    # Tells a run from its first segment, where both are scored.
+    group: int
+
+
+def _stored_as(cell: Cell, study: Study) -> _StoredText:
+    run = study.positions(cell.segment)
+    last_position = run[-1] if len(run) > 1 else None
+    return _StoredText(cell.translation, study.keys[cell.segment], last_position, group=len(run))
+
+
 def _store_scores(judge: Judge, setup: JudgeSetup, scored: dict[Cell, Assessment], study: Study) -> None:
     if judge.judgement_set is None:
         judge.judgement_set = judge.project.judgement_sets.create(
@@ -67,15 +84,13 @@ def _store_scores(judge: Judge, setup: JudgeSetup, scored: dict[Cell, Assessment
         judge.save(update_fields=["judgement_set"])
     judgements = judge.judgement_set.judgements
     judgements.all().delete()
-    rows = (
-        (judge.judgement_set_id, cell.translation, study.keys[cell.segment], 1, assessment.score)
-        for cell, assessment in scored.items()
-    )
-    insert_rows(Judgement, ["judgement_set_id", "translation_id", "segment_id", "group", "score"], rows)
+    by_text = {_stored_as(cell, study): assessment for cell, assessment in scored.items()}
+    rows = ((judge.judgement_set_id, *text, assessment.score) for text, assessment in by_text.items())
+    insert_rows(Judgement, ["judgement_set_id", *_StoredText._fields, "score"], rows)
     span_rows = [
         (judgement, *(getattr(span, name) for name in SPAN_FIELDS))
-        for judgement, translation, segment in judgements.values_list("pk", "translation", "segment")
-        for span in scored[Cell(translation, study.numbers[segment])].spans
+        for judgement, *text in judgements.values_list("pk", *_StoredText._fields)
+        for span in by_text[_StoredText(*text)].spans
     ]
     insert_rows(ErrorSpan, ["judgement_id", *SPAN_FIELDS], span_rows)
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from annotation.projects.models import Project
+from annotation.rating.judgements import LAST_POSITION
 from scoring.arrays import Floats
 from scoring.judge.setups import JudgeSetup
 from scoring.metrics.scorers import Failed, Scorer
@@ -66,15 +67,19 @@ def stored_scores(project: Project, scorer: Scorer, triples: Sequence[Triple]) -
 
 
 def imported_scores(trial: Trial) -> Iterator[ImportedScores]:
-    segment_ids = [trial.study.keys[segment] for segment in trial.segment.tolist()]
-    cells = list(zip(trial.translation.tolist(), segment_ids, strict=True))
+    study = trial.study
+    cells = [
+        (translation, study.keys[segment], study.positions(segment)[-1])
+        for translation, segment in zip(trial.translation.tolist(), trial.segment.tolist(), strict=True)
+    ]
     judges = {judge.judgement_set_id: judge for judge in trial.study.project.judges.all()}
     for score_set in trial.study.project.judgement_sets.filter(is_metric=True).prefetch_related("references"):
         used = {translation.pk for translation in score_set.references.all()}
         references = tuple(reference for reference in trial.library.delivered if reference.origins <= used)
         if len(references) == len(used):
-            rows = score_set.judgements.counted().values_list("translation", "segment", "score")
-            scores = {(translation, segment): score for translation, segment, score in rows}
+            counted = score_set.judgements.counted()
+            rows = counted.values_list("translation", "segment", LAST_POSITION, "score")
+            scores = {(translation, segment, last): score for translation, segment, last, score in rows}
             by_cell = np.array(list(map(scores.get, cells)), float)
             judge = judges.get(score_set.pk)
             if judge is None:

@@ -133,7 +133,7 @@ class SystemTexts:
 
     def system_scores(self, reference: Reference) -> SystemScores:
         scorable = self._scorable(reference)
-        shared = self._shared(scorable)
+        shared = self._shared(scorable & self.trial.study.is_in_corpus)
         left_out = self.translations[scorable.any(axis=1) & ~shared.any(axis=1)]
         return SystemScores(
             reference=reference,
@@ -175,6 +175,7 @@ class SystemTexts:
         """Against each delivered reference. Single segments are listed only if they were judged."""
         for reference in self.trial.references:
             scorable = self._scorable(reference)
-            yield self._table(reference, "corpus", self._shared(scorable), np.zeros_like(self.document))
-            yield self._table(reference, "document", self._shared_by_document(scorable), self.document)
+            in_corpus = scorable & self.trial.study.is_in_corpus
+            yield self._table(reference, "corpus", self._shared(in_corpus), np.zeros_like(self.document))
+            yield self._table(reference, "document", self._shared_by_document(in_corpus), self.document)
             yield self._table(reference, "segment", scorable & self.is_judged, np.arange(len(self.document)))

@@ -39,11 +39,15 @@ def _is_even(judged_texts: list[JudgedText]) -> bool:
     by_translation = groupby(
         sorted(judged_texts, key=attrgetter("translation_id")), attrgetter("translation_id")
     )
-    return len({tuple(sorted(judged.segment_id for judged in own)) for _, own in by_translation}) == 1
+    judged_places = {
+        tuple(sorted((judged.segment_id, judged.last_position) for judged in own))
+        for _, own in by_translation
+    }
+    return len(judged_places) == 1
 
 
 def _analyse(study: Study, judged_texts: list[JudgedText], own: CampaignJudgement | None) -> SpanResults:
-    units = study.units[np.array([study.numbers[judged.segment_id] for judged in judged_texts])]
+    units = np.array([study.unit_of[judged.segment_id] for judged in judged_texts], np.int64)
     marked = {span.severity for judged in judged_texts for span in judged.spans or ()}
     severities = mildest_first(marked, own.typology if own else None)
     has_suggestions = own is not None and bool(own.campaign.suggesting)
@@ -66,7 +70,7 @@ def analyse_spans(study: Study) -> list[SpanResults]:
     known = (
         _without_source_issues(judged)
         for judged in marked_texts(study.project)
-        if judged.segment_id in study.numbers
+        if judged.segment_id in study.unit_of
     )
     return [
         _analyse(study, list(judged_texts), own.get(name))

@@ -74,12 +74,16 @@ def _suggested(
     """For each judged text, what was suggested, or would have been."""
     wordings: dict[int, dict[tuple[int, int], str]] = defaultdict(dict)
     for judged, document in zip(judged_texts, documents, strict=True):
-        wordings[document][judged.translation_id, judged.position] = judged.text
+        if len(judged.run) == 1:
+            wordings[document][judged.translation_id, judged.position] = judged.text
     by_document = {
         document: suggestions_in(campaign, document, texts) for document, texts in wordings.items()
     }
+    # Nothing is suggested for a run.
     return [
         by_document[document].get((judged.translation_id, judged.position), [])
+        if len(judged.run) == 1
+        else []
         for judged, document in zip(judged_texts, documents, strict=True)
     ]
 

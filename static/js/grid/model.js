@@ -20,6 +20,7 @@ import { commentPosition, editKey, MINUTES_KEY, scoreKey, spansKey, totalKey } f
  *
  * @typedef {object} Segment
  * @property {number} position
+ * @property {number} last_position Later than `position` where the row has several segments as one.
  * @property {string | null} source Null where the reference stands in its place.
  * @property {string | null} reference
  * @property {(string | null)[]} texts
@@ -126,7 +127,7 @@ export class GridModel {
   #addRatedText(segment, row, column) {
     const text = segment ? segment.texts[column] : "";
     if (text === null) return null;
-    const rowLabel = segment ? `Segment ${segment.position}` : "Whole passage";
+    const rowLabel = segment ? `Segment ${positionsOf(segment)}` : "Whole passage";
     const label = `${rowLabel}, ${this.data.columns[column]}`;
     const { protocol, rubric } = this.data;
     const editField = segment && protocol.has_post_edits ? editKey(segment.position, column + 1) : null;
@@ -221,4 +222,9 @@ export class GridModel {
     const row = this.data.segments.findIndex((segment) => segment.position === position);
     return row < 0 ? null : this.cellsOfRow(row).at(0);
   }
+}
+
+/** @param {Segment} segment */
+export function positionsOf({ position, last_position: last }) {
+  return last > position ? `${position}–${last}` : `${position}`;
 }

@@ -7,6 +7,7 @@ import { abbreviations } from "./abbreviations.js";
 import { actionButton } from "./action-button.js";
 import { contextAfter, contextBefore } from "./context.js";
 import { commentKey } from "./field-keys.js";
+import { positionsOf } from "./model.js";
 import { isAnswered } from "./shortcuts.js";
 import { landmarkLabels, makeSlider, showOnSlider } from "./slider.js";
 import { CommentBox, PostEdit } from "./texts.js";
@@ -111,7 +112,7 @@ export class GridView {
         make(
           "div",
           { className: "wording" },
-          make("span", { className: "position" }, `${segment.position}`),
+          make("span", { className: "position" }, positionsOf(segment)),
           ...this.#sourceAndReference(segment),
         ),
         comment.element,

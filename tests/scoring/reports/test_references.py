@@ -193,9 +193,9 @@ def test_scores_and_rankings_survive_export_and_import(project):
     )
     rows = table(project, "judgements")
     assert [list(row.values()) for row in rows[-4:]] == [
-        *(["mqm", "doc1", 1, "M1", score, None, None, None, None, None] for score in (-0.5, 1)),
+        *(["mqm", "doc1", 1, "M1", score, None, None, None, None, None, 1] for score in (-0.5, 1)),
         *(
-            ["ranks", "doc0", 1, name, -rank, 1, None, None, None, None]
+            ["ranks", "doc0", 1, name, -rank, 1, None, None, None, None, 1]
             for name, rank in (("M1", 2), ("M2", 1))
         ),
     ]

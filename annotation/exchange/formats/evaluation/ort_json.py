@@ -8,6 +8,7 @@ from typing import IO, Annotated, Any, Literal
 from pydantic import Field
 
 from annotation.common.errors import BadInput, Refused
+from annotation.common.joins import as_one, runs_in
 from annotation.common.phrasing import counted, quoted
 from annotation.exchange.formats.bundle import (
     Bundle,
@@ -19,6 +20,7 @@ from annotation.exchange.formats.bundle import (
     FileSegment,
     RatedColumn,
     RatedWording,
+    at,
 )
 from annotation.exchange.formats.bundle_builder import BundleBuilder
 from annotation.exchange.formats.evaluation.json_entries import (
@@ -29,6 +31,7 @@ from annotation.exchange.formats.evaluation.json_entries import (
     Text,
     validated,
 )
+from annotation.exchange.formats.runs import are_parts_of, checked_sources, whole_source
 from annotation.exchange.formats.stated_languages import language_in
 
 LANGUAGES = ("en", "cs")
@@ -49,6 +52,8 @@ class _RatedText(Entry):
     # Ours alone: what `orig` was corrected to since, and the source that was seen if that was corrected.
     corrected: Text | None = None
     seen_source: Text | None = None
+    # Ours alone, where the line is several segments: the present text of each.
+    parts: list[Text] | None = None
 
     @property
     def present(self) -> str:
@@ -64,6 +69,8 @@ class _RatedLine(Entry):
     source: Annotated[Text, Field(min_length=1)]
     comment: Text | None = None
     translations: dict[Name, _RatedText]
+    # Ours alone, where the line is several segments that were rated as one.
+    source_parts: list[Text] | None = None
 
 
 class _RatedDocument(Entry):
@@ -99,6 +106,35 @@ def _present(scores: dict[str, float | None]) -> dict[str, float]:
     return {category: score for category, score in scores.items() if score is not None}
 
 
+def _parted(line: _RatedLine) -> list[_RatedLine]:
+    """A line for each of its segments. Each repeats what the rater said, and has its own text in `parts`."""
+    if line.source_parts is None:
+        return [line]
+    sources = checked_sources(line.source_parts, line.source)
+    lines = [_RatedLine(source=source, translations={}) for source in sources]
+    lines[0].comment = line.comment
+    for key, text in line.translations.items():
+        parts = text.parts or [""] * len(sources)
+        if len(parts) != len(sources) or not are_parts_of(parts, text.present):
+            raise Refused(f"The parts of {quoted(key)} are not those of its text.")
+        for own, part in zip(lines, parts, strict=True):
+            own.translations[key] = text.model_copy(update={"parts": [part]})
+    return lines
+
+
+def _part_runs(place: str, entry: _RatedDocument) -> list[int]:
+    """Gives the entry a line for each segment, and returns the indexes of the joined ones."""
+    lines: list[_RatedLine] = []
+    joined: list[int] = []
+    for number, line in enumerate(entry.lines, 1):
+        with at(f"{place}, line {number}"):
+            parted = _parted(line)
+        joined += range(len(lines) + 1, len(lines) + len(parted))
+        lines += parted
+    entry.lines = lines
+    return joined
+
+
 def _rated_column(entry: _RatedDocument, key: str) -> RatedColumn:
     texts = [line.translations[key] for line in entry.lines]
     edits = [None if text.done == text.orig else text.done or "" for text in texts]
@@ -122,7 +158,9 @@ def _rated_segments(place: str, entry: _RatedDocument) -> list[FileSegment]:
                 f"{place}, line {number}", "Its translations are not those that the document rating has."
             )
         texts = {
-            NAMES.get(key, key): text.present for key, text in line.translations.items() if not text.is_gap
+            NAMES.get(key, key): text.parts[0] if text.parts else text.present
+            for key, text in line.translations.items()
+            if not text.is_gap
         }
         segments.append(FileSegment(f"{place}, line {number}", line.source, texts))
     return segments
@@ -146,6 +184,7 @@ def _read_ratings(entries: list[tuple[str, _RatedDocument]]) -> Bundle:
     rated: dict[tuple[str, str, str], str] = {}
     missing = 0
     for place, entry in entries:
+        joined = _part_runs(place, entry)
         document = _merge(builder, entry, _rated_segments(place, entry))
         for key in entry.rating:
             earlier = rated.setdefault((entry.uid, entry.doc, key), place)
@@ -155,7 +194,16 @@ def _read_ratings(entries: list[tuple[str, _RatedDocument]]) -> Bundle:
         columns = [_rated_column(entry, key) for key in entry.rating]
         comments = [line.comment or "" for line in entry.lines]
         builder.bundle.ratings.append(
-            FileRating(place, entry.uid, entry.expertise or "", document, entry.time, columns, comments)
+            FileRating(
+                place,
+                entry.uid,
+                entry.expertise or "",
+                document,
+                entry.time,
+                columns,
+                comments,
+                joined=joined,
+            )
         )
         rows = [
             *entry.rating.values(),
@@ -278,8 +326,11 @@ def _entry(
     def scores(present: dict[str, float]) -> dict[str, float | None]:
         return {category: present.get(category) for category in categories}
 
-    def text(column: RatedColumn, index: int) -> dict[str, object]:
-        present = "" if index in column.gaps else rating.document.segments[index].texts[column.translation]
+    def text(column: RatedColumn, run: range) -> dict[str, object]:
+        index = run.start
+        segments = [] if index in column.gaps else rating.document.segments[run.start : run.stop]
+        parts = [segment.texts[column.translation] for segment in segments]
+        present = as_one(parts)
         seen = column.rated_wordings.get(index, RatedWording())
         original = present if seen.text is None else seen.text
         edited = column.post_edits[index]
@@ -292,6 +343,19 @@ def _entry(
             written["corrected"] = present
         if seen.source is not None:
             written["seen_source"] = seen.source
+        if len(parts) > 1:
+            written["parts"] = parts
+        return written
+
+    def line(run: range) -> dict[str, object]:
+        segments = rating.document.segments[run.start : run.stop]
+        written: dict[str, object] = {
+            "source": whole_source(segments),
+            "comment": rating.comments[run.start] or None,
+            "translations": {keys[column.translation]: text(column, run) for column in rating.columns},
+        }
+        if len(run) > 1:
+            written["source_parts"] = [segment.source for segment in segments]
         return written
 
     return {
@@ -302,14 +366,7 @@ def _entry(
         "first_segment": rating.document.segments[0].position,
         "time": rating.minutes,
         "rating": {keys[column.translation]: scores(column.scores) for column in rating.columns},
-        "lines": [
-            {
-                "source": segment.source,
-                "comment": rating.comments[index] or None,
-                "translations": {keys[column.translation]: text(column, index) for column in rating.columns},
-            }
-            for index, segment in enumerate(rating.document.segments)
-        ],
+        "lines": list(map(line, runs_in(range(len(rating.document.segments)), rating.joined))),
     }
 
 

@@ -58,8 +58,12 @@ REFERENCE = _any_of(
 )
 POST_EDIT = _any_of("pe", "mtpe", "post edit(ed|ion)?( (mt|text))?")
 
-# In our own tables of judgements: what was judged, where it has been corrected since.
-SEEN_ROLES = {"seen source": ColumnRole.SEEN_SOURCE, "seen text": ColumnRole.SEEN_TEXT}
+# In our own tables of judgements: what was judged, where it has been corrected since or was a run.
+SEEN_ROLES = {
+    "seen source": ColumnRole.SEEN_SOURCE,
+    "seen text": ColumnRole.SEEN_TEXT,
+    "last segment": ColumnRole.LAST_SEGMENT,
+}
 
 # The first that fits counts.
 ROLES = {

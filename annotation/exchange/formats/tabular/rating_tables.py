@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from annotation.common.cleaning import check_text, clean_name, clean_text
 from annotation.common.errors import BadInput, Refused
+from annotation.common.joins import passage_in_words, run_at
 from annotation.common.phrasing import listed, quoted
 from annotation.common.sameness import name_key
 from annotation.exchange.formats.bundle import (
@@ -19,6 +20,7 @@ from annotation.exchange.formats.bundle import (
 )
 from annotation.exchange.formats.bundle_builder import BundleBuilder
 from annotation.exchange.formats.choices import ColumnRole, TargetProject
+from annotation.exchange.formats.runs import are_parts_of, read_parts
 from annotation.exchange.formats.tabular import delimited
 from annotation.exchange.formats.tabular.documents import document_key
 from annotation.exchange.formats.tabular.headers import role_by_header
@@ -27,6 +29,7 @@ from annotation.exchange.formats.tabular.table import FileTable, cell
 from annotation.projects.rubric import RESERVED_KEYS
 
 JUDGING_ROLES = (ColumnRole.SCORE, ColumnRole.PENALTY, ColumnRole.RANK, ColumnRole.SEVERITY)
+LONGEST_RUN = 1000
 STATUSES = ("submitted", "started", "withdrawn", "left-out")
 EXPERTISES = ("", "professional", "student", "layman")
 
@@ -56,6 +59,15 @@ class _RatingRow:
     # Empty unless `source` or `text` was corrected after it was rated.
     corrected_source: str
     corrected_text: str
+    # Empty unless several segments were rated as one.
+    source_parts: str
+    text_parts: str
+
+    @property
+    def run(self) -> range:
+        """In a table of segment ratings."""
+        first = self.segment or 0
+        return range(first, max(first, self.last_segment or 0) + 1)
 
 
 def _optional_number(cells: dict[str, str], name: str) -> int | None:
@@ -97,6 +109,8 @@ def _rating_row(place: str, cells: dict[str, str], categories: list[str]) -> _Ra
         comment=cells.get("comment", ""),
         corrected_source=cells.get("corrected_source", ""),
         corrected_text=cells.get("corrected_text", ""),
+        source_parts=cells.get("source_parts", "").strip(),
+        text_parts=cells.get("text_parts", "").strip(),
     )
 
 
@@ -154,18 +168,21 @@ def _rating_of_segments(
     rows: list[_RatingRow], segments: dict[tuple[str, int | None], FileSegment]
 ) -> FileRating:
     first = rows[0]
-    positions = sorted({row.segment or 0 for row in rows})
+    positions = sorted({position for row in rows for position in row.run})
     indexes = {position: index for index, position in enumerate(positions)}
     size = len(positions)
     columns: dict[str, RatedColumn] = {}
     comments = [""] * size
-    seen = set()
+    seen: set[tuple[str, int]] = set()
+    joined = {position for row in rows for position in row.run[1:]}
     for row in rows:
+        if row.run != run_at(row.run.start, joined):
+            raise BadInput(row.place, "In another row, this rater has this segment as one with others.")
         name = row.translation
         index = indexes[row.segment or 0]
         if (name, index) in seen:
             raise BadInput(row.place, "This rater has rated this text in an earlier row.")
-        seen.add((name, index))
+        seen.update((name, indexes[position]) for position in row.run)
         if name not in columns:
             columns[name] = RatedColumn(name, {}, [{}] * size, [None] * size)
         columns[name].segment_scores[index] = row.scores
@@ -181,21 +198,39 @@ def _rating_of_segments(
     for name, column in columns.items():
         column.gaps = [index for index in range(size) if (name, index) not in seen]
     passage = FileDocument(first.document, [segments[first.document, position] for position in positions])
-    return _rating(first, passage, columns, comments)
+    rating = _rating(first, passage, columns, comments)
+    rating.joined = sorted(indexes[position] for position in joined)
+    return rating
 
 
-def _add_segment(builder: BundleBuilder, row: _RatingRow) -> FileSegment:
+def _parts(row: _RatingRow, whole: str, written: str, column: str) -> list[str]:
+    """A row's source or text, by segment."""
+    whole = clean_text(whole)
+    if len(row.run) == 1:
+        return [whole]
+    if len(row.run) > LONGEST_RUN:
+        raise Refused(f"It has {len(row.run):,} segments as one, and the limit is {LONGEST_RUN:,}.")
+    parts = read_parts(written) if written else [""] * len(row.run)
+    if len(parts) != len(row.run) or (whole and not are_parts_of(parts, whole)):
+        raise Refused(
+            f"It rates segments {passage_in_words(row.run)} as one, and `{column}` does not have them."
+        )
+    return [part or "" for part in parts]
+
+
+def _add_segments(builder: BundleBuilder, row: _RatingRow) -> Iterator[FileSegment]:
     with at(row.place):
-        source = clean_text(row.corrected_source or row.source)
-        text = clean_text(row.corrected_text or row.text or "")
-    segment = builder.segment(row.place, row.document, row.segment, source)
-    segment.position = row.segment
-    if text:
-        builder.add_text(row.place, segment, row.translation, text)
-    elif row.text is not None and (row.scores or row.post_edit):
-        # What was rated and is blank is an empty output.
-        segment.texts.setdefault(builder.translation(row.place, row.translation), "")
-    return segment
+        sources = _parts(row, row.corrected_source or row.source, row.source_parts, "source_parts")
+        texts = _parts(row, row.corrected_text or row.text or "", row.text_parts, "text_parts")
+    for position, source, text in zip(row.run, sources, texts, strict=True):
+        segment = builder.segment(row.place, row.document, position, source)
+        segment.position = position
+        if text:
+            builder.add_text(row.place, segment, row.translation, text)
+        elif row.text is not None and (row.scores or row.post_edit):
+            # What was rated and is blank is an empty output.
+            segment.texts.setdefault(builder.translation(row.place, row.translation), "")
+        yield segment
 
 
 def _ignored_columns(table: FileTable, start: int, header: list[str], categories: list[str]) -> list[str]:
@@ -236,7 +271,8 @@ def read_rating_table(table: FileTable, project: TargetProject) -> Bundle | None
     for row in _rating_rows(table, start, header, categories, project.document_names):
         by_assignment[row.rater, row.document, row.assignment, row.status].append(row)
         if by_segment:
-            segments[row.document, row.segment] = _add_segment(builder, row)
+            for segment in _add_segments(builder, row):
+                segments[row.document, segment.position] = segment
     if not by_assignment:
         raise Refused("The table has no ratings below its header.")
     for document in bundle.documents:

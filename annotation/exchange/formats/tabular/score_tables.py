@@ -71,6 +71,10 @@ def _add_what_was_judged(judgement: NamedJudgement, reader: TableReader, row: Ta
     judgement.text = MARK.sub("", reader.text(row, ColumnRole.OUTPUT))
     judgement.seen_source = reader.text(row, ColumnRole.SEEN_SOURCE)
     judgement.seen_text = reader.text(row, ColumnRole.SEEN_TEXT)
+    if last := reader.text(row, ColumnRole.LAST_SEGMENT):
+        judgement.length = read_whole_number(last, "last segment's number") - judgement.segment + 1
+        if judgement.length < 1:
+            raise Refused("Its last segment comes before its first.")
     numbers = reader.layout.having(ColumnRole.SEGMENT)[0]
     judgement.is_by_id = numbers.is_called(headers.SEGMENT_ID)
 

@@ -63,6 +63,7 @@ ROLES_READ = {
         ColumnRole.METRIC,
         ColumnRole.REFERENCES,
         ColumnRole.RANKING,
+        ColumnRole.LAST_SEGMENT,
         *_SEEN,
     },
     Shape.RANKINGS: {*_JUDGED, ColumnRole.SOURCE, ColumnRole.OUTPUT, ColumnRole.RANK, *_SEEN},

@@ -1,16 +1,25 @@
 """Translation memories in TMX. Our own files name documents and translations in properties."""
 
+import re
 from collections import Counter
 from importlib.metadata import version
 from sys import intern
 from typing import IO, NamedTuple
 
 from annotation.common.errors import Refused
+from annotation.common.joins import JOINED, run_at
 from annotation.common.phrasing import listed
-from annotation.exchange.formats.bundle import Bundle
+from annotation.exchange.formats.bundle import Bundle, FileDocument, FileSegment, at
 from annotation.exchange.formats.bundle_builder import BundleBuilder
 from annotation.exchange.formats.choices import TargetProject
 from annotation.exchange.formats.left_out import LeftOut
+from annotation.exchange.formats.runs import (
+    joined_in,
+    sources_of,
+    translated_as_one,
+    whole_source,
+    write_parts,
+)
 from annotation.exchange.formats.stated_languages import language_in, may_be
 from annotation.exchange.formats.xml import markup
 from annotation.exchange.formats.xml.inline_codes import InlineReader
@@ -112,6 +121,20 @@ def _source_and_translations(
     return source, [(language, text) for language, text in others if language in wanted]
 
 
+def _add_segments(
+    builder: BundleBuilder, place: str, properties: dict[str, str], key: str | int, source: str
+) -> list[FileSegment]:
+    """One, unless it is a unit of ours that translates several as one."""
+    document = properties.get("x-document") or None
+    if "x-sources" not in properties or not re.fullmatch("[0-9]{1,9}", properties.get("x-segment", "")):
+        return [builder.segment(place, document, key, source)]
+    with at(place):
+        sources = sources_of(properties["x-sources"], source)
+    return [
+        builder.segment(place, document, str(number), part) for number, part in enumerate(sources, int(key))
+    ]
+
+
 def read_tmx(name: str, content: bytes, project: TargetProject) -> Bundle:
     left_out = LeftOut()
     inline = InlineReader(left_out)
@@ -128,7 +151,7 @@ def read_tmx(name: str, content: bytes, project: TargetProject) -> Bundle:
             left_out.add("unit", "without a text in both languages")
             continue
         key = properties.get("x-segment", number)
-        segment = builder.segment(place, properties.get("x-document") or None, key, source)
+        segment, *joined = _add_segments(builder, place, properties, key, source)
         if "x-document" in properties and (domain := properties.get("x-domain")):
             builder.document(place, properties["x-document"] or None).domain = domain
         if note:
@@ -141,7 +164,8 @@ def read_tmx(name: str, content: bytes, project: TargetProject) -> Bundle:
             )
             if seen[language] > 1:
                 translation += f" {seen[language]}"
-            builder.add_delivered(place, segment, translation, text, properties.get("x-kind"))
+            for own, part in zip([segment, *joined], translated_as_one(text, 1 + len(joined)), strict=True):
+                builder.add_delivered(place, own, translation, part, properties.get("x-kind"))
     remarks = builder.bundle.remarks
     remarks.append(f"The source is {source_language}, and the translation {listed(targets) or 'absent'}.")
     if foreign := [language for language in present if language not in (source_language, *targets)]:
@@ -161,9 +185,31 @@ def _write_unit(writer: XmlWriter, properties: dict[str, str | None], texts: lis
                 writer.text("seg", text)
 
 
+def _write_document(writer: XmlWriter, bundle: Bundle, document: FileDocument) -> None:
+    source_language, target_language = bundle.languages
+    joined = {name: joined_in(document.segments, [name]) for name in ("", *bundle.translations)}
+    for index, segment in enumerate(document.segments):
+        for name, text in segment.texts.items() or [("", "")]:
+            if text == JOINED:
+                continue
+            run = document.segments[index : run_at(index, joined[name]).stop]
+            properties = {
+                "x-document": document.name,
+                "x-domain": document.domain,
+                "x-segment": str(index + 1),
+                "x-sources": write_parts(part.source for part in run) if len(run) > 1 else None,
+                "x-translation": name,
+                "x-kind": bundle.translations.get(name),
+            }
+            texts = [(source_language, whole_source(run))]
+            if name:
+                texts.append((target_language, text))
+            _write_unit(writer, properties, texts)
+
+
 def write_tmx(bundle: Bundle, file: IO[bytes]) -> None:
     """A unit per translation of a segment, which is how other tools expect alternatives."""
-    source_language, target_language = bundle.languages
+    source_language, _ = bundle.languages
     header = {
         "creationtool": "Ortolan",
         "creationtoolversion": version("ortolan"),
@@ -177,16 +223,4 @@ def write_tmx(bundle: Bundle, file: IO[bytes]) -> None:
         writer.text("header", "", header)
         with writer.element("body"):
             for document in bundle.documents:
-                for position, segment in enumerate(document.segments, 1):
-                    for name, text in segment.texts.items() or [("", "")]:
-                        properties = {
-                            "x-document": document.name,
-                            "x-domain": document.domain,
-                            "x-segment": str(position),
-                            "x-translation": name,
-                            "x-kind": bundle.translations.get(name),
-                        }
-                        texts = [(source_language, segment.source)]
-                        if name:
-                            texts.append((target_language, text))
-                        _write_unit(writer, properties, texts)
+                _write_document(writer, bundle, document)

@@ -6,15 +6,27 @@ from typing import IO
 
 from annotation.common.errors import BadInput, Refused
 from annotation.common.phrasing import counted, listed
-from annotation.exchange.formats.bundle import Bundle, FileDocument, FileSegment
+from annotation.exchange.formats.bundle import Bundle, FileSegment, at
 from annotation.exchange.formats.bundle_builder import BundleBuilder
 from annotation.exchange.formats.canary import CANARY
 from annotation.exchange.formats.choices import TargetProject
+from annotation.exchange.formats.runs import (
+    are_parts_of,
+    in_runs,
+    joined_in,
+    read_parts,
+    sources_of,
+    translated_as_one,
+    whole_text,
+    write_parts,
+)
 from annotation.exchange.formats.stated_languages import language_in, may_be
 from annotation.exchange.formats.xml import markup
 from annotation.exchange.formats.xml.markup import Element
 
 KEPT_NOTES = ["origlang", "testsuite"]
+# The segments that are written as one. Most often that is one alone.
+Run = Sequence[FileSegment]
 
 
 def _segments(side: Element) -> dict[str, Element]:
@@ -33,16 +45,22 @@ def _language(side: Element) -> str:
     return language_in(side.get("lang") or side.get("language"))
 
 
-def _add_source(builder: BundleBuilder, document: Element, name: str) -> dict[str, FileSegment]:
+def _add_source(builder: BundleBuilder, document: Element, name: str) -> dict[str, Run]:
     """Returns the document's segments by their ids."""
     notes = {key: document.get(key) for key in KEPT_NOTES if document.get(key)}
     holder = builder.document(markup.place_of(document), name or " ")
     holder.notes = notes
     holder.domain = document.get("domain", "")
-    segments = {}
+    segments: dict[str, Run] = {}
     for segment_id, element in _segments(document.find("src")).items():
         if text := markup.text_of(element):
-            segments[segment_id] = builder.segment(markup.place_of(element), name, segment_id, text)
+            place = markup.place_of(element)
+            with at(place):
+                sources = sources_of(element.get("parts"), text)
+            segments[segment_id] = [
+                builder.segment(place, name, (segment_id, index), source)
+                for index, source in enumerate(sources)
+            ]
     return segments
 
 
@@ -56,8 +74,18 @@ def _translation_name(side: Element, source: Element) -> str:
     return str(side.get("translator") or side.get("system") or source.get("translator") or side.tag)
 
 
+def _parts(element: Element, text: str, length: int) -> Sequence[str | None]:
+    """A text by the segments of its run. Whoever was given the run as one has translated it as one."""
+    if length > 1 and (written := element.get("parts")):
+        with at(markup.place_of(element)):
+            parts = read_parts(written)
+        if len(parts) == length and are_parts_of(parts, text):
+            return parts
+    return [None] * length if not text and element.get("missing") else translated_as_one(text, length)
+
+
 def _add_translation(
-    builder: BundleBuilder, side: Element, name: str, segments: dict[str, FileSegment], source: Element
+    builder: BundleBuilder, side: Element, name: str, segments: dict[str, Run], source: Element
 ) -> None:
     translation = _translation_name(side, source)
     kind = side.get("kind") or ("machine" if side.tag == "hyp" else "human")
@@ -67,8 +95,11 @@ def _add_translation(
         if segment_id not in segments:
             if text:
                 raise BadInput(place, f"The source of {name} has no segment {segment_id}.")
-        elif text or not element.get("missing"):
-            builder.add_delivered(place, segments[segment_id], translation, text, kind)
+            continue
+        run = segments[segment_id]
+        for segment, part in zip(run, _parts(element, text, len(run)), strict=True):
+            if part is not None:
+                builder.add_delivered(place, segment, translation, part, kind)
 
 
 def read_wmt_xml(content: bytes, project: TargetProject) -> Bundle:
@@ -109,20 +140,24 @@ def read_wmt_xml(content: bytes, project: TargetProject) -> Bundle:
 
 
 def _write_side(
-    writer: markup.XmlWriter, tag: str, attributes: dict[str, str], texts: Sequence[str | None]
+    writer: markup.XmlWriter, tag: str, attributes: dict[str, str], texts: Sequence[Sequence[str | None]]
 ) -> None:
+    """`texts` has the parts of each run."""
     # WMT's own tools count on every segment being there, so a missing one is empty.
     with writer.element(tag, attributes), writer.element("p"):
-        for position, text in enumerate(texts, 1):
-            segment_attributes = {"id": str(position)}
+        for number, parts in enumerate(texts, 1):
+            text = whole_text(parts)
+            segment_attributes = {"id": str(number)}
+            if len(parts) > 1:
+                segment_attributes["parts"] = write_parts(parts)
             if text is None and tag == "hyp":
                 segment_attributes["missing"] = "true"
             writer.text("seg", text or "", segment_attributes)
 
 
-def _write_translation(writer: markup.XmlWriter, bundle: Bundle, document: FileDocument, name: str) -> None:
-    texts = [segment.texts.get(name) for segment in document.segments]
-    if all(text is None for text in texts):
+def _write_translation(writer: markup.XmlWriter, bundle: Bundle, runs: list[Run], name: str) -> None:
+    texts = [[segment.texts.get(name) for segment in run] for run in runs]
+    if all(part is None for parts in texts for part in parts):
         return
     _, language = bundle.languages
     kind = bundle.translations[name] or "not-stated"
@@ -145,7 +180,9 @@ def write_wmt_xml(bundle: Bundle, name: str, file: IO[bytes]) -> None:
             if document.domain:
                 notes["domain"] = document.domain
             with writer.element("doc", {"id": document.name or name, "origlang": source_language, **notes}):
-                sources = [segment.source for segment in document.segments]
+                # Tools score segment against segment, so what any translation joins is one in all.
+                runs = in_runs(document.segments, joined_in(document.segments, kinds))
+                sources = [[segment.source for segment in run] for run in runs]
                 _write_side(writer, "src", {"lang": source_language}, sources)
                 for translation in systems_last:
-                    _write_translation(writer, bundle, document, translation)
+                    _write_translation(writer, bundle, runs, translation)

@@ -7,10 +7,18 @@ from sys import intern
 from typing import IO, NamedTuple
 
 from annotation.common.limits import NAME_CHARACTERS
-from annotation.exchange.formats.bundle import Bundle, FileDocument
+from annotation.exchange.formats.bundle import Bundle, FileDocument, at
 from annotation.exchange.formats.bundle_builder import BundleBuilder
 from annotation.exchange.formats.choices import TargetProject
 from annotation.exchange.formats.left_out import LeftOut
+from annotation.exchange.formats.runs import (
+    in_runs,
+    joined_in,
+    sources_of,
+    translated_as_one,
+    whole_source,
+    write_parts,
+)
 from annotation.exchange.formats.stated_languages import LanguagePair, language_in, project_pairs
 from annotation.exchange.formats.xml import markup
 from annotation.exchange.formats.xml.inline_codes import InlineReader
@@ -141,7 +149,18 @@ class _XliffReader:
                 target=text,
                 note="\n".join(filter(None, notes)),
             )
+            self._add(segment, unit.get(f"{{{OWN}}}sources"))
+
+    def _add(self, segment: _Segment, written_sources: str | None) -> None:
+        """A unit of ours may translate several segments as one."""
+        if not written_sources:
             self.segments.append(segment)
+            return
+        with at(segment.place):
+            sources = sources_of(written_sources, segment.source)
+        texts = translated_as_one(segment.target or "", len(sources))
+        for source, text in zip(sources, texts, strict=True):
+            self.segments.append(segment._replace(source=source, target=text or None))
 
     def finish(self, project: TargetProject) -> Bundle:
         builder = BundleBuilder("an XLIFF file")
@@ -191,11 +210,16 @@ def _write_file(writer: markup.XmlWriter, bundle: Bundle, document: FileDocument
     if kind := bundle.translations.get(translation):
         attributes[f"{{{OWN}}}kind"] = kind
     with writer.element(f"{PREFIX}file", attributes), writer.element(f"{PREFIX}body"):
-        for position, segment in enumerate(document.segments, 1):
-            with writer.element(f"{PREFIX}trans-unit", {"id": str(position), "xml:space": "preserve"}):
-                writer.text(f"{PREFIX}source", segment.source)
-                if translation in segment.texts:
-                    writer.text(f"{PREFIX}target", segment.texts[translation])
+        position = 1
+        for run in in_runs(document.segments, joined_in(document.segments, [translation])):
+            unit = {"id": str(position), "xml:space": "preserve"}
+            if len(run) > 1:
+                unit[f"{{{OWN}}}sources"] = write_parts(segment.source for segment in run)
+            with writer.element(f"{PREFIX}trans-unit", unit):
+                writer.text(f"{PREFIX}source", whole_source(run))
+                if translation in run[0].texts:
+                    writer.text(f"{PREFIX}target", run[0].texts[translation])
+            position += len(run)
 
 
 def write_xliff(bundle: Bundle, file: IO[bytes]) -> None:

@@ -10,4 +10,4 @@ def project(db):
 
 @pytest.fixture
 def pool(project):
-    return pools.make_pool(project, raters_per_passage=1000)
+    return pools.make_pool(project, raters_per_passage=100)

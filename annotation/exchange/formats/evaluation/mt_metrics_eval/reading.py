@@ -153,7 +153,9 @@ class _LayoutReader:
             return
         spans = tuple(self._span_in_stored_text(span, judgement) for span in judgement.spans)
         in_set = bundle.judgements.setdefault(scorer, [])
-        in_set.append(FileJudgement(segment, system, judgement.score, judgement.rater, spans))
+        facts = self.translations[system].facts
+        length = facts.judged_runs.get(judgement.segment, 1) if facts else 1
+        in_set.append(FileJudgement(segment, system, judgement.score, judgement.rater, spans, length=length))
 
     def _unread_remarks(self) -> list[str]:
         own_pair = re.compile(rf"/{re.escape(self.pair)}[./]")

@@ -10,7 +10,7 @@ import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import IO
 
@@ -18,8 +18,9 @@ from annotation.common.escaping import as_file_name
 from annotation.common.phrasing import counted, listed
 from annotation.exchange.formats import plain_text
 from annotation.exchange.formats.bundle import Bundle, FileJudgement, FileJudgementSet, FileSpan
+from annotation.exchange.formats.evaluation.mt_metrics_eval.joined_lines import JoinedLines, with_one_length
 from annotation.exchange.formats.evaluation.mt_metrics_eval.score_files import is_named_as_penalty
-from annotation.exchange.formats.plain_manifest import FileFacts, manifest_of_texts, write_manifest
+from annotation.exchange.formats.plain_manifest import FileFacts, Manifest, manifest_of_texts, write_manifest
 
 # The whole study, in an export that had to be cut down for the toolkit. An import reads this instead.
 COMPLETE = "complete.zip"
@@ -168,8 +169,21 @@ class _LayoutWriter:
             for _ in document.segments:
                 yield f"{domain}\t{safe_names[name]}"
 
-    def _texts(self, translation: str) -> Iterator[str]:
-        return (segment.texts.get(translation, "") for segment in self.segments)
+    def whole(self) -> _Selection:
+        scores = {
+            judgement_set: _mean_scores(judgements, self.line_indexes)
+            for judgement_set, judgements in self.bundle.judgements.items()
+            if judgements
+        }
+        return _Selection(list(self.bundle.translations), scores)
+
+    def _note_judged_runs(self, manifest: Manifest, paths: dict[str, str]) -> None:
+        for judgements in (*self.bundle.judgements.values(), *self.marked.values()):
+            for judgement in judgements:
+                if judgement.length > 1:
+                    kind = self.bundle.translations[judgement.translation]
+                    facts = manifest.setdefault(paths[judgement.translation], FileFacts(kind=kind))
+                    facts.judged_runs[self.line_indexes[id(judgement.segment)] + 1] = judgement.length
 
     def _score_stem(self, judgement_set: FileJudgementSet, taken: list[str]) -> str:
         name = _layout_name(judgement_set.name)
@@ -204,8 +218,9 @@ class _LayoutWriter:
             name: f"system-outputs/{self.pair}/{self.safe_names[name]}.txt" for name in selection.systems
         }
         for name, path in (*references.items(), *systems.items()):
-            write_lines(archive, path, self._texts(name))
+            write_lines(archive, path, plain_text.lines_of(self.segments, name))
         manifest = manifest_of_texts(self.bundle, references | systems)
+        self._note_judged_runs(manifest, references | systems)
         judged = _judged_texts(selection)
         stems = {}
         for judgement_set, scores in selection.scores.items():
@@ -250,16 +265,33 @@ def _metric_gaps(selection: _Selection, line_count: int) -> int:
     )
 
 
+def _add_complete(archive: zipfile.ZipFile, bundle: Bundle, name: str, marked: Marked) -> str:
+    """Returns a remark on it."""
+    judgements, marked = with_one_length(bundle, marked)
+    writer = _LayoutWriter(replace(bundle, judgements=dict(judgements)), name, marked)
+    complete = io.BytesIO()
+    with zipfile.ZipFile(complete, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as inner:
+        writer.write(inner, writer.whole(), is_for_toolkit=False)
+    archive.writestr(COMPLETE, complete.getvalue())
+    if sum(map(len, judgements.values())) < sum(map(len, bundle.judgements.values())):
+        return f"{COMPLETE} lacks only the scores of runs whose first segment was also judged alone."
+    return f"{COMPLETE} in the export has everything unchanged."
+
+
 def write_layout(bundle: Bundle, name: str, marked: Marked, file: IO[bytes]) -> list[str]:
     """Returns what had to be changed for the toolkit."""
-    writer = _LayoutWriter(bundle, name, marked)
-    scores = {
-        judgement_set: _mean_scores(judgements, writer.line_indexes)
-        for judgement_set, judgements in bundle.judgements.items()
-        if judgements
-    }
-    whole = _Selection(list(bundle.translations), scores)
-    remarks: list[str] = []
+    lines = JoinedLines(bundle, marked)
+    writer = _LayoutWriter(lines.bundle, name, lines.marked)
+    whole = writer.whole()
+    remarks = []
+    if lines.runs:
+        remarks.append(
+            f"{counted(lines.runs, 'run')} of joined segments became one line each, in every file."
+        )
+    if lines.scores_left_out:
+        remarks.append(
+            f"Left out, since each is of part of such a line: {counted(lines.scores_left_out, 'score')}."
+        )
     selection = _for_toolkit(whole, remarks)
     if gaps := _metric_gaps(selection, len(writer.segments)):
         remarks.append(
@@ -269,11 +301,7 @@ def write_layout(bundle: Bundle, name: str, marked: Marked, file: IO[bytes]) -> 
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         writer.write(archive, selection, is_for_toolkit=True)
         if remarks:
-            complete = io.BytesIO()
-            with zipfile.ZipFile(complete, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as inner:
-                writer.write(inner, whole, is_for_toolkit=False)
-            archive.writestr(COMPLETE, complete.getvalue())
-            remarks.append(f"{COMPLETE} in the export has everything unchanged.")
+            remarks.append(_add_complete(archive, bundle, name, marked))
     if unstated := [name for name in whole.systems if bundle.translations[name] == "not-stated"]:
         remarks.append(f"State the kind of {listed(unstated)}: only people's translations become references.")
     return remarks

@@ -1,0 +1,15 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [
+        ("projects", "0011_open_links"),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name="judgement",
+            name="last_position",
+            field=models.PositiveIntegerField(null=True),
+        ),
+    ]
