@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("rating", "0010_open_links"),
+        ("rating", "0011_shared_attempts"),
     ]
 
     operations = [

@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("projects", "0011_open_links"),
+        ("projects", "0012_shared_attempts"),
     ]
 
     operations = [
