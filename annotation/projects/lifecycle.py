@@ -6,7 +6,7 @@ from itertools import count
 from django.db import transaction
 from django.utils.text import slugify
 
-from annotation.common.cleaning import clean_name
+from annotation.common.cleaning import check_text, clean_name
 from annotation.common.errors import Refused
 from annotation.common.languages import clean_language
 from annotation.common.phrasing import listed, quoted
@@ -77,7 +77,7 @@ def _set_details(project: Project, details: ProjectDetails) -> None:
     project.source_language = clean_language(details.source_language)
     project.target_language = clean_language(details.target_language)
     if details.guidelines is not None:
-        project.guidelines = details.guidelines
+        project.guidelines = check_text(details.guidelines)
     if details.currency is not None:
         project.currency = details.currency
     if details.rubric is not None:

@@ -3,7 +3,7 @@
 Ratings by the project's rubric have tables and a report of their own, so only their spans are here.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -14,7 +14,6 @@ from annotation.common.joins import run_at
 from annotation.common.sameness import name_key
 from annotation.common.sorted_rows import SortedRows
 from annotation.projects.models import (
-    Document,
     ErrorSpan,
     Judgement,
     JudgementSet,
@@ -133,7 +132,7 @@ def own_ratings(project: Project, *, left_out: bool = False) -> QuerySet[Segment
 
 
 def own_judged_texts(
-    project: Project, *, left_out: bool = False, document: Document | None = None
+    project: Project, *, left_out: bool = False, documents: Collection[int] | None = None
 ) -> Iterator[JudgedText]:
     """By campaign, and then in reading order."""
     judgements = {judgement.campaign.pk: judgement for judgement in campaign_judgements(project)}
@@ -147,8 +146,8 @@ def own_judged_texts(
     )
     comment = Comment.objects.filter(assignment=OuterRef("column__assignment"), position=OuterRef("position"))
     ratings = own_ratings(project, left_out=left_out).annotate(segment=Subquery(segment.values("pk")))
-    if document:
-        ratings = ratings.filter(column__assignment__document=document)
+    if documents is not None:
+        ratings = ratings.filter(column__assignment__document__in=documents)
     ordered = ratings.order_by(
         "column__assignment__campaign",
         "column__assignment__document__position",
@@ -218,16 +217,16 @@ def sets_with_spans(project: Project) -> QuerySet[JudgementSet]:
 
 
 def imported_marked_texts(
-    project: Project, *, left_out: bool = False, document: Document | None = None
+    project: Project, *, left_out: bool = False, documents: Collection[int] | None = None
 ) -> Iterator[JudgedText]:
     """Of the sets that have spans, in reading order. In those, a text without any has no errors."""
     sets = sets_with_spans(project)
     judgements = Judgement.objects.filter(judgement_set__in=sets).counted(left_out=left_out)
     order = [f"judgement__{name}" for name in JUDGEMENT_ORDER]
     in_sets = ErrorSpan.objects.filter(judgement__judgement_set__in=sets)
-    if document:
-        judgements = judgements.filter(segment__document=document)
-        in_sets = in_sets.filter(judgement__segment__document=document)
+    if documents is not None:
+        judgements = judgements.filter(segment__document__in=documents)
+        in_sets = in_sets.filter(judgement__segment__document__in=documents)
     stored_spans = SortedRows(in_sets, order, list(StoredSpan._fields), then_by=("id",))
     present = TranslatedSegment.objects.filter(
         segment=OuterRef("segment"), translation=OuterRef("translation")
@@ -263,9 +262,9 @@ def imported_marked_texts(
 
 
 def marked_texts(
-    project: Project, *, left_out: bool = False, document: Document | None = None
+    project: Project, *, left_out: bool = False, documents: Collection[int] | None = None
 ) -> Iterator[JudgedText]:
-    """Every judgement in which errors could be marked, the imported ones first."""
-    yield from imported_marked_texts(project, left_out=left_out, document=document)
-    own = own_judged_texts(project, left_out=left_out, document=document)
+    """Every judgement in which errors could be marked, the imported ones first. Documents go by id."""
+    yield from imported_marked_texts(project, left_out=left_out, documents=documents)
+    own = own_judged_texts(project, left_out=left_out, documents=documents)
     yield from (judged for judged in own if judged.spans is not None)

@@ -10,26 +10,11 @@ from django.views.decorators.http import require_POST
 from annotation.common.errors import Refused
 from annotation.common.refusals import telling_refusals
 from annotation.projects.access import COORDINATORS, MEMBERS, Access, project_page
-from annotation.projects.members.finding import translators
-from annotation.projects.models import Judgement, Kind, Project, Segment
-from annotation.rating.models import Assignment, AssignmentStatus, ProtocolName, SegmentRating
+from annotation.projects.models import Kind
+from annotation.rating.models import ProtocolName, SegmentRating
 from ortolan.backups import deleted_projects
+from ortolan.project_sizes import sizes_of
 from ortolan.sample.project import creator_token, try_out_token
-
-
-def _sizes(project: Project) -> dict[str, int]:
-    assignments = Assignment.objects.of(project).exclude(status=AssignmentStatus.WITHDRAWN)
-    return {
-        "documents": project.documents.count(),
-        "segments": Segment.objects.filter(document__project=project).count(),
-        "translations": project.translations.count(),
-        "translators": len(translators(project)),
-        "assignments": assignments.count(),
-        "started": assignments.filter(status=AssignmentStatus.STARTED).count(),
-        "submitted": assignments.filter(status=AssignmentStatus.SUBMITTED).count(),
-        "rounds": project.rounds.count(),
-        "judgements": Judgement.objects.filter(judgement_set__project=project).count(),
-    }
 
 
 @project_page(MEMBERS)
@@ -37,7 +22,7 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
     if not access.coordinates:
         return redirect("results" if access.analyses else "my-work", access.project.slug)
     unstated = access.project.translations.filter(kind=Kind.NOT_STATED).count()
-    context = {"sizes": _sizes(access.project), "unstated": unstated}
+    context = {"sizes": sizes_of(access.project), "unstated": unstated}
     return TemplateResponse(request, "projects/overview.html", context)
 
 
@@ -70,5 +55,5 @@ def delete_project(request: HttpRequest, access: Access) -> HttpResponse:
         except Refused as refusal:
             problem = str(refusal)
     rated = SegmentRating.objects.filter(column__translation__project=access.project).count()
-    context = {"sizes": _sizes(access.project), "rated": rated, "problem": problem, "days_kept": days_kept}
+    context = {"sizes": sizes_of(access.project), "rated": rated, "problem": problem, "days_kept": days_kept}
     return TemplateResponse(request, "projects/delete.html", context)

@@ -11,8 +11,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.common.phrasing import counted
 from annotation.common.refusals import telling_refusals
-from annotation.consensus.actions.marked_errors import show_marked_errors
-from annotation.consensus.models import ERRORS_SHOWN, Draft, Round, RoundText
+from annotation.consensus.models import ERRORS_SHOWN, RoundText
 from annotation.consensus.reading.sealed_drafts import drafts_of
 from annotation.consensus.reading.viewers import Viewer, viewer_of
 from annotation.consensus.views.panel import text_page
@@ -20,6 +19,7 @@ from annotation.projects.access import COORDINATORS, Access, project_page
 from annotation.projects.models import Segment
 from annotation.rating.judgements import marked_texts
 from annotation.rating.protocols.marked_text import MarkedText, marked_text
+from ortolan.round_marks import show_marks
 
 
 class MarkedDraft(NamedTuple):
@@ -34,32 +34,19 @@ class MarkedSegment(NamedTuple):
     drafts: list[MarkedDraft]
 
 
-def _documents_with_marks(round: Round) -> set[int]:
-    """Only a draft that was an existing translation can have been rated."""
-    drafts = Draft.objects.filter(text__round=round).exclude(origin=None)
-    documents = {
-        (name, origin): pk
-        for pk, name, origin in drafts.values_list("text__document", "text__document__name", "origin")
-    }
-    rated = {
-        (judged.document, judged.translation_id) for judged in marked_texts(round.project) if judged.spans
-    }
-    return {documents[key] for key in rated & documents.keys()}
-
-
 @project_page(COORDINATORS)
 @require_POST
 def show(request: HttpRequest, access: Access, round_id: int) -> HttpResponse:
     viewer = viewer_of(access, round_id)
     with telling_refusals(request):
-        shown = show_marked_errors(viewer.round, viewer.as_coordinator(), _documents_with_marks(viewer.round))
+        shown = show_marks(viewer.round, viewer.as_coordinator())
         messages.success(request, f"The panel now sees raters' marks in {counted(shown, 'document')}.")
     return redirect("round", access.project.slug, round_id)
 
 
 def _marked_segments(text: RoundText) -> list[MarkedSegment]:
     marks = defaultdict(list)
-    for judged in marked_texts(text.round.project, document=text.document):
+    for judged in marked_texts(text.round.project, documents=[text.document_id]):
         marks[judged.position, judged.translation_id].append(
             marked_text(judged.source, judged.text, judged.spans or ())
         )

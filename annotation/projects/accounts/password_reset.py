@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 
 from annotation.common import site_address
-from annotation.common.errors import Forbidden
+from annotation.common.errors import Forbidden, Refused
 from annotation.common.sameness import name_key
 from annotation.projects import revocations, signals
 from annotation.projects.access import may_reset_account
@@ -43,15 +43,22 @@ def end_old_password(user: User, actor: str) -> int:
 
 
 @transaction.atomic
-def reset_account(user: User, coordinator: User | None, site: str) -> str:
+def reset_account(member: Member, coordinator: User | None, site: str) -> str:
     """Ends the password in all the account's projects, and returns a link that sets a new one."""
+    user = member.user
+    if user is None:
+        raise Refused(f"{member.name} has no password.")
+    if user == coordinator:
+        raise Refused("To change your own password, click your name.")
     if coordinator is None or not may_reset_account(coordinator, user):
         raise Forbidden("Their account is also used in a project that you do not coordinate.")
-    for member in user.memberships.order_by("project"):
-        lock_project(member.project)
-        signals.sign_in_changed.send(Member, member=member, change="account-reset", actor=coordinator.name)
-        text = f"Removed the password of {member.label}, and made a link that sets a new one."
-        log_event(member.project, coordinator.name, text)
+    for membership in user.memberships.order_by("project"):
+        lock_project(membership.project)
+        signals.sign_in_changed.send(
+            Member, member=membership, change="account-reset", actor=coordinator.name
+        )
+        text = f"Removed the password of {membership.label}, and made a link that sets a new one."
+        log_event(membership.project, coordinator.name, text)
     user.set_unusable_password()
     user.save(update_fields=["password"])
     end_old_password(user, coordinator.name)

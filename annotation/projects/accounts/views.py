@@ -129,11 +129,7 @@ def protect(request: HttpRequest, access: Access) -> HttpResponse:
 def reset_account(request: HttpRequest, access: Access, member_id: int) -> HttpResponse:
     member = get_object_or_404(access.project.members, pk=member_id)
     with telling_refusals(request):
-        if member.user is None:
-            raise Refused(f"{member.name} has no password.")
-        if member.user == access.user:
-            raise Refused("To change your own password, click your name.")
-        link = password_reset.reset_account(member.user, access.user, site_address(request))
+        link = password_reset.reset_account(member, access.user, site_address(request))
         return TemplateResponse(request, "accounts/reset_link.html", {"member": member, "link": link})
     return redirect("person", access.project.slug, member.pk)
 

@@ -1,11 +1,12 @@
 """Adding people to a project, each with a pseudonym and a personal link."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
 from django.db import transaction
 
+from annotation.common import mail
 from annotation.common.cleaning import clean_name
 from annotation.common.errors import Refused
 from annotation.common.phrasing import listed, quoted
@@ -82,10 +83,19 @@ def invite(project: Project, people: Sequence[Person], actor: str = COMMAND) -> 
     return [(member, new_link_token(member)) for member in added]
 
 
-def invitation(member: Member, inviter: str, link: str) -> str:
+def _invitation(member: Member, inviter: str, link: str) -> str:
     """The text of the e-mail."""
     project = member.project
     return (
         f"{inviter} invites you to {project.name} ({project.language_pair}) in Ortolan. "
         f"This is your personal link:\n\n{link}\n\nKeep it to yourself: it signs in as you."
     )
+
+
+def send_links(project: Project, links: Mapping[Member, str], actor: str) -> mail.Delivery[Member]:
+    """E-mails their personal link to those who have an address."""
+    letters = {member: _invitation(member, actor, link) for member, link in links.items()}
+    delivery = mail.send_letters(f"Your link for {project.name}", letters)
+    for member in delivery.sent:
+        log_event(project, actor, f"E-mailed the link to {member.label}.")
+    return delivery

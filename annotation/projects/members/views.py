@@ -10,21 +10,19 @@ from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.views.decorators.http import require_POST
 
-from annotation.common import mail, site_address
+from annotation.common import site_address
 from annotation.common.cleaning import UNSTORABLE
 from annotation.common.errors import Refused
 from annotation.common.escaping import escape_formula
 from annotation.common.refusals import showing_refusals, telling_refusals
 from annotation.projects.access import COORDINATORS, Access, may_reset_account, project_page
-from annotation.projects.audit_log import log_event
-from annotation.projects.members import anonymising, inviting
+from annotation.projects.members import anonymising, inviting, lock_out
 from annotation.projects.members.changing import change_member
 from annotation.projects.members.forms import InviteForm, MemberForm, RosterForm
-from annotation.projects.members.inviting import invitation
 from annotation.projects.members.links import has_link, issue_link, revoke_links
 from annotation.projects.members.mentions import find_mentions
 from annotation.projects.members.removing_accounts import is_used_elsewhere, reset_password, revoke_access
-from annotation.projects.models import Link, Member, Role
+from annotation.projects.models import Link, Member
 
 MOST_SPELLING_CHARACTERS = 500
 
@@ -55,11 +53,8 @@ def _show_links(request: HttpRequest, access: Access, tokens: list[tuple[Member,
     site = site_address.site_address(request)
     links = {member: site_address.link_address(site, token) for member, token in tokens}
     if settings.SENDS_EMAIL and "send" in request.POST and any(member.email for member in links):
-        letters = {member: invitation(member, access.actor, link) for member, link in links.items()}
-        delivery = mail.send_letters(f"Your link for {access.project.name}", letters)
+        delivery = inviting.send_links(access.project, links, access.actor)
         messages.add_message(request, delivery.level, delivery.summary)
-        for member in delivery.sent:
-            log_event(access.project, access.actor, f"E-mailed the link to {member.label}.")
     return _people_page(request, access, InviteForm(access.project), links)
 
 
@@ -102,8 +97,7 @@ def person(request: HttpRequest, access: Access, member_id: int) -> HttpResponse
     form = MemberForm.showing(member, request.POST or None)
     if form.is_valid():
         with showing_refusals(form):
-            if access.would_lock_out(member) and Role.COORDINATOR not in form.cleaned_data["roles"]:
-                raise Refused("You would lock yourself out. Ask another coordinator to take your role away.")
+            lock_out.check_may_set_roles(access, member, form.cleaned_data["roles"])
             if change_member(member, form.person(), access.actor):
                 messages.warning(
                     request, f"{member.name} needs a new link for the new role; the old one is revoked."
@@ -129,8 +123,7 @@ def new_link(request: HttpRequest, access: Access, member_id: int) -> HttpRespon
     with telling_refusals(request):
         if "reset" not in request.POST:
             return _show_links(request, access, [(member, issue_link(member, access.actor))])
-        if access.would_lock_out(member):
-            raise Refused("You would lock yourself out. To change your password, click your name.")
+        lock_out.check_may_remove_password(access, member)
         return _show_links(request, access, [(member, reset_password(member, access.actor))])
     return redirect("person", access.project.slug, member.pk)
 
@@ -140,8 +133,7 @@ def new_link(request: HttpRequest, access: Access, member_id: int) -> HttpRespon
 def revoke_link(request: HttpRequest, access: Access, member_id: int) -> HttpResponse:
     member = get_object_or_404(access.project.members, pk=member_id)
     with telling_refusals(request):
-        if access.would_lock_out(member):
-            raise Refused("You would lock yourself out. Ask another coordinator.")
+        lock_out.check_may_revoke(access, member)
         if member.user_id and "account" in request.POST:
             revoke_access(member, access.actor)
             messages.success(request, f"{member.name} can no longer enter this project. Their work is kept.")
@@ -154,8 +146,10 @@ def revoke_link(request: HttpRequest, access: Access, member_id: int) -> HttpRes
 @project_page(COORDINATORS)
 def anonymise(request: HttpRequest, access: Access, member_id: int) -> HttpResponse:
     member = get_object_or_404(access.project.members, pk=member_id)
-    if member.user_id and member.user == access.user:
-        messages.error(request, "Ask another coordinator to anonymise you.")
+    try:
+        lock_out.check_may_anonymise(access, member)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
         return redirect("people", access.project.slug)
     typed = UNSTORABLE.sub("", request.POST.get("spellings", ""))[:MOST_SPELLING_CHARACTERS]
     spellings = [spelling.strip() for spelling in typed.split(",") if spelling.strip()]

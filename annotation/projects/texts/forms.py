@@ -8,6 +8,7 @@ from django.db.models import Q
 from annotation.common.limits import NAME_CHARACTERS
 from annotation.projects.members.standing import name_and_standing
 from annotation.projects.models import STATED_KINDS, Kind, Member, Translation
+from annotation.projects.texts.translations import possible_origins
 
 
 class TranslationForm(forms.Form):
@@ -37,8 +38,7 @@ class TranslationForm(forms.Form):
         super().__init__(data, initial=initial)
         fields: dict[str, Any] = self.fields
         project = translation.project
-        systems = project.translations.filter(kind=Kind.MACHINE)
-        fields["edited_from"].queryset = systems.exclude(pk=translation.pk)
+        fields["edited_from"].queryset = possible_origins(translation)
         fields["authors"].label_from_instance = name_and_standing
         fields["authors"].queryset = project.members.exclude(
             Q(roles=[]) & ~Q(pk__in=translation.authors.all())

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from django.db import transaction
-from django.db.models import RestrictedError
+from django.db.models import QuerySet, RestrictedError
 
 from annotation.common.cleaning import clean_name
 from annotation.common.errors import Refused
@@ -59,6 +59,20 @@ def _changes_in_words(
         yield f"No longer named {listed(removed, 100)} as author of {name}."
 
 
+def possible_origins(translation: Translation) -> QuerySet[Translation]:
+    """The systems whose output it can have been post-edited from."""
+    return translation.project.translations.filter(kind=Kind.MACHINE).exclude(pk=translation.pk)
+
+
+def _check_origin(translation: Translation, kind: str, edited_from: Translation | None) -> None:
+    if edited_from is None:
+        return
+    if kind != Kind.POST_EDITED:
+        raise Refused("Only post-edited MT is made from a system's output.")
+    if edited_from != translation.edited_from and edited_from not in possible_origins(translation):
+        raise Refused(f"{quoted(edited_from.name)} is not the output of another system.")
+
+
 @transaction.atomic
 def describe_translation(
     translation: Translation,
@@ -81,8 +95,8 @@ def describe_translation(
         authors = {*authors, *translation.authors.all()}
         if kind == Kind.UNCONVERGED and not name.endswith(NOT_OPTIMAL):
             raise Refused(f"It did not converge, so its name must end with {quoted(NOT_OPTIMAL)}.")
-    elif edited_from and kind != Kind.POST_EDITED:
-        raise Refused("Only post-edited MT is made from a system's output.")
+    else:
+        _check_origin(translation, kind, edited_from)
     changes = list(_changes_in_words(translation, name, kind, authors, edited_from))
     add_authors(translation, authors, actor)
     if changes:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
@@ -21,7 +20,7 @@ from annotation.rating.campaigns.forms import DesignForm
 from annotation.rating.campaigns.pool.opening import PoolPreview, open_pool
 from annotation.rating.campaigns.previewing import Preview
 from annotation.rating.campaigns.summaries import summarise
-from annotation.rating.models import Anchors, AssignmentStatus, Campaign, Handout
+from annotation.rating.models import Anchors, Campaign, Handout
 
 PASSAGES_PER_PAGE = 100
 
@@ -101,16 +100,12 @@ def coverage(request: HttpRequest, access: Access, campaign_id: int) -> HttpResp
     campaign = get_object_or_404(access.project.campaigns, pk=campaign_id)
     summary = summarise(campaign, Survey(access.project))
     page = Paginator(summary.passages_to_show, PASSAGES_PER_PAGE).get_page(request.GET.get("page"))
-    handouts = campaign.handouts.annotate(
-        given=Count("assignments"),
-        unstarted=Count("assignments", filter=Q(assignments__status=AssignmentStatus.ASSIGNED)),
-    )
     context = {
         "campaign": campaign,
         "summary": summary,
         "page": page,
         "rows": [summary.row(passage) for passage in page],
-        "handouts": handouts.filter(given__gt=0).order_by("-pk"),
+        "handouts": handing_out.counted_handouts(campaign).order_by("-pk"),
         "has_assignments": campaign.assignments.exists(),
     }
     return TemplateResponse(request, "rating/campaign.html", context)

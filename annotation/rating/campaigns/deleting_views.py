@@ -9,9 +9,9 @@ from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.urls import reverse
 
-from annotation.common.errors import Refused
 from annotation.common.refusals import telling_refusals
 from annotation.projects.access import COORDINATORS, Access, project_page
+from annotation.projects.members import lock_out
 from annotation.projects.models import Member
 from annotation.rating.campaigns.deleting import count_work, delete_assignment, remove_member
 from annotation.rating.models import Assignment
@@ -53,8 +53,7 @@ def remove_person(request: HttpRequest, access: Access, member_id: int) -> HttpR
     member = get_object_or_404(access.project.members, pk=member_id)
 
     def remove(confirmed: str) -> None:
-        if access.would_lock_out(member):
-            raise Refused("You would lock yourself out. Ask another coordinator to remove you.")
+        lock_out.check_may_remove(access, member)
         remove_member(member, confirmed, access.actor)
 
     back = reverse("people", args=[access.project.slug])

@@ -3,6 +3,7 @@
 import random
 
 from django.db import transaction
+from django.db.models import Count, Q, QuerySet
 
 from annotation.common.errors import Conflict, Refused
 from annotation.common.phrasing import counted, listed
@@ -13,7 +14,7 @@ from annotation.rating.campaigns.new_assignments import give_exercises_due, stor
 from annotation.rating.campaigns.previewing import Preview
 from annotation.rating.campaigns.saved_designs import save_campaign, set_finished
 from annotation.rating.campaigns.taking_back import remove_unstarted
-from annotation.rating.models import Assignment, Campaign, Handout
+from annotation.rating.models import Assignment, AssignmentStatus, Campaign, Handout
 
 
 @transaction.atomic
@@ -52,6 +53,15 @@ def hand_out(
         set_finished(campaign, is_finished=False, actor=actor)
         log_event(project, actor, f"{campaign.name}: {preview.headline()}")
     return preview
+
+
+def counted_handouts(campaign: Campaign) -> QuerySet[Handout]:
+    """Those of which something is still out, each with how much is `given` and how much is `unstarted`."""
+    handouts: QuerySet[Handout] = campaign.handouts.annotate(
+        given=Count("assignments"),
+        unstarted=Count("assignments", filter=Q(assignments__status=AssignmentStatus.ASSIGNED)),
+    ).filter(given__gt=0)
+    return handouts
 
 
 @transaction.atomic

@@ -21,20 +21,30 @@ def _link_to_work(member: Member, site: str, sender: str) -> str:
     return site_address.link_address(site, issue_link(member, sender, replace=False))
 
 
-def remind(project: Project, site: str, sender: str) -> mail.Delivery[Member]:
-    """Someone whose link was revoked gets no letter, which would let them in again."""
+def people_to_remind(project: Project) -> dict[Member, int]:
+    """Each with how many documents they have left.
+
+    Someone whose link was revoked gets no letter, which would let them in again.
+    """
     if project.halted:
         raise Refused(f"The project is {project.state}, so no one can work in it.")
-    letters = {}
+    people = {}
     for work in work_by_member(project):
         member = work.member
         left = work.assigned + work.started
         if left and member.email and Role.TRANSLATOR in member.roles and _may_sign_in(member):
-            link = _link_to_work(member, site, sender)
-            letters[member] = (
-                f"{sender} reminds you of {counted(left, 'document')} left to rate in {project.name}. "
-                f"This link takes you to where you stopped:\n\n{link}"
-            )
-    if not letters:
+            people[member] = left
+    if not people:
         raise Refused("No one who has an e-mail address and a link has work left.")
+    return people
+
+
+def remind(project: Project, site: str, sender: str) -> mail.Delivery[Member]:
+    letters = {}
+    for member, left in people_to_remind(project).items():
+        link = _link_to_work(member, site, sender)
+        letters[member] = (
+            f"{sender} reminds you of {counted(left, 'document')} left to rate in {project.name}. "
+            f"This link takes you to where you stopped:\n\n{link}"
+        )
     return mail.send_letters(f"Work is waiting in {project.name}", letters)

@@ -7,18 +7,14 @@ from typing import Any, NamedTuple
 from django import forms
 from django.http import QueryDict
 
-from annotation.common.cleaning import clean_text
 from annotation.common.errors import BadInput, Refused
 from annotation.common.joins import as_one, passage_in_words
 from annotation.common.phrasing import quoted
 from annotation.projects.models import Document, Project, Translation
-from annotation.projects.rubric import Rubric
 from annotation.rating.campaigns.design import MOST_COLUMNS
-from annotation.rating.exercises.setting_up import create_exercise, exercise_rows, exercise_texts
-from annotation.rating.exercises.typed_spans import read_typed_spans, spans_as_typed
+from annotation.rating.exercises.expected_cells import ExpectedCell, ExpectedCells, cell_label
+from annotation.rating.exercises.setting_up import USUAL_LENGTH, create_exercise, passage_from
 from annotation.rating.models import Exercise, Expectation, ProtocolName, Purpose
-from annotation.rating.protocols.protocol import PROTOCOLS
-from annotation.rating.protocols.spans import read_spans, spans_as_value
 
 RANGE = re.compile(r"([0-9]{1,3}(?:[.,][0-9]+)?)(?:\s*(?:[-–—]|to)\s*([0-9]{1,3}(?:[.,][0-9]+)?))?")
 
@@ -36,7 +32,7 @@ class ExerciseForm(forms.Form):
         help_text="Nothing changes until you give it out, on the next page.",
     )
     start = forms.IntegerField(label="Start at segment", min_value=1, initial=1)
-    length = forms.IntegerField(label="Segments", min_value=1, initial=4)
+    length = forms.IntegerField(label="Segments", min_value=1, initial=USUAL_LENGTH)
     translations = forms.ModelMultipleChoiceField(
         Translation.objects.none(),
         help_text="For a check, choose as many translations and segments as the real work has.",
@@ -64,11 +60,10 @@ class ExerciseForm(forms.Form):
 
     def create(self, actor: str) -> Exercise:
         data = self.cleaned_data
-        end = min(data["start"] + data["length"], data["document"].segments.count() + 1)
         return create_exercise(
             data["document"],
             data["purpose"],
-            range(data["start"], end),
+            passage_from(data["document"], data["start"], data["length"]),
             list(data["translations"]),
             actor=actor,
             protocol=data["protocol"],
@@ -76,12 +71,12 @@ class ExerciseForm(forms.Form):
         )
 
 
-def read_range(text: str, rubric: Rubric) -> list[float]:
+def read_range(text: str) -> list[float]:
     match = RANGE.fullmatch(text.strip())
     if not match:
         raise Refused(f"Write {quoted(text)} as one score or a range, such as 5 or 3-4.5.")
     ends = [match[1], match[2] or match[1]]
-    return sorted(rubric.clean_score(float(end.replace(",", "."))) for end in ends)
+    return [float(end.replace(",", ".")) for end in ends]
 
 
 def range_text(low: float, high: float) -> str:
@@ -116,7 +111,7 @@ class ExpectationCell:
 
     @property
     def label(self) -> str:
-        return f"Segment {self.position}, {self.translation.name}"
+        return cell_label(self.position, self.translation)
 
 
 class ExpectationRow(NamedTuple):
@@ -131,66 +126,45 @@ class ExpectationsForm:
 
     def __init__(self, data: QueryDict, exercise: Exercise) -> None:
         self.data = data
-        self.exercise = exercise
-        project = exercise.document.project
-        self.protocol = PROTOCOLS[exercise.protocol]
-        self.rubric = self.protocol.rubric(project)
-        self.typology = self.protocol.typology(project.campaigns.filter(protocol=exercise.protocol).last())
-        self.translations = list(exercise.translations.all())
-        self.texts = exercise_texts(exercise)
-        self.stored = {(row.position, row.translation_id): row for row in exercise.expectations.all()}
+        self.stored = ExpectedCells(exercise)
+        self.protocol = self.stored.protocol
+        self.rubric = self.stored.rubric
+        self.translations = self.stored.translations
         segments = exercise.document.segments.filter(position__in=exercise.passage)
         sources = dict(segments.values_list("position", "source"))
         self.rows = []
-        for run in exercise_rows(exercise):
+        for run in self.stored.runs:
             cells = [self._cell(run.start, translation) for translation in self.translations]
             source = as_one(sources[position] for position in run)
             self.rows.append(ExpectationRow(passage_in_words(run), source, cells))
 
     def _cell(self, position: int, translation: Translation) -> ExpectationCell:
-        own_text = self.texts[position, translation.pk]
-        stored = self.stored.get((position, translation.pk), Expectation())
+        stored = self.stored.cell(position, translation)
         name = _cell_name(position, translation)
         ranges = []
         for category in self.rubric.categories:
             limits = stored.ranges.get(category.key)
             text = self.data.get(f"range-{name}-{category.key}", range_text(*limits) if limits else "")
             ranges.append(RangeInput(category.key, category.label, text))
-        errors = (
-            ""
-            if stored.spans is None
-            else spans_as_typed(read_spans(stored.spans), stored.planted or own_text)
-        )
         return ExpectationCell(
             position=position,
             translation=translation,
-            own_text=own_text,
-            text=self.data.get(f"text-{name}", stored.planted or own_text),
+            own_text=self.stored.own_texts[position, translation.pk],
+            text=self.data.get(f"text-{name}", stored.text),
             feedback=self.data.get(f"feedback-{name}", stored.feedback),
             ranges=ranges,
-            errors=self.data.get(f"errors-{name}", errors) if self.protocol.has_spans else "",
+            errors=self.data.get(f"errors-{name}", stored.errors) if self.protocol.has_spans else "",
         )
 
     def _expectation(self, cell: ExpectationCell) -> Expectation:
         try:
-            text = clean_text(cell.text)
-            spans = read_typed_spans(clean_text(cell.errors), text or cell.own_text, self.typology)
-            return Expectation(
-                exercise=self.exercise,
-                position=cell.position,
-                translation=cell.translation,
-                ranges={
-                    field.category_key: read_range(field.text, self.rubric)
-                    for field in cell.ranges
-                    if field.text.strip()
-                },
-                spans=None if spans is None else spans_as_value(spans),
-                feedback=clean_text(cell.feedback),
-                # With errors expected, the exercise keeps its wording even if the translation is corrected.
-                planted="" if text == cell.own_text and not spans else text,
-            )
+            ranges = {
+                field.category_key: read_range(field.text) for field in cell.ranges if field.text.strip()
+            }
         except Refused as refusal:
             raise BadInput(cell.label, str(refusal)) from None
+        stated = ExpectedCell(cell.position, cell.translation, cell.text, ranges, cell.errors, cell.feedback)
+        return self.stored.to_store(stated)
 
     def expectations(self) -> list[Expectation]:
         return [self._expectation(cell) for row in self.rows for cell in row.cells]

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from django.db import transaction
+from django.db.models import Count, Q, QuerySet
 
 from annotation.common.errors import Refused
 from annotation.common.joins import runs_in, text_of_run, widened
@@ -19,7 +20,22 @@ from annotation.rating.campaigns.design import MOST_COLUMNS
 from annotation.rating.exercises.ready_faults import add_faults
 from annotation.rating.models import AssignmentStatus, Exercise, Expectation, ProtocolName, Purpose
 
+USUAL_LENGTH = 4
 LONGEST_EXERCISE = 30
+
+
+def counted_exercises(project: Project) -> QuerySet[Exercise]:
+    """Each with how many raters it was `given` to, and how many have `submitted` it."""
+    exercises: QuerySet[Exercise] = Exercise.objects.filter(document__project=project).annotate(
+        given=Count("assignments"),
+        submitted=Count("assignments", filter=Q(assignments__status=AssignmentStatus.SUBMITTED)),
+    )
+    return exercises.select_related("document").order_by("id")
+
+
+def passage_from(document: Document, start: int, length: int) -> range:
+    """It ends early if the document does."""
+    return range(start, min(start + length, document.segments.count() + 1))
 
 
 def exercise_rows(exercise: Exercise) -> list[range]:
@@ -65,6 +81,8 @@ def create_exercise(
     length = document.segments.count()
     if Exercise.objects.filter(document=document).exists():
         raise Refused(f"{document.name} is already used for practice or as a check.")
+    if document.is_retired:
+        raise Refused(f"{document.name} is retired. Bring it back under Texts first.")
     if not 1 <= len(translations) <= MOST_COLUMNS:
         raise Refused(f"Choose 1 to {MOST_COLUMNS} translations.")
     if not passage or passage[0] < 1 or passage[-1] > length or len(passage) > LONGEST_EXERCISE:

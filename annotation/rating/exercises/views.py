@@ -2,7 +2,6 @@
 
 from django.contrib import messages
 from django.db import transaction
-from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
@@ -14,7 +13,7 @@ from annotation.projects.access import COORDINATORS, Access, project_page
 from annotation.rating.campaigns.deleting_views import confirm_deletion
 from annotation.rating.exercises import giving_out, setting_up
 from annotation.rating.exercises.forms import ExerciseForm, ExpectationsForm
-from annotation.rating.models import AssignmentStatus, Exercise
+from annotation.rating.models import Exercise
 
 
 @project_page(COORDINATORS)
@@ -23,12 +22,7 @@ def exercises(request: HttpRequest, access: Access) -> HttpResponse:
     if form.is_valid():
         with showing_refusals(form):
             return redirect("exercise", access.project.slug, form.create(access.actor).pk)
-    in_project = Exercise.objects.filter(document__project=access.project).select_related("document")
-    counts = {
-        "given": Count("assignments"),
-        "submitted": Count("assignments", filter=Q(assignments__status=AssignmentStatus.SUBMITTED)),
-    }
-    context = {"form": form, "exercises": in_project.annotate(**counts).order_by("id")}
+    context = {"form": form, "exercises": setting_up.counted_exercises(access.project)}
     return TemplateResponse(request, "rating/exercises.html", context)
 
 

@@ -80,14 +80,22 @@ def html(request: HttpRequest, access: Access, report_id: int) -> HttpResponse:
     return as_file(packages.html_file(report), "text/html; charset=utf-8", access, f"{report.kind}.html")
 
 
-@project_page(ANALYSTS)
-def archive(request: HttpRequest, access: Access, report_id: int) -> HttpResponseBase:
-    report = _report(access, report_id)
+def zipped(report: Report) -> FileResponse:
     wait_for(partial(packages.outstanding_jobs, report))
     file = tempfile.TemporaryFile()  # noqa: SIM115  (the response closes it)
     packages.write_zip(report, file)
     file.seek(0)
-    return FileResponse(file, as_attachment=True, filename=f"{access.project.slug}.zip")
+    return FileResponse(file, as_attachment=True, filename=f"{report.project.slug}.zip")
+
+
+def zipped_tuning_set(report: Report) -> FileResponse:
+    name = f"{report.project.slug}-tuning-set.zip"
+    return FileResponse(packages.tuning_files(report), as_attachment=True, filename=name)
+
+
+@project_page(ANALYSTS)
+def archive(request: HttpRequest, access: Access, report_id: int) -> HttpResponseBase:
+    return zipped(_report(access, report_id))
 
 
 @project_page(ANALYSTS)

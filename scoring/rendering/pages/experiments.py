@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
@@ -18,7 +18,7 @@ from annotation.projects.access import ANALYSTS, Access, project_page
 from scoring.models import ReportKind
 from scoring.oracle import UPPER_BOUND
 from scoring.oracle.moses_tables import SEPARATOR
-from scoring.rendering import packages
+from scoring.rendering.pages.downloads import zipped_tuning_set
 from scoring.rendering.pages.experiment_forms import ReachabilityForm, TuningSetForm
 from scoring.rendering.pages.results import showing
 from scoring.rendering.tables import StoredRow, records_of
@@ -47,9 +47,7 @@ def tuning_set(request: HttpRequest, access: Access) -> HttpResponse:
 @project_page(ANALYSTS)
 def tuning_files(request: HttpRequest, access: Access, report_id: int) -> HttpResponseBase:
     report = get_object_or_404(access.project.reports, pk=report_id, kind=ReportKind.INPUTS)
-    return FileResponse(
-        packages.tuning_files(report), as_attachment=True, filename=f"{access.project.slug}-tuning-set.zip"
-    )
+    return zipped_tuning_set(report)
 
 
 @project_page(ANALYSTS)

@@ -53,7 +53,9 @@ def marks(request: HttpRequest, access: Access) -> HttpResponse:
         return TemplateResponse(request, TEMPLATE, context)
     document = chosen_document(request, documents)
     in_document = [
-        judged for judged in marked_texts(access.project, document=document) if judged.judgement == judgement
+        judged
+        for judged in marked_texts(access.project, documents=[document.pk])
+        if judged.judgement == judgement
     ]
     place = attrgetter("position", "last_position")
     by_segment = [list(judged_texts) for _, judged_texts in groupby(sorted(in_document, key=place), place)]
