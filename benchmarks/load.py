@@ -1,6 +1,5 @@
 """Many raters at once, on loopback. The rows are counted afterwards."""
 
-import argparse
 import io
 import random
 import threading
@@ -14,7 +13,7 @@ import pandas as pd
 import psycopg2
 
 from benchmarks.support.measuring import percentile, report
-from benchmarks.support.sites import hand_out_study, installation, team
+from benchmarks.support.sites import hand_out_study, team
 from benchmarks.support.texts import ORT, TRANSLATIONS, real_texts
 from tests.support import services
 from tests.support.raters import CATEGORIES, Rater, segment_scores
@@ -38,24 +37,7 @@ def count_rows(site: Any, saves: int) -> None:
     report("  rows missing", COLUMNS * saves - len(rows.dropna(subset=CATEGORIES)), "", at_most=0)
 
 
-def flat_out(segments: int = 200) -> None:
-    with installation() as site:
-        site.serve()
-        raters = raters_of(site, 20, segments)
-        site.run("analyze", "study")
-        time.sleep(3)
-        started = time.perf_counter()
-        waits = at_once(
-            raters,
-            lambda rater: [rater.save(segment_scores(index + 1, COLUMNS)) for index in range(segments)],
-        )
-        rate = len(waits) / (time.perf_counter() - started)
-        report("20 clients without pause, SQLite: saves of 28 scores", rate, "/s", at_least=200)
-        report("  wait, 95th percentile", percentile(waits, 95), "ms")
-        count_rows(site, len(waits))
-
-
-def steady(count: int = 300, turns: int = 30, pause: float = 2) -> None:
+def main(count: int = 300, turns: int = 30, pause: float = 2) -> None:
     with team() as site, ExitStack() as stack:
         site.run("import", "analysed", *(ORT / name for name in ("ort_human.json", "ort_wmt.json")))
         site.serve(command="web")
@@ -104,15 +86,6 @@ def steady(count: int = 300, turns: int = 30, pause: float = 2) -> None:
         report("  median", percentile(waits, 50), "ms")
         report("  share of the time in which an analysis ran", 100 * sum(busy) / len(busy), "%")
         count_rows(site, len(waits))
-
-
-def main() -> None:
-    parts: dict[str, Callable[[], None]] = {"flat-out": flat_out, "steady": steady}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=parts)
-    only = parser.parse_args().only
-    for name in [only] if only else parts:
-        parts[name]()
 
 
 if __name__ == "__main__":

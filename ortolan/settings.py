@@ -47,7 +47,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "ortolan.serving.middleware.LogSlowRequests",
     "ortolan.serving.middleware.ReportDatabaseOutage",
-    "csp.middleware.CSPMiddleware",
+    "ortolan.serving.middleware.ContentSecurityPolicy",
     # Outside the sessions, so that the answer which it keeps has their cookies.
     "ortolan.serving.repeated_forms.AnswerRepeatedForms",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -137,6 +137,7 @@ AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "errors/locked.html"
 PASSWORD_RESET_TIMEOUT = 24 * 3600
 
+SESSION_ENGINE = "ortolan.serving.sessions"
 # Cookies ignore ports, so the default names would clash with any other Django site on this host.
 SESSION_COOKIE_NAME = "ortolan_session"
 CSRF_COOKIE_NAME = "ortolan_csrf"

@@ -21,6 +21,8 @@ class ProjectSlug(StringConverter):
 register_converter(ProjectSlug, "project")
 
 project_urls = [
+    # Patterns are tried in order, and most requests are saves.
+    *annotation.rating.urls.save_urls,
     path("", project.overview, name="overview"),
     path("try/", project.try_grid, name="try-grid"),
     path("delete/", project.delete_project, name="delete-project"),
@@ -37,10 +39,10 @@ project_urls = [
 ]
 
 urlpatterns = [
+    path("p/<project:slug>/", include(project_urls)),
     path("healthz", health.health, name="health"),
     path("status/", health.status_page, name="status"),
     *annotation.projects.urls.site_urls,
     *annotation.rating.urls.site_urls,
     path("api/v1/", include(api.api_urls())),
-    path("p/<project:slug>/", include(project_urls)),
 ]

@@ -19,17 +19,35 @@ def in_batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
         yield batch
 
 
-def insert_rows(model: type[Model], columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> int:
-    """Several times quicker than bulk_create. Values must be ones that the database takes as they are."""
-    quote = connection.ops.quote_name
+def _quoted(names: Iterable[str]) -> str:
+    return ", ".join(f'"{name}"' for name in names)
+
+
+def _on_conflict(columns: Sequence[str], key: Sequence[str]) -> str:
+    updates = ", ".join(f'"{name}" = excluded."{name}"' for name in columns if name not in key)
+    return f" ON CONFLICT ({_quoted(key)}) DO UPDATE SET {updates}"
+
+
+def insert_rows(
+    model: type[Model],
+    columns: Sequence[str],
+    rows: Iterable[Sequence[Any]],
+    *,
+    replacing_by: Sequence[str] = (),
+) -> int:
+    """Several times quicker than bulk_create. Values must be ones that the database takes as they are.
+
+    A row replaces the stored one that has the same values in the unique columns `replacing_by`.
+    """
     count = 0
-    statement = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, columns))}) VALUES "
+    opening = f'INSERT INTO "{model._meta.db_table}" ({_quoted(columns)}) VALUES '
     placeholders = f"({', '.join(['%s'] * len(columns))})"
+    ending = _on_conflict(columns, replacing_by) if replacing_by else ""
     with connection.cursor() as cursor:
         for batch in in_batches(rows, VALUES_AT_ONCE // len(columns)):
             # Copies, since SQLite's driver leaves the UTF-8 of each string attached to it for good.
             values = ["".join((value, "")) if type(value) is str else value for row in batch for value in row]
-            cursor.execute(statement + ", ".join([placeholders] * len(batch)), values)
+            cursor.execute(opening + ", ".join([placeholders] * len(batch)) + ending, values)
             count += len(batch)
     return count
 

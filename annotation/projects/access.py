@@ -10,14 +10,13 @@ from typing import Any, Concatenate
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
 from django.template.response import TemplateResponse
 from django.views.decorators.cache import never_cache
 
 from annotation.common.errors import NotSignedIn
-from annotation.common.prepared_queries import Prepared
+from annotation.common.plain_sql import ModelColumns, fetch
 from annotation.projects.models import Link, Member, Project, Role, User
 
 LINKS_IN_SESSION = "links"
@@ -27,12 +26,25 @@ ANALYSTS = (Role.COORDINATOR, Role.RESEARCHER)
 TRANSLATORS = (Role.TRANSLATOR,)
 MEMBERS = tuple(Role)
 
+_MEMBER = ModelColumns(Member, "member")
+_PROJECT = ModelColumns(Project, "project")
+# Once someone has a password, no link signs in as them.
+_LINKED_MEMBER = f"""
+    SELECT {_MEMBER.sql}, {_PROJECT.sql}
+    FROM projects_link link
+    JOIN projects_member member ON member.id = link.member_id
+    JOIN projects_project project ON project.id = member.project_id
+    WHERE link.id = %s AND link.revoked_at IS NULL AND member.user_id IS NULL
+"""
 
-@Prepared
-def _linked_member(link_id: int) -> QuerySet[Member]:
-    """Once someone has a password, no link signs in as them."""
-    members = Member.objects.filter(links=link_id, links__revoked_at=None, user=None)
-    return members.select_related("project")
+
+def _linked_member(link_id: int) -> Member | None:
+    rows = fetch(_LINKED_MEMBER, link_id)
+    if not rows:
+        return None
+    member = _MEMBER.instance(rows[0][: _MEMBER.count])
+    member.project = _PROJECT.instance(rows[0][_MEMBER.count :])
+    return member
 
 
 @dataclass
@@ -85,11 +97,8 @@ def sign_in_by_link(request: HttpRequest, link: Link) -> None:
 
 def _linked_members(request: HttpRequest, slug: str | None) -> list[Member]:
     links = request.session.get(LINKS_IN_SESSION, {})
-    members = []
-    for project_slug, link_id in links.items():
-        if slug in (None, project_slug):
-            members += _linked_member(link_id)
-    return members
+    link_ids = [link_id for project_slug, link_id in links.items() if slug in (None, project_slug)]
+    return [member for member in map(_linked_member, link_ids) if member]
 
 
 def accesses(request: HttpRequest, slug: str | None = None) -> list[Access]:

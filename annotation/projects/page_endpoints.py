@@ -1,9 +1,7 @@
 """The JSON endpoints behind the pages. Plain views, since DRF would add a tenth to each save."""
 
-import threading
 from collections.abc import Callable
-from contextlib import nullcontext
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, Concatenate
 
 from django.core.exceptions import PermissionDenied
@@ -14,11 +12,11 @@ from pydantic_core import to_json
 
 from annotation.common import limits
 from annotation.common.errors import NotSignedIn, Refused, TooLarge
+from annotation.common.shared_commits import SharedCommits
 from annotation.projects.access import Access, require
 from annotation.projects.models import Role
 
-# SQLite has one writer at a time, and makes the others sleep for longer than a save takes.
-_SQLITE_WRITE_LOCK = threading.Lock()
+_SQLITE_WRITERS = SharedCommits()
 
 Endpoint = Callable[Concatenate[HttpRequest, Access, ...], Any]
 
@@ -53,9 +51,9 @@ def project_endpoint(
         @require_http_methods(list(methods))
         @wraps(view)
         def guarded(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponse:
+            answer = partial(_answer, view, request, slug, roles, arguments)
             takes_turns = request.method == "POST" and connection.vendor == "sqlite"
-            with _SQLITE_WRITE_LOCK if takes_turns else nullcontext():
-                status, data = _answer(view, request, slug, roles, arguments)
+            status, data = _SQLITE_WRITERS.run(answer) if takes_turns else answer()
             return HttpResponse(
                 to_json(data), "application/json", status, headers={"Cache-Control": "no-store"}
             )

@@ -96,13 +96,15 @@ class Rubric:
         return (set(self.keys), self.lowest, self.highest) == (set(other.keys), other.lowest, other.highest)
 
     def clean_score(self, score: object) -> float:
-        if isinstance(score, bool) or not isinstance(score, int | float):
+        if isinstance(score, bool) or not isinstance(score, (int, float)):
             raise Refused("A score must be a number.")
         if not self.lowest <= score <= self.highest:
             raise Refused(f"The score {score:.15g} is not between {self.lowest} and {self.highest}.")
-        if abs(score - round(score, 2)) > 1e-9:
+        # As round(score, 2), which goes through decimal digits and takes five times as long.
+        rounded = round(100 * score) / 100
+        if abs(score - rounded) > 1e-9:
             raise Refused(f"The score {score} has more than two decimals.")
-        return round(float(score), 2)
+        return rounded
 
 
 DEFAULT_RUBRIC = Rubric.from_lines("""

@@ -1,12 +1,14 @@
 """The server's half of the save protocol; static/js/saving/ is the browser's. See docs/architecture.md."""
 
-from typing import Annotated, Any, Literal, NotRequired, Protocol, TypedDict
+from typing import Annotated, Literal, NotRequired, Protocol, TypedDict
 
-from django.db.models import QuerySet
+from django.utils import timezone
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic_core import from_json
 
+from annotation.common.bulk_writes import insert_rows
 from annotation.common.errors import Conflict, Refused
-from annotation.common.prepared_queries import Prepared
+from annotation.common.plain_sql import fetch, stored_json, stored_time
 from annotation.projects.models import Member, Save
 
 Value = float | str | None
@@ -129,9 +131,22 @@ def _apply(sheet: Sheet, change: Change) -> StoredChange:
     return {"number": change.number, "field": change.field, "old": old, "new": new, "outcome": outcome}
 
 
-@Prepared
-def _saved_since(sheet: str, writer: str, number: int) -> QuerySet[Save, Any]:
-    return Save.objects.filter(sheet=sheet, writer=writer, last_number__gte=number).values_list("changes")
+def _changes_since(sheet: Sheet, writer: str, number: int) -> list[StoredChange]:
+    statement = "SELECT changes FROM projects_save WHERE sheet = %s AND writer = %s AND last_number >= %s"
+    saves = fetch(statement, sheet.name, writer, number)
+    return [change for (changes,) in saves for change in from_json(changes)]
+
+
+def _add_to_history(sheet: Sheet, member: Member, writer: str, changes: list[StoredChange]) -> None:
+    save = {
+        "member_id": member.pk,
+        "sheet": sheet.name,
+        "writer": writer,
+        "last_number": max(change["number"] for change in changes),
+        "changes": stored_json(changes),
+        "saved_at": stored_time(timezone.now()),
+    }
+    insert_rows(Save, list(save), [list(save.values())])
 
 
 def apply_batch(sheet: Sheet, member: Member, batch: SaveBatch) -> list[Answer]:
@@ -140,9 +155,7 @@ def apply_batch(sheet: Sheet, member: Member, batch: SaveBatch) -> list[Answer]:
     Each answer has the change's outcome, the same on every repeat, and the value that the field has now.
     """
     first_number = min(change.number for change in batch.changes)
-    entries: dict[int, StoredChange] = {}
-    for (earlier_changes,) in _saved_since(sheet.name, batch.writer, first_number):
-        entries.update((entry["number"], entry) for entry in earlier_changes)
+    entries = {entry["number"]: entry for entry in _changes_since(sheet, batch.writer, first_number)}
     fresh = []
     for change in batch.changes:
         if change.number not in entries:
@@ -151,10 +164,7 @@ def apply_batch(sheet: Sheet, member: Member, batch: SaveBatch) -> list[Answer]:
             entries[change.number] = _apply(sheet, change)
             fresh.append(entries[change.number])
     if fresh:
-        last_number = max(entry["number"] for entry in fresh)
-        Save.objects.create(
-            member=member, sheet=sheet.name, writer=batch.writer, last_number=last_number, changes=fresh
-        )
+        _add_to_history(sheet, member, batch.writer, fresh)
     return [_answer(sheet, change, entries[change.number]) for change in batch.changes]
 
 

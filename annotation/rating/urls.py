@@ -10,11 +10,12 @@ from annotation.rating.open_links import coordinator_views, participant_views
 # Under join/, like personal links, so that the log hides its token and any participant id after it.
 site_urls = [path("join/open/<slug:token>/", participant_views.arrive, name="arrive")]
 
+save_urls = [path("work/<slug:key>/values/", grid_views.values, name="values")]
+
 project_urls = [
     path("work/participation/", participant_views.own_page, name="participation"),
     path("work/go-on/", participant_views.go_on, name="go-on"),
     path("work/<slug:key>/", grid_views.grid, name="grid"),
-    path("work/<slug:key>/values/", grid_views.values, name="values"),
     path("work/<slug:key>/submit/", grid_views.submit, name="submit"),
     path("work/<slug:key>/retract/", grid_views.retract, name="retract-submission"),
     path("assignments/", progress_views.assignments, name="assignments"),

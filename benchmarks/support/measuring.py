@@ -1,5 +1,6 @@
 """Taking figures, and printing them beside their targets."""
 
+import os
 import re
 import statistics
 import time
@@ -22,6 +23,13 @@ def peak_memory(process: int) -> int:
     """In megabytes, from Linux's /proc."""
     match = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())
     return int(match[1]) // 1024 if match else 0
+
+
+def processor_seconds(process: int) -> float:
+    """What the process has used so far, in all its threads, from Linux's /proc."""
+    after_name = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()
+    user_ticks, system_ticks = map(int, after_name[11:13])
+    return (user_ticks + system_ticks) / os.sysconf("SC_CLK_TCK")
 
 
 def page_milliseconds(client: Any, address: str, repeats: int) -> float:

@@ -3,6 +3,8 @@
 import sys
 from typing import Any
 
+from waitress.channel import HTTPChannel
+
 MOST_CONNECTIONS = 5000
 # macOS gives a process 256 open files, and lets it ask for this many.
 FILES_WANTED = 10_240
@@ -10,6 +12,7 @@ FILES_WANTED = 10_240
 FILES_KEPT_FREE = 128
 # Windows watches its sockets with select(), which takes 512.
 MOST_ON_WINDOWS = 500
+SHORT_ANSWER_BYTES = 16_000
 IDLE_SECONDS = 120
 IDLE_SECONDS_WHEN_FULL = 1
 
@@ -26,6 +29,16 @@ def connection_limit() -> int:
     files = FILES_WANTED if most == resource.RLIM_INFINITY else min(most, FILES_WANTED)
     resource.setrlimit(resource.RLIMIT_NOFILE, (files, most))
     return min(MOST_CONNECTIONS, max(files - FILES_KEPT_FREE, files // 4))
+
+
+class QuietConnection(HTTPChannel):  # type: ignore[misc]
+    """While a request's thread sends its answer, waitress would ask in a busy loop whether it can help."""
+
+    def writable(self) -> bool:
+        # The thread wakes the loop at the request's end, and a long answer needs it before that.
+        if self.requests and self.total_outbufs_len < SHORT_ANSWER_BYTES:
+            return bool(self.will_close)
+        return bool(super().writable())
 
 
 def make_room_when_full(server: Any) -> None:

@@ -2,8 +2,10 @@ import logging
 import time
 from collections.abc import Callable
 
+from csp.middleware import CSPMiddleware
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http.response import HttpResponseBase
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
@@ -24,6 +26,16 @@ class LogSlowRequests:
         if took > SLOW_SECONDS:
             logger.info("%s %r took %.1f s", request.method, request.path, took)
         return response
+
+
+class ContentSecurityPolicy(CSPMiddleware):
+    """Putting the policy together is a twentieth of a save, and JSON needs none of its allowances."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        if response.get("Content-Type") == "application/json":
+            response["Content-Security-Policy"] = "default-src 'none'; frame-ancestors 'none'"
+            return response
+        return super().process_response(request, response)
 
 
 def outage_answer(request: HttpRequest, error: Exception) -> HttpResponse:

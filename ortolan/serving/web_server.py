@@ -21,7 +21,7 @@ from django.urls import reverse
 from annotation.common.errors import Refused
 from annotation.jobs.child_process import prepare
 from ortolan import installation
-from ortolan.serving.connections import connection_limit, make_room_when_full
+from ortolan.serving.connections import QuietConnection, connection_limit, make_room_when_full
 from ortolan.serving.threads import THREADS, StandIns
 
 logger = logging.getLogger(__name__)
@@ -76,6 +76,7 @@ def _answer_requests(listener: socket.socket) -> None:
         url_scheme="https" if settings.SECURE_SSL_REDIRECT else "http",
         **(proxy_options if settings.PROXY else {}),
     )
+    server.channel_class = QuietConnection
     make_room_when_full(server)
     from annotation.jobs import waiting
 

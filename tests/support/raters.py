@@ -35,7 +35,7 @@ class Rater:
         numbered = enumerate(values.items(), self.changes_made + 1)
         changes = [{"number": at, "field": field, "old": None, "new": new} for at, (field, new) in numbered]
         self.changes_made += len(changes)
-        return json.dumps({"writer": "sample-page", "changes": changes}).encode()
+        return json.dumps({"writer": "sample-page", "changes": changes, "last_correction": 0}).encode()
 
     def post(self, body, to="values/"):
         """The status, or 0 if there was no answer. An answer that is not “saved” raises."""

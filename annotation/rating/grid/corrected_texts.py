@@ -4,10 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import TypedDict, cast
 
-from django.db.models import QuerySet
-
 from annotation.common.joins import run_at
-from annotation.common.prepared_queries import Prepared
+from annotation.common.plain_sql import fetch
 from annotation.projects.models import Correction
 from annotation.projects.save_protocol import Value
 from annotation.projects.texts.stored_joins import as_corrections_of_runs, wordings_of_run
@@ -17,16 +15,22 @@ from annotation.rating.grid.sheet import GridCell, RatingSheet
 from annotation.rating.grid.shown_texts import expectations_of
 from annotation.rating.models import OutdatedRating, SegmentRating
 
-
-@Prepared
-def _corrections_after(document: int, correction: int) -> QuerySet[Correction]:
-    return Correction.objects.filter(segment__document=document, pk__gt=correction).select_related("segment")
+_ANY_CORRECTION_AFTER = """
+    SELECT 1 FROM projects_correction correction
+    JOIN projects_segment segment ON segment.id = correction.segment_id
+    WHERE correction.id > %s AND segment.document_id = %s
+    LIMIT 1
+"""
 
 
 def corrections_after(sheet: RatingSheet, last_correction: int) -> list[Correction]:
     """One of a segment in a run is one of the whole row."""
     assignment = sheet.assignment
-    corrections = list(_corrections_after(assignment.document_id, last_correction))
+    # Nearly every save ends here.
+    if not fetch(_ANY_CORRECTION_AFTER, last_correction, assignment.document_id):
+        return []
+    later = Correction.objects.filter(segment__document=assignment.document_id, pk__gt=last_correction)
+    corrections = list(later.select_related("segment"))
     return as_corrections_of_runs(corrections, assignment.document_id, assignment.joined)
 
 

@@ -5,15 +5,17 @@ import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, cast
+from typing import NamedTuple, cast
 
 from django.db.models import QuerySet
 from django.utils import timezone
+from pydantic_core import from_json
 
+from annotation.common.bulk_writes import insert_rows
 from annotation.common.cleaning import check_text
 from annotation.common.errors import Refused
 from annotation.common.joins import run_at
-from annotation.common.prepared_queries import Prepared
+from annotation.common.plain_sql import fetch, stored_json
 from annotation.projects.models import Project, Side
 from annotation.projects.save_protocol import ACTIVE, OutdatedChange, Value, clean_seconds
 from annotation.projects.texts.stored_joins import wordings_of_run
@@ -43,11 +45,22 @@ CLOSED_BECAUSE: dict[str, str] = {
     AssignmentStatus.WITHDRAWN: "Your coordinator has taken this document back.",
 }
 RETRACTABLE = "This document has been submitted. For a few minutes you can take it back under “My work”."
-RATING_VALUES = ("position", "column", "scores", "post_edit", "spans", "seen_source", "seen_text")
 CORRECTED = "This text has been corrected, and is to be rated anew."
 
-RatingRow = tuple[int, int, dict[str, float], str | None, str | None, str | None, str | None]
-UNRATED: RatingRow = (0, 0, {}, None, None, None, None)
+
+class RatingRow(NamedTuple):
+    """The columns of a `SegmentRating`."""
+
+    column_id: int
+    position: int
+    scores: dict[str, Value]
+    post_edit: str | None = None
+    spans: str | None = None
+    seen_source: str | None = None
+    seen_text: str | None = None
+
+
+UNRATED = RatingRow(column_id=0, position=0, scores={})
 # A position and a column's number.
 GridCell = tuple[int, int]
 
@@ -56,12 +69,16 @@ def sheet_name(assignment: Assignment) -> str:
     return SHEET_PREFIX + assignment.key
 
 
-@Prepared
-def _ratings(assignment: int, first: int, last: int) -> QuerySet[SegmentRating, Any]:
-    ratings = SegmentRating.objects.filter(
-        column__assignment=assignment, position__gte=first, position__lte=last
-    )
-    return ratings.values_list(*RATING_VALUES)
+def _stored_ratings(assignment: Assignment, first: int, last: int) -> list[RatingRow]:
+    statement = f"""
+        SELECT {", ".join(RatingRow._fields)} FROM rating_segmentrating
+        WHERE column_id IN (SELECT id FROM rating_column WHERE assignment_id = %s)
+        AND position BETWEEN %s AND %s
+    """
+    rows = fetch(statement, assignment.pk, first, last)
+    return [
+        RatingRow(column, position, from_json(scores), *texts) for column, position, scores, *texts in rows
+    ]
 
 
 def _positions_by_kind(keys: Iterable[str]) -> dict[FieldKind, set[int]]:
@@ -125,24 +142,28 @@ class RatingSheet:
     @property
     def positions(self) -> list[int]:
         """The first of each row."""
-        assignment = self.assignment
-        return [position for position in assignment.passage if position not in assignment.joined]
+        return self._rows_among(self.assignment.passage)
+
+    def _rows_among(self, positions: Iterable[int]) -> list[int]:
+        passage = self.assignment.passage
+        joined = self.assignment.joined
+        return sorted(position for position in positions if position in passage and position not in joined)
 
     def _load_segments(self, fields: Collection[str] | None) -> None:
-        rated = commented = self.positions
-        if fields is not None:
+        if fields is None:
+            rated = commented = self.positions
+        else:
             wanted = _positions_by_kind(fields)
-            in_cells = {position for kind in CELL_KINDS for position in wanted[kind]}
-            rated = [position for position in rated if position in in_cells]
-            commented = [position for position in commented if position in wanted[FieldKind.COMMENT]]
+            rated = self._rows_among({position for kind in CELL_KINDS for position in wanted[kind]})
+            commented = self._rows_among(wanted[FieldKind.COMMENT])
         if rated:
-            self.add_ratings(rated, _ratings(self.assignment.pk, rated[0], rated[-1]))
+            self.add_ratings(rated, _stored_ratings(self.assignment, rated[0], rated[-1]))
         if commented:
             comments = self.assignment.comments.filter(position__range=(commented[0], commented[-1]))
             self.add_comments(commented, dict(comments.values_list("position", "text")))
 
     def add_ratings(self, positions: Sequence[int], rows: Iterable[RatingRow]) -> None:
-        stored = {(row[0], row[1]): row for row in rows}
+        stored = {(row.position, row.column_id): row for row in rows}
         for position in positions:
             for number, column in self.columns.items():
                 if position in column.gaps:
@@ -150,19 +171,18 @@ class RatingSheet:
                 self._add_cell(position, number, stored.get((position, column.pk), UNRATED))
 
     def _add_cell(self, position: int, number: int, row: RatingRow) -> None:
-        _, _, scores, post_edit, spans, seen_source, seen_text = row
-        marks = read_spans(spans) if spans else []
-        is_final = bool(scores or spans) and not self.assignment.is_open
-        if post_edit is not None or marks or is_final:
-            self.fixed_texts[position, number] = seen_text
+        marks = read_spans(row.spans) if row.spans else []
+        is_final = bool(row.scores or row.spans) and not self.assignment.is_open
+        if row.post_edit is not None or marks or is_final:
+            self.fixed_texts[position, number] = row.seen_text
         if any(span.side == "source" for span in marks):
-            self.fixed_sources[position] = seen_source
+            self.fixed_sources[position] = row.seen_source
         if self.protocol.has_post_edits:
-            self.fields[edit_key(position, number)] = post_edit
+            self.fields[edit_key(position, number)] = row.post_edit
         if self.protocol.has_spans:
-            self.fields[spans_key(position, number)] = spans
+            self.fields[spans_key(position, number)] = row.spans
         for category in self.categories:
-            self.fields[score_key(position, number, category)] = scores.get(category)
+            self.fields[score_key(position, number, category)] = row.scores.get(category)
 
     def add_comments(self, positions: Sequence[int], comments: Mapping[int, str]) -> None:
         for position in positions:
@@ -251,9 +271,9 @@ class RatingSheet:
         scores = zip(self.categories, (self.fields[key] for key in keys), strict=True)
         return {category: score for category, score in scores if score is not None}
 
-    def _rating(self, position: int, number: int) -> SegmentRating:
+    def _rating(self, position: int, number: int) -> RatingRow:
         seen = self.seen.get((position, number), PRESENT)
-        return SegmentRating(
+        return RatingRow(
             column_id=self.columns[number].pk,
             position=position,
             scores=self._scores(score_key(position, number, category) for category in self.categories),
@@ -264,12 +284,11 @@ class RatingSheet:
         )
 
     def _store_ratings(self, cells: set[GridCell]) -> None:
-        SegmentRating.objects.bulk_create(
-            [self._rating(position, number) for position, number in cells],
-            update_conflicts=True,
-            unique_fields=["column", "position"],
-            update_fields=["scores", "post_edit", "spans", "seen_source", "seen_text"],
-        )
+        ratings = (self._rating(position, number) for position, number in cells)
+        rows = [
+            (column, position, stored_json(scores), *texts) for column, position, scores, *texts in ratings
+        ]
+        insert_rows(SegmentRating, RatingRow._fields, rows, replacing_by=["column_id", "position"])
 
     def _store_comments(self, positions: list[int]) -> None:
         comments = [
@@ -338,8 +357,8 @@ def whole_sheets(assignments: QuerySet[Assignment], project: Project) -> list[Ra
     """The sheets of any number of assignments, in four queries."""
     ratings: dict[int, list[RatingRow]] = defaultdict(list)
     stored_ratings = SegmentRating.objects.filter(column__assignment__in=assignments)
-    for row in stored_ratings.values_list("column__assignment", *RATING_VALUES):
-        ratings[row[0]].append(row[1:])
+    for row in stored_ratings.values_list("column__assignment", *RatingRow._fields):
+        ratings[row[0]].append(RatingRow(*row[1:]))
     comments: dict[int, dict[int, str]] = defaultdict(dict)
     for comment in Comment.objects.filter(assignment__in=assignments):
         comments[comment.assignment_id][comment.position] = comment.text

@@ -6,14 +6,14 @@ from itertools import chain
 from math import ceil
 from typing import TypedDict
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.http import Http404
 from django.utils import timezone
 
 from annotation.common.errors import Conflict, Incomplete
 from annotation.common.phrasing import counted
-from annotation.common.prepared_queries import Prepared
+from annotation.common.plain_sql import ModelColumns, fetch
 from annotation.projects.models import Member, Project, Save
 from annotation.projects.save_protocol import ACTIVE, Answer, SaveBatch, apply_batch
 from annotation.projects.signals import Data, data_changed
@@ -31,23 +31,29 @@ from annotation.rating.signals import late_work_submitting
 
 MINUTES_TO_RETRACT = 10
 
-
-@Prepared
-def _columns(key: str) -> QuerySet[Column]:
-    return Column.objects.select_related("assignment").filter(assignment__key=key)
-
-
-@Prepared
-def _locked_columns(key: str) -> QuerySet[Column]:
-    return _columns.build(key).select_for_update(of=("assignment", "self"))
+_ASSIGNMENT = ModelColumns(Assignment, "assignment")
+_COLUMN = ModelColumns(Column, "grid_column")
+_OWN_COLUMNS = f"""
+    SELECT {_ASSIGNMENT.sql}, {_COLUMN.sql}
+    FROM rating_assignment assignment
+    JOIN rating_column grid_column ON grid_column.assignment_id = assignment.id
+    WHERE assignment.key = %s AND assignment.member_id = %s
+    ORDER BY grid_column.number
+"""
 
 
 def own_sheet(
     member: Member, key: str, fields: Collection[str] | None = None, *, locked: bool = False
 ) -> RatingSheet:
-    columns = _locked_columns(key) if locked else _columns(key)
-    if not columns or columns[0].assignment.member_id != member.pk:
+    # On SQLite the transaction itself is the lock.
+    lock = " FOR UPDATE OF assignment, grid_column" if locked and connection.vendor == "postgresql" else ""
+    rows = fetch(_OWN_COLUMNS + lock, key, member.pk)
+    if not rows:
         raise Http404
+    assignment = _ASSIGNMENT.instance(rows[0][: _ASSIGNMENT.count])
+    columns = [_COLUMN.instance(row[_ASSIGNMENT.count :]) for row in rows]
+    for column in columns:
+        column.assignment = assignment
     return RatingSheet(columns, member.project, fields)
 
 
