@@ -11,6 +11,8 @@ FIRST_PASSAGES = 3
 HOPE = 3.0
 # Its place is certain if so many lie between it and each neighbour.
 CERTAINTY = 4.0
+# One that has too few passages for any verdict keeps up with this share of those of the most judged.
+PACE_OF_UNTESTED = 1 / 3
 
 
 class Prospect(NamedTuple):
@@ -23,6 +25,8 @@ class Prospect(NamedTuple):
     passages: int
     # A live campaign has declared it worse than the leader.
     is_beaten: bool = False
+    # A live campaign cannot yet give any verdict on it and the leader.
+    is_untested: bool = False
 
 
 UNKNOWN = Prospect(0, 0, 0)
@@ -46,11 +50,14 @@ def _for_the_order(prospects: Sequence[Prospect], given: Sequence[int]) -> list[
     return [0 if key in uncertain or count <= half else -1 for key, count in enumerate(given)]
 
 
-def _hope(prospect: Prospect, given: int) -> float:
+def _hope(prospect: Prospect, given: int, most_given: int) -> float:
     # The budget goes on to rivals that only seem to have lost, or no winner could ever be declared.
     if prospect.is_beaten:
         return -math.inf
     if prospect.passages < FIRST_PASSAGES:
+        return math.inf
+    # Leaders that stay tied would take the whole budget, and the worst of all could never be called worse.
+    if prospect.is_untested and given < PACE_OF_UNTESTED * most_given:
         return math.inf
     # Work that is under way will narrow the error. Without this, all who draw at once get the same few.
     narrowing = math.sqrt(prospect.passages / max(given, prospect.passages))
@@ -60,7 +67,8 @@ def _hope(prospect: Prospect, given: int) -> float:
 def priorities(aim: str, prospects: Sequence[Prospect], given: Sequence[int]) -> list[float]:
     """`given` counts the passages of each translation that are judged or under way."""
     if aim == "best":
-        return list(map(_hope, prospects, given))
+        most_given = max(given)
+        return [_hope(prospect, count, most_given) for prospect, count in zip(prospects, given, strict=True)]
     if aim == "ranking":
         return _for_the_order(prospects, given)
     return [0] * len(given)

@@ -16,7 +16,8 @@ from annotation.rating.models import BY_RUBRIC, Aim, Campaign
 from scoring.design.estimates import PassageScores, estimate, softened
 from scoring.design.priorities import Prospect
 from scoring.reports.judgements import JudgedScores, imported_scores, own_scores
-from scoring.reports.ranking.conclusions import headline
+from scoring.reports.leaders import lead_in
+from scoring.reports.ranking.conclusions import FOR_A_POOL, headline
 from scoring.reports.ranking.results import Ranking, rank
 from scoring.reports.study import Study
 from scoring.stats.comparison import Verdict
@@ -78,9 +79,14 @@ def _prospects(study: Study, stock: Stock, judged: JudgedScores, ranking: Rankin
         softened_means=table("softened").fillna(0).to_numpy(),
     )
     prospects = estimate(passage_scores, means.notna().to_numpy())
-    beaten = ranking.standings.rivals(ranking.standings.names[0], Verdict.BETTER)
+    lead = lead_in(ranking.standings)
+    # If the leader has no verdict against anyone, it is the leader that lacks passages.
+    untested = [lead.first] if lead.is_untested else lead.untested
     return {
-        translation: prospect._replace(is_beaten=study.names[translation] in beaten)
+        translation: prospect._replace(
+            is_beaten=study.names[translation] in lead.better_than,
+            is_untested=study.names[translation] in untested,
+        )
         for translation, prospect in zip(stock.translations, prospects, strict=True)
     }
 
@@ -116,7 +122,7 @@ def _more_judgements(ranking: Ranking, pair: tuple[str, str], aim: str, per_scre
 
 
 def _conclusions(ranking: Ranking, aim: str, unjudged: list[str]) -> list[str]:
-    sentences = [headline(ranking)]
+    sentences = [headline(ranking, FOR_A_POOL)]
     pairs = ranking.standings.pairs()
     if aim != Aim.BEST and len(pairs) > 1:
         decided = sum(comparison.is_decided for _, _, comparison in pairs)

@@ -11,6 +11,10 @@ DIGITS = 2
 FOR_A_THIN_LINK = Comparatives(
     what_it_takes=f"It takes {FEWEST_DOCUMENTS}, and a link between two that does not hang on one document."
 )
+# Verdicts that hold at every look count a short document for less than a long one.
+FOR_A_POOL = Comparatives(
+    what_it_takes=f"It takes {FEWEST_DOCUMENTS} at least, and more if they differ in length or raters."
+)
 
 
 def shown_figures(ranking: Ranking) -> dict[str, str]:
@@ -25,8 +29,9 @@ def _has_a_thin_link(ranking: Ranking) -> bool:
     )
 
 
-def headline(ranking: Ranking) -> str:
-    words = FOR_A_THIN_LINK if _has_a_thin_link(ranking) else BETTER_OR_WORSE
+def headline(ranking: Ranking, words: Comparatives | None = None) -> str:
+    if words is None:
+        words = FOR_A_THIN_LINK if _has_a_thin_link(ranking) else BETTER_OR_WORSE
     return who_leads(ranking.standings, shown_figures(ranking), DIGITS, ranking.only_rater, words)
 
 

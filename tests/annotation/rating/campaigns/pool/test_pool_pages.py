@@ -178,3 +178,19 @@ def test_aiming_at_the_best_drops_the_losers_and_stops_once_the_winner_is_clear(
     assert outlook_of(pool).conclusions[0].startswith("S0 (")
     assert "is better than each of the others" in outlook_of(pool).conclusions[0]
     assert project.events.filter(text="Closed the pool Pool, since its aim is met.").exists()
+
+
+def test_losers_get_enough_documents_for_a_verdict_though_the_leaders_stay_tied():
+    project = many_translations(5, [1] * 30)
+    pool = make_pool(project, aim="best", per_screen=2)
+    rater = add_translator(project)
+    score = scores([80, 80, 30, 20, 10], 5)
+    generator = random.Random(1)
+    for _ in range(10):
+        for _ in range(4):
+            studies.rate(draw(rater, pool, generator), score)
+        studies.analyse(project, "pools")
+    placings = outlook_of(pool).placings
+    assert all(6 <= loser.judgements <= 9 for loser in placings[2:])
+    assert all(loser.rank_from > 1 for loser in placings[2:])
+    assert "too few documents" not in outlook_of(pool).conclusions[0]
