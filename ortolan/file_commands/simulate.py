@@ -1,6 +1,7 @@
 """`ortolan simulate`: what a campaign would have found, had it bought only a share of some judgements."""
 
 import argparse
+import math
 import random
 import re
 from collections import defaultdict
@@ -10,10 +11,10 @@ from statistics import fmean
 from typing import TYPE_CHECKING, NamedTuple
 
 from annotation.common.errors import Refused
-from annotation.common.phrasing import listed
+from annotation.common.phrasing import counted, listed
 from annotation.common.sameness import name_key
 from ortolan.file_commands.arguments import SEVERAL, add_format, at_least
-from ortolan.file_commands.printing import Row, print_rows
+from ortolan.file_commands.printing import Row, print_rows, tell
 from scoring.design.aims import AIMS
 
 # This loads NumPy, which the help does not need.
@@ -105,7 +106,17 @@ def read_complete_table(path: str) -> CompleteTable:
     return CompleteTable(names, passage_scores(passages))
 
 
-def _rows(table: CompleteTable, options: argparse.Namespace) -> Iterator[Row]:
+class Stop(NamedTuple):
+    """What one run had found at one budget."""
+
+    share: float
+    run: int
+    judgements: int
+    # Best first.
+    order: list[str]
+
+
+def _stops(table: CompleteTable, options: argparse.Namespace) -> Iterator[Stop]:
     from scoring.design.replay import replay
 
     shares = sorted(set(options.budget))
@@ -114,10 +125,34 @@ def _rows(table: CompleteTable, options: argparse.Namespace) -> Iterator[Row]:
         outcomes = replay(table.scores, options.aim, options.per_screen, shares, generator)
         for share, outcome in zip(shares, outcomes, strict=True):
             names = [table.translations[number] for number in outcome.order]
-            order = names if options.format == "jsonl" else ", ".join(names)
-            yield {"budget": share, "run": run, "judgements": outcome.judgements, "order": order}
+            yield Stop(share, run, outcome.judgements, names)
+
+
+def _row(stop: Stop, file_format: str) -> Row:
+    order = stop.order if file_format == "jsonl" else ", ".join(stop.order)
+    return {"budget": stop.share, "run": stop.run, "judgements": stop.judgements, "order": order}
+
+
+def _summary(table: CompleteTable, stops: list[Stop]) -> Iterator[str]:
+    totals = dict(zip(table.translations, table.scores.sizes @ table.scores.means, strict=True))
+    best = [name for name, total in totals.items() if math.isclose(total, max(totals.values()))]
+    is_tie = len(best) > 1
+    yield f"On the whole table, {listed(best)} {'have' if is_tie else 'has'} the highest mean."
+    for share in sorted({stop.share for stop in stops}):
+        runs = [stop for stop in stops if stop.share == share]
+        budget = f"A budget of {100 * share:g}%"
+        of_all = f"of {counted(len(runs), 'run')}"
+        if empty := sum(not stop.judgements for stop in runs):
+            yield f"{budget} bought no screen in {empty:,} {of_all}, so their order is random."
+        else:
+            found = sum(stop.order[0] in best for stop in runs)
+            yield f"{budget} puts {'one of them' if is_tie else 'it'} first in {found:,} {of_all}."
 
 
 def main(arguments: list[str]) -> None:
     options = _parser().parse_args(arguments)
-    print_rows(_rows(read_complete_table(options.scores), options), options.format, 3, with_header=True)
+    table = read_complete_table(options.scores)
+    stops = list(_stops(table, options))
+    print_rows((_row(stop, options.format) for stop in stops), options.format, 3, with_header=True)
+    for sentence in _summary(table, stops):
+        tell(sentence)

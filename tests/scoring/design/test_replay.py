@@ -111,3 +111,15 @@ def test_the_command_prints_a_line_for_each_budget_and_run(tmp_path, capsys):
     path.write_text("\n".join(["document,segment,translation,score", *lines[1:]]))
     with pytest.raises(Refused, match="not complete: d0, segment 1 lacks A"):
         simulate.main(arguments)
+
+
+def test_the_command_sums_up_how_often_each_budget_finds_the_best(tmp_path, capsys):
+    lines = [f"d{document},1,{name},{score}" for document in range(10) for name, score in ("A1", "B9")]
+    path = tmp_path / "scores.csv"
+    path.write_text("\n".join(["document,segment,translation,score", *lines]))
+    simulate.main(f"--scores {path} --aim even --per-screen 2 --budget 0.01 0.3 --runs 4".split())
+    assert capsys.readouterr().err.splitlines() == [
+        "On the whole table, B has the highest mean.",
+        "A budget of 1% bought no screen in 4 of 4 runs, so their order is random.",
+        "A budget of 30% puts it first in 4 of 4 runs.",
+    ]
