@@ -87,7 +87,7 @@ def _pool_preview_json(preview: PoolPreview) -> dict[str, object]:
         "created": 0,
         "remarks": [*preview.remarks, *preview.shortfalls],
         "pool": extent_json(preview.whole),
-        "within_budget": extent_json(preview.affordable),
+        "within_budget": extent_json(preview.affordable) if preview.is_reach_known else None,
     }
 
 

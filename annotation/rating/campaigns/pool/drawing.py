@@ -27,7 +27,7 @@ from annotation.rating.campaigns.pool.outlook import outlook_of
 from annotation.rating.campaigns.pool.stock import Stock, current_stock, keep_stock, kept_stock
 from annotation.rating.models import Aim, Assignment, AssignmentStatus, Campaign, OpenLink, Purpose
 from scoring.design.priorities import UNKNOWN, priorities
-from scoring.design.screens import Barred, Screen
+from scoring.design.screens import ANYONE, Barred, Screen
 
 # Without a limit per rater, an attention check comes as if so many passages were still ahead.
 PASSAGES_ASSUMED_AHEAD = 4
@@ -45,6 +45,16 @@ class _Choice(NamedTuple):
     screen: Screen | None
 
 
+def next_screen(
+    campaign: Campaign, stock: Stock, generator: random.Random, barred: Barred = ANYONE
+) -> Screen | None:
+    """The one that the pool's aim wants most, whatever it costs."""
+    outlook = None if campaign.aim == Aim.EVEN else outlook_of(campaign)
+    known = outlook.prospects if outlook else {}
+    prospects = [known.get(translation, UNKNOWN) for translation in stock.translations]
+    return stock.screens(generator).propose(priorities(campaign.aim, prospects, stock.given), barred)
+
+
 class _Draw:
     """What one rater would get from a pool now. It stores nothing."""
 
@@ -58,14 +68,16 @@ class _Draw:
         self.ledger = Ledger(campaign, stock.pace)
 
     @cached_property
+    def passages_done(self) -> int:
+        own = self.member.assignments.filter(campaign=self.campaign, exercise=None)
+        return own.filter(submitted_at__isnull=False).count()
+
+    @cached_property
     def passages_allowed(self) -> int | None:
         most = most_passages(
             self.campaign, self.member.participant.link if self.member.is_participant else None
         )
-        if most is None:
-            return None
-        own = self.member.assignments.filter(campaign=self.campaign, exercise=None)
-        return max(0, most - own.filter(submitted_at__isnull=False).count())
+        return None if most is None else max(0, most - self.passages_done)
 
     def _barred(self) -> Barred:
         seen = defaultdict[int, set[int]](set)
@@ -78,16 +90,10 @@ class _Draw:
     def _numbered(self, translations: frozenset[int]) -> set[int]:
         return {self.numbers[key] for key in translations if key in self.numbers}
 
-    def _priorities(self) -> list[float]:
-        outlook = None if self.campaign.aim == Aim.EVEN else outlook_of(self.campaign)
-        known = outlook.prospects if outlook else {}
-        prospects = [known.get(translation, UNKNOWN) for translation in self.stock.translations]
-        return priorities(self.campaign.aim, prospects, self.stock.given)
-
     def _passage(self) -> _Choice:
         if self.passages_allowed == 0:
             raise Refused(LIMIT_REACHED)
-        screen = self.stock.screens(self.generator).propose(self._priorities(), self._barred())
+        screen = next_screen(self.campaign, self.stock, self.generator, self._barred())
         if screen is None:
             raise Refused(NOTHING_LEFT)
         passage = self.stock.passages[screen.passage]
@@ -117,10 +123,13 @@ class _Draw:
         own = [(planned, planned.exercise) for planned in due.get(rater, ()) if planned.campaign is None]
         practice = [planned for planned, exercise in own if exercise and exercise.purpose == Purpose.PRACTICE]
         checks = [planned for planned, exercise in own if exercise and exercise.purpose == Purpose.CHECK]
-        if checks and self.passages_allowed == 0:
-            return self._exercise(checks[0])
-        # No one practises for work that is not there.
-        passage = self._passage()
+        try:
+            passage = self._passage()
+        except Refused:
+            # What they have rated is still to be checked. But no one practises for work that is not there.
+            if checks and self.passages_done:
+                return self._exercise(checks[0])
+            raise
         if practice:
             return self._exercise(practice[0])
         ahead = PASSAGES_ASSUMED_AHEAD if self.passages_allowed is None else self.passages_allowed

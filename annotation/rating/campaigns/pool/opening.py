@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
@@ -19,6 +20,7 @@ from annotation.rating.campaigns.budgets import Ledger, amount_in_words
 from annotation.rating.campaigns.coverage import PassageCoverage
 from annotation.rating.campaigns.design import Design, design_of
 from annotation.rating.campaigns.pay import mean_pay
+from annotation.rating.campaigns.pool.payees import newcomers_to
 from annotation.rating.campaigns.saved_designs import save_campaign
 from annotation.rating.campaigns.tried_designs import TriedDesign
 from annotation.rating.campaigns.walk_order import in_walk_order
@@ -61,6 +63,8 @@ class PoolPreview(TriedDesign):
     def __init__(self, campaign: Campaign, design: Design) -> None:
         super().__init__(campaign, design)
         self.raters = [self.members[rater] for rater in self.coverage.raters]
+        self.newcomers = newcomers_to(campaign)
+        self.payees = [*self.raters, *self.newcomers]
         lacking = [self._extent(passage) for passage in in_walk_order(self.coverage) if passage.short]
         self.whole = Extent()
         for extent in lacking:
@@ -80,15 +84,27 @@ class PoolPreview(TriedDesign):
             self.documents.words_in(passage.document, passage.passage) * passage.short
         )
         pay = mean_pay(
-            self.raters, minutes=minutes, documents=screens, segments=screens * len(passage.passage)
+            self.payees, minutes=minutes, documents=screens, segments=screens * len(passage.passage)
         )
         return Extent([passage], screens, judgements, minutes, pay)
+
+    @cached_property
+    def _committed(self) -> Decimal:
+        budget = self.design.budget
+        return Ledger(self.campaign, self.pace).committed(budget.unit) if budget else Decimal(0)
+
+    @property
+    def is_reach_known(self) -> bool:
+        """How far a budget in money goes depends on the rates."""
+        budget = self.design.budget
+        is_in_money = budget is not None and budget.unit == BudgetUnit.MONEY
+        return not is_in_money or any(payee.rate is not None for payee in self.payees)
 
     def _within_budget(self, lacking: list[Extent]) -> Extent:
         budget = self.design.budget
         if budget is None:
             return self.whole
-        left = budget.amount - Ledger(self.campaign, self.pace).committed(budget.unit)
+        left = budget.amount - self._committed
         affordable = Extent()
         for extent in lacking:
             left -= extent.cost(budget.unit)
@@ -118,7 +134,7 @@ class PoolPreview(TriedDesign):
         can_be_rated = {
             key
             for key in self.design.translations
-            if not self.raters or any(key not in known[rater.pk] for rater in self.raters)
+            if self.newcomers or not self.raters or any(key not in known[rater.pk] for rater in self.raters)
         }
         work = (
             {ANY_RATER: can_be_rated.intersection(part.places)}
@@ -126,26 +142,35 @@ class PoolPreview(TriedDesign):
         )
         return comparable_groups(sorted(self.design.translations), work)
 
-    @cached_property
-    def shortfalls(self) -> list[str]:
-        reasons = []
-        if not self.raters:
-            reasons.append("No one can draw from it yet. Invite translators, or make an open link.")
-        elif len(self.raters) < (self.design.raters_wanted or 1):
-            wanted = self.design.raters_wanted
-            reasons.append(f"Each text wants {wanted} raters, and so far only {len(self.raters)} can draw.")
+    def _on_raters(self) -> Iterator[str]:
+        wanted = self.design.raters_wanted or 1
+        if not self.payees:
+            yield "No one can draw from it yet. Invite translators, or make an open link."
+        elif not self.newcomers and len(self.raters) < wanted:
+            yield f"Each text wants {wanted} raters, and so far only {len(self.raters)} can draw."
         budget = self.design.budget
-        without_rate = [rater.name for rater in self.raters if rater.rate is None]
+        without_rate = [payee.name for payee in self.payees if payee.rate is None]
         if budget and budget.unit == BudgetUnit.MONEY and without_rate:
-            reasons.append(f"The budget is in money, so {listed(without_rate)} cannot draw without a rate.")
-        if self.whole.passages and not self.affordable.passages:
-            reasons.append(
+            yield f"The budget is in money, so {listed(without_rate)} cannot draw without a rate."
+
+    def _on_reach(self) -> Iterator[str]:
+        budget = self.design.budget
+        if not self.is_reach_known:
+            yield "No one has a rate yet, so it is not known how far the budget goes."
+        if budget is None or self.affordable.passages or not self.whole.passages:
+            yield from comparability.in_words(self.coverage, self._comparable_groups())
+        elif self._committed >= budget.amount:
+            committed = amount_in_words(self._committed, budget.unit, self.project)
+            yield f"The budget is used up, with {committed} spent or set aside. Raise it to go on."
+        else:
+            yield (
                 "The budget does not cover the next passage in all translations. "
                 "Raise it, or cut the documents into shorter passages."
             )
-        else:
-            reasons += comparability.in_words(self.coverage, self._comparable_groups())
-        return reasons
+
+    @cached_property
+    def shortfalls(self) -> list[str]:
+        return [*self._on_raters(), *self._on_reach()]
 
     @cached_property
     def remarks(self) -> list[str]:
@@ -156,7 +181,7 @@ class PoolPreview(TriedDesign):
             remarks.append(f"At {counted(terms.most_per_rater, 'screen')} each, it takes {needed}.")
         if terms and terms.aim == Aim.BEST and self.design.budget:
             remarks.append(
-                "Translations that fall behind are dropped, so the rest get more passages than this."
+                "These figures are for an even spread. Leaders will get more passages, and the rest fewer."
             )
         alone = sum(part.short == 1 and len(part.places) > 1 for part in self.affordable.passages)
         if alone and self.design.screen_size > 1:

@@ -1,16 +1,18 @@
 """How a pool stands, as its page and the API tell it."""
 
+import random
 from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
-from annotation.projects.members.standing import available_translators
-from annotation.rating.campaigns.budgets import DECIMALS, Ledger, amount_in_words
+from annotation.rating.campaigns.budgets import DECIMALS, TIME_RESERVE, Ledger, amount_in_words
 from annotation.rating.campaigns.design import budget_of
-from annotation.rating.campaigns.pay import mean_pay
-from annotation.rating.campaigns.pool.drawing import settled_stock
+from annotation.rating.campaigns.pay import mean_pay, pay_at_rate
+from annotation.rating.campaigns.pool.drawing import next_screen, settled_stock
 from annotation.rating.campaigns.pool.outlook import outlook_of
+from annotation.rating.campaigns.pool.payees import payees_of
 from annotation.rating.models import Assignment, AssignmentStatus, BudgetUnit, Campaign
+from scoring.design.screens import Screen
 
 
 class Price(NamedTuple):
@@ -88,6 +90,35 @@ class PoolSummary:
                     left += lacked * (len(passage.positions) - len(passage.gaps.get(translation, ())))
         return left
 
+    def _least_set_aside_for(self, screen: Screen) -> Decimal:
+        """In the budget's unit. Money is at the lowest rate of any rater."""
+        passage = self.stock.passages[screen.passage]
+        segments = len(passage.positions)
+        if self.campaign.budget_unit == BudgetUnit.JUDGEMENTS:
+            gaps = (passage.gaps.get(self.stock.translations[number], ()) for number in screen.translations)
+            return Decimal(sum(segments - len(lacked) for lacked in gaps))
+        minutes = TIME_RESERVE * self.stock.pace.minutes_for(passage.words * len(screen.translations))
+        if self.campaign.budget_unit == BudgetUnit.HOURS:
+            return Decimal(minutes / 60)
+        fees = (
+            pay_at_rate(payee, minutes=minutes, documents=1, segments=segments)
+            for payee in payees_of(self.campaign)
+        )
+        return min((fee for fee in fees if fee is not None), default=Decimal(0))
+
+    @cached_property
+    def standstill(self) -> str:
+        """Why an open pool gives no more, or empty."""
+        if not self.campaign.is_open_pool:
+            return ""
+        # Seeded, so that the page says the same until something changes.
+        screen = next_screen(self.campaign, self.stock, random.Random(0))
+        if screen is None:
+            return "All passages are rated, or are with a rater."
+        if self.budget and self.budget.left < self._least_set_aside_for(screen):
+            return "The budget has no room for the next screen. To go on, raise it in the design."
+        return ""
+
     @cached_property
     def spent(self) -> Price:
         money = self.ledger.spent(BudgetUnit.MONEY)
@@ -109,5 +140,5 @@ class PoolSummary:
         minutes = self.stock.pace.minutes_for(judgements * words // segments)
         rows = judgements // self.stock.per_screen
         screens = rows * len(self.stock.passages) // segments
-        raters = available_translators(self.campaign.project)
+        raters = payees_of(self.campaign)
         return Price(judgements, minutes, mean_pay(raters, minutes=minutes, documents=screens, segments=rows))

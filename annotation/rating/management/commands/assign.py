@@ -61,12 +61,10 @@ def _open_pool(campaign: Campaign, design: Design, *, is_dry_run: bool) -> list[
     parts = [counted(len(reach.passages), "passage"), f"about {reach.minutes / 60:,.1f} h"]
     if reach.pay is not None:
         parts.append(f"{reach.pay:,.2f} {preview.project.currency}".strip())
-    return [
-        preview.headline("Would open" if is_dry_run else "Opened"),
-        f"Spread evenly, that is {', '.join(parts)}.",
-        *preview.remarks,
-        *preview.shortfalls,
-    ]
+    lines = [preview.headline("Would open" if is_dry_run else "Opened")]
+    if preview.is_reach_known:
+        lines.append(f"Spread evenly, that is {', '.join(parts)}.")
+    return [*lines, *preview.remarks, *preview.shortfalls]
 
 
 class Command(OrtolanCommand):

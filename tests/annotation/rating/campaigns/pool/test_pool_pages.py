@@ -13,6 +13,7 @@ from annotation.rating.campaigns.pool.outlook import outlook_of
 from annotation.rating.models import Assignment, Campaign
 from tests.support import studies
 from tests.support.forms import click
+from tests.support.open_links import make_link
 from tests.support.pools import (
     budget,
     drain,
@@ -124,6 +125,52 @@ def test_the_preview_says_if_the_budget_buys_no_passage():
     add_translator(project)
     preview = PoolPreview(Campaign(project=project), pool_design(project, budget=budget(6)))
     assert "does not cover the next passage" in preview.shortfalls[0]
+
+
+def test_the_preview_says_if_the_budget_is_lowered_below_what_is_spent():
+    project = many_translations()
+    pool = make_pool(project)
+    drain(pool, [add_translator(project)])
+    add_translator(project)
+    preview = PoolPreview(pool, pool_design(project, budget=budget(6), raters_per_passage=2))
+    assert preview.shortfalls == [
+        "The budget is used up, with 56 judgements spent or set aside. Raise it to go on."
+    ]
+
+
+def test_the_preview_counts_those_who_will_come_by_an_open_link():
+    project = many_translations()
+    pool = make_pool(project)
+    link, _ = make_link(pool, rate=Decimal(2), pay_unit="document")
+    design = pool_design(project, budget=budget(13, "money"), raters_per_passage=1)
+    preview = PoolPreview(pool, design)
+    assert (preview.affordable.pay, preview.whole.pay, preview.shortfalls) == (12, 24, [])
+    link.rate = None
+    link.save()
+    assert "those who join by Sample class cannot draw" in PoolPreview(pool, design).shortfalls[0]
+
+
+def test_without_any_rate_no_one_is_told_that_money_buys_everything():
+    project = many_translations()
+    options = ["--pool", "--per-screen", "3", "--budget", "1", "--budget-unit", "money"]
+    output = assign(project, *options)
+    assert "No one has a rate yet, so it is not known how far the budget goes." in output
+    assert "Spread evenly" not in output
+    page = account_client(project).get(url("campaign-preview", project, Campaign.objects.get().pk))
+    assert "Within 1.00" not in words(page)
+
+
+@pytest.mark.parametrize(
+    ("amount", "reason"), [(20, "The budget has no room for the next screen"), (56, "All passages are rated")]
+)
+def test_the_page_says_when_an_open_pool_gives_no_more(amount, reason):
+    project = many_translations()
+    pool = make_pool(project, budget=budget(amount))
+    client = account_client(project)
+    assert reason not in words(client.get(url("pool", project, pool.pk)))
+    for seed in range(5):
+        drain(pool, [add_translator(project)], seed=seed)
+    assert reason in words(client.get(url("pool", project, pool.pk)))
 
 
 def scores(qualities, noise, seed=1):
