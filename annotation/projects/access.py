@@ -90,8 +90,11 @@ def account(request: HttpRequest) -> User | None:
 
 
 def sign_in_by_link(request: HttpRequest, link: Link) -> None:
-    request.session.cycle_key()
     links = request.session.get(LINKS_IN_SESSION, {})
+    # They are signed in already. If the answer with a new key were lost, that would sign them out.
+    if links.get(link.member.project.slug) == link.pk:
+        return
+    request.session.cycle_key()
     request.session[LINKS_IN_SESSION] = {**links, link.member.project.slug: link.pk}
 
 

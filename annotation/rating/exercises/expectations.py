@@ -1,7 +1,7 @@
 """Whether raters' scores and marks in exercises were as expected."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from django.db.models import QuerySet
 
@@ -22,6 +22,18 @@ def is_met(expectation: Expectation, scores: Mapping[str, float], spans: str | N
         category in scores and low <= scores[category] <= high
         for category, (low, high) in expectation.ranges.items()
     )
+
+
+def score_that_always_passes(expectations: Sequence[Expectation]) -> float | None:
+    """The highest score that meets all expectations if it is given to every text, read or not."""
+    if any(expectation.spans not in (None, "[]") for expectation in expectations):
+        return None
+    ranges = [limits for expectation in expectations for limits in expectation.ranges.values()]
+    if not ranges:
+        return None
+    lowest = max(low for low, _ in ranges)
+    highest: float = min(high for _, high in ranges)
+    return highest if lowest <= highest else None
 
 
 def expectations_met(work: QuerySet[Assignment]) -> dict[tuple[int, str], list[bool]]:

@@ -12,6 +12,7 @@ from annotation.common.refusals import showing_refusals, telling_refusals
 from annotation.projects.access import COORDINATORS, Access, project_page
 from annotation.rating.campaigns.deleting_views import confirm_deletion
 from annotation.rating.exercises import giving_out, setting_up
+from annotation.rating.exercises.expectations import score_that_always_passes
 from annotation.rating.exercises.forms import ExerciseForm, ExpectationsForm
 from annotation.rating.models import Exercise
 
@@ -35,11 +36,17 @@ def exercise(request: HttpRequest, access: Access, exercise_id: int) -> HttpResp
             setting_up.set_expectations(exercise, form.expectations(), access.actor)
             given = giving_out.give_exercise(exercise, access.actor)
             raters = counted(given.raters, "more translator")
-            saved = f"Saved, and given to {raters}. Whoever is handed work later gets it too."
+            saved = f"Saved, and given to {raters}." if given.raters else "Saved, and given out."
+            saved += " Whoever gets work of its protocol later, also from a pool, gets it too."
             messages.success(request, " ".join([saved, *given.displacement.sentences]))
             return redirect("exercises", access.project.slug)
     effects = giving_out.displacement(exercise).sentences if exercise.is_draft else []
-    context = {"exercise": exercise, "form": form, "effects": effects}
+    context = {
+        "exercise": exercise,
+        "form": form,
+        "effects": effects,
+        "passing_score": score_that_always_passes(list(exercise.expectations.all())),
+    }
     return TemplateResponse(request, "rating/exercise.html", context)
 
 

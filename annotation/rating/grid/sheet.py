@@ -116,6 +116,7 @@ class RatingSheet:
         self.closed = _why_closed(assignment, project)
         self.columns = {column.number: column for column in columns}
         self.changed: set[str] = set()
+        self.takes_stated_minutes = True
         # What the page or file that writes now has before it, where that has been corrected since.
         self.seen: dict[GridCell, Seen] = {}
         # By key, what that writer has entered for wordings that are to be rated again.
@@ -239,6 +240,8 @@ class RatingSheet:
             return check_text(value) if value or kind == FieldKind.EDIT else None
         if kind == FieldKind.ACTIVE:
             return clean_seconds(value)
+        if not self.takes_stated_minutes:
+            raise Refused("Your time is measured, and cannot be stated.")
         if isinstance(value, str) or not 0 <= value <= MOST_MINUTES:
             raise Refused(f"The time must be a number from 0 to {MOST_MINUTES:,}.")
         return value

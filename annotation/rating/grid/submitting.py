@@ -54,7 +54,10 @@ def own_sheet(
     columns = [_COLUMN.instance(row[_ASSIGNMENT.count :]) for row in rows]
     for column in columns:
         column.assignment = assignment
-    return RatingSheet(columns, member.project, fields)
+    sheet = RatingSheet(columns, member.project, fields)
+    # Stated minutes are paid, and come out of the budget. Anyone at all may have come by an open link.
+    sheet.takes_stated_minutes = not member.is_participant
+    return sheet
 
 
 class SaveReply(TypedDict):

@@ -50,7 +50,7 @@ const showMinutes = askForMinutes(sheet, data.limits.minutes);
 /** @type {Record<Request, (input: Input) => void>} */
 const requests = {
   submit: () => submission.start(),
-  leaveGrid: () => byId("minutes").focus(),
+  leaveGrid: () => byId(byId("minutes").closest("[hidden]") ? "submit" : "minutes").focus(),
   differences: markDifferences(view),
   layout() {
     layout.toggle();

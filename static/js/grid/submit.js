@@ -91,7 +91,8 @@ export class Submission {
       const categories = lacking.map(
         (cell) => cell.marks?.lack(this.sheet.get(cell.field)) ?? cell.category.label,
       );
-      const which = lacking.length === cells.length && !cells[0].marks ? "all" : categories.join(", ");
+      const lacksAll = cells.length > 1 && lacking.length === cells.length && !cells[0].marks;
+      const which = lacksAll ? "all" : categories.join(", ");
       return { cell: lacking[0], text: `${label}: ${which}` };
     });
     const noun = this.model.cellNoun;

@@ -9,7 +9,7 @@ from annotation.rating.campaigns.reassigning import reassign
 from annotation.rating.models import Participant
 from tests.support import pools, studies
 from tests.support.corrections import correct
-from tests.support.open_links import join, make_link
+from tests.support.open_links import address, join, make_link
 from tests.support.studies import account_client, rate, url
 
 RETURN = "https://example.org/done?cc={code}"
@@ -131,3 +131,53 @@ def test_a_correction_does_not_wait_for_someone_who_has_left(project, pool):
     visitor.work_through()
     correct(project, "Neu.", rate_again=True, position=1, document=work.document.name)
     assert visitor.work is None
+
+
+@pytest.mark.parametrize("budget", [None, pools.budget(3)])
+def test_whoever_has_rated_gets_the_checks_though_the_pool_runs_out_first(db, budget):
+    project = pools.many_translations(3, [1, 2])
+    add_exercise(project, "check", "doc2")
+    pool = pools.make_pool(project, budget=budget)
+    visitor = join(make_link(pool, passages=100_000, failed_checks_to_stop=1)[1])
+    assert "attention checks were missed" in visitor.work_through(careless)
+
+
+def test_a_participant_cannot_state_the_minutes_that_they_are_paid_for(project, pool):
+    visitor = join(make_link(pool)[1])
+    [answer] = studies.enter(visitor.work, {"minutes": 600})
+    assert answer["outcome"] == "refused"
+    assert visitor.work.minutes is None
+    page = visitor.client.get(url("grid", project, visitor.work.key))
+    assert 'class="finish field" hidden' in studies.text_of(page)
+
+
+def test_coming_back_keeps_the_cookie_in_case_the_answer_is_lost(pool):
+    _, token = make_link(pool)
+    visitor = join(token)
+    cookie = visitor.client.session.session_key
+    visitor.client.post(address(token))
+    assert visitor.client.session.session_key == cookie
+
+
+def test_signing_out_asks_a_participant_first(project, pool):
+    assert "You will need a personal link to come back" in join(make_link(pool)[1]).page()
+    invited = studies.link_client(studies.add_translator(project))
+    assert "data-confirm" not in studies.text_of(invited.get(url("my-work", project)))
+
+
+def test_only_the_last_submission_stands_above_the_way_on(pool):
+    visitor = join(make_link(pool, passages=3)[1])
+    for _ in range(3):
+        visitor.go_on()
+        rate(visitor.work)
+    above, below = visitor.page().split("Finish and get my code")
+    assert (above.count("Take it back"), below.count("Take it back")) == (1, 2)
+
+
+def test_the_coordinator_is_warned_of_a_check_that_one_score_throughout_would_pass(project):
+    check = add_exercise(project, "check")
+    client = account_client(project)
+    warning = "Someone who gives 75 to every text would meet all these expectations"
+    assert warning in studies.text_of(client.get(url("exercise", project, check.pk)))
+    check.expectations.filter(pk=check.expectations.first().pk).update(ranges={"score": [80, 100]})
+    assert "to every text" not in studies.text_of(client.get(url("exercise", project, check.pk)))
