@@ -157,7 +157,7 @@ class Effects:
         if stranded := set(ratings.submitted) - set(ratings.to_give_back):
             yield (
                 f"{counted(len(stranded), 'assignment')} cannot go back to {_raters(stranded)}, "
-                "so those texts lack their ratings until you hand them out again."
+                "so those texts lack their ratings until they are handed out, or drawn from a pool, again."
             )
         if ratings.unrated_open_work:
             assignments = counted(len(ratings.unrated_open_work), "open assignment")

@@ -110,11 +110,11 @@ def test_from_a_spreadsheet_to_ratings_under_the_right_names(site, browser, data
     }
 
     expect(coordinator.locator(".heading")).to_contain_text(
-        "2 submitted documents by 2 raters", timeout=120_000
+        "2 submitted assignments by 2 raters", timeout=120_000
     )
     coordinator.get_by_role("link", name="Ratings", exact=True).click()
     expect(coordinator.locator(".heading")).to_contain_text(
-        "2 submitted documents by 2 raters", timeout=120_000
+        "2 submitted assignments by 2 raters", timeout=120_000
     )
     expect(coordinator.locator("#quality table").first.locator("tbody th")).to_have_text(
         ["N1", "P1", "P2", "P3"]

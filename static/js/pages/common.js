@@ -21,7 +21,7 @@ document.addEventListener("click", ({ target }) => {
   }
   if (target instanceof HTMLElement && "print" in target.dataset) print();
   if (target instanceof HTMLInputElement && "checkAll" in target.dataset) {
-    const boxes = target.closest("table")?.querySelectorAll("input") ?? [];
+    const boxes = target.closest("table, fieldset")?.querySelectorAll("input") ?? [];
     for (const box of boxes) box.checked = target.checked;
   }
 });

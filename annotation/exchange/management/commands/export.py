@@ -94,9 +94,7 @@ class Command(OrtolanCommand):
                 run_and_wait(project, job.kind, self.tell)
         left_out = project.members.filter(is_left_out=True).values_list("pseudonym", flat=True)
         if (table.has_filters or table.has_raters) and not options["include_left_out"] and left_out:
-            self.tell(
-                f"Left out by a coordinator: {listed(left_out)}. --include-left-out adds their ratings."
-            )
+            self.tell(f"Left out: {listed(left_out)}. --include-left-out adds their ratings.")
         selection = Selection(
             project, Scope(unfinished=options["include_unfinished"]), options["include_left_out"]
         )
