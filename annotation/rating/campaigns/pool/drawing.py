@@ -23,7 +23,7 @@ from annotation.rating.campaigns.new_assignments import (
 )
 from annotation.rating.campaigns.passages import source_words
 from annotation.rating.campaigns.pool.claims import idle_claims, settle_claims, take_up_again
-from annotation.rating.campaigns.pool.outlook import outlook_of
+from annotation.rating.campaigns.pool.outlook import Outlook, outlook_of
 from annotation.rating.campaigns.pool.stock import Stock, current_stock, keep_stock, kept_stock
 from annotation.rating.models import Aim, Assignment, AssignmentStatus, Campaign, OpenLink, Purpose
 from scoring.design.priorities import UNKNOWN, priorities
@@ -46,13 +46,12 @@ class _Choice(NamedTuple):
 
 
 def next_screen(
-    campaign: Campaign, stock: Stock, generator: random.Random, barred: Barred = ANYONE
+    aim: str, stock: Stock, outlook: Outlook | None, generator: random.Random, barred: Barred = ANYONE
 ) -> Screen | None:
-    """The one that the pool's aim wants most, whatever it costs."""
-    outlook = None if campaign.aim == Aim.EVEN else outlook_of(campaign)
+    """The one that the aim wants most, whatever it costs."""
     known = outlook.prospects if outlook else {}
     prospects = [known.get(translation, UNKNOWN) for translation in stock.translations]
-    return stock.screens(generator).propose(priorities(campaign.aim, prospects, stock.given), barred)
+    return stock.screens(generator).propose(priorities(aim, prospects, stock.given), barred)
 
 
 class _Draw:
@@ -93,7 +92,8 @@ class _Draw:
     def _passage(self) -> _Choice:
         if self.passages_allowed == 0:
             raise Refused(LIMIT_REACHED)
-        screen = next_screen(self.campaign, self.stock, self.generator, self._barred())
+        outlook = None if self.campaign.aim == Aim.EVEN else outlook_of(self.campaign)
+        screen = next_screen(self.campaign.aim, self.stock, outlook, self.generator, self._barred())
         if screen is None:
             raise Refused(NOTHING_LEFT)
         passage = self.stock.passages[screen.passage]

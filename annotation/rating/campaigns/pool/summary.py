@@ -112,7 +112,7 @@ class PoolSummary:
         if not self.campaign.is_open_pool:
             return ""
         # Seeded, so that the page says the same until something changes.
-        screen = next_screen(self.campaign, self.stock, random.Random(0))
+        screen = next_screen(self.campaign.aim, self.stock, self.outlook, random.Random(0))
         if screen is None:
             return "All passages are rated, or are with a rater."
         if self.budget and self.budget.left < self._least_set_aside_for(screen):

@@ -45,7 +45,7 @@ NOT_SEARCHED = {
         Column.gaps Column.outdated RoundText.differences HistoryEntry.action JudgeReply.outcome
         OpenLink.token_hash OpenLink.*_code OpenLink.return_address
         Job.kind Job.step Chunk.* Preferences.* ScoreBlock.signature Drawing.digest CampaignDocument.passages
-        PoolState.stock
+        PoolState.stock Assignment.joined
     """,
 }
 
