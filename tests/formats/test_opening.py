@@ -5,11 +5,16 @@ from pathlib import Path
 
 import pytest
 
+from tests.formats.tables import assert_whole
 from tests.support.raters import Rater
 from tests.support.services import Installation
 
-# Proposals and threads go by their ids, which an archive does not keep.
-IDS = ("proposal", "thread")
+
+def downloaded(site, token, name):
+    query = "?unfinished=true" if name in ("segment-ratings", "document-ratings") else ""
+    address = f"{site.url}/api/v1/projects/demo/tables/{name}.jsonl{query}"
+    request = urllib.request.Request(address, headers={"Authorization": f"Bearer {token}"})
+    return list(map(json.loads, urllib.request.urlopen(request)))
 
 
 @pytest.mark.parametrize("stored", ["ortolan.sqlite3.gz", "backup.zip", "project.zip"])
@@ -32,16 +37,6 @@ def test_it_opens_whole_and_can_be_worked_in(folder, stored, tmp_path):
                 "print(issue_token(User.objects.create(is_owner=True), 'T'))"
             )
             expected["token"] = site.run("shell", "-v0", "-c", script).strip()
-        for name, rows in expected["tables"].items():
-            address = f"{site.url}/api/v1/projects/demo/tables/{name}.jsonl" + "?unfinished=true" * (
-                "ratings" in name
-            )
-            request = urllib.request.Request(
-                address, headers={"Authorization": f"Bearer {expected['token']}"}
-            )
-            found = list(map(json.loads, urllib.request.urlopen(request)))
-            columns = [each for each in rows[0] if each not in IDS]
-            assert [[row[each] for each in columns] for row in found] == [
-                [row[each] for each in columns] for row in rows
-            ]
+        tables = expected["tables"]
+        assert_whole(tables, {name: downloaded(site, expected["token"], name) for name in tables})
         assert Rater(f"{site.url}/join/{expected['link']}/").save({"score/1/1/grammar": 3})
