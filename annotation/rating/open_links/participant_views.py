@@ -19,6 +19,7 @@ from annotation.projects.access import LINKS_IN_SESSION, TRANSLATORS, Access, pr
 from annotation.projects.accounts.views import wrong_link
 from annotation.projects.models import Link, Member
 from annotation.rating.campaigns.pool import drawing
+from annotation.rating.campaigns.pool.summary import seems_to_have_run_out
 from annotation.rating.grid.submitting import next_assignment, retractable
 from annotation.rating.models import OpenLink, Participant, Purpose
 from annotation.rating.open_links import joining, participation
@@ -91,7 +92,13 @@ def arrive(request: HttpRequest, token: str) -> HttpResponseBase:
         except Refused as refusal:
             form.add_error(None, str(refusal))
             status = refusal.status
-    context = {**_about(link, arrival), "form": form, "why_closed": joining.why_closed(link)}
+    why_closed = joining.why_closed(link)
+    context = {
+        **_about(link, arrival),
+        "form": form,
+        "why_closed": why_closed,
+        "lacks_work": not (why_closed or is_sent) and seems_to_have_run_out(link.campaign),
+    }
     return render(request, "open_links/welcome.html", context, status=status)
 
 

@@ -8,9 +8,11 @@ from typing import NamedTuple
 from annotation.rating.campaigns.budgets import DECIMALS, TIME_RESERVE, Ledger, amount_in_words
 from annotation.rating.campaigns.design import budget_of
 from annotation.rating.campaigns.pay import mean_pay, pay_at_rate
+from annotation.rating.campaigns.pool.claims import idle_claims
 from annotation.rating.campaigns.pool.drawing import next_screen, settled_stock
 from annotation.rating.campaigns.pool.outlook import outlook_of
 from annotation.rating.campaigns.pool.payees import payees_of
+from annotation.rating.campaigns.pool.stock import Stock, kept_stock, take_stock
 from annotation.rating.models import Assignment, AssignmentStatus, BudgetUnit, Campaign
 from scoring.design.screens import Screen
 
@@ -34,9 +36,9 @@ class BudgetUse(NamedTuple):
 
 
 class PoolSummary:
-    def __init__(self, campaign: Campaign) -> None:
+    def __init__(self, campaign: Campaign, stock: Stock | None = None) -> None:
         self.campaign = campaign
-        self.stock = settled_stock(campaign)
+        self.stock = stock or settled_stock(campaign)
         self.ledger = Ledger(campaign, self.stock.pace)
         self.outlook = outlook_of(campaign)
         self.work = campaign.assignments.filter(exercise=None)
@@ -142,3 +144,10 @@ class PoolSummary:
         screens = rows * len(self.stock.passages) // segments
         raters = payees_of(self.campaign)
         return Price(judgements, minutes, mean_pay(raters, minutes=minutes, documents=screens, segments=rows))
+
+
+def seems_to_have_run_out(campaign: Campaign) -> bool:
+    """Stores nothing, for a page that anyone may fetch. Only a draw tells for certain."""
+    if idle_claims(campaign).exists():
+        return False
+    return bool(PoolSummary(campaign, kept_stock(campaign) or take_stock(campaign)).standstill)

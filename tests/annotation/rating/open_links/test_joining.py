@@ -94,7 +94,9 @@ def test_a_full_expired_or_revoked_link_admits_no_one_but_lets_its_people_back(p
 def test_no_one_joins_a_study_that_has_no_work_for_them(project):
     pool = pools.make_pool(project, budget=pools.budget(9))
     _, token = make_link(pool)
+    assert "no work left" not in text_of(Client().get(address(token)))
     join(token).work_through()
+    assert "no work left" in text_of(Client().get(address(token)))
     assert "no work to give just now" in text_of(send_form(Client(), token))
     set_state(project, ProjectState.PAUSED, "Sample")
     assert "paused" in text_of(send_form(Client(), token))
