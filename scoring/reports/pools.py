@@ -1,5 +1,6 @@
 """What each pool's judgements show so far: what is decided, what is open, and where its aim should spend."""
 
+import math
 from itertools import pairwise
 
 import numpy as np
@@ -111,10 +112,9 @@ def _growth_to_decide(ranking: Ranking, pair: tuple[str, str]) -> float | None:
     return None
 
 
-def _more_judgements(ranking: Ranking, pair: tuple[str, str], aim: str, per_screen: int) -> int | None:
-    growth = _growth_to_decide(ranking, pair)
-    if growth is None:
-        return None
+def _more_judgements(
+    ranking: Ranking, pair: tuple[str, str], growth: float, aim: str, per_screen: int
+) -> int:
     counts = {ranked.name: ranked.estimate.n for ranked in ranking.translations}
     paid_for = max(2, per_screen) * counts[pair[0]] if aim == Aim.BEST else sum(counts.values())
     # Two figures, since it is a guess.
@@ -145,6 +145,13 @@ def find_outlook(study: Study, campaign: Campaign) -> Outlook | None:
     unjudged = [name for name in names if name not in ranking.standings.names]
     undecided = undecided_pairs(ranking, campaign.aim)
     question = next((pair for pair in undecided[:1] if ranking.standings.between(*pair).p is not None), None)
+    more_judgements = None
+    more_of_each = {}
+    if question and (growth := _growth_to_decide(ranking, question)):
+        more_judgements = _more_judgements(ranking, question, growth, campaign.aim, stock.per_screen)
+        for name in question:
+            so_far = ranking.translation(name).estimate.n
+            more_of_each[stock.translations[names.index(name)]] = math.ceil(so_far * (growth - 1))
     placings = []
     for ranked in ranking.translations:
         rank_from, rank_to = ranking.standings.rank_range(ranked.name)
@@ -166,7 +173,8 @@ def find_outlook(study: Study, campaign: Campaign) -> Outlook | None:
         is_aim_met=len(names) > 1 and not undecided and not unjudged,
         open_question=question,
         other_open_questions=max(0, len(undecided) - 1),
-        more_judgements=question and _more_judgements(ranking, question, campaign.aim, stock.per_screen),
+        more_judgements=more_judgements,
+        more_of_each=more_of_each,
     )
 
 

@@ -30,6 +30,8 @@ class Outlook(BaseModel):
     # The comparison that the aim waits for, and about how many more judgements would decide it.
     open_question: tuple[str, str] | None = None
     more_judgements: int | None = None
+    # Of those, what each of the two needs, by its id.
+    more_of_each: dict[int, int] = {}
     other_open_questions: int = 0
 
 

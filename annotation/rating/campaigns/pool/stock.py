@@ -35,6 +35,9 @@ class StockedPassage(BaseModel):
     def positions(self) -> range:
         return range(self.first, self.last + 1)
 
+    def texts_of(self, translation: int) -> int:
+        return len(self.positions) - len(self.gaps.get(translation, ()))
+
 
 class Stock(BaseModel):
     # The ids of the project's newest event and assignment.

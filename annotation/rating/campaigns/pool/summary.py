@@ -1,6 +1,7 @@
 """How a pool stands, as its page and the API tell it."""
 
 import random
+from collections import Counter
 from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
@@ -84,26 +85,35 @@ class PoolSummary:
         return list(begun.select_related("member", "document"))
 
     @cached_property
-    def judgements_left(self) -> int:
-        left = 0
+    def _left_by_translation(self) -> Counter[int]:
+        left = Counter[int]()
         for translation, short in zip(self.stock.translations, self.stock.short, strict=True):
             for passage, lacked in zip(self.stock.passages, short, strict=True):
                 if lacked:
-                    left += lacked * (len(passage.positions) - len(passage.gaps.get(translation, ())))
+                    left[translation] += lacked * passage.texts_of(translation)
         return left
+
+    @property
+    def judgements_left(self) -> int:
+        return self._left_by_translation.total()
+
+    @property
+    def is_too_small_to_decide(self) -> bool:
+        """What other translations have left is no help with the open question."""
+        needed = self.outlook.more_of_each if self.outlook else {}
+        return any(count > self._left_by_translation[key] for key, count in needed.items())
 
     def _least_set_aside_for(self, screen: Screen) -> Decimal:
         """In the budget's unit. Money is at the lowest rate of any rater."""
         passage = self.stock.passages[screen.passage]
-        segments = len(passage.positions)
         if self.campaign.budget_unit == BudgetUnit.JUDGEMENTS:
-            gaps = (passage.gaps.get(self.stock.translations[number], ()) for number in screen.translations)
-            return Decimal(sum(segments - len(lacked) for lacked in gaps))
+            shown = (self.stock.translations[number] for number in screen.translations)
+            return Decimal(sum(map(passage.texts_of, shown)))
         minutes = TIME_RESERVE * self.stock.pace.minutes_for(passage.words * len(screen.translations))
         if self.campaign.budget_unit == BudgetUnit.HOURS:
             return Decimal(minutes / 60)
         fees = (
-            pay_at_rate(payee, minutes=minutes, documents=1, segments=segments)
+            pay_at_rate(payee, minutes=minutes, documents=1, segments=len(passage.positions))
             for payee in payees_of(self.campaign)
         )
         return min((fee for fee in fees if fee is not None), default=Decimal(0))

@@ -10,6 +10,7 @@ from annotation.common.errors import Refused
 from annotation.rating.campaigns.pool.drawing import draw
 from annotation.rating.campaigns.pool.opening import PoolPreview
 from annotation.rating.campaigns.pool.outlook import outlook_of
+from annotation.rating.campaigns.pool.summary import PoolSummary
 from annotation.rating.models import Assignment, Campaign
 from tests.support import studies
 from tests.support.forms import click
@@ -191,7 +192,7 @@ def test_the_page_says_what_is_open_and_what_more_would_cost():
     assert "S0 (71.36) cannot be told apart from S1 (65.79)" in page
     assert "S0 is better than S2." in page
     assert "more judgements</strong> would decide it" in page
-    assert "That is more than the pool has left." in page
+    assert "That is more than the pool has left of those two." in page
     assert Campaign.objects.get().is_open_pool
 
 
@@ -241,3 +242,20 @@ def test_losers_get_enough_documents_for_a_verdict_though_the_leaders_stay_tied(
     assert all(6 <= loser.judgements <= 9 for loser in placings[2:])
     assert all(loser.rank_from > 1 for loser in placings[2:])
     assert "too few documents" not in outlook_of(pool).conclusions[0]
+
+
+def test_passages_that_only_the_losers_have_left_cannot_decide_between_the_leaders():
+    project = many_translations(8, [1] * 20)
+    pool = make_pool(project, aim="best", per_screen=2)
+    rater = add_translator(project)
+    score = scores([80, 76, *[20] * 6], 6)
+    generator = random.Random(1)
+    for _ in range(10):
+        for _ in range(4):
+            studies.rate(draw(rater, pool, generator), score)
+        studies.analyse(project, "pools")
+    summary = PoolSummary(pool)
+    assert [placing.judgements for placing in summary.outlook.placings[:2]] == [20, 20]
+    assert summary.more.judgements < summary.judgements_left
+    page = words(account_client(project).get(url("pool", project, pool.pk)))
+    assert "That is more than the pool has left of those two." in page
