@@ -153,6 +153,8 @@ def test_on_a_phone_a_draft_shows_terms_is_taken_back_and_stays_readable(site):
     own, other = panel.creators
     add_term(panel.round, other, "Hund", "hound")
     page = enter(site, own.member, viewport={"width": 375, "height": 667})
+    questions = []
+    page.on("dialog", lambda dialog: questions.append(dialog.message))
     expect(page.locator(".draft-row .chip")).to_have_text("Hund → hound")
     page.keyboard.type("The hound sleeps,\nbeing tired.\nLong day.")
     field(page, "text/2").click()
@@ -167,5 +169,15 @@ def test_on_a_phone_a_draft_shows_terms_is_taken_back_and_stays_readable(site):
     drafting.hand_in(panel.text, other)
     page.get_by_role("button", name="Hand in").click()
     expect(page.locator(".draft")).to_have_count(2)
+    assert ["You can take it back" in question for question in questions] == [True, False]
     detail = page.locator("#detail")
     assert detail.evaluate("pane => pane.scrollHeight <= pane.clientHeight")
+
+    proposals.take_draft(panel.text, other, "Draft 2", [1])
+    expect(detail.locator(".proposal, .draft").first).to_contain_text("I back this")
+    page.get_by_role("button", name="Object…").click()
+    send = page.locator("#send").bounding_box()
+    assert send["y"] + send["height"] <= page.locator(".statusbar").bounding_box()["y"]
+    press(page, "Escape")
+    panel.agree()
+    expect(page.locator(".sentence:visible").first).to_contain_text("The hound sleeps")

@@ -106,6 +106,31 @@ def edit_late(a, b, c):
         sign(page)
 
 
+def rate_blind(site, project, document, best):
+    """An outsider rates the first three segments, and prefers the column whose second row reads `best`."""
+    outsider = studies.add_translator(project)
+    documents = studies.ids([project.documents.get(name=document)])
+    studies.assign(project, [outsider], ["ORT", "P2", "P3"], documents=documents, length=3)
+    page = start(site.browser.device(), site.link(outsider))
+    assert "ORT" not in page.content()
+    rows = json.loads(page.locator("#page-data").text_content())["segments"]
+    shown = rows[1]["texts"]
+    assert best in shown
+    assert all(shown)
+    # A score for each row, and one for the passage as a whole.
+    for of_best in (6, 5, 6, 6)[: len(rows) + 1]:
+        scores = [of_best if text == best else 4 + number % 2 for number, text in enumerate(shown)]
+        page.keyboard.type("".join(f"{score} " for score in scores))
+    press(page, "Control+Enter")
+    page.wait_for_url("**/work/")
+    studies.analyse(project, "ratings", "references")
+    return studies.table(project, "segment-ratings")
+
+
+def texts_scored_against_the_ort(project):
+    return {row["n"] for row in studies.table(project, "metric-correlations") if row["references"] == "ORT"}
+
+
 @pytest.mark.parametrize("starts_from", [(), ("N1", "N2")], ids=["typed drafts", "N1 and N2"])
 def test_from_drafts_to_a_reference(site, data, starts_from):
     project = studies.make_project((data / "ort/translations_raw.csv").read_bytes(), languages=("en", "cs"))
@@ -128,33 +153,14 @@ def test_from_drafts_to_a_reference(site, data, starts_from):
     final = [rows[0]["N2"], LATE_EDIT, *(row["N1"] for row in rows[2:])]
     assert [row["text"] for row in studies.table(project, "consensus-texts")] == final
 
-    outsider = studies.add_translator(project)
-    studies.assign(
-        project,
-        [outsider],
-        ["ORT", "P2", "P3"],
-        documents=studies.ids([project.documents.get(name=rows[0]["document"])]),
-        length=3,
-    )
-    page = start(site.browser.device(), site.link(outsider))
-    assert "ORT" not in page.content()
-    shown = json.loads(page.locator("#page-data").text_content())["segments"][1]["texts"]
-    for whole in ("6", "5", "6", "6"):
-        page.keyboard.type(
-            "".join(f"{whole if text == LATE_EDIT else 4 + number % 2} " for number, text in enumerate(shown))
-        )
-    press(page, "Control+Enter")
-    page.wait_for_url("**/work/")
-    studies.analyse(project)
+    rate_blind(site, project, rows[0]["document"], best=LATE_EDIT)
     quality = {
         row["translation"]: row["mean"]
         for row in studies.table(project, "quality")
         if row["level"] == "document"
     }
     assert max(quality, key=quality.get) == "ORT"
-    assert {
-        row["n"] for row in studies.table(project, "metric-correlations") if row["references"] == "ORT"
-    } == {6}
+    assert texts_scored_against_the_ort(project) == {6}
 
 
 def draft_with_a_join(page, rows):
@@ -201,6 +207,10 @@ def test_a_join_goes_from_a_draft_to_a_rated_reference_with_one_creator_on_a_slo
     final = [rows[0]["N2"], joined, "", *(row["N2"] for row in rows[3:])]
     published = project.translations.get(name="ORT").texts.order_by("segment__position")
     assert list(published.values_list("text", "is_joined")) == [(text, not text) for text in final]
+
+    ratings = rate_blind(site, project, rows[0]["document"], best=joined)
+    assert {(row["segment"], row["last_segment"]) for row in ratings} == {(1, 1), (2, 3)}
+    assert texts_scored_against_the_ort(project) == {4}
 
 
 def test_typing_survives_the_others_actions_a_lost_race_and_a_reload(site):

@@ -1,5 +1,6 @@
 """A round's history in words."""
 
+from collections.abc import Sequence
 from typing import TypedDict
 
 from django.db.models import Q
@@ -42,17 +43,17 @@ SENTENCES = {
     "handed-in": "{actor} handed in a draft.",
     "draft-taken-back": "{actor} took their draft back.",
     "discussion": "All drafts were in, and were unsealed.",
-    "proposed": "{actor} proposed a text{extent}.",
-    "backed": "{actor} backed a proposal.",
-    "objected": "{actor} objected to a proposal.",
-    "retracted": "{actor} retracted their stance on a proposal.",
-    "adopted": "Every creator backed a proposal, and it became the working text{of_version}.",
-    "undone": "{actor} undid a decision of theirs.",
-    "adoption-undone": "A proposal was no longer the working text, since a backing was undone.",
-    "revived": "A proposal that had lapsed was open again.",
+    "proposed": "{actor} made proposal {proposal}{extent}.",
+    "backed": "{actor} backed proposal {proposal}.",
+    "objected": "{actor} objected to proposal {proposal}.",
+    "retracted": "{actor} retracted their stance on proposal {proposal}.",
+    "adopted": "Every creator backed proposal {proposal}, and it became the working text{of_version}.",
+    "undone": "{actor} undid {decision}.",
+    "adoption-undone": "Proposal {proposal} was no longer the working text, since a backing was undone.",
+    "revived": "Proposal {proposal}, which had lapsed, was open again.",
     "discussion-resumed": "A segment was no longer agreed, so the discussion went on.",
-    "superseded": "A proposal lapsed, since another was adopted.",
-    "withdrawn": "A proposal lapsed, since no one backed it.",
+    "superseded": "Proposal {proposal} lapsed, since another was adopted.",
+    "withdrawn": "Proposal {proposal} lapsed, since no one backed it.",
     "commented": "{actor} commented{extent}.",
     "resolved": "{actor} resolved a thread.",
     "editing": "Version {version} was open for editing.",
@@ -65,6 +66,16 @@ SENTENCES = {
     "published": "{actor} published version {version} as optimal{translation}.",
     "published-not-optimal": "{actor} published the text as not optimal{translation}.",
     "reopened": "{actor} reopened the text.",
+}
+# What an "undone" entry has undone, by the action that it was.
+UNDONE = {
+    "proposed": "proposal {proposal}",
+    "backed": "their backing of proposal {proposal}",
+    "objected": "their objection to proposal {proposal}",
+    "retracted": "the retraction of their stance on proposal {proposal}",
+    "resolved": "their resolving a thread",
+    **dict.fromkeys(SIGNINGS, "their signature"),
+    "signature-withdrawn": "the withdrawal of their signature",
 }
 # The panel is shown these wherever it works, since they bear on who speaks for whom.
 NOTICES = (
@@ -98,19 +109,42 @@ def _extent(entry: HistoryEntry) -> str:
     return f" for {segments} as one" if is_one else f" for {segments}"
 
 
-def sentence(entry: HistoryEntry, viewer: Viewer) -> str:
-    translation = viewer.translation_name(entry.translation)
-    actor = viewer.names[entry.member_id] if entry.member_id else viewer.coordinator_name(entry.coordinator)
-    return SENTENCES[entry.action].format(
-        actor=actor,
-        subject=viewer.names.get(entry.subject_id or 0),
-        translation=f" ({translation})" if translation else "",
-        version=entry.version,
-        of_version=f" of version {entry.version}" if entry.version else "",
-        extent=_extent(entry),
-        position=entry.position,
-        note=entry.note,
-    )
+class Narrator:
+    """Words the entries of one text's history, which refer to each other."""
+
+    def __init__(self, viewer: Viewer, entries: Sequence[HistoryEntry]) -> None:
+        self.viewer = viewer
+        # Rivals often differ in one word, so a quotation would not tell them apart.
+        proposed = [entry.proposal_id for entry in entries if entry.action == "proposed"]
+        self.proposal_numbers = {proposal_id: number for number, proposal_id in enumerate(proposed, 1)}
+        # By step and proposal, the first action that could be undone.
+        self.decisions: dict[tuple[int | None, int | None], str] = {}
+        for entry in entries:
+            if entry.action in UNDONE:
+                self.decisions.setdefault((entry.step, entry.proposal_id), entry.action)
+
+    def sentence(self, entry: HistoryEntry) -> str:
+        viewer = self.viewer
+        translation = viewer.translation_name(entry.translation)
+        proposal = self.proposal_numbers.get(entry.proposal_id)
+        actor = viewer.coordinator_name(entry.coordinator)
+        if entry.member_id:
+            actor = viewer.names[entry.member_id]
+        decision = ""
+        if entry.undone_step:
+            decision = UNDONE[self.decisions[entry.undone_step, entry.proposal_id]].format(proposal=proposal)
+        return SENTENCES[entry.action].format(
+            actor=actor,
+            subject=viewer.names.get(entry.subject_id or 0),
+            translation=f" ({translation})" if translation else "",
+            version=entry.version,
+            of_version=f" of version {entry.version}" if entry.version else "",
+            proposal=proposal,
+            decision=decision,
+            extent=_extent(entry),
+            position=entry.position,
+            note=entry.note,
+        )
 
 
 def remark(entry: HistoryEntry) -> str:
@@ -124,18 +158,18 @@ def remark(entry: HistoryEntry) -> str:
     return entry.note
 
 
-def _notice(entry: HistoryEntry, viewer: Viewer) -> Notice:
+def _notice(entry: HistoryEntry, narrator: Narrator) -> Notice:
     document = f"{entry.text.document.name}:" if entry.text else ""
-    return {
-        "at": entry.at.isoformat(),
-        "text": f"{document} {sentence(entry, viewer)} {remark(entry)}".strip(),
-    }
+    addition = remark(entry)
+    if addition and entry.action != "source-corrected":
+        addition = f"Reason: “{addition}”"
+    return {"at": entry.at.isoformat(), "text": f"{document} {narrator.sentence(entry)} {addition}".strip()}
 
 
 def notices(viewer: Viewer, text: RoundText | None = None) -> list[Notice]:
     """Newest first, and without the seating that the round opened with.
 
-    With a text, they tell of its being dropped, and only of machine output that stands beside it.
+    With a text, they tell of its being dropped or reopened, and only of machine output that stands beside it.
     """
     of_round = Q(text=None, action__in=NOTICES) & ~Q(note=AT_OPENING)
     of_sources = Q(action="source-corrected") & ~Q(text__stage=Stage.PUBLISHED)
@@ -144,5 +178,9 @@ def notices(viewer: Viewer, text: RoundText | None = None) -> list[Notice]:
         outputs = [output.translation for output in machine_outputs_of(text)]
         wanted &= ~Q(action="machine-shown") | Q(translation__in=outputs)
         wanted |= Q(text=text, action__in=[*Ending.values, "brought-back"])
-    entries = viewer.round.history.filter(wanted).order_by("-id")
-    return [_notice(entry, viewer) for entry in entries.select_related("translation", "text__document")]
+        if text.stage != Stage.PUBLISHED:
+            wanted |= Q(text=text, action="reopened")
+    wanted_entries = viewer.round.history.filter(wanted).order_by("-id")
+    entries = list(wanted_entries.select_related("translation", "text__document"))
+    narrator = Narrator(viewer, entries)
+    return [_notice(entry, narrator) for entry in entries]

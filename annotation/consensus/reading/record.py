@@ -91,11 +91,11 @@ class Record(TypedDict):
     segments: list[RecordSegment]
 
 
-def _history_line(viewer: Viewer, entry: HistoryEntry) -> HistoryLine:
+def _history_line(narrator: history.Narrator, entry: HistoryEntry) -> HistoryLine:
     return {
         "at": entry.at,
         "action": entry.action,
-        "sentence": history.sentence(entry, viewer),
+        "sentence": narrator.sentence(entry),
         "remark": history.remark(entry),
         "quote": entry.thread.quote if entry.thread else "",
         "wording": as_prose(entry.proposal.run.wordings) if entry.proposal else "",
@@ -219,8 +219,9 @@ def record_of(viewer: Viewer, text: RoundText, publication: int | None = None) -
     stored_drafts = [shown.draft for shown in drafts if shown.draft]
     prefetch_related_objects(stored_drafts, "origin__authors")
     lines: dict[int | None, list[HistoryLine]] = defaultdict(list)
+    narrator = history.Narrator(viewer, past.entries)
     for entry in _own_entries(past, sources, [*drafts, *outputs]):
-        lines[entry.position].append(_history_line(viewer, entry))
+        lines[entry.position].append(_history_line(narrator, entry))
     return {
         "round": viewer.round.name,
         "document": text.document.name,

@@ -20,6 +20,7 @@ import { threadList } from "./threads.js";
 const SETTLING_MS = 400;
 /** The drafts of a longer run would bury its proposals, and no one joins so many. */
 const MOST_SHOWN_TOGETHER = 4;
+const PHONE = matchMedia("(width < 40rem)");
 
 /**
  * What taking a draft for a passage covers: neither the draft's joins nor the working text's are cut.
@@ -123,6 +124,12 @@ function passageView(roundText, passage) {
   const draftCards = roundText.state.drafts.map((_, index) => draftCard(roundText, passage, index));
   const drafts = make("div", { className: "drafts" }, ...draftCards);
   const openCards = passage.openProposals.map((proposal) => proposalCard(roundText, proposal));
+  const proposals = openCards.length
+    ? [make("h3", {}, counted(openCards.length, "open proposal")), ...openCards]
+    : [];
+  const openDrafts = passage.isAgreed ? "" : drafts;
+  // One below the other, the drafts would push what waits for an answer off the screen.
+  const isOneColumn = PHONE.matches;
   const earlier = passage.proposals.filter((proposal) => proposal.fate !== "open");
   const earlierCards = earlier.map((proposal) => proposalCard(roundText, proposal));
   const title =
@@ -135,9 +142,8 @@ function passageView(roundText, passage) {
     make("div", { className: "actions" }, make("h2", {}, title), earlierUndo(roundText, passage)),
     ...sources(roundText, passage),
     terms.length ? make("p", { className: "chips" }, ...terms) : "",
-    passage.isAgreed ? workingText(roundText, passage) : drafts,
-    openCards.length ? make("h3", {}, counted(openCards.length, "open proposal")) : "",
-    ...openCards,
+    passage.isAgreed ? workingText(roundText, passage) : "",
+    ...(isOneColumn ? [...proposals, openDrafts] : [openDrafts, ...proposals]),
     ...threadList(roundText, passage.threads),
     passage.isAgreed ? folded("drafts", "The drafts", drafts) : "",
     earlier.length ? folded("closed", counted(earlier.length, "earlier proposal"), ...earlierCards) : "",
@@ -177,11 +183,13 @@ function runView(roundText, run) {
   const segments = run.flatMap((passage) => passage.segments);
   const threads = new Map(run.flatMap((passage) => passage.threads).map((thread) => [thread.id, thread]));
   const sharedThreads = [...threads.values()].filter((thread) => thread.last_position);
+  const openSegments = undecided.flatMap((passage) => passage.segments);
+  const agreement = openSegments.length ? `${openSegments.length} of them not agreed yet.` : "All are agreed.";
   const areNeighbours = segments.every((segment, index) => segment.position === segments[0].position + index);
   const isJoinable = areNeighbours && segments.length <= MOST_SHOWN_TOGETHER;
   return [
     make("h2", {}, `${segments.length} segments`),
-    make("p", { className: "quiet" }, `${undecided.length} of them not agreed yet.`),
+    make("p", { className: "quiet" }, agreement),
     roundText.mayDecide ? make("p", { className: "actions" }, ...commands) : "",
     ...(isJoinable ? joinableView(roundText, run) : []),
     ...backable.map((proposal) => proposalInRun(roundText, proposal)),

@@ -171,6 +171,14 @@ async function send() {
   return sheet.closed ? "" : (answer.detail ?? `${outcome} ${advice}`);
 }
 
+function handInQuestion() {
+  const { panel, me } = roundText.state;
+  const isLast = !panel.some((seat) => seat.owes_draft && seat.id !== me.id);
+  return isLast
+    ? "Hand your draft in? It is the last one, so all drafts open at once and you cannot take it back."
+    : "Hand your draft in? You can take it back until the last draft is in.";
+}
+
 async function handIn() {
   const handInButton = byId("hand-in", HTMLButtonElement);
   if (sheet.closed || handInButton.disabled) return;
@@ -181,10 +189,11 @@ async function handIn() {
     if (missing[0].position > 1) askAboutEmpty(missing[0].position);
     return;
   }
-  if (!confirm("Hand your draft in? You can take it back until the last draft is in.")) return;
   handInButton.disabled = true;
   setText(handInButton, "Handing in…");
-  setText(remark, await send());
+  // Whether the draft can be taken back depends on what the others have just done.
+  await roundText.refresh();
+  if (confirm(handInQuestion())) setText(remark, await send());
   handInButton.disabled = false;
   setText(handInButton, "Hand in");
 }

@@ -296,8 +296,9 @@ export class Outline extends EventTarget {
     this.position = position;
     if (!extend) this.anchor = position;
     this.#markSelected();
-    const item = this.#element.querySelector(`[data-position="${this.passage?.position ?? position}"]`);
-    item?.scrollIntoView({ block: "nearest" });
+    const items = this.#element.querySelectorAll(`[data-position="${this.passage?.position ?? position}"]`);
+    // Prose has the source and then the translation, which wins if only one fits.
+    for (const item of items) item.scrollIntoView({ block: "nearest" });
     this.dispatchEvent(new Event("select"));
   }
 

@@ -38,6 +38,7 @@ function changedSinceSigning(roundText) {
   const { segments, version, me } = roundText.state;
   if (!me.last_signed || me.last_signed >= version) return "";
   const changed = segments.filter((segment) => segment.as_last_signed !== null);
+  if (!changed.length) return `It reads as version ${me.last_signed} did, but needs your signature again.`;
   return `${counted(changed.length, "segment")} changed since you signed version ${me.last_signed}.`;
 }
 
@@ -89,7 +90,8 @@ function unseenNotices(roundText, desk) {
   if (!me.id || !unseen.length) return "";
   const sentences = unseen.slice(0, MOST_NOTICES).map((notice) => notice.text);
   if (unseen.length > MOST_NOTICES) sentences.push(`The record has ${unseen.length - MOST_NOTICES} more.`);
-  return make("p", { className: "notice job" }, sentences.join(" "), command("Seen", "seen"));
+  const lines = make("div", {}, ...sentences.map((sentence) => make("p", {}, sentence)));
+  return make("div", { className: "notice job" }, lines, command("Seen", "seen"));
 }
 
 /**

@@ -5,7 +5,9 @@ import json
 from annotation.consensus.actions.desks import DeskSheet
 from annotation.consensus.actions.sheets import save_changes
 from annotation.consensus.reading.inbox import inbox
+from annotation.projects.lifecycle import set_state
 from annotation.projects.members.links import issue_link
+from annotation.projects.models import ProjectState
 from annotation.projects.save_protocol import SaveBatch
 from tests.support import studies
 from tests.support.forms import click
@@ -39,12 +41,14 @@ def test_the_board_offers_this_rounds_texts_exactly(project):
     assert client.get(address, {"round": "x"}).status_code == 404
 
 
-def test_the_board_says_who_has_no_link(project):
+def test_the_board_says_who_has_no_link_and_that_the_project_is_paused(project):
     panel = Panel(project, creators=2)
     for member in panel.members[1:]:
         issue_link(member)
+    set_state(project, ProjectState.PAUSED, "Sample coordinator")
     board = text_of(account_client(project).get(url("round", project, panel.round.pk)))
     assert f"{panel.members[0].name}</bdi> has no link" in board
+    assert "This project is paused" in board
 
 
 def test_my_work_names_the_round_and_what_is_unsent(project):

@@ -109,7 +109,7 @@ def test_a_dropped_document_keeps_its_seal_and_goes_on_with_the_present_panel(pr
     assert (board["stages"]["drafting"], to_draft(two.member)) == (1, ["doc2"])
     with pytest.raises(Refused, match="dropped this document"):
         panel.write_draft(two, "Late.")
-    assert "dropped the document from the round. Too long." in str(panel.state(two)["notices"])
+    assert "dropped the document from the round. Reason: “Too long.”" in str(panel.state(two)["notices"])
     record = text_of(client.get(panel.url("round-record")))
     assert ("Too long." in record, "Sealed words" in record, table(project, "consensus-drafts")) == (
         True,

@@ -2,21 +2,24 @@
 
 import contextlib
 import random
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from itertools import permutations
+from operator import itemgetter
 from typing import NamedTuple
 
 from django.db import transaction
 
 from annotation.common.errors import Refused
-from annotation.common.phrasing import listed
+from annotation.common.phrasing import counted, listed
 from annotation.consensus.actions import documents, drafting, proposals, publishing, threads
 from annotation.consensus.actions.panels import change_panel
 from annotation.consensus.actions.signatures import sign, unsign
 from annotation.consensus.actions.undoing import undo
 from annotation.consensus.actor import Actor
+from annotation.consensus.joins import as_prose
 from annotation.consensus.models import (
     Adoption,
     Ending,
@@ -85,6 +88,9 @@ class Account:
     records: list = field(default_factory=list)
     # The decisions and comments that went through, by their name in the history.
     done: Counter = field(default_factory=Counter)
+    undone: Counter = field(default_factory=Counter)
+    # Those who have handed in a draft, and not taken it back.
+    handed_in: set = field(default_factory=set)
 
 
 class Walk:
@@ -160,20 +166,24 @@ class Walk:
 
     def hand_in_owed(self, who, joined=()):
         [progress] = progress_of(self.panel.round.texts.filter(pk=self.panel.key))
+        handed_in = set()
         for person in set(who):
             actor = self.actors[person]
             if progress.tasks(actor.member.pk) == ["Your draft"]:
                 self.panel.write_draft(actor, f"By {person}, {{}}.", joined)
                 drafting.hand_in(self.panel.text, actor)
+                handed_in.add(person)
+        return handed_in
 
     @rule([Stage.DRAFTING], 3, who=GROUPS, joined=[(), (2,), (2, 3)])
     def hand_in(self, who, joined):
         self.last_action = None
-        self.hand_in_owed(who, joined)
+        self.account.handed_in |= self.hand_in_owed(who, joined)
 
     @rule([Stage.DRAFTING], who=EVERYONE)
     def take_draft_back(self, who):
-        self.attempt(drafting.take_back, self.actors[who])
+        if self.attempt(drafting.take_back, self.actors[who]):
+            self.account.handed_in.discard(who)
 
     @rule(
         OPEN_STAGES,
@@ -243,6 +253,7 @@ class Walk:
         had_signed = actor.member.pk in signers(self.panel.text)
         undo(self.panel.text, actor, step.number)
         self.last_action = None
+        self.account.undone.update(entry.action for entry in step.entries)
         reached["undone adoption" if "adopted" in step.actions else "undone"] += 1
         text = self.panel.text
         if not had_signed and actor.member.pk in signers(text):
@@ -376,6 +387,31 @@ class Walk:
         for version, wordings_then in self.account.versions.items():
             assert working_text(text, version) == wordings_then
 
+    def the_drafts_are_told_as_they_were_written(self, evidence):
+        writers = {self.actors[person].member.pseudonym for person in self.account.handed_in}
+        is_sealed = self.panel.text.stage == Stage.DRAFTING
+        assert set(re.findall(r"under seal by ([\w-]+)", evidence)) == (set() if is_sealed else writers)
+
+    def the_discussion_is_told_as_it_went(self, evidence):
+        """What was undone does not count."""
+        account = self.account
+        counts = [
+            counted(self.panel.text.proposals.count() - account.undone["proposed"], "proposal"),
+            counted(account.done["objected"] - account.undone["objected"], "objection"),
+            counted(account.done["commented"], "comment"),
+        ]
+        assert evidence.startswith(f"{len(self.panel.wordings())} of 3 segments adopted")
+        assert evidence.endswith(f"after {listed(counts)}.")
+
+    def each_proposal_is_told_under_its_own_number(self, lines):
+        made = list(self.panel.text.proposals.order_by("pk"))
+        for line in filter(itemgetter("wording"), lines):
+            number = int(re.search(r"[Pp]roposal (\d+)", line["sentence"])[1])
+            proposal = made[number - 1]
+            assert line["wording"] == as_prose(proposal.run.wordings)
+            if line["action"] == "proposed":
+                assert line["sentence"].startswith(f"{proposal.author.pseudonym} made")
+
     def the_record_agrees_with_what_happened(self):
         """The record is replayed from the history, and is held here to the tables that the actions go by."""
         text = self.panel.text
@@ -392,8 +428,10 @@ class Walk:
         ]
         drafts, discussion, editing = record["conditions"]
         assert drafts["is_met"] == (text.stage != Stage.DRAFTING)
-        assert discussion["evidence"].startswith(f"{len(self.panel.wordings())} of 3 segments adopted")
+        self.the_drafts_are_told_as_they_were_written(drafts["evidence"])
+        self.the_discussion_is_told_as_it_went(discussion["evidence"])
         lines = record["history"] + [line for segment in record["segments"] for line in segment["history"]]
+        self.each_proposal_is_told_under_its_own_number(lines)
         told = Counter(line["action"] for line in lines)
         assert told["proposed"] == text.proposals.count()
         assert all(told[action] == count for action, count in self.account.done.items())

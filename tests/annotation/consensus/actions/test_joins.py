@@ -112,7 +112,7 @@ def test_a_join_is_published_recorded_and_carried_into_the_next_edition(panel):
     ]
     record = text_of(account_client(project).get(panel.url("round-record")))
     assert "Segments 2–3, translated as one" in record
-    assert "proposed a text for segments 2–3 as one" in record
+    assert "for segments 2–3 as one" in record
 
     panel.key = panel.round.texts.last().pk
     publishing.publish(panel.agree().sign().text, COORDINATOR, 1)

@@ -8,7 +8,7 @@ from annotation.consensus.actions.undoing import undo
 from annotation.consensus.models import PanelRole, Stage
 from annotation.consensus.reading.working_text import signers
 from tests.support.panels import COORDINATOR, Panel
-from tests.support.studies import link_client, text_of
+from tests.support.studies import link_client
 
 
 @pytest.fixture
@@ -30,7 +30,19 @@ def test_undoing_a_backing_undoes_the_adoption_and_revives_its_rival(panel):
     assert (panel.wordings(), panel.open_proposals()) == ({}, [theirs, mine])
     assert panel.state(two)["segments"][0]["proposals"][0]["objections"][0]["reason"] == "Too short."
     assert client.post(panel.url("api-undo"), {"step": latest["step"]}, "application/json").status_code == 409
-    assert "undid a decision of theirs" in text_of(client.get(panel.url("round-record")))
+    lines = client.get(panel.url("api-round-record")).json()["segments"][0]["history"]
+    first, second = one.member.pseudonym, two.member.pseudonym
+    assert [line["sentence"] for line in lines] == [
+        f"{first} made proposal 1.",
+        f"{second} made proposal 2.",
+        f"{second} objected to proposal 1.",
+        f"{second} backed proposal 1.",
+        "Every creator backed proposal 1, and it became the working text.",
+        "Proposal 2 lapsed, since another was adopted.",
+        f"{second} undid their backing of proposal 1.",
+        "Proposal 1 was no longer the working text, since a backing was undone.",
+        "Proposal 2, which had lapsed, was open again.",
+    ]
 
 
 def test_a_stray_backing_costs_no_signature_once_it_is_undone(panel):

@@ -43,6 +43,7 @@ def test_each_published_version_keeps_its_own_record(project):
     ]
     publishing.reopen(panel.text, COORDINATOR)
     assert record(panel) == first | {"is_reopened": True}
+    assert "doc1: A coordinator reopened the text." in str(panel.state(panel.creators[0])["notices"])
     assert f"and {signer.name}." in page(panel)
     assert "Version 2, in pass 2, has no signature" in page(panel, publication=0)
     assert "Not published" not in page(panel) + page(panel, publication=0)
@@ -66,6 +67,8 @@ def test_a_draft_that_turns_out_to_be_a_machines_fails_the_first_condition(proje
     shown = page(panel)
     assert "Published as optimal, but it is not" in shown
     assert ("worked from machine output" in shown, "no machine output" in shown) == (True, False)
+    board = text_of(account_client(project).get(url("round", project, panel.round.pk)))
+    assert ("Published as optimal, but it is not" in board, ">Optimal<" in board) == (True, False)
 
     panel.key = panel.round.texts.last().pk
     panel.agree().sign()
@@ -121,3 +124,9 @@ def test_it_leaves_out_other_documents_terms_and_people(project):
     assert all(words in page(panel) for words in (gone.name, "first text"))
     panel.key = panel.round.texts.last().pk
     assert not any(words in page(panel) for words in (gone.name, "first text"))
+
+
+def test_a_text_that_was_never_agreed_has_no_fingerprint_to_show(project):
+    panel = Panel(project)
+    assert "SHA-256" not in page(panel)
+    assert "SHA-256" in page(panel.agree())
