@@ -37,6 +37,8 @@ def judge_scores(wanted: Sequence[Texts], options: Namespace) -> tuple[list[floa
     requests = unanswered(setup, wanted, answers.replies)
     tokens = sum(setup.usual_tokens(request.texts) for request in requests)
     tell(f"{counted(len(requests), 'text')} to send to {service.host}, in about {tokens:,} tokens.")
+    if len(requests) < len(wanted):
+        tell(f"Answered before, or the same as another: {counted(len(wanted) - len(requests), 'text')}.")
     if options.dry_run:
         raise SystemExit
     if requests:
@@ -45,13 +47,11 @@ def judge_scores(wanted: Sequence[Texts], options: Namespace) -> tuple[list[floa
         asking = Asking(service, setup, token_cap, answers.store)
         asking.ask_all(requests)
         if asking.trouble:
-            raise Refused(
-                f"{asking.trouble} The answers so far are in {answers.path}, and a new run goes on there."
-            )
+            raise Refused(f"{asking.trouble} Any answers are kept in {answers.path} for the next run.")
         tell(f"It took {asking.tokens:,} tokens. The answers are in {answers.path}.")
     assessments = [assess(setup, answers.replies[setup.key(texts)], texts.translation) for texts in wanted]
     missing = missing_in_words(Counter(assessment.outcome for assessment in assessments))
     if missing:
-        tell(f"Of {counted(len(wanted), 'answer')}, these have no score: {missing}.")
+        tell(f"Of {counted(len(wanted), 'text')}, these have no score: {missing}.")
     signature = setup.signature(has_reference=bool(options.references))
     return [assessment.score for assessment in assessments], signature

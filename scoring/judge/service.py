@@ -88,7 +88,10 @@ def _options() -> dict[str, JsonValue]:
 
 def named_service() -> Service:
     """Raises Refused if there is none, or a setting is wrong. No message repeats a setting's value."""
-    if not _setting("URL") or not _setting("MODEL"):
+    unset = [name for name in ("URL", "MODEL") if not _setting(name)]
+    if len(unset) == 1:
+        raise Refused(f"{NO_SERVICE} Only ORTOLAN_JUDGE_{unset[0]} is still missing.")
+    if unset:
         raise Refused(NO_SERVICE)
     if not _is_one_word(_setting("KEY")):
         raise Refused("The setting ORTOLAN_JUDGE_KEY holds a space, or a character that no key has.")

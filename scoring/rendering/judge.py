@@ -17,7 +17,7 @@ from scoring.stats.comparison import Verdict
 
 # The cap that is offered leaves this much room for an estimate that is too low.
 CAP_MARGIN = 1.5
-LEANINGS = {Verdict.BETTER: "Higher", Verdict.WORSE: "Lower"}
+LEANINGS = {Verdict.BETTER: "The judge puts it higher", Verdict.WORSE: "The judge puts it lower"}
 OUTCOME_HEADERS = ["Refused", "Cut off", "Malformed", "Misquoted", "No answer"]
 
 
@@ -123,10 +123,11 @@ def _show_one_rater(findings: Findings, section: Section, results: AgainstPeople
     section.display(
         "Against the mean of all raters", ["Judge", STATISTICS[human.headline], "Texts"], agreements
     )
-    section.note = (
-        "Each rating is held out in turn. It and the judge’s score of the same text are then both "
-        "compared with the mean of the other ratings, with the raters’ severity taken out."
-    )
+    if rows:
+        section.note = (
+            "Each rating is held out in turn. It and the judge’s score of the same text are then both "
+            "compared with the mean of the other ratings, with the raters’ severity taken out."
+        )
 
 
 def _show_references(findings: Findings, section: Section, results: AgainstPeople) -> None:
@@ -171,8 +172,8 @@ def _show_failures(
             ]
         )
     section.display(
-        "Beside texts that people score alike",
-        ["Translation", "Percentiles", "p (adjusted)", "The judge puts it"],
+        "How far the judge puts a translation above other texts that people score alike",
+        ["Translation", "Percentiles", "p (adjusted)", "Verdict"],
         rows,
     )
     for label, estimate in failures.by_group.items():

@@ -20,7 +20,7 @@ def _show_correlations(section: Section, results: FurtherMetrics, headline: str)
     estimates = {}
     for correlation in (*results.counted, *results.correlations):
         scoring = correlation.scoring
-        estimates[scoring.label, scoring.reference_names or "None", correlation.statistic] = (
+        estimates[scoring.label, scoring.reference_names or "No reference", correlation.statistic] = (
             correlation.estimate
         )
     metrics = list(dict.fromkeys(metric for metric, _, _ in estimates))
@@ -39,6 +39,18 @@ def _show_correlations(section: Section, results: FurtherMetrics, headline: str)
         section.display(f"{STATISTICS[statistic]}, by reference", ["Reference", *metrics], rows)
 
 
+def _signatures(results: FurtherMetrics) -> dict[str, str]:
+    """A judge that was run with a reference and without has a signature for each."""
+    with_reference = {each.scoring.metric for each in results.correlations if each.scoring.references}
+    signatures = {}
+    for correlation in results.correlations:
+        name = correlation.scoring.metric
+        if name in with_reference and not correlation.scoring.references:
+            name = f"{name} with no reference"
+        signatures[name] = correlation.signature
+    return signatures
+
+
 def _show_metrics(findings: Findings, section: Section, results: FurtherMetrics, human: HumanSide) -> None:
     add_correlations(findings, results.correlations)
     add_pairs(findings, [*results.baseline_pairs, *results.reference_pairs])
@@ -49,12 +61,11 @@ def _show_metrics(findings: Findings, section: Section, results: FurtherMetrics,
     _show_correlations(section, results, human.headline)
     show_pairs(section, "Does a better reference help? References in pairs", results.reference_pairs)
     section.note = (
-        "The pairs compare like with like. Every other figure is on the texts that its metric "
-        "and reference can "
-        "score. TerrorCat scores a text against the others of its segment, which WMT12 τ measures best."
+        "Both sides of a pair are measured on the same texts. Every other figure is on all the texts that "
+        "its metric and reference can score. "
+        "TerrorCat scores a text against the others of its segment, which WMT12 τ measures best."
     )
-    signatures = {correlation.scoring.metric: correlation.signature for correlation in results.correlations}
-    findings.settings.setdefault("signatures", {}).update(signatures)
+    findings.settings.setdefault("signatures", {}).update(_signatures(results))
 
 
 def _show_weights(findings: Findings, section: Section, weights: LearnedWeights, human: HumanSide) -> None:

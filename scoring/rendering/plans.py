@@ -1,5 +1,6 @@
 """The planner's results, as sections and tables."""
 
+from annotation.common.phrasing import counted
 from scoring.rendering.sections import Findings, Row, Section, dot, number
 from scoring.rendering.verdicts import difference_of, verdict_in_words
 from scoring.reports.plans import conclusions
@@ -32,6 +33,26 @@ def _add(findings: Findings, table: str, results: Plans, plan: MeasuredPlan, **c
     )
 
 
+def _how_to_read(results: Plans) -> str:
+    sentences = [
+        conclusions.on_basis(results),
+        "A text’s score is the mean over its references.",
+        "The order, the differences and the verdicts go by τ on all documents, where the first plan owes "
+        "part of its lead to luck.",
+        f"“Held out” takes that part off, by choosing again on {2 * HALVINGS} random halves of the "
+        "documents and measuring on the rest. No other plan is credited with more than the first, so "
+        "several may share one figure.",
+    ]
+    if partial := next((plan for plan in results.plans if plan.share < 1), None):
+        share = f"{partial.share:.0%}"
+        reference = partial.references[-1]
+        sentences.append(
+            f"“{share} of {reference}” buys {reference} for {share} of the segments, evenly spread. "
+            "Such a plan is listed only if that part adds something."
+        )
+    return " ".join(sentences)
+
+
 def _show_plans(findings: Findings, section: Section, results: Plans) -> None:
     section.sentence = conclusions.on_plans(results)
     best, *others = results.plans
@@ -60,18 +81,14 @@ def _show_plans(findings: Findings, section: Section, results: Plans) -> None:
         verdict = verdict_in_words("This", "The first", comparison, DIGITS)
         figures = [number(plan.held_out), number(plan.where_chosen), number(difference_of(comparison))]
         rows.append([plan.name, _amount(plan.cost), *figures, verdict])
-    header = ["Plan", "Cost", "Held out", "Where chosen", "Minus the first", "Verdict"]
+    header = ["Plan", "Cost", "Held out", "On all documents", "Difference from the first", "Verdict"]
     section.display(f"Plans by {STATISTICS[results.human.headline]}", header, rows[:PLANS_UNFOLDED])
     section.display("Further plans", header, rows[PLANS_UNFOLDED:], folded=True)
-    section.note = (
-        f"{conclusions.on_basis(results)} A text’s score is the mean over its references. The choice was "
-        f"made again on {2 * HALVINGS} random halves of the documents and measured on the rest, "
-        "and no plan is credited with more than that reached. "
-        "“For 50%” buys the last reference for every second segment."
-    )
-    if len(results.plans) < results.tried:
+    section.note = _how_to_read(results)
+    if results.unlisted:
         section.lacks.append(
-            f"Of {results.tried:,} plans, these are the best and those that no cheaper one beats."
+            "These are the best plans, and those that no cheaper one beats. "
+            f"Not listed: {counted(results.unlisted, 'plan')}."
         )
     if not results.is_exhaustive:
         section.lacks.append(
@@ -102,8 +119,9 @@ def _show_curve(findings: Findings, section: Section, results: Plans) -> None:
         rows.append([money(budget), plan.name, _amount(plan.cost), number(plan.held_out)])
     section.display("The best plan for each budget", ["Budget", "Plan", "Cost", "Held out"], rows)
     section.note = (
-        "These plans buy each reference for every segment. A larger budget can do worse when held out, "
-        "since more plans leave more room for a lucky choice."
+        "These plans buy each reference for every segment. The more plans a budget allows, the more room "
+        "there is for a lucky choice, and the more is taken off. So one plan can have different figures "
+        "here and above, and a larger budget can do worse."
     )
     findings.add(
         "noise-ceiling", results.ceiling, judgement=results.human.name, statistic=results.human.headline

@@ -71,7 +71,7 @@ def _names(pair: ScoringPair) -> tuple[str, str, str]:
     """The two things that are compared, and what they have in common."""
     if pair.first.metric == pair.second.metric:
         return pair.first.reference_names, pair.second.reference_names, pair.first.label
-    return pair.first.label, pair.second.label, pair.second.reference_names
+    return pair.first_label, pair.second.label, pair.second.reference_names
 
 
 def show_pairs(section: Section, caption: str, pairs: Sequence[ScoringPair], *, folded: bool = True) -> None:

@@ -33,8 +33,11 @@ def _against_baseline(metric: str, pairs: Sequence[ScoringPair]) -> list[str]:
         widest = max(
             (pair.comparison for pair in alike), key=lambda comparison: comparison.largest_possible or 0
         )
-        verdict = one_against_another(metric, METRIC_LABELS[BASELINE], widest, DIGITS)
-        sentences.append(f"Under {references}, {verdict}")
+        baseline = METRIC_LABELS[BASELINE]
+        if alike[0].first.references:
+            sentences.append(f"Under {references}, {one_against_another(metric, baseline, widest, DIGITS)}")
+        else:
+            sentences.append(one_against_another(metric, f"{baseline} against {references}", widest, DIGITS))
     return sentences
 
 
@@ -57,12 +60,12 @@ def on_further_metrics(results: FurtherMetrics, human: HumanSide) -> str:
     tested = defaultdict(list)
     for pair in results.baseline_pairs:
         if pair.comparison.p is not None:
-            tested[pair.first.label].append(pair)
+            tested[pair.first_label].append(pair)
     sentences = [by_agreement(human)] if tested else []
     for metric, pairs in tested.items():
         sentences += _against_baseline(metric, pairs)
     untested = dict.fromkeys(
-        pair.first.label for pair in results.baseline_pairs if pair.first.label not in tested
+        pair.first_label for pair in results.baseline_pairs if pair.first_label not in tested
     )
     if untested:
         sentences.append(
@@ -110,8 +113,9 @@ def on_combination(combination: LearnedCombination, human: HumanSide) -> str:
 def on_limits(combination: LearnedCombination) -> str:
     within = combination.held_out("kendall_b_by_segment")
     return (
-        f"On the data that it was trained on it has {written(combination.where_trained)}, so more "
-        "judgements would hardly take it past that. It may also learn which segments people score highly. "
-        f"Among the texts of one segment its τ is {written(within.value)}. "
+        f"On its own training data the combination has τ {written(combination.where_trained)}, so more "
+        "judgements would hardly take it past that. Part of its agreement may come from knowing which "
+        "segments people score highly: among the translations of one segment, its τ is "
+        f"{written(within.value)}. "
         f"{on_ceiling(combination.ceiling)}"
     )

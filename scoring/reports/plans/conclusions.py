@@ -31,7 +31,7 @@ def _on_rivals(results: Plans) -> list[str]:
         )
         cheapest = min((plan for plan in others if plan.name in lead.undecided), key=lambda plan: plan.cost)
         if cheapest.cost < best.cost:
-            sentences.append(f"The cheapest of those is {cheapest.name}, at {money(cheapest.cost)}.")
+            sentences.append(f"The cheapest of those is {cheapest.name}, which costs {money(cheapest.cost)}.")
     if results.human.only_rater:
         sentences.append(f"This is the finding of one rater, {results.human.only_rater}.")
     return sentences
@@ -42,7 +42,7 @@ def on_plans(results: Plans) -> str:
     human = results.human
     budget = money(results.request.budget)
     sentences = [
-        f"For {budget} a segment, the first choice is {best.name}, at {money(best.cost)}.",
+        f"For {budget} a segment, the first choice is {best.name}, which costs {money(best.cost)}.",
         f"On documents that the choice has not seen, {METRIC_LABELS[results.request.metric]} then has "
         f"{STATISTICS[human.headline]} {with_interval(best.held_out)} with {human.label}.",
         *_on_rivals(results),

@@ -39,8 +39,8 @@ class MeasuredPlan:
 
     @property
     def name(self) -> str:
-        names = " + ".join(self.references)
-        return names if self.share == 1 else f"{names} for {self.share:.0%}"
+        *whole, last = self.references
+        return " + ".join([*whole, last if self.share == 1 else f"{self.share:.0%} of {last}"])
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,8 @@ class Plans:
     # Best first, as in the standings.
     plans: list[MeasuredPlan]
     standings: Standings
-    tried: int
+    # How many more were tried and are not among them, apart from top-ups that gain nothing.
+    unlisted: int
     is_exhaustive: bool
     # The best whole plan at each of some budgets.
     curve: dict[float, MeasuredPlan]
@@ -89,13 +90,17 @@ def _measured(search: PlanSearch, plan: Plan, result: SearchResult) -> MeasuredP
     )
 
 
-def _worth_showing(search: PlanSearch, plans: list[Plan]) -> list[Plan]:
-    """The best ones, and those that no cheaper one beats. A top-up must do better than going without it."""
-    useful = [
+def _useful(plans: list[Plan]) -> list[Plan]:
+    """A reference for part of the segments must do better than going without it."""
+    return [
         plan
         for place, plan in enumerate(plans)
         if plan.partial is None or Plan(plan.whole) not in plans[:place]
     ]
+
+
+def _worth_showing(search: PlanSearch, useful: list[Plan]) -> list[Plan]:
+    """The best ones, and those that no cheaper one beats."""
     bargains = []
     lowest_cost = math.inf
     for plan in useful:
@@ -161,7 +166,8 @@ def plan_references(run: JobRun, study: Study, request: PlanRequest) -> Plans:
     result = search.search(request.budget)
     if not result.plans:
         raise Refused(_why_no_plan(search, request.budget))
-    shown = {plan: _measured(search, plan, result) for plan in _worth_showing(search, result.plans)}
+    useful = _useful(result.plans)
+    shown = {plan: _measured(search, plan, result) for plan in _worth_showing(search, useful)}
     run.report(0.6, "Trying other budgets")
     return Plans(
         request=request,
@@ -169,7 +175,7 @@ def plan_references(run: JobRun, study: Study, request: PlanRequest) -> Plans:
         is_without_severity=adjusted is not None,
         plans=list(shown.values()),
         standings=_standings(search, {plan: measured.name for plan, measured in shown.items()}),
-        tried=len(result.plans),
+        unlisted=len(useful) - len(shown),
         is_exhaustive=result.is_exhaustive,
         curve=_curve(search),
         ceiling=noise_ceiling(human, offered.mask),

@@ -39,6 +39,12 @@ class ScoringPair:
     scored: tuple[str, ...]
     caveat: str
 
+    @property
+    def first_label(self) -> str:
+        """A judge may be run with a reference and without, and meet the same rival both times."""
+        goes_without = self.second.references and not self.first.references
+        return f"{self.first.label} with no reference" if goes_without else self.first.label
+
     def reversed(self) -> "ScoringPair":
         return replace(
             self,

@@ -1,5 +1,6 @@
 import io
 import random
+import re
 import zipfile
 
 import pytest
@@ -74,12 +75,14 @@ def judge_report(project):
     return requesting.find(project, ReportKind.JUDGE)
 
 
-def test_with_no_service_the_pages_say_what_is_needed(project):
+def test_with_no_service_the_pages_say_what_is_needed(project, monkeypatch):
     client = account_client(project)
     for name in ("judge", "set-up-judge"):
         assert "ORTOLAN_JUDGE_URL" in text_of(client.get(url(name, project)))
     refused = client.post(url("api-judge-previews", project), {"task": "esa"}, "application/json")
     assert (refused.status_code, "ORTOLAN_JUDGE_URL" in refused.json()["detail"]) == (400, True)
+    monkeypatch.setenv("ORTOLAN_JUDGE_MODEL", "some-model")
+    assert "Only ORTOLAN_JUDGE_URL is still missing" in text_of(client.get(url("judge", project)))
 
 
 def test_nothing_is_sent_until_a_coordinator_has_seen_the_preview_and_agreed(db, server):
@@ -187,6 +190,11 @@ def test_it_is_a_metric_and_enters_nothing_of_peoples(db, server):
     ]
     assert {(row["references"], row["n"]) for row in rows} == {(None, 64), ("Alpha", 48)}
     assert all(row["value"] > 0.5 and "model:stand-in|task:esa" in row["signature"] for row in rows)
+    shown = text_of(account_client(project).get(url("more-metrics", project)))
+    assert re.search(r"Judge 1 with no reference [\w ]+ chrF against Alpha", shown)
+    assert "Under Alpha, Judge 1 " in shown
+    assert (shown.count("Judge 1 and chrF"), shown.count("Judge 1 with no reference and chrF")) == (1, 1)
+    assert all(f"task:esa|nrefs:{count}" in shown for count in (0, 1))
 
 
 def test_the_page_compares_it_with_a_rater_and_says_whether_the_ort_helps(db, server):

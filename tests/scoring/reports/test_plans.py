@@ -78,11 +78,13 @@ def test_the_page_says_what_to_buy_and_what_cannot_be_told_apart(db):
     response = client.get(url("planner", project), query)
     for words in (
         "For 3 a segment, the first choice is",
+        "66% of Fine",
         "Undecided",
         "The first is better",
         "more than once",
     ):
         assert words in text_of(response)
+    assert "Not listed" not in text_of(response)
     report = response.context["report"]
     assert b"<svg" in client.get(url("report-figure", project, report.pk, "budgets-1", "svg")).content
     archive = zipfile.ZipFile(io.BytesIO(b"".join(client.get(url("report-zip", project, report.pk)))))

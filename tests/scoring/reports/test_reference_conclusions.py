@@ -118,7 +118,7 @@ def check_more_metrics(project, section, raters):
     pairs = list(records_of(project.reports.get(kind="metrics"), "reference-pairs"))
     words = without_the_rater(section["sentence"], raters, any(pair["p"] is not None for pair in pairs))
     labels = {"TerrorCat": "terrorcat", "TerrorCat+": "terrorcat+"}
-    by_reference = [pair for pair in pairs if pair["second_metric"] != "chrf"]
+    by_reference = [pair for pair in pairs if pair["second_metric"] == pair["metric"]]
     moved = {pair["metric"] for pair in by_reference if pair["verdict"] in ("better", "worse")}
     for sentence in re.split(r"(?<=\.) ", words.removeprefix(OPENING)):
         if claim := re.fullmatch(r"Under (.+?), ((TerrorCat\+?) .+)", sentence):
