@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from annotation.common.joins import as_one
+
 # No draft, proposal or working text has an empty wording for any other reason.
 JOINED = ""
 # By position.
@@ -48,13 +50,9 @@ def whole_ranges(positions: Iterable[int], *texts: Wordings) -> list[range]:
     return ranges
 
 
-def as_prose(wordings: Iterable[str | None]) -> str:
-    return " ".join(filter(None, wordings))
-
-
 def prose_at(text: Wordings, positions: range) -> str:
     """All that the text has for the positions, with whatever it has joined to them."""
-    return as_prose(text.get(position) for position in widened(positions, text))
+    return as_one(text.get(position, JOINED) for position in widened(positions, text))
 
 
 def positions_between(first: int | None, last: int | None) -> range:

@@ -39,7 +39,7 @@ def _show_correlations(section: Section, results: FurtherMetrics, headline: str)
         section.display(f"{STATISTICS[statistic]}, by reference", ["Reference", *metrics], rows)
 
 
-def _signatures(results: FurtherMetrics) -> dict[str, str]:
+def _signatures(results: FurtherMetrics) -> dict[str, str | None]:
     """A judge that was run with a reference and without has a signature for each."""
     with_reference = {each.scoring.metric for each in results.correlations if each.scoring.references}
     signatures = {}

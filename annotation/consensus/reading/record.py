@@ -6,8 +6,9 @@ from typing import TypedDict
 
 from django.db.models import prefetch_related_objects
 
+from annotation.common.joins import as_one
 from annotation.common.words import words_of
-from annotation.consensus.joins import JOINED, as_prose
+from annotation.consensus.joins import JOINED
 from annotation.consensus.models import ERRORS_SHOWN, HistoryEntry, PanelRole, RoundText, Stage
 from annotation.consensus.reading import history
 from annotation.consensus.reading.conditions import Condition, conditions_of
@@ -98,7 +99,7 @@ def _history_line(narrator: history.Narrator, entry: HistoryEntry) -> HistoryLin
         "sentence": narrator.sentence(entry),
         "remark": history.remark(entry),
         "quote": entry.thread.quote if entry.thread else "",
-        "wording": as_prose(entry.proposal.run.wordings) if entry.proposal else "",
+        "wording": as_one(entry.proposal.run.wordings) if entry.proposal else "",
         "fingerprint": entry.note if entry.action in history.WITH_FINGERPRINT else "",
     }
 
@@ -126,7 +127,7 @@ def _own_entries(past: PastText, sources: dict[int, str], shown: list[DraftOrOut
         if draft.translation and not (draft.draft and draft.draft.began_empty)
     }
     people = _people(past)
-    source_words = words_of(as_prose(sources.values()).casefold())
+    source_words = words_of(as_one(sources.values()).casefold())
 
     def concerns_it(entry: HistoryEntry) -> bool:
         if entry.text_id:

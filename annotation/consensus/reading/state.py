@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from django.db.models import Max, Q, QuerySet
 
+from annotation.common.joins import as_one
 from annotation.common.words import words_of
-from annotation.consensus.joins import Run, as_prose, positions_between, prose_at
+from annotation.consensus.joins import Run, positions_between, prose_at
 from annotation.consensus.models import (
     PUBLICATIONS,
     SIGNINGS,
@@ -172,7 +173,7 @@ class _StateReader:
                 for stance in proposal.stances
                 if not stance.backs
             ],
-            "departs_from": self._departures(term_ids, as_prose(run.wordings)),
+            "departs_from": self._departures(term_ids, as_one(run.wordings)),
         }
 
     @property

@@ -5,7 +5,8 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from annotation.consensus.joins import JOINED, as_prose
+from annotation.common.joins import as_one
+from annotation.consensus.joins import JOINED
 from annotation.consensus.models import HistoryEntry, Round, RoundText
 from annotation.consensus.reading.all_texts import (
     MachineOutputReader,
@@ -108,7 +109,7 @@ def consensus_history(selection: Selection) -> Iterator[Row]:
         "last_segment",
     ]
     for entry in _history_entries(selection):
-        proposed = [entry["proposal__wording"], *(entry["proposal__following"] or ())]
+        proposed = [entry["proposal__wording"] or "", *(entry["proposal__following"] or ())]
         yield [
             entry["round__name"],
             entry["text__document__name"],
@@ -119,7 +120,7 @@ def consensus_history(selection: Selection) -> Iterator[Row]:
             entry["subject__pseudonym"],
             entry["version"],
             entry["proposal"],
-            as_prose(proposed) or None,
+            as_one(proposed) or None,
             entry["thread"],
             entry["thread__quote"] or None,
             entry["translation__name"],

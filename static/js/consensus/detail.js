@@ -184,7 +184,9 @@ function runView(roundText, run) {
   const threads = new Map(run.flatMap((passage) => passage.threads).map((thread) => [thread.id, thread]));
   const sharedThreads = [...threads.values()].filter((thread) => thread.last_position);
   const openSegments = undecided.flatMap((passage) => passage.segments);
-  const agreement = openSegments.length ? `${openSegments.length} of them not agreed yet.` : "All are agreed.";
+  const agreement = openSegments.length
+    ? `${openSegments.length} of them not agreed yet.`
+    : "All are agreed.";
   const areNeighbours = segments.every((segment, index) => segment.position === segments[0].position + index);
   const isJoinable = areNeighbours && segments.length <= MOST_SHOWN_TOGETHER;
   return [

@@ -7,6 +7,8 @@
 
 /** The wording of a segment that is translated with the one before. */
 export const JOINED = "";
+/** Chinese and Japanese put no space between sentences. The last character may be a quotation mark. */
+const UNSPACED_ENDING = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}、。ー\uff01-\uff60].?$/su;
 
 /**
  * The shortest extent around this one that cuts through no join in any of the texts.
@@ -52,9 +54,19 @@ export function asLines(wordings) {
   return wordings.filter(Boolean).join("\n");
 }
 
-/** @param {(string | null)[]} wordings */
+/**
+ * With the seams that annotation/common/joins.py gives the other translations in the grid, so that a
+ * wording begun from this does not stand out there.
+ * @param {(string | null)[]} wordings
+ */
 export function asProse(wordings) {
-  return wordings.filter(Boolean).join(" ");
+  let prose = "";
+  for (const wording of wordings) {
+    if (!wording) continue;
+    if (prose && !UNSPACED_ENDING.test(prose)) prose += " ";
+    prose += wording;
+  }
+  return prose;
 }
 
 /**

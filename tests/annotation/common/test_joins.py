@@ -1,22 +1,21 @@
+import json
+from operator import itemgetter
+from pathlib import Path
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from annotation.common.joins import JOINED, as_one, in_whole_runs, runs_in, text_of_run
+from tests import support
+
+# tests/static/js/consensus/joins.test.js holds the browser to the same cases.
+PROSE_CASES = json.loads((Path(support.__file__).parent / "prose_cases.json").read_text("utf-8"))
 
 
-@pytest.mark.parametrize(
-    ("parts", "whole"),
-    [
-        (["One.", "Two."], "One. Two."),
-        (["One and two.", JOINED, "Three."], "One and two. Three."),
-        (["", "Two."], "Two."),
-        (["他说：“好。”", "她走了。"], "他说：“好。”她走了。"),
-        (["하나.", "둘."], "하나. 둘."),
-    ],
-)
-def test_parts_read_as_prose(parts, whole):
-    assert as_one(parts) == whole
+@pytest.mark.parametrize("case", PROSE_CASES, ids=itemgetter("whole"))
+def test_parts_read_as_prose(case):
+    assert as_one(case["parts"]) == case["whole"]
 
 
 def test_a_run_has_a_text_only_if_it_is_whole():

@@ -13,13 +13,13 @@ from typing import NamedTuple
 from django.db import transaction
 
 from annotation.common.errors import Refused
+from annotation.common.joins import as_one
 from annotation.common.phrasing import counted, listed
 from annotation.consensus.actions import documents, drafting, proposals, publishing, threads
 from annotation.consensus.actions.panels import change_panel
 from annotation.consensus.actions.signatures import sign, unsign
 from annotation.consensus.actions.undoing import undo
 from annotation.consensus.actor import Actor
-from annotation.consensus.joins import as_prose
 from annotation.consensus.models import (
     Adoption,
     Ending,
@@ -408,7 +408,7 @@ class Walk:
         for line in filter(itemgetter("wording"), lines):
             number = int(re.search(r"[Pp]roposal (\d+)", line["sentence"])[1])
             proposal = made[number - 1]
-            assert line["wording"] == as_prose(proposal.run.wordings)
+            assert line["wording"] == as_one(proposal.run.wordings)
             if line["action"] == "proposed":
                 assert line["sentence"].startswith(f"{proposal.author.pseudonym} made")
 
