@@ -65,7 +65,8 @@ def _why_jobs_are_not_done() -> str:
     untaken = waiting.filter(queued_at__lt=now - LONGEST_UNTAKEN).exclude(rung_at__gt=now)
     is_at_work = Q(state=JobState.RUNNING, heartbeat_at__gte=now - PRESUMED_DEAD_AFTER)
     has_just_ended = Q(finished_at__gte=now - LONGEST_UNTAKEN)
-    if untaken.exists() and not Job.objects.filter(is_at_work | has_just_ended).exists():
+    are_workers_busy = Job.objects.filter(is_at_work | has_just_ended).exists()
+    if untaken.exists() and not are_workers_busy:
         return ", and no worker takes any"
     last = Job.objects.filter(finished_at__gte=now - LONGEST_WAIT).order_by("finished_at").last()
     if last and last.state == JobState.FAILED and last.crashes:

@@ -20,7 +20,7 @@ def web_server():
 
 @pytest.fixture
 def site(transactional_db, web_server, browser, settings):
-    settings.ALLOWED_HOSTS = ["127.0.0.1"]
+    settings.ALLOWED_HOSTS = ["127.0.0.1", "testserver"]
     return Site(web_server, browser)
 
 

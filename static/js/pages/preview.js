@@ -4,6 +4,18 @@ import { byId } from "../dom.js";
 
 const form = byId("preview", HTMLFormElement);
 let latestRequest = 0;
+/** Pressing a button leaves a field, which asks for a preview. That must not move the button in mid-click. */
+let clickEnded = Promise.resolve();
+
+form.addEventListener("pointerdown", ({ target }) => {
+  if (!(target instanceof Element && target.closest("button, a"))) return;
+  clickEnded = new Promise((resolve) => {
+    // The click itself comes after the pointer's release.
+    const afterClick = () => setTimeout(resolve);
+    addEventListener("pointerup", afterClick, { once: true });
+    addEventListener("pointercancel", afterClick, { once: true });
+  });
+});
 
 /**
  * Only parts of the page are replaced, so the cursor stays where it is.
@@ -39,6 +51,7 @@ async function refresh() {
   const thisRequest = latestRequest;
   const response = await fetch(location.href, { method: "POST", body: new FormData(form) });
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  await clickEnded;
   if (thisRequest !== latestRequest) return;
   for (const id of ["outcome", "document-marking", "stored", "confirm"]) replacePart(page, id);
   updateRoles(page);

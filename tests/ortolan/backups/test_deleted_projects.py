@@ -30,7 +30,7 @@ from tests.support.forms import click
 from tests.support.full_project import fill_every_model
 from tests.support.studies import account_client, add_translator, text_of, url
 
-OF_THE_INSTALLATION = {"User", "Token", "Revocation", "SentForm", "Presence"}
+OF_THE_INSTALLATION = {"User", "Token", "Revocation", "SentForm", "Presence", "Attempts"}
 
 
 @pytest.fixture(autouse=True)

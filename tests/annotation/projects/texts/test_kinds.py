@@ -5,6 +5,7 @@ from annotation.exchange.formats.bundle import Bundle, FileDocument, FileSegment
 from annotation.exchange.importing.bundles import import_bundles
 from annotation.projects.texts.translations import describe_translation
 from tests.support import studies
+from tests.support.forms import click
 from tests.support.studies import account_client, import_file, make_project, table, text_of, url
 
 
@@ -77,7 +78,8 @@ def test_a_round_takes_unstated_drafts_once_the_coordinator_says_that_people_mad
         form[f"author-{translation.pk}"] = creator.pk
     client = account_client(project)
     assert "No one has stated how Alpha was made" in text_of(client.post(url("new-round", project), form))
-    client.post(url("new-round", project), {**form, "are_independent": "on"})
+    summary = client.post(url("new-round", project), {**form, "are_independent": "on"})
+    click(client, summary, "Open the round")
     assert project.rounds.count() == 1
     assert list(project.translations.values_list("kind", flat=True)) == ["human", "human", "not-stated"]
 
