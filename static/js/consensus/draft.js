@@ -114,11 +114,8 @@ function showRound() {
     setText(rows[index].source, segment.source);
     redraw(rows[index].terms, termChips(roundText, segment.terms));
   });
-  const latest = notices.slice(0, MOST_NOTICES);
-  redraw(
-    byId("round-notices"),
-    latest.map((notice) => make("p", { className: "notice" }, notice.text)),
-  );
+  const latest = notices.slice(0, MOST_NOTICES).map((notice) => make("p", {}, notice.text));
+  redraw(byId("round-notices"), latest);
   const isSealed = stage === "drafting";
   byId("take-back").hidden =
     !isSealed || Boolean(halted) || me.part !== "creator" || me.draft !== "handed-in";

@@ -38,7 +38,7 @@ function changedSinceSigning(roundText) {
   const { segments, version, me } = roundText.state;
   if (!me.last_signed || me.last_signed >= version) return "";
   const changed = segments.filter((segment) => segment.as_last_signed !== null);
-  if (!changed.length) return `It reads as version ${me.last_signed} did, but needs your signature again.`;
+  if (!changed.length) return `The text is the same as version ${me.last_signed}, but needs a new signature.`;
   return `${counted(changed.length, "segment")} changed since you signed version ${me.last_signed}.`;
 }
 
