@@ -175,8 +175,9 @@ SPECTACULAR_SETTINGS = {
     "TITLE": "Ortolan",
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
-    "SCHEMA_PATH_PREFIX": r"/api/v1(/projects/\{slug\})?",
+    "SCHEMA_PATH_PREFIX": r"/api/v1(/projects/\{slug\}(?!/$))?",
     "SERVE_INCLUDE_SCHEMA": False,
+    "POSTPROCESSING_HOOKS": ["annotation.common.api_schema.with_exact_unions"],
 }
 
 # E-mail is optional. Without EMAIL_URL nothing offers to send any.

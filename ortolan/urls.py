@@ -7,7 +7,7 @@ import annotation.exchange.urls
 import annotation.projects.urls
 import annotation.rating.urls
 import scoring.urls
-from ortolan import api
+from ortolan.api.urls import api_urls
 from ortolan.pages import my_work, project, round_errors
 from ortolan.serving import health
 
@@ -44,5 +44,5 @@ urlpatterns = [
     path("status/", health.status_page, name="status"),
     *annotation.projects.urls.site_urls,
     *annotation.rating.urls.site_urls,
-    path("api/v1/", include(api.api_urls())),
+    path("api/v1/", include(api_urls())),
 ]

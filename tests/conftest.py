@@ -87,3 +87,11 @@ def project(db):
     from tests.support.studies import make_project
 
     return make_project()
+
+
+@pytest.fixture
+def api(project):
+    """A coordinator's script."""
+    from tests.support.scripts import Script
+
+    return Script(project)

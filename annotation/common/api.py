@@ -1,11 +1,9 @@
-"""What every part of the REST API shares: who is calling, reading requests, errors and the schema."""
+"""What every part of the REST API shares: who is calling, reading requests, errors and pages."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from django.db.models import Model, QuerySet
-from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, extend_schema
 from pydantic import BaseModel, ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -20,18 +18,9 @@ from annotation.common.sameness import name_key
 
 DEFAULT_PAGE = 100
 LARGEST_PAGE = 1000
-PAGING = {
-    "limit": f"Rows per page: {DEFAULT_PAGE} by default, {LARGEST_PAGE} at most.",
-    "after": "As in `next`.",
-}
 
 Parsed = TypeVar("Parsed", bound=BaseModel)
 Named = TypeVar("Named", bound=Model)
-Method = TypeVar("Method", bound=Callable[..., Any])
-
-
-class Problem(BaseModel):
-    detail: str
 
 
 def explain(error: Exception, context: dict[str, Any]) -> Response | None:
@@ -44,31 +33,6 @@ def explain(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Refused):
         return Response({"detail": str(error), **error.particulars}, error.status)
     return exception_handler(error, context)
-
-
-def documented(
-    summary: str,
-    body: type[BaseModel] | None = None,
-    *,
-    answer: Any = OpenApiTypes.OBJECT,
-    status: int = 200,
-    media_type: str = "application/json",
-    query: Mapping[str, str] | None = None,
-    name: str | None = None,
-    paged: bool = False,
-    upload: bool = False,
-) -> Callable[[Method], Method]:
-    """Describes an endpoint in the OpenAPI schema. `query` explains each parameter, by name."""
-    answer = answer if media_type == "application/json" else OpenApiTypes.BINARY
-    query = {**(query or {}), **(PAGING if paged else {})}
-    return extend_schema(
-        operation_id=name,
-        summary=summary,
-        description="",
-        request={"application/octet-stream": OpenApiTypes.BINARY} if upload else body,
-        responses={(status, media_type): answer, "4XX": Problem},
-        parameters=[OpenApiParameter(key, str, description=meaning) for key, meaning in query.items()],
-    )
 
 
 def query_number(request: Request, name: str) -> int | None:
@@ -129,15 +93,21 @@ class ApiView(APIView):
             field = ".".join(map(str, fault["loc"]))
             raise Refused(f"{field}: {fault['msg']}." if field else f"{fault['msg']}.") from None
 
-    def page(self, rows: QuerySet[Any, Any], shape: Callable[[Any], Any] = lambda row: row) -> Response:
-        """Pages go by id, so that rows which arrive meanwhile neither repeat nor hide others."""
+    def next_rows(self, rows: QuerySet[Any, Any]) -> tuple[list[Any], str | None]:
+        """Those of the page that is asked for, and the address of the page after it.
+
+        Pages go by id, so that rows which arrive meanwhile neither repeat nor hide others.
+        """
         size = min(query_number(self.request, "limit") or DEFAULT_PAGE, LARGEST_PAGE)
         after = query_number(self.request, "after") or 0
         # One more than fits, to learn whether another page follows.
         fetched = list(rows.filter(pk__gt=after).order_by("pk")[: size + 1])
-        next_page = None
-        if len(fetched) > size:
-            last = fetched[size - 1]
-            last_id = last["id"] if isinstance(last, dict) else last.pk
-            next_page = replace_query_param(self.request.build_absolute_uri(), "after", last_id)
-        return Response({"results": [shape(row) for row in fetched[:size]], "next": next_page})
+        if len(fetched) <= size:
+            return fetched, None
+        last = fetched[size - 1]
+        last_id = last["id"] if isinstance(last, dict) else last.pk
+        return fetched[:size], replace_query_param(self.request.build_absolute_uri(), "after", last_id)
+
+    def page(self, rows: QuerySet[Any, Any], shape: Callable[[Any], Any] = lambda row: row) -> Response:
+        shown, next_page = self.next_rows(rows)
+        return Response({"results": list(map(shape, shown)), "next": next_page})

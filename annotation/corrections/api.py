@@ -1,17 +1,20 @@
 """Corrections in the REST API."""
 
-from typing import Annotated, Any
+from datetime import datetime
+from typing import Annotated, Any, TypedDict
 
 from django.urls import path
 from pydantic import Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.common.api import by_name, documented
-from annotation.common.api_bodies import Body, Id, Name
+from annotation.common.api import by_name
+from annotation.common.api_bodies import Body, DryRun, Id, Name
+from annotation.common.api_schema import documented
 from annotation.common.errors import Refused
 from annotation.corrections.changes import TextCorrection
 from annotation.corrections.correcting import correct_texts, preview_corrections
+from annotation.corrections.effects import CorrectionSummary
 from annotation.projects.access import COORDINATORS
 from annotation.projects.api_access import ProjectView
 from annotation.projects.models import Correction, Project, Segment
@@ -30,7 +33,7 @@ class NewWordings(Body):
     rate_again: Annotated[bool, Field(description="By default, ratings of the old wordings are kept.")] = (
         False
     )
-    dry_run: bool = False
+    dry_run: DryRun = False
 
 
 def _corrections(project: Project, wordings: list[NewWording]) -> list[TextCorrection]:
@@ -49,7 +52,19 @@ def _corrections(project: Project, wordings: list[NewWording]) -> list[TextCorre
     return corrections
 
 
-def _correction_json(correction: Correction) -> dict[str, object]:
+class CorrectionJson(TypedDict):
+    id: int
+    document: str
+    segment: int
+    translation: str | None
+    old: str
+    new: str
+    rate_again: bool
+    actor: str
+    at: datetime
+
+
+def _correction_json(correction: Correction) -> CorrectionJson:
     return {
         "id": correction.pk,
         "document": correction.segment.document.name,
@@ -66,12 +81,12 @@ def _correction_json(correction: Correction) -> dict[str, object]:
 class CorrectionsView(ProjectView):
     roles = COORDINATORS
 
-    @documented("List every correction of a source or text", paged=True)
+    @documented("List every correction of a source or text", paged=CorrectionJson)
     def get(self, request: Request, **_: Any) -> Response:
         corrections = Correction.objects.filter(segment__document__project=self.access.project)
         return self.page(corrections.select_related("segment__document", "translation"), _correction_json)
 
-    @documented("Correct sources and texts, or preview that", NewWordings)
+    @documented("Correct sources and texts, or preview that", NewWordings, answer=CorrectionSummary)
     def post(self, request: Request, **_: Any) -> Response:
         project = self.access.project
         body = self.body(NewWordings)

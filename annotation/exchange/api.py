@@ -1,6 +1,6 @@
 """Tables, files and imports in the REST API."""
 
-from typing import Any
+from typing import Any, TypedDict
 
 from django.http import Http404
 from django.http.response import HttpResponseBase
@@ -9,12 +9,14 @@ from django.urls import path, reverse
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.common.api import documented, query_flag, query_names
+from annotation.common.api import query_flag, query_names
+from annotation.common.api_schema import Flag, Several, documented, page_of
 from annotation.common.errors import Refused
 from annotation.exchange.formats.files import File
 from annotation.exchange.formats.questions import Question
 from annotation.exchange.importing import uploads
 from annotation.exchange.importing.options import FLAGS, PAIRS, VALUES, choices_from
+from annotation.exchange.importing.summaries import SummaryData
 from annotation.exchange.importing.texts import TextIsFixed
 from annotation.exchange.models import Upload, UploadStep
 from annotation.exchange.tables.registry import FORMATS, Selection, tables_for, wait_until_current
@@ -26,8 +28,30 @@ from annotation.rating.api import FILTERS, scope_of
 from annotation.rating.scope import Scope
 
 
+class TableJson(TypedDict):
+    name: str
+    description: str
+    has_filters: bool
+
+
+class ImportedJson(TypedDict):
+    url: str
+    state: str
+    # False after a dry run.
+    imported: bool
+    files: list[SummaryData]
+
+
+class ImportingJson(TypedDict):
+    url: str
+    state: str
+    progress: float | str
+    step: str
+    error: str
+
+
 class TablesView(ProjectView):
-    @documented("List the tables", name="tables_list")
+    @documented("List the tables", name="tables_list", answer=page_of(TableJson))
     def get(self, request: Request, **_: Any) -> Response:
         tables = tables_for(self.access).values()
         return Response(
@@ -45,7 +69,7 @@ class OneTableView(ProjectView):
     @documented(
         "A whole table as csv, jsonl or xlsx, streamed. A computed one is waited for",
         media_type="*/*",
-        query={**FILTERS, "stale": "true gives a computed table without waiting."},
+        query={**FILTERS, "stale": Flag("true gives a computed table without waiting.")},
     )
     def get(self, request: Request, table: str, extension: str, **_: Any) -> HttpResponseBase:
         project = self.access.project
@@ -66,10 +90,10 @@ class FilesView(ProjectView):
         "The project in another tool's format",
         media_type="*/*",
         query={
-            "translation": "Only this one. May be repeated.",
+            "translation": Several("Only this one."),
             "rater": "For a workbook.",
             "judgement": "For mqm and appraise, if the project has several.",
-            "without_sealed_drafts": "true: make an archive although it will lack them.",
+            "without_sealed_drafts": Flag("true: make an archive although it will lack them."),
         },
     )
     def get(self, request: Request, export: str, **_: Any) -> HttpResponseBase:
@@ -82,6 +106,12 @@ class FilesView(ProjectView):
             judgement,
             without_sealed_drafts=query_flag(request, "without_sealed_drafts"),
         )
+
+
+def file_in_body(request: Request, default_name: str) -> tuple[int, File]:
+    """With its size. The address gives its name."""
+    name = next(iter(query_names(request, "name")), "") or default_name
+    return int(request.META.get("CONTENT_LENGTH") or 0), File(name, request._request.read)
 
 
 # What a refusal may say of the ways on.
@@ -115,23 +145,24 @@ class ImportsView(ProjectView):
     @documented(
         "Import the file that is the request's body, or the files of a form. A large one answers 202",
         upload=True,
+        answer=ImportedJson,
+        other_answers={202: ImportingJson},
         query={
             "name": "The file's name.",
-            **{name: f"{shape}: {meaning}." for name, (shape, meaning) in (PAIRS | VALUES).items()},
-            **{name: f"true: {meaning}." for name, meaning in FLAGS.items()},
+            **{name: Several(f"{shape}: {meaning}.") for name, (shape, meaning) in PAIRS.items()},
+            **{name: f"{shape}: {meaning}." for name, (shape, meaning) in VALUES.items()},
+            **{name: Flag(f"true: {meaning}.") for name, meaning in FLAGS.items()},
         },
     )
     def post(self, request: Request, **_: Any) -> Response:
         options: dict[str, Any] = {name: query_names(request, name) for name in PAIRS}
-        options |= {name: next(iter(query_names(request, name)), "") for name in ("name", *VALUES)}
+        options |= {name: next(iter(query_names(request, name)), "") for name in VALUES}
         options |= {name: query_flag(request, name) for name in FLAGS}
         choices = choices_from(options)
-        size = int(request.META.get("CONTENT_LENGTH") or 0)
+        size, file = file_in_body(request, "upload")
         uploads.check_upload_size(size)
-        if request.content_type.startswith("multipart/"):
-            files = files_of(request._request)
-        else:
-            files = [(size, File(options["name"] or "upload", request._request.read))]
+        is_form = request.content_type.startswith("multipart/")
+        files = files_of(request._request) if is_form else [(size, file)]
         upload = uploads.receive(self.access.project, files, self.access.actor)
         uploads.ask(upload, UploadStep.PREVIEW if options["dry_run"] else UploadStep.IMPORT, choices)
         return _upload_response(request, upload)
@@ -140,7 +171,12 @@ class ImportsView(ProjectView):
 class OneImportView(ProjectView):
     roles = COORDINATORS
 
-    @documented("How an import stands. It is kept for a day", name="import_state")
+    @documented(
+        "How an import stands. It is kept for a day",
+        name="import_state",
+        answer=ImportedJson,
+        other_answers={202: ImportingJson},
+    )
     def get(self, request: Request, upload_id: int, **_: Any) -> Response:
         return _upload_response(request, get_object_or_404(self.access.project.uploads, pk=upload_id))
 

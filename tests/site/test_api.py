@@ -1,18 +1,25 @@
+import ast
+import inspect
+from collections import Counter
+from pathlib import Path
+
 import pytest
 from django.core.management import call_command
 from django.test import Client
 from django.urls import reverse
 
-from annotation.projects.accounts.api_tokens import issue_token
+from annotation.common.api_bodies import Body
 from annotation.projects.models import Project
 from tests.support import studies
+from tests.support.scripts import ApiRefusal, Script, check_against_schema, client_of, schema
+from tests.support.services import CHECKOUT
 from tests.support.studies import account_for, text_of, url
+from tests.support.urls import ALLOWED, patterns
+from tests.support.world import World
 
 
 def script(project, *roles):
-    return Client(
-        True, headers={"Authorization": f"Bearer {issue_token(account_for(project, *roles), 'Test')}"}
-    )
+    return client_of(account_for(project, *roles))
 
 
 def everything(client, address, **query):
@@ -92,9 +99,126 @@ def test_a_study_is_set_up_and_read_by_script(project):
     assert "segment,Alpha,spelling,2.0," in text_of(client.get(url("api-table", project, "quality", "csv")))
 
 
-@pytest.mark.parametrize("name", ["api-members", "api-assignments", "api-imports", "api-rounds"])
-def test_researchers_read_but_do_not_write(project, name):
-    assert script(project, "researcher").post(url(name, project), {}, "application/json").status_code == 403
+def test_no_two_bodies_share_a_name_in_the_schema():
+    def descendants(model):
+        return {model}.union(*map(descendants, model.__subclasses__()))
+
+    assert "nullable" not in str(schema())
+    names = Counter(model.__name__ for model in descendants(Body))
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_every_answer_is_as_the_schema_says(db):
+    world = World("esa")
+    answered = set()
+    for name, allowed in ALLOWED.items():
+        # Other tests open the ZIP, whose figures take long to draw.
+        if name.startswith("api-") and name != "api-report-zip":
+            for visitor in allowed - {"owner"}:
+                response = world.clients[visitor].get(world.address(name))
+                if response.status_code != 405:
+                    check_against_schema(response)
+                    answered.add(name)
+    assert len(answered) > 40
+
+
+def changes():
+    """Each method that changes something in a project, with its URL."""
+    for pattern in patterns():
+        if pattern.name in ALLOWED and pattern.name.startswith("api-"):
+            for method in ("post", "patch", "delete"):
+                if hasattr(pattern.callback.view_class, method):
+                    yield method.upper(), pattern
+
+
+# They ask for analyses, and change no text, person or work.
+OPEN_TO_RESEARCHERS = {
+    "api-reports",
+    "api-recompute",
+    "api-study-size",
+    "api-methods",
+    "api-conllu",
+    "api-phrase-tables",
+    "api-phrase-table",
+}
+
+
+def test_only_those_of_the_right_role_and_project_change_anything(db):
+    world = World()
+    for method, pattern in changes():
+
+        def status(visitor, project=None, name=pattern.name, method=method):
+            return world.clients[visitor].generic(method, world.address(name, project)).status_code
+
+        is_a_panels = ALLOWED[pattern.name] == {"rater"}
+        assert (status("researcher") == 403) != (pattern.name in OPEN_TO_RESEARCHERS), (method, pattern.name)
+        assert is_a_panels or status("rater") == 403, (method, pattern.name)
+        assert status("outside coordinator") == 404, (method, pattern.name)
+        if pattern.pattern.converters:
+            assert status("outside coordinator", world.filler) == 404, (method, pattern.name)
+
+
+def calls_with_an_actor(path):
+    """The functions that a module tells who is acting, as every change of state must be told."""
+    actors = {"access.actor", "actor", "viewer.as_coordinator()"}
+    for node in ast.walk(ast.parse(Path(path).read_text())):
+        if isinstance(node, ast.Call):
+            arguments = [*node.args, *(keyword.value for keyword in node.keywords)]
+            if actors.intersection(map(ast.unparse, arguments)):
+                yield ast.unparse(node.func).rpartition(".")[2]
+
+
+def names_in(path):
+    nodes = ast.walk(ast.parse(path.read_text()))
+    return {
+        ast.unparse(node).rpartition(".")[2] for node in nodes if isinstance(node, ast.Name | ast.Attribute)
+    }
+
+
+PAGES_ONLY = {
+    # Signs the browser in to the sample.
+    "creator_token",
+    # For several translations, what `describe_translation` does for one.
+    "state_kind",
+    # Rolled back by the function. The API does that with any dry run.
+    "preview_round",
+    # A page's revoking of a link alone is part of `revoke_access`.
+    "revoke_links",
+}
+
+
+def test_every_change_that_a_page_makes_is_made_by_the_api_too():
+    """A new button needs an endpoint that calls the same function."""
+    views = [
+        pattern.callback
+        for pattern in patterns()
+        if pattern.name in ALLOWED and not pattern.name.startswith("api-")
+    ]
+    page_modules = {inspect.getfile(inspect.unwrap(view)) for view in views}
+    by_pages = {name for path in page_modules for name in calls_with_an_actor(path)}
+    api_modules = [
+        path
+        for package in ("annotation", "scoring", "ortolan")
+        for pattern in ("**/api*.py", "**/api/*.py")
+        for path in (CHECKOUT / package).glob(pattern)
+    ]
+    assert len(by_pages) > 40
+    assert by_pages.difference(*map(names_in, api_modules)) == PAGES_ONLY
+
+
+def test_a_misplaced_dry_run_is_refused_and_not_passed_over(project):
+    api = Script(project)
+    member = studies.add_translator(project)
+    document = f"documents/{project.documents.first().pk}/"
+    with pytest.raises(ApiRefusal, match=r"400 .* cannot have “dryrun”"):
+        api.delete(document, dryrun="true")
+    with pytest.raises(ApiRefusal, match="400 A DELETE has no body"):
+        api.call("DELETE", document, {"dry_run": True})
+    with pytest.raises(ApiRefusal, match=r"400 .* cannot have “dry_run”"):
+        api.call("POST", "assignments/", {}, dry_run="true")
+    with pytest.raises(ApiRefusal, match="400 dry_run: Extra"):
+        api.post(f"members/{member.pk}/link/", dry_run=True)
+    assert (project.documents.count(), member.assignments.count(), member.links.count()) == (2, 0, 0)
 
 
 @pytest.mark.parametrize(

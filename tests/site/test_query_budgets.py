@@ -34,7 +34,7 @@ BUDGETS = {
     **dict.fromkeys(["assignments", "my-work"], 42),
     **dict.fromkeys(["pool", "export mt-metrics-eval"], 26),
     "export archive": 60,
-    "report-zip": 212,
+    **dict.fromkeys(["report-zip", "api-report-zip"], 212),
 }
 # These need a secret in their address, and read one row.
 BY_TOKEN = {"setup", "join", "arrive", "reset"}
@@ -93,6 +93,7 @@ class Study:
             "round_id": self.panel.round.pk,
             "text_id": self.panel.key,
             "key": self.raters[0].assignments.filter(exercise=None).earliest("document").key,
+            "assignment_id": self.raters[0].assignments.first().pk,
             "member_id": self.raters[0].pk,
             "document_id": project.documents.first().pk,
             "segment_id": project.documents.first().segments.first().pk,
@@ -118,6 +119,8 @@ class Study:
         addresses = project_addresses(project, known)
         for name, kind in (("tuning-files", "inputs"), ("oracle-steps", "oracle")):
             addresses[name] = studies.url(name, project, project.reports.create(kind=kind, key=kind).pk)
+        tuning_set = project.reports.get(kind="inputs")
+        addresses["api-tuning-files"] = studies.url("api-tuning-files", project, tuning_set.pk)
         for name in ("pool", "api-pool"):
             addresses[name] = studies.url(name, project, self.pool.pk)
         for name in ("draft", "api-draft"):

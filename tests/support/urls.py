@@ -72,6 +72,15 @@ ALLOWED = {
     **dict.fromkeys(["anonymise", "reset-account", "api-record"], COORDINATOR),
     **dict.fromkeys(["api-imports", "api-import", "remove-scores", "state-kinds"], COORDINATOR),
     **dict.fromkeys(["export", "api-file"], ANALYST),
+    **dict.fromkeys(["api-member", "api-judgement-sets", "api-judgement-set", "api-spans"], ANALYST),
+    **dict.fromkeys(["api-roster", "api-member-link", "api-password-reset", "api-anonymise"], COORDINATOR),
+    **dict.fromkeys(["api-take-back", "api-reassign", "api-excuse", "api-reminders"], COORDINATOR),
+    **dict.fromkeys(["api-campaign", "api-assignment", "api-ranking", "api-ranking-pairs"], ANALYST),
+    **dict.fromkeys(["api-hand-outs", "api-undo-handout", "api-round-errors"], COORDINATOR),
+    **dict.fromkeys(["api-reopen-assignment", "api-undo-reopening"], COORDINATOR),
+    **dict.fromkeys(["api-exercises", "api-exercise", "api-give-exercise"], COORDINATOR),
+    **dict.fromkeys(["api-methods", "api-conllu", "api-phrase-table"], ANALYST),
+    **dict.fromkeys(["api-recompute", "api-report-zip", "api-tuning-files"], ANALYST),
 }
 OUTSIDE_PROJECTS = {
     "api-projects",

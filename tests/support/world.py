@@ -68,6 +68,7 @@ class World:
             "round_id": self.round.pk,
             "text_id": self.round.texts.first().pk,
             "key": self.rater.assignments.first().key,
+            "assignment_id": self.other.assignments.first().pk,
             "member_id": self.other.pk,
             "document_id": project.documents.first().pk,
             "segment_id": project.documents.first().segments.first().pk,
@@ -92,6 +93,7 @@ class World:
             name: {"report_id": project.reports.create(kind=kind, key=kind).pk}
             for name, kind in (("tuning-files", "inputs"), ("oracle-steps", "oracle"))
         }
+        self.exceptions["api-tuning-files"] = self.exceptions["tuning-files"]
         self.exceptions |= {name: {"campaign_id": pool.pk} for name in ("pool", "api-pool", "draw")}
         revoked, owner = add_translator(project), Client()
         user = sign_up.create_account(

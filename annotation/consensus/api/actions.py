@@ -1,12 +1,13 @@
 """An endpoint for each action on a round text."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.common.api import documented
+from annotation.common.api_safeguards import undone_if
+from annotation.common.api_schema import documented
 from annotation.consensus.actions import drafting, proposals, publishing, threads
 from annotation.consensus.actions.signatures import sign, unsign
 from annotation.consensus.actions.terms import add_term, remove_term
@@ -22,6 +23,7 @@ from annotation.consensus.api.bodies import (
     OnTerm,
     Propose,
     Publish,
+    Reopening,
     Resolve,
     TakeDraft,
     Undo,
@@ -40,20 +42,29 @@ class ActionEndpoint(NamedTuple):
     on_round: bool = False
 
 
+class ActedJson(TypedDict):
+    stage: str
+    version: int
+    # Of publishing.
+    effects: NotRequired[list[str]]
+
+
 def action_view(endpoint: ActionEndpoint) -> Any:
     class ActionView(RoundView):
         roles = writers = COORDINATORS if endpoint.by_coordinator else TRANSLATORS
 
-        @documented(endpoint.summary, endpoint.body)
+        @documented(endpoint.summary, endpoint.body, answer=ActedJson)
         def post(self, request: Request, **_: Any) -> Response:
             viewer, text = self.viewer_and_text()
             arguments = dict(self.body(endpoint.body))
             key = arguments.pop("key")
+            is_dry_run = arguments.pop("dry_run", False)
             actor = viewer.as_coordinator(key) if endpoint.by_coordinator else viewer.as_panellist(key)
             told = {}
             if endpoint.act is publishing.publish:
                 told["effects"] = publishing.effects_of_publishing(text, optimal=arguments["optimal"])
-            endpoint.act(viewer.round if endpoint.on_round else text, actor, **arguments)
+            with undone_if(is_dry_run):
+                endpoint.act(viewer.round if endpoint.on_round else text, actor, **arguments)
             return Response({"stage": text.stage, "version": text.version, **told})
 
     return ActionView.as_view()
@@ -84,5 +95,5 @@ ACTIONS = {
     "add-term": ActionEndpoint(add_term, NewTerm, "Add a term to the round's list", on_round=True),
     "remove-term": ActionEndpoint(remove_term, OnTerm, "Remove a term from the round's list", on_round=True),
     "publish": ActionEndpoint(publishing.publish, Publish, "Publish the text", by_coordinator=True),
-    "reopen": ActionEndpoint(publishing.reopen, Action, "Reopen a published text", by_coordinator=True),
+    "reopen": ActionEndpoint(publishing.reopen, Reopening, "Reopen a published text", by_coordinator=True),
 }

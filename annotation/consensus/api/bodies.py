@@ -4,10 +4,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from annotation.common.api_bodies import Body, Id
+from annotation.common.api_bodies import Body, DryRun, Id, Ids, MayBeDryRun
 from annotation.consensus.models import PanelRole
-
-Ids = Annotated[list[Id], Field(min_length=1, max_length=30_000)]
 
 
 class Action(Body):
@@ -53,6 +51,11 @@ class OfVersion(Action):
 
 class Publish(OfVersion):
     optimal: bool = True
+    dry_run: DryRun = False
+
+
+class Reopening(Action):
+    dry_run: DryRun = False
 
 
 class NewComment(Action):
@@ -81,7 +84,7 @@ class OnTerm(Action):
     term: Id
 
 
-class PanelChange(Body):
+class PanelChange(MayBeDryRun):
     panel: Annotated[dict[str, PanelRole], Field(description="Parts by pseudonym.")]
     reason: str = ""
 
@@ -90,17 +93,17 @@ class AdvisersChoice(Body):
     may_rate: bool
 
 
-class DocumentChange(Body):
+class RoundDocuments(MayBeDryRun):
     add: Annotated[list[str], Field(description="Names of documents to add, or to bring back.")] = []
     drop: list[str] = []
     reason: Annotated[str, Field(description="Needed to drop any.")] = ""
 
 
-class Abandonment(Body):
+class Abandonment(MayBeDryRun):
     reason: str
 
 
-class NewRound(Body):
+class NewRound(MayBeDryRun):
     name: str
     documents: Annotated[list[str] | None, Field(description="Names. By default all.")] = None
     panel: Annotated[dict[str, PanelRole], Field(description="Parts by pseudonym.")]
@@ -111,5 +114,5 @@ class NewRound(Body):
     shows_names: bool = False
 
 
-class MachineOutput(Body):
+class MachineOutput(MayBeDryRun):
     translation: str

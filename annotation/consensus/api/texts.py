@@ -1,27 +1,30 @@
 """Reading a round text, and saving a draft or a desk, in the REST API."""
 
-from typing import Any
+from typing import Any, TypedDict
 
 from django.http import HttpResponse
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.common.api import documented, query_number
+from annotation.common.api import query_number
+from annotation.common.api_schema import Number, documented
 from annotation.consensus.actions import drafting
 from annotation.consensus.actions.desks import DeskSheet
 from annotation.consensus.actions.sheets import save_changes
 from annotation.consensus.api.rounds import RoundView
-from annotation.consensus.reading.record import record_of
+from annotation.consensus.reading.record import Record, record_of
 from annotation.consensus.reading.state import text_state
+from annotation.consensus.reading.state_json import TextState, UnchangedState
 from annotation.consensus.reading.working_text import plain_text, wordings_of, working_text
 from annotation.projects.access import TRANSLATORS
-from annotation.projects.save_protocol import SaveBatch, read_batch, sheet_state
+from annotation.projects.save_protocol import Answer, SaveBatch, SheetState, read_batch, sheet_state
 
 
 class StateView(RoundView):
     @documented(
         "A text with its drafts, proposals, threads and signatures",
-        query={"since": "Only what changed after this revision."},
+        answer=TextState | UnchangedState,
+        query={"since": Number("Only what changed after this revision.")},
     )
     def get(self, request: Request, **_: Any) -> Response:
         viewer, text = self.viewer_and_text()
@@ -31,7 +34,8 @@ class StateView(RoundView):
 class RecordView(RoundView):
     @documented(
         "A text's record: the three conditions, its history and its provenance",
-        query={"publication": "Its number, by default the latest. 0 is the text as it is now."},
+        answer=Record,
+        query={"publication": Number("Its number, by default the latest. 0 is the text as it is now.")},
     )
     def get(self, request: Request, **_: Any) -> Response:
         viewer, text = self.viewer_and_text()
@@ -47,16 +51,20 @@ class PlainTextView(RoundView):
         )
 
 
+class SavedJson(TypedDict):
+    answers: list[Answer]
+
+
 def sheet_view(sheet_class: type[drafting.DraftSheet | DeskSheet], what: str) -> Any:
     class SheetView(RoundView):
         roles = writers = TRANSLATORS
 
-        @documented(f"Read {what}")
+        @documented(f"Read {what}", answer=SheetState)
         def get(self, request: Request, **_: Any) -> Response:
             viewer, text = self.viewer_and_text()
             return Response(sheet_state(sheet_class(text, viewer.panellist)))
 
-        @documented(f"Change {what}, by the save protocol", SaveBatch)
+        @documented(f"Change {what}, by the save protocol", SaveBatch, answer=SavedJson)
         def post(self, request: Request, **_: Any) -> Response:
             viewer, text = self.viewer_and_text()
             panellist = viewer.panellist

@@ -193,24 +193,31 @@ def task_as_requested(
     }
 
 
-def requested(project: Project, request: WorkRequest) -> tuple[Campaign, Design]:
-    """The campaign may be unsaved."""
+def changed_design(campaign: Campaign, request: WorkRequest) -> Design:
+    project = campaign.project
     given = _given_fields(project, request)
-    existing = None if request.campaign is None else find_campaign(project, request.campaign)
-    if existing:
-        saved = design_of(existing)
-        if "translations" in request.model_fields_set:
-            translations = _translations(project, request.translations)
-            if translations != saved.translations:
-                saved = replace(saved, translations=translations, anchors=None)
-        changed = replace(saved, budget=_budget(request, saved.budget), pool=_pool(request, saved.pool))
-        return existing, replace(changed, **given, task=_task(project, request, saved.task))
+    saved = design_of(campaign)
+    if "translations" in request.model_fields_set:
+        translations = _translations(project, request.translations)
+        if translations != saved.translations:
+            saved = replace(saved, translations=translations, anchors=None)
+    changed = replace(saved, budget=_budget(request, saved.budget), pool=_pool(request, saved.pool))
+    return replace(changed, **given, task=_task(project, request, saved.task))
+
+
+def new_design(project: Project, request: WorkRequest) -> Design:
+    given = _given_fields(project, request)
     task = _task(project, request, Task())
     translations = _translations(project, request.translations, unless=task.reference_id)
     _check_is_meant(project, request, translations)
-    design = Design(
-        translations, **given, task=task, budget=_budget(request, None), pool=_pool(request, None)
-    )
+    return Design(translations, **given, task=task, budget=_budget(request, None), pool=_pool(request, None))
+
+
+def requested(project: Project, request: WorkRequest) -> tuple[Campaign, Design]:
+    """The campaign may be unsaved."""
     if request.campaign is None:
+        design = new_design(project, request)
         return campaign_for(project, design), design
-    return Campaign(project=project, name=request.campaign), design
+    if existing := find_campaign(project, request.campaign):
+        return existing, changed_design(existing, request)
+    return Campaign(project=project, name=request.campaign), new_design(project, request)

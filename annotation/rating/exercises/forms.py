@@ -13,7 +13,7 @@ from annotation.common.phrasing import quoted
 from annotation.projects.models import Document, Project, Translation
 from annotation.rating.campaigns.design import MOST_COLUMNS
 from annotation.rating.exercises.expected_cells import ExpectedCell, ExpectedCells, cell_label
-from annotation.rating.exercises.setting_up import USUAL_LENGTH, create_exercise, passage_from
+from annotation.rating.exercises.setting_up import USUAL_LENGTH
 from annotation.rating.models import Exercise, Expectation, ProtocolName, Purpose
 
 RANGE = re.compile(r"([0-9]{1,3}(?:[.,][0-9]+)?)(?:\s*(?:[-–—]|to)\s*([0-9]{1,3}(?:[.,][0-9]+)?))?")
@@ -57,18 +57,6 @@ class ExerciseForm(forms.Form):
         fields["document"].queryset = project.documents.filter(exercise=None, is_retired=False)
         fields["document"].label_from_instance = lambda document: document.name
         fields["translations"].queryset = project.translations.all()
-
-    def create(self, actor: str) -> Exercise:
-        data = self.cleaned_data
-        return create_exercise(
-            data["document"],
-            data["purpose"],
-            passage_from(data["document"], data["start"], data["length"]),
-            list(data["translations"]),
-            actor=actor,
-            protocol=data["protocol"],
-            with_faults=data["with_faults"],
-        )
 
 
 def read_range(text: str) -> list[float]:

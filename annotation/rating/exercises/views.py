@@ -22,7 +22,17 @@ def exercises(request: HttpRequest, access: Access) -> HttpResponse:
     form = ExerciseForm(request.POST or None, access.project)
     if form.is_valid():
         with showing_refusals(form):
-            return redirect("exercise", access.project.slug, form.create(access.actor).pk)
+            data = form.cleaned_data
+            exercise = setting_up.create_exercise(
+                data["document"],
+                data["purpose"],
+                setting_up.passage_from(data["document"], data["start"], data["length"]),
+                list(data["translations"]),
+                actor=access.actor,
+                protocol=data["protocol"],
+                with_faults=data["with_faults"],
+            )
+            return redirect("exercise", access.project.slug, exercise.pk)
     context = {"form": form, "exercises": setting_up.counted_exercises(access.project)}
     return TemplateResponse(request, "rating/exercises.html", context)
 

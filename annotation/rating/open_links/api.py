@@ -1,7 +1,8 @@
 """Open links in the REST API. Those who joined are in the table `participants`."""
 
+from datetime import datetime
 from decimal import Decimal
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypedDict
 
 from django.core.exceptions import ValidationError
 from django.shortcuts import get_object_or_404
@@ -10,15 +11,18 @@ from pydantic import AwareDatetime, Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.common.api import by_name, documented
-from annotation.common.api_bodies import Body, Name
+from annotation.common.api import by_name
+from annotation.common.api_bodies import Body, Name, NoOptions, Rate
+from annotation.common.api_safeguards import deletion, documented_deletion
+from annotation.common.api_schema import documented
 from annotation.common.errors import Refused
 from annotation.common.site_address import open_link_address, site_address
 from annotation.projects.access import COORDINATORS
 from annotation.projects.api_access import ProjectView
+from annotation.projects.members.api import MemberJson, MemberView
 from annotation.projects.models import PayUnit
-from annotation.rating.models import JOINS_PER_NETWORK, OpenLink
-from annotation.rating.open_links import saved_links
+from annotation.rating.models import JOINS_PER_NETWORK, OpenLink, Participant
+from annotation.rating.open_links import participation, saved_links
 from annotation.rating.open_links.joining import why_closed
 
 
@@ -38,7 +42,7 @@ class OpenLinkChanges(Body):
     stop_code: str = ""
     return_address: str = ""
     expertise: Literal["professional", "student", "layman", ""] = ""
-    rate: Annotated[float | None, Field(ge=0, lt=10**7)] = None
+    rate: Rate | None = None
     pay_unit: PayUnit = PayUnit.HOUR
     joins_per_network: int = JOINS_PER_NETWORK
 
@@ -50,6 +54,35 @@ class NewOpenLink(OpenLinkChanges):
     name: Name
     places: int
     expires_at: AwareDatetime
+
+
+class OpenLinkJson(TypedDict):
+    id: int
+    campaign: str
+    name: str
+    places: int
+    expires_at: datetime
+    passages: int | None
+    consent: str
+    questions: str
+    needs_id: bool
+    practice_percent: int | None
+    failed_checks_to_stop: int | None
+    completion_code: str
+    stop_code: str
+    return_address: str
+    expertise: str
+    rate: Decimal | None
+    pay_unit: str
+    joins_per_network: int
+    joined: int
+    finished: int
+    stopped: int
+    why_closed: str | None
+
+
+class AddressedLinkJson(OpenLinkJson):
+    link: str
 
 
 def _set_terms(link: OpenLink, body: OpenLinkChanges) -> None:
@@ -85,11 +118,16 @@ class OpenLinkApiView(ProjectView):
 
 
 class OpenLinksView(OpenLinkApiView):
-    @documented("List the open links", paged=True, name="open_links_list")
+    @documented("List the open links", paged=OpenLinkJson, name="open_links_list")
     def get(self, request: Request, **_: Any) -> Response:
         return self.page(saved_links.counted_links(self.access.project), _link_json)
 
-    @documented("Make an open link. Its address is given only this once", NewOpenLink, status=201)
+    @documented(
+        "Make an open link. Its address is given only this once",
+        NewOpenLink,
+        answer=AddressedLinkJson,
+        status=201,
+    )
     def post(self, request: Request, **_: Any) -> Response:
         body = self.body(NewOpenLink)
         link = OpenLink(campaign=by_name(self.access.project.campaigns.all(), "campaign")(body.campaign))
@@ -99,36 +137,52 @@ class OpenLinksView(OpenLinkApiView):
 
 
 class OpenLinkView(OpenLinkApiView):
-    @documented("Get an open link")
+    @documented("An open link", answer=OpenLinkJson)
     def get(self, request: Request, link_id: int, **_: Any) -> Response:
         return Response(_link_json(self.link(link_id)))
 
-    @documented("Change an open link", OpenLinkChanges)
+    @documented("Change an open link", OpenLinkChanges, answer=OpenLinkJson)
     def patch(self, request: Request, link_id: int, **_: Any) -> Response:
         link = self.link(link_id)
         _set_terms(link, self.body(OpenLinkChanges))
         saved_links.change_link(link, self.access.actor)
         return Response(_link_json(link))
 
-    @documented("Delete an open link by which no one has joined", answer=None, status=204)
+    @documented_deletion("Delete an open link by which no one has joined")
     def delete(self, request: Request, link_id: int, **_: Any) -> Response:
-        saved_links.delete_link(self.link(link_id), self.access.actor)
-        return Response(status=204)
+        link = self.link(link_id)
+        effect = f"Deletes the open link {link.name}."
+        return deletion(request, lambda: saved_links.delete_link(link, self.access.actor), effect)
 
 
 class AddressView(OpenLinkApiView):
-    @documented("Give an open link a new address, which ends the old one", status=201)
+    @documented(
+        "Give an open link a new address, which ends the old one", answer=AddressedLinkJson, status=201
+    )
     def post(self, request: Request, link_id: int, **_: Any) -> Response:
-        return self.with_address(link_id, saved_links.renew_address(self.link(link_id), self.access.actor))
+        link = self.link(link_id)
+        self.body(NoOptions)
+        return self.with_address(link_id, saved_links.renew_address(link, self.access.actor))
 
-    @documented("Revoke an open link. Those who have joined go on", answer=None, status=204)
+    @documented_deletion("Revoke an open link. Those who have joined go on")
     def delete(self, request: Request, link_id: int, **_: Any) -> Response:
-        saved_links.revoke_link(self.link(link_id), self.access.actor)
-        return Response(status=204)
+        link = self.link(link_id)
+        effect = f"The address of {link.name} no longer works. Those who have joined can go on."
+        return deletion(request, lambda: saved_links.revoke_link(link, self.access.actor), effect)
+
+
+class ExcuseView(MemberView):
+    @documented("Let a participant go on whom practice or checks have stopped", answer=MemberJson)
+    def post(self, request: Request, **_: Any) -> Response:
+        participant = get_object_or_404(Participant, member=self.member())
+        self.body(NoOptions)
+        participation.excuse(participant, self.access.actor)
+        return Response(self.member_json(self.member()))
 
 
 project_urls = [
     path("open-links/", OpenLinksView.as_view(), name="api-open-links"),
     path("open-links/<int:link_id>/", OpenLinkView.as_view(), name="api-open-link"),
     path("open-links/<int:link_id>/address/", AddressView.as_view(), name="api-open-link-address"),
+    path("members/<int:member_id>/excuse/", ExcuseView.as_view(), name="api-excuse"),
 ]

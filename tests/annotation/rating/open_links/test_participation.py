@@ -10,6 +10,7 @@ from annotation.rating.models import Participant
 from tests.support import pools, studies
 from tests.support.corrections import correct
 from tests.support.open_links import address, join, make_link
+from tests.support.scripts import ApiRefusal
 from tests.support.studies import account_client, rate, url
 
 RETURN = "https://example.org/done?cc={code}"
@@ -94,6 +95,18 @@ def test_failed_checks_stop_someone_until_a_coordinator_lets_them_go_on(project,
     visitor.go_on()
     assert "You have finished" in visitor.work_through(careless)
     assert {row["rater"] for row in studies.table(project, "judgements")} == {member.pseudonym}
+
+
+def test_a_script_lets_someone_go_on_who_was_stopped(project, pool, api):
+    add_exercise(project, "check")
+    visitor = join(make_link(pool, passages=2, failed_checks_to_stop=2)[1])
+    excusing = f"members/{visitor.member.pk}/excuse/"
+    with pytest.raises(ApiRefusal, match="has not been stopped"):
+        api.post(excusing)
+    visitor.work_through(careless)
+    assert api.post(excusing)["standing"] == "available"
+    visitor.go_on()
+    assert "You have finished" in visitor.work_through(careless)
 
 
 def test_an_empty_pool_ends_with_a_code_and_a_pause_does_not(project):

@@ -14,8 +14,11 @@ import annotation.jobs.api
 import annotation.rating.api
 import scoring.api
 from annotation.projects import api
+from ortolan.api import projects, rounds
 
 APPS = (
+    projects,
+    rounds,
     api,
     annotation.rating.api,
     annotation.consensus.api.urls,

@@ -1,0 +1,29 @@
+"""Resetting a member's password in the REST API."""
+
+from typing import Any, TypedDict
+
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.common.api_bodies import NoOptions
+from annotation.common.api_schema import documented
+from annotation.common.site_address import site_address
+from annotation.projects.accounts.password_reset import reset_account
+from annotation.projects.members.api import MemberView
+
+
+class ResetLinkJson(TypedDict):
+    link: str
+
+
+class PasswordResetView(MemberView):
+    @documented(
+        "End a member's password in all their projects, and get a link that sets a new one",
+        answer=ResetLinkJson,
+        status=201,
+    )
+    def post(self, request: Request, **_: Any) -> Response:
+        member = self.member()
+        self.body(NoOptions)
+        link = reset_account(member, self.access.user, site_address(request._request))
+        return Response(ResetLinkJson(link=link), 201)
