@@ -56,12 +56,19 @@ def _mark_and_score(project: Any) -> None:
     [category] = PROTOCOLS["esa"].rubric(project).keys
     stored = TranslatedSegment.objects.filter(translation__project=project)
     places = stored.values_list("segment__document", "translation", "segment__position", "text")
-    first_words = {(document, system, position): text.split()[0] for document, system, position, text in places}
+    first_words = {
+        (document, system, position): text.split()[0] for document, system, position, text in places
+    }
     rows = []
     for column in Column.objects.of(project).select_related("assignment"):
         for position in column.assignment.passage:
             word = first_words[column.assignment.document_id, column.translation_id, position]
-            span = {"start": 0, "end": len(word), "text": word, "severity": generator.choice(["minor", "major"])}
+            span = {
+                "start": 0,
+                "end": len(word),
+                "text": word,
+                "severity": generator.choice(["minor", "major"]),
+            }
             score = generator.randint(40, 90) + column.translation_id % len(SYSTEMS)
             rows.append((column.pk, position, json.dumps({category: score}), json.dumps([span])))
     insert_rows(SegmentRating, ["column_id", "position", "scores", "spans"], rows)

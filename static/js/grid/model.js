@@ -127,7 +127,7 @@ export class GridModel {
   #addRatedText(segment, row, column) {
     const text = segment ? segment.texts[column] : "";
     if (text === null) return null;
-    const rowLabel = segment ? `Segment ${positionsOf(segment)}` : "Whole passage";
+    const rowLabel = segment ? rowName(segment) : "Whole passage";
     const label = `${rowLabel}, ${this.data.columns[column]}`;
     const { protocol, rubric } = this.data;
     const editField = segment && protocol.has_post_edits ? editKey(segment.position, column + 1) : null;
@@ -222,6 +222,12 @@ export class GridModel {
     const row = this.data.segments.findIndex((segment) => segment.position === position);
     return row < 0 ? null : this.cellsOfRow(row).at(0);
   }
+}
+
+/** @param {Segment} segment */
+function rowName(segment) {
+  const noun = segment.last_position > segment.position ? "Segments" : "Segment";
+  return `${noun} ${positionsOf(segment)}`;
 }
 
 /** @param {Segment} segment */

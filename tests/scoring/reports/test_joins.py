@@ -76,7 +76,7 @@ def test_metrics_and_errors_set_like_beside_like(project):
     with_beta = [row for row in errors if "Beta" in (row["translation"], row["against"])]
     assert {(row["segment"], row["last_segment"]) for row in with_beta} == {(1, 1), (2, 3), (4, 4)}
     page = text_of(account_client(project).get(url("post-edits", project), {"segment": 3}))
-    assert all(words in page for words in ("Segment 2–3", RUN_SOURCE, run_text("Gamma"), "Edited as one."))
+    assert all(words in page for words in ("Segments 2–3", RUN_SOURCE, run_text("Gamma"), "Edited as one."))
 
 
 def test_the_pages_of_words_and_marks_show_the_whole_run(project):
@@ -85,7 +85,7 @@ def test_the_pages_of_words_and_marks_show_the_whole_run(project):
     client = account_client(project)
     for name in ("error-words", "marks"):
         page = text_of(client.get(url(name, project), {"page": 2}))
-        assert "Segment 2–3" in page
+        assert "Segments 2–3" in page
         assert RUN_SOURCE in page
 
 

@@ -215,7 +215,9 @@ def _read_ratings(entries: list[tuple[str, _RatedDocument]]) -> Bundle:
     _, first_entry = entries[0]
     source, target = first_entry.languages
     bundle.languages = language_in(source), language_in(target)
-    bundle.translations = {NAMES.get(key, key): KINDS.get(NAMES.get(key, "")) for key in keys}
+    # Only the study's own P1 is known to be post-edited. Our exports say their languages.
+    kinds = {} if "languages" in first_entry.model_fields_set else KINDS
+    bundle.translations = {NAMES.get(key, key): kinds.get(NAMES.get(key, "")) for key in keys}
     for document in bundle.documents:
         document.segments.sort(key=lambda segment: segment.position or 0)
     if missing:

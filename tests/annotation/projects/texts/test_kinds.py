@@ -100,3 +100,11 @@ def test_the_ratings_of_an_empty_output_go_out_and_come_back(unstated):
         import_file(copy, content, name)
         assert ratings(copy) == ratings(unstated)
         assert import_file(unstated, content, name).changes == []
+
+
+def test_a_translation_that_only_shares_its_name_with_the_public_studys_gets_no_kind(db):
+    project = make_project(studies.sample_rows(names=["P1", "P2"]))
+    studies.rate(studies.first_work(project))
+    copy = make_project([])
+    import_file(copy, studies.export(project, "ort-human"), "ratings.json")
+    assert set(copy.translations.values_list("kind", flat=True)) == {"not-stated"}
