@@ -141,8 +141,11 @@ def retire_document(request: HttpRequest, access: Access, document_id: int) -> H
 @require_POST
 def bring_back_document(request: HttpRequest, access: Access, document_id: int) -> HttpResponse:
     document = get_object_or_404(access.project.documents, pk=document_id)
-    document_changes.set_retired(document, False, access.actor)
-    messages.success(request, f"{document.name} is back. Its ratings count again, and it can be handed out.")
+    with telling_refusals(request):
+        document_changes.set_retired(document, False, access.actor)
+        messages.success(
+            request, f"{document.name} is back. Its ratings count again, and it can be handed out."
+        )
     return redirect("document", access.project.slug, document.pk)
 
 

@@ -2,6 +2,8 @@ import pytest
 
 from annotation.common.errors import Refused
 from annotation.projects import signals
+from annotation.projects.lifecycle import set_state
+from annotation.projects.models import ProjectState
 from annotation.projects.texts.documents import rename_document, set_retired
 from tests.support import studies
 from tests.support.corrections import work_on
@@ -69,3 +71,10 @@ def test_the_api_renames_and_retires(project):
     assert client.get(address).json()["name"] == "doc1"
     assert client.patch(address, change, "application/json").json() == preview
     assert client.get(address).json().items() >= change.items()
+
+
+def test_a_closed_project_says_why_a_document_is_not_brought_back(project):
+    project.documents.update(is_retired=True)
+    set_state(project, ProjectState.CLOSED, "Sample")
+    address = url("bring-back-document", project, project.documents.first().pk)
+    assert "Reopen it first" in text_of(account_client(project).post(address, follow=True))
