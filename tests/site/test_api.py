@@ -217,8 +217,8 @@ def test_a_misplaced_dry_run_is_refused_and_not_passed_over(project):
     with pytest.raises(ApiRefusal, match=r"400 .* cannot have “dry_run”"):
         api.call("POST", "assignments/", {}, dry_run="true")
     with pytest.raises(ApiRefusal, match="400 dry_run: Extra"):
-        api.post(f"members/{member.pk}/link/", dry_run=True)
-    assert (project.documents.count(), member.assignments.count(), member.links.count()) == (2, 0, 0)
+        api.post("members/", name="Sample A", dry_run=True)
+    assert (project.documents.count(), member.assignments.count(), project.members.count()) == (2, 0, 2)
 
 
 @pytest.mark.parametrize(

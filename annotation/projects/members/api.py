@@ -15,7 +15,7 @@ from pydantic import Field
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.common.api_bodies import Body, Confirmation, DryRun, Name, Rate
+from annotation.common.api_bodies import Body, Confirmation, DryRun, MayBeDryRun, Name, Rate
 from annotation.common.api_safeguards import (
     Effects,
     check_confirmed,
@@ -77,7 +77,7 @@ class MemberChange(MemberTerms):
     dry_run: DryRun = False
 
 
-class NewLink(Body):
+class NewLink(MayBeDryRun):
     remove_password: Annotated[bool, Field(description="No link signs in as someone who has one.")] = False
     send: Send = False
 
@@ -237,7 +237,6 @@ class RosterView(MemberView):
             check_can_send()
         remarks: list[str] = []
         people = read_roster(body.roster, _person(body, Person("")), project.currency, remarks)
-        inviting.check_names_free(project, people)
         with undone_if(body.dry_run):
             invited = inviting.invite(project, people, self.access.actor)
         links = {} if body.dry_run else {member: self.address_of(token) for member, token in invited}
@@ -285,11 +284,13 @@ class LinkView(MemberView):
             check_can_send()
         if body.remove_password:
             lock_out.check_may_remove_password(self.access, member)
-            token = reset_password(member, self.access.actor)
         elif member.user_id:
             raise Refused(f"{member.name} has a password, so no link signs in as them. Add remove_password.")
-        else:
-            token = issue_link(member, self.access.actor)
+        make_link = reset_password if body.remove_password else issue_link
+        with undone_if(body.dry_run):
+            token = make_link(member, self.access.actor)
+        if body.dry_run:
+            return Response({**self.member_json(member), "link": None, "delivery": None})
         return self.with_new_link(member, token, send=body.send)
 
     @documented_deletion("Shut a member out, whether they came by link or by password. Their work is kept")

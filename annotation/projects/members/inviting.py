@@ -32,9 +32,24 @@ class Person:
 
 def check_names_free(project: Project, people: Sequence[Person]) -> None:
     taken = set(map(name_key, project.members.values_list("name", flat=True)))
-    if known := [quoted(person.name) for person in people if name_key(person.name) in taken]:
+    known = []
+    for person in people:
+        name = clean_name(person.name)
+        if name_key(name) in taken:
+            known.append(quoted(name))
+        taken.add(name_key(name))
+    if known:
         verb = "is" if len(known) == 1 else "are"
         raise Refused(f"{listed(known)} {verb} already in this project. Give a namesake a fuller name.")
+
+
+def _set_details(member: Member, person: Person) -> None:
+    member.name = clean_name(person.name)
+    member.expertise = person.expertise
+    member.email = person.email
+    member.rate = person.rate
+    member.pay_unit = person.pay_unit
+    member.roles = [role for role in Role.values if role in person.roles]
 
 
 def store_details(member: Member, person: Person) -> None:
@@ -42,12 +57,7 @@ def store_details(member: Member, person: Person) -> None:
     namesake = find_member(member.project, name)
     if namesake and namesake.pk != member.pk:
         raise Refused(f"{quoted(name)} is already in this project. Give a namesake a fuller name.")
-    member.name = name
-    member.expertise = person.expertise
-    member.email = person.email
-    member.rate = person.rate
-    member.pay_unit = person.pay_unit
-    member.roles = [role for role in Role.values if role in person.roles]
+    _set_details(member, person)
     member.save()
 
 
@@ -66,18 +76,26 @@ def free_pseudonyms(project: Project, how_many: int, reserved: Collection[str] =
 
 
 @transaction.atomic
-def add_member(project: Project, person: Person) -> Member:
+def _add_members(project: Project, people: Sequence[Person]) -> list[Member]:
     lock_project(project)
-    [pseudonym] = free_pseudonyms(project, 1)
-    member = Member(project=project, pseudonym=pseudonym)
-    store_details(member, person)
+    check_names_free(project, people)
+    members = []
+    for person, pseudonym in zip(people, free_pseudonyms(project, len(people)), strict=True):
+        member = Member(project=project, pseudonym=pseudonym)
+        _set_details(member, person)
+        members.append(member)
+    return Member.objects.bulk_create(members)
+
+
+def add_member(project: Project, person: Person) -> Member:
+    [member] = _add_members(project, [person])
     return member
 
 
 @transaction.atomic
 def invite(project: Project, people: Sequence[Person], actor: str = COMMAND) -> list[tuple[Member, str]]:
     """The new members, all or none, each with the token of their link."""
-    added = [add_member(project, person) for person in people]
+    added = _add_members(project, people)
     for member in added:
         log_event(project, actor, f"Invited {member.label} as {listed(member.roles)}.")
     return [(member, new_link_token(member)) for member in added]

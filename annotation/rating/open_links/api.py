@@ -12,8 +12,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.common.api import by_name
-from annotation.common.api_bodies import Body, Name, NoOptions, Rate
-from annotation.common.api_safeguards import deletion, documented_deletion
+from annotation.common.api_bodies import Body, MayBeDryRun, Name, NoOptions, Rate
+from annotation.common.api_safeguards import deletion, documented_deletion, undone_if
 from annotation.common.api_schema import documented
 from annotation.common.errors import Refused
 from annotation.common.site_address import open_link_address, site_address
@@ -157,12 +157,18 @@ class OpenLinkView(OpenLinkApiView):
 
 class AddressView(OpenLinkApiView):
     @documented(
-        "Give an open link a new address, which ends the old one", answer=AddressedLinkJson, status=201
+        "Give an open link a new address, which ends the old one",
+        MayBeDryRun,
+        answer=AddressedLinkJson,
+        other_answers={200: OpenLinkJson},
+        status=201,
     )
     def post(self, request: Request, link_id: int, **_: Any) -> Response:
         link = self.link(link_id)
-        self.body(NoOptions)
-        return self.with_address(link_id, saved_links.renew_address(link, self.access.actor))
+        body = self.body(MayBeDryRun)
+        with undone_if(body.dry_run):
+            token = saved_links.renew_address(link, self.access.actor)
+        return Response(_link_json(link)) if body.dry_run else self.with_address(link_id, token)
 
     @documented_deletion("Revoke an open link. Those who have joined go on")
     def delete(self, request: Request, link_id: int, **_: Any) -> Response:

@@ -1,7 +1,9 @@
 """Inviting, changing, shutting out and anonymising people by script."""
 
 import pytest
+from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 
 from annotation.projects.models import Role
 from tests.support import studies
@@ -56,11 +58,21 @@ def test_a_roster_is_previewed_and_then_invited_and_mailed(project, api, setting
     assert opens(first["link"])
 
 
+def test_a_roster_reads_the_members_once_however_long_it_is(api):
+    def reads(letters):
+        with CaptureQueriesContext(connection) as queries:
+            api.post("members/roster/", roster="\n".join(f"Sample {letter}" for letter in letters))
+        return sum(query["sql"].startswith("SELECT") for query in queries)
+
+    assert reads("ABCDEFGH") == reads("IJ")
+
+
 def test_a_link_is_renewed_and_revoked(api):
     invited = api.post("members/", name="Sample A")
     address = f"members/{invited['id']}/link/"
     renewed = api.post(address)
     api.delete(address, dry_run=True)
+    assert api.post(address, dry_run=True)["link"] is None
     assert (opens(invited["link"]), opens(renewed["link"])) == (False, True)
     api.delete(address)
     assert not opens(renewed["link"])
@@ -68,6 +80,9 @@ def test_a_link_is_renewed_and_revoked(api):
 
 def test_someone_with_a_password_is_reset_parted_from_it_or_shut_out(project, api):
     reset, parted, revoked = (Script(project, Role.RESEARCHER) for _ in range(3))
+    assert api.post(f"members/{reset.member.pk}/password-reset/", dry_run=True) == {"link": None}
+    api.post(f"members/{parted.member.pk}/link/", remove_password=True, dry_run=True)
+    assert reset.get() == parted.get()
     link = api.post(f"members/{reset.member.pk}/password-reset/")["link"]
     assert "new password" in studies.text_of(Client().get(link, follow=True)).lower()
     with pytest.raises(ApiRefusal, match="Add remove_password"):
