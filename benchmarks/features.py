@@ -153,7 +153,7 @@ def _features(study: Study) -> list[Feature]:
             study.command("import", study.table, "--dry-run"),
         ),
         Feature(
-            "Previewing a third rater for each text",
+            "Previewing a hand-out",
             study.page(f"campaigns/{esa}/hand-out/"),
             study.api("assignments/", campaign="ESA", raters_per_document=3, dry_run=True),
             study.command("assign", "--campaign", "ESA", "--raters-per-document", 3, "--dry-run"),
