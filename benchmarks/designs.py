@@ -85,7 +85,8 @@ def _mean_tau(orders: np.ndarray, truth: np.ndarray) -> float:
 
 
 def main() -> None:
-    curves = []
+    our_curves = []
+    their_curves = []
     for name in SETS:
         scores = read_complete_table(str(DATA / "dense" / f"{name}.csv")).scores
         truth = np.average(scores.means, axis=0, weights=scores.sizes)
@@ -94,7 +95,8 @@ def main() -> None:
         shortfalls = {
             rule: (truth.max() - truth[orders[:, :, 0]]).mean(axis=0) for rule, orders in runs.items()
         }
-        curves.append([shortfalls["best"], shortfalls["Pearmut"]])
+        our_curves.append(shortfalls["best"])
+        their_curves.append(shortfalls["Pearmut"])
         print(name)
         for rule, curve in shortfalls.items():
             print(
@@ -105,7 +107,7 @@ def main() -> None:
         report("  Pearmut's judgements for the shortfall of `best`", factor, "×", at_least=1.5)
         report("  Kendall τ of the whole order, `even`", _mean_tau(runs["even"], truth), "")
         report("  The same, `ranking`", _mean_tau(runs["ranking"], truth), "")
-    together = _times_as_many(*np.mean(curves, axis=0))
+    together = _times_as_many(np.mean(our_curves, axis=0), np.mean(their_curves, axis=0))
     report("Pearmut's judgements for the mean shortfall over the three", together, "×", at_least=1.5)
     table = str(DATA / "dense" / f"{SETS[-1]}.csv")
     options = ["--aim", "best", "--per-screen", "3", "--budget", "0.2", "0.4", "0.6", "--runs", "100"]
