@@ -11,6 +11,7 @@ from annotation.projects.accounts import sign_up
 from ortolan.sample import project as sample
 from ortolan.serving import built_in_worker, web_server
 from ortolan.serving.starting import add_address_arguments, open_site
+from ortolan.serving.threads import keep_to_this_core
 
 
 class Command(OrtolanCommand):
@@ -40,6 +41,7 @@ class Command(OrtolanCommand):
         built_in_worker.start_worker()
         self.stdout.write("\n".join([*lines, "", "Stop with Ctrl+C."]))
         self.stdout.flush()
+        keep_to_this_core()
         web_server.serve(listener, processes=1)
         built_in_worker.stop_worker()
         web_server.exit_at_once()
