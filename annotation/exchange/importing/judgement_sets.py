@@ -25,7 +25,7 @@ SEEN_FIELDS = ("seen_source", "seen_text", "is_outdated")
 
 
 @dataclass(slots=True)
-class Verdict:
+class Opinion:
     """What one rater said at once: a score of one text, or a ranking of several."""
 
     segment_id: int
@@ -49,16 +49,16 @@ class Verdict:
     def subject(self) -> Subject:
         return (self.segment_id, *sorted(self.scores))
 
-    def may_share_rater(self, other: "Verdict") -> bool:
+    def may_share_rater(self, other: "Opinion") -> bool:
         return self.rater_id == other.rater_id or None in (self.rater_id, other.rater_id)
 
     def seen_of(self, translation_id: int) -> Seen:
         return dict(self.seen).get(translation_id, PRESENT) if self.seen else PRESENT
 
-    def has_same_wordings(self, other: "Verdict") -> bool:
+    def has_same_wordings(self, other: "Opinion") -> bool:
         return set(self.seen) == set(other.seen) and self.last_position == other.last_position
 
-    def repeats(self, other: "Verdict") -> bool:
+    def repeats(self, other: "Opinion") -> bool:
         """Of one with the same subject. Either may be silent on the rater or the spans."""
         if self.last_position != other.last_position:
             return False
@@ -83,33 +83,33 @@ def _stored_spans(judgement_set: JudgementSet) -> dict[int, list[FileSpan]]:
     return spans
 
 
-def _stored_verdicts(judgement_set: JudgementSet) -> list[Verdict]:
+def _stored_opinions(judgement_set: JudgementSet) -> list[Opinion]:
     spans = _stored_spans(judgement_set)
-    verdicts: dict[object, Verdict] = {}
+    opinions: dict[object, Opinion] = {}
     rows = judgement_set.judgements.order_by("id").values_list(
         "pk", "translation", "segment", "group", "score", "rater", "last_position", *SEEN_FIELDS
     )
     for judgement_id, translation_id, segment_id, group, score, rater_id, last, *seen in rows.iterator():
         identity = (segment_id, group) if judgement_set.is_ranking else judgement_id
-        verdict = verdicts.setdefault(identity, Verdict(segment_id, rater_id, {}, group, last_position=last))
-        verdict.scores[translation_id] = score
-        verdict.spans += tuple(spans.get(judgement_id, ()))
-        verdict.judgement_ids += (judgement_id,)
+        opinion = opinions.setdefault(identity, Opinion(segment_id, rater_id, {}, group, last_position=last))
+        opinion.scores[translation_id] = score
+        opinion.spans += tuple(spans.get(judgement_id, ()))
+        opinion.judgement_ids += (judgement_id,)
         if tuple(seen) != PRESENT:
-            verdict.seen += ((translation_id, Seen(*seen)),)
-    return list(verdicts.values())
+            opinion.seen += ((translation_id, Seen(*seen)),)
+    return list(opinions.values())
 
 
 @dataclass
 class _Comparison:
-    """A file's verdicts beside those of a set."""
+    """A file's opinions beside those of a set."""
 
     judgement_set: JudgementSet
-    stored: list[Verdict]
-    new: list[Verdict] = field(default_factory=list)
+    stored: list[Opinion]
+    new: list[Opinion] = field(default_factory=list)
     # Each as the set has it, and as the file does.
-    repeated: list[tuple[Verdict, Verdict]] = field(default_factory=list)
-    not_in_file: dict[Subject, list[Verdict]] = field(default_factory=lambda: defaultdict(list))
+    repeated: list[tuple[Opinion, Opinion]] = field(default_factory=list)
+    not_in_file: dict[Subject, list[Opinion]] = field(default_factory=lambda: defaultdict(list))
 
     @property
     def is_same_file(self) -> bool:
@@ -117,19 +117,19 @@ class _Comparison:
         return not self.new or not any(self.not_in_file.values())
 
 
-def _compare(judgement_set: JudgementSet, incoming: list[Verdict]) -> _Comparison:
-    comparison = _Comparison(judgement_set, _stored_verdicts(judgement_set))
+def _compare(judgement_set: JudgementSet, incoming: list[Opinion]) -> _Comparison:
+    comparison = _Comparison(judgement_set, _stored_opinions(judgement_set))
     for stored in comparison.stored:
         comparison.not_in_file[stored.subject].append(stored)
-    for verdict in incoming:
-        candidates = comparison.not_in_file.get(verdict.subject, [])
-        twins = [stored for stored in candidates if verdict.repeats(stored)]
+    for opinion in incoming:
+        candidates = comparison.not_in_file.get(opinion.subject, [])
+        twins = [stored for stored in candidates if opinion.repeats(stored)]
         if not twins:
-            comparison.new.append(verdict)
+            comparison.new.append(opinion)
             continue
-        twin = next((stored for stored in twins if stored.rater_id == verdict.rater_id), twins[0])
+        twin = next((stored for stored in twins if stored.rater_id == opinion.rater_id), twins[0])
         candidates.remove(twin)
-        comparison.repeated.append((twin, verdict))
+        comparison.repeated.append((twin, opinion))
     return comparison
 
 
@@ -151,17 +151,17 @@ def _check_agreement(comparison: _Comparison, wanted: JudgementSet) -> None:
     if known.is_ranking:
         return
     sign = -1 if known.is_penalty else 1
-    for verdict in comparison.new:
-        for stored in comparison.not_in_file.get(verdict.subject, []):
-            if not verdict.may_share_rater(stored) or not verdict.has_same_wordings(stored):
+    for opinion in comparison.new:
+        for stored in comparison.not_in_file.get(opinion.subject, []):
+            if not opinion.may_share_rater(stored) or not opinion.has_same_wordings(stored):
                 continue
-            [(translation_id, score)] = verdict.scores.items()
+            [(translation_id, score)] = opinion.scores.items()
             stored_score = stored.scores[translation_id]
             name = quoted(Translation.objects.get(pk=translation_id).name)
             difference = f"the score {sign * score} here and {sign * stored_score}"
             if score == stored_score:
                 difference = "other errors marked here than"
-            raise BadInput(verdict.place, f"{name} has {difference} in {known.name}. {advice}")
+            raise BadInput(opinion.place, f"{name} has {difference} in {known.name}. {advice}")
 
 
 def _references(context: ImportContext, names: tuple[str, ...]) -> set[Translation]:
@@ -180,25 +180,25 @@ def _numbered(name: str) -> Iterator[str]:
         yield f"{name[: NAME_CHARACTERS - 8]} ({number})"
 
 
-def _make_room(context: ImportContext, metric: JudgementSet, verdicts: list[Verdict]) -> list[Verdict]:
+def _make_room(context: ImportContext, metric: JudgementSet, opinions: list[Opinion]) -> list[Opinion]:
     """A metric has one score for a text. In a corrected segment, that of the present wordings prevails.
 
-    Returns the verdicts that are still of use.
+    Returns the opinions that are still of use.
     """
     corrected = {key.segment_id for key in context.placement.history.corrections}
     if not corrected:
-        return verdicts
+        return opinions
     stored = {
-        verdict.subject: verdict for verdict in _stored_verdicts(metric) if verdict.segment_id in corrected
+        opinion.subject: opinion for opinion in _stored_opinions(metric) if opinion.segment_id in corrected
     }
     useful = []
     replaced_ids: list[int] = []
-    for verdict in verdicts:
-        earlier = stored.get(verdict.subject)
-        if earlier and verdict.seen:
+    for opinion in opinions:
+        earlier = stored.get(opinion.subject)
+        if earlier and opinion.seen:
             continue
-        useful.append(verdict)
-        if earlier and (earlier.seen or not verdict.repeats(earlier)):
+        useful.append(opinion)
+        if earlier and (earlier.seen or not opinion.repeats(earlier)):
             replaced_ids += earlier.judgement_ids
     for ids in in_batches(replaced_ids, BATCH):
         Judgement.objects.filter(pk__in=ids).delete()
@@ -208,20 +208,20 @@ def _make_room(context: ImportContext, metric: JudgementSet, verdicts: list[Verd
 
 
 def _compare_with_metric(
-    context: ImportContext, wanted: JudgementSet, references: set[Translation], verdicts: list[Verdict]
+    context: ImportContext, wanted: JudgementSet, references: set[Translation], opinions: list[Opinion]
 ) -> _Comparison:
     for known in context.project.judgement_sets.filter(name=wanted.name, is_metric=True):
         if set(known.references.all()) == references:
-            comparison = _compare(known, _make_room(context, known, verdicts))
+            comparison = _compare(known, _make_room(context, known, opinions))
             _check_agreement(comparison, wanted)
             return comparison
     wanted.save()
     wanted.references.set(sorted(references, key=lambda translation: translation.pk))
-    return _Comparison(wanted, [], verdicts)
+    return _Comparison(wanted, [], opinions)
 
 
 def _compare_with_people(
-    context: ImportContext, wanted: JudgementSet, verdicts: list[Verdict]
+    context: ImportContext, wanted: JudgementSet, opinions: list[Opinion]
 ) -> _Comparison:
     """Two files that merely share a name get a set each."""
     if name_key(wanted.name) in context.project.rubric.keys:
@@ -235,7 +235,7 @@ def _compare_with_people(
     for name in _numbered(wanted.name):
         if name_key(name) not in by_name:
             break
-        comparison = _compare(by_name[name_key(name)], verdicts)
+        comparison = _compare(by_name[name_key(name)], opinions)
         if not is_named_after_file:
             _check_agreement(comparison, wanted)
             return comparison
@@ -249,41 +249,41 @@ def _compare_with_people(
         )
     wanted.name = name
     wanted.save()
-    return _Comparison(wanted, [], verdicts)
+    return _Comparison(wanted, [], opinions)
 
 
 def _give_groups(comparison: _Comparison) -> None:
     """A ranking keeps its number from the file, unless a stored one has it."""
     if comparison.judgement_set.is_ranking:
-        taken = {(verdict.segment_id, verdict.group) for verdict in comparison.stored}
-        spare = count(max(verdict.group or 0 for verdict in (*comparison.stored, *comparison.new)) + 1)
-        for verdict in comparison.new:
-            if (verdict.segment_id, verdict.group) in taken:
-                verdict.group = next(spare)
-            taken.add((verdict.segment_id, verdict.group))
+        taken = {(opinion.segment_id, opinion.group) for opinion in comparison.stored}
+        spare = count(max(opinion.group or 0 for opinion in (*comparison.stored, *comparison.new)) + 1)
+        for opinion in comparison.new:
+            if (opinion.segment_id, opinion.group) in taken:
+                opinion.group = next(spare)
+            taken.add((opinion.segment_id, opinion.group))
         return
     last_groups: dict[Subject, int] = {}
-    for verdict in comparison.stored:
-        last_groups[verdict.subject] = max(verdict.group or 0, last_groups.get(verdict.subject, 0))
-    for verdict in comparison.new:
-        verdict.group = last_groups.get(verdict.subject, 0) + 1
-        last_groups[verdict.subject] = verdict.group
+    for opinion in comparison.stored:
+        last_groups[opinion.subject] = max(opinion.group or 0, last_groups.get(opinion.subject, 0))
+    for opinion in comparison.new:
+        opinion.group = last_groups.get(opinion.subject, 0) + 1
+        last_groups[opinion.subject] = opinion.group
 
 
-def _insert(judgement_set: JudgementSet, verdicts: list[Verdict]) -> int:
+def _insert(judgement_set: JudgementSet, opinions: list[Opinion]) -> int:
     rows = (
         (
             judgement_set.pk,
             translation_id,
-            verdict.segment_id,
-            verdict.group,
+            opinion.segment_id,
+            opinion.group,
             score,
-            verdict.rater_id,
-            verdict.last_position,
-            *verdict.seen_of(translation_id),
+            opinion.rater_id,
+            opinion.last_position,
+            *opinion.seen_of(translation_id),
         )
-        for verdict in verdicts
-        for translation_id, score in verdict.scores.items()
+        for opinion in opinions
+        for translation_id, score in opinion.scores.items()
     )
     columns = [
         "judgement_set_id",
@@ -296,18 +296,18 @@ def _insert(judgement_set: JudgementSet, verdicts: list[Verdict]) -> int:
         *SEEN_FIELDS,
     ]
     inserted = insert_rows(Judgement, columns, rows)
-    if any(verdict.spans for verdict in verdicts):
+    if any(opinion.spans for opinion in opinions):
         # The project is locked, so the set's newest rows are these.
         newest = list(judgement_set.judgements.order_by("-pk").values_list("pk", flat=True)[:inserted])
-        for verdict in verdicts:
-            verdict.judgement_ids = tuple(newest.pop() for _ in verdict.scores)
+        for opinion in opinions:
+            opinion.judgement_ids = tuple(newest.pop() for _ in opinion.scores)
     return inserted
 
 
-def _insert_spans(verdicts: list[Verdict]) -> int:
+def _insert_spans(opinions: list[Opinion]) -> int:
     rows = (
         (
-            verdict.judgement_ids[0],
+            opinion.judgement_ids[0],
             (Side.SOURCE if span.is_in_source else Side.TRANSLATION).value,
             span.start,
             span.end,
@@ -315,42 +315,42 @@ def _insert_spans(verdicts: list[Verdict]) -> int:
             span.category[:NAME_CHARACTERS],
             span.note,
         )
-        for verdict in verdicts
-        for span in verdict.spans
+        for opinion in opinions
+        for span in opinion.spans
     )
     return insert_rows(
         ErrorSpan, ["judgement_id", "side", "start", "end", "severity", "category", "note"], rows
     )
 
 
-def _fill_in(context: ImportContext, repeated: list[tuple[Verdict, Verdict]]) -> None:
+def _fill_in(context: ImportContext, repeated: list[tuple[Opinion, Opinion]]) -> None:
     """Gives stored judgements the raters and spans that an earlier file did not have."""
     named = []
     marked = []
-    for stored, verdict in repeated:
-        if verdict.rater_id and not stored.rater_id:
-            named += [Judgement(pk=pk, rater_id=verdict.rater_id) for pk in stored.judgement_ids]
-        if verdict.spans and not stored.spans and verdict.has_same_wordings(stored):
-            stored.spans = verdict.spans
+    for stored, opinion in repeated:
+        if opinion.rater_id and not stored.rater_id:
+            named += [Judgement(pk=pk, rater_id=opinion.rater_id) for pk in stored.judgement_ids]
+        if opinion.spans and not stored.spans and opinion.has_same_wordings(stored):
+            stored.spans = opinion.spans
             marked.append(stored)
     context.added["attributed judgement"] += Judgement.objects.bulk_update(named, ["rater"], BATCH // 4)
     context.added["error span"] += _insert_spans(marked)
 
 
-def store_set(context: ImportContext, file_set: FileJudgementSet, verdicts: list[Verdict]) -> None:
+def store_set(context: ImportContext, file_set: FileJudgementSet, opinions: list[Opinion]) -> None:
     wanted = JudgementSet(
         project=context.project,
         name=file_set.name,
-        is_ranking=verdicts[0].group is not None,
+        is_ranking=opinions[0].group is not None,
         is_metric=file_set.references is not None,
         is_penalty=file_set.is_penalty,
     )
-    with at(verdicts[0].place):
+    with at(opinions[0].place):
         if file_set.references is None:
-            comparison = _compare_with_people(context, wanted, verdicts)
+            comparison = _compare_with_people(context, wanted, opinions)
         else:
             references = _references(context, file_set.references)
-            comparison = _compare_with_metric(context, wanted, references, verdicts)
+            comparison = _compare_with_metric(context, wanted, references, opinions)
     _give_groups(comparison)
     noun = "metric score" if wanted.is_metric else "judgement"
     context.added[noun] += _insert(comparison.judgement_set, comparison.new)

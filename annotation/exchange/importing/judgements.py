@@ -26,7 +26,7 @@ from annotation.exchange.importing.judged_wordings import (
     remark_on_assumed,
     stated_wording,
 )
-from annotation.exchange.importing.judgement_sets import Verdict, store_set
+from annotation.exchange.importing.judgement_sets import Opinion, store_set
 from annotation.exchange.importing.placement import ProjectSegment
 from annotation.exchange.importing.spans import ends_past, fitted
 from annotation.projects.models import Member, OutsidePostEdit, Segment, Translation
@@ -41,7 +41,7 @@ def _source(run: Run) -> str:
 
 
 class _Judgements:
-    """A bundle's judgements, gathered into verdicts on the project's texts."""
+    """A bundle's judgements, gathered into opinions on the project's texts."""
 
     def __init__(self, context: ImportContext) -> None:
         self.context = context
@@ -49,8 +49,8 @@ class _Judgements:
         rater_names = [judgement.rater for in_set in bundle.judgements.values() for judgement in in_set]
         rater_names += [named.rater for named in bundle.named_judgements]
         self.raters = context.raters([Member(name=name) for name in dict.fromkeys(rater_names) if name])
-        # Within a set, they go by what makes a judgement part of the same verdict.
-        self.verdicts: dict[FileJudgementSet, dict[object, Verdict]] = defaultdict(dict)
+        # Within a set, they go by what makes a judgement part of the same opinion.
+        self.opinions: dict[FileJudgementSet, dict[object, Opinion]] = defaultdict(dict)
         self.cut_spans = 0
         self.assumed_wordings = 0
         # The places of scores for segments that the import of their test set left out.
@@ -167,7 +167,7 @@ class _Judgements:
             file_set = file_set._replace(is_penalty=True)
             score = -score
         rater_id = self.raters[judgement.rater].pk if judgement.rater else None
-        in_set = self.verdicts[file_set]
+        in_set = self.opinions[file_set]
         if in_set and (next(iter(in_set.values())).group is None) != (ranking is None):
             raise Refused(f"{file_set.name} cannot hold both scores and rankings.")
         identity: object
@@ -178,18 +178,18 @@ class _Judgements:
             identity = (segment.pk, translation.pk, last_position)
         else:
             identity = len(in_set)
-        verdict = in_set.setdefault(
-            identity, Verdict(segment.pk, rater_id, {}, ranking, place=place, last_position=last_position)
+        opinion = in_set.setdefault(
+            identity, Opinion(segment.pk, rater_id, {}, ranking, place=place, last_position=last_position)
         )
         # Adding zero turns the -0.0 of a negated penalty into 0.0.
-        if verdict.scores.setdefault(translation.pk, score + 0.0) != score:
-            raise Refused(f"{quoted(translation.name)} has another score at {verdict.place}.")
+        if opinion.scores.setdefault(translation.pk, score + 0.0) != score:
+            raise Refused(f"{quoted(translation.name)} has another score at {opinion.place}.")
         seen, is_assumed = self._judged_text(judgement, translation, run)
         if seen != PRESENT:
-            verdict.seen += ((translation.pk, seen),)
-        verdict.is_wording_assumed |= is_assumed
+            opinion.seen += ((translation.pk, seen),)
+        opinion.is_wording_assumed |= is_assumed
         self.assumed_wordings += is_assumed
-        verdict.spans += tuple(self._fitted_spans(judgement, translation, run, seen))
+        opinion.spans += tuple(self._fitted_spans(judgement, translation, run, seen))
 
     def _add_with_text(self, file_set: FileJudgementSet, judgement: FileJudgement) -> None:
         segment = self.context.placement.segment(judgement.segment)
@@ -276,9 +276,9 @@ class _Judgements:
         return segments[named.segment]
 
 
-def _directions(verdicts: dict[FileJudgementSet, dict[object, Verdict]]) -> list[str]:
+def _directions(opinions: dict[FileJudgementSet, dict[object, Opinion]]) -> list[str]:
     """Names the sets only if they go different ways."""
-    scored = [file_set for file_set, in_set in verdicts.items() if next(iter(in_set.values())).group is None]
+    scored = [file_set for file_set, in_set in opinions.items() if next(iter(in_set.values())).group is None]
     penalties = listed(dict.fromkeys(quoted(file_set.name) for file_set in scored if file_set.is_penalty))
     others = listed(dict.fromkeys(quoted(file_set.name) for file_set in scored if not file_set.is_penalty))
     if penalties and others:
@@ -295,8 +295,8 @@ def store_judgements(context: ImportContext) -> None:
     if not context.bundle.judgements and not context.bundle.named_judgements:
         return
     judgements = _Judgements(context)
-    context.bundle.remarks += _directions(judgements.verdicts)
-    for file_set, in_set in judgements.verdicts.items():
+    context.bundle.remarks += _directions(judgements.opinions)
+    for file_set, in_set in judgements.opinions.items():
         store_set(context, file_set, list(in_set.values()))
     if places := judgements.without_segment:
         context.bundle.remarks.append(
