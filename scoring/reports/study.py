@@ -335,10 +335,6 @@ class Study:
     def has_runs(self) -> bool:
         return self.segments["unit"].nunique() > self.segments["document"].nunique()
 
-    @property
-    def has_judgements(self) -> bool:
-        return bool(len(self.documents.of) or len(self.judgements))
-
     @cached_property
     def _covered(self) -> QuerySet[Segment]:
         """The documents in which anything is judged or, before anything is, the first ones."""
