@@ -56,10 +56,15 @@ class SegmentMerger:
         names_machines = not self.systems.is_called(headers.NOT_ONLY_MACHINES)
         return headers.kind_by_name(name) or ("machine" if names_machines else None)
 
+    def _segment_id(self, row: SegmentRow) -> str:
+        """`01` and `1` are the same."""
+        written = self.reader.label(row.row, ColumnRole.SEGMENT)
+        return str(int(written)) if is_number(written) else written
+
     def segment(self, row: SegmentRow, text: str) -> FileSegment:
         """With no id, a source that repeats is told apart by how often its translation and rater had it."""
         source = comparable(row.segment.source)
-        identity: Hashable = self.reader.label(row.row, ColumnRole.SEGMENT)
+        identity: Hashable = self._segment_id(row)
         sequence = (
             row.document,
             self.translation(row.row),
@@ -98,9 +103,28 @@ class SegmentMerger:
         self._put(segment, name, text, row.place)
         return name
 
+    def _check_lost_numbers(self, rows: list[SegmentRow]) -> None:
+        """A row with a blank or spoiled number would become a segment, and shift the later ones."""
+        unnumbered = [row for row in rows if not is_number(self._segment_id(row))]
+        if not unnumbered:
+            return
+        numbered = defaultdict(list)
+        for row in rows:
+            if is_number(self._segment_id(row)):
+                numbered[comparable(row.segment.source)].append(row)
+        for row in unnumbered:
+            for twin in numbered.get(comparable(row.segment.source), []):
+                completes_twin = not row.segment.texts.keys() <= twin.segment.texts.keys()
+                if completes_twin or not self._segment_id(row):
+                    raise BadInput(
+                        row.row.place,
+                        f"It has the source of segment {self._segment_id(twin)} ({twin.row.place}), "
+                        "but no segment number. Give it that number, or one of its own.",
+                    )
+
     def _in_reading_order(self, rows: list[SegmentRow]) -> list[SegmentRow]:
         """By the segments' numbers, or else in an order that every translation's own rows agree with."""
-        ids = {row.row.number: self.reader.label(row.row, ColumnRole.SEGMENT) for row in rows}
+        ids = {row.row.number: self._segment_id(row) for row in rows}
         if all(map(is_number, ids.values())) and len(set(ids.values())) == len(rows):
             return sorted(rows, key=lambda row: int(ids[row.row.number]))
         sorter = TopologicalSorter({number: self._earlier[number] for number in ids})
@@ -129,6 +153,8 @@ class SegmentMerger:
     def first_rows(self) -> list[SegmentRow]:
         """A row for each segment, in reading order."""
         documents = [list(rows.values()) for rows in self._first_rows.values()]
+        for rows in documents:
+            self._check_lost_numbers(rows)
         return [row for rows in documents for row in self._in_reading_order(rows)]
 
     def finish(self, rows: list[SegmentRow]) -> None:
