@@ -9,7 +9,7 @@ from pathlib import PurePath
 from annotation.common.errors import Refused
 from annotation.common.phrasing import counted, listed, quoted
 from annotation.common.sameness import name_key
-from annotation.exchange.formats import plain_names, plain_text
+from annotation.exchange.formats import plain_names, plain_roles
 from annotation.exchange.formats.bundle import Bundle, in_file
 from annotation.exchange.formats.choices import Choices, ColumnRole, TargetProject
 from annotation.exchange.formats.decoding import DecodedFile
@@ -97,7 +97,7 @@ class FileReader:
         for plain_file in self.plain_files:
             plain_file.facts = facts_of(plain_file.name, self.manifest)
         if self.plain_files:
-            bundle = plain_text.read_plain(self.plain_files, self.choices, self.project)
+            bundle = plain_roles.read_plain(self.plain_files, self.choices, self.project)
             self.bundles.append((self._name_of_plain_files(files), bundle))
         if self.score_files:
             self.bundles.append((self.score_files[0].name, read_score_files(self.score_files)))
