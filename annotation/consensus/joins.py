@@ -1,4 +1,4 @@
-"""Segments that are translated as one. The first holds the whole wording, and each of the rest is JOINED."""
+"""Segments that are translated as one. The first holds the whole wording, and the rest `JOINED_WORDING`."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from annotation.common.joins import as_one
 
 # No draft, proposal or working text has an empty wording for any other reason.
-JOINED = ""
+JOINED_WORDING = ""
 # By position.
 Wordings = Mapping[int, str]
 
@@ -30,7 +30,7 @@ def widened(positions: range, *texts: Wordings) -> range:
     """The shortest range around the positions that cuts through no join in any of the texts."""
 
     def is_joined(position: int) -> bool:
-        return position > 1 and any(text.get(position) == JOINED for text in texts)
+        return position > 1 and any(text.get(position) == JOINED_WORDING for text in texts)
 
     start = positions.start
     while is_joined(start):
@@ -52,7 +52,7 @@ def whole_ranges(positions: Iterable[int], *texts: Wordings) -> list[range]:
 
 def prose_at(text: Wordings, positions: range) -> str:
     """All that the text has for the positions, with whatever it has joined to them."""
-    return as_one(text.get(position, JOINED) for position in widened(positions, text))
+    return as_one(text.get(position, JOINED_WORDING) for position in widened(positions, text))
 
 
 def positions_between(first: int | None, last: int | None) -> range:

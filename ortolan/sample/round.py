@@ -4,7 +4,7 @@ from annotation.consensus.actions import drafting, proposals, publishing, rounds
 from annotation.consensus.actions.sheets import save_changes
 from annotation.consensus.actions.signatures import sign
 from annotation.consensus.actor import Actor
-from annotation.consensus.joins import JOINED
+from annotation.consensus.joins import JOINED_WORDING
 from annotation.consensus.models import Fate, PanelRole, RoundText, Stage
 from annotation.consensus.reading.working_text import working_text
 from annotation.consensus.sheet_keys import wording_key
@@ -54,7 +54,7 @@ def _join(text: RoundText, guest: Actor, colleague: Actor) -> None:
     working = working_text(text)
     replaces = [working[position].proposal_id, working[text.length].proposal_id]
     reason = "The second sentence is the reason for the warning, and English says that in one breath."
-    proposals.propose(text, guest, position, JOINED_SENTENCE, reason, replaces, following=[JOINED])
+    proposals.propose(text, guest, position, JOINED_SENTENCE, reason, replaces, following=[JOINED_WORDING])
     proposals.back(text, colleague, _open_proposals(text))
     sign(text, colleague, text.version)
 

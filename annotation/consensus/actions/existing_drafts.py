@@ -10,7 +10,7 @@ from annotation.common.errors import Refused
 from annotation.common.phrasing import counted, listed
 from annotation.common.sameness import SEGMENTS_BEYOND_CHANCE, is_same_translation
 from annotation.consensus.actions.acting import ActionInProgress
-from annotation.consensus.joins import JOINED
+from annotation.consensus.joins import JOINED_WORDING
 from annotation.consensus.models import Draft, DraftSegment, Round, RoundText
 from annotation.consensus.reading.first_condition import MACHINE_KINDS
 from annotation.projects.models import Kind, Member, TranslatedSegment, Translation
@@ -106,7 +106,7 @@ def _check_all_differ(wordings: Mapping[Translation, WordingsByText]) -> None:
 
 def _store_wordings(drafts: list[Draft], wordings: WordingsByText) -> None:
     segments = (
-        DraftSegment(draft=draft, position=position, wording=wording, is_joined=wording == JOINED)
+        DraftSegment(draft=draft, position=position, wording=wording, is_joined=wording == JOINED_WORDING)
         for draft in drafts
         for position, wording in wordings[draft.text].items()
     )

@@ -7,7 +7,7 @@ from annotation.common.sameness import name_key
 from annotation.consensus.actions.acting import acting, check_open
 from annotation.consensus.actions.adoption import advance
 from annotation.consensus.actor import Actor
-from annotation.consensus.joins import JOINED
+from annotation.consensus.joins import JOINED_WORDING
 from annotation.consensus.models import Edition, PanelRole, Round, RoundText, Stage
 from annotation.consensus.reading.first_condition import lacking_independent_drafts
 from annotation.consensus.reading.sealed_drafts import unsealed
@@ -79,7 +79,7 @@ def _store(text: RoundText, is_optimal: bool) -> Translation:
         translation = _new_edition(text, is_optimal, newest) if published else newest.translation
     TranslatedSegment.objects.bulk_create(
         TranslatedSegment(
-            translation=translation, segment_id=segment_id, text=wording, is_joined=wording == JOINED
+            translation=translation, segment_id=segment_id, text=wording, is_joined=wording == JOINED_WORDING
         )
         for segment_id, wording in wordings.items()
     )

@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from django.db.models import Q
 
-from annotation.consensus.joins import JOINED, positions_between, segments_in_words
+from annotation.consensus.joins import JOINED_WORDING, positions_between, segments_in_words
 from annotation.consensus.models import (
     AT_OPENING,
     PUBLICATIONS,
@@ -105,7 +105,7 @@ def _extent(entry: HistoryEntry) -> str:
     segments = segments_in_words(positions_between(entry.position, entry.last_position))
     if entry.action != "proposed" or entry.proposal is None:
         return f" on {segments}"
-    is_one = set(entry.proposal.following) == {JOINED}
+    is_one = set(entry.proposal.following) == {JOINED_WORDING}
     return f" for {segments} as one" if is_one else f" for {segments}"
 
 

@@ -26,7 +26,10 @@ def _unsent_notes(member: Member) -> dict[int, int]:
 
 def inbox(member: Member) -> list[InboxRow]:
     """Every text of the member's rounds with what it needs from them, those that need something first."""
-    rounds = member.seats.exclude(part=PanelRole.NONE).values("round")
+    rounds = list(member.seats.exclude(part=PanelRole.NONE).values_list("round", flat=True))
+    # Most raters are on no panel, and those in a pool pass here after every passage.
+    if not rounds:
+        return []
     all_progress = progress_of(RoundText.objects.filter(round__in=rounds))
     unsent_notes = _unsent_notes(member) if all_progress else {}
     rows = []

@@ -8,7 +8,7 @@ from django.db.models import prefetch_related_objects
 
 from annotation.common.joins import as_one
 from annotation.common.words import words_of
-from annotation.consensus.joins import JOINED
+from annotation.consensus.joins import JOINED_WORDING
 from annotation.consensus.models import ERRORS_SHOWN, HistoryEntry, PanelRole, RoundText, Stage
 from annotation.consensus.reading import history
 from annotation.consensus.reading.conditions import Condition, conditions_of
@@ -172,7 +172,11 @@ def _outputs(text: RoundText, past: PastText) -> list[DraftOrOutput]:
 
 def _record_draft(shown: DraftOrOutput, position: int) -> RecordDraft:
     wording = shown.wordings.get(position)
-    return {"label": shown.label, "wording": wording or "", "joined": bool(shown.draft) and wording == JOINED}
+    return {
+        "label": shown.label,
+        "wording": wording or "",
+        "joined": bool(shown.draft) and wording == JOINED_WORDING,
+    }
 
 
 def _segments(
@@ -187,7 +191,7 @@ def _segments(
             "position": position,
             "source": source,
             "drafts": [_record_draft(draft, position) for draft in shown],
-            "joined": wordings.get(position) == JOINED,
+            "joined": wordings.get(position) == JOINED_WORDING,
             "parts": [{"text": part.text, "origins": part.origins} for part in parts.get(position, [])],
             "history": lines[position],
         }

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from annotation.common.joins import as_one
-from annotation.consensus.joins import JOINED
+from annotation.consensus.joins import JOINED_WORDING
 from annotation.consensus.models import HistoryEntry, Round, RoundText
 from annotation.consensus.reading.all_texts import (
     MachineOutputReader,
@@ -63,7 +63,7 @@ def consensus_texts(selection: Selection) -> Iterator[Row]:
                 progress.creator_count,
                 progress.signed,
                 OPTIMAL[text.is_optimal],
-                wordings.get(position) == JOINED,
+                wordings.get(position) == JOINED_WORDING,
             ]
 
 
@@ -147,7 +147,7 @@ def consensus_drafts(selection: Selection) -> Iterator[Row]:
                     author,
                     origin,
                     shown.wordings[position],
-                    shown.wordings[position] == JOINED,
+                    shown.wordings[position] == JOINED_WORDING,
                 ]
 
 
