@@ -3,6 +3,7 @@
 They run in the worker's threads, and hand the work itself to a process of the job's lane.
 """
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -11,6 +12,9 @@ from django.db import connection
 
 from annotation.jobs import lanes, queue, running, sweeping
 from annotation.jobs.models import Job, JobState
+
+# While submissions stream in, a quick report would run without end, and raters' pages would wait for it.
+REST_SECONDS = 1
 
 
 @contextmanager
@@ -28,6 +32,10 @@ def _has_its_turn(job: Job) -> bool:
     return lanes.lane_of(job.kind) not in map(lanes.lane_of, earlier.values_list("kind", flat=True))
 
 
+def _is_wanted_again(job: Job) -> bool:
+    return Job.objects.filter(project=job.project_id, kind=job.kind, state=JobState.QUEUED).exists()
+
+
 def _run_if_there_is_room(job: Job) -> bool:
     lane = lanes.lane_of(job.kind)
     if not _has_its_turn(job):
@@ -42,6 +50,8 @@ def _run_if_there_is_room(job: Job) -> bool:
         connection.close()
         if not child.call("annotation.jobs.running.perform_attempt", claimed.pk, claimed.attempt):
             queue.put_back(running.JobRun(claimed).still_ours())
+        if lane is lanes.QUICK and _is_wanted_again(job):
+            time.sleep(REST_SECONDS)
     return True
 
 
