@@ -37,6 +37,13 @@ def postgresql(request):
         yield server
 
 
+@pytest.fixture(scope="module", autouse=True)
+def _no_dead_rows(postgresql):
+    """Tables full of rolled-back rows are taken to stay empty, and a query on them can then take minutes."""
+    if postgresql:
+        postgresql.vacuum("test_ortolan")
+
+
 @pytest.fixture(autouse=True)
 def _no_earlier_backups():
     """The copy of a project that one test has deleted would be on the next one's Status page."""

@@ -303,7 +303,7 @@ class Study:
         }
 
     def _by_number(self, wordings: dict[int, dict[int, str]]) -> dict[int, str]:
-        """From the source's or a translation's wordings, by document and position."""
+        """In reading order, from the source's or a translation's wordings by document and position."""
         numbered = {}
         for document, by_position in wordings.items():
             numbers = self._numbers.get(document, {})
@@ -315,7 +315,7 @@ class Study:
             whole = text_of_run(run, wordings.get(document, {}))
             if whole is not None:
                 numbered[number] = whole
-        return dict(sorted(numbered.items())) if self._runs else numbered
+        return dict(sorted(numbered.items()))
 
     @cached_property
     def _numbers(self) -> dict[int, dict[int, int]]:

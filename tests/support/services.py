@@ -107,6 +107,13 @@ class PostgreSQL:
         self._run("createdb", "-h", self.folder, "-p", str(self.port), "-U", "ortolan", name)
         return f"postgres://ortolan:{self.password}@127.0.0.1:{self.port}/{name}"
 
+    def vacuum(self, name):
+        """Does nothing if there is no such database yet."""
+        address = f"host={self.folder} port={self.port} user=ortolan dbname={name}"
+        with suppress(psycopg2.OperationalError), closing(psycopg2.connect(address)) as database:
+            database.autocommit = True
+            database.cursor().execute("VACUUM")
+
     def __exit__(self, *_):
         self.stop()
         shutil.rmtree(self.folder)

@@ -29,7 +29,7 @@ def test_fetching_the_link_changes_nothing(pool):
     _, token = make_link(pool, consent="We keep <b>ratings</b>.", questions=QUESTIONS)
     with CaptureQueriesContext(connection) as queries:
         page = text_of(Client().get(address(token, PROLIFIC_PID="5f0a")))
-    assert all(query["sql"].startswith("SELECT") for query in queries)
+    assert [query for query in queries if re.match("INSERT|UPDATE|DELETE", query["sql"])] == []
     assert all(words in page for words in ("We keep &lt;b&gt;ratings", "Native language?", "5f0a"))
     assert not re.search("S0|Sample class|Pool", page)
 
