@@ -19,5 +19,7 @@ from ortolan.settings import DATA_DIR, DATABASES  # noqa: E402
 # A file, because threads must meet each other's locks as they do in production.
 DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "tests.sqlite3")}
 DATABASES["default"]["CONN_MAX_AGE"] = 0
+# It seeds who is given what, which must be the same in every run.
+SECRET_KEY = "a sample key for tests, and for nothing else, of over fifty characters"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 PATIENCE_SECONDS = 0

@@ -241,6 +241,16 @@ class _Planner:
         self.meetings.note(screen)
         return frozenset(screen)
 
+    def _next_in_turn(
+        self, turns: deque[int], seen: Mapping[int, frozenset[int]], lacking: frozenset[int]
+    ) -> int:
+        """Someone is passed over if they would get a translation alone, or leave one over for another."""
+        enough = len(lacking) if len(lacking) <= self.screen_size else min(2, self.screen_size)
+        for rater in turns:
+            if len(self.eligibility.allowed(rater, seen.get(rater, NOTHING), lacking)) >= enough:
+                return rater
+        return turns[0]
+
     def give_in_screens(self, passage: PassageCoverage) -> PlannedPassage:
         """The screens of a passage go to different raters, whose severity can then be compared."""
         seen = self.coverage.seen(passage.document, passage.passage)
@@ -250,7 +260,8 @@ class _Planner:
         raters.sort(key=lambda rater: rater in seen)
         turns = deque(raters)
         while turns and (lacking := frozenset(key for key in short if short[key] > added[key])):
-            rater = turns.popleft()
+            rater = self._next_in_turn(turns, seen, lacking)
+            turns.remove(rater)
             allowed = self.eligibility.allowed(rater, seen.get(rater, NOTHING), lacking)
             if not allowed:
                 continue

@@ -78,7 +78,7 @@ class Preview(TriedDesign):
     def _fill(self, passages: list[PassageCoverage], anchors: Anchors | None) -> Plan:
         # The same until more is given out, so that a dry run foretells the real one. It orders no columns.
         given = sum(map(len, self.survey.given.values()))
-        seed = salted_hmac("hand-out", f"{self.project.pk}/{given}").digest()
+        seed = salted_hmac("hand-out", f"{self.project.slug}/{given}").digest()
         return plan_work(self.coverage, passages, anchors, random.Random(seed))
 
     def _with_exercises(self, plan: Plan) -> PlannedWork:
